@@ -1,0 +1,45 @@
+"""Checks on users' arguments, with errors that name the cause and the cure."""
+
+import difflib
+import math
+from collections.abc import Iterable
+from typing import Any
+
+
+def suggestion(word: object, known: Iterable[str]) -> str:
+    """A sentence that names the nearest of the known words, or "" if none is near."""
+    nearest = difflib.get_close_matches(str(word), list(known), n=1)
+    return f" Did you mean {nearest[0]!r}?" if nearest else ""
+
+
+def one_of(value: object, options: Iterable[str], what: str) -> None:
+    options = list(options)
+    if value not in options:
+        listed = ", ".join(map(repr, options))
+        raise ValueError(f"{what} must be one of {listed}, not {value!r}.{suggestion(value, options)}")
+
+
+def number(value: Any, what: str, low: float = -math.inf, high: float = math.inf) -> float:
+    """The value as a finite float from `low` to `high`."""
+    if isinstance(value, str | bytes) or not hasattr(value, "__float__"):
+        raise TypeError(f"{what} must be a number, not {value!r}.")
+    result = float(value)
+    if not math.isfinite(result):
+        raise ValueError(f"{what} must be finite, not {result}.")
+    if not low <= result <= high:
+        bounds = f"at least {low:g}" if high == math.inf else f"from {low:g} to {high:g}"
+        raise ValueError(f"{what} must be {bounds}, not {result:g}.")
+    return result
+
+
+def positive(value: Any, what: str) -> float:
+    result = number(value, what)
+    if result <= 0:
+        raise ValueError(f"{what} must be greater than zero, not {result:g}.")
+    return result
+
+
+def count(value: Any, what: str, low: int = 0) -> int:
+    if not hasattr(value, "__index__"):
+        raise TypeError(f"{what} must be a whole number, not {value!r}.")
+    return int(number(value, what, low))

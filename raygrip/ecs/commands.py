@@ -1,0 +1,107 @@
+"""Changes that are asked for now and made at the next sync point."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from enum import Enum
+from functools import partial
+from typing import TYPE_CHECKING, Self
+
+from .component import by_type, check_types
+from .entity import Entity, check_member, check_name
+from .errors import run_all
+from .events import Event
+
+if TYPE_CHECKING:
+    from .structure import Action
+    from .world import World
+
+
+class Commands:
+    """A queue of changes, made first in, first out. Those for an entity that went meanwhile are skipped."""
+
+    __slots__ = ("_queue", "_world")
+
+    def __init__(self, world: World) -> None:
+        self._world = world
+        self._queue: list[Action] = []
+
+    def spawn(self, *components: object, name: str | None = None, parent: Entity | None = None) -> Entity:
+        """The entity comes alive when the commands apply. Until then, use it through `entity()`."""
+        check_name(name)
+        if parent is not None:
+            check_member(self._world, parent, "A parent")
+        structure = self._world._structure
+        values = by_type(components)
+        entity = structure.reserve()
+        self._queue.append(partial(structure.perform, structure.spawn, entity, values, name, parent))
+        return entity
+
+    def entity(self, entity: Entity) -> EntityCommands:
+        check_member(self._world, entity, "The subject of commands")
+        return EntityCommands(self, entity)
+
+    def trigger(self, event: Event, target: Entity | None = None, *, components: Iterable[type] = ()) -> None:
+        self._world._observers.check_trigger(event, target)
+        kinds = tuple(components)
+
+        def trigger() -> None:
+            if target is None or target.alive:
+                self._world.trigger(event, target, components=kinds)
+
+        self._queue.append(trigger)
+
+    def send(self, message: object) -> None:
+        self._queue.append(partial(self._world.send, message))
+
+    def insert_resource(self, resource: object) -> None:
+        self._queue.append(partial(self._world.insert_resource, resource))
+
+    def remove_resource(self, kind: type) -> None:
+        self._queue.append(partial(self._world.remove_resource, kind))
+
+    def set_state(self, state: Enum, *, if_different: bool = False) -> None:
+        self._queue.append(partial(self._world.set_state, state, if_different=if_different))
+
+    def call(self, function: Callable[[World], object]) -> None:
+        """Queue any other change, as a function of the world."""
+        self._queue.append(partial(function, self._world))
+
+    def apply(self) -> None:
+        """Make the changes now. Schedules and observers do this for the commands they hand out."""
+        if self._queue:
+            self._world._structure.check_unlocked()
+            queued, self._queue = self._queue, []
+            run_all(queued)
+
+
+class EntityCommands:
+    """The queued counterparts of `Entity`'s methods. Calls can be chained."""
+
+    __slots__ = ("_commands", "_entity")
+
+    def __init__(self, commands: Commands, entity: Entity) -> None:
+        self._commands = commands
+        self._entity = entity
+
+    def insert(self, *components: object, overwrite: bool = True) -> Self:
+        return self._queue("insert", by_type(components), overwrite)
+
+    def remove(self, *kinds: type) -> Self:
+        check_types(kinds)
+        return self._queue("remove", kinds)
+
+    def set_parent(self, parent: Entity | None) -> Self:
+        if parent is not None:
+            check_member(self._entity.world, parent, "A parent")
+        return self._queue("reparent", parent)
+
+    def despawn(self) -> None:
+        self._queue("despawn")
+
+    def _queue(self, operation: str, *arguments: object) -> Self:
+        structure = self._entity.world._structure
+        self._commands._queue.append(
+            partial(structure.perform, getattr(structure, operation), self._entity, *arguments)
+        )
+        return self

@@ -1,0 +1,196 @@
+"""The handle through which an entity is read and changed."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from raygrip.checks import suggestion
+
+from .component import Hidden, by_type, check_types
+from .errors import MissingError, WorldError
+
+if TYPE_CHECKING:
+    from .observers import Observer
+    from .world import World
+
+T = TypeVar("T")
+
+
+class Entity:
+    """A thing in a world: components, a name, a parent and children.
+
+    There is one handle per entity and neither it nor its `id` is ever reused, so the handle of a
+    despawned entity can never reach a new one.
+    """
+
+    __slots__ = ("_alive", "_children", "_components", "_name", "_observers", "_parent", "id", "world")
+    __iter__ = None  # or Python would iterate by calling __getitem__ with 0, 1, 2
+
+    def __init__(self, world: World, id: int) -> None:
+        self.world = world
+        self.id = id
+        self._alive: bool | None = None  # None while its spawn is still queued
+        self._components: dict[type, Any] = {}
+        self._name: str | None = None
+        self._parent: Entity | None = None
+        self._children: dict[Entity, None] | None = None
+        self._observers: list[Observer] | None = None
+
+    def __repr__(self) -> str:
+        name = f" {self._name!r}" if self._name else ""
+        return f"<Entity {self.id}{name}{', despawned' if self._alive is False else ''}>"
+
+    @property
+    def alive(self) -> bool:
+        """False once despawned, and while its spawn is still queued."""
+        return self._alive is True
+
+    def __getitem__(self, kind: type[T]) -> T:
+        try:
+            return self._components[kind]  # type: ignore[no-any-return]
+        except KeyError:
+            check_types([kind])
+            cure = "Use .get() where it may be absent." if self._alive else "Check .alive first."
+            raise MissingError(f"{self} has no {kind.__name__}. {cure}") from None
+
+    def get(self, kind: type[T]) -> T | None:
+        """The component of exactly this type, or `None`."""
+        return self._components.get(kind)
+
+    def __contains__(self, kind: type) -> bool:
+        return kind in self._components
+
+    @property
+    def components(self) -> tuple[object, ...]:
+        return tuple(self._components.values())
+
+    def insert(self, *components: object, overwrite: bool = True) -> None:
+        """Add components. Those it already has are replaced, or kept if `overwrite` is false."""
+        structure = self.world._structure
+        self._perform(structure.insert, by_type(components), overwrite)
+
+    def remove(self, *kinds: type) -> None:
+        """Remove the components of these types, where it has them."""
+        check_types(kinds)
+        self._perform(self.world._structure.remove, kinds)
+
+    def despawn(self) -> None:
+        """Remove the entity, then its descendants. Doing so twice is harmless."""
+        if self._alive is not False:
+            self._perform(self.world._structure.despawn)
+
+    def mark_changed(self, kind: type) -> None:
+        """Tell `Changed[kind]` filters that the component was changed in place."""
+        if kind not in self._components:
+            self[kind]  # raises the fitting error
+        log = self.world._structure.stores[kind].changed
+        if log is not None:
+            log.mark(self, self.world._tick)
+
+    @property
+    def name(self) -> str | None:
+        return self._name
+
+    @name.setter
+    def name(self, name: str | None) -> None:
+        check_name(name)
+        self._perform(self.world._structure.rename, name)
+
+    @property
+    def parent(self) -> Entity | None:
+        return self._parent
+
+    @parent.setter
+    def parent(self, parent: Entity | None) -> None:
+        check_parent(self.world, parent)
+        self._perform(self.world._structure.reparent, parent)
+
+    @property
+    def children(self) -> tuple[Entity, ...]:
+        return tuple(self._children or ())
+
+    def lineage(self) -> Iterator[Entity]:
+        """The entity itself, then its parent, and so on up to the root."""
+        entity: Entity | None = self
+        while entity is not None:
+            yield entity
+            entity = entity._parent
+
+    def descendants(self) -> Iterator[Entity]:
+        """Everything below the entity, depth first."""
+        stack = list(reversed(self._children or ()))
+        while stack:
+            entity = stack.pop()
+            if entity._alive:
+                yield entity
+                stack.extend(reversed(entity._children or ()))
+
+    def find(self, name: str) -> Entity:
+        """The first descendant with this name."""
+        for entity in self.descendants():
+            if entity._name == name:
+                return entity
+        names = (entity._name for entity in self.descendants() if entity._name)
+        raise MissingError(f"Nothing below {self} is named {name!r}.{suggestion(name, names)}")
+
+    @property
+    def visible(self) -> bool:
+        """Whether it is drawn and picked: false if it, or anything above it, was hidden."""
+        return self._alive is True and not any(Hidden in entity._components for entity in self.lineage())
+
+    @visible.setter
+    def visible(self, visible: bool) -> None:
+        if visible:
+            self.remove(Hidden)
+        else:
+            self.insert(Hidden(), overwrite=False)
+
+    def observe(
+        self,
+        function: Callable[..., object],
+        pattern: object = None,
+        *,
+        components: Iterable[type] = (),
+        filters: Iterable[object] = (),
+        run_if: Callable[..., object] | Iterable[Callable[..., object]] = (),
+    ) -> Observer:
+        """Like `World.observe`, for events that reach this entity."""
+        return self.world.observe(
+            function, pattern, entities=[self], components=components, filters=filters, run_if=run_if
+        )
+
+    def is_observed(self, *events: type) -> bool:
+        """Whether an observer of its own, or a global one filtered to it, names one of the events."""
+        return self.world._observers.watches(self, events)
+
+    def _perform(self, operation: Callable[..., None], *arguments: object) -> None:
+        check_usable(self)
+        self.world._structure.perform(operation, self, *arguments)
+
+
+def check_usable(entity: Entity) -> None:
+    if entity._alive is False:
+        raise WorldError(f"{entity} is gone and cannot be used. Check .alive first.")
+    if entity._alive is None and entity.world._structure.queue is None:
+        raise WorldError(
+            f"{entity} is not spawned until its commands apply. Use commands.entity() until then."
+        )
+
+
+def check_member(world: World, entity: object, role: str) -> None:
+    if not isinstance(entity, Entity):
+        raise TypeError(f"{role} must be an Entity, as spawn() returns, not {entity!r}.")
+    if entity.world is not world:
+        raise WorldError(f"{role}, {entity}, belongs to another world.")
+
+
+def check_parent(world: World, parent: Entity | None) -> None:
+    if parent is not None:
+        check_member(world, parent, "A parent")
+        check_usable(parent)
+
+
+def check_name(name: object) -> None:
+    if name is not None and not isinstance(name, str):
+        raise TypeError(f"A name must be a string, not {name!r}.")

@@ -1,0 +1,134 @@
+"""The three ways to run a schedule's steps."""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import Mapping
+from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
+from enum import Enum
+from functools import partial
+from typing import TYPE_CHECKING
+
+from .errors import raise_first, run_all
+from .plan import Gate, Step
+from .system import BoundSystem, System
+
+if TYPE_CHECKING:
+    from .world import World
+
+
+class Executor(Enum):
+    """How a schedule runs its systems."""
+
+    SINGLE_THREADED = "single-threaded"
+    """One after another, with commands applied at sync points. The default."""
+    SIMPLE = "simple"
+    """One after another, with commands applied after each system."""
+    MULTI_THREADED = "multi-threaded"
+    """Systems whose access does not conflict overlap. It pays only if they release the GIL."""
+
+
+class Runner:
+    """Runs steps one after another."""
+
+    def __init__(
+        self, world: World, steps: list[Step], systems: Mapping[System, BoundSystem], eager: bool
+    ) -> None:
+        self._world = world
+        self._steps = steps
+        self._eager = eager
+        self._systems = {step: systems[step.system] for step in steps if step.system}
+        self._commands = [
+            bound.commands for bound in self._systems.values() if bound.system.access.has_commands
+        ]
+        self._conditions = {
+            gate: [BoundSystem(condition, world) for condition in gate.conditions]
+            for step in steps
+            for gate in step.gates
+        }
+        self._verdicts: dict[Gate, bool] = {}
+
+    def run(self) -> None:
+        self._verdicts.clear()
+        # Systems that finished have their commands applied even if a later one fails.
+        run_all((self._run_steps, self._sync))
+
+    def _run_steps(self) -> None:
+        for step in self._steps:
+            self._run_alone(step)
+
+    def _run_alone(self, step: Step) -> None:
+        if step.gates and not self._passes(step):
+            return
+        if step.system:
+            self._systems[step].run()
+        if self._eager or not step.system:
+            self._sync()
+
+    def _passes(self, step: Step) -> bool:
+        for gate in step.gates:
+            if gate not in self._verdicts:
+                answers = [condition.holds() for condition in self._conditions[gate]]
+                self._verdicts[gate] = all(answers)
+            if not self._verdicts[gate]:
+                return False
+        return True
+
+    def _sync(self) -> None:
+        run_all([commands.apply for commands in self._commands if commands._queue])
+
+
+class ThreadedRunner(Runner):
+    """Overlaps the systems between one exclusive step and the next.
+
+    Conflicting systems keep their single-threaded order, so the result is the same.
+    """
+
+    def __init__(self, world: World, steps: list[Step], systems: Mapping[System, BoundSystem]) -> None:
+        super().__init__(world, steps, systems, eager=False)
+        self._pool = ThreadPoolExecutor(thread_name_prefix="raygrip-system")
+        self._phases = []
+        for exclusive, run in itertools.groupby(steps, lambda step: step.access.exclusive):
+            phase = list(run)
+            if exclusive:
+                self._phases += [partial(self._run_alone, step) for step in phase]
+            else:
+                waits = {
+                    step: {
+                        e for e in phase[:index] if e.bit & step.follows or e.access.conflicts(step.access)
+                    }
+                    for index, step in enumerate(phase)
+                }
+                self._phases.append(partial(self._run_together, waits))
+
+    def _run_steps(self) -> None:
+        for phase in self._phases:
+            phase()
+
+    def _run_together(self, waits: dict[Step, set[Step]]) -> None:
+        waiting, done = dict(waits), set[Step]()
+        running: dict[Future[object], Step] = {}
+        errors: list[BaseException] = []
+        structure = self._world._structure
+        structure.lock = "at once under the multi-threaded executor. Use Commands, or take a World parameter."
+        try:
+            while running or (waiting and not errors):
+                for step in [] if errors else list(waiting):
+                    if waiting[step] <= done:
+                        del waiting[step]
+                        system = self._systems[step]
+                        if self._passes(step) and (arguments := system.arguments()) is not None:
+                            running[self._pool.submit(system.call, arguments)] = step
+                        else:
+                            done.add(step)
+                for future in wait(running, return_when=FIRST_COMPLETED).done:
+                    step = running.pop(future)
+                    done.add(step)
+                    if (error := future.exception()) is None:
+                        self._systems[step].finish()
+                    else:
+                        errors.append(error)
+        finally:
+            wait(running)
+            structure.lock = None
+        raise_first(errors)

@@ -1,0 +1,73 @@
+"""The schedules of one frame, and the loop through them."""
+
+from __future__ import annotations
+
+from enum import Enum
+from typing import TYPE_CHECKING, Final
+
+from .time import Time
+
+if TYPE_CHECKING:
+    from .world import World
+
+
+class FrameSchedule(Enum):
+    Startup = "once, before the first frame"
+    First = "device input arrives"
+    PreUpdate = "pointers, picking and their events"
+    StateTransition = "requested states take effect"
+    FixedUpdate = "once for each fixed step that is due"
+    Update = "the app's own work"
+    PostUpdate = "what follows from it: carried objects, layout"
+    Last = "the end of the frame"
+
+    def __repr__(self) -> str:
+        return self.name
+
+
+Startup: Final = FrameSchedule.Startup
+First: Final = FrameSchedule.First
+PreUpdate: Final = FrameSchedule.PreUpdate
+StateTransition: Final = FrameSchedule.StateTransition
+FixedUpdate: Final = FrameSchedule.FixedUpdate
+Update: Final = FrameSchedule.Update
+PostUpdate: Final = FrameSchedule.PostUpdate
+Last: Final = FrameSchedule.Last
+
+
+def run_frame(world: World, delta_ns: int) -> None:
+    time = world.resource(Time)
+    time._advance(delta_ns)
+    if time.frame == 1:
+        for label in FrameSchedule:
+            if label in world._schedules and label is not Startup:
+                world._schedules[label]._prepare(world)  # so that readers of removals miss none
+        world._states.apply(initial_only=True)
+        world.run_schedule(Startup)
+    else:
+        _expire_messages(world)
+    for label in (First, PreUpdate, StateTransition):
+        world.run_schedule(label)
+    _run_fixed_steps(world, time)
+    for label in (Update, PostUpdate, Last):
+        world.run_schedule(label)
+
+
+def _expire_messages(world: World) -> None:
+    fixed = world._schedules.get(FixedUpdate)
+    awaited = fixed._messages_read if fixed else ()
+    for kind, queue in world._messages.items():
+        queue.begin_frame(kind in awaited)
+
+
+def _run_fixed_steps(world: World, time: Time) -> None:
+    fixed = world._schedules.get(FixedUpdate)
+    time._in_fixed_step = world._messages.in_fixed_step = True
+    try:
+        while time._take_fixed_step():
+            if fixed:
+                for kind in fixed._messages_read:
+                    world._messages[kind].fixed_step = world._messages[kind].end
+                fixed.run(world)
+    finally:
+        time._in_fixed_step = world._messages.in_fixed_step = False

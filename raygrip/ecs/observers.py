@@ -1,0 +1,248 @@
+"""Observers: functions that run at once when an event is triggered."""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
+from typing import TYPE_CHECKING, Any, Generic, TypeVar, get_args, get_origin
+
+from .component import check_types
+from .conditions import Condition, as_condition
+from .entity import Entity, check_member, check_usable
+from .errors import ScheduleError, WorldError, describe, raise_first, run_all
+from .events import EntityEvent, Event, EventPattern, resolve_pattern
+from .query import QuerySpec, unpack
+from .system import BoundSystem, System
+
+if TYPE_CHECKING:
+    from .structure import Action
+    from .world import World
+
+E = TypeVar("E", bound=Event, covariant=True)
+
+
+class On(Generic[E]):
+    """What an observer gets. `On[Click]` or `On[Add[Health]]` says which events it wants."""
+
+    __slots__ = ("_entity", "_original", "_stopped", "event", "observer", "world")
+
+    observer: Observer
+
+    def __init__(self, world: World, event: E, target: Entity | None) -> None:
+        self.world = world
+        self.event = event
+        self._entity = self._original = target
+        self._stopped = False
+
+    @property
+    def entity(self) -> Entity:
+        """The current target, which moves up the hierarchy as the event bubbles."""
+        return self._targeted(self._entity)
+
+    @property
+    def original(self) -> Entity:
+        """The entity that the event was triggered on."""
+        return self._targeted(self._original)
+
+    def stop(self) -> None:
+        """Do not bubble further. The current target's other observers still run."""
+        self._stopped = True
+
+    def _targeted(self, entity: Entity | None) -> Entity:
+        if entity is None:
+            raise WorldError(f"{type(self.event).__name__} has no target. Derive it from EntityEvent.")
+        return entity
+
+
+class Observer:
+    """The handle of a registered observer."""
+
+    _serials = itertools.count()
+
+    def __init__(
+        self,
+        world: World,
+        function: Callable[..., object],
+        pattern: object,
+        components: Iterable[type],
+        filters: Iterable[object],
+        conditions: Iterable[Condition],
+    ) -> None:
+        system = System(function, "observer")
+        bare, metadata, _ = unpack(system.first_annotation)
+        if pattern is None:
+            if get_origin(bare) is not On:
+                raise ScheduleError(
+                    f"{system} does not say which event it wants. "
+                    "Annotate its first parameter as On[Click], or pass the event: observe(function, Click)."
+                )
+            pattern = get_args(bare)[0]
+        try:
+            self._event, named = resolve_pattern(pattern)
+            spec = QuerySpec.parse((), (*metadata, *filters))
+        except ScheduleError as error:
+            raise ScheduleError(f"{system}: {error}") from None
+        if spec.added or spec.changed:
+            raise ScheduleError(
+                f"{system} can filter its target by With and Without only. Observe Add or Insert."
+            )
+        self._components = frozenset((*named, *components))
+        check_types(self._components)
+        self._filter = spec.selector if spec.selector.required or spec.selector.excluded else None
+        self._conditions = [BoundSystem(as_condition(condition), world) for condition in conditions]
+        self._system = BoundSystem(system, world)
+        self._serial = next(self._serials)
+        self._entities: set[Entity] = set()
+        self._active = True
+
+    def __repr__(self) -> str:
+        return f"<{self._system.system}>"
+
+    @property
+    def active(self) -> bool:
+        """False once it was removed, or every entity that it watched was despawned."""
+        return self._active
+
+    def remove(self) -> None:
+        """Stop observing, at once. Doing so twice is harmless."""
+        self._system.world._observers.remove(self)
+
+    def _run(self, on: On[Any], queue: list[Action]) -> None:
+        if self._filter and not (on._entity is not None and self._filter.matches(on._entity)):
+            return
+        if self._conditions and not all([condition.holds() for condition in self._conditions]):  # noqa: C419
+            return
+        system = self._system
+        system.world._observers.last_called = system.system.function
+        outer, system.commands._queue = system.commands._queue, queue
+        on.observer = self
+        try:
+            system.run(on)
+        finally:
+            system.commands._queue = outer
+
+
+class Observers:
+    """Every observer of a world, and the order in which an event reaches them."""
+
+    def __init__(self, world: World) -> None:
+        self._world = world
+        self._global: list[Observer] = []
+        self._routes: dict[tuple[type, tuple[type, ...]], list[Observer]] = {}
+        self.last_called: Callable[..., object] | None = None
+
+    @property
+    def last_run(self) -> str:
+        return describe(self.last_called) if self.last_called else "unknown"
+
+    def add(self, observer: Observer, entities: Sequence[Entity] | None) -> None:
+        if entities is None:
+            self._global.append(observer)
+            self._routes.clear()
+            return
+        if not issubclass(observer._event, EntityEvent):
+            raise ScheduleError(
+                f"{observer._event.__name__} never reaches an entity. "
+                "Use world.observe(), or derive it from EntityEvent."
+            )
+        for entity in entities:
+            check_member(self._world, entity, "What an observer watches")
+            if entity._alive is False:
+                check_usable(entity)
+        observer._entities = set(entities)
+        observer._active = bool(entities)
+        for entity in observer._entities:
+            entity._observers = [*(entity._observers or ()), observer]
+
+    def remove(self, observer: Observer) -> None:
+        if observer._active and not observer._entities:
+            self._global.remove(observer)
+            self._routes.clear()
+        for entity in observer._entities:
+            entity._observers = [other for other in entity._observers or () if other is not observer]
+        observer._entities = set()
+        observer._active = False
+
+    def forget(self, entity: Entity) -> None:
+        for observer in entity._observers or ():
+            observer._entities.discard(entity)
+            observer._active = bool(observer._entities)
+        entity._observers = None
+
+    def watches(self, entity: Entity, events: tuple[type, ...]) -> bool:
+        return any(observer._event in events for observer in entity._observers or ()) or any(
+            observer._event in events and observer._filter and observer._filter.matches(entity)
+            for observer in self._global
+        )
+
+    def check_trigger(self, event: object, target: Entity | None) -> None:
+        name = type(event).__name__
+        if isinstance(event, type):
+            raise TypeError(f"{event.__name__} is a class, not an event. Write {event.__name__}().")
+        if not isinstance(event, Event) or isinstance(event, EventPattern):
+            raise TypeError(f"{name} is not an event. Derive it from Event or EntityEvent.")
+        if isinstance(event, EntityEvent):
+            check_member(self._world, target, f"The target of {name}")
+        elif target is not None:
+            raise TypeError(f"{name} cannot have a target. Derive it from EntityEvent.")
+
+    def trigger(self, event: Event, target: Entity | None, components: tuple[type, ...]) -> None:
+        """Run the observers of every hop, then the commands that they gave."""
+        structure = self._world._structure
+        caused: list[Action] = []
+        queue = caused if structure.queue is None else structure.queue
+        on = On(self._world, event, target)
+        bubbles = isinstance(event, EntityEvent) and event.bubbles
+        errors: list[BaseException] = []
+        structure.descend()
+        try:
+            # The path is fixed first, so that it survives an observer that despawns its target.
+            for hop in list(target.lineage()) if target is not None and bubbles else [target]:
+                on._entity = hop
+                for observer in self._route(type(event), hop, components):
+                    if observer._active and (hop is None or hop._alive):
+                        observer._run(on, queue)
+                if on._stopped:
+                    break
+        except Exception as error:
+            errors.append(error)
+        finally:
+            structure.ascend()
+        if caused or errors:
+            run_all([partial(raise_first, errors), partial(structure.nested, caused)])
+
+    def notify(
+        self, kind: Any, entity: Entity, components: tuple[type, ...] | None, errors: list[BaseException]
+    ) -> None:
+        """Trigger a lifecycle event. Its operation must end whatever observers raise."""
+        route = self._route(kind, entity, components or ())
+        if route:
+            on = On(self._world, kind() if components is None else kind(components), entity)
+            queue = self._world._structure.queue
+            assert queue is not None
+            for observer in route:
+                try:
+                    if observer._active:
+                        observer._run(on, queue)
+                except BaseException as error:
+                    errors.append(error)
+
+    def _route(self, kind: type, target: Entity | None, components: tuple[type, ...]) -> list[Observer]:
+        route = self._routes.get((kind, components))
+        if route is None:
+            route = self._routes[kind, components] = _ordered(self._global, kind, components)
+        if target is not None and target._observers:
+            return _ordered([*route, *target._observers], kind, components)
+        return route
+
+
+def _ordered(observers: list[Observer], kind: type, components: tuple[type, ...]) -> list[Observer]:
+    """Those that match: without components first, then by component; global before the entity's own."""
+    ranked = []
+    for observer in observers:
+        if issubclass(kind, observer._event):
+            ranks = [rank for rank, component in enumerate(components) if component in observer._components]
+            if ranks or not observer._components:
+                ranked.append((ranks[:1], bool(observer._entities), observer._serial, observer))
+    return [entry[-1] for entry in sorted(ranked)]

@@ -1,0 +1,173 @@
+"""Queries and their filters."""
+
+from __future__ import annotations
+
+import types
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from typing import (
+    TYPE_CHECKING,
+    Annotated,
+    Any,
+    Generic,
+    TypeAlias,
+    TypeVar,
+    TypeVarTuple,
+    Union,
+    get_args,
+    get_origin,
+    overload,
+)
+
+from .entity import Entity
+from .errors import MissingError, ScheduleError
+from .rows import Rows, Selector
+from .store import ChangeLog
+
+if TYPE_CHECKING:
+    from .world import World
+
+T = TypeVar("T")
+Items = TypeVarTuple("Items")
+
+Mut: TypeAlias = Annotated[T, "Mut"]
+"""`Query[Mut[A]]` declares that the system writes to A. It marks nothing as changed."""
+
+
+class With(Generic[*Items]):
+    """A filter: only entities that have all of these components."""
+
+
+class Without(Generic[*Items]):
+    """A filter: only entities that have none of these components."""
+
+
+class Added(Generic[*Items]):
+    """A filter: only entities that gained all of these components since the system last ran."""
+
+
+class Changed(Generic[*Items]):
+    """A filter: only entities on which all of these were inserted or marked since the system last ran."""
+
+
+def unpack(annotation: object) -> tuple[Any, tuple[object, ...], bool]:
+    """The bare type under `Annotated` and `| None`, its metadata, and whether it was optional."""
+    metadata: tuple[object, ...] = ()
+    optional = False
+    while True:
+        origin, arguments = get_origin(annotation), get_args(annotation)
+        if origin is Annotated:
+            annotation, metadata = arguments[0], metadata + arguments[1:]
+        elif origin in (Union, types.UnionType) and len(arguments) == 2 and types.NoneType in arguments:
+            annotation, optional = arguments[arguments[0] is types.NoneType], True
+        else:
+            return annotation, metadata, optional
+
+
+@dataclass(frozen=True, slots=True)
+class QuerySpec:
+    selector: Selector
+    writes: frozenset[type]
+    added: tuple[type, ...]
+    changed: tuple[type, ...]
+
+    @property
+    def reads(self) -> frozenset[type]:
+        return frozenset({*self.selector.items, *self.added, *self.changed} - {Entity})
+
+    @classmethod
+    def parse(cls, items: Iterable[object], filters: Iterable[object]) -> QuerySpec:
+        kinds, required, writes = [], set(), set()
+        for item in items:
+            kind, metadata, optional = unpack(item)
+            if get_origin(kind) in (With, Without, Added, Changed):
+                raise ScheduleError("A filter is not a query item. Write Annotated[Query[A], With[B]].")
+            kinds.append(_component_type(kind))
+            if not optional and kind is not Entity:
+                required.add(kind)
+            if "Mut" in metadata:
+                writes.add(kind)
+
+        named: dict[object, list[type]] = {With: [], Without: [], Added: [], Changed: []}
+        for rule in filters:
+            if get_origin(rule) not in named:
+                raise ScheduleError(
+                    f"{rule!r} is not a filter. Use With[A], Without[A], Added[A] or Changed[A]."
+                )
+            named[get_origin(rule)].extend(map(_component_type, get_args(rule)))
+        required.update(named[With], named[Added], named[Changed])
+        selector = Selector(tuple(kinds), frozenset(required), frozenset(named[Without]))
+        return cls(selector, frozenset(writes), tuple(named[Added]), tuple(named[Changed]))
+
+
+def _component_type(kind: object) -> type:
+    if not isinstance(kind, type):
+        raise ScheduleError(f"{kind!r} is not a component class. Write A, Mut[A], A | None or Entity.")
+    return kind
+
+
+class Query(Generic[*Items]):
+    """The entities that have some components, as rows. A query of one item yields bare values.
+
+    A running loop stays valid whatever changes: it skips rows that went, and does not see new ones.
+    """
+
+    __slots__ = ("_logs", "_rows", "_since")
+
+    def __init__(self, world: World, spec: QuerySpec) -> None:
+        structure = world._structure
+        if spec.selector not in world._rows:
+            world._rows[spec.selector] = Rows(spec.selector, structure)
+        self._rows = world._rows[spec.selector]
+        self._since: int | None = None  # the tick of the system's last run
+        self._logs: list[ChangeLog] = []
+        for log, kinds in (("added", spec.added), ("changed", spec.changed)):
+            for kind in kinds:
+                if getattr(structure.stores[kind], log) is None:
+                    setattr(structure.stores[kind], log, ChangeLog())
+                self._logs.append(getattr(structure.stores[kind], log))
+
+    @overload
+    def __iter__(self: Query[T]) -> Iterator[T]: ...
+    @overload
+    def __iter__(self) -> Iterator[tuple[*Items]]: ...  # type: ignore[overload-cannot-match]
+    def __iter__(self) -> Iterator[Any]:
+        if not self._logs or self._since is None:
+            return iter(self._rows)
+        return self._rows.only(filter(self.__contains__, self._logs[0].since(self._since)))
+
+    def __len__(self) -> int:
+        return sum(1 for _ in self) if self._logs else len(self._rows.positions)
+
+    def __contains__(self, entity: Entity) -> bool:
+        since = self._since
+        return entity in self._rows.positions and (
+            since is None or all(log.get(entity, since) > since for log in self._logs)
+        )
+
+    @overload
+    def __getitem__(self: Query[T], entity: Entity) -> T: ...
+    @overload
+    def __getitem__(self, entity: Entity) -> tuple[*Items]: ...  # type: ignore[overload-cannot-match]
+    def __getitem__(self, entity: Entity) -> Any:
+        """The row of one entity."""
+        if entity not in self:
+            raise MissingError(f"{entity!r} is not an entity that matches this query. Test with `in` first.")
+        return self._rows.row_of(entity)
+
+
+class Single(Generic[*Items]):
+    """A query for exactly one entity. The system is skipped when none match, or several."""
+
+    __slots__ = ("_row",)
+
+    def __init__(self, row: object) -> None:
+        self._row = row
+
+    @overload
+    def get(self: Single[T]) -> T: ...
+    @overload
+    def get(self) -> tuple[*Items]: ...  # type: ignore[overload-cannot-match]
+    def get(self) -> Any:
+        """The one row."""
+        return self._row

@@ -1,0 +1,140 @@
+"""Schedules: systems, sets and rules, run in order."""
+
+from __future__ import annotations
+
+import copy
+import warnings
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from typing import TYPE_CHECKING, Literal, TypeAlias, get_args
+
+from raygrip.checks import one_of
+
+from . import plan
+from .errors import ScheduleError, ScheduleWarning
+from .executors import Executor, Runner, ThreadedRunner
+from .graph import Graph
+from .groups import Group, Member, Target, group
+from .system import BoundSystem, System
+
+if TYPE_CHECKING:
+    from .world import World
+
+Severity: TypeAlias = Literal["ignore", "warn", "error"]
+
+
+class Schedule:
+    """Systems that run together. Changes to it count from its next run.
+
+    `auto_sync` puts a sync point between a system with commands and those ordered after it.
+    `on_ambiguity` and `on_redundancy` say what to do about conflicting systems in no stated order,
+    and about a system that is put in a set that it is already in. All four settings are attributes.
+    """
+
+    def __init__(
+        self,
+        *,
+        executor: Executor = Executor.SINGLE_THREADED,
+        auto_sync: bool = True,
+        on_ambiguity: Severity = "ignore",
+        on_redundancy: Severity = "warn",
+    ) -> None:
+        self.executor = executor
+        self.auto_sync = auto_sync
+        self.on_ambiguity = on_ambiguity
+        self.on_redundancy = on_redundancy
+        self._groups: list[Group] = []
+        self._removed: set[System] = set()
+        self._bound: dict[System, BoundSystem] = {}
+        self._runner: Runner | None = None
+        self._built_for: tuple[object, ...] = ()
+        self._messages_read: set[object] = set()
+        self._running = False
+
+    def add(self, *members: Member) -> None:
+        """Add functions, and groups of functions and sets."""
+        self._groups += [_own_copy(group(member)) for member in members]
+        self._changed()
+
+    def remove(self, target: Target) -> None:
+        """Remove a system, or every system in a set. The rules of sets stay."""
+        graph = Graph(self._groups, self._removed)
+        found = graph.find(target)
+        if not found:
+            raise ScheduleError(f"{target!r} is not in this schedule. Test with `in` first.")
+        self._removed |= {member.system for node in found for member in node.below() if member.system}
+        self._groups = [g for g in self._groups if any(leaf not in self._removed for leaf in _leaves(g))]
+        self._removed &= {leaf for g in self._groups for leaf in _leaves(g)}
+        self._changed()
+
+    def __contains__(self, target: Target) -> bool:
+        """Whether it has this system, or a set that was given members or rules under this name."""
+        return bool(Graph(self._groups, self._removed).find(target))
+
+    def describe(self) -> str:
+        """The running order, a line for each system and sync point, with its sets and conditions."""
+        return "\n".join(f"{number}. {step}" for number, step in enumerate(self._plan()[1], 1))
+
+    def ambiguities(self) -> list[plan.Ambiguity]:
+        """The pairs of systems whose order matters but rests only on the order they were added in."""
+        return list(plan.ambiguities(*self._plan()))
+
+    def run(self, world: World) -> None:
+        if self._running:
+            raise ScheduleError("A schedule cannot run inside itself. Put the inner systems in another one.")
+        world._structure.check_unlocked()
+        runner = self._prepare(world)
+        self._running = True
+        try:
+            runner.run()
+        finally:
+            self._running = False
+
+    def _changed(self) -> None:
+        self._runner = None
+        systems = [leaf for g in self._groups for leaf in _leaves(g) if isinstance(leaf, System)]
+        reads = {key for system in systems if system not in self._removed for key in system.access.reads}
+        self._messages_read = {kind for what, kind in reads if what == "message"}
+
+    def _plan(self) -> tuple[Graph, list[plan.Step]]:
+        graph = Graph(self._groups, self._removed)
+        graph.link()
+        return graph, plan.make_steps(graph, self.auto_sync)
+
+    def _prepare(self, world: World) -> Runner:
+        settings = world, self.executor, self.auto_sync, self.on_ambiguity, self.on_redundancy
+        if self._runner is not None and settings == self._built_for:
+            return self._runner
+        if not isinstance(self.executor, Executor):
+            raise TypeError(f"executor must be a member of Executor, not {self.executor!r}.")
+        graph, steps = self._plan()
+        _report(graph.redundancies(), self.on_redundancy, "on_redundancy")
+        _report(map(str, plan.ambiguities(graph, steps)), self.on_ambiguity, "on_ambiguity")
+        kept = {system: bound for system, bound in self._bound.items() if bound.world is world}
+        systems = [step.system for step in steps if step.system]
+        self._bound = {system: kept.get(system) or BoundSystem(system, world) for system in systems}
+        if self.executor is Executor.MULTI_THREADED:
+            self._runner = ThreadedRunner(world, steps, self._bound)
+        else:
+            self._runner = Runner(world, steps, self._bound, eager=self.executor is Executor.SIMPLE)
+        self._built_for = settings
+        return self._runner
+
+
+def _report(findings: Iterable[str], severity: Severity, setting: str) -> None:
+    one_of(severity, get_args(Severity), setting)
+    if severity != "ignore" and (text := "\n".join(findings)):
+        if severity == "error":
+            raise ScheduleError(text)
+        warnings.warn(text, ScheduleWarning, stacklevel=4)
+
+
+def _own_copy(original: Group) -> Group:
+    """A group may be added twice, and each of its systems then has state of its own."""
+    members = (_own_copy(m) if isinstance(m, Group) else copy.copy(m) for m in original._members)
+    return replace(original, _members=tuple(members))
+
+
+def _leaves(root: Group) -> Iterator[object]:
+    for member in root._members:
+        yield from _leaves(member) if isinstance(member, Group) else (member,)

@@ -1,0 +1,173 @@
+"""States: Enum members that switch schedules and entities on and off.
+
+The current member of each Enum is a resource, so a system reads it as `Res[Mode]`.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from enum import Enum
+from functools import partial
+from typing import TYPE_CHECKING
+
+from .component import Component
+from .entity import Entity
+from .errors import WorldError, run_all
+
+if TYPE_CHECKING:
+    from .structure import Action
+    from .world import World
+
+
+def _check_states(*states: object) -> None:
+    for state in states:
+        if not isinstance(state, Enum):
+            raise TypeError(f"A state is a member of an Enum, not {state!r}.")
+
+
+@dataclass(frozen=True, eq=False)
+class _StateLabel:
+    """Compares by identity of the members, as IntEnums of different types can be equal."""
+
+    def __post_init__(self) -> None:
+        _check_states(*vars(self).values())
+
+    def __hash__(self) -> int:
+        return hash((type(self), *map(id, vars(self).values())))
+
+    def __eq__(self, other: object) -> bool:
+        return type(other) is type(self) and all(getattr(other, k) is v for k, v in vars(self).items())
+
+
+@dataclass(frozen=True, eq=False)
+class OnEnter(_StateLabel):
+    """The schedule that runs when a state is entered."""
+
+    state: Enum
+
+
+@dataclass(frozen=True, eq=False)
+class OnExit(_StateLabel):
+    """The schedule that runs when a state is left. It already reads the new state."""
+
+    state: Enum
+
+
+@dataclass(frozen=True, eq=False)
+class OnTransition(_StateLabel):
+    """The schedule that runs between `OnExit(old)` and `OnEnter(new)`."""
+
+    old: Enum
+    new: Enum
+
+
+@dataclass(frozen=True)
+class StateChange:
+    """The message sent for each transition. A side is `None` where the state did not exist."""
+
+    old: Enum | None
+    new: Enum | None
+
+
+@dataclass(frozen=True)
+class DespawnOnExit:
+    """A component: despawn the entity when this state is left, after `OnExit` has run."""
+
+    state: Enum
+
+    def __post_init__(self) -> None:
+        _check_states(self.state)
+
+
+class VisibleIn(Component):
+    """A component: show the entity in any of these states, and hide it in others."""
+
+    def __init__(self, *states: Enum) -> None:
+        _check_states(*states)
+        self.states = states
+
+    def on_insert(self, entity: Entity) -> None:
+        entity.visible = any(entity.world.get_resource(type(state)) is state for state in self.states)
+
+
+class States:
+    """The state machines of a world. Those that depend on another come after it."""
+
+    def __init__(self, world: World) -> None:
+        self._world = world
+        self._machines: dict[type[Enum], tuple[Enum, Enum | None]] = {}
+        self._entered: dict[type[Enum], Enum] = {}
+        self._requests: dict[type[Enum], tuple[Enum, bool]] = {}
+
+    def add(self, initial: Enum, within: Enum | None) -> None:
+        _check_states(initial)
+        if type(initial) in self._machines:
+            raise WorldError(f"{type(initial).__name__} was added already. Change it with set_state().")
+        if within is not None:
+            self._check_known(within)
+        self._machines[type(initial)] = initial, within
+        if within is None:
+            self._world.insert_resource(initial)
+
+    def request(self, state: Enum, if_different: bool) -> None:
+        self._check_known(state)
+        self._requests[type(state)] = state, if_different
+
+    def apply(self, initial_only: bool = False) -> None:
+        if not self._machines:
+            return
+        requests = {}
+        if not initial_only:
+            requests, self._requests = self._requests, {}
+        changes: list[tuple[Enum | None, Enum | None, bool]] = []
+        for kind, (initial, within) in self._machines.items():
+            old = self._entered.get(kind)
+            new: Enum | None = initial if old is None else old
+            requested, if_different = requests.get(kind, (None, False))
+            if within is not None and self._entered.get(type(within)) is not within:
+                new = requested = None
+            elif requested is not None:
+                new = requested
+            if new is not old or requested is not None:
+                self._set(kind, new)
+                changes.append((old, new, new is not old or not if_different))
+        if changes:
+            run_all(self._consequences(changes))
+
+    def _set(self, kind: type[Enum], state: Enum | None) -> None:
+        if state is None:
+            del self._entered[kind]
+            self._world.remove_resource(kind)
+        else:
+            self._entered[kind] = state
+            self._world.insert_resource(state)
+
+    def _consequences(self, changes: list[tuple[Enum | None, Enum | None, bool]]) -> list[Action]:
+        world = self._world
+        actions: list[Action] = [partial(world.send, StateChange(old, new)) for old, new, _ in changes]
+        for old, _, fully in reversed(changes):
+            if old is not None and fully:
+                actions += [partial(world.run_schedule, OnExit(old)), partial(self._despawn_with, old)]
+        for old, new, _ in changes:
+            if old is not None and new is not None:
+                actions.append(partial(world.run_schedule, OnTransition(old, new)))
+        actions.append(self._show_and_hide)
+        return actions + [
+            partial(world.run_schedule, OnEnter(new))
+            for _, new, fully in changes
+            if new is not None and fully
+        ]
+
+    def _despawn_with(self, state: Enum) -> None:
+        run_all(
+            entity.despawn for entity, rule in self._world.query(Entity, DespawnOnExit) if rule.state is state
+        )
+
+    def _show_and_hide(self) -> None:
+        for entity, rule in self._world.query(Entity, VisibleIn):
+            rule.on_insert(entity)
+
+    def _check_known(self, state: Enum) -> None:
+        _check_states(state)
+        if type(state) not in self._machines:
+            raise WorldError(f"The world has no {type(state).__name__} state. Add it with world.add_state().")

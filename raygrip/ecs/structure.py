@@ -1,0 +1,232 @@
+"""Structural changes: what entities there are, what they hold, and how they are related."""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import Callable, Iterable
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+from .entity import Entity
+from .errors import WorldError, blame, describe, raise_first, run_all
+from .events import AddEvent, DespawnEvent, DiscardEvent, InsertEvent, LifecycleEvent, RemoveEvent, Reparent
+from .store import Stores
+
+if TYPE_CHECKING:
+    from .rows import Rows
+    from .world import World
+
+Action = Callable[[], object]
+
+MAX_DEPTH = 64
+"""How deep observers may cause further observers to run."""
+
+
+class Structure:
+    """Carries out one operation at a time, always to its end.
+
+    What hooks and observers ask for meanwhile waits in `queue`, and what they raise waits in `_errors`.
+    The operations skip entities that went while they waited.
+    """
+
+    def __init__(self, world: World) -> None:
+        self._world = world
+        self._ids = itertools.count()
+        self._errors: list[BaseException] = []
+        self._depth = 0
+        self._runaway = False
+        self.entities: dict[Entity, None] = {}
+        self.named: dict[str, dict[Entity, None]] = {}
+        self.stores = Stores()
+        self.unconditional: list[Rows] = []  # queries that an empty entity matches
+        self.queue: list[Action] | None = None
+        self.lock: str | None = None
+
+    def reserve(self) -> Entity:
+        return Entity(self._world, next(self._ids))
+
+    def check_unlocked(self) -> None:
+        if self.lock is not None:
+            raise WorldError(f"The world cannot be changed {self.lock}")
+
+    def perform(self, operation: Callable[..., None], *arguments: object) -> None:
+        """Run the operation and then all that it caused, or queue it behind the one that is running."""
+        self.check_unlocked()
+        if self.queue is not None:
+            self.defer(partial(self.perform, operation, *arguments))
+            return
+        caused: list[Action] = []
+        errors: list[BaseException] = []
+        self.queue, self._errors = caused, errors
+        try:
+            operation(*arguments)
+        finally:
+            self.queue = None
+        if caused or errors:
+            run_all([partial(raise_first, errors), partial(self.nested, caused)])
+
+    def defer(self, action: Action) -> None:
+        assert self.queue is not None
+        self.queue.append(action)
+
+    def nested(self, actions: Iterable[Action]) -> None:
+        """Run the consequences of an event, one level deeper."""
+        self.descend()
+        try:
+            run_all(itertools.takewhile(lambda _: not self._runaway, actions))
+        finally:
+            self.ascend()
+
+    def descend(self) -> None:
+        if self._depth >= MAX_DEPTH:
+            self._runaway = True  # drops what is still queued, which may branch without end
+            raise RecursionError(
+                f"Observers caused each other to run {MAX_DEPTH} levels deep, so the rest was dropped. "
+                f"The last was {self._world._observers.last_run}. Give it a case in which it does nothing."
+            )
+        self._depth += 1
+
+    def ascend(self) -> None:
+        self._depth -= 1
+        self._runaway &= self._depth > 0
+
+    def spawn(self, entity: Entity, values: dict[type, Any], name: str | None, parent: Entity | None) -> None:
+        entity._alive = False  # which stays if a component refuses, or the parent went
+        if parent is not None and not parent._alive:
+            return
+        self._complete(entity, values)
+        entity._alive = True
+        self.entities[entity] = None
+        if name is not None:
+            self.rename(entity, name)
+        if parent is not None:
+            self._link(entity, parent)
+        self._write(entity, values, tuple(values), self.unconditional)
+
+    def insert(self, entity: Entity, values: dict[type, Any], overwrite: bool) -> None:
+        if not entity._alive:
+            return
+        held = entity._components
+        if not overwrite:
+            values = {kind: value for kind, value in values.items() if kind not in held}
+        if values:
+            self._complete(entity, values)
+            self._leaving(DiscardEvent, entity, tuple(kind for kind in values if kind in held))
+            self._write(entity, values, tuple(kind for kind in values if kind not in held), ())
+
+    def remove(self, entity: Entity, kinds: Iterable[type]) -> None:
+        held = tuple(kind for kind in dict.fromkeys(kinds) if kind in entity._components)
+        for rows in self._erase(entity, held):
+            rows.update(entity)
+
+    def despawn(self, root: Entity) -> None:
+        doomed = [root] if root._alive else []
+        while doomed:
+            entity = doomed.pop()
+            kinds = tuple(entity._components)
+            self._world._observers.notify(DespawnEvent, entity, kinds, self._errors)
+            self._run_hooks(DespawnEvent, entity, kinds)
+            for rows in (*self._erase(entity, kinds), *self.unconditional):
+                rows.discard(entity)
+            self._link(entity, None)
+            self._unlist_name(entity)
+            self._world._observers.forget(entity)
+            del self.entities[entity]
+            entity._alive = False
+            if entity._children:
+                for child in entity._children:
+                    child._parent = None
+                doomed.extend(reversed(entity._children))
+                entity._children = None
+
+    def reparent(self, entity: Entity, parent: Entity | None) -> None:
+        if not entity._alive or parent is entity._parent or (parent is not None and not parent._alive):
+            return
+        if parent is entity or (parent is not None and entity._children and entity in parent.lineage()):
+            raise WorldError(
+                f"{parent} cannot be the parent of {entity}: it would be its own ancestor. "
+                f"Set the parent of {parent} to None first."
+            )
+        self._link(entity, parent)
+        self._world._observers.notify(Reparent, entity, None, self._errors)
+
+    def rename(self, entity: Entity, name: str | None) -> None:
+        if entity._alive:
+            self._unlist_name(entity)
+            entity._name = name
+            if name is not None:
+                self.named.setdefault(name, {})[entity] = None
+
+    def _unlist_name(self, entity: Entity) -> None:
+        if entity._name is not None:
+            namesakes = self.named[entity._name]
+            del namesakes[entity]
+            if not namesakes:
+                del self.named[entity._name]
+
+    def _link(self, entity: Entity, parent: Entity | None) -> None:
+        if entity._parent is not None and entity._parent._children:
+            del entity._parent._children[entity]
+        entity._parent = parent
+        if parent is not None:
+            if parent._children is None:
+                parent._children = {}
+            parent._children[entity] = None
+
+    def _complete(self, entity: Entity, values: dict[type, Any]) -> None:
+        """Add what the components require, and let each choose what is stored."""
+        kinds = list(values)
+        for kind in kinds:
+            store = self.stores[kind]
+            for required in store.requires:
+                if required not in values and required not in entity._components:
+                    values[required] = required()
+                    kinds.append(required)
+            if "for_entity" in store.hooks:
+                values[kind] = values[kind].for_entity(entity)
+
+    def _write(
+        self, entity: Entity, values: dict[type, Any], added: tuple[type, ...], queries: Iterable[Rows]
+    ) -> None:
+        entity._components.update(values)
+        affected = set(queries)
+        for kind, value in values.items():
+            store = self.stores[kind]
+            store.write(entity, value, self._world._tick)
+            affected.update(store.queries)
+        for rows in affected:
+            rows.update(entity)
+        self._arriving(AddEvent, entity, added)
+        self._arriving(InsertEvent, entity, tuple(values))
+
+    def _erase(self, entity: Entity, kinds: tuple[type, ...]) -> set[Rows]:
+        self._leaving(DiscardEvent, entity, kinds)
+        self._leaving(RemoveEvent, entity, kinds)
+        affected: set[Rows] = set()
+        for kind in kinds:
+            del entity._components[kind]
+            store = self.stores[kind]
+            store.erase(entity)
+            affected.update(store.queries)
+        return affected
+
+    def _arriving(self, event: type[LifecycleEvent], entity: Entity, kinds: tuple[type, ...]) -> None:
+        if kinds:
+            self._run_hooks(event, entity, kinds)
+            self._world._observers.notify(event, entity, kinds, self._errors)
+
+    def _leaving(self, event: type[LifecycleEvent], entity: Entity, kinds: tuple[type, ...]) -> None:
+        if kinds:
+            self._world._observers.notify(event, entity, kinds, self._errors)
+            self._run_hooks(event, entity, kinds)
+
+    def _run_hooks(self, event: type[LifecycleEvent], entity: Entity, kinds: tuple[type, ...]) -> None:
+        for kind in kinds:
+            if event.hook in self.stores[kind].hooks:
+                hook = getattr(entity._components[kind], event.hook)
+                self._world._observers.last_called = hook
+                try:
+                    hook(entity)
+                except BaseException as error:  # Ctrl-C too must not leave half an entity
+                    blame(error, f"hook {describe(hook)}")
+                    self._errors.append(error)

@@ -1,0 +1,133 @@
+"""Functions made into systems: checked once, bound to a world, then run."""
+
+from __future__ import annotations
+
+import inspect
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
+
+from . import hints, params
+from .access import Access
+from .commands import Commands
+from .errors import ScheduleError, blame, describe, unwrap
+
+if TYPE_CHECKING:
+    from .world import World
+
+
+class System:
+    """A function with its parameters understood. An observer's first parameter is left to its caller."""
+
+    def __init__(self, function: Callable[..., Any], role: str = "system") -> None:
+        if not callable(function):
+            raise ScheduleError(f"A {role} must be a function, not {function!r}. Pass it without calling it.")
+        self.function = function
+        self.role = role
+        self.access = Access()
+        self.params: dict[str, params.Param] = {}
+        self.first_annotation: object = None
+        target = unwrap(function)
+        if inspect.iscoroutinefunction(target) or inspect.isgeneratorfunction(target):
+            raise ScheduleError(
+                f"{self} is async or yields, so its body would never run. Make it a plain def."
+            )
+
+        parameters = list(inspect.signature(function).parameters.values())
+        if role == "observer":
+            if not parameters:
+                raise ScheduleError(f"{self} takes no arguments. Give it one for the event: `on`.")
+            self.first_annotation = self._annotation(parameters.pop(0))
+        for parameter in parameters:
+            if parameter.kind not in (parameter.VAR_POSITIONAL, parameter.VAR_KEYWORD):
+                self._add(parameter)
+
+    def __str__(self) -> str:
+        return f"{self.role} {describe(self.function)}"
+
+    def _annotation(self, parameter: inspect.Parameter) -> object:
+        if parameter.annotation is parameter.empty:
+            return None
+        try:
+            return hints.resolve(self.function, parameter)
+        except NameError as error:
+            raise ScheduleError(
+                f"{self}: in the annotation of {parameter.name!r}, {error}. "
+                "Import it at run time, not under TYPE_CHECKING, or define it at module level."
+            ) from None
+
+    def _add(self, parameter: inspect.Parameter) -> None:
+        annotation = self._annotation(parameter)
+        try:
+            param = params.parse(annotation, self.access)
+        except ScheduleError as error:
+            raise ScheduleError(f"{self}, parameter {parameter.name!r}: {error}") from None
+        if param is None:
+            if parameter.default is not parameter.empty:
+                return
+            fault = "has no annotation" if annotation is None else f"is annotated {annotation!r}"
+            raise ScheduleError(
+                f"{self}: parameter {parameter.name!r} {fault}. Annotate it as {params.KINDS}."
+            )
+        if parameter.kind is parameter.POSITIONAL_ONLY:
+            raise ScheduleError(f"{self}: parameter {parameter.name!r} is passed by name. Remove the '/'.")
+        if self.role == "condition" and param.impurity:
+            raise ScheduleError(
+                f"{self} must be pure, but parameter {parameter.name!r} {param.impurity}. "
+                "Do such work in a system that leaves its answer in a resource."
+            )
+        self.params[parameter.name] = param
+
+
+class BoundSystem:
+    """A system with its state in one world."""
+
+    __slots__ = ("_fetchers", "commands", "last_run", "system", "world")
+
+    def __init__(self, system: System, world: World) -> None:
+        self.system = system
+        self.world = world
+        self.commands = Commands(world)
+        self.last_run: int | None = None
+        self._fetchers = [(name, param.bind(self)) for name, param in system.params.items()]
+
+    def arguments(self) -> dict[str, object] | None:
+        """What to call the function with, or `None` if it is to be skipped."""
+        try:
+            return {name: fetch() for name, fetch in self._fetchers}
+        except params.SkipSystem:
+            return None
+
+    def call(self, arguments: dict[str, object], *first: object) -> object:
+        queue = self.commands._queue
+        queued_before = len(queue)
+        try:
+            return self.system.function(*first, **arguments)
+        except Exception as error:
+            if self.system.role == "system":
+                del queue[queued_before:]  # half of a system's commands may make no sense
+            blame(error, str(self.system))
+            raise
+
+    def finish(self) -> None:
+        """Everything up to now, its own writes included, is old news to the system."""
+        self.last_run = self.world._tick
+        self.world._tick += 1
+
+    def run(self, *first: object) -> None:
+        arguments = self.arguments()
+        if arguments is not None:
+            self.call(arguments, *first)
+            self.finish()
+
+    def holds(self) -> bool:
+        """Evaluate it as a condition."""
+        structure = self.world._structure
+        outer, structure.lock = structure.lock, "in a condition. Make the change in a system."
+        try:
+            arguments = self.arguments()
+            answer = arguments is not None and self.call(arguments)
+        finally:
+            structure.lock = outer
+        if answer is None or callable(answer):
+            raise ScheduleError(f"{self.system} returned {answer!r}. Return True or False.")
+        return bool(answer)

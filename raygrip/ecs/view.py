@@ -1,0 +1,81 @@
+"""The reading half of a world."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Any, TypeVar, overload
+
+from raygrip.checks import suggestion
+
+from .component import check_types
+from .entity import Entity
+from .errors import MissingError, ScheduleError
+from .query import Query, QuerySpec
+
+if TYPE_CHECKING:
+    from .world import World
+
+A = TypeVar("A")
+B = TypeVar("B")
+C = TypeVar("C")
+D = TypeVar("D")
+
+
+class WorldView:
+    """What conditions and pointer queries get: a world that can be read, but not changed."""
+
+    def __init__(self, world: World) -> None:
+        self._world = world
+
+    @property
+    def entities(self) -> tuple[Entity, ...]:
+        """Every entity, oldest first."""
+        return tuple(self._world._structure.entities)
+
+    def find(self, name: str) -> Entity:
+        """The entity that has had this name for longest."""
+        named = self._world._structure.named
+        if name not in named:
+            raise MissingError(f"No entity is named {name!r}.{suggestion(name, named)}")
+        return next(iter(named[name]))
+
+    def resource(self, kind: type[A]) -> A:
+        try:
+            return self._world._resources[kind]  # type: ignore[no-any-return]
+        except KeyError:
+            check_types([kind])
+            raise MissingError(
+                f"The world has no {kind.__name__} resource. Add one with world.insert_resource()."
+            ) from None
+
+    def get_resource(self, kind: type[A]) -> A | None:
+        return self._world._resources.get(kind)
+
+    @overload
+    def query(self, a: type[A], /, *, filters: Iterable[object] = ()) -> Query[A]: ...
+    @overload
+    def query(self, a: type[A], b: type[B], /, *, filters: Iterable[object] = ()) -> Query[A, B]: ...
+    @overload
+    def query(
+        self, a: type[A], b: type[B], c: type[C], /, *, filters: Iterable[object] = ()
+    ) -> Query[A, B, C]: ...
+    @overload
+    def query(
+        self, a: type[A], b: type[B], c: type[C], d: type[D], /, *, filters: Iterable[object] = ()
+    ) -> Query[A, B, C, D]: ...
+    @overload
+    def query(self, *items: object, filters: Iterable[object] = ()) -> Query[*tuple[Any, ...]]: ...
+    def query(self, *items: object, filters: Iterable[object] = ()) -> Query[*tuple[Any, ...]]:
+        """A query outside a system, such as `world.query(Entity, Health, filters=[Without[Armour]])`."""
+        key = items, tuple(filters)
+        queries = self._world._queries
+        if key not in queries:
+            spec = QuerySpec.parse(*key)
+            if not items:
+                raise ScheduleError("A query needs an item. Write world.query(Entity) for every entity.")
+            if spec.added or spec.changed:
+                raise ScheduleError(
+                    "Added and Changed mean 'since this system last ran'. Use them in a system."
+                )
+            queries[key] = Query(self._world, spec)
+        return queries[key]

@@ -1,0 +1,191 @@
+"""The world: entities, resources, observers and schedules behind one object."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable, Iterable, Iterator
+from contextlib import contextmanager
+from enum import Enum
+from typing import TYPE_CHECKING, Any, Protocol, TypeVar
+
+from raygrip.checks import number
+
+from .commands import Commands
+from .component import by_type, check_types
+from .conditions import Condition
+from .entity import Entity, check_name, check_parent, check_usable
+from .errors import ScheduleError, WorldError
+from .events import Event
+from .frame import StateTransition, run_frame
+from .groups import Group, Member
+from .messages import Messages
+from .observers import Observer, Observers
+from .schedule import Schedule
+from .states import OnEnter, OnExit, OnTransition, States
+from .structure import Structure
+from .time import SECOND, Time
+from .view import WorldView
+
+if TYPE_CHECKING:
+    from .query import Query
+    from .rows import Rows, Selector
+
+T = TypeVar("T")
+
+
+class Plugin(Protocol):
+    """Anything that sets up a part of an app: its resources, systems and observers."""
+
+    def build(self, world: World) -> None: ...
+
+
+class World(WorldView):
+    """Entities with components, resources, and the systems and observers that act on them.
+
+    Its methods act at once. In a lifecycle observer or hook they wait until that operation ends.
+    A system that takes a `World` is exclusive: nothing else runs beside it.
+    """
+
+    def __init__(self) -> None:
+        super().__init__(self)
+        self._tick = 0
+        self._structure = Structure(self)
+        self._observers = Observers(self)
+        self._states = States(self)
+        self._messages = Messages()
+        self._resources: dict[type, Any] = {Time: Time()}
+        self._rows: dict[Selector, Rows] = {}
+        self._queries: dict[object, Query[*tuple[Any, ...]]] = {}
+        self._schedules: dict[Hashable, Schedule] = {}
+        self._plugins: set[type] = set()
+        self._stepping = False
+        self.add_systems(StateTransition, apply_state_transition)
+
+    def spawn(self, *components: object, name: str | None = None, parent: Entity | None = None) -> Entity:
+        """Make an entity from components, bundles, and tuples or lists of them."""
+        check_name(name)
+        check_parent(self, parent)
+        structure = self._structure
+        entity = structure.reserve()
+        structure.perform(structure.spawn, entity, by_type(components), name, parent)
+        return entity
+
+    def spawn_batch(self, bundles: Iterable[object], *, parent: Entity | None = None) -> list[Entity]:
+        """Make an entity from each item: a component, a bundle, or a tuple of them."""
+        checked = [tuple(by_type([bundle]).values()) for bundle in bundles]
+        return [self.spawn(*components, parent=parent) for components in checked]
+
+    def insert_resource(self, resource: T) -> T:
+        """Store the one object of its type, in place of any earlier one, and return it."""
+        if isinstance(resource, type) or resource is None:
+            raise TypeError(f"A resource is an object, not {resource!r}. Call the class to make one.")
+        self._structure.check_unlocked()
+        self._resources[type(resource)] = resource
+        return resource
+
+    def remove_resource(self, kind: type) -> None:
+        check_types([kind])
+        self._structure.check_unlocked()
+        self._resources.pop(kind, None)
+
+    def observe(
+        self,
+        function: Callable[..., object],
+        pattern: object = None,
+        *,
+        entities: Iterable[Entity] | None = None,
+        components: Iterable[type] = (),
+        filters: Iterable[object] = (),
+        run_if: Condition | Iterable[Condition] = (),
+    ) -> Observer:
+        """Call the function whenever a matching event is triggered.
+
+        Its first parameter is an `On`, and any others are those of a system. `pattern` and `filters`
+        stand in for an annotation like `Annotated[On[Click], With[Door]]`. `components` adds to those
+        of the pattern, and `entities` limits it to events that reach one of them.
+        """
+        self._structure.check_unlocked()
+        observer = Observer(
+            self, function, pattern, components, filters, [run_if] if callable(run_if) else run_if
+        )
+        self._observers.add(observer, None if entities is None else list(entities))
+        return observer
+
+    def trigger(self, event: Event, target: Entity | None = None, *, components: Iterable[type] = ()) -> None:
+        """Run the event's observers now. `components` are those that patterns match on."""
+        self._structure.check_unlocked()
+        self._observers.check_trigger(event, target)
+        if target is None or target._alive:
+            self._observers.trigger(event, target, tuple(components))
+            return
+        check_usable(target)  # which leaves an entity whose spawn waits for the running operation
+        later = Commands(self)
+        later.trigger(event, target, components=components)
+        self._structure.defer(later.apply)
+
+    def send(self, message: object) -> None:
+        """Leave a message for every `MessageReader` of its type, until the end of the next frame."""
+        if isinstance(message, type):
+            raise TypeError(f"{message.__name__} is a class, not a message. Write {message.__name__}().")
+        self._messages[type(message)].send(message)
+
+    def add_systems(self, label: Hashable, *members: Member) -> None:
+        """Add systems and sets to the schedule with this label, such as `Update` or `OnEnter(state)`."""
+        self.schedule(label).add(*members)
+
+    def schedule(self, label: Hashable) -> Schedule:
+        """The schedule with this label. It is made if there is none."""
+        if label in (OnEnter, OnExit, OnTransition) or callable(label) or isinstance(label, Group):
+            raise ScheduleError(f"{label!r} is not a schedule. Name one first: add_systems(Update, system).")
+        if label not in self._schedules:
+            self._schedules[label] = Schedule()
+        return self._schedules[label]
+
+    def run_schedule(self, label: Hashable) -> None:
+        """Run the schedule with this label, if there is one."""
+        if schedule := self._schedules.get(label):
+            schedule.run(self)
+
+    def step(self, seconds: float = 0.0) -> None:
+        """Run one frame's schedules, this long after the last frame. An `App` does this for you."""
+        if self._stepping:
+            raise WorldError("A frame cannot begin inside a frame. Step from outside systems and observers.")
+        delta_ns = round(number(seconds, "The length of a step", low=0) * SECOND)
+        self._stepping = True
+        try:
+            run_frame(self, delta_ns)
+        finally:
+            self._stepping = False
+
+    def add_state(self, initial: Enum, *, within: Enum | None = None) -> None:
+        """Add a state machine over an Enum. With `within`, it exists only while that state is current."""
+        self._states.add(initial, within)
+
+    def set_state(self, state: Enum, *, if_different: bool = False) -> None:
+        """Ask for a state, from the next `apply_state_transition` on. The last request wins.
+
+        Asking for the current state leaves and enters it again, unless `if_different` is true.
+        """
+        self._structure.check_unlocked()
+        self._states.request(state, if_different)
+
+    def add_plugin(self, plugin: Plugin) -> None:
+        """Build the plugin, unless one of its type was built already."""
+        if isinstance(plugin, type):
+            raise TypeError(f"{plugin.__name__} is a class, not a plugin. Write {plugin.__name__}().")
+        if type(plugin) not in self._plugins:
+            self._plugins.add(type(plugin))
+            plugin.build(self)
+
+    @contextmanager
+    def read_only(self, where: str) -> Iterator[WorldView]:
+        """Refuse structural changes inside the block. Errors say "cannot be changed `where`"."""
+        outer, self._structure.lock = self._structure.lock, where
+        try:
+            yield WorldView(self)
+        finally:
+            self._structure.lock = outer
+
+
+def apply_state_transition(world: World) -> None:
+    """The system that makes requested states current. Every frame runs it in `StateTransition`."""
+    world._states.apply()

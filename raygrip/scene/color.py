@@ -1,0 +1,70 @@
+"""Colours: sRGB from users, linear for lighting and blending."""
+
+from __future__ import annotations
+
+import functools
+from collections.abc import Iterable
+from typing import Any, NamedTuple, TypeAlias
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from raygrip.checks import suggestion
+
+ColorLike: TypeAlias = str | Iterable[float]
+"""A CSS name, "#rrggbb", "#rrggbbaa", or three or four sRGB numbers from 0 to 1."""
+
+
+class Color(NamedTuple):
+    """sRGB and opacity, each from 0 to 1."""
+
+    red: float
+    green: float
+    blue: float
+    alpha: float = 1.0
+
+    def with_alpha(self, alpha: float) -> Color:
+        return as_color((*self[:3], alpha))
+
+    def mix(self, other: ColorLike, fraction: float) -> Color:
+        return Color(*(a + (b - a) * fraction for a, b in zip(self, as_color(other), strict=True)))
+
+
+def as_color(value: Any, what: str = "color") -> Color:
+    if isinstance(value, str):
+        return _parse(value, what)
+    try:
+        color = Color(*map(float, value))
+    except (TypeError, ValueError):
+        raise TypeError(
+            f"{what} must be a name, '#rrggbb', or three or four numbers, not {value!r}."
+        ) from None
+    if not all(0 <= part <= 1 for part in color):
+        raise ValueError(f"{what} takes numbers from 0 to 1, not {value!r}. Divide bytes by 255.")
+    return color
+
+
+@functools.lru_cache(maxsize=512)
+def _parse(text: str, what: str) -> Color:
+    from PIL import ImageColor
+
+    if text == "transparent":
+        return Color(0, 0, 0, 0)
+    try:
+        return Color(*(min(part / 255, 1) for part in ImageColor.getrgb(text)))
+    except ValueError:
+        hint = suggestion(text.lower(), ImageColor.colormap) or " Use a CSS name or '#rrggbb'."
+        raise ValueError(f"{what} {text!r} is not a colour.{hint}") from None
+
+
+def to_linear(colors: ArrayLike) -> NDArray[np.float32]:
+    """RGBA rows with the sRGB curve taken off the colour."""
+    result = np.array(colors, np.float32)
+    rgb = result[..., :3]
+    rgb[:] = np.where(rgb <= 0.04045, rgb / 12.92, ((rgb + 0.055) / 1.055) ** 2.4)
+    return result
+
+
+@functools.lru_cache(maxsize=4096)
+def linear(color: Color) -> tuple[float, ...]:
+    return tuple(to_linear(color).tolist())

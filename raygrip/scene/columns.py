@@ -1,0 +1,43 @@
+"""Helpers for numpy columns that grow with the scene."""
+
+from typing import Any, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+S = TypeVar("S", bound=np.generic)
+
+Rows = NDArray[np.int32]
+Floats = NDArray[np.float64]
+
+NO_ROWS: Rows = np.empty(0, np.int32)
+
+
+def grown(column: NDArray[S], length: int, fill: Any = 0) -> NDArray[S]:
+    """The column itself if it has this many rows, else a copy that has."""
+    if len(column) >= length:
+        return column
+    result = np.full((length, *column.shape[1:]), fill, column.dtype)
+    result[: len(column)] = column
+    return result
+
+
+class RowLog:
+    """The rows that changed since its reader last took them. It stays small if nobody does."""
+
+    def __init__(self) -> None:
+        self._parts: list[Rows] = []
+
+    def __bool__(self) -> bool:
+        return bool(self._parts)
+
+    def add(self, rows: Rows) -> None:
+        if len(self._parts) >= 32:
+            self._parts = [self.take()]
+        self._parts.append(rows)
+
+    def take(self) -> Rows:
+        parts, self._parts = self._parts, []
+        if len(parts) > 1:
+            return np.unique(np.concatenate(parts))
+        return parts[0] if parts else NO_ROWS

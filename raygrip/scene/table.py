@@ -1,0 +1,184 @@
+"""Every transform of a world, in numpy columns that are brought up to date on demand."""
+
+from __future__ import annotations
+
+import threading
+from collections.abc import Callable
+
+import numpy as np
+
+from raygrip.ecs import Add, Commands, Entity, Hidden, On, Remove, Reparent, World
+
+from .columns import Floats, RowLog, Rows, grown
+
+PARENT, FIRST_CHILD, NEXT, PREVIOUS, HIDDEN = range(5)
+_UNLINKED = (-1, -1, -1, -1, 1)
+_IDENTITY = (0, 0, 0, 0, 0, 0, 1, 1, 1, 1)
+
+
+class TransformTable:
+    """One row for each entity with a Transform. Entities without one pass their parent's on.
+
+    Call `sync` before reading `matrices`, `rotations` or `visible`.
+    """
+
+    def __init__(self, world: World) -> None:
+        self.rows: dict[Entity, int] = {}
+        self.entities: list[Entity | None] = []
+        self.local: Floats = np.empty((0, 10))  # position, rotation, scale
+        self.matrices: Floats = np.empty((0, 3, 4))
+        self.rotations: Floats = np.empty((0, 4))
+        self.visible = np.empty(0, np.bool_)
+        self.moved: set[int] = set()
+        self.touched: set[int] = set()  # changed in some way that moves nothing
+        self.pending: dict[Callable[[], None], None] = {}  # work that the next sync does first
+        self.motion = 0  # counts the syncs that moved something
+        self._links: Rows = np.empty((0, 5), np.int32)
+        self._marks = np.empty(0, np.bool_)
+        self._updated: Rows = np.empty(0, np.int32)
+        self._free: list[int] = []
+        self._logs: list[RowLog] = []
+        self._lock = threading.RLock()  # systems that only read may still sync side by side
+        self._syncing = False
+        world.observe(self._on_reparent)
+        world.observe(self._on_hide)
+        world.observe(self._on_show)
+
+    @classmethod
+    def of(cls, world: World) -> TransformTable:
+        return world.get_resource(cls) or world.insert_resource(cls(world))
+
+    def watch(self) -> RowLog:
+        """A log of the rows that each later sync updates, starting with all there are."""
+        self._logs.append(RowLog())
+        self._logs[-1].add(np.fromiter(self.rows.values(), np.int32, len(self.rows)))
+        return self._logs[-1]
+
+    def add(self, entity: Entity) -> int:
+        if not self._free:
+            self._grow()
+        row = self.rows[entity] = self._free.pop()
+        self.entities[row] = entity
+        self._attach(entity, row)
+        if self._attach_below(entity):
+            self.moved.add(row)
+        return row
+
+    def remove(self, entity: Entity) -> None:
+        row = self.rows.pop(entity)
+        self.entities[row] = None
+        self._attach_below(entity)
+        self._unlink(row)
+        self._links[row] = _UNLINKED
+        self.touched.add(row)
+        self._free.append(row)
+
+    def sync(self) -> None:
+        if not (self.moved or self.touched or self.pending or self._syncing):
+            return
+        with self._lock:
+            outer, self._syncing = self._syncing, True
+            try:
+                self._finish_pending()
+                self._propagate()
+            finally:
+                self._syncing = outer
+
+    def _finish_pending(self) -> None:
+        while self.pending:
+            work = next(iter(self.pending))
+            del self.pending[work]
+            work()
+
+    def _propagate(self) -> None:
+        from .propagation import propagate
+
+        dirty = self.moved | self.touched
+        if not dirty:
+            return
+        self.motion += bool(self.moved)
+        self.moved -= dirty
+        self.touched -= dirty
+        rows = np.fromiter(dirty, np.int32, len(dirty))
+        count = propagate(
+            rows,
+            self.local,
+            self._links,
+            self._marks,
+            self.matrices,
+            self.rotations,
+            self.visible,
+            self._updated,
+        )
+        updated = self._updated[:count].copy()
+        for log in self._logs:
+            log.add(updated)
+
+    def _grow(self) -> None:
+        old, new = len(self.entities), max(64, 2 * len(self.entities))
+        self.entities += [None] * (new - old)
+        self._free += reversed(range(old, new))
+        self.local = grown(self.local, new, _IDENTITY)
+        self.matrices = grown(self.matrices, new)
+        self.rotations = grown(self.rotations, new)
+        self.visible = grown(self.visible, new)
+        self._links = grown(self._links, new, _UNLINKED)
+        self._marks = grown(self._marks, new)
+        self._updated = grown(self._updated, new)
+
+    def _on_reparent(self, on: On[Reparent]) -> None:
+        self.moved.update(self._attach_from(on.entity))
+
+    def _on_hide(self, on: On[Add[Hidden]]) -> None:
+        self._attach_from(on.entity)
+
+    def _on_show(self, on: On[Remove[Hidden]], commands: Commands) -> None:
+        entity = on.entity
+        commands.call(lambda _: self._attach_from(entity))  # once the mark is gone
+
+    def _attach_from(self, entity: Entity) -> list[int]:
+        if entity not in self.rows:
+            return self._attach_below(entity)
+        self._attach(entity, self.rows[entity])
+        return [self.rows[entity]]
+
+    def _attach_below(self, entity: Entity) -> list[int]:
+        """Attach the nearest descendants that have rows, and return those."""
+        rows = []
+        below = list(entity.children)
+        for descendant in below:
+            if descendant in self.rows:
+                rows.append(self.rows[descendant])
+                self._attach(descendant, rows[-1])
+            else:
+                below += descendant.children
+        return rows
+
+    def _attach(self, entity: Entity, row: int) -> None:
+        """Put the row under that of its nearest ancestor with one, hidden if anything on the way is."""
+        hidden, above = Hidden in entity, entity.parent
+        while above is not None and above not in self.rows:
+            hidden, above = hidden or Hidden in above, above.parent
+        links = self._links
+        self._unlink(row)
+        links[row, HIDDEN] = hidden
+        if above is not None:
+            parent = self.rows[above]
+            sibling = links[parent, FIRST_CHILD]
+            links[row, PARENT], links[row, NEXT], links[parent, FIRST_CHILD] = parent, sibling, row
+            if sibling >= 0:
+                links[sibling, PREVIOUS] = row
+        self.touched.add(row)
+
+    def _unlink(self, row: int) -> None:
+        links = self._links
+        parent, _, following, previous, _ = links[row].tolist()
+        if parent < 0:
+            return
+        if previous >= 0:
+            links[previous, NEXT] = following
+        else:
+            links[parent, FIRST_CHILD] = following
+        if following >= 0:
+            links[following, PREVIOUS] = previous
+        links[row, PARENT] = links[row, NEXT] = links[row, PREVIOUS] = -1

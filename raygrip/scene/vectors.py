@@ -1,0 +1,231 @@
+"""Immutable vectors and rotations. They are tuples, so numpy takes them as they are."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterable
+from typing import Any, NamedTuple, TypeAlias, overload
+
+VecLike: TypeAlias = Iterable[float]
+"""Three numbers in any sequence or array."""
+
+QuatLike: TypeAlias = Iterable[float]
+"""Four numbers, xyzw, in any sequence or array."""
+
+_make = tuple.__new__
+
+
+def _spread(other: Any) -> Any:
+    return (other, other, other) if not hasattr(other, "__len__") else other
+
+
+class Vec3(NamedTuple):
+    """A point or direction. Operators work element by element, with a number or any three numbers."""
+
+    x: float = 0.0
+    y: float = 0.0
+    z: float = 0.0
+
+    def __add__(self, other: VecLike | float) -> Vec3:  # type: ignore[override]
+        x, y, z = _spread(other)
+        return _make(Vec3, (self[0] + x, self[1] + y, self[2] + z))
+
+    def __radd__(self, other: VecLike | float) -> Vec3:
+        return self + other
+
+    def __sub__(self, other: VecLike | float) -> Vec3:
+        x, y, z = _spread(other)
+        return _make(Vec3, (self[0] - x, self[1] - y, self[2] - z))
+
+    def __rsub__(self, other: VecLike | float) -> Vec3:
+        return -self + other
+
+    def __mul__(self, other: VecLike | float) -> Vec3:  # type: ignore[override]
+        x, y, z = _spread(other)
+        return _make(Vec3, (self[0] * x, self[1] * y, self[2] * z))
+
+    def __rmul__(self, other: VecLike | float) -> Vec3:  # type: ignore[override]
+        return self * other
+
+    def __truediv__(self, other: VecLike | float) -> Vec3:
+        x, y, z = _spread(other)
+        return _make(Vec3, (self[0] / x, self[1] / y, self[2] / z))
+
+    def __rtruediv__(self, other: VecLike | float) -> Vec3:
+        x, y, z = _spread(other)
+        return _make(Vec3, (x / self[0], y / self[1], z / self[2]))
+
+    def __neg__(self) -> Vec3:
+        return _make(Vec3, (-self[0], -self[1], -self[2]))
+
+    def __repr__(self) -> str:
+        return f"Vec3({self[0]:.6g}, {self[1]:.6g}, {self[2]:.6g})"
+
+    @property
+    def length(self) -> float:
+        return math.hypot(*self)
+
+    def normalized(self) -> Vec3:
+        length = math.hypot(*self)
+        if length == 0:
+            raise ValueError("A zero vector has no direction. Check its length first.")
+        return _make(Vec3, (self[0] / length, self[1] / length, self[2] / length))
+
+    def dot(self, other: VecLike) -> float:
+        x, y, z = other
+        return self[0] * x + self[1] * y + self[2] * z
+
+    def cross(self, other: VecLike) -> Vec3:
+        a, b, c = self
+        x, y, z = other
+        return _make(Vec3, (b * z - c * y, c * x - a * z, a * y - b * x))
+
+    def distance(self, other: VecLike) -> float:
+        return math.dist(self, other)
+
+    def angle_deg(self, other: VecLike) -> float:
+        """The angle between two directions."""
+        return math.degrees(math.atan2(self.cross(other).length, self.dot(other)))
+
+    def lerp(self, other: VecLike, fraction: float) -> Vec3:
+        return self - (self - other) * fraction
+
+
+class Quat(NamedTuple):
+    """A unit quaternion, xyzw. `a * b` turns by b and then by a; `a * vector` turns a vector."""
+
+    x: float = 0.0
+    y: float = 0.0
+    z: float = 0.0
+    w: float = 1.0
+
+    @staticmethod
+    def from_axis_angle(axis: VecLike, angle_deg: float) -> Quat:
+        half = math.radians(angle_deg) / 2
+        return Quat(*(as_direction(axis, "axis") * math.sin(half)), math.cos(half))
+
+    @staticmethod
+    def from_euler(*, yaw_deg: float = 0.0, pitch_deg: float = 0.0, roll_deg: float = 0.0) -> Quat:
+        """Yaw turns left about Y, then pitch tips up about X, then roll turns about Z."""
+        turn = Quat.from_axis_angle
+        return turn((0, 1, 0), yaw_deg) * turn((1, 0, 0), pitch_deg) * turn((0, 0, 1), roll_deg)
+
+    @staticmethod
+    def between(start: VecLike, end: VecLike) -> Quat:
+        """The shortest rotation from one direction to another."""
+        a, b = as_direction(start, "start"), as_direction(end, "end")
+        if a.dot(b) < -1 + 1e-12:
+            return Quat.from_axis_angle(_perpendicular(a), 180)
+        return as_quat((*a.cross(b), 1 + a.dot(b)), "rotation")
+
+    @staticmethod
+    def looking(direction: VecLike, up: VecLike = (0, 1, 0)) -> Quat:
+        """The rotation that points -Z along the direction, with +Y as near to `up` as it can be."""
+        back = -as_direction(direction, "direction")
+        right = as_direction(up, "up").cross(back)
+        right = (right if right.length > 1e-9 else _perpendicular(back)).normalized()
+        (xx, xy, xz), (yx, yy, yz), (zx, zy, zz) = right, back.cross(right), back
+        # Each row is the quaternion times one of its parts. The largest is the most exact.
+        rows = (
+            (1 + xx - yy - zz, xy + yx, xz + zx, yz - zy),
+            (xy + yx, 1 - xx + yy - zz, yz + zy, zx - xz),
+            (xz + zx, yz + zy, 1 - xx - yy + zz, xy - yx),
+            (yz - zy, zx - xz, xy - yx, 1 + xx + yy + zz),
+        )
+        return as_quat(rows[max(range(4), key=lambda i: rows[i][i])], "rotation")
+
+    @overload  # type: ignore[override]
+    def __mul__(self, other: Quat) -> Quat: ...  # type: ignore[overload-overlap]
+    @overload
+    def __mul__(self, other: VecLike) -> Vec3: ...
+    def __mul__(self, other: Any) -> Quat | Vec3:
+        x, y, z, w = self
+        if isinstance(other, Quat):
+            a, b, c, d = other
+            return _make(
+                Quat,
+                (
+                    w * a + x * d + y * c - z * b,
+                    w * b - x * c + y * d + z * a,
+                    w * c + x * b - y * a + z * d,
+                    w * d - x * a - y * b - z * c,
+                ),
+            )
+        try:
+            a, b, c = other
+        except (TypeError, ValueError):
+            raise TypeError(f"A Quat multiplies a Quat or three numbers, not {other!r}.") from None
+        i, j, k = 2 * (y * c - z * b), 2 * (z * a - x * c), 2 * (x * b - y * a)
+        return _make(Vec3, (a + w * i + y * k - z * j, b + w * j + z * i - x * k, c + w * k + x * j - y * i))
+
+    def __rmul__(self, other: object) -> Any:
+        raise TypeError("Put the Quat first: quat * vector.")
+
+    def __add__(self, other: object) -> Any:
+        raise TypeError("Rotations are combined by multiplying them: a * b.")
+
+    def __repr__(self) -> str:
+        return f"Quat({self[0]:.6g}, {self[1]:.6g}, {self[2]:.6g}, {self[3]:.6g})"
+
+    @property
+    def forward(self) -> Vec3:
+        """Where it turns -Z to."""
+        return self * (0.0, 0.0, -1.0)
+
+    def inverse(self) -> Quat:
+        return _make(Quat, (-self[0], -self[1], -self[2], self[3]))
+
+    def to_rotation_vector(self) -> Vec3:
+        """The axis times the angle in radians, the short way round."""
+        axis = Vec3(*self[:3]) * math.copysign(1, self[3])
+        sine = axis.length
+        return axis * (2 * math.atan2(sine, abs(self[3])) / sine) if sine else axis
+
+    def slerp(self, other: Quat, fraction: float) -> Quat:
+        turn = (other * self.inverse()).to_rotation_vector()
+        return (
+            Quat.from_axis_angle(turn, math.degrees(turn.length) * fraction) * self if turn.length else self
+        )
+
+
+def _perpendicular(direction: Vec3) -> Vec3:
+    return Vec3(0, 0, 1).cross(direction) if abs(direction.z) < 0.9 else Vec3(0, 1, 0).cross(direction)
+
+
+def as_vec3(value: Any, what: str) -> Vec3:
+    """Three finite floats from a user's value, or an error that names `what`."""
+    try:
+        x, y, z = value
+        if math.isfinite(x) and math.isfinite(y) and math.isfinite(z):
+            return _make(Vec3, (float(x), float(y), float(z)))
+    except (TypeError, ValueError):
+        raise TypeError(f"{what} must be three numbers (x, y, z), not {value!r}.") from None
+    raise ValueError(f"{what} must be finite, not {value!r}.")
+
+
+def as_size(value: Any, what: str) -> Vec3:
+    """Like `as_vec3`, where one number stands for all three."""
+    return as_vec3((value,) * 3 if getattr(value, "shape", None) == () else _spread(value), what)
+
+
+def as_direction(value: Any, what: str) -> Vec3:
+    x, y, z = as_vec3(value, what)
+    length = math.hypot(x, y, z)
+    if not 0 < length < math.inf:
+        raise ValueError(f"{what} must point somewhere, but it is {value!r}.")
+    return _make(Vec3, (x / length, y / length, z / length))
+
+
+def as_quat(value: Any, what: str) -> Quat:
+    try:
+        x, y, z, w = value
+        length = math.hypot(x, y, z, w)
+    except (TypeError, ValueError):
+        raise TypeError(
+            f"{what} must be a quaternion (x, y, z, w), not {value!r}. For angles, use Quat.from_euler()."
+        ) from None
+    if not 0 < length < math.inf:
+        raise ValueError(
+            f"{what} must be finite and not zero, but it is {value!r}. No rotation is (0, 0, 0, 1)."
+        )
+    return _make(Quat, (float(x) / length, float(y) / length, float(z) / length, float(w) / length))

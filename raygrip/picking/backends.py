@@ -1,0 +1,138 @@
+"""Backends find hits. Their streams are merged into one, lazily, front to back."""
+
+from __future__ import annotations
+
+import itertools
+import math
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Protocol
+
+from raygrip.ecs import World, WorldError
+from raygrip.scene.table import TransformTable
+
+from .probes import Hit, Probe, check_probe
+
+
+class Backend(Protocol):
+    """Something that can be hit: meshes, panels, a physics engine, a volume of data."""
+
+    @property
+    def order(self) -> int:
+        """Its layer. Every hit of a higher layer comes before those of a lower one, however far."""
+
+    @property
+    def probes(self) -> tuple[type[Probe], ...]:
+        """The kinds of probe that it takes."""
+
+    def cast(self, probe: Probe, /) -> Iterable[Hit]:
+        """Yield hits front to back, or return a finished list in any order."""
+
+
+class BoundedHits(ABC, Iterator[Hit]):
+    """What a backend may return so as never to search behind another backend's nearer hit."""
+
+    @abstractmethod
+    def next_within(self, distance: float) -> Hit | None:
+        """The next hit if it is no further than this. It may be asked again with a greater distance."""
+
+    def __next__(self) -> Hit:
+        if (hit := self.next_within(math.inf)) is None:
+            raise StopIteration
+        return hit
+
+
+class Backends:
+    """The resource that holds a world's backends. Equal distances go to the one that was added first."""
+
+    def __init__(self, world: World) -> None:
+        self._table = TransformTable.of(world)
+        self._backends: list[Backend] = []
+
+    def add(self, backend: Backend) -> None:
+        missing = [name for name in ("order", "probes", "cast") if not hasattr(backend, name)]
+        if missing or isinstance(backend, type):
+            raise TypeError(f"{backend!r} is not a backend. Pass an object with order, probes and cast().")
+        self._backends.append(backend)
+
+    def remove(self, backend: Backend) -> None:
+        if backend not in self._backends:
+            raise ValueError(f"{backend!r} is not among the backends.")
+        self._backends.remove(backend)
+
+    def cast(self, probe: Probe) -> HitStream:
+        """Every hit, by layer and then front to back, each found only when it is asked for."""
+        check_probe(probe)
+        return HitStream(self._table, probe, [b for b in self._backends if isinstance(probe, b.probes)])
+
+
+class _Source:
+    """One backend's hits, with the next one held ready for comparison."""
+
+    __slots__ = ("backend", "bounded", "head", "hits", "last")
+
+    def __init__(self, backend: Backend, probe: Probe) -> None:
+        found = backend.cast(probe)
+        if not isinstance(found, Iterable):
+            raise TypeError(f"{type(backend).__name__}.cast() gave {found!r}. Yield hits, or return a list.")
+        self.backend = backend
+        self.hits = iter(
+            sorted(found, key=lambda hit: hit.distance) if isinstance(found, Sequence) else found
+        )
+        self.bounded = found if isinstance(found, BoundedHits) else None
+        self.head: Hit | None = None
+        self.last = 0.0
+
+    def peek(self, limit: float) -> Hit | None:
+        if self.head is None:
+            hit = self.bounded.next_within(limit) if self.bounded is not None else next(self.hits, None)
+            if hit is not None:
+                if not isinstance(hit, Hit) or not hit.distance >= self.last - 1e-9:
+                    raise ValueError(
+                        f"{type(self.backend).__name__}.cast() gave {hit!r} after one at {self.last:g}. "
+                        "Yield Hit objects front to back, or return a list, which is sorted for you."
+                    )
+                self.head, self.last = hit, hit.distance
+        return self.head if self.head is not None and self.head.distance <= limit else None
+
+
+class HitStream(Iterator[Hit]):
+    """It skips entities that went or were hidden, and raises if it is resumed after anything moved."""
+
+    def __init__(self, table: TransformTable, probe: Probe, backends: list[Backend]) -> None:
+        self.limit = probe.reach
+        """Nothing further than this is searched for. It may be lowered on the way."""
+        self._table = table
+        self._probe = probe
+        self._layers = itertools.groupby(sorted(backends, key=lambda b: -b.order), key=lambda b: b.order)
+        self._sources: list[_Source] = []
+        self._motion: int | None = None
+
+    def __next__(self) -> Hit:
+        self._table.sync()
+        if self._motion not in (None, self._table.motion):
+            raise WorldError(
+                "The scene moved while a raycast was being read, so its order no longer holds. "
+                "Collect the hits first with list(), or move things through commands."
+            )
+        self._motion = self._table.motion
+        while True:
+            hit = self._take_nearest()
+            if hit is None:
+                self._sources = [_Source(backend, self._probe) for backend in next(self._layers)[1]]
+            elif hit.entity.visible:
+                return hit
+
+    def _take_nearest(self) -> Hit | None:
+        limit = self.limit
+        for source in self._sources:  # those that cannot be bounded go first, and so bound the others
+            if (source.bounded is None or source.head is not None) and (hit := source.peek(limit)):
+                limit = hit.distance
+        nearest = None
+        for source in self._sources:
+            if (hit := source.peek(limit)) and (nearest is None or hit.distance < limit):
+                nearest, limit = source, hit.distance
+        if nearest is None:
+            return None
+        hit, nearest.head = nearest.head, None
+        return hit

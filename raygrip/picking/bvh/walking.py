@@ -1,0 +1,487 @@
+"""The kernel that walks both levels front to back, and the exact tests at its leaves.
+
+A priority queue holds tree nodes, instances and confirmed hits by distance. A hit that comes out of
+it is nearer than anything still in it, so the walk can stop there and be resumed later.
+"""
+
+import math
+from typing import TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from raygrip.jit import helper, kernel, wide
+from raygrip.scene.columns import Floats, Rows
+
+from . import layout as at
+
+V: TypeAlias = tuple[float, float, float]
+
+NODE, INSTANCE, HIT = 0, 1 << 32, 2 << 32  # added to a number, they make a queue entry's code
+MISS = math.inf
+
+
+@helper
+def _add(a: V, b: V, times: float) -> V:
+    return a[0] + b[0] * times, a[1] + b[1] * times, a[2] + b[2] * times
+
+
+@helper
+def _sub(a: V, b: V) -> V:
+    return a[0] - b[0], a[1] - b[1], a[2] - b[2]
+
+
+@helper
+def _times(a: V, factor: float) -> V:
+    return a[0] * factor, a[1] * factor, a[2] * factor
+
+
+@helper
+def _dot(a: V, b: V) -> float:
+    return a[0] * b[0] + a[1] * b[1] + a[2] * b[2]
+
+
+@helper
+def _cross(a: V, b: V) -> V:
+    return a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]
+
+
+@helper
+def _norm(a: V) -> float:
+    return math.sqrt(_dot(a, a))
+
+
+@helper
+def _three(table: Floats, row: int, start: int) -> V:
+    return table[row, start], table[row, start + 1], table[row, start + 2]
+
+
+@helper
+def _column(m: Floats, j: int) -> V:
+    return m[0, j], m[1, j], m[2, j]
+
+
+@helper
+def _turn(m: Floats, a: V) -> V:
+    return _dot(_three(m, 0, 0), a), _dot(_three(m, 1, 0), a), _dot(_three(m, 2, 0), a)
+
+
+@helper
+def _turn_transposed(m: Floats, a: V) -> V:
+    return _dot(_column(m, 0), a), _dot(_column(m, 1), a), _dot(_column(m, 2), a)
+
+
+@helper
+def _move(m: Floats, a: V) -> V:
+    return _add(_turn(m, a), _column(m, 3), 1.0)
+
+
+@helper
+def _into(frame: Floats, point: V) -> V:
+    """A world point in an instance's space. Subtracting first keeps it exact far from the origin."""
+    return _turn(frame[at.INVERSE], _sub(point, _column(frame[at.FORWARD], 3)))
+
+
+@helper
+def _enter_box(boxes: Floats, row: int, origin: V, inverse: V, pad: V, limit: float) -> float:
+    """Where a ray enters a padded box. The comparisons ignore the NaN of a ray that lies in a side."""
+    near, far = 0.0, limit
+    for axis in range(3):
+        a = (boxes[row, axis] - pad[axis] - origin[axis]) * inverse[axis]
+        b = (boxes[row, axis + 3] + pad[axis] - origin[axis]) * inverse[axis]
+        if inverse[axis] < 0:
+            a, b = b, a
+        if a > near:
+            near = a
+        if b < far:
+            far = b
+    return near * (1 - 1e-15) if near <= far * (1 + 1e-15) else MISS
+
+
+@helper
+def _box_distance(boxes: Floats, row: int, point: V) -> float:
+    total = 0.0
+    for axis in range(3):
+        total += max(boxes[row, axis] - point[axis], point[axis] - boxes[row, axis + 3], 0.0) ** 2
+    return math.sqrt(total)
+
+
+@helper
+def _ray_triangle(a: V, b: V, c: V, origin: V, direction: V, z: int) -> float:
+    """The watertight test of Woop, Benthin and Wald: neighbours compute their shared edge alike."""
+    x, y = (z + 1) % 3, (z + 2) % 3
+    sx, sy = direction[x] / direction[z], direction[y] / direction[z]
+    a, b, c = _sub(a, origin), _sub(b, origin), _sub(c, origin)
+    ax, ay = a[x] - sx * a[z], a[y] - sy * a[z]
+    bx, by = b[x] - sx * b[z], b[y] - sy * b[z]
+    cx, cy = c[x] - sx * c[z], c[y] - sy * c[z]
+    u, v, w = cx * by - cy * bx, ax * cy - ay * cx, bx * ay - by * ax
+    if min(u, v, w) < 0 < max(u, v, w):
+        return MISS
+    distance = (u * a[z] + v * b[z] + w * c[z]) / ((u + v + w) * direction[z])
+    return distance if distance >= 0 else MISS
+
+
+@helper
+def _nearest_on_edge(a: V, b: V, point: V) -> V:
+    edge = _sub(b, a)
+    along = _dot(_sub(point, a), edge) / _dot(edge, edge)
+    return _add(a, edge, min(along, 1.0)) if along > 0 else a
+
+
+@helper
+def _weights(a: V, b: V, c: V, point: V) -> V:
+    """The barycentric coordinates of the point's projection."""
+    normal = _cross(_sub(b, a), _sub(c, a))
+    area = _dot(normal, normal)
+    u = _dot(_cross(_sub(c, b), _sub(point, b)), normal) / area
+    v = _dot(_cross(_sub(a, c), _sub(point, c)), normal) / area
+    return u, v, 1 - u - v
+
+
+@helper
+def _nearest_on_triangle(a: V, b: V, c: V, point: V) -> V:
+    u, v, w = _weights(a, b, c, point)
+    if u >= 0 and v >= 0 and w >= 0:
+        return _add(_add(a, _sub(b, a), v), _sub(c, a), w)
+    nearest = _nearest_on_edge(a, b, point)
+    for other in (_nearest_on_edge(b, c, point), _nearest_on_edge(c, a, point)):
+        if _norm(_sub(other, point)) < _norm(_sub(nearest, point)):
+            nearest = other
+    return nearest
+
+
+@helper
+def _nearest_on_collider(shape: int, frame: Floats, point: V) -> V:
+    """The nearest point of a solid unit sphere or box under any matrix."""
+    m = frame[at.FORWARD]
+    local = _into(frame, point)
+    if (_norm(local) if shape == at.UNIT_SPHERE else max(abs(local[0]), abs(local[1]), abs(local[2]))) <= 1:
+        return point
+    x, y, z = _column(m, 0), _column(m, 1), _column(m, 2)
+    offset = _sub(point, _column(m, 3))
+    if shape == at.UNIT_BOX:
+        u = v = w = 0.0
+        for _ in range(200):  # coordinate descent, which takes one round unless the box is sheared
+            before = u, v, w
+            u = max(-1.0, min(1.0, _dot(_add(_add(offset, y, -v), z, -w), x) / _dot(x, x)))
+            v = max(-1.0, min(1.0, _dot(_add(_add(offset, x, -u), z, -w), y) / _dot(y, y)))
+            w = max(-1.0, min(1.0, _dot(_add(_add(offset, x, -u), y, -v), z) / _dot(z, z)))
+            if _norm(_sub(before, (u, v, w))) < 1e-12:
+                break
+        return _move(m, (u, v, w))
+    # Bisect for the Lagrange multiplier k at which (M'M + k I) local = M' offset gives a unit vector.
+    target = _turn_transposed(m, offset)
+    low, high = 0.0, _norm(target)
+    for _ in range(60):
+        k = (low + high) / 2
+        p = _add(_turn_transposed(m, x), (1.0, 0.0, 0.0), k)
+        q = _add(_turn_transposed(m, y), (0.0, 1.0, 0.0), k)
+        r = _add(_turn_transposed(m, z), (0.0, 0.0, 1.0), k)
+        solved = _dot(_cross(q, r), target), _dot(_cross(r, p), target), _dot(_cross(p, q), target)
+        local = _times(solved, 1 / _dot(p, _cross(q, r)))
+        low, high = (k, high) if _norm(local) > 1 else (low, k)
+    return _move(m, local)
+
+
+@helper
+def _approach(shape: int, frame: Floats, a: V, b: V, c: V, origin: V, direction: V, radius: float) -> float:
+    """How far a sphere travels until it touches a collider, or the triangle abc.
+
+    The distance to a convex shape is convex along a line, so Newton's method never overshoots.
+    """
+    travelled = 0.0
+    for _ in range(48):
+        centre = _add(origin, direction, travelled)
+        nearest = (
+            _nearest_on_triangle(a, b, c, centre)
+            if shape >= 0
+            else _nearest_on_collider(shape, frame, centre)
+        )
+        towards = _sub(nearest, centre)
+        distance = _norm(towards)
+        if distance <= radius * (1 + 1e-9):
+            return travelled
+        closing = _dot(towards, direction) / distance
+        if not closing > 1e-9:
+            break
+        travelled += (distance - radius) / closing
+    return MISS
+
+
+@helper
+def _test_collider(shape: int, frame: Floats, origin: V, direction: V, radius: float, mode: int) -> float:
+    """A ray that starts inside misses, as it would a mesh. A sphere or tip inside touches."""
+    if mode == at.SPHERE:
+        return _norm(_sub(_nearest_on_collider(shape, frame, origin), origin))
+    if mode == at.SWEEP:
+        return _approach(shape, frame, origin, origin, origin, origin, direction, radius)
+    start, step = _into(frame, origin), _turn(frame[at.INVERSE], direction)
+    if shape == at.UNIT_SPHERE:
+        middle = -_dot(start, step) / _dot(step, step)
+        closest = _add(start, step, middle)
+        spare = 1 - _dot(closest, closest)
+        near = middle - math.sqrt(spare / _dot(step, step)) if spare >= 0 else MISS
+        return near if near >= 0 else MISS
+    near, far = -MISS, MISS
+    for axis in range(3):
+        if step[axis] != 0:
+            a, b = (-1 - start[axis]) / step[axis], (1 - start[axis]) / step[axis]
+            near, far = max(near, min(a, b)), min(far, max(a, b))
+        elif abs(start[axis]) > 1:
+            return MISS
+    return near if 0 <= near <= far else MISS
+
+
+@helper
+def _test_mesh(
+    root: int,
+    two_sided: bool,
+    frame: Floats,
+    origin: V,
+    direction: V,
+    length: float,
+    radius: float,
+    mode: int,
+    boxes: Floats,
+    links: Rows,
+    triangles: Floats,
+    stack: Rows,
+) -> tuple[float, int]:
+    """The nearest triangle of one instance, and its distance.
+
+    Rays are tested in the mesh's space, unnormalised, so distances stay those of the world.
+    Spheres would be distorted there, so their triangles are brought into the world.
+    """
+    forward, inverse = frame[at.FORWARD], frame[at.INVERSE]
+    start, step = _into(frame, origin), _turn(inverse, direction)
+    reciprocal = 1 / step[0], 1 / step[1], 1 / step[2]
+    stretch = _norm(_three(inverse, 0, 0)), _norm(_three(inverse, 1, 0)), _norm(_three(inverse, 2, 0))
+    z = 0 if abs(step[0]) > max(abs(step[1]), abs(step[2])) else 1 if abs(step[1]) > abs(step[2]) else 2
+    best, found = length, -1
+    stack[0], height = root, 1
+    while height:
+        height -= 1
+        node = stack[height]
+        pad = _times(stretch, best if mode == at.SPHERE else radius)
+        first, count = links[node, at.FIRST], links[node, at.COUNT]
+        if count == 0:
+            left = _enter_box(boxes, first, start, reciprocal, pad, best)
+            right = _enter_box(boxes, first + 1, start, reciprocal, pad, best)
+            swap = right < left
+            if mode == at.SPHERE and left == right:
+                swap = _box_distance(boxes, first + 1, start) < _box_distance(boxes, first, start)
+            if max(left, right) < MISS:
+                stack[height] = first if swap else first + 1
+                height += 1
+            if min(left, right) < MISS:
+                stack[height] = first + 1 if swap else first
+                height += 1
+        for triangle in range(first, first + count):
+            a, b, c = (
+                _three(triangles, triangle, 0),
+                _three(triangles, triangle, 3),
+                _three(triangles, triangle, 6),
+            )
+            front = _cross(_sub(b, a), _sub(c, a))
+            distance = MISS
+            if mode == at.RAY:
+                facing = _dot(front, step)
+                if facing < 0 or (two_sided and facing > 0):
+                    distance = _ray_triangle(a, b, c, start, step, z)
+            elif _dot(front, front) > 0 and (
+                mode == at.SPHERE or two_sided or _dot(front, _sub(start, a)) >= 0
+            ):
+                a, b, c = _move(forward, a), _move(forward, b), _move(forward, c)
+                if mode == at.SPHERE:
+                    distance = _norm(_sub(_nearest_on_triangle(a, b, c, origin), origin))
+                else:
+                    distance = _approach(root, frame, a, b, c, origin, direction, radius)
+            if distance < best or (distance == best < MISS and found < 0):
+                best, found = distance, triangle
+    return (best if found >= 0 else MISS), found
+
+
+@helper
+def _collider_contact(shape: int, frame: Floats, centre: V, mode: int) -> tuple[V, V]:
+    point = centre if mode == at.RAY else _nearest_on_collider(shape, frame, centre)
+    x, y, z = _into(frame, point)
+    if shape == at.UNIT_BOX:
+        most = max(abs(x), abs(y), abs(z))
+        x, y, z = (x, 0.0, 0.0) if abs(x) == most else (0.0, y, 0.0) if abs(y) == most else (0.0, 0.0, z)
+    return point, _turn_transposed(frame[at.INVERSE], (x, y, z))
+
+
+@helper
+def _mesh_contact(
+    triangle: int,
+    frame: Floats,
+    triangles: Floats,
+    normals: NDArray[np.float32],
+    origin: V,
+    centre: V,
+    mode: int,
+) -> tuple[V, V]:
+    forward = frame[at.FORWARD]
+    a, b, c = _three(triangles, triangle, 0), _three(triangles, triangle, 3), _three(triangles, triangle, 6)
+    point = centre
+    if mode != at.RAY:
+        point = _nearest_on_triangle(_move(forward, a), _move(forward, b), _move(forward, c), centre)
+    front = _cross(_sub(b, a), _sub(c, a))
+    weights = _weights(a, b, c, _into(frame, point))
+    normal = 0.0, 0.0, 0.0
+    for corner in range(3):
+        given = normals[triangle, 3 * corner : 3 * corner + 3]
+        normal = _add(
+            normal, (np.float64(given[0]), np.float64(given[1]), np.float64(given[2])), weights[corner]
+        )
+    if not _norm(normal) > 1e-6:
+        normal = front
+    if _dot(front, _sub(_into(frame, origin), a)) < 0:
+        normal = _times(normal, -1.0)
+    return point, _turn_transposed(frame[at.INVERSE], normal)
+
+
+@helper
+def _sooner(queue: Floats, a: int, b: int) -> bool:
+    """Ties go by code, so that the order of hits does not depend on the shape of the tree."""
+    return bool(queue[a, 0] < queue[b, 0] or (queue[a, 0] == queue[b, 0] and queue[a, 1] < queue[b, 1]))
+
+
+@helper
+def _swap(queue: Floats, a: int, b: int) -> None:
+    for part in range(3):
+        queue[a, part], queue[b, part] = queue[b, part], queue[a, part]
+
+
+@helper
+def _push(queue: Floats, size: int, distance: float, code: int, triangle: int, length: float) -> int:
+    if not (distance <= length and distance < MISS):
+        return size
+    queue[size, 0], queue[size, 1], queue[size, 2] = distance, code, triangle
+    child = size
+    while child and _sooner(queue, child, (child - 1) // 2):
+        _swap(queue, child, (child - 1) // 2)
+        child = (child - 1) // 2
+    return size + 1
+
+
+@helper
+def _pop(queue: Floats, size: int) -> int:
+    last = size - 1
+    parent = wide(0)
+    _swap(queue, parent, last)
+    while 2 * parent + 1 < last:
+        child = 2 * parent + 1
+        if child + 1 < last and _sooner(queue, child + 1, child):
+            child += 1
+        if not _sooner(queue, child, parent):
+            break
+        _swap(queue, parent, child)
+        parent = child
+    return last
+
+
+@helper
+def _reach_box(boxes: Floats, row: int, origin: V, reciprocal: V, radius: float, mode: int) -> float:
+    if mode == at.SPHERE:
+        return _box_distance(boxes, row, origin)
+    return _enter_box(boxes, row, origin, reciprocal, (radius, radius, radius), MISS)
+
+
+@kernel(
+    "i8(f8[::1], f8[:, ::1], f8, f8[:, ::1], i4[:, ::1], i4[::1], f8[:, ::1], i4[:, ::1], f8[:, :, :, ::1],"
+    " i4[::1], f8[:, ::1], i4[:, ::1], f8[:, ::1], f4[:, ::1], i4[::1])"
+)
+def next_hit(
+    state: Floats,
+    queue: Floats,
+    limit: float,
+    top_boxes: Floats,
+    top_links: Rows,
+    loose: Rows,
+    instance_boxes: Floats,
+    shapes: Rows,
+    frames: Floats,
+    roots: Rows,
+    boxes: Floats,
+    links: Rows,
+    triangles: Floats,
+    normals: NDArray[np.float32],
+    indices: Rows,
+) -> int:
+    """Walk on to the next hit within `limit`, put it in `state`, and return its row."""
+    origin = state[at.ORIGIN], state[at.ORIGIN + 1], state[at.ORIGIN + 2]
+    direction = state[at.DIRECTION], state[at.DIRECTION + 1], state[at.DIRECTION + 2]
+    reciprocal = 1 / direction[0], 1 / direction[1], 1 / direction[2]
+    length, radius, mode, size = (
+        state[at.LENGTH],
+        state[at.RADIUS],
+        int(state[at.MODE]),
+        int(state[at.QUEUED]),
+    )
+    nothing = wide(-1)
+    if size == at.NOT_STARTED:
+        if len(queue) < len(loose) + 2:
+            return at.QUEUE_FULL
+        size += 1
+        for node in range(min(1, len(top_links))):
+            reach = _reach_box(top_boxes, node, origin, reciprocal, radius, mode)
+            size = _push(queue, size, reach, NODE + node, nothing, length)
+        for place in range(len(loose)):
+            row = wide(loose[place])
+            reach = _reach_box(instance_boxes, row, origin, reciprocal, radius, mode)
+            size = _push(queue, size, reach, INSTANCE + row, nothing, length)
+
+    stack = np.empty(at.MAX_DEPTH + 2, np.int32)
+    result = at.NO_HIT
+    while size and queue[0, 0] <= limit and result == at.NO_HIT:
+        if size + 1 >= len(queue):
+            result = at.QUEUE_FULL
+            break
+        distance, code, triangle = queue[0, 0], int(queue[0, 1]), int(queue[0, 2])
+        size = _pop(queue, size)
+        row = code % INSTANCE
+        if code < INSTANCE and top_links[row, at.COUNT] == 0:
+            for child in range(wide(top_links[row, at.FIRST]), top_links[row, at.FIRST] + 2):
+                reach = _reach_box(top_boxes, child, origin, reciprocal, radius, mode)
+                size = _push(queue, size, reach, NODE + child, nothing, length)
+            continue
+        if code < INSTANCE:
+            row = wide(top_links[row, at.FIRST])
+        shape, frame = wide(shapes[row, at.SHAPE]), frames[row]
+        if code < HIT:
+            state[at.TESTS] += 1
+            if shape < 0:
+                distance = _test_collider(shape, frame, origin, direction, radius, mode)
+            else:
+                root, two_sided = wide(roots[shape]), shapes[row, at.TWO_SIDED] != 0
+                distance, triangle = _test_mesh(
+                    root,
+                    two_sided,
+                    frame,
+                    origin,
+                    direction,
+                    length,
+                    radius,
+                    mode,
+                    boxes,
+                    links,
+                    triangles,
+                    stack,
+                )
+            size = _push(queue, size, distance, HIT + row, triangle, length)
+            continue
+
+        centre = _add(origin, direction, distance)
+        if shape < 0:
+            point, normal = _collider_contact(shape, frame, centre, mode)
+        else:
+            point, normal = _mesh_contact(triangle, frame, triangles, normals, origin, centre, mode)
+        normal = _times(normal, 1 / _norm(normal)) if 0 < _norm(normal) < MISS else (0.0, 1.0, 0.0)
+        for axis in range(3):
+            state[at.POINT + axis], state[at.NORMAL + axis] = point[axis], normal[axis]
+        state[at.DISTANCE], state[at.INDEX] = distance, indices[triangle] if shape >= 0 else -1
+        result = row
+    state[at.QUEUED] = size
+    return result

@@ -1,0 +1,91 @@
+"""Components that say how an entity takes part in picking, and what pointers are doing to it."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from raygrip.checks import positive
+from raygrip.ecs import Component, Entity
+from raygrip.scene import Transform, Vec3, VecLike
+from raygrip.scene.vectors import as_size
+
+
+@dataclass(frozen=True, slots=True)
+class Pickable:
+    """Whether an entity keeps pointers from what is behind it, and whether it gets pointer events."""
+
+    blocks: bool = True
+    hoverable: bool = True
+
+
+DEFAULT_PICKABLE = Pickable()
+
+
+@dataclass(frozen=True, slots=True)
+class Intangible:
+    """Marks a mesh or panel that is only drawn: no pointer, query or raycast ever hits it."""
+
+
+@dataclass(frozen=True, slots=True)
+class Disabled:
+    """Marks an entity that, with its descendants, is still hovered but cannot be pressed or scrolled."""
+
+
+@dataclass(frozen=True, slots=True)
+class Draggable:
+    """Lets a drag start on the entity or its descendants, as a drag observer on it does.
+
+    An `immediate` drag starts with the first movement, as suits a slider.
+    """
+
+    immediate: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Compound:
+    """Marks one object made of several entities: a press on one part and a release on another is a click."""
+
+
+@dataclass(frozen=True, slots=True)
+class SphereCollider(Component):
+    """An exact sphere around the entity's origin. It is picked in place of the entity's mesh."""
+
+    radius: float = 0.5
+    requires = (Transform,)
+
+    def __post_init__(self) -> None:
+        positive(self.radius, "A collider's radius")
+
+
+@dataclass(frozen=True, slots=True, init=False)
+class BoxCollider(Component):
+    """An exact box around the entity's origin. It is picked in place of the entity's mesh."""
+
+    size: Vec3
+    requires = (Transform,)
+
+    def __init__(self, size: VecLike | float = 1.0) -> None:
+        edges = (positive(edge, "A collider's size") for edge in as_size(size, "A collider's size"))
+        object.__setattr__(self, "size", Vec3(*edges))
+
+
+@dataclass(frozen=True, slots=True)
+class Hovered:
+    """Present while pointers hover the entity or a descendant. Picking writes it, on changes only."""
+
+    pointers: frozenset[Entity]
+    direct: frozenset[Entity]
+    """Those that hover the entity itself."""
+
+
+@dataclass(frozen=True, slots=True)
+class Pressed:
+    """Present while pointers press the entity or a descendant. Picking writes it, on changes only."""
+
+    pointers: frozenset[Entity]
+    selecting: frozenset[Entity]
+    """Those that press with the select button."""
+
+
+def is_disabled(entity: Entity) -> bool:
+    return any(Disabled in ancestor for ancestor in entity.lineage())

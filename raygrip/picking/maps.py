@@ -1,0 +1,45 @@
+"""What each pointer is pointing at in this frame, as read-only resources."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from typing import TypeVar
+
+from raygrip.ecs import Entity
+
+from .probes import Hit, Probe
+
+T = TypeVar("T")
+
+
+class _ByPointer(Mapping[Entity, T]):
+    def __init__(self) -> None:
+        self._values: dict[Entity, T] = {}
+
+    def __getitem__(self, pointer: Entity) -> T:
+        return self._values[pointer]
+
+    def __iter__(self) -> Iterator[Entity]:
+        return iter(self._values)
+
+    def __len__(self) -> int:
+        return len(self._values)
+
+    def __repr__(self) -> str:
+        return f"{type(self).__name__}({self._values})"
+
+
+class RayMap(_ByPointer[Probe]):
+    """The probe of each pointer that is switched on."""
+
+
+class PointerHits(_ByPointer[tuple[Hit, ...]]):
+    """Every hit that each pointer's traversal visited, front to back, for hover or for a query."""
+
+
+class OverMap(_ByPointer[tuple[Hit, ...]]):
+    """Each pointer's hits up to and including the first that blocks, whatever the queries do."""
+
+
+class HoverMap(_ByPointer[Mapping[Entity, Hit]]):
+    """The hoverable entities among those of `OverMap`, front to back, each with its hit."""

@@ -1,0 +1,27 @@
+"""Puts picking into a world."""
+
+from typing import Final
+
+from raygrip.ecs import PreUpdate, World, group
+from raygrip.feel import Feel
+
+from .backends import Backends
+from .maps import HoverMap, OverMap, PointerHits, RayMap
+from .picker import Picker
+from .pointer_query import PointerQuery
+from .shapes import ShapeBackend
+
+PICKING: Final = "picking"
+"""The set, in `PreUpdate`, in which pointers are cast and their events sent. Move pointers before it."""
+
+
+class PickingPlugin:
+    """Pointers, backends and queries. Every `App` has it."""
+
+    def build(self, world: World) -> None:
+        if world.get_resource(Feel) is None:
+            world.insert_resource(Feel())
+        for resource in (RayMap(), PointerHits(), OverMap(), HoverMap(), PointerQuery()):
+            world.insert_resource(resource)
+        world.insert_resource(Backends(world)).add(world.insert_resource(ShapeBackend(world)))
+        world.add_systems(PreUpdate, group(Picker(world).pick).in_set(PICKING))

@@ -1,0 +1,107 @@
+"""Pointers: entities that hover and press things, from any source."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from enum import Enum
+
+from raygrip.checks import number
+from raygrip.ecs import Entity
+from raygrip.scene import GlobalTransform
+
+from .probes import Probe, Ray, Sphere, Tip, check_probe
+
+
+class PointerButton(Enum):
+    SELECT = "select"
+    """The trigger, or the left mouse button. It presses and clicks."""
+    SQUEEZE = "squeeze"
+    """The grip, or the right mouse button. It grabs."""
+
+
+@dataclass(frozen=True, slots=True)
+class ButtonInput:
+    button: PointerButton
+    down: bool
+
+
+@dataclass(frozen=True, slots=True)
+class ScrollInput:
+    x: float
+    y: float
+
+
+@dataclass(frozen=True, slots=True)
+class CancelInput:
+    button: PointerButton | None = None
+
+
+PointerInput = ButtonInput | ScrollInput | CancelInput
+
+
+class Pointer:
+    """The component that makes an entity a pointer. Set its probe and call its methods each frame.
+
+    Picking takes the calls in the order they were made, after the move to the new probe.
+    """
+
+    def __init__(self, probe: Probe | None = None) -> None:
+        self.probe = probe
+        self.accepts: Callable[[Entity], bool] | None = None
+        """If set, the pointer passes through every entity for which this is false."""
+        self.drag_threshold_deg: float | None = None
+        """For a ray, in place of `Feel.ray_drag_deg`."""
+        self.click_slack_deg: float | None = None
+        """For a ray, in place of `Feel.click_slack_deg`."""
+        self._inputs: list[PointerInput] = []
+
+    @property
+    def probe(self) -> Probe | None:
+        """Its shape in world space. `None` switches it off, which cancels what it was pressing."""
+        return self._probe
+
+    @probe.setter
+    def probe(self, probe: Probe | None) -> None:
+        if probe is not None:
+            check_probe(probe)
+        self._probe = probe
+
+    def press(self, button: PointerButton = PointerButton.SELECT) -> None:
+        self._inputs.append(ButtonInput(PointerButton(button), down=True))
+
+    def release(self, button: PointerButton = PointerButton.SELECT) -> None:
+        self._inputs.append(ButtonInput(PointerButton(button), down=False))
+
+    def scroll(self, x: float, y: float) -> None:
+        """Scroll by this many notches of a wheel, to the right and upwards."""
+        self._inputs.append(ScrollInput(number(x, "x"), number(y, "y")))
+
+    def cancel(self, button: PointerButton | None = None) -> None:
+        """End the press of one button, or of all, without a click or a drop."""
+        self._inputs.append(CancelInput(button and PointerButton(button)))
+
+
+@dataclass(frozen=True, slots=True)
+class Sensor:
+    """A probe that is no pointer: it hovers nothing, and serves the queries and selections that name it.
+
+    If its entity has a Transform, the probe moves with it, and keeps its length and radius in metres.
+    """
+
+    probe: Probe
+
+    def __post_init__(self) -> None:
+        check_probe(self.probe)
+
+    def _in_world(self, entity: Entity) -> Probe | None:
+        probe, frame = self.probe, entity.get(GlobalTransform)
+        if not entity.visible:
+            return None
+        if frame is None:
+            return probe
+        if isinstance(probe, Ray):
+            return Ray(frame.to_world(probe.origin), frame.rotation * probe.direction, probe.length)
+        if isinstance(probe, Tip):
+            return Tip(frame.to_world(probe.start), frame.to_world(probe.end), probe.radius)
+        return Sphere(frame.to_world(probe.center), probe.radius)

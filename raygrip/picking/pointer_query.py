@@ -1,0 +1,77 @@
+"""The resource through which queries and selections are added."""
+
+from __future__ import annotations
+
+import inspect
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any
+
+from raygrip.ecs import Entity
+from raygrip.ecs.errors import calling_line, describe
+
+from .probes import Hit
+from .queries import QueryFunction, RetainedQuery
+from .selections import Selection
+
+
+class PointerQuery:
+    """Questions about what is under the pointers, asked every frame, in the order they were added.
+
+    `pointers` limits one to some pointers, and is how it is given sensors. `max_distance` and `max_hits`
+    bound what it costs. Iterating gives the handles, whose `cost` says what each took.
+    """
+
+    def __init__(self) -> None:
+        self._queries: list[RetainedQuery] = []
+
+    def __iter__(self) -> Iterator[RetainedQuery]:
+        return iter([query for query in self._queries if not query._removed])
+
+    def add(
+        self,
+        function: QueryFunction,
+        *,
+        pointers: Iterable[Entity] | None = None,
+        max_distance: float | None = None,
+        max_hits: int | None = None,
+    ) -> RetainedQuery:
+        """Call `function(pointer, hit, world, commands)` for each hit, front to back, until it halts.
+
+        It sees through blockers. Its commands apply once every pointer is done, before pointer events.
+        """
+        _check_arity(function, "A pointer query", "pointer", "hit", "world", "commands")
+        self._queries.append(RetainedQuery(function, describe(function), pointers, max_distance, max_hits))
+        return self._queries[-1]
+
+    def select(
+        self,
+        filter: Callable[[Hit], object] | None = None,
+        *,
+        key: Callable[[Hit], Any] | None = None,
+        count: int | None = 1,
+        pointers: Iterable[Entity] | None = None,
+        max_distance: float | None = None,
+        max_hits: int | None = None,
+    ) -> Selection:
+        """Track the `count` hits that pass `filter` and have the lowest `key`, or else are nearest.
+
+        Entities get `SelectionOver`, `SelectionOut`, `SelectionPress` and `SelectionRelease`.
+        """
+        for function, what in ((filter, "A selection's filter"), (key, "A selection's key")):
+            if function is not None:
+                _check_arity(function, what, "hit")
+        name = f"selection at {calling_line()}"
+        selection = Selection(filter, key, count, name, pointers, max_distance, max_hits)
+        self._queries.append(selection)
+        return selection
+
+
+def _check_arity(function: Callable[..., object], what: str, *names: str) -> None:
+    try:
+        inspect.signature(function).bind(*names)
+    except TypeError:
+        raise TypeError(
+            f"{what} must be a function of ({', '.join(names)}), and {function!r} is not."
+        ) from None
+    except ValueError:
+        pass  # a built-in without a signature

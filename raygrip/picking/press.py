@@ -1,0 +1,198 @@
+"""One press of one button, from its `Press` to its `Release` or `Cancel`, with its drag and click."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, field
+
+from raygrip.ecs import Entity
+from raygrip.scene import GlobalTransform, Mesh, Vec3
+
+from . import events
+from .components import DEFAULT_PICKABLE, Compound, Draggable, Pickable, is_disabled
+from .events import PointerEvent
+from .pointer import PointerButton
+from .probes import Hit, Probe, Ray
+
+Hover = Mapping[Entity, Hit]
+Events = Iterator[PointerEvent]
+
+_DRAG_EVENTS = (events.DragStart, events.Drag, events.DragEnd)
+
+
+@dataclass(eq=False)
+class Contact:
+    """One entity under a press."""
+
+    hit: Hit
+    count: int
+    depth: float
+    anchor: Vec3  # where the pointer was at the press
+    spot: Vec3 | None = None  # where it last hit, in the entity's own space
+    dragged_to: Vec3 | None = None  # None until a drag starts
+    over: dict[Entity, Hit] = field(default_factory=dict)
+
+    @property
+    def entity(self) -> Entity:
+        return self.hit.entity
+
+    def follow(self, hit: Hit) -> None:
+        self.hit = hit
+        frame = hit.entity.get(GlobalTransform)
+        self.spot = frame.to_local(hit.point) if frame else None
+
+    def last_point(self) -> Vec3:
+        """The point that was last hit, wherever the entity has taken it since."""
+        frame = self.entity.get(GlobalTransform)
+        return frame.to_world(self.spot) if frame and self.spot else self.hit.point
+
+
+class ActivePress:
+    """Each method yields the events of one step, and must be run to its end."""
+
+    def __init__(self, pointer: Entity, button: PointerButton, probe: Probe, time: float) -> None:
+        self.pointer = pointer
+        self.button = button
+        self.time = time
+        self.contacts: list[Contact] = []
+        self._probe = probe
+        self._dragged = False
+
+    def begin(self, hit: Hit, count: int) -> Events:
+        self.contacts.append(Contact(hit, count, hit.distance, self._probe.at(hit.distance)))
+        self.contacts[-1].follow(hit)
+        yield events.Press(hit.entity, self.pointer, hit, self.button, count)
+
+    def leave_targets(self, hover: Hover) -> Events:
+        for contact in self.contacts:
+            if contact.entity in hover and hover[contact.entity] != contact.hit:
+                contact.follow(hover[contact.entity])
+            for entity in [entity for entity in contact.over if entity not in hover]:
+                yield events.DragLeave(
+                    entity, self.pointer, contact.over.pop(entity), self.button, contact.entity
+                )
+
+    def enter_targets(self, hover: Hover) -> Events:
+        for contact in self.contacts:
+            yield from self._enter_targets(contact, hover)
+
+    def drop_unfit(self) -> Events:
+        """Cancel on the entities that can no longer be pressed."""
+        for contact in list(self.contacts):
+            entity = contact.entity
+            if (
+                not entity.visible
+                or is_disabled(entity)
+                or not (entity.get(Pickable) or DEFAULT_PICKABLE).hoverable
+            ):
+                yield from self._end([contact], cancelled=True)
+
+    def move(self, probe: Probe, hover: Hover, threshold_deg: float, threshold: float) -> Events:
+        self._probe = probe
+        for contact in self.contacts:
+            point = probe.at(contact.depth)
+            about = (
+                contact.entity,
+                self.pointer,
+                contact.hit,
+                self.button,
+                probe,
+                point,
+                point - contact.anchor,
+            )
+            if contact.dragged_to is None:
+                if isinstance(probe, Ray):
+                    far = probe.direction.angle_deg(contact.anchor - probe.origin) > threshold_deg
+                else:
+                    far = point.distance(contact.anchor) > threshold
+                if not _starts_drag(contact.entity, far):
+                    continue
+                contact.dragged_to, self._dragged = contact.anchor, True
+                yield events.DragStart(*about)
+                yield from self._enter_targets(contact, hover)
+            yield events.Drag(*about, point - contact.dragged_to)
+            contact.dragged_to = point
+            for entity, hit in contact.over.items():
+                yield events.DragOver(entity, self.pointer, hit, self.button, contact.entity)
+
+    def release(self, hover: Hover, slipped_off: Callable[[Contact], bool], quick: bool) -> Events:
+        clicks: dict[Contact, events.Click] = {}
+        if self.button is PointerButton.SELECT and not self._dragged:
+            for contact, entity, hit in self._clicked(hover, slipped_off):
+                clicks[contact] = events.Click(
+                    entity, self.pointer, hit, self.button, contact.count if quick else 1
+                )
+        yield from self._end(list(self.contacts), cancelled=False, clicks=clicks)
+
+    def cancel(self) -> Events:
+        yield from self._end(list(self.contacts), cancelled=True)
+
+    def _clicked(
+        self, hover: Hover, slipped_off: Callable[[Contact], bool]
+    ) -> list[tuple[Contact, Entity, Hit]]:
+        direct = [contact for contact in self.contacts if contact.entity in hover]
+        if direct := direct or [contact for contact in self.contacts if slipped_off(contact)]:
+            return [(contact, contact.entity, contact.hit) for contact in direct]
+        for contact in self.contacts:
+            for entity, hit in hover.items():
+                if not is_disabled(entity) and (whole := _common_object(contact.entity, entity)):
+                    return [(contact, whole, hit)]
+        return []
+
+    def _enter_targets(self, contact: Contact, hover: Hover) -> Events:
+        if contact.dragged_to is None:
+            return
+        for entity, hit in hover.items():
+            if entity is not contact.entity:
+                if entity not in contact.over:
+                    yield events.DragEnter(entity, self.pointer, hit, self.button, contact.entity)
+                contact.over[entity] = hit
+
+    def _end(
+        self, ended: list[Contact], cancelled: bool, clicks: Mapping[Contact, events.Click] = {}
+    ) -> Events:
+        self.contacts = [contact for contact in self.contacts if contact not in ended]
+        for contact in ended:
+            if contact in clicks:
+                yield clicks[contact]
+            yield (events.Cancel if cancelled else events.Release)(
+                contact.entity, self.pointer, contact.hit, self.button
+            )
+        for contact in ended:
+            if (point := contact.dragged_to) is None:
+                continue
+            targets = [
+                (entity, self.pointer, hit, self.button, contact.entity)
+                for entity, hit in contact.over.items()
+            ]
+            if not cancelled:
+                yield from (events.DragDrop(*target) for target in targets if not is_disabled(target[0]))
+            yield events.DragEnd(
+                contact.entity,
+                self.pointer,
+                contact.hit,
+                self.button,
+                self._probe,
+                point,
+                point - contact.anchor,
+                cancelled,
+            )
+            yield from (events.DragLeave(*target) for target in targets)
+
+
+def _starts_drag(entity: Entity, past_threshold: bool) -> bool:
+    for ancestor in entity.lineage():
+        if draggable := ancestor.get(Draggable):
+            return past_threshold or draggable.immediate
+        if past_threshold and ancestor.is_observed(*_DRAG_EVENTS):
+            return True
+    return False
+
+
+def _common_object(first: Entity, second: Entity) -> Entity | None:
+    """Their nearest common ancestor, if that is one object and no mere container."""
+    lineage = set(first.lineage())
+    common = next((ancestor for ancestor in second.lineage() if ancestor in lineage), None)
+    if common and (Mesh in common or any(Compound in ancestor for ancestor in common.lineage())):
+        return common
+    return None

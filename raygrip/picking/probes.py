@@ -1,0 +1,101 @@
+"""The shapes that pointers have, in world space, and what they hit."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass
+from typing import TypeAlias
+
+from raygrip.checks import number, positive
+from raygrip.ecs import Entity
+from raygrip.scene import Vec3, VecLike
+from raygrip.scene.vectors import as_direction, as_vec3
+
+_set = object.__setattr__
+
+
+@dataclass(frozen=True, slots=True, init=False)
+class Ray:
+    """A half line, or the first `length` metres of one. A hit's distance is measured along it."""
+
+    origin: Vec3
+    direction: Vec3
+    length: float
+
+    def __init__(self, origin: VecLike, direction: VecLike, length: float = math.inf) -> None:
+        _set(self, "origin", as_vec3(origin, "A ray's origin"))
+        _set(self, "direction", as_direction(direction, "A ray's direction"))
+        _set(self, "length", length if length == math.inf else number(length, "A ray's length", low=0))
+
+    @property
+    def reach(self) -> float:
+        """The greatest distance that a hit can have."""
+        return self.length
+
+    def at(self, distance: float) -> Vec3:
+        """Where the pointer is, for something that it hit at this distance."""
+        return self.origin + self.direction * distance
+
+
+@dataclass(frozen=True, slots=True, init=False)
+class Tip:
+    """A small sphere that moved from `start` to `end`, such as a fingertip since the last frame.
+
+    It touches surfaces from the front only. A hit's distance is how far it had moved by then.
+    """
+
+    start: Vec3
+    end: Vec3
+    radius: float
+
+    def __init__(self, start: VecLike, end: VecLike, radius: float = 0.005) -> None:
+        _set(self, "start", as_vec3(start, "A tip's start"))
+        _set(self, "end", as_vec3(end, "A tip's end"))
+        _set(self, "radius", positive(radius, "A tip's radius"))
+
+    @property
+    def reach(self) -> float:
+        return self.start.distance(self.end)
+
+    def at(self, distance: float) -> Vec3:
+        return self.end
+
+
+@dataclass(frozen=True, slots=True, init=False)
+class Sphere:
+    """Everything within `radius` of a point. A hit's distance is that of its nearest point."""
+
+    center: Vec3
+    radius: float
+
+    def __init__(self, center: VecLike, radius: float) -> None:
+        _set(self, "center", as_vec3(center, "A sphere's center"))
+        _set(self, "radius", number(radius, "A sphere's radius", low=0))
+
+    @property
+    def reach(self) -> float:
+        return self.radius
+
+    def at(self, distance: float) -> Vec3:
+        return self.center
+
+
+Probe: TypeAlias = Ray | Tip | Sphere
+
+
+def check_probe(probe: object) -> None:
+    if not isinstance(probe, Ray | Tip | Sphere):
+        raise TypeError(f"A probe must be a Ray, Tip or Sphere, not {probe!r}.")
+
+
+@dataclass(frozen=True, slots=True)
+class Hit:
+    """Where a probe meets an entity, in world space."""
+
+    entity: Entity
+    distance: float
+    point: Vec3
+    normal: Vec3
+    """Of unit length, on the side that the probe came from."""
+    index: int | None = None
+    """The triangle that was hit, where there are any."""

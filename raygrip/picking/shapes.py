@@ -1,0 +1,150 @@
+"""The built-in backend for meshes and colliders."""
+
+from __future__ import annotations
+
+import math
+import threading
+from typing import Any
+
+import numpy as np
+
+from raygrip.ecs import Entity, World
+from raygrip.scene import Material, Mesh, Vec3
+from raygrip.scene.columns import Floats, Rows, grown
+from raygrip.scene.instances import Instances
+
+from .backends import BoundedHits
+from .bvh import layout as at
+from .components import BoxCollider, Intangible, SphereCollider
+from .probes import Hit, Probe, Ray, Sphere, Tip
+
+_EMPTY_BOX = (math.inf,) * 3 + (-math.inf,) * 3
+
+
+class ShapeBackend(Instances):
+    """Finds the nearest hit of each mesh and collider. Its kernels load with the first cast."""
+
+    order = 0
+    probes = (Ray, Tip, Sphere)
+
+    def __init__(self, world: World) -> None:
+        super().__init__(world, (Mesh, SphereCollider, BoxCollider), (Material, Intangible))
+        self.tests = 0
+        """How many times a probe has been tested against one instance's mesh or collider."""
+        self.version = 0
+        self.arrays: tuple[Any, ...] = ()  # the scene, as the walking kernel takes it
+        self._shapes: Rows = np.empty((0, 2), np.int32)
+        self._half_sizes: Floats = np.empty((0, 3))
+        self._frames: Floats = np.empty((0, 2, 3, 4))
+        self._boxes: Floats = np.empty((0, 6))
+        self._lock = threading.Lock()
+
+    def cast(self, probe: Probe) -> _Walk:
+        return _Walk(self, probe)
+
+    def update(self) -> None:
+        """Bring both levels of the hierarchy up to date."""
+        self.sync()
+        with self._lock:
+            if not self.arrays:
+                self._load()
+            elif not (self.changes or self.slots.changed or self._tree.rebuilt):
+                return
+            pool, tree, table = self._pool, self._tree, self.table
+            for slot in sorted(self.slots.changed):
+                pool.put(slot, self.slots.meshes[slot])
+                self.slots.changed.remove(slot)
+            rows = self.changes.take()
+            meshes = self.mesh[rows]
+            self._shapes[rows, at.SHAPE] = np.where(meshes >= 0, meshes, self._shapes[rows, at.SHAPE])
+            self._place(
+                rows,
+                table.matrices,
+                table.visible,
+                self._shapes,
+                self._half_sizes,
+                self.slots.bounds,
+                self._frames,
+                self._boxes,
+            )
+            tree.update(rows, self._boxes)
+            instances = tree.boxes, tree.links, tree.loose, self._boxes, self._shapes, self._frames
+            self.arrays = (
+                *instances,
+                pool.roots,
+                pool.boxes,
+                pool.links,
+                pool.triangles,
+                pool.normals,
+                pool.indices,
+            )
+            self.version += 1
+
+    def _load(self) -> None:
+        from .bvh import building, trees, walking
+
+        self._pool, self._tree = trees.MeshPool(), trees.InstanceTree()
+        self._place, self.next_hit = building.place_instances, walking.next_hit
+
+    def _describe(self, entity: Entity, row: int) -> Mesh | None:
+        if Intangible in entity:
+            return None
+        if sphere := entity.get(SphereCollider):
+            self._shapes[row, at.SHAPE], self._half_sizes[row] = at.UNIT_SPHERE, sphere.radius
+        elif box := entity.get(BoxCollider):
+            self._shapes[row, at.SHAPE], self._half_sizes[row] = at.UNIT_BOX, box.size / 2
+        else:
+            material = entity.get(Material)
+            self._shapes[row, at.TWO_SIDED] = material is not None and material.double_sided
+            return entity[Mesh]
+        return None
+
+    def _clear(self, row: int) -> None:
+        self._shapes[row, at.SHAPE] = at.NO_SHAPE
+
+    def _grow(self, length: int) -> None:
+        super()._grow(length)
+        self._shapes = grown(self._shapes, length, (at.NO_SHAPE, 0))
+        self._half_sizes = grown(self._half_sizes, length)
+        self._frames = grown(self._frames, length)
+        self._boxes = grown(self._boxes, length, _EMPTY_BOX)
+
+
+class _Walk(BoundedHits):
+    """One traversal. If entities come or go on the way, it starts again and skips what it has passed."""
+
+    def __init__(self, backend: ShapeBackend, probe: Probe) -> None:
+        self._backend = backend
+        self._version = -1
+        self._given: set[Entity] = set()
+        self._distance = 0.0
+        self._queue: Floats = np.empty((64, 3))
+        self._state: Floats = np.empty(at.STATE_SIZE)
+        if isinstance(probe, Ray):
+            self._state[: at.QUEUED] = *probe.origin, *probe.direction, probe.length, 0, at.RAY
+        elif isinstance(probe, Tip):
+            direction = (probe.end - probe.start).normalized() if probe.reach else (0, 0, -1)
+            self._state[: at.QUEUED] = *probe.start, *direction, probe.reach, probe.radius, at.SWEEP
+        else:
+            self._state[: at.QUEUED] = *probe.center, 0, 0, 0, probe.radius, probe.radius, at.SPHERE
+
+    def next_within(self, distance: float) -> Hit | None:
+        backend, state = self._backend, self._state
+        backend.update()
+        if self._version != backend.version:
+            self._version, state[at.QUEUED] = backend.version, at.NOT_STARTED
+        while True:
+            state[at.TESTS] = 0
+            row = backend.next_hit(state, self._queue, distance, *backend.arrays)
+            tests, found, x, y, z, nx, ny, nz, index = state[at.TESTS :].tolist()
+            backend.tests += int(tests)
+            if row == at.NO_HIT:
+                return None
+            if row == at.QUEUE_FULL:
+                self._queue = grown(self._queue, 4 * len(self._queue))
+                continue
+            entity = backend.table.entities[row]
+            if entity is not None and entity not in self._given and found >= self._distance:
+                self._given.add(entity)
+                self._distance = found
+                return Hit(entity, found, Vec3(x, y, z), Vec3(nx, ny, nz), int(index) if index >= 0 else None)

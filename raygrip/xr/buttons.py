@@ -1,0 +1,23 @@
+"""Derives edges from a button's value. Runtimes' own edges go wrong around a change of focus."""
+
+from raygrip.feel import Feel
+
+from .input import ButtonState
+
+
+class ButtonTracker:
+    def __init__(self) -> None:
+        self._held = False
+        self._armed = False
+
+    def update(self, value: float | None, feel: Feel) -> ButtonState:
+        """`None` means that it cannot be read. It must then be let go before it can be pressed again."""
+        was_held = self._held
+        if value is None:
+            self._held = self._armed = False
+            return ButtonState(released=was_held, cancelled=was_held)
+        if value < feel.button_off or value == 0:
+            self._held, self._armed = False, True
+        elif value >= feel.button_on:
+            self._held = self._armed
+        return ButtonState(value, self._held, self._held and not was_held, was_held and not self._held)

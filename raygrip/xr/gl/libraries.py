@@ -1,0 +1,43 @@
+"""Loads glfw and OpenGL, and says what to install where that fails."""
+
+import os
+import sys
+from typing import Any
+
+from ..device import NoDisplayError, NoGraphicsError
+
+INSTALL_GL = (
+    "Install it: on Debian or Ubuntu, `sudo apt install libgl1 libegl1 libgl1-mesa-dri`; "
+    "on Fedora, `sudo dnf install mesa-libGL mesa-libEGL mesa-dri-drivers`."
+    if sys.platform == "linux"
+    else "Install the driver of your graphics card. Remote desktops often have none."
+)
+
+
+def no_graphics(cause: object) -> NoGraphicsError:
+    return NoGraphicsError(f"OpenGL 3.3 is not available ({str(cause).strip().rstrip('.')}). {INSTALL_GL}")
+
+
+def has_display() -> bool:
+    return sys.platform != "linux" or bool(os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY"))
+
+
+def load_glfw() -> Any:
+    if sys.platform == "linux" and has_display():
+        # A headset needs GLX, which XWayland has too. glfw reads this once, when it is imported.
+        os.environ.setdefault("PYGLFW_LIBRARY_VARIANT", "x11" if os.environ.get("DISPLAY") else "wayland")
+    try:
+        import glfw
+    except (ImportError, OSError) as error:
+        raise NoDisplayError(
+            f"No window can be opened, as glfw does not load ({error}). Reinstall it."
+        ) from None
+    return glfw
+
+
+def load_gl() -> Any:
+    try:
+        from OpenGL import GL
+    except Exception as error:  # PyOpenGL raises whatever a missing library happens to lead to
+        raise no_graphics(error) from None
+    return GL

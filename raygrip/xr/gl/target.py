@@ -1,0 +1,64 @@
+"""Framebuffers that the renderer draws into, and the ways their pictures leave them."""
+
+from __future__ import annotations
+
+from typing import Self
+
+import numpy as np
+from OpenGL import GL
+
+from ..device import DeviceError, Fov, Pixels, Size, View
+from ..input import Pose
+
+
+class Target:
+    """An sRGB picture of our own."""
+
+    def __init__(self, size: Size) -> None:
+        most = int(GL.glGetIntegerv(GL.GL_MAX_RENDERBUFFER_SIZE))
+        if max(size) > most:
+            raise DeviceError(
+                f"A picture of {size[0]} x {size[1]} is too large. This driver allows {most} a side."
+            )
+        self.size = size
+        self._color = int(GL.glGenRenderbuffers(1))
+        GL.glBindRenderbuffer(GL.GL_RENDERBUFFER, self._color)
+        GL.glRenderbufferStorage(GL.GL_RENDERBUFFER, GL.GL_SRGB8_ALPHA8, *size)
+        self._framebuffer = int(GL.glGenFramebuffers(1))
+        GL.glBindFramebuffer(GL.GL_FRAMEBUFFER, self._framebuffer)
+        GL.glFramebufferRenderbuffer(
+            GL.GL_FRAMEBUFFER, GL.GL_COLOR_ATTACHMENT0, GL.GL_RENDERBUFFER, self._color
+        )
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.delete()
+
+    def view(self, pose: Pose, fov: Fov) -> View:
+        return View(pose, fov, self.size, self._framebuffer, int(GL.GL_SRGB8_ALPHA8))
+
+    def read(self) -> Pixels:
+        width, height = self.size
+        GL.glDisable(GL.GL_FRAMEBUFFER_SRGB)
+        GL.glBindFramebuffer(GL.GL_READ_FRAMEBUFFER, self._framebuffer)
+        data = GL.glReadPixels(0, 0, width, height, GL.GL_RGBA, GL.GL_UNSIGNED_BYTE)
+        return np.frombuffer(data, np.uint8).reshape(height, width, 4)[::-1].copy()
+
+    def delete(self) -> None:
+        GL.glDeleteFramebuffers(1, [self._framebuffer])
+        GL.glDeleteRenderbuffers(1, [self._color])
+
+
+def copy_to_window(view: View, window: Size) -> None:
+    """Fill the window with the middle of the view's picture."""
+    width, height = view.size
+    scale = min(width / window[0], height / window[1])
+    x, y = round((width - window[0] * scale) / 2), round((height - window[1] * scale) / 2)
+    # An sRGB picture is encoded already, and is copied as it is. Any other is linear.
+    (GL.glDisable if view.color_format == GL.GL_SRGB8_ALPHA8 else GL.glEnable)(GL.GL_FRAMEBUFFER_SRGB)
+    GL.glBindFramebuffer(GL.GL_READ_FRAMEBUFFER, view.framebuffer)
+    GL.glBindFramebuffer(GL.GL_DRAW_FRAMEBUFFER, 0)
+    smoothing = GL.GL_NEAREST if view.size == window else GL.GL_LINEAR
+    GL.glBlitFramebuffer(x, y, width - x, height - y, 0, 0, *window, GL.GL_COLOR_BUFFER_BIT, smoothing)

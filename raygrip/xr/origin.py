@@ -1,0 +1,90 @@
+"""The user's place in the scene, and what goes back out to the device."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from raygrip import checks
+from raygrip.ecs import Entity, First, Hidden, World
+from raygrip.scene import GlobalTransform, Quat, Transform, Vec3
+
+from .device import EYE_HEIGHT
+from .input import SIDES, Input, Pose, Side
+
+
+@dataclass(frozen=True)
+class Origin:
+    """The resource with the entities that stand for the user. Make things their children to attach them.
+
+    Move `entity` to move the user: `Input` is relative to it, and so does not change.
+    """
+
+    entity: Entity
+    head: Entity
+    left: Entity
+    """At the hand's grip pose, and hidden while that is not valid."""
+    right: Entity
+
+    def hand(self, side: Side) -> Entity:
+        return {"left": self.left, "right": self.right}[side]
+
+    def to_world(self, pose: Pose) -> tuple[Vec3, Quat]:
+        """A pose of `Input` as a position and rotation in world space."""
+        frame = self.entity[GlobalTransform]
+        return frame.to_world(pose.position), frame.rotation * pose.rotation
+
+
+@dataclass(frozen=True, slots=True)
+class Pulse:
+    side: Side
+    amplitude: float
+    seconds: float
+
+
+class Haptics:
+    """The resource through which controllers are made to vibrate."""
+
+    def __init__(self) -> None:
+        self._pulses: dict[Side, Pulse] = {}
+
+    def vibrate(self, side: Side, amplitude: float = 0.5, seconds: float = 0.05) -> None:
+        """A pulse replaces the one before it. Of those in one frame, the strongest is sent."""
+        checks.one_of(side, SIDES, "side")
+        pulse = Pulse(
+            side, checks.number(amplitude, "amplitude", 0, 1), checks.number(seconds, "seconds", 0, 3600)
+        )
+        if side not in self._pulses or pulse.amplitude >= self._pulses[side].amplitude:
+            self._pulses[side] = pulse
+
+    def _take(self) -> list[Pulse]:
+        pulses, self._pulses = self._pulses, {}
+        return list(pulses.values())
+
+
+class XrPlugin:
+    """`Input`, `Origin` and `Haptics`. Every `App` has it."""
+
+    def build(self, world: World) -> None:
+        root = world.spawn(Transform(), name="origin")
+        head = world.spawn(Transform((0, EYE_HEIGHT, 0)), name="head", parent=root)
+        left, right = (world.spawn(Transform(), name=f"{side} hand", parent=root) for side in SIDES)
+        left.visible = right.visible = False
+        for resource in (Origin(root, head, left, right), Input(), Haptics()):
+            world.insert_resource(resource)
+        world.add_systems(First, follow_input)
+
+
+def follow_input(world: World) -> None:
+    given, origin = world.resource(Input), world.resource(Origin)
+    _follow(origin.head, given.head)
+    for side in SIDES:
+        entity, grip = origin.hand(side), given.hand(side).grip
+        _follow(entity, grip)
+        if (Hidden in entity) == grip.valid:
+            entity.visible = grip.valid
+
+
+def _follow(entity: Entity, pose: Pose) -> None:
+    transform = entity[Transform]
+    if pose.valid and (transform.position != pose.position or transform.rotation != pose.rotation):
+        transform.position, transform.rotation = pose.position, pose.rotation

@@ -1,0 +1,1 @@
+"""A desktop window that stands in for a headset."""

@@ -1,6 +1,7 @@
 """Checks on users' arguments, with errors that name the cause and the cure."""
 
 import difflib
+import inspect
 import math
 from collections.abc import Iterable
 from typing import Any
@@ -43,3 +44,18 @@ def count(value: Any, what: str, low: int = 0) -> int:
     if not hasattr(value, "__index__"):
         raise TypeError(f"{what} must be a whole number, not {value!r}.")
     return int(number(value, what, low))
+
+
+def takes(function: Any, what: str, *arguments: str) -> None:
+    """Check that the function can be called with these arguments."""
+    wanted = f"a function of ({', '.join(arguments)})" if arguments else "a function without arguments"
+    if not callable(function):
+        raise TypeError(f"{what} must be {wanted}, not {function!r}. Pass the function without calling it.")
+    try:
+        signature = inspect.signature(function)
+    except ValueError:
+        return  # a built-in that does not say
+    try:
+        signature.bind(*arguments)
+    except TypeError:
+        raise TypeError(f"{what} must be {wanted}, but this one takes {signature}.") from None

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-import inspect
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
+from raygrip.checks import takes
 from raygrip.ecs import Entity
 from raygrip.ecs.errors import calling_line, describe
 
@@ -39,7 +39,7 @@ class PointerQuery:
 
         It sees through blockers. Its commands apply once every pointer is done, before pointer events.
         """
-        _check_arity(function, "A pointer query", "pointer", "hit", "world", "commands")
+        takes(function, "A pointer query", "pointer", "hit", "world", "commands")
         self._queries.append(RetainedQuery(function, describe(function), pointers, max_distance, max_hits))
         return self._queries[-1]
 
@@ -59,19 +59,8 @@ class PointerQuery:
         """
         for function, what in ((filter, "A selection's filter"), (key, "A selection's key")):
             if function is not None:
-                _check_arity(function, what, "hit")
+                takes(function, what, "hit")
         name = f"selection at {calling_line()}"
         selection = Selection(filter, key, count, name, pointers, max_distance, max_hits)
         self._queries.append(selection)
         return selection
-
-
-def _check_arity(function: Callable[..., object], what: str, *names: str) -> None:
-    try:
-        inspect.signature(function).bind(*names)
-    except TypeError:
-        raise TypeError(
-            f"{what} must be a function of ({', '.join(names)}), and {function!r} is not."
-        ) from None
-    except ValueError:
-        pass  # a built-in without a signature

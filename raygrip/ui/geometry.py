@@ -1,0 +1,38 @@
+"""Rectangles in panel pixels, from the panel's top left corner, y down."""
+
+from __future__ import annotations
+
+import math
+from typing import NamedTuple
+
+
+class Rect(NamedTuple):
+    x: float = 0.0
+    y: float = 0.0
+    width: float = 0.0
+    height: float = 0.0
+
+    @property
+    def center(self) -> tuple[float, float]:
+        return self.x + self.width / 2, self.y + self.height / 2
+
+    def inset(self, top: float, right: float, bottom: float, left: float) -> Rect:
+        width, height = max(0, self.width - left - right), max(0, self.height - top - bottom)
+        return Rect(self.x + left, self.y + top, width, height)
+
+    def nearest(self, x: float, y: float, radius: float = 0.0) -> tuple[float, float]:
+        """The point itself if it is inside, with corners rounded by `radius`, else the nearest that is."""
+        radius = min(radius, self.width / 2, self.height / 2)
+        core_x = min(max(x, self.x + radius), self.x + self.width - radius)
+        core_y = min(max(y, self.y + radius), self.y + self.height - radius)
+        away = math.hypot(x - core_x, y - core_y)
+        if away <= radius:
+            return x, y
+        return core_x + (x - core_x) * radius / away, core_y + (y - core_y) * radius / away
+
+    def contains(self, x: float, y: float, radius: float = 0.0) -> bool:
+        if not (
+            0 <= x - self.x <= self.width and 0 <= y - self.y <= self.height and self.width and self.height
+        ):
+            return False
+        return self.nearest(x, y, radius) == (x, y)

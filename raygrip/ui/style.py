@@ -1,0 +1,147 @@
+"""Style keywords: CSS's, in snake case. Lengths are panel pixels."""
+
+from __future__ import annotations
+
+import dataclasses
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, Literal, NamedTuple, TypeAlias, TypedDict, get_args
+
+from raygrip import checks
+from raygrip.scene import Color, ColorLike
+from raygrip.scene.color import as_color
+
+Align: TypeAlias = Literal["stretch", "start", "center", "end"]
+Justify: TypeAlias = Literal["start", "center", "end", "space-between", "space-around", "space-evenly"]
+Direction: TypeAlias = Literal["column", "row"]
+Position: TypeAlias = Literal["relative", "absolute"]
+Display: TypeAlias = Literal["flex", "none"]
+FontWeight: TypeAlias = Literal["normal", "bold"]
+TextAlign: TypeAlias = Literal["left", "center", "right"]
+
+
+class Edges(NamedTuple):
+    top: float = 0.0
+    right: float = 0.0
+    bottom: float = 0.0
+    left: float = 0.0
+
+
+class StyleOptions(TypedDict, total=False):
+    """The keywords that every widget takes. Those from `color` on are inherited."""
+
+    width: float | None
+    height: float | None
+    min_width: float | None
+    min_height: float | None
+    max_width: float | None
+    max_height: float | None
+    padding: float | Sequence[float]
+    margin: float | Sequence[float]
+    gap: float
+    flex_direction: Direction
+    flex_grow: float
+    flex_shrink: float
+    justify_content: Justify
+    align_items: Align
+    align_self: Align | None
+    display: Display
+    position: Position
+    left: float | None
+    top: float | None
+    right: float | None
+    bottom: float | None
+    z_index: int
+    global_z_index: int | None
+    background: ColorLike | None
+    border_color: ColorLike | None
+    border_width: float
+    border_radius: float
+    color: ColorLike | None
+    font_size: float | None
+    font_weight: FontWeight | None
+    text_align: TextAlign | None
+
+
+Check: TypeAlias = Callable[[Any, str], object]
+
+
+def _length(value: object, what: str) -> float:
+    return checks.number(value, what, low=0)
+
+
+def _integer(value: object, what: str) -> int:
+    return checks.count(value, what, low=-(2**31))
+
+
+def _edges(check: Callable[[Any, str], float]) -> Check:
+    def parse(value: Any, what: str) -> Edges:
+        sides = [check(side, what) for side in (value if isinstance(value, tuple | list) else [value])]
+        if not 1 <= len(sides) <= 4:
+            raise ValueError(f"{what} takes one to four numbers, from the top clockwise, not {value!r}.")
+        return Edges(*(sides + sides[1:2] if len(sides) == 3 else (sides * 4)[:4]))
+
+    return parse
+
+
+def _choice(options: object) -> Check:
+    def parse(value: object, what: str) -> object:
+        checks.one_of(value, get_args(options), what)
+        return value
+
+    return parse
+
+
+def _keyword(check: Check, default: object = None) -> Any:
+    """A field that may be `None` only if that is its default."""
+    return dataclasses.field(default=default, metadata={"check": check})
+
+
+@dataclasses.dataclass(frozen=True, slots=True)
+class Style:
+    """A widget's checked keywords. `None` leaves a value to the layout, the parent or the theme."""
+
+    width: float | None = _keyword(_length)
+    height: float | None = _keyword(_length)
+    min_width: float | None = _keyword(_length)
+    min_height: float | None = _keyword(_length)
+    max_width: float | None = _keyword(_length)
+    max_height: float | None = _keyword(_length)
+    padding: Edges = _keyword(_edges(_length), Edges())
+    margin: Edges = _keyword(_edges(checks.number), Edges())
+    gap: float = _keyword(_length, 0.0)
+    flex_direction: Direction = _keyword(_choice(Direction), "column")
+    flex_grow: float = _keyword(_length, 0.0)
+    flex_shrink: float = _keyword(_length, 1.0)
+    justify_content: Justify = _keyword(_choice(Justify), "start")
+    align_items: Align = _keyword(_choice(Align), "stretch")
+    align_self: Align | None = _keyword(_choice(Align))
+    display: Display = _keyword(_choice(Display), "flex")
+    position: Position = _keyword(_choice(Position), "relative")
+    left: float | None = _keyword(checks.number)
+    top: float | None = _keyword(checks.number)
+    right: float | None = _keyword(checks.number)
+    bottom: float | None = _keyword(checks.number)
+    z_index: int = _keyword(_integer, 0)
+    global_z_index: int | None = _keyword(_integer)
+    background: Color | None = _keyword(as_color)
+    border_color: Color | None = _keyword(as_color)
+    border_width: float = _keyword(_length, 0.0)
+    border_radius: float = _keyword(_length, 0.0)
+    color: Color | None = _keyword(as_color)
+    font_size: float | None = _keyword(checks.positive)
+    font_weight: FontWeight | None = _keyword(_choice(FontWeight))
+    text_align: TextAlign | None = _keyword(_choice(TextAlign))
+
+    def changed(self, options: Mapping[str, Any]) -> Style:
+        checked: dict[str, Any] = {}
+        for name, value in options.items():
+            if name not in _FIELDS:
+                raise TypeError(f"{name!r} is not a style keyword.{checks.suggestion(name, _FIELDS)}")
+            field = _FIELDS[name]
+            checked[name] = (
+                None if value is None and field.default is None else field.metadata["check"](value, name)
+            )
+        return dataclasses.replace(self, **checked) if checked else self
+
+
+_FIELDS = {field.name: field for field in dataclasses.fields(Style)}

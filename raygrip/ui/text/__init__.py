@@ -1,0 +1,1 @@
+"""Text: shaped, wrapped, and drawn from distance fields."""

@@ -39,7 +39,6 @@ class Mesh(Component):
         colors: ArrayLike | None = None,
     ) -> None:
         self._users: weakref.WeakSet[MeshUser] = weakref.WeakSet()
-        self._version = 0
         self._set(vertices, faces, normals, colors)
 
     @classmethod
@@ -106,7 +105,6 @@ class Mesh(Component):
         if colors is None and len(points) == len(self._vertices):
             colors = self._colors
         self._set(points, self._faces if faces is None else faces, normals, colors)
-        self._version += 1
         for user in list(self._users):
             user.mesh_changed(self)
 
@@ -126,6 +124,7 @@ class Mesh(Component):
             None if normals is None else _one_each(_points(normals, "normals"), len(points), "normals"),
             None if colors is None else _one_each(_colors(colors), len(points), "colors"),
         )
+        self._translucent = self._colors is not None and bool((self._colors[:, 3] < 1).any())
         self._bounds = _frozen(
             np.array([points.min(axis=0), points.max(axis=0)] if len(points) else np.zeros((2, 3)))
         )

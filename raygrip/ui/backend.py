@@ -30,10 +30,9 @@ class PanelBackend:
             mine = surface.on_top == self._on_top and Intangible not in entity
             if mine and (plane := surface.plane()) and (meeting := _meet(probe, plane, surface)):
                 meetings.append((*meeting, plane, surface))
-        # Of panels in one plane, the later is drawn over the earlier.
-        for distance, point, in_front, plane, surface in sorted(
- meetings[::-1], key=lambda meeting: meeting[0]
-        ):
+        meetings.reverse()  # of panels in one plane, the later is drawn over the earlier
+        meetings.sort(key=lambda meeting: meeting[0])
+        for distance, point, in_front, plane, surface in meetings:
             x, y = plane.to_pixels(point)
             for widget in surface.stack[::-1] if in_front else [surface.root]:
                 if (

@@ -24,6 +24,11 @@ class Picture:
     backing: int
     """How many of them are the panel's own, which are all that is seen from behind."""
 
+    @property
+    def opaque(self) -> bool:
+        """Whether its background hides what is behind it."""
+        return self.backing > 0 and bool(self.quads[0, 7] == 1)
+
 
 @dataclass(frozen=True, slots=True)
 class Plane:

@@ -1,0 +1,1 @@
+"""Draws a scene and its panels into the views it is given. Only `renderer` and `gl` load OpenGL."""

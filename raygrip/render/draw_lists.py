@@ -1,0 +1,182 @@
+"""What to draw and in which order, worked out without OpenGL."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from raygrip.ecs import Entity, World
+from raygrip.scene import Highlight, Material, Mesh, Vec3
+from raygrip.scene.color import linear
+from raygrip.scene.columns import NO_ROWS, Floats, Rows, grown
+from raygrip.scene.instances import Instances
+from raygrip.ui.surface import Picture, Plane, Surface
+from raygrip.ui.text.atlas import shared_atlas
+
+from .camera import Camera
+
+MIRRORED, TWO_SIDED, TRANSLUCENT, CASTS_SHADOW = 1, 2, 4, 8
+_FACES = MIRRORED | TWO_SIDED
+_DEFAULT_MATERIAL = Material()
+
+
+class Batch(NamedTuple):
+    """One instanced draw, of `count` rows from `first` on in the frame's order."""
+
+    mesh: int
+    faces: int
+    first: int
+    instances: int
+
+
+class PanelDraw(NamedTuple):
+    surface: Surface
+    plane: Plane
+    picture: Picture
+
+
+@dataclass(frozen=True)
+class DrawLists:
+    order: Rows
+    opaque: list[Batch]
+    shadows: list[Batch] | None
+    """`None` if the shadow map can stay as it is."""
+    panels: list[PanelDraw]
+    """Those with an opaque background."""
+    translucent: list[Batch | PanelDraw]
+    """From far to near."""
+    on_top: list[PanelDraw]
+
+
+class Drawables(Instances):
+    """Each mesh instance as the shaders read it: three matrix rows, a colour and a surface."""
+
+    def __init__(self, world: World) -> None:
+        super().__init__(world, (Mesh,), (Material, Highlight))
+        self.data = np.empty((0, 5, 4), np.float32)
+        self._flags = np.empty(0, np.int32)
+        self._spheres: Floats = np.empty((0, 4))
+        self._keys = np.empty(0, np.int64)  # mesh and flags, or -1 where nothing is drawn
+        self._sorted: Rows = NO_ROWS
+        self._shadows_stale = True
+        self._panels = world.query(Surface)
+
+    def update(self) -> Rows:
+        """Bring `data` up to date, and return the rows of it that changed."""
+        self.sync()
+        for slot in self.slots.changed:  # new vertex colours may be translucent
+            for row in self.slots.rows_of(slot):
+                if entity := self.table.entities[row]:
+                    self._describe(entity, row)
+        rows = self.changes.take()
+        before = self._keys[rows]
+        self._keys[rows] = -1
+        drawn = rows[(self.mesh[rows] >= 0) & self.table.visible[rows]]
+        if len(drawn):
+            self._place(drawn)
+        after = self._keys[rows]
+        if (before != after).any():
+            members = np.flatnonzero(self._keys >= 0)
+            self._sorted = members[np.argsort(self._keys[members], kind="stable")].astype(np.int32)
+        self._shadows_stale |= any((keys[keys >= 0] & CASTS_SHADOW).any() for keys in (before, after))
+        return drawn
+
+    def lists(self, eyes: Sequence[Camera], sun: Camera | None, sun_moved: bool) -> DrawLists:
+        rows, head = self._sorted, eyes[0].position
+        seen = rows[np.logical_or.reduce([self._in_view(rows, eye) for eye in eyes])]
+        see_through = self._flags[seen] & TRANSLUCENT > 0
+        opaque, translucent = seen[~see_through], seen[see_through]
+        distances = np.linalg.norm(self._spheres[translucent, :3] - head, axis=1)
+        far_first = np.argsort(-distances, kind="stable")
+        translucent, distances = translucent[far_first], distances[far_first]
+
+        casters, shadows = NO_ROWS, None
+        if sun is not None and (sun_moved or self._shadows_stale):
+            casters = rows[(self._flags[rows] & CASTS_SHADOW > 0) & self._in_view(rows, sun)]
+            shadows = self._batches(casters, len(seen))
+            self._shadows_stale = False
+
+        panels = self._panel_draws(head)
+        solid = [draw for draw in panels if not draw.surface.on_top and draw.picture.opaque]
+        blended: list[Batch | PanelDraw] = []
+        done = 0
+        for draw in panels:
+            if not draw.surface.on_top and not draw.picture.opaque:
+                behind = max(done, int(np.count_nonzero(distances > _distance(draw, head))))
+                blended += [*self._batches(translucent[done:behind], len(opaque) + done), draw]
+                done = behind
+        blended += self._batches(translucent[done:], len(opaque) + done)
+        order = np.concatenate([opaque, translucent, casters])
+        return DrawLists(
+            order, self._batches(opaque, 0), shadows, solid, blended, [d for d in panels if d.surface.on_top]
+        )
+
+    def _panel_draws(self, head: Vec3) -> list[PanelDraw]:
+        atlas = shared_atlas() if len(self._panels) else None
+        generation = atlas and atlas.generation
+        shown = [(surface, plane) for surface in self._panels if (plane := surface.plane())]
+        draws = [PanelDraw(surface, plane, surface.paint()) for surface, plane in shown]
+        if atlas and atlas.generation != generation:  # it filled up on the way, and the first glyphs are gone
+            draws = [draw._replace(picture=draw.surface.paint()) for draw in draws]
+        return sorted(draws, key=lambda draw: -_distance(draw, head))
+
+    def _in_view(self, rows: Rows, camera: Camera) -> np.typing.NDArray[np.bool_]:
+        planes, spheres = camera.side_planes(), self._spheres[rows]
+        depths = np.einsum("pk,nk->pn", planes[:, :3], spheres[:, :3]) + planes[:, 3:]
+        return np.array(depths.min(axis=0) >= -spheres[:, 3])
+
+    def _batches(self, rows: Rows, offset: int) -> list[Batch]:
+        if not len(rows):
+            return []
+        keys = self._keys[rows] >> 4
+        starts = [0, *(np.flatnonzero(keys[1:] != keys[:-1]) + 1).tolist()]
+        return [
+            Batch(key >> 2, key & _FACES, offset + start, end - start)
+            for key, start, end in zip(keys[starts].tolist(), starts, [*starts[1:], len(rows)], strict=True)
+        ]
+
+    def _place(self, rows: Rows) -> None:
+        matrices, bounds = self.table.matrices[rows], self.slots.bounds[self.mesh[rows]]
+        linear_part = matrices[:, :, :3]
+        with np.errstate(all="ignore"):
+            self.data[rows, :3] = matrices
+            self._spheres[rows, :3] = (
+                np.einsum("nij,nj->ni", linear_part, bounds.mean(axis=1)) + matrices[:, :, 3]
+            )
+            reach = np.einsum("nij,nj->ni", np.abs(linear_part), bounds[:, 1] - bounds[:, 0]) / 2
+            self._spheres[rows, 3] = np.linalg.norm(reach, axis=1)
+            flags = self._flags[rows] | (np.linalg.det(linear_part) < 0) * MIRRORED
+        # The low bits only tell a change; those above them are what a batch shares.
+        self._keys[rows] = (self.mesh[rows].astype(np.int64) << 2 | flags & _FACES) << 4 | flags
+
+    def _describe(self, entity: Entity, row: int) -> Mesh:
+        mesh, material = entity[Mesh], entity.get(Material) or _DEFAULT_MATERIAL
+        highlight = entity.get(Highlight)
+        surface = (
+            material.roughness,
+            material.metallic,
+            material.unlit,
+            highlight.strength if highlight else 0,
+        )
+        self.data[row, 3:] = linear(material.color), surface
+        translucent = material.color.alpha < 1 or mesh._translucent
+        casts = not (translucent or material.unlit)
+        self._flags[row] = (
+            material.double_sided * TWO_SIDED + translucent * TRANSLUCENT + casts * CASTS_SHADOW
+        )
+        return mesh
+
+    def _clear(self, row: int) -> None:
+        self._flags[row] = 0
+
+    def _grow(self, length: int) -> None:
+        super()._grow(length)
+        self.data, self._flags = grown(self.data, length), grown(self._flags, length)
+        self._spheres, self._keys = grown(self._spheres, length), grown(self._keys, length, -1)
+
+
+def _distance(draw: PanelDraw, head: Vec3) -> float:
+    return draw.plane.to_world(*draw.surface.root._rect.center).distance(head)

@@ -1,0 +1,7 @@
+out vec3 direction;
+
+// One triangle that covers the view, on the far plane.
+void main() {
+    gl_Position = vec4(gl_VertexID == 1 ? 3.0 : -1.0, gl_VertexID == 2 ? 3.0 : -1.0, 1.0, 1.0);
+    direction = (to_direction * gl_Position).xyz;
+}

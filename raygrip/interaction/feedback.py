@@ -1,0 +1,81 @@
+"""What the user feels and sees of hovering, pressing and grabbing."""
+
+from __future__ import annotations
+
+from typing import Annotated
+
+from raygrip.ecs import Entity, On, Res, With, World
+from raygrip.picking import Click, Enter, Hovered, PointerButton, Press, Pressed
+from raygrip.picking.components import is_disabled
+from raygrip.scene import Highlight, Mesh
+from raygrip.ui import Feedback
+from raygrip.ui.widget import Node
+from raygrip.xr import Haptics
+
+from .grab import Grab, Grabbable, Held
+from .hands import Source
+
+PULSES = {"hover": (0.12, 0.01), "detent": (0.2, 0.01), "press": (0.45, 0.025), "grab": (0.55, 0.04)}
+"""Amplitude and seconds."""
+
+HOVER_GLOW, PRESS_GLOW = 0.5, 1.0
+
+
+def pulse(on: On[Feedback], haptics: Res[Haptics]) -> None:
+    source = on.event.pointer.get(Source)
+    if source and source.side:
+        haptics.vibrate(source.side, *PULSES[on.event.kind])
+
+
+def feel_grabbable(on: Annotated[On[Enter], With[Grabbable]]) -> None:
+    if not is_disabled(on.entity):
+        on.world.trigger(Feedback(on.event.pointer, "hover"))
+
+
+def feel_grab(on: On[Grab]) -> None:
+    if on.entity is on.original:
+        on.world.trigger(Feedback(on.event.pointer, "grab"))
+        if source := on.event.pointer.get(Source):
+            source.taken.add(PointerButton.SQUEEZE)
+
+
+def take_button_for_panel(on: Annotated[On[Press], With[Node]]) -> None:
+    if on.event.button is PointerButton.SELECT and (source := on.event.pointer.get(Source)):
+        source.taken.add(PointerButton.SELECT)
+
+
+class Highlighter:
+    """Lights up meshes that would answer a squeeze or a click, then puts back any highlight they had."""
+
+    def __init__(self) -> None:
+        self._lit: dict[Entity, tuple[Highlight, Highlight | None]] = {}  # ours, and what it replaced
+
+    def update(self, world: World) -> None:
+        wanted: dict[Entity, float] = {}
+        for entity, hovered in world.query(Entity, Hovered):
+            if is_disabled(entity):
+                continue
+            if Grabbable in entity:
+                wanted.update(dict.fromkeys(_meshes_of(entity), HOVER_GLOW))
+            elif (
+                hovered.direct
+                and Mesh in entity
+                and any(e.is_observed(Click, Press) for e in entity.lineage())
+            ):
+                wanted[entity] = PRESS_GLOW if Pressed in entity and entity[Pressed].selecting else HOVER_GLOW
+        for entity, _ in world.query(Entity, Held):
+            wanted.update(dict.fromkeys(_meshes_of(entity), PRESS_GLOW))
+
+        for entity, (ours, theirs) in list(self._lit.items()):
+            if wanted.get(entity) != ours.strength:
+                del self._lit[entity]
+                if entity.get(Highlight) is ours:
+                    entity.insert(theirs) if theirs else entity.remove(Highlight)
+        for entity, strength in wanted.items():
+            if entity not in self._lit:
+                self._lit[entity] = Highlight(strength), entity.get(Highlight)
+                entity.insert(self._lit[entity][0])
+
+
+def _meshes_of(root: Entity) -> list[Entity]:
+    return [entity for entity in (root, *root.descendants()) if Mesh in entity]

@@ -1,0 +1,259 @@
+"""The app: a world with every area in it, and the loop between that world and a device."""
+
+from __future__ import annotations
+
+import asyncio
+import atexit
+import contextlib
+import gc
+import math
+import sys
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from os import PathLike
+from pathlib import Path
+from typing import TYPE_CHECKING, Literal, Self
+
+from raygrip import checks, launch
+from raygrip.ecs import Entity, Observer, Time, World, WorldError
+from raygrip.ecs.groups import Member
+from raygrip.feel import Feel
+from raygrip.interaction import Pointers
+from raygrip.interaction.help import HelpBar
+from raygrip.interaction.plugin import InteractionPlugin
+from raygrip.picking import Backends, Hit, Ray
+from raygrip.picking.shapes import ShapeBackend
+from raygrip.scene import Environment, Transform, VecLike
+from raygrip.xr import Haptics, Input, Origin, Pose, Side
+from raygrip.xr.choice import open_device, resolve_mode
+from raygrip.xr.device import Device, Pixels, View
+
+if TYPE_CHECKING:
+    from raygrip.render.renderer import Renderer
+
+SWITCH_INTERVAL = 0.0002
+"""With Python's 5 ms, one busy thread would cost a frame that long at each call that frees the GIL."""
+FIRST_DELTA_NS = 11_111_111
+
+
+@dataclass(frozen=True, slots=True)
+class Frame:
+    input: Input
+    index: int
+    """From 0."""
+    delta: float
+    """Seconds since the last frame, as `Time.delta` has them."""
+    _pointers: Pointers
+
+    def taken(self, side: Side, button: Literal["trigger", "squeeze"]) -> bool:
+        """Whether a panel or a grab is using that button, so that your own code can leave it alone."""
+        return self._pointers.taken(side, button)
+
+
+class App:
+    """A scene and the loop that runs it. It opens nothing until it runs, and works on the calling thread.
+
+    `mode` is "auto" (a headset if there is one, else the simulator), "headset", "simulator", or "headless"
+    (no window, and a 90 Hz clock that does not wait). The variable `RAYGRIP_MODE` overrides "auto".
+    """
+
+    def __init__(self, title: str = "raygrip", mode: launch.Mode = "auto") -> None:
+        if not isinstance(title, str):
+            raise TypeError(f"An app's title must be a string, not {title!r}.")
+        checks.one_of(mode, launch.MODES, "mode")
+        self.title = title
+        self.mode = mode
+        self.world = World()
+        self.world.insert_resource(Environment())
+        self.world.add_plugin(InteractionPlugin())
+        self._help = HelpBar(self.world)
+        self._device: Device | None = None
+        self._renderer: Renderer | None = None
+        self._opened = contextlib.ExitStack()
+        self._options = launch.Options()
+        self._frames = 0
+        self._quitting = self._in_frame = self._closing = False
+
+    @property
+    def feel(self) -> Feel:
+        return self.world.resource(Feel)
+
+    @property
+    def origin(self) -> Origin:
+        return self.world.resource(Origin)
+
+    @property
+    def input(self) -> Input:
+        """That of the latest frame."""
+        return self.world.resource(Input)
+
+    def spawn(self, *components: object, name: str | None = None, parent: Entity | None = None) -> Entity:
+        """See `World.spawn`."""
+        return self.world.spawn(*components, name=name, parent=parent)
+
+    def observe(
+        self,
+        function: Callable[..., object],
+        pattern: object = None,
+        *,
+        entities: Iterable[Entity] | None = None,
+        components: Iterable[type] = (),
+        filters: Iterable[object] = (),
+        run_if: Callable[..., object] | Iterable[Callable[..., object]] = (),
+    ) -> Observer:
+        """See `World.observe`."""
+        return self.world.observe(
+            function, pattern, entities=entities, components=components, filters=filters, run_if=run_if
+        )
+
+    def add_systems(self, label: Hashable, *members: Member) -> None:
+        """See `World.add_systems`."""
+        self.world.add_systems(label, *members)
+
+    def raycast(self, origin: VecLike, direction: VecLike, length: float = math.inf) -> Iterator[Hit]:
+        """What the ray hits, lazily and front to back, with every change made so far."""
+        return self.world.resource(Backends).cast(Ray(origin, direction, length))
+
+    def run(self) -> None:
+        """Run until the app quits or its window is closed, then close it."""
+        with self:
+            for _ in self.frames():
+                pass
+
+    async def run_async(self) -> None:
+        """Like `run`, with a turn for other tasks in each frame."""
+        with self:
+            for _ in self.frames():
+                await asyncio.sleep(0)
+
+    def frames(self) -> Iterator[Frame]:
+        """Run as a loop of your own. What its body changes is drawn in the same frame."""
+        self._quitting = False
+        while not self._quitting:
+            yield self._update()
+            self._draw()
+
+    def step(self) -> Frame:
+        """Run one frame."""
+        frame = self._update()
+        self._draw()
+        return frame
+
+    def quit(self) -> None:
+        """End `run` or `frames` after this frame."""
+        self._quitting = True
+
+    def close(self) -> None:
+        """Close the window and let go of the headset. The scene stays, and the app can run again."""
+        self._quitting = True
+        if self._in_frame:
+            self._closing = True
+            return
+        self._closing = False
+        with self._opened:
+            path, self._options.screenshot = self._options.screenshot, None
+            if path is not None and self._device is not None:
+                self.screenshot(path)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, kind: type[BaseException] | None, *_: object) -> None:
+        if kind is not None and issubclass(kind, Exception):
+            self._options.screenshot = None  # it could fail in the same way, and hide the cause
+        self.close()
+
+    def screenshot(
+        self, path: str | PathLike[str] | None = None, *, size: tuple[int, int] | None = None
+    ) -> Pixels:
+        """The view from the head as uint8 (height, width, 4), top row first. With a path, it is saved too.
+
+        `size` is the width and height: the simulator's, or else 1280 by 720, unless it is given.
+        """
+        if size is not None:
+            width, height = size
+            size = (
+                checks.count(width, "A screenshot's width", 1),
+                checks.count(height, "A screenshot's height", 1),
+            )
+        if path is not None:
+            check_image_path(Path(path))
+        head = self.origin.head[Transform]
+        pixels = self._open().capture(self._paint, Pose(head.position, head.rotation, valid=True), size)
+        if path is not None:
+            from PIL import Image
+
+            Image.fromarray(pixels).convert("RGB").save(path)
+        return pixels
+
+    def _open(self, device: Device | None = None) -> Device:
+        """Open the device of the mode, or take this one, unless one is open."""
+        if self._device is not None:
+            return self._device
+        if device is None:
+            self._options = replace(launch.options)
+            device = open_device(resolve_mode(self._options.mode or self.mode), self.title)
+        self._device, self._frames = device, 0
+        self._opened.callback(self._forget_device)
+        self._opened.callback(device.close)
+        atexit.register(self.close)  # glfw ends at exit, and must not do so under a live session
+        if device.draws:
+            self._warm_up()
+        return device
+
+    def _forget_device(self) -> None:
+        self._device = self._renderer = None
+        self._options = launch.Options()
+        self._help.show(())
+        atexit.unregister(self.close)
+
+    def _warm_up(self) -> None:
+        """Do now what would otherwise stall a frame."""
+        from raygrip.ui.text.atlas import shared_atlas
+
+        self.world.resource(ShapeBackend).update()
+        shared_atlas()
+        self._opened.callback(sys.setswitchinterval, sys.getswitchinterval())
+        sys.setswitchinterval(SWITCH_INTERVAL)
+        gc.collect()
+        gc.freeze()  # a full collection then passes over the scene as it was built
+        self._opened.callback(gc.unfreeze)
+
+    def _update(self) -> Frame:
+        if self._in_frame:
+            raise WorldError("A frame cannot begin inside a frame. Step from outside systems and callbacks.")
+        device, world = self._open(), self.world
+        given = device.poll(self.feel)
+        delta_ns = given.time_ns - self.input.time_ns if self._frames else FIRST_DELTA_NS
+        world.insert_resource(given)
+        self._help.show(device.controls)
+        self._frames += 1
+        self._quitting |= device.finished or self._frames == self._options.frames
+        self._in_frame = True
+        try:
+            world.step(delta_ns / 1e9)
+        finally:
+            self._in_frame = False
+            if self._closing:
+                self.close()
+        return Frame(given, self._frames - 1, world.resource(Time).delta, world.resource(Pointers))
+
+    def _draw(self) -> None:
+        if self._device is not None:
+            for pulse in self.world.resource(Haptics)._take():
+                self._device.vibrate(pulse.side, pulse.amplitude, pulse.seconds)
+            self._device.draw(self._paint)
+
+    def _paint(self, views: Sequence[View]) -> None:
+        if self._renderer is None:
+            from raygrip.render.renderer import Renderer
+
+            self._renderer = Renderer(self.world)
+        self._renderer.paint(views)
+
+
+def check_image_path(path: Path) -> None:
+    if path.suffix.lower() not in (".png", ".jpg", ".jpeg", ".webp", ".bmp", ".tif", ".tiff"):
+        raise ValueError(f"A screenshot cannot be saved as {path.name!r}. End the name in .png or .jpg.")
+    if not path.parent.is_dir():
+        raise FileNotFoundError(f"A screenshot cannot be saved in {path.parent}, as there is no such folder.")

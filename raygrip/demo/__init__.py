@@ -1,0 +1,1 @@
+"""What `raygrip demo` shows. It uses only the public API, so it also serves as a sample."""

@@ -1,0 +1,7 @@
+"""Test an app without a headset, by moving a virtual head and hands."""
+
+from .body import VirtualHand, VirtualHead
+from .driver import Driver
+from .targets import DriverError
+
+__all__ = ["Driver", "DriverError", "VirtualHand", "VirtualHead"]

@@ -1,0 +1,165 @@
+"""A user for tests."""
+
+from __future__ import annotations
+
+import math
+from os import PathLike
+from typing import Self
+
+from raygrip import checks
+from raygrip.app import App
+from raygrip.ecs import Entity
+from raygrip.interaction import Pointers
+from raygrip.picking import Hit, Hovered, OverMap, Pickable
+from raygrip.picking.components import is_disabled
+from raygrip.scene import GlobalTransform, Vec3
+from raygrip.xr import Pulse, Side
+from raygrip.xr.device import Pixels
+from raygrip.xr.input import SIDES
+from raygrip.xr.scripted import ScriptedDevice
+
+from . import targets
+from .body import VirtualHand, VirtualHead
+from .targets import DriverError, Target
+
+SETTLE_FRAMES = 30
+"""How long a smoothed ray may take to arrive on its target."""
+
+
+class Driver:
+    """Runs an app on a fixed 90 Hz clock with no window, OpenGL or runtime, and acts through real picking.
+
+    The head starts at (0, 1.6, 0), and the hands at the hips, pointing at the floor. The first frame
+    runs when the driver is made. An exception in the app comes out of the call that stepped it.
+    """
+
+    __slots__ = ("_device", "app", "head", "left", "right")
+
+    def __init__(self, app: App) -> None:
+        if not isinstance(app, App):
+            raise TypeError(f"A Driver needs an App, not {app!r}. Call the function that builds it.")
+        self.app = app
+        self._device = ScriptedDevice()
+        if app._open(self._device) is not self._device:
+            raise DriverError("The app is running already. Close it first, or build another.")
+        self.head = VirtualHead(self._device.head, app.origin)
+        self.left, self.right = (VirtualHand(self._device.hands[side], app.origin) for side in SIDES)
+        try:
+            self.step()
+        except BaseException:
+            self.close()
+            raise
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        if self.app._device is self._device:
+            self.app.close()
+
+    @property
+    def focused(self) -> bool:
+        """Set it to false as when the user opens the runtime's own menu."""
+        return self._device.focused
+
+    @focused.setter
+    def focused(self, focused: bool) -> None:
+        self._device.focused = bool(focused)
+
+    @property
+    def pulses(self) -> list[Pulse]:
+        """Every vibration so far. The list may be cleared."""
+        return self._device.pulses
+
+    def step(self, frames: int = 1) -> None:
+        for _ in range(checks.count(frames, "frames")):
+            self._check_open()
+            self.app.step()
+
+    def wait(self, seconds: float) -> None:
+        """Step for at least this long."""
+        self.step(math.ceil(checks.number(seconds, "seconds", low=0) * self._device.rate_hz - 1e-6))
+
+    def find(self, target: Target) -> Entity:
+        """The one entity with this name, or that shows this text."""
+        return targets.find(self.app.world, target)
+
+    def texts(self) -> list[str]:
+        """The text of every label and button that is not hidden."""
+        return [label.text for label in targets.visible_labels(self.app.world)]
+
+    def hover(self, target: Target, side: Side = "right") -> None:
+        """Point a hand at the target: from where it is, or if that is no use, from in front of the eyes."""
+        entity, hand = self.find(target), self._hand(side)
+        if not entity.visible:
+            raise DriverError(f"{targets.describe(entity)} is hidden.")
+        if not (hand.tracked and self.focused):
+            raise DriverError(f"The {side} hand cannot point: it is not tracked, or the app has no focus.")
+        hand.position, point = self._line_of_sight(entity, hand)
+        hand.point_at(point)
+        pointer: Entity = getattr(self.app.world.resource(Pointers), side)
+        for _ in range(SETTLE_FRAMES):
+            self.step()
+            if Hovered in entity and pointer in entity[Hovered].pointers:
+                return
+        over = self.app.world.resource(OverMap)[pointer]
+        raise self._missed(entity, over[-1] if over else None)
+
+    def click(self, target: Target, side: Side = "right") -> None:
+        """Point at the target, then pull the trigger and let it go."""
+        entity, hand = self.find(target), self._hand(side)
+        if is_disabled(entity):
+            raise DriverError(f"{targets.describe(entity)} is disabled.")
+        if hand.trigger or hand.squeeze:
+            raise DriverError(f"The {side} hand is busy. Set its trigger and squeeze to 0, or use the other.")
+        self.hover(entity, side)
+        for hand.trigger in (1.0, 0.0):
+            self.step()
+
+    def screenshot(
+        self, path: str | PathLike[str] | None = None, *, size: tuple[int, int] | None = None
+    ) -> Pixels:
+        """See `App.screenshot`. This alone needs OpenGL."""
+        self._check_open()
+        return self.app.screenshot(path, size=size)
+
+    def _check_open(self) -> None:
+        if self.app._device is not self._device:
+            raise DriverError("The app was closed. Make a new Driver to run it again.")
+
+    def _hand(self, side: Side) -> VirtualHand:
+        checks.one_of(side, SIDES, "side")
+        return self.left if side == "left" else self.right
+
+    def _line_of_sight(self, entity: Entity, hand: VirtualHand) -> tuple[Vec3, Vec3]:
+        """A place for the hand, and a point from which a ray would reach the entity."""
+        to_world = self.app.origin.entity[GlobalTransform].to_world
+        obstacle = None
+        for point in targets.aim_points(entity):
+            for place in (hand.position, self.head.position):
+                start = to_world(place)
+                for hit in (
+                    self.app.raycast(start, point - start, self.app.feel.ray_length) if point != start else ()
+                ):
+                    if entity in hit.entity.lineage():
+                        return place, point
+                    if (hit.entity.get(Pickable) or Pickable()).blocks:
+                        obstacle = obstacle or (hit if hit.distance <= start.distance(point) + 1e-6 else None)
+                        break
+        raise self._missed(entity, obstacle)
+
+    def _missed(self, entity: Entity, hit: Hit | None) -> DriverError:
+        name, reach = targets.describe(entity), self.app.feel.ray_length
+        if hit is not None and entity not in hit.entity.lineage():
+            return DriverError(f"{name} is covered: the ray hits {targets.describe(hit.entity)} instead.")
+        distance = targets.center_of(entity).distance(self.app.origin.head[GlobalTransform].position)
+        if distance > reach:
+            return DriverError(
+                f"{name} is out of reach: it is {distance:.1f} m away, and rays end at {reach:g} m."
+            )
+        return DriverError(
+            f"{name} cannot be hovered. It needs a mesh, collider or widget that is hoverable."
+        )

@@ -1,0 +1,40 @@
+"""Opens the device that a mode asks for."""
+
+import logging
+import os
+
+from raygrip import checks
+from raygrip.launch import MODES
+
+from .device import Device, NoDisplayError, NoHeadsetError
+from .scripted import ScriptedDevice
+
+_log = logging.getLogger("raygrip")
+
+
+def resolve_mode(mode: str) -> str:
+    if mode == "auto":
+        mode = os.environ.get("RAYGRIP_MODE") or mode
+        checks.one_of(mode, MODES, "RAYGRIP_MODE")
+    return mode
+
+
+def open_device(mode: str, title: str) -> Device:
+    if mode == "headless":
+        return ScriptedDevice()
+    from .openxr import open_headset
+    from .simulator.device import Simulator
+
+    if mode == "headset":
+        return open_headset(title)
+    try:
+        if mode == "simulator":
+            return Simulator(title)
+        try:
+            return open_headset(title)
+        except NoHeadsetError as why:
+            simulator = Simulator(title)
+            _log.warning("raygrip: opening the simulator. %s", why)
+            return simulator
+    except NoDisplayError as error:
+        raise NoDisplayError(f"{error} Run it on a desktop, or with RAYGRIP_MODE=headless.") from None

@@ -42,8 +42,8 @@ class Commands:
         return EntityCommands(self, entity)
 
     def trigger(self, event: Event, target: Entity | None = None, *, components: Iterable[type] = ()) -> None:
-        self._world._observers.check_trigger(event, target)
         kinds = tuple(components)
+        self._world._observers.check_trigger(event, target, kinds)
 
         def trigger() -> None:
             if target is None or target.alive:
@@ -71,7 +71,8 @@ class Commands:
         """Make the changes now. Schedules and observers do this for the commands they hand out."""
         if self._queue:
             self._world._structure.check_unlocked()
-            queued, self._queue = self._queue, []
+            queued = self._queue.copy()
+            self._queue.clear()  # in place, as an observer's commands share the list of their event
             run_all(queued)
 
 

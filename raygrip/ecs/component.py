@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import dataclasses
 from collections.abc import Iterable
+from types import GeneratorType
 from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 if TYPE_CHECKING:
@@ -53,7 +54,12 @@ class Hidden:
     """Marks an entity whose own `visible` was set to false."""
 
 
-_NOT_COMPONENTS = frozenset({str, int, float, bool, dict, type(None)})
+NOT_COMPONENTS: dict[type, str] = {
+    **dict.fromkeys((int, float, bool, bytes, dict, set, type(None)), "Wrap it in a class of its own."),
+    str: "For a name, write name={!r}.",
+    GeneratorType: "Unpack it with *, or use spawn_batch() to make an entity of each item.",
+}
+"""The types that are given by mistake, each with its cure."""
 
 
 def by_type(components: Iterable[Any]) -> dict[type, Any]:
@@ -73,9 +79,8 @@ def _collect(components: Iterable[Any], found: dict[type, Any]) -> None:
             _collect((part for part in parts if part is not None), found)
         elif isinstance(value, type):
             raise TypeError(f"{value.__name__} is a class, not a component. Write {value.__name__}().")
-        elif kind in _NOT_COMPONENTS:
-            cure = f"For a name, write name={value!r}." if kind is str else "Wrap it in a class of its own."
-            raise TypeError(f"{value!r} cannot be a component. {cure}")
+        elif kind in NOT_COMPONENTS:
+            raise TypeError(f"{value!r} cannot be a component. {NOT_COMPONENTS[kind].format(value)}")
         elif kind in found:
             raise ValueError(f"{kind.__name__} is given twice. An entity holds one component of each type.")
         else:

@@ -9,6 +9,7 @@ from typing import Any, TypeAlias
 from .component import check_types
 from .errors import name_of
 from .params import Param
+from .states import check_states
 from .system import BoundSystem, System
 
 Condition: TypeAlias = Callable[..., object]
@@ -35,9 +36,7 @@ def as_condition(condition: Condition) -> System:
 
 def in_state(*states: Enum) -> Condition:
     """True while any of these states is current."""
-    for state in states:
-        if not isinstance(state, Enum):
-            raise TypeError(f"A state is a member of an Enum, not {state!r}.")
+    check_states(*states)
     return _on_resources(
         f"in_state({', '.join(map(str, states))})",
         lambda resources: any(resources.get(type(state)) is state for state in states),

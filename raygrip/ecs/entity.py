@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from raygrip.checks import suggestion
 
-from .component import Hidden, by_type, check_types
+from .component import NOT_COMPONENTS, Hidden, by_type, check_types
 from .errors import MissingError, WorldError
 
 if TYPE_CHECKING:
@@ -84,9 +84,14 @@ class Entity:
         """Tell `Changed[kind]` filters that the component was changed in place."""
         if kind not in self._components:
             self[kind]  # raises the fitting error
-        log = self.world._structure.stores[kind].changed
-        if log is not None:
+        structure = self.world._structure
+        log = structure.stores[kind].changed
+        if log is None:
+            return
+        if structure.lock is None:  # it is set whenever systems overlap
             log.mark(self, self.world._tick)
+        else:
+            log.mark_shared(self, self.world._tick)
 
     @property
     def name(self) -> str | None:
@@ -167,6 +172,9 @@ class Entity:
     def _perform(self, operation: Callable[..., None], *arguments: object) -> None:
         check_usable(self)
         self.world._structure.perform(operation, self, *arguments)
+
+
+NOT_COMPONENTS[Entity] = "Pass it as parent=, or wrap it in a class of its own."
 
 
 def check_usable(entity: Entity) -> None:

@@ -61,11 +61,20 @@ def blame(error: BaseException, culprit: str) -> None:
         error.add_note(note)
 
 
+def run_for(culprit: object, action: Callable[[], object]) -> None:
+    """Make a queued change. The stack no longer shows who asked for it, so an error must."""
+    try:
+        action()
+    except Exception as error:
+        blame(error, f"a change that {culprit} queued")
+        raise
+
+
 def raise_first(errors: list[BaseException]) -> None:
-    """Raise the first error, if there is any, with a note of each later one."""
+    """Raise the first error, if there is any, with a note of each later one. Ctrl-C counts as first."""
     if errors:
-        first = errors[0]
-        for later in errors[1:10]:
+        first, *others = sorted(errors, key=lambda error: isinstance(error, Exception))
+        for later in others[:9]:
             first.add_note(
                 " ".join([f"Then {later!r} was raised too.", *getattr(later, "__notes__", ())[:1]])
             )

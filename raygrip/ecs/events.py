@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import Any, ClassVar, Generic, TypeVarTuple, Unpack, get_args, get_origin
+from typing import Any, ClassVar, Generic, TypeVar, TypeVarTuple, Unpack, get_args, get_origin
 
 from .errors import ScheduleError
 
@@ -116,5 +116,8 @@ def _components_of(pattern: object) -> tuple[type, ...]:
         return ()
     bases = vars(kind).get("__orig_bases__", kind.__bases__)
     inherited = (component for base in bases for component in _components_of(base))
-    given = (argument for argument in get_args(pattern) if get_origin(argument) is not Unpack)
+    given = [a for a in get_args(pattern) if get_origin(a) is not Unpack and not isinstance(a, TypeVar)]
+    for component in given:
+        if not isinstance(component, type):
+            raise ScheduleError(f"{component!r} is not a component class. Write {kind.__name__}[A, B].")
     return (*inherited, *given)

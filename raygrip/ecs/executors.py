@@ -9,7 +9,7 @@ from enum import Enum
 from functools import partial
 from typing import TYPE_CHECKING
 
-from .errors import raise_first, run_all
+from .errors import raise_first, run_all, run_for
 from .plan import Gate, Step
 from .system import BoundSystem, System
 
@@ -38,9 +38,7 @@ class Runner:
         self._steps = steps
         self._eager = eager
         self._systems = {step: systems[step.system] for step in steps if step.system}
-        self._commands = [
-            bound.commands for bound in self._systems.values() if bound.system.access.has_commands
-        ]
+        self._commanding = [bound for bound in self._systems.values() if bound.system.access.has_commands]
         self._conditions = {
             gate: [BoundSystem(condition, world) for condition in gate.conditions]
             for step in steps
@@ -75,7 +73,7 @@ class Runner:
         return True
 
     def _sync(self) -> None:
-        run_all([commands.apply for commands in self._commands if commands._queue])
+        run_all([partial(run_for, s.system, s.commands.apply) for s in self._commanding if s.commands._queue])
 
 
 class ThreadedRunner(Runner):
@@ -113,12 +111,11 @@ class ThreadedRunner(Runner):
         structure.lock = "at once under the multi-threaded executor. Use Commands, or take a World parameter."
         try:
             while running or (waiting and not errors):
-                for step in [] if errors else list(waiting):
-                    if waiting[step] <= done:
+                for step in list(waiting):
+                    if not errors and waiting[step] <= done:
                         del waiting[step]
-                        system = self._systems[step]
-                        if self._passes(step) and (arguments := system.arguments()) is not None:
-                            running[self._pool.submit(system.call, arguments)] = step
+                        if future := self._start(step, errors):
+                            running[future] = step
                         else:
                             done.add(step)
                 for future in wait(running, return_when=FIRST_COMPLETED).done:
@@ -132,3 +129,12 @@ class ThreadedRunner(Runner):
             wait(running)
             structure.lock = None
         raise_first(errors)
+
+    def _start(self, step: Step, errors: list[BaseException]) -> Future[object] | None:
+        system = self._systems[step]
+        try:
+            if self._passes(step) and (arguments := system.arguments()) is not None:
+                return self._pool.submit(system.call, arguments)
+        except Exception as error:  # the systems that are running must still be seen to their end
+            errors.append(error)
+        return None

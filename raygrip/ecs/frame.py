@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 from enum import Enum
+from functools import partial
 from typing import TYPE_CHECKING, Final
 
+from .errors import run_all
 from .time import Time
 
 if TYPE_CHECKING:
@@ -37,15 +39,15 @@ Last: Final = FrameSchedule.Last
 
 def run_frame(world: World, delta_ns: int) -> None:
     time = world.resource(Time)
-    time._advance(delta_ns)
-    if time.frame == 1:
-        for label in FrameSchedule:
-            if label in world._schedules and label is not Startup:
-                world._schedules[label]._prepare(world)  # so that readers of removals miss none
-        world._states.apply(initial_only=True)
-        world.run_schedule(Startup)
-    else:
+    if world._started:
+        time._advance(delta_ns)
         _expire_messages(world)
+    else:
+        world.schedule(Startup)._prepare(world)  # a bad graph must not use up Startup's one run
+        world._started = True
+        time._advance(delta_ns)
+        run_all([world._states.enter_initial, partial(world.run_schedule, Startup)])
+    world._structure.close_gaps()
     for label in (First, PreUpdate, StateTransition):
         world.run_schedule(label)
     _run_fixed_steps(world, time)

@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
+import functools
 import itertools
+import operator
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from enum import Enum
 
+from .access import Access
 from .errors import ScheduleError, describe, name_of
 from .groups import Group, Order, SetName, Target, apply_deferred
 from .system import System
@@ -41,6 +44,14 @@ class Node:
     def is_sync(self) -> bool:
         return self.system is not None and self.system.function is apply_deferred
 
+    @functools.cached_property
+    def access(self) -> Access:
+        """What a system touches, with the conditions that it is under."""
+        assert self.system
+        conditions = [c.access for node in self.above() for c in (*node.conditions, *node.member_conditions)]
+        own = Access(exclusive=True) if self.is_sync else self.system.access
+        return functools.reduce(operator.or_, conditions, own)
+
     def below(self) -> list[Node]:
         """Itself and everything in it."""
         return _reach(self, lambda node: node.members)
@@ -63,14 +74,13 @@ def _reach(start: Node, neighbours: Callable[[Node], Iterable[Node]]) -> list[No
 
 
 class Graph:
-    """A removed system stays as an empty group, so that orders through it still hold."""
+    """Groups become nodes that contain their members, so they follow the same rules as named sets."""
 
-    def __init__(self, groups: Iterable[Group], removed: set[System]) -> None:
+    def __init__(self, groups: Iterable[Group]) -> None:
         self.nodes: list[Node] = []
         self.orders: list[tuple[Node, Node, Order]] = []
         self.exemptions: list[tuple[Node, Node | None]] = []
-        self.sets: dict[SetName, Node] = {}
-        self._removed = removed
+        self._sets: dict[object, Node] = {}
         self._absent: list[tuple[Target, Node]] = []
         self._groups: list[tuple[Group, Node]] = []
         for group in groups:
@@ -88,7 +98,7 @@ class Graph:
 
     def find(self, target: Target) -> list[Node]:
         if isinstance(target, str | Enum):
-            return [self.sets[target]] if target in self.sets else []
+            return [self._set(target)] if _key(target) in self._sets else []
         return [node for node in self.nodes if node.system and node.system.function == target]
 
     def redundancies(self) -> Iterator[str]:
@@ -104,13 +114,13 @@ class Graph:
         return node
 
     def _set(self, name: SetName) -> Node:
-        if name not in self.sets:
-            self.sets[name] = self._new(Node(name=name))
-        return self.sets[name]
+        if _key(name) not in self._sets:
+            self._sets[_key(name)] = self._new(Node(name=name))
+        return self._sets[_key(name)]
 
     def _add(self, item: Group | System | SetName) -> Node:
         if isinstance(item, System):
-            return self._new(Node(system=None if item in self._removed else item))
+            return self._new(Node(system=item))
         if not isinstance(item, Group):
             return self._set(item)
 
@@ -123,6 +133,9 @@ class Graph:
             _join(node, self._set(name), line)
         if len(members) == 1 and members[0].system:
             members[0].alias = item._name
+        elif len(members) == 1 and members[0].name is not None:
+            members[0].conditions += node.conditions  # a set's conditions are tested together
+            node.conditions = []
         if order := item._chained:
             # A weak link may bind nothing, so the order cannot be left to transitivity.
             pairs = itertools.combinations(members, 2) if order.weak else itertools.pairwise(members)
@@ -142,6 +155,11 @@ class Graph:
             found = [self._new(Node())]
             self._absent.append((target, found[0]))
         return found[0]
+
+
+def _key(name: SetName) -> object:
+    """IntEnums of different types can be equal, and must still name different sets."""
+    return name if isinstance(name, str) else (type(name), name)
 
 
 def _join(member: Node, container: Node, line: str) -> None:

@@ -92,6 +92,8 @@ Member: TypeAlias = Group | Target
 
 def group(*members: Member) -> Group:
     """Functions, set names and other groups, in no order of their own, to give rules to."""
+    if any(isinstance(member, list | tuple) for member in members):
+        raise ScheduleError("Systems cannot be given as a list or tuple. Write group(a, b) or chain(a, b).")
     return Group(tuple(m if isinstance(m, Group | str | Enum) else System(m) for m in members))
 
 

@@ -11,18 +11,19 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 
 MAX_WAITING = 65_536
-"""How many old messages of one type wait for a fixed step, which never comes while time is paused."""
+"""How many messages of one type wait for what may never come: a fixed step, or a reader of removals."""
 
 
 class MessageQueue:
     """Positions count every message ever sent, so that they survive expiry."""
 
-    __slots__ = ("_first", "_items", "_last_frame", "_this_frame", "fixed_step")
+    __slots__ = ("_first", "_items", "_last_frame", "_this_frame", "fixed_step", "has_reader")
 
     def __init__(self) -> None:
         self._items: list[Any] = []
         self._first = self._last_frame = self._this_frame = 0
         self.fixed_step = 0  # the end of the queue when the latest fixed step began
+        self.has_reader = False
 
     @property
     def end(self) -> int:
@@ -31,8 +32,14 @@ class MessageQueue:
     def send(self, message: object) -> None:
         self._items.append(message)
 
+    def offer(self, message: object) -> None:
+        """Send what nobody may ever ask for, without it piling up in a world that has no frames."""
+        self._items.append(message)
+        if not self.has_reader and len(self._items) > 2 * MAX_WAITING:
+            self._drop_before(self.end - MAX_WAITING)
+
     def start(self, cursor: int, fixed: bool) -> int:
-        return max(cursor, self._first if fixed else self._last_frame)
+        return max(cursor, self._first, 0 if fixed else self._last_frame)
 
     def at(self, position: int) -> Any:
         return self._items[position - self._first]
@@ -43,9 +50,13 @@ class MessageQueue:
         self._last_frame, self._this_frame = self._this_frame, self.end
         keep = self._last_frame
         if wait_for_fixed_step:
-            keep = max(min(keep, self.fixed_step), keep - MAX_WAITING, self._first)
-        del self._items[: keep - self._first]
-        self._first = keep
+            keep = max(min(keep, self.fixed_step), keep - MAX_WAITING)
+        self._drop_before(keep)
+
+    def _drop_before(self, position: int) -> None:
+        if position > self._first:
+            del self._items[: position - self._first]
+            self._first = position
 
 
 class Messages(dict[object, MessageQueue]):
@@ -64,6 +75,7 @@ class _Reader:
     def __init__(self, messages: Messages, kind: object) -> None:
         self._messages = messages
         self._queue = messages[kind]
+        self._queue.has_reader = True
         self._cursor = 0
 
     def __len__(self) -> int:

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, Generic, TypeVar, get_args, get_origin
 from .component import check_types
 from .conditions import Condition, as_condition
 from .entity import Entity, check_member, check_usable
-from .errors import ScheduleError, WorldError, describe, raise_first, run_all
+from .errors import ScheduleError, WorldError, raise_first, run_all, run_for
 from .events import EntityEvent, Event, EventPattern, resolve_pattern
 from .query import QuerySpec, unpack
 from .system import BoundSystem, System
@@ -87,9 +87,15 @@ class Observer:
             raise ScheduleError(
                 f"{system} can filter its target by With and Without only. Observe Add or Insert."
             )
-        self._components = frozenset((*named, *components))
-        check_types(self._components)
+        named += tuple(components)
+        check_types(named)
+        self._components = frozenset(named)
         self._filter = spec.selector if spec.selector.required or spec.selector.excluded else None
+        if self._filter and not issubclass(self._event, EntityEvent) and self._event is not Event:
+            raise ScheduleError(
+                f"{system} filters its target, but {self._event.__name__} has none. "
+                "Derive it from EntityEvent."
+            )
         self._conditions = [BoundSystem(as_condition(condition), world) for condition in conditions]
         self._system = BoundSystem(system, world)
         self._serial = next(self._serials)
@@ -114,13 +120,15 @@ class Observer:
         if self._conditions and not all([condition.holds() for condition in self._conditions]):  # noqa: C419
             return
         system = self._system
-        system.world._observers.last_called = system.system.function
+        system.world._structure.calling(system.system.function)
         outer, system.commands._queue = system.commands._queue, queue
-        on.observer = self
+        on.observer, before = self, len(queue)
         try:
             system.run(on)
         finally:
             system.commands._queue = outer
+            if len(queue) > before:
+                queue[before:] = [partial(run_for, system.system, action) for action in queue[before:]]
 
 
 class Observers:
@@ -130,11 +138,6 @@ class Observers:
         self._world = world
         self._global: list[Observer] = []
         self._routes: dict[tuple[type, tuple[type, ...]], list[Observer]] = {}
-        self.last_called: Callable[..., object] | None = None
-
-    @property
-    def last_run(self) -> str:
-        return describe(self.last_called) if self.last_called else "unknown"
 
     def add(self, observer: Observer, entities: Sequence[Entity] | None) -> None:
         if entities is None:
@@ -176,7 +179,8 @@ class Observers:
             for observer in self._global
         )
 
-    def check_trigger(self, event: object, target: Entity | None) -> None:
+    def check_trigger(self, event: object, target: Entity | None, components: tuple[type, ...]) -> None:
+        check_types(components)
         name = type(event).__name__
         if isinstance(event, type):
             raise TypeError(f"{event.__name__} is a class, not an event. Write {event.__name__}().")

@@ -55,13 +55,7 @@ def _binding_orders(graph: Graph) -> Iterator[tuple[Node, Node, Order]]:
             yield first, second, order
             continue
         for a, b in itertools.product(first.systems(), second.systems()):
-            assert a.system and b.system
-            if (
-                a.system.access.has_commands
-                or a.is_sync
-                or b.is_sync
-                or a.system.access.conflicts(b.system.access)
-            ):
+            if a.access.has_commands or a.access.conflicts(b.access):
                 yield a, b, order
 
 
@@ -82,12 +76,14 @@ def _explain(graph: Graph, edges: Edges, cycle: list[Point]) -> str:
     for first, second, order in _binding_orders(graph):
         if fault := _overlap(first, second):
             return f"{fault} Remove the order at {order.line}, or change the sets."
-    steps = [
-        f"  {earlier[0]} runs before {later[0]}, by {order.line}"
-        for earlier, later in itertools.pairwise(cycle)
-        for point, order in edges[later]
-        if point == earlier and order
-    ]
+    steps = []
+    for earlier, later in itertools.pairwise(cycle):
+        a, b = earlier[0], later[0]
+        orders = [order for point, order in edges[later] if point == earlier and order]
+        steps += [f"  {a} runs before {b}, by {order.line}" for order in orders]
+        for member, container in () if orders else ((a, b), (b, a)):
+            if line := member.sets.get(container):
+                steps.append(f"  {member} is in {container}, by {line}")
     return "\n".join(["These systems wait for each other in a cycle:", *steps, "Remove one of these orders."])
 
 

@@ -31,7 +31,8 @@ Local: TypeAlias = Annotated[T, "Local"]
 Fetch: TypeAlias = Callable[[], object]
 
 KINDS = (
-    "Query, Single, Res, ResMut, Local, Commands, MessageReader, MessageWriter, Removed, WorldView or World"
+    *("Query", "Single", "Res", "ResMut", "Local", "Commands"),
+    *("MessageReader", "MessageWriter", "Removed", "WorldView", "World"),
 )
 
 
@@ -55,7 +56,7 @@ def parse(annotation: object, access: Access) -> Param | None:
     if "Local" in metadata:
         return _local(origin)
     if origin in (Query, Single):
-        return _query(origin, _arguments(bare), metadata, access)
+        return _query(origin, QuerySpec.parse(_arguments(bare), metadata), optional, access)
     if origin in (MessageReader, MessageWriter, Removed):
         return _messages(origin, _arguments(bare)[0], access)
     if origin is Commands:
@@ -109,8 +110,7 @@ def _local(kind: Any) -> Param:
     return Param(lambda _: _always(kind()), "keeps state")
 
 
-def _query(origin: type, items: tuple[object, ...], filters: tuple[object, ...], access: Access) -> Param:
-    spec = QuerySpec.parse(items, filters)
+def _query(origin: type, spec: QuerySpec, optional: bool, access: Access) -> Param:
     access.queries.append(spec)
 
     def bind(system: BoundSystem) -> Fetch:
@@ -120,9 +120,11 @@ def _query(origin: type, items: tuple[object, ...], filters: tuple[object, ...],
             query._since = system.last_run
             if origin is Query:
                 return query
-            if len(query) != 1:
-                raise SkipSystem
-            return Single(next(iter(query)))
+            if len(query) == 1:
+                return Single(next(iter(query)))
+            if optional:
+                return None
+            raise SkipSystem
 
         return fetch
 
@@ -139,11 +141,7 @@ def _messages(origin: type, kind: type, access: Access) -> Param:
         return Param(lambda system: _always(MessageWriter(system.world._messages, kind)), "sends messages")
     key = (Removed, kind) if origin is Removed else kind
     access.reads.add(("message", key))
-
-    def bind(system: BoundSystem) -> Fetch:
-        messages = system.world._messages
-        if origin is Removed:
-            system.world._structure.stores[kind].removed = messages[key]
-        return _always(origin(messages, key))
-
-    return Param(bind, "remembers what it has read, which is state")
+    return Param(
+        lambda system: _always(origin(system.world._messages, key)),
+        "remembers what it has read, which is state",
+    )

@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-import functools
 import itertools
-import operator
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -32,11 +30,10 @@ class Step:
     bit: int = 0
     follows: int = 0
 
-    @functools.cached_property
+    @property
     def access(self) -> Access:
         """What it touches, its conditions included."""
-        own = self.system.access if self.system else Access(exclusive=True)
-        return functools.reduce(operator.or_, (c.access for gate in self.gates for c in gate.conditions), own)
+        return self.node.access if self.node else Access(exclusive=True)
 
     def __str__(self) -> str:
         if self.node is None:
@@ -66,7 +63,11 @@ def make_steps(graph: Graph, auto_sync: bool) -> list[Step]:
     edges = ordering.edges_of(graph)
     points = ordering.sort(graph, edges)
     position = {point: index for index, point in enumerate(points)}
-    set_gates = {node: Gate(tuple(node.conditions)) for node in graph.nodes if node.conditions}
+    guarded = sorted(
+        (node for node in graph.nodes if node.conditions or node.member_conditions),
+        key=lambda node: (-_size(node), position[node, False]),
+    )
+    set_gates = {node: Gate(tuple(node.conditions)) for node in guarded if node.conditions}
     follows: dict[ordering.Point, int] = {}  # the systems that are ordered before a point
     needs: dict[ordering.Point, int] = {}  # those of them whose commands it must see
     unapplied = 0
@@ -84,7 +85,7 @@ def make_steps(graph: Graph, auto_sync: bool) -> list[Step]:
             follows[point] |= bit
             continue
 
-        outermost_first = sorted(node.above()[1:], key=lambda container: position[container, False])
+        outermost_first = list(filter(set(node.above()).__contains__, guarded))
         gates = [set_gates[container] for container in outermost_first if container in set_gates]
         if own := [c for container in outermost_first for c in container.member_conditions]:
             gates.append(Gate(tuple(own)))
@@ -98,6 +99,11 @@ def make_steps(graph: Graph, auto_sync: bool) -> list[Step]:
         if access.has_commands:
             unapplied |= bit
     return steps
+
+
+def _size(node: Node) -> int:
+    """How many systems and named sets it covers, which tells outer from inner however they were nested."""
+    return sum(member.system is not None or member.name is not None for member in node.below())
 
 
 def ambiguities(graph: Graph, steps: list[Step]) -> Iterator[Ambiguity]:

@@ -14,6 +14,7 @@ from typing import (
     TypeVar,
     TypeVarTuple,
     Union,
+    Unpack,
     get_args,
     get_origin,
     overload,
@@ -80,7 +81,7 @@ class QuerySpec:
         kinds, required, writes = [], set(), set()
         for item in items:
             kind, metadata, optional = unpack(item)
-            if get_origin(kind) in (With, Without, Added, Changed):
+            if any(get_origin(part) in (With, Without, Added, Changed) for part in (kind, *metadata)):
                 raise ScheduleError("A filter is not a query item. Write Annotated[Query[A], With[B]].")
             kinds.append(_component_type(kind))
             if not optional and kind is not Entity:
@@ -90,6 +91,8 @@ class QuerySpec:
 
         named: dict[object, list[type]] = {With: [], Without: [], Added: [], Changed: []}
         for rule in filters:
+            if get_origin(rule) is Unpack:  # what iterating over With[A] yields
+                raise ScheduleError("Filters go in a list. Write filters=[With[A]].")
             if get_origin(rule) not in named:
                 raise ScheduleError(
                     f"{rule!r} is not a filter. Use With[A], Without[A], Added[A] or Changed[A]."
@@ -157,7 +160,10 @@ class Query(Generic[*Items]):
 
 
 class Single(Generic[*Items]):
-    """A query for exactly one entity. The system is skipped when none match, or several."""
+    """A query for exactly one entity. The system is skipped when none match, or several.
+
+    With `Single[A] | None` it runs then too, and gets `None`.
+    """
 
     __slots__ = ("_row",)
 

@@ -42,6 +42,7 @@ class Rows:
         self._values: list[Any] = []
         self._present: list[bool] = []
         self._loops: weakref.WeakSet[_Loop] = weakref.WeakSet()
+        self._gappy = structure.gappy
         self.positions: dict[Entity, int] = {}
 
         for kind in {*selector.items, *selector.required, *selector.excluded} - {Entity}:
@@ -87,7 +88,14 @@ class Rows:
             return
         self._values[position] = None
         self._present[position] = False
-        if len(self._values) > 2 * len(self.positions) + 32 and not self._loops:
+        if len(self._values) > 2 * len(self.positions) + 32:
+            self.close_gaps()
+
+    def close_gaps(self) -> None:
+        if self._loops:
+            self._gappy.add(self)
+        else:
+            self._gappy.discard(self)
             self._values = list(itertools.compress(self._values, self._present))
             self._present = [True] * len(self._values)
             self.positions = dict(zip(self.positions, itertools.count()))

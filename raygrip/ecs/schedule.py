@@ -22,6 +22,9 @@ if TYPE_CHECKING:
 
 Severity: TypeAlias = Literal["ignore", "warn", "error"]
 
+_GAP = group()
+"""What is left of a removed system, so that a chain through it still holds."""
+
 
 class Schedule:
     """Systems that run together. Changes to it count from its next run.
@@ -44,7 +47,6 @@ class Schedule:
         self.on_ambiguity = on_ambiguity
         self.on_redundancy = on_redundancy
         self._groups: list[Group] = []
-        self._removed: set[System] = set()
         self._bound: dict[System, BoundSystem] = {}
         self._runner: Runner | None = None
         self._built_for: tuple[object, ...] = ()
@@ -57,19 +59,17 @@ class Schedule:
         self._changed()
 
     def remove(self, target: Target) -> None:
-        """Remove a system, or every system in a set. The rules of sets stay."""
-        graph = Graph(self._groups, self._removed)
-        found = graph.find(target)
+        """Remove a system, or every system in a set, with its own rules. The rules of sets stay."""
+        found = Graph(self._groups).find(target)
         if not found:
             raise ScheduleError(f"{target!r} is not in this schedule. Test with `in` first.")
-        self._removed |= {member.system for node in found for member in node.below() if member.system}
-        self._groups = [g for g in self._groups if any(leaf not in self._removed for leaf in _leaves(g))]
-        self._removed &= {leaf for g in self._groups for leaf in _leaves(g)}
+        removed = {member.system for node in found for member in node.below() if member.system}
+        self._groups = [rest for g in self._groups if (rest := _without(g, removed)) is not _GAP]
         self._changed()
 
     def __contains__(self, target: Target) -> bool:
         """Whether it has this system, or a set that was given members or rules under this name."""
-        return bool(Graph(self._groups, self._removed).find(target))
+        return bool(Graph(self._groups).find(target))
 
     def describe(self) -> str:
         """The running order, a line for each system and sync point, with its sets and conditions."""
@@ -93,11 +93,11 @@ class Schedule:
     def _changed(self) -> None:
         self._runner = None
         systems = [leaf for g in self._groups for leaf in _leaves(g) if isinstance(leaf, System)]
-        reads = {key for system in systems if system not in self._removed for key in system.access.reads}
+        reads = {key for system in systems for key in system.access.reads}
         self._messages_read = {kind for what, kind in reads if what == "message"}
 
     def _plan(self) -> tuple[Graph, list[plan.Step]]:
-        graph = Graph(self._groups, self._removed)
+        graph = Graph(self._groups)
         graph.link()
         return graph, plan.make_steps(graph, self.auto_sync)
 
@@ -133,6 +133,15 @@ def _own_copy(original: Group) -> Group:
     """A group may be added twice, and each of its systems then has state of its own."""
     members = (_own_copy(m) if isinstance(m, Group) else copy.copy(m) for m in original._members)
     return replace(original, _members=tuple(members))
+
+
+def _without(root: Group, removed: set[System]) -> Group:
+    members = tuple(
+        _without(m, removed) if isinstance(m, Group) else _GAP if m in removed else m for m in root._members
+    )
+    if root is _GAP or (members and all(member is _GAP for member in members)):
+        return _GAP
+    return replace(root, _members=members)
 
 
 def _leaves(root: Group) -> Iterator[object]:

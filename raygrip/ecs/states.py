@@ -19,7 +19,9 @@ if TYPE_CHECKING:
     from .world import World
 
 
-def _check_states(*states: object) -> None:
+def check_states(*states: object) -> None:
+    if not states:
+        raise TypeError("Name at least one state.")
     for state in states:
         if not isinstance(state, Enum):
             raise TypeError(f"A state is a member of an Enum, not {state!r}.")
@@ -30,7 +32,7 @@ class _StateLabel:
     """Compares by identity of the members, as IntEnums of different types can be equal."""
 
     def __post_init__(self) -> None:
-        _check_states(*vars(self).values())
+        check_states(*vars(self).values())
 
     def __hash__(self) -> int:
         return hash((type(self), *map(id, vars(self).values())))
@@ -76,14 +78,14 @@ class DespawnOnExit:
     state: Enum
 
     def __post_init__(self) -> None:
-        _check_states(self.state)
+        check_states(self.state)
 
 
 class VisibleIn(Component):
     """A component: show the entity in any of these states, and hide it in others."""
 
     def __init__(self, *states: Enum) -> None:
-        _check_states(*states)
+        check_states(*states)
         self.states = states
 
     def on_insert(self, entity: Entity) -> None:
@@ -100,25 +102,34 @@ class States:
         self._requests: dict[type[Enum], tuple[Enum, bool]] = {}
 
     def add(self, initial: Enum, within: Enum | None) -> None:
-        _check_states(initial)
+        check_states(initial)
         if type(initial) in self._machines:
             raise WorldError(f"{type(initial).__name__} was added already. Change it with set_state().")
         if within is not None:
             self._check_known(within)
         self._machines[type(initial)] = initial, within
         if within is None:
-            self._world.insert_resource(initial)
+            self._world._resources[type(initial)] = initial
 
     def request(self, state: Enum, if_different: bool) -> None:
         self._check_known(state)
         self._requests[type(state)] = state, if_different
 
-    def apply(self, initial_only: bool = False) -> None:
-        if not self._machines:
-            return
-        requests = {}
-        if not initial_only:
+    def check_not_state(self, kind: type) -> None:
+        if kind in self._machines:
+            raise WorldError(f"{kind.__name__} is a state. Change it with set_state().")
+
+    def enter_initial(self) -> None:
+        self._transition({})
+
+    def apply(self) -> None:
+        if self._machines:
+            self._world._structure.check_unlocked()
             requests, self._requests = self._requests, {}
+            # A machine that is new enters its initial state before it leaves it.
+            run_all([self.enter_initial, partial(self._transition, requests)])
+
+    def _transition(self, requests: dict[type[Enum], tuple[Enum, bool]]) -> None:
         changes: list[tuple[Enum | None, Enum | None, bool]] = []
         for kind, (initial, within) in self._machines.items():
             old = self._entered.get(kind)
@@ -137,10 +148,10 @@ class States:
     def _set(self, kind: type[Enum], state: Enum | None) -> None:
         if state is None:
             del self._entered[kind]
-            self._world.remove_resource(kind)
+            del self._world._resources[kind]
         else:
             self._entered[kind] = state
-            self._world.insert_resource(state)
+            self._world._resources[kind] = state
 
     def _consequences(self, changes: list[tuple[Enum | None, Enum | None, bool]]) -> list[Action]:
         world = self._world
@@ -151,7 +162,8 @@ class States:
         for old, new, _ in changes:
             if old is not None and new is not None:
                 actions.append(partial(world.run_schedule, OnTransition(old, new)))
-        actions.append(self._show_and_hide)
+        changed: set[type] = {type(state) for old, new, fully in changes if fully for state in (old, new)}
+        actions.append(partial(self._show_and_hide, changed))
         return actions + [
             partial(world.run_schedule, OnEnter(new))
             for _, new, fully in changes
@@ -163,11 +175,14 @@ class States:
             entity.despawn for entity, rule in self._world.query(Entity, DespawnOnExit) if rule.state is state
         )
 
-    def _show_and_hide(self) -> None:
-        for entity, rule in self._world.query(Entity, VisibleIn):
-            rule.on_insert(entity)
+    def _show_and_hide(self, changed: set[type]) -> None:
+        run_all(
+            partial(rule.on_insert, entity)
+            for entity, rule in self._world.query(Entity, VisibleIn)
+            if not changed.isdisjoint(map(type, rule.states))
+        )
 
     def _check_known(self, state: Enum) -> None:
-        _check_states(state)
+        check_states(state)
         if type(state) not in self._machines:
             raise WorldError(f"The world has no {type(state).__name__} state. Add it with world.add_state().")

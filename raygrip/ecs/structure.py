@@ -35,15 +35,21 @@ class Structure:
         self._errors: list[BaseException] = []
         self._depth = 0
         self._runaway = False
+        self._suspects: dict[str, None] = {}
         self.entities: dict[Entity, None] = {}
         self.named: dict[str, dict[Entity, None]] = {}
-        self.stores = Stores()
+        self.stores = Stores(world._messages)
         self.unconditional: list[Rows] = []  # queries that an empty entity matches
+        self.gappy: set[Rows] = set()  # queries whose gaps a running loop kept open
         self.queue: list[Action] | None = None
         self.lock: str | None = None
 
     def reserve(self) -> Entity:
         return Entity(self._world, next(self._ids))
+
+    def close_gaps(self) -> None:
+        for rows in tuple(self.gappy):
+            rows.close_gaps()
 
     def check_unlocked(self) -> None:
         if self.lock is not None:
@@ -60,6 +66,8 @@ class Structure:
         self.queue, self._errors = caused, errors
         try:
             operation(*arguments)
+        except Exception as error:  # a refusal, before anything changed
+            errors.append(error)
         finally:
             self.queue = None
         if caused or errors:
@@ -82,20 +90,31 @@ class Structure:
             self._runaway = True  # drops what is still queued, which may branch without end
             raise RecursionError(
                 f"Observers caused each other to run {MAX_DEPTH} levels deep, so the rest was dropped. "
-                f"The last was {self._world._observers.last_run}. Give it a case in which it does nothing."
+                f"The last to run: {', '.join(self._suspects)}. Give one a case in which it does nothing."
             )
         self._depth += 1
 
     def ascend(self) -> None:
         self._depth -= 1
-        self._runaway &= self._depth > 0
+        if self._depth == 0:
+            self._runaway = False
+            self._suspects.clear()
+
+    def calling(self, function: Callable[..., object]) -> None:
+        """Note an observer or hook near the limit. The very last may be a bystander, so keep several."""
+        if self._depth > MAX_DEPTH - 8:
+            self._suspects[describe(function)] = None
 
     def spawn(self, entity: Entity, values: dict[type, Any], name: str | None, parent: Entity | None) -> None:
         entity._alive = False  # which stays if a component refuses, or the parent went
-        if parent is not None and not parent._alive:
-            return
-        self._complete(entity, values)
-        entity._alive = True
+        try:
+            if parent is not None and not parent._alive:
+                return
+            self._complete(entity, values)
+            entity._alive = True
+        finally:
+            if not entity._alive:
+                self._world._observers.forget(entity)
         self.entities[entity] = None
         if name is not None:
             self.rename(entity, name)
@@ -180,10 +199,14 @@ class Structure:
             store = self.stores[kind]
             for required in store.requires:
                 if required not in values and required not in entity._components:
-                    values[required] = required()
+                    values[required] = _make(required, kind)
                     kinds.append(required)
             if "for_entity" in store.hooks:
                 values[kind] = values[kind].for_entity(entity)
+                if not isinstance(values[kind], kind):
+                    raise TypeError(
+                        f"{kind.__name__}.for_entity must return a {kind.__name__}, such as self."
+                    )
 
     def _write(
         self, entity: Entity, values: dict[type, Any], added: tuple[type, ...], queries: Iterable[Rows]
@@ -224,9 +247,17 @@ class Structure:
         for kind in kinds:
             if event.hook in self.stores[kind].hooks:
                 hook = getattr(entity._components[kind], event.hook)
-                self._world._observers.last_called = hook
+                self.calling(hook)
                 try:
                     hook(entity)
                 except BaseException as error:  # Ctrl-C too must not leave half an entity
                     blame(error, f"hook {describe(hook)}")
                     self._errors.append(error)
+
+
+def _make(required: type, by: type) -> object:
+    try:
+        return required()
+    except Exception as error:
+        blame(error, f"{required.__name__}(), which {by.__name__} requires. Give one beside it")
+        raise

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import contextlib
 import inspect
+import re
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
@@ -13,6 +15,8 @@ from .errors import ScheduleError, blame, describe, unwrap
 
 if TYPE_CHECKING:
     from .world import World
+
+_LAZY = (inspect.iscoroutinefunction, inspect.isgeneratorfunction, inspect.isasyncgenfunction)
 
 
 class System:
@@ -26,16 +30,18 @@ class System:
         self.access = Access()
         self.params: dict[str, params.Param] = {}
         self.first_annotation: object = None
-        target = unwrap(function)
-        if inspect.iscoroutinefunction(target) or inspect.isgeneratorfunction(target):
+        if any(test(unwrap(function)) for test in _LAZY):
             raise ScheduleError(
                 f"{self} is async or yields, so its body would never run. Make it a plain def."
             )
 
-        parameters = list(inspect.signature(function).parameters.values())
+        try:
+            parameters = hints.open_parameters(function)
+        except ValueError as error:
+            raise ScheduleError(f"{self}: {error}. Wrap it in a def or a lambda.") from None
         if role == "observer":
-            if not parameters:
-                raise ScheduleError(f"{self} takes no arguments. Give it one for the event: `on`.")
+            if not parameters or parameters[0].kind >= inspect.Parameter.KEYWORD_ONLY:
+                raise ScheduleError(f"{self} takes no positional argument. Give it one for the event: `on`.")
             self.first_annotation = self._annotation(parameters.pop(0))
         for parameter in parameters:
             if parameter.kind not in (parameter.VAR_POSITIONAL, parameter.VAR_KEYWORD):
@@ -49,10 +55,14 @@ class System:
             return None
         try:
             return hints.resolve(self.function, parameter)
-        except NameError as error:
+        except Exception as error:
+            words = set(re.findall(r"\w+", str(parameter.annotation)))
+            if parameter.default is not parameter.empty and words.isdisjoint(params.KINDS):
+                return None  # not ours to fill
+            cure = "Import it at run time, not under TYPE_CHECKING, or define it at module level."
             raise ScheduleError(
                 f"{self}: in the annotation of {parameter.name!r}, {error}. "
-                "Import it at run time, not under TYPE_CHECKING, or define it at module level."
+                + (cure if isinstance(error, NameError) else "Correct the annotation.")
             ) from None
 
     def _add(self, parameter: inspect.Parameter) -> None:
@@ -66,7 +76,8 @@ class System:
                 return
             fault = "has no annotation" if annotation is None else f"is annotated {annotation!r}"
             raise ScheduleError(
-                f"{self}: parameter {parameter.name!r} {fault}. Annotate it as {params.KINDS}."
+                f"{self}: parameter {parameter.name!r} {fault}. "
+                f"Annotate it as one of {', '.join(params.KINDS)}, or give it a default."
             )
         if parameter.kind is parameter.POSITIONAL_ONLY:
             raise ScheduleError(f"{self}: parameter {parameter.name!r} is passed by name. Remove the '/'.")
@@ -88,7 +99,11 @@ class BoundSystem:
         self.world = world
         self.commands = Commands(world)
         self.last_run: int | None = None
-        self._fetchers = [(name, param.bind(self)) for name, param in system.params.items()]
+        try:
+            self._fetchers = [(name, param.bind(self)) for name, param in system.params.items()]
+        except Exception as error:  # from the class of a Local
+            blame(error, f"the parameters of {system}")
+            raise
 
     def arguments(self) -> dict[str, object] | None:
         """What to call the function with, or `None` if it is to be skipped."""
@@ -102,7 +117,7 @@ class BoundSystem:
         queued_before = len(queue)
         try:
             return self.system.function(*first, **arguments)
-        except Exception as error:
+        except BaseException as error:
             if self.system.role == "system":
                 del queue[queued_before:]  # half of a system's commands may make no sense
             blame(error, str(self.system))
@@ -128,6 +143,7 @@ class BoundSystem:
             answer = arguments is not None and self.call(arguments)
         finally:
             structure.lock = outer
-        if answer is None or callable(answer):
-            raise ScheduleError(f"{self.system} returned {answer!r}. Return True or False.")
-        return bool(answer)
+        if answer is not None and not callable(answer):
+            with contextlib.suppress(ValueError):  # as from a numpy array
+                return bool(answer)
+        raise ScheduleError(f"{self.system} returned {answer!r}. Return True or False.")

@@ -69,13 +69,13 @@ class WorldView:
         """A query outside a system, such as `world.query(Entity, Health, filters=[Without[Armour]])`."""
         key = items, tuple(filters)
         queries = self._world._queries
-        if key not in queries:
-            spec = QuerySpec.parse(*key)
-            if not items:
-                raise ScheduleError("A query needs an item. Write world.query(Entity) for every entity.")
-            if spec.added or spec.changed:
-                raise ScheduleError(
-                    "Added and Changed mean 'since this system last ran'. Use them in a system."
-                )
-            queries[key] = Query(self._world, spec)
-        return queries[key]
+        try:
+            return queries[key]
+        except (KeyError, TypeError):  # an unhashable item is no class, as parsing will say
+            pass
+        spec = QuerySpec.parse(*key)
+        if not items:
+            raise ScheduleError("A query needs an item. Write world.query(Entity) for every entity.")
+        if spec.added or spec.changed:
+            raise ScheduleError("Added and Changed mean 'since this system last ran'. Use them in a system.")
+        return queries.setdefault(key, Query(self._world, spec))

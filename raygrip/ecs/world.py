@@ -20,7 +20,7 @@ from .groups import Group, Member
 from .messages import Messages
 from .observers import Observer, Observers
 from .schedule import Schedule
-from .states import OnEnter, OnExit, OnTransition, States
+from .states import States
 from .structure import Structure
 from .time import SECOND, Time
 from .view import WorldView
@@ -48,16 +48,16 @@ class World(WorldView):
     def __init__(self) -> None:
         super().__init__(self)
         self._tick = 0
+        self._messages = Messages()
         self._structure = Structure(self)
         self._observers = Observers(self)
         self._states = States(self)
-        self._messages = Messages()
         self._resources: dict[type, Any] = {Time: Time()}
         self._rows: dict[Selector, Rows] = {}
         self._queries: dict[object, Query[*tuple[Any, ...]]] = {}
         self._schedules: dict[Hashable, Schedule] = {}
         self._plugins: set[type] = set()
-        self._stepping = False
+        self._started = self._stepping = False
         self.add_systems(StateTransition, apply_state_transition)
 
     def spawn(self, *components: object, name: str | None = None, parent: Entity | None = None) -> Entity:
@@ -79,12 +79,14 @@ class World(WorldView):
         if isinstance(resource, type) or resource is None:
             raise TypeError(f"A resource is an object, not {resource!r}. Call the class to make one.")
         self._structure.check_unlocked()
+        self._states.check_not_state(type(resource))
         self._resources[type(resource)] = resource
         return resource
 
     def remove_resource(self, kind: type) -> None:
         check_types([kind])
         self._structure.check_unlocked()
+        self._states.check_not_state(kind)
         self._resources.pop(kind, None)
 
     def observe(
@@ -113,9 +115,10 @@ class World(WorldView):
     def trigger(self, event: Event, target: Entity | None = None, *, components: Iterable[type] = ()) -> None:
         """Run the event's observers now. `components` are those that patterns match on."""
         self._structure.check_unlocked()
-        self._observers.check_trigger(event, target)
+        components = tuple(components)
+        self._observers.check_trigger(event, target, components)
         if target is None or target._alive:
-            self._observers.trigger(event, target, tuple(components))
+            self._observers.trigger(event, target, components)
             return
         check_usable(target)  # which leaves an entity whose spawn waits for the running operation
         later = Commands(self)
@@ -126,6 +129,7 @@ class World(WorldView):
         """Leave a message for every `MessageReader` of its type, until the end of the next frame."""
         if isinstance(message, type):
             raise TypeError(f"{message.__name__} is a class, not a message. Write {message.__name__}().")
+        self._structure.check_unlocked()
         self._messages[type(message)].send(message)
 
     def add_systems(self, label: Hashable, *members: Member) -> None:
@@ -134,7 +138,7 @@ class World(WorldView):
 
     def schedule(self, label: Hashable) -> Schedule:
         """The schedule with this label. It is made if there is none."""
-        if label in (OnEnter, OnExit, OnTransition) or callable(label) or isinstance(label, Group):
+        if callable(label) or isinstance(label, Group):
             raise ScheduleError(f"{label!r} is not a schedule. Name one first: add_systems(Update, system).")
         if label not in self._schedules:
             self._schedules[label] = Schedule()
@@ -147,8 +151,9 @@ class World(WorldView):
 
     def step(self, seconds: float = 0.0) -> None:
         """Run one frame's schedules, this long after the last frame. An `App` does this for you."""
-        if self._stepping:
-            raise WorldError("A frame cannot begin inside a frame. Step from outside systems and observers.")
+        self._structure.check_unlocked()
+        if self._stepping or self._structure.queue is not None:
+            raise WorldError("A frame cannot begin here. Step from outside systems, observers and hooks.")
         delta_ns = round(number(seconds, "The length of a step", low=0) * SECOND)
         self._stepping = True
         try:
@@ -158,6 +163,7 @@ class World(WorldView):
 
     def add_state(self, initial: Enum, *, within: Enum | None = None) -> None:
         """Add a state machine over an Enum. With `within`, it exists only while that state is current."""
+        self._structure.check_unlocked()
         self._states.add(initial, within)
 
     def set_state(self, state: Enum, *, if_different: bool = False) -> None:

@@ -1,0 +1,99 @@
+"""Run the demo or the tests from a fresh clone, with nothing installed but Python 3.11 or later.
+
+    python tools/run.py demo [options of `raygrip demo`]
+    python tools/run.py test [options of pytest]
+
+The project goes into `.venv`. On Debian as root, the system packages that it needs are installed too.
+"""
+
+import hashlib
+import os
+import platform
+import subprocess
+import sys
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+VENV = ROOT / ".venv"
+PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+
+GRAPHICS = [
+    "libgl1",
+    "libglx-mesa0",
+    "libegl1",
+    "libegl-mesa0",
+    "libgl1-mesa-dri",
+    "libxinerama1",
+    "libxcursor1",
+    "libxi6",
+    "libxrandr2",
+]
+TESTING = ["git", "iproute2", "xauth", "xdotool", "xvfb"]
+
+
+def main(arguments: list[str]) -> int:
+    if arguments[:1] not in (["demo"], ["test"]):
+        print(__doc__, file=sys.stderr)
+        return 2
+    if sys.version_info < (3, 11):  # noqa: UP036
+        raise SystemExit(f"raygrip needs Python 3.11 or later, and this is {platform.python_version()}.")
+    testing = arguments[0] == "test"
+    if is_debian_root():
+        install_system_packages(GRAPHICS + TESTING * testing + ["python3-venv"] * (not can_make_venv()))
+        if testing and subprocess.call(["bash", str(ROOT / "tools/rig/setup.sh")]):
+            print("Monado could not be set up, so the tests that need it cannot run.", file=sys.stderr)
+    install_project("[dev]" if testing else "")
+    if testing:
+        return subprocess.call([str(PYTHON), "-m", "pytest", *arguments[1:]], cwd=ROOT)
+    return subprocess.call([str(PYTHON), "-m", "raygrip", *arguments])
+
+
+def is_debian_root() -> bool:
+    try:
+        return (
+            sys.platform == "linux"
+            and os.geteuid() == 0
+            and platform.freedesktop_os_release()["ID"] == "debian"
+        )
+    except OSError:
+        return False
+
+
+def can_make_venv() -> bool:
+    return subprocess.run([sys.executable, "-c", "import ensurepip"], capture_output=True).returncode == 0
+
+
+def install_system_packages(packages: list[str]) -> None:
+    def installed(package: str) -> bool:
+        found = subprocess.run(["dpkg-query", "-W", "-f=${Status}", package], capture_output=True, text=True)
+        return "ok installed" in found.stdout
+
+    if missing := [package for package in packages if not installed(package)]:
+        print("Installing", ", ".join(missing), flush=True)
+        apt = ["env", "DEBIAN_FRONTEND=noninteractive", "apt-get", "-qq", "-o", "DPkg::Lock::Timeout=300"]
+        require([*apt, "update"], "Check the network, and apt's sources.")
+        require([*apt, "install", "--no-install-recommends", *missing], "Install those packages by hand.")
+
+
+def install_project(extras: str) -> None:
+    wanted = hashlib.sha256((ROOT / "pyproject.toml").read_bytes() + os.fsencode(ROOT)).hexdigest()
+    stamp = VENV / f"installed{extras}"
+    if PYTHON.exists() and stamp.exists() and stamp.read_text() == wanted:
+        return
+    print(f"Installing raygrip into {VENV}", flush=True)
+    require([sys.executable, "-m", "venv", str(VENV)], "On Debian or Ubuntu, install python3-venv.")
+    pip = [str(PYTHON), "-m", "pip", "install", "--quiet", "--disable-pip-version-check"]
+    require([*pip, "--editable", f"{ROOT}{extras}"], "Check the network, then run this again.")
+    stamp.write_text(wanted)
+
+
+def require(command: list[str], cure: str) -> None:
+    if subprocess.call(command):
+        raise SystemExit(f"`{' '.join(command)}` failed. {cure}")
+
+
+if __name__ == "__main__":
+    try:
+        raise SystemExit(main(sys.argv[1:]))
+    except KeyboardInterrupt:
+        raise SystemExit(130) from None

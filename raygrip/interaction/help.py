@@ -32,7 +32,7 @@ class HelpBar:
                 padding=(10, 16),
                 border_radius=18,
                 border_width=0,
-                background="#12151be6",
+                background="#12151bf7",
                 font_size=20,
             )
             head = self._world.resource(Origin).head

@@ -1,0 +1,66 @@
+"""What tests of several areas share."""
+
+import os
+import runpy
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+
+import raygrip as rg
+
+ROOT = Path(__file__).parent.parent
+
+
+def sample(name):
+    return runpy.run_path(str(ROOT / "samples" / f"{name}.py"))
+
+
+def record(observed, *kinds):
+    """A list that gains each such event once, however far it bubbles."""
+    events = []
+    for kind in kinds:
+        observed.observe(lambda on: events.append(on.event) if on.entity is on.original else None, kind)
+    return events
+
+
+def names(events):
+    return [type(event).__name__ for event in events]
+
+
+def without_display(**more):
+    """An environment with no display, and no OpenXR runtime."""
+    kept = {key: value for key, value in os.environ.items() if key not in ("DISPLAY", "WAYLAND_DISPLAY")}
+    return {**kept, "XR_RUNTIME_JSON": os.devnull, **more}
+
+
+def python(*arguments, cwd=ROOT, env=None):
+    return subprocess.run(
+        [sys.executable, *arguments], cwd=cwd, env=env, capture_output=True, text=True, timeout=240
+    )
+
+
+def pixel_of(point, size, fov, eye=(0, 1.6, 0), rotation=rg.Quat()):
+    """Where a world point falls in a picture, as (x, y) from its top left corner."""
+    x, y, z = rotation.inverse() * (rg.Vec3(*point) - eye)
+    left, right, up, down = fov
+    return (x / -z - left) / (right - left) * size[0], (up - y / -z) / (up - down) * size[1]
+
+
+def mask_of(pixels, rgb, tolerance=6):
+    return (np.abs(pixels[..., :3].astype(int) - rgb) <= tolerance).all(axis=-1)
+
+
+def extent_of(mask):
+    """The left, top, right and bottom edges of what is set."""
+    rows, columns = np.nonzero(mask)
+    return (columns.min(), rows.min(), columns.max() + 1, rows.max() + 1) if len(rows) else (np.nan,) * 4
+
+
+def x_screen(path):
+    """The RGB rows of the XWD file in which Xvfb keeps its screen."""
+    data = Path(path).read_bytes()
+    header = np.frombuffer(data, ">u4", 25).tolist()
+    width, height, start = header[4], header[5], header[0] + 12 * header[19]
+    return np.frombuffer(data, np.uint8, width * height * 4, start).reshape(height, width, 4)[..., 2::-1]

@@ -1,0 +1,74 @@
+import numpy as np
+import pytest
+from PIL import Image
+
+from raygrip.cli import main
+from tests.support import ROOT, mask_of, python, without_display
+
+
+@pytest.mark.gl
+def test_without_a_display_the_demo_plays_a_tour_and_says_where_its_picture_is(tmp_path):
+    (tmp_path / "raygrip-demo.png").write_text("an earlier one")
+    done = python("-m", "raygrip", "demo", cwd=tmp_path, env=without_display())
+    assert done.returncode == 0, done.stderr
+    assert "no display" in done.stderr
+    assert str(tmp_path / "raygrip-demo-2.png") in done.stdout
+    assert (tmp_path / "raygrip-demo.png").read_text() == "an earlier one"
+    assert mask_of(np.asarray(Image.open(tmp_path / "raygrip-demo-2.png")), (27, 31, 39), 1).sum() > 30_000
+
+
+@pytest.mark.gl
+def test_a_display_that_is_not_there_counts_as_none(tmp_path):
+    done = python(
+        "-m", "raygrip", "demo", "--frames", "2", cwd=tmp_path, env=without_display(DISPLAY=":4093")
+    )
+    assert done.returncode == 0, done.stderr
+    assert (tmp_path / "raygrip-demo.png").exists()
+
+
+@pytest.mark.gl
+@pytest.mark.parametrize(
+    "sabotage",
+    [
+        "os.environ['__EGL_VENDOR_LIBRARY_FILENAMES'] = os.devnull",
+        "load = ctypes.CDLL; ctypes.CDLL = lambda n, *a, **k: load(n and n.replace('GL', 'no'), *a, **k)",
+        "sys.modules['OpenGL'] = None",
+    ],
+    ids=["no driver", "no libraries", "no PyOpenGL"],
+)
+def test_without_opengl_the_demo_names_what_to_install(tmp_path, sabotage):
+    program = f"import ctypes, os, sys, numba; {sabotage}; from raygrip.cli import main; sys.exit(main())"
+    done = python("-c", program, "demo", "--frames", "1", cwd=tmp_path, env=without_display())
+    assert done.returncode == 1
+    assert "libgl1-mesa-dri" in done.stderr
+    assert "Traceback" not in done.stderr
+
+
+def test_asking_for_a_headset_that_is_not_there_is_one_line(tmp_path):
+    done = python("-m", "raygrip", "demo", "--mode", "headset", cwd=tmp_path, env=without_display())
+    assert done.returncode == 1
+    (line,) = done.stderr.splitlines()
+    assert "OpenXR runtime" in line or "pyopenxr" in line
+
+
+@pytest.mark.gl
+def test_run_gives_its_options_to_the_scripts_app(tmp_path):
+    options = "--mode", "headless", "--frames", "3", "--screenshot", "hello.png"
+    done = python("-m", "raygrip", "run", str(ROOT / "samples/hello.py"), *options, cwd=tmp_path)
+    assert done.returncode == 0, done.stderr
+    assert Image.open(tmp_path / "hello.png").size == (1280, 720)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["demo", "--frames", "0"], "from 1 up"),
+        (["demo", "--screenshot", "nowhere/out.png"], "no such folder"),
+        (["demo", "--screenshot", "out.txt"], ".png"),
+        (["run", "absent.py"], "no file"),
+    ],
+)
+def test_bad_options_are_refused_before_anything_runs(arguments, message, capsys):
+    with pytest.raises(SystemExit):
+        main(arguments)
+    assert message in capsys.readouterr().err

@@ -82,6 +82,7 @@ class Instances(ABC):
         self._stale = dict.fromkeys(self.table.rows)
         for observer in (self._on_insert, self._on_remove):
             world.observe(observer, components=(Transform, *subjects, *details))
+        self.table.on_free.append(self._mark)  # at once, as an observer's spawn may take the row next
         self.table.pending[self._refresh] = None
 
     def sync(self) -> None:

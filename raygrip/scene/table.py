@@ -33,6 +33,7 @@ class TransformTable:
         self.touched: set[int] = set()  # changed in some way that moves nothing
         self.pending: dict[Callable[[], None], None] = {}  # work that the next sync does first
         self.motion = 0  # counts the syncs that moved something
+        self.on_free: list[Callable[[Entity], None]] = []  # told of an entity that gives up its row
         self._links: Rows = np.empty((0, 5), np.int32)
         self._marks = np.empty(0, np.bool_)
         self._updated: Rows = np.empty(0, np.int32)
@@ -72,6 +73,8 @@ class TransformTable:
         self._links[row] = _UNLINKED
         self.touched.add(row)
         self._free.append(row)
+        for callback in self.on_free:
+            callback(entity)
 
     def sync(self) -> None:
         if not (self.moved or self.touched or self.pending or self._syncing):

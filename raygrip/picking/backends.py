@@ -5,13 +5,15 @@ from __future__ import annotations
 import itertools
 import math
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator
 from typing import Protocol
 
+from raygrip.checks import number
 from raygrip.ecs import World, WorldError
 from raygrip.scene.table import TransformTable
 
-from .probes import Hit, Probe, check_probe
+from .components import Intangible
+from .probes import Hit, Probe, Ray, Sphere, Tip, check_probe
 
 
 class Backend(Protocol):
@@ -53,6 +55,10 @@ class Backends:
         missing = [name for name in ("order", "probes", "cast") if not hasattr(backend, name)]
         if missing or isinstance(backend, type):
             raise TypeError(f"{backend!r} is not a backend. Pass an object with order, probes and cast().")
+        name = type(backend).__name__
+        number(backend.order, f"{name}.order")
+        if not isinstance(backend.probes, tuple) or not set(backend.probes) <= {Ray, Tip, Sphere}:
+            raise TypeError(f"{name}.probes must be a tuple such as (Ray,), not {backend.probes!r}.")
         self._backends.append(backend)
 
     def remove(self, backend: Backend) -> None:
@@ -76,9 +82,9 @@ class _Source:
         if not isinstance(found, Iterable):
             raise TypeError(f"{type(backend).__name__}.cast() gave {found!r}. Yield hits, or return a list.")
         self.backend = backend
-        self.hits = iter(
-            sorted(found, key=lambda hit: hit.distance) if isinstance(found, Sequence) else found
-        )
+        if isinstance(found, Collection):
+            found = sorted(found, key=lambda hit: self._checked(hit).distance)
+        self.hits = iter(found)
         self.bounded = found if isinstance(found, BoundedHits) else None
         self.head: Hit | None = None
         self.last = 0.0
@@ -87,13 +93,18 @@ class _Source:
         if self.head is None:
             hit = self.bounded.next_within(limit) if self.bounded is not None else next(self.hits, None)
             if hit is not None:
-                if not isinstance(hit, Hit) or not hit.distance >= self.last - 1e-9:
+                if self._checked(hit).distance < self.last - 1e-9:
                     raise ValueError(
                         f"{type(self.backend).__name__}.cast() gave {hit!r} after one at {self.last:g}. "
-                        "Yield Hit objects front to back, or return a list, which is sorted for you."
+                        "Yield hits front to back, or return a list, which is sorted for you."
                     )
                 self.head, self.last = hit, hit.distance
         return self.head if self.head is not None and self.head.distance <= limit else None
+
+    def _checked(self, hit: object) -> Hit:
+        if not isinstance(hit, Hit):
+            raise TypeError(f"{type(self.backend).__name__}.cast() gave {hit!r}, which is not a Hit.")
+        return hit
 
 
 class HitStream(Iterator[Hit]):
@@ -120,7 +131,7 @@ class HitStream(Iterator[Hit]):
             hit = self._take_nearest()
             if hit is None:
                 self._sources = [_Source(backend, self._probe) for backend in next(self._layers)[1]]
-            elif hit.entity.visible:
+            elif hit.entity.visible and Intangible not in hit.entity:
                 return hit
 
     def _take_nearest(self) -> Hit | None:

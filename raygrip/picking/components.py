@@ -23,7 +23,7 @@ DEFAULT_PICKABLE = Pickable()
 
 @dataclass(frozen=True, slots=True)
 class Intangible:
-    """Marks a mesh or panel that is only drawn: no pointer, query or raycast ever hits it."""
+    """Marks an entity, or a whole panel, that is only drawn: no pointer, query or raycast ever hits it."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,7 +43,10 @@ class Draggable:
 
 @dataclass(frozen=True, slots=True)
 class Compound:
-    """Marks one object made of several entities: a press on one part and a release on another is a click."""
+    """Marks one object made of several entities: a press on one part and a release on another is a click.
+
+    A descendant that is a `Compound` too is an object of its own.
+    """
 
 
 @dataclass(frozen=True, slots=True)

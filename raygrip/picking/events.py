@@ -13,7 +13,7 @@ from .probes import Hit, Probe
 
 @dataclass(frozen=True)
 class PointerEvent(EntityEvent, bubbles=True):
-    """The base of them all. `On[PointerEvent]` observes every one."""
+    """The base of them all. `On[PointerEvent]` and `MessageReader[PointerEvent]` get every one."""
 
     entity: Entity
     """The entity that it was sent to, before any bubbling."""

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import dataclass
 from enum import Enum
+from typing import TYPE_CHECKING
 
 from raygrip.checks import number
 from raygrip.ecs import Entity
@@ -46,26 +47,27 @@ class Pointer:
     Picking takes the calls in the order they were made, after the move to the new probe.
     """
 
+    __slots__ = ("_inputs", "accepts", "click_slack_deg", "drag_threshold_deg", "probe")
+
     def __init__(self, probe: Probe | None = None) -> None:
         self.probe = probe
+        """Its shape in world space. `None` switches it off, which cancels what it was pressing."""
         self.accepts: Callable[[Entity], bool] | None = None
-        """If set, the pointer passes through every entity for which this is false."""
+        """If set, hover passes through every entity for which this is false. Queries still see them."""
         self.drag_threshold_deg: float | None = None
         """For a ray, in place of `Feel.ray_drag_deg`."""
         self.click_slack_deg: float | None = None
         """For a ray, in place of `Feel.click_slack_deg`."""
         self._inputs: list[PointerInput] = []
 
-    @property
-    def probe(self) -> Probe | None:
-        """Its shape in world space. `None` switches it off, which cancels what it was pressing."""
-        return self._probe
+    if not TYPE_CHECKING:  # or a type checker would accept any name
 
-    @probe.setter
-    def probe(self, probe: Probe | None) -> None:
-        if probe is not None:
-            check_probe(probe)
-        self._probe = probe
+        def __setattr__(self, name, value):
+            if value is not None and name == "probe":
+                check_probe(value)
+            elif value is not None and name.endswith("_deg"):
+                value = number(value, f"Pointer.{name}", low=0)
+            object.__setattr__(self, name, value)
 
     def press(self, button: PointerButton = PointerButton.SELECT) -> None:
         self._inputs.append(ButtonInput(PointerButton(button), down=True))
@@ -100,8 +102,11 @@ class Sensor:
             return None
         if frame is None:
             return probe
-        if isinstance(probe, Ray):
-            return Ray(frame.to_world(probe.origin), frame.rotation * probe.direction, probe.length)
-        if isinstance(probe, Tip):
-            return Tip(frame.to_world(probe.start), frame.to_world(probe.end), probe.radius)
-        return Sphere(frame.to_world(probe.center), probe.radius)
+        try:
+            if isinstance(probe, Ray):
+                return Ray(frame.to_world(probe.origin), frame.rotation * probe.direction, probe.length)
+            if isinstance(probe, Tip):
+                return Tip(frame.to_world(probe.start), frame.to_world(probe.end), probe.radius)
+            return Sphere(frame.to_world(probe.center), probe.radius)
+        except ValueError:  # nested scales overflowed, so it is nowhere
+            return None

@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
 
 from raygrip.ecs import Entity
 from raygrip.scene import GlobalTransform, Mesh, Vec3
+from raygrip.scene.vectors import as_vec3
 
 from . import events
-from .components import DEFAULT_PICKABLE, Compound, Draggable, Pickable, is_disabled
+from .components import Compound, Draggable, is_disabled
 from .events import PointerEvent
 from .pointer import PointerButton
 from .probes import Hit, Probe, Ray
@@ -37,9 +39,10 @@ class Contact:
         return self.hit.entity
 
     def follow(self, hit: Hit) -> None:
-        self.hit = hit
-        frame = hit.entity.get(GlobalTransform)
-        self.spot = frame.to_local(hit.point) if frame else None
+        self.hit, self.spot = hit, None
+        if frame := hit.entity.get(GlobalTransform):
+            with suppress(ValueError):  # its matrix overflowed
+                self.spot = as_vec3(frame.to_local(hit.point), "spot")
 
     def last_point(self) -> Vec3:
         """The point that was last hit, wherever the entity has taken it since."""
@@ -77,14 +80,9 @@ class ActivePress:
             yield from self._enter_targets(contact, hover)
 
     def drop_unfit(self) -> Events:
-        """Cancel on the entities that can no longer be pressed."""
+        """Cancel on what was hidden or disabled. What only lets pointers through now can still be dragged."""
         for contact in list(self.contacts):
-            entity = contact.entity
-            if (
-                not entity.visible
-                or is_disabled(entity)
-                or not (entity.get(Pickable) or DEFAULT_PICKABLE).hoverable
-            ):
+            if not contact.entity.visible or is_disabled(contact.entity):
                 yield from self._end([contact], cancelled=True)
 
     def move(self, probe: Probe, hover: Hover, threshold_deg: float, threshold: float) -> Events:
@@ -191,8 +189,13 @@ def _starts_drag(entity: Entity, past_threshold: bool) -> bool:
 
 def _common_object(first: Entity, second: Entity) -> Entity | None:
     """Their nearest common ancestor, if that is one object and no mere container."""
+    compound = _compound_of(first)
+    if compound is not _compound_of(second):  # such as two buttons of a panel that can be grabbed
+        return None
     lineage = set(first.lineage())
     common = next((ancestor for ancestor in second.lineage() if ancestor in lineage), None)
-    if common and (Mesh in common or any(Compound in ancestor for ancestor in common.lineage())):
-        return common
-    return None
+    return common if common and (compound or Mesh in common) else None
+
+
+def _compound_of(entity: Entity) -> Entity | None:
+    return next((ancestor for ancestor in entity.lineage() if Compound in ancestor), None)

@@ -6,7 +6,7 @@ import math
 from dataclasses import dataclass
 from typing import TypeAlias
 
-from raygrip.checks import number, positive
+from raygrip.checks import count, number, positive
 from raygrip.ecs import Entity
 from raygrip.scene import Vec3, VecLike
 from raygrip.scene.vectors import as_direction, as_vec3
@@ -52,6 +52,7 @@ class Tip:
         _set(self, "start", as_vec3(start, "A tip's start"))
         _set(self, "end", as_vec3(end, "A tip's end"))
         _set(self, "radius", positive(radius, "A tip's radius"))
+        number(self.reach, "The distance from a tip's start to its end")
 
     @property
     def reach(self) -> float:
@@ -83,12 +84,17 @@ class Sphere:
 Probe: TypeAlias = Ray | Tip | Sphere
 
 
+def has_moved(before: Probe, after: Probe) -> bool:
+    """A new length or radius is no movement, and nor is a tip that starts and ends where it last ended."""
+    return before != after and (before.at(0) != after.at(0) or before.at(1) != after.at(1))
+
+
 def check_probe(probe: object) -> None:
     if not isinstance(probe, Ray | Tip | Sphere):
         raise TypeError(f"A probe must be a Ray, Tip or Sphere, not {probe!r}.")
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, init=False)
 class Hit:
     """Where a probe meets an entity, in world space."""
 
@@ -97,5 +103,16 @@ class Hit:
     point: Vec3
     normal: Vec3
     """Of unit length, on the side that the probe came from."""
-    index: int | None = None
+    index: int | None
     """The triangle that was hit, where there are any."""
+
+    def __init__(
+        self, entity: Entity, distance: float, point: VecLike, normal: VecLike, index: int | None = None
+    ) -> None:
+        if not isinstance(entity, Entity):
+            raise TypeError(f"A hit's entity must be an Entity, as spawn() returns, not {entity!r}.")
+        _set(self, "entity", entity)
+        _set(self, "distance", number(distance, "A hit's distance", low=0))
+        _set(self, "point", as_vec3(point, "A hit's point"))
+        _set(self, "normal", as_direction(normal, "A hit's normal"))
+        _set(self, "index", None if index is None else count(index, "A hit's index"))

@@ -61,7 +61,7 @@ class RetainedQuery:
         self._hits = self._nanoseconds = self._runaway_frames = 0
 
     def __repr__(self) -> str:
-        return f"<{type(self).__name__} {self.name}>"
+        return f"<pointer query {self.name}>"
 
     @property
     def max_distance(self) -> float | None:
@@ -95,16 +95,18 @@ class RetainedQuery:
         return chosen and self.enabled and not self._removed
 
     def _begin_frame(self) -> None:
+        self._hits, self._nanoseconds, self._ran_away = 0, 0, False
+
+    def _warn_if_runaway(self) -> None:
         self._runaway_frames = self._runaway_frames + 1 if self._ran_away else 0
         if self._runaway_frames >= RUNAWAY_FRAMES and not self._warned:
             self._warned = True
             warnings.warn(
                 f"The pointer query {self.name} never halts, and visits {self._hits} hits a frame. "
-                "Return Traversal.HALT sooner, or bound it with max_distance or max_hits.",
+                "Bound it with max_distance or max_hits, or have it halt sooner.",
                 RuntimeWarning,
                 stacklevel=1,
             )
-        self._hits, self._nanoseconds, self._ran_away = 0, 0, False
 
 
 class QueryRun:
@@ -132,7 +134,8 @@ class QueryRun:
         except Exception as error:
             blame(error, f"the pointer query {query.name}")
             raise
-        query._nanoseconds += time.perf_counter_ns() - start
+        finally:
+            query._nanoseconds += time.perf_counter_ns() - start
         if not isinstance(answer, Traversal):
             raise TypeError(
                 f"The pointer query {query.name} returned {answer!r}. "

@@ -8,6 +8,7 @@ from typing import Any
 
 from raygrip import checks
 from raygrip.ecs import Commands, Entity, EntityEvent, WorldView
+from raygrip.ecs.errors import blame
 
 from .components import is_disabled
 from .pointer import ButtonInput, CancelInput, PointerButton, PointerInput
@@ -85,16 +86,23 @@ class Selection(RetainedQuery):
         enough = self._key is None and len(candidates) == self._count  # the nearest are the best
         return Traversal.HALT if enough else Traversal.CONTINUE
 
-    def _rank(self) -> dict[Entity, dict[Entity, Hit]]:
-        return {
-            source: {hit.entity: hit for _, hit in sorted(found.values(), key=lambda c: c[0])[: self._count]}
-            for source, found in self._candidates.items()
-        }
+    def _rank(self, errors: list[BaseException]) -> dict[Entity, dict[Entity, Hit]]:
+        try:
+            return {source: self._best(found.values()) for source, found in self._candidates.items()}
+        except Exception as error:
+            blame(error, f"comparing the keys of the {self.name}")
+            errors.append(error)
+            return {}
+
+    def _best(self, candidates: Iterable[tuple[Any, Hit]]) -> dict[Entity, Hit]:
+        ranked = sorted(candidates, key=lambda candidate: candidate[0])  # stable, so ties go to the nearer
+        return {hit.entity: hit for _, hit in ranked[: self._count]}
 
     def _events(
-        self, ranked: dict[Entity, dict[Entity, Hit]], inputs: Mapping[Entity, list[PointerInput]]
+        self, inputs: Mapping[Entity, list[PointerInput]], errors: list[BaseException]
     ) -> Iterator[SelectionEvent]:
         """`inputs` has every pointer that is switched on."""
+        ranked = {} if self._removed else self._rank(errors)
         before, self._members = self._members, ranked
         for kind, these, those in ((SelectionOut, before, ranked), (SelectionOver, ranked, before)):
             for source, hits in these.items():
@@ -103,10 +111,10 @@ class Selection(RetainedQuery):
                 )
         for (pointer, button), pressed in list(self._presses.items()):
             pressed.update((e, hit) for e, hit in ranked.get(pointer, {}).items() if e in pressed)
-            if pointer not in inputs or not self._serves(pointer, is_pointer=True):
-                yield from self._release(pointer, button, cancelled=True)
             for entity in [entity for entity in pressed if not entity.visible or is_disabled(entity)]:
                 yield SelectionRelease(entity, pointer, pressed.pop(entity), self, button, cancelled=True)
+            if pointer not in inputs or not self._serves(pointer, is_pointer=True):
+                yield from self._release(pointer, button, cancelled=True)
         for pointer, given in inputs.items():
             for item in given:
                 yield from self._take(pointer, item)

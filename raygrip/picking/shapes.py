@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from raygrip.ecs import Entity, World
-from raygrip.scene import Material, Mesh, Vec3
+from raygrip.scene import Material, Mesh
 from raygrip.scene.columns import Floats, Rows, grown
 from raygrip.scene.instances import Instances
 
@@ -89,13 +89,13 @@ class ShapeBackend(Instances):
     def _describe(self, entity: Entity, row: int) -> Mesh | None:
         if Intangible in entity:
             return None
+        material = entity.get(Material)
+        self._shapes[row, at.TWO_SIDED] = material is not None and material.double_sided
         if sphere := entity.get(SphereCollider):
             self._shapes[row, at.SHAPE], self._half_sizes[row] = at.UNIT_SPHERE, sphere.radius
         elif box := entity.get(BoxCollider):
             self._shapes[row, at.SHAPE], self._half_sizes[row] = at.UNIT_BOX, box.size / 2
         else:
-            material = entity.get(Material)
-            self._shapes[row, at.TWO_SIDED] = material is not None and material.double_sided
             return entity[Mesh]
         return None
 
@@ -147,4 +147,4 @@ class _Walk(BoundedHits):
             if entity is not None and entity not in self._given and found >= self._distance:
                 self._given.add(entity)
                 self._distance = found
-                return Hit(entity, found, Vec3(x, y, z), Vec3(nx, ny, nz), int(index) if index >= 0 else None)
+                return Hit(entity, found, (x, y, z), (nx, ny, nz), int(index) if index >= 0 else None)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable
 
 from raygrip.ecs import Entity
@@ -11,7 +12,7 @@ from . import events
 from .components import is_disabled
 from .pointer import ButtonInput, CancelInput, Pointer, PointerButton, PointerInput
 from .press import ActivePress, Contact, Events, Hover
-from .probes import Hit, Probe, Ray
+from .probes import Hit, Probe, Ray, has_moved
 
 _TICK = 5e-10  # half a nanosecond, so that a limit on time is inclusive whatever the rounding
 
@@ -44,7 +45,7 @@ class Tracker:
                 yield events.Leave(entity, self.entity, hit, entity in self._hovered_before)
         for press in self.presses.values():
             yield from press.leave_targets(hover)
-            yield from press.drop_unfit()
+            yield from self._ending_streaks(press.drop_unfit())
 
     def enter(self) -> Events:
         for press in self.presses.values():
@@ -68,7 +69,7 @@ class Tracker:
         if probe is None:
             yield from self._cancel(None)
             return
-        if before is not None and probe != before:
+        if before is not None and has_moved(before, probe):
             own = self.pointer.drag_threshold_deg
             for press in self.presses.values():
                 yield from press.move(
@@ -93,7 +94,14 @@ class Tracker:
     def _cancel(self, only: PointerButton | None) -> Events:
         for button in list(self.presses):
             if only in (None, button):
-                yield from self.presses.pop(button).cancel()
+                yield from self._ending_streaks(self.presses.pop(button).cancel())
+
+    def _ending_streaks(self, ending: Events) -> Events:
+        """A cancelled press is not the first half of a double click."""
+        for event in ending:
+            if isinstance(event, events.Cancel):
+                self._streaks.pop((event.button, event.entity), None)
+            yield event
 
     def _press(self, button: PointerButton, probe: Probe, feel: Feel, now: float) -> Events:
         self._streaks = {
@@ -117,7 +125,7 @@ class Tracker:
             if not isinstance(probe, Ray):
                 return False
             towards = contact.last_point() - probe.origin
-            near = 0 < probe.direction.angle_deg(towards) <= slack
+            near = towards.length < math.inf and 0 < probe.direction.angle_deg(towards) <= slack
             return near and contact.entity in hover_of(Ray(probe.origin, towards, probe.length))
 
         press = self.presses.pop(button)

@@ -31,14 +31,11 @@ class PanelBackend:
             if mine and (plane := surface.plane()) and (meeting := _meet(probe, plane, surface)):
                 meetings.append((*meeting, plane, surface))
         meetings.reverse()  # of panels in one plane, the later is drawn over the earlier
-        meetings.sort(key=lambda meeting: meeting[0])
+        meetings.sort(key=lambda meeting: round(meeting[0], 10))  # or rounding would decide between them
         for distance, point, in_front, plane, surface in meetings:
             x, y = plane.to_pixels(point)
             for widget in surface.stack[::-1] if in_front else [surface.root]:
-                if (
-                    widget._rect.contains(x, y, widget._style.border_radius)
-                    and Intangible not in widget.entity
-                ):
+                if widget._rect.contains(x, y, widget._style.border_radius):
                     yield Hit(widget.entity, distance, point, plane.normal if in_front else -plane.normal)
 
 
@@ -58,4 +55,5 @@ def _meet(probe: Probe, plane: Plane, surface: Surface) -> tuple[float, Vec3, bo
         return probe.reach * fraction, centre - plane.normal * plane.height_of(centre), True
     within = surface.root._rect.inset(*[1e-6] * 4)  # so that rounding cannot put the point outside
     point = plane.to_world(*within.nearest(*plane.to_pixels(probe.center), surface.root._style.border_radius))
-    return point.distance(probe.center), point, plane.height_of(probe.center) >= 0
+    distance = point.distance(probe.center)
+    return (distance, point, plane.height_of(probe.center) >= 0) if distance <= probe.radius else None

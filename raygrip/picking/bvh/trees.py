@@ -67,6 +67,7 @@ class MeshPool:
         normals = np.zeros((len(order), 9))
         if mesh.normals is not None and len(mesh.faces):
             normals = mesh.normals[mesh.faces[order]].reshape(-1, 9)
+            normals /= np.abs(normals).max() or 1  # so that any length fits in 32 bits
         self._append(slot, boxes, links, corners[order].reshape(-1, 9), normals, order)
 
     def _append(

@@ -152,24 +152,32 @@ def _nearest_on_triangle(a: V, b: V, c: V, point: V) -> V:
 
 
 @helper
+def _nearest_on_box(m: Floats, local: V, point: V) -> V:
+    """Clamping would do, but for shear. So search the sides that face the point, as two triangles each."""
+    nearest = _column(m, 3)
+    for axis in range(3):
+        if abs(local[axis]) > 1:
+            middle = _add(_column(m, 3), _column(m, axis), math.copysign(1.0, local[axis]))
+            u, v = _column(m, (axis + 1) % 3), _column(m, (axis + 2) % 3)
+            a, b = _add(middle, _add(u, v, 1.0), 1.0), _add(middle, _add(u, v, 1.0), -1.0)
+            for side in (1.0, -1.0):
+                other = _nearest_on_triangle(a, b, _add(middle, _sub(u, v), side), point)
+                if _norm(_sub(other, point)) < _norm(_sub(nearest, point)):
+                    nearest = other
+    return nearest
+
+
+@helper
 def _nearest_on_collider(shape: int, frame: Floats, point: V) -> V:
     """The nearest point of a solid unit sphere or box under any matrix."""
     m = frame[at.FORWARD]
     local = _into(frame, point)
     if (_norm(local) if shape == at.UNIT_SPHERE else max(abs(local[0]), abs(local[1]), abs(local[2]))) <= 1:
         return point
+    if shape == at.UNIT_BOX:
+        return _nearest_on_box(m, local, point)
     x, y, z = _column(m, 0), _column(m, 1), _column(m, 2)
     offset = _sub(point, _column(m, 3))
-    if shape == at.UNIT_BOX:
-        u = v = w = 0.0
-        for _ in range(200):  # coordinate descent, which takes one round unless the box is sheared
-            before = u, v, w
-            u = max(-1.0, min(1.0, _dot(_add(_add(offset, y, -v), z, -w), x) / _dot(x, x)))
-            v = max(-1.0, min(1.0, _dot(_add(_add(offset, x, -u), z, -w), y) / _dot(y, y)))
-            w = max(-1.0, min(1.0, _dot(_add(_add(offset, x, -u), y, -v), z) / _dot(z, z)))
-            if _norm(_sub(before, (u, v, w))) < 1e-12:
-                break
-        return _move(m, (u, v, w))
     # Bisect for the Lagrange multiplier k at which (M'M + k I) local = M' offset gives a unit vector.
     target = _turn_transposed(m, offset)
     low, high = 0.0, _norm(target)
@@ -210,8 +218,10 @@ def _approach(shape: int, frame: Floats, a: V, b: V, c: V, origin: V, direction:
 
 
 @helper
-def _test_collider(shape: int, frame: Floats, origin: V, direction: V, radius: float, mode: int) -> float:
-    """A ray that starts inside misses, as it would a mesh. A sphere or tip inside touches."""
+def _test_collider(
+    shape: int, two_sided: bool, frame: Floats, origin: V, direction: V, radius: float, mode: int
+) -> float:
+    """A ray that starts inside sees only backfaces, as in a mesh. A sphere or tip inside touches."""
     if mode == at.SPHERE:
         return _norm(_sub(_nearest_on_collider(shape, frame, origin), origin))
     if mode == at.SWEEP:
@@ -221,15 +231,20 @@ def _test_collider(shape: int, frame: Floats, origin: V, direction: V, radius: f
         middle = -_dot(start, step) / _dot(step, step)
         closest = _add(start, step, middle)
         spare = 1 - _dot(closest, closest)
-        near = middle - math.sqrt(spare / _dot(step, step)) if spare >= 0 else MISS
-        return near if near >= 0 else MISS
-    near, far = -MISS, MISS
-    for axis in range(3):
-        if step[axis] != 0:
-            a, b = (-1 - start[axis]) / step[axis], (1 - start[axis]) / step[axis]
-            near, far = max(near, min(a, b)), min(far, max(a, b))
-        elif abs(start[axis]) > 1:
+        if not spare >= 0:
             return MISS
+        half = math.sqrt(spare / _dot(step, step))
+        near, far = middle - half, middle + half
+    else:
+        near, far = -MISS, MISS
+        for axis in range(3):
+            if step[axis] != 0:
+                a, b = (-1 - start[axis]) / step[axis], (1 - start[axis]) / step[axis]
+                near, far = max(near, min(a, b)), min(far, max(a, b))
+            elif abs(start[axis]) > 1:
+                return MISS
+    if two_sided and near < 0 <= far:
+        return far
     return near if 0 <= near <= far else MISS
 
 
@@ -303,13 +318,15 @@ def _test_mesh(
 
 
 @helper
-def _collider_contact(shape: int, frame: Floats, centre: V, mode: int) -> tuple[V, V]:
+def _collider_contact(shape: int, frame: Floats, origin: V, centre: V, mode: int) -> tuple[V, V]:
     point = centre if mode == at.RAY else _nearest_on_collider(shape, frame, centre)
     x, y, z = _into(frame, point)
     if shape == at.UNIT_BOX:
         most = max(abs(x), abs(y), abs(z))
         x, y, z = (x, 0.0, 0.0) if abs(x) == most else (0.0, y, 0.0) if abs(y) == most else (0.0, 0.0, z)
-    return point, _turn_transposed(frame[at.INVERSE], (x, y, z))
+    normal = _turn_transposed(frame[at.INVERSE], (x, y, z))
+    from_inside = mode == at.RAY and _dot(normal, _sub(origin, point)) < 0
+    return point, _times(normal, -1.0) if from_inside else normal
 
 
 @helper
@@ -452,12 +469,12 @@ def next_hit(
         shape, frame = wide(shapes[row, at.SHAPE]), frames[row]
         if code < HIT:
             state[at.TESTS] += 1
+            entry, two_sided = distance, shapes[row, at.TWO_SIDED] != 0
             if shape < 0:
-                distance = _test_collider(shape, frame, origin, direction, radius, mode)
+                distance = _test_collider(shape, two_sided, frame, origin, direction, radius, mode)
             else:
-                root, two_sided = wide(roots[shape]), shapes[row, at.TWO_SIDED] != 0
                 distance, triangle = _test_mesh(
-                    root,
+                    wide(roots[shape]),
                     two_sided,
                     frame,
                     origin,
@@ -470,12 +487,14 @@ def next_hit(
                     triangles,
                     stack,
                 )
+            if distance < entry:  # only by rounding, but hits would then come out of order
+                distance = entry
             size = _push(queue, size, distance, HIT + row, triangle, length)
             continue
 
         centre = _add(origin, direction, distance)
         if shape < 0:
-            point, normal = _collider_contact(shape, frame, centre, mode)
+            point, normal = _collider_contact(shape, frame, origin, centre, mode)
         else:
             point, normal = _mesh_contact(triangle, frame, triangles, normals, origin, centre, mode)
         normal = _times(normal, 1 / _norm(normal)) if 0 < _norm(normal) < MISS else (0.0, 1.0, 0.0)

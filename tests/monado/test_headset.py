@@ -1,7 +1,10 @@
 """The whole path, against a real OpenXR runtime."""
 
+import contextlib
+import faulthandler
 import os
 import subprocess
+import time
 
 import numpy as np
 import pytest
@@ -107,14 +110,16 @@ def test_input_has_what_the_controllers_and_the_head_do(rig):
     assert lost.time > given.time
 
 
-def test_the_runtime_accepts_haptic_pulses(rig):
+def test_the_runtime_accepts_haptic_pulses_for_the_hand_that_acts(rig):
     api = rig.app._device._connection.actions._api
     real, answers = api.xrApplyHapticFeedback, []
-    api.xrApplyHapticFeedback = lambda *arguments: answers.append(real(*arguments))
+    api.xrApplyHapticFeedback = lambda session, info, pulse: answers.append(
+        (real(session, info, pulse), info.subaction_path)
+    )
     rig.point("right", RIGHT, find(rig.app.world, "Reset"))
     rig.step(3)
     click(rig, "right")
-    assert answers == [0, 0]  # the hover, and the press
+    assert answers == [(0, api.path("/user/hand/right"))] * 2  # the hover, and the press
 
 
 def test_a_loop_of_ones_own_follows_the_grip(validated):
@@ -147,6 +152,89 @@ def test_frames_stay_balanced_after_an_exception_and_a_closed_app_runs_again(rig
     rig.app.step()
     rig.until(lambda: rig.app.input.focused)
     assert rig.app.screenshot(size=(64, 36)).std() > 10
+
+
+FRAME_CALLS = [
+    "xrWaitFrame",
+    "xrBeginFrame",
+    *["xrAcquireSwapchainImage", "xrWaitSwapchainImage"] * 2,
+    *["xrReleaseSwapchainImage"] * 2,
+    "xrEndFrame",
+]
+
+
+def spy(rig, functions, note):
+    """Have `note(name, arguments)` called as each of these returns."""
+    api = rig.app._device._connection.session._api
+
+    def wrap(name, real):
+        def call(*arguments):
+            code = real(*arguments)
+            note(name, arguments)
+            return code
+
+        return call
+
+    for name in set(functions):
+        setattr(api, name, wrap(name, getattr(api, name)))
+
+
+def test_frames_go_on_in_order_after_ctrl_c_in_any_call(rig):
+    calls, interrupts = [], []
+
+    def note(name, _):
+        if calls[-1:] != [name] or name != "xrWaitSwapchainImage":  # which may time out
+            calls.append(name)
+        if name in interrupts:
+            interrupts.clear()
+            raise KeyboardInterrupt
+
+    spy(rig, FRAME_CALLS, note)
+    faulthandler.dump_traceback_later(60, exit=True)  # a second xrWaitFrame would block for ever
+    for name in dict.fromkeys(FRAME_CALLS):
+        interrupts.append(name)
+        with pytest.raises(KeyboardInterrupt):
+            rig.step()
+        rig.step()
+        calls.clear()
+        rig.step()
+        assert calls == FRAME_CALLS, name
+    faulthandler.cancel_dump_traceback_later()
+
+
+def test_the_runtime_is_called_in_our_context_after_the_app_used_another(rig):
+    window, current = rig.app._device._window, []
+    rig.app.add_systems(rg.Update, lambda: window.glfw.make_context_current(None))
+    spy(rig, FRAME_CALLS[1:], lambda *_: current.append(bool(window.glfw.get_current_context())))
+    rig.step()
+    assert set(current) == {True}
+
+
+def test_the_mirror_shows_the_left_eye(rig):
+    from OpenGL import GL
+
+    # So near that only the left eye has it in the middle.
+    rig.app.spawn(rg.Mesh.sphere(0.015), rg.Material("purple", unlit=True), rg.Transform((-0.03, 1.6, -0.1)))
+    window, shown = rig.app._device._window, []
+
+    def read_middle():
+        GL.glBindFramebuffer(GL.GL_READ_FRAMEBUFFER, 0)
+        x, y = (side // 2 for side in window.size)
+        shown.extend(bytes(GL.glReadPixels(x, y, 1, 1, GL.GL_RGBA, GL.GL_UNSIGNED_BYTE))[:3])
+
+    window.swap = read_middle
+    rig.step()
+    assert shown == pytest.approx([128, 0, 128], abs=2)
+
+
+def test_a_slow_start_is_not_blamed_on_an_unworn_headset(caplog):
+    from raygrip.xr.openxr.device import UNWORN_SECONDS, Headset
+
+    with contextlib.closing(Headset("slow")) as headset:
+        time.sleep(UNWORN_SECONDS)  # as when kernels compile
+        while not headset.poll(rg.Feel()).focused:
+            pass
+    assert "worn" not in caplog.text
 
 
 def test_the_scene_outlives_the_runtime():

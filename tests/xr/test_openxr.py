@@ -40,3 +40,11 @@ def test_only_a_valid_finite_pose_gets_through(flags, w, valid, tracked):
 
     pose = to_pose(xr.Posef(xr.Quaternionf(0, 0, 0, w), xr.Vector3f(1, 2, 3)), flags)
     assert (pose.valid, pose.tracked, pose.position) == (valid, tracked, (1, 2, 3) if valid else (0, 0, 0))
+
+
+def test_every_controller_binds_each_pose_to_its_namesake():
+    """Monado's aim and grip are equal, so it would not notice them swapped."""
+    from raygrip.xr.openxr.bindings import PROFILES
+
+    for paths in PROFILES.values():
+        assert (paths["aim"], paths["grip"]) == ("input/aim/pose", "input/grip/pose")

@@ -78,6 +78,7 @@ class Headset(Device):
         self._clock_offset: int | None = None  # from the runtime's clock to ours
         self._retry_at = 0.0
         self._expecting_focus = True
+        self._first_poll: float | None = None  # long after the opening, where kernels had to compile
 
     def poll(self, feel: Feel) -> Input:
         self._window.glfw.poll_events()
@@ -92,7 +93,9 @@ class Headset(Device):
             time.sleep(IDLE_SLEEP)
             self._time_ns = max(self._time_ns, time.perf_counter_ns() - self._opened)
             given = Input(self._time_ns, left=self._absent("left", feel), right=self._absent("right", feel))
-        if self._expecting_focus and (given.focused or given.time > UNWORN_SECONDS):
+        if self._first_poll is None:
+            self._first_poll = given.time
+        if self._expecting_focus and (given.focused or given.time > self._first_poll + UNWORN_SECONDS):
             self._expecting_focus = False
             if not given.focused:
                 _log.warning("raygrip: the headset sends no input yet. It probably needs to be worn.")
@@ -111,6 +114,7 @@ class Headset(Device):
 
         with self._surviving_loss():
             layer = None
+            self._window.make_current()  # the app may have used another, and runtimes work in ours
             try:
                 connection.session.begin_frame()
                 if connection.session.should_render:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import contextlib
 import ctypes
 import math
+from collections.abc import Callable
 from ctypes import byref, c_int
 from typing import Any
 
@@ -37,7 +38,11 @@ def to_pose(pose: Any, flags: int) -> Pose:
 
 
 class Session:
-    """Every wait for a frame is matched by one begin and one end, whatever happens in between."""
+    """Every wait for a frame is matched by one begin and one end, whatever happens in between.
+
+    Ctrl-C is raised just as a blocking call returns, so each step is noted before its call. A wait that
+    went unnoted would make the next one block for ever.
+    """
 
     def __init__(self, instance: Instance, binding: Any) -> None:
         self._api = api = instance.api
@@ -87,13 +92,13 @@ class Session:
                 self.lost = True
 
     def wait_frame(self) -> None:
-        self._api.xrWaitFrame(self.handle, None, byref(self._frame))
         self._waited = True
+        self._step(self._api.xrWaitFrame, byref(self._frame))
 
     def begin_frame(self) -> None:
         if self._waited and not self._begun:
-            self._api.xrBeginFrame(self.handle, None)
             self._begun = True
+            self._step(self._api.xrBeginFrame)
 
     def end_frame(self, layer: Any = None) -> None:
         """End the frame, if one is open."""
@@ -117,6 +122,13 @@ class Session:
         """Destroys its spaces and swapchains too."""
         with contextlib.suppress(CallError):
             self._api.xrDestroySession(self.handle)
+
+    def _step(self, call: Callable[..., int], *results: object) -> None:
+        try:
+            call(self.handle, None, *results)
+        except CallError:
+            self._waited = self._begun = False  # there is no frame to end
+            raise
 
     def _enter(self, state: int) -> None:
         self.state = state

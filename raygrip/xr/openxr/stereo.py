@@ -13,7 +13,7 @@ import xr
 from OpenGL import GL
 
 from ..device import Fov, NoHeadsetError, View
-from .api import Api, Result, filled
+from .api import Api, CallError, Result, filled
 from .instance import Instance
 from .session import STEREO, Session, to_pose
 
@@ -47,6 +47,7 @@ class Swapchain:
             as_base=xr.SwapchainImageBaseHeader,
         )
         self._textures = [image.image for image in images]
+        self._index, self._acquired = c_uint32(), False
         self._wait_info = xr.SwapchainImageWaitInfo(_IMAGE_WAIT_NS)
         self.whole = xr.SwapchainSubImage(
             self._handle, xr.Rect2Di(xr.Offset2Di(), xr.Extent2Di(width, height))
@@ -54,13 +55,23 @@ class Swapchain:
 
     @contextlib.contextmanager
     def texture(self) -> Iterator[int]:
-        index = self._api.create("xrAcquireSwapchainImage", c_uint32, self._handle, None).value
-        while self._api.xrWaitSwapchainImage(self._handle, byref(self._wait_info)) == Result.TIMEOUT_EXPIRED:
-            pass
+        """Where Ctrl-C cuts the wait short, the image stays acquired and serves the next frame."""
+        api, ready = self._api, False
+        if not self._acquired:
+            self._acquired = True
+            api.xrAcquireSwapchainImage(self._handle, None, byref(self._index))
         try:
-            yield self._textures[index]
+            while not ready:
+                ready = api.xrWaitSwapchainImage(self._handle, self._wait_info) != Result.TIMEOUT_EXPIRED
+            yield self._textures[self._index.value]
         finally:
-            self._api.xrReleaseSwapchainImage(self._handle, None)
+            self._acquired = False
+            try:
+                api.xrReleaseSwapchainImage(self._handle, None)
+            except CallError:  # after an interrupt, only the runtime knows whether the wait had ended
+                self._acquired = True
+                if ready:
+                    raise
 
 
 class Stereo:

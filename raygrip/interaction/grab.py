@@ -4,8 +4,10 @@ from __future__ import annotations
 
 import math
 from collections import deque
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Annotated
+
+import numpy as np
 
 from raygrip.ecs import Component, Entity, EntityEvent, On, Remove, Time, With, World
 from raygrip.feel import Feel
@@ -52,9 +54,10 @@ class Drop(EntityEvent, bubbles=True):
 
 @dataclass(frozen=True, slots=True)
 class Held:
-    """Present on a grabbable while it is held."""
+    """Present on a grabbable while it is held. Removing it cancels the grab."""
 
     pointer: Entity
+    _holding: Holding = field(repr=False, compare=False)
 
 
 class Holding:
@@ -65,12 +68,27 @@ class Holding:
         self.part = hit.entity
         self.near = not isinstance(pointer[Pointer].probe, Ray)
         self.distance = hit.distance
+        self.ended = False
         self._pointer = pointer
+        self._center = _center_of(entity)
         position, rotation = self._frame()
         frame = entity[GlobalTransform]
         self._offset = rotation.inverse() * (frame.position - position)
         self._turn = rotation.inverse() * frame.rotation
         self._trail: deque[tuple[float, Vec3, Quat]] = deque()
+
+    @property
+    def can_carry(self) -> bool:
+        return _is_on(self._pointer) and self.part.alive and Transform in self.entity
+
+    def drop(self, cancelled: bool, *velocities: Vec3) -> None:
+        if self.ended:  # removing Held, below, comes back here
+            return
+        self.ended = True
+        if self._pointer.alive:
+            self._pointer.remove(Holding)
+        self.entity.remove(Held)
+        self.entity.world.trigger(Drop(self._pointer, cancelled, *velocities), self.entity)
 
     def includes(self, entity: Entity) -> bool:
         return self.entity in entity.lineage()
@@ -87,13 +105,11 @@ class Holding:
     def carry(self) -> None:
         position, rotation = self._frame()
         self.entity[Transform].set_world_pose(position + rotation * self._offset, rotation * self._turn)
-        world, frame, mesh = self.entity.world, self.entity[GlobalTransform], self.entity.get(Mesh)
+        world, frame = self.entity.world, self.entity[GlobalTransform]
         now = world.resource(Time).real_elapsed
         if self._trail and self._trail[-1][0] == now:
             self._trail.pop()
-        self._trail.append(
-            (now, frame.to_world(mesh.bounds.mean(axis=0) if mesh else (0, 0, 0)), frame.rotation)
-        )
+        self._trail.append((now, frame.to_world(self._center), frame.rotation))
         while len(self._trail) > 2 and now - self._trail[1][0] >= world.resource(Feel).throw_window:
             self._trail.popleft()
 
@@ -129,53 +145,59 @@ def take(on: Annotated[On[Press], With[Grabbable, Transform]]) -> None:
     if on.event.button is not PointerButton.SQUEEZE or Holding in pointer or not _is_on(pointer):
         return
     if held := entity.get(Held):
-        _drop(held.pointer, entity, cancelled=False)
-        if not entity.alive:
+        held._holding.drop(cancelled=False)
+        if not (Grabbable in entity and Transform in entity):  # an observer of that drop changed it
             return
     pointer[Pointer].cancel(PointerButton.SELECT)  # a hand does one thing at a time
-    pointer.insert(Holding(pointer, entity, on.event.hit))
-    entity.insert(Held(pointer))
+    holding = Holding(pointer, entity, on.event.hit)
+    pointer.insert(holding)
+    entity.insert(Held(pointer, holding))
     on.world.trigger(Grab(pointer), entity)
 
 
 def let_go(on: On[Release]) -> None:
     holding = on.event.pointer.get(Holding)
     if holding and on.event.button is PointerButton.SQUEEZE and on.entity is holding.part:
-        if _can_carry(on.event.pointer, holding):
+        if holding.can_carry:
             holding.carry()
-        _drop(on.event.pointer, holding.entity, False, *holding.velocities())
+        holding.drop(False, *holding.velocities())
 
 
 def lose(on: On[Cancel]) -> None:
     holding = on.event.pointer.get(Holding)
     if holding and on.event.button is PointerButton.SQUEEZE and on.entity is holding.part:
-        _drop(on.event.pointer, holding.entity, cancelled=True)
+        holding.drop(cancelled=True)
 
 
-def drop_with_grabbable(on: Annotated[On[Remove[Grabbable]], With[Held]]) -> None:
+def drop_with_grabbable(on: Annotated[On[Remove[Grabbable, Held]], With[Held]]) -> None:
     """Also on a despawn, while the entity is still there to be told."""
-    _drop(on.entity[Held].pointer, on.entity, cancelled=True)
+    on.entity[Held]._holding.drop(cancelled=True)
 
 
 def carry(world: World) -> None:
-    for entity, held in world.query(Entity, Held):
-        holding = held.pointer.get(Holding)
-        if holding and _can_carry(held.pointer, holding):
+    holdings = [held._holding for held in world.query(Held)]
+    # Ancestors first, or one would pull a part that is held too out of the other hand.
+    for holding in sorted(holdings, key=lambda holding: len(list(holding.entity.lineage()))):
+        if holding.can_carry and not holding.ended:
             holding.carry()
         else:
-            _drop(held.pointer, entity, cancelled=True)
+            holding.drop(cancelled=True)
 
 
 def _is_on(pointer: Entity) -> bool:
     return Pointer in pointer and pointer[Pointer].probe is not None
 
 
-def _can_carry(pointer: Entity, holding: Holding) -> bool:
-    return _is_on(pointer) and holding.part.alive and Transform in holding.entity
-
-
-def _drop(pointer: Entity, entity: Entity, cancelled: bool, *velocities: Vec3) -> None:
-    if pointer.alive:
-        pointer.remove(Holding)
-    entity.remove(Held)
-    entity.world.trigger(Drop(pointer, cancelled, *velocities), entity)
+def _center_of(entity: Entity) -> Vec3:
+    """The middle of its meshes and its parts', in its own space. A model's origin can be far from that."""
+    boxes = [
+        (part[GlobalTransform].matrix[:3], part[Mesh].bounds)
+        for part in (entity, *entity.descendants())
+        if Mesh in part and GlobalTransform in part
+    ]
+    if not boxes:
+        return Vec3()
+    matrices, bounds = (np.array(column) for column in zip(*boxes, strict=True))
+    ends = matrices[:, None, :, :3] * bounds[:, :, None, :]  # what each end of each axis adds
+    low, high = (matrices[:, :, 3] + side.sum(axis=2) for side in (ends.min(axis=1), ends.max(axis=1)))
+    return entity[GlobalTransform].to_local((low.min(axis=0) + high.max(axis=0)) / 2)

@@ -1,3 +1,5 @@
+import math
+
 import pytest
 
 import raygrip as rg
@@ -84,8 +86,18 @@ def test_the_stick_pushes_and_pulls_within_limits(user, cube):
         lambda user, cube: setattr(cube, "visible", False),
         lambda user, cube: cube.despawn(),
         lambda user, cube: cube.remove(rg.Grabbable),
+        lambda user, cube: cube.remove(Held),
+        lambda user, cube: (cube.remove(Held), cube.despawn()),
     ],
-    ids=["focus", "tracking", "hidden", "despawned", "no longer grabbable"],
+    ids=[
+        "focus",
+        "tracking",
+        "hidden",
+        "despawned",
+        "no longer grabbable",
+        "not held",
+        "not held, then gone",
+    ],
 )
 def test_an_interruption_is_one_cancelled_drop_and_the_held_button_takes_nothing(user, cube, interrupt):
     events = record(cube, rg.Grab, rg.Drop)
@@ -138,3 +150,36 @@ def test_closing_the_app_in_mid_grab_leaves_nothing_stuck(user, cube):
     user.close()
     with type(user)(user.app):
         assert [drop.cancelled for drop in drops] == [True]
+
+
+def test_a_part_stays_in_its_hand_while_the_other_moves_the_whole(user, cube):
+    lid = user.app.spawn(rg.Mesh.box(0.1), rg.Transform((0, 0.4, 0)), rg.Grabbable(), parent=cube)
+    grab(user, lid)
+    grab(user, cube, "left")
+    user.left.position += (0, 0.2, 0)
+    user.step()
+    assert (place_of(cube).y, place_of(lid).y) == pytest.approx((1.5, 1.7), abs=1e-4)
+
+
+def test_a_spin_on_the_spot_is_no_throw_wherever_the_models_origin_is(user):
+    whole = user.app.spawn(
+        rg.Transform(user.right.position - (0, 0, 5), rg.Quat.from_euler(yaw_deg=90)), rg.Grabbable()
+    )
+    for x, size in ((-5.02, 0.06), (-4.97, 0.04)):
+        user.app.spawn(rg.Mesh.box(size), rg.Transform((x, 0, 0)), parent=whole)
+    drops = record(whole, rg.Drop)
+    for frame in range(20):
+        user.right.rotation = rg.Quat.from_euler(yaw_deg=2) * user.right.rotation
+        user.right.squeeze = float(frame < 19)
+        user.step()
+    assert drops[0].velocity == pytest.approx((0, 0, 0), abs=1e-6)
+    assert drops[0].angular_velocity == pytest.approx((0, math.pi, 0))
+
+
+@pytest.mark.parametrize("spoil", [rg.Entity.despawn, lambda cube: cube.remove(rg.Grabbable)])
+def test_the_other_hand_does_not_take_what_its_drop_made_ungrabbable(user, cube, spoil):
+    events = record(cube, rg.Grab, rg.Drop)
+    cube.observe(lambda on: spoil(cube), rg.Drop)
+    grab(user, cube)
+    grab(user, cube, "left")
+    assert names(events) == ["Grab", "Drop"]

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterable
+from numbers import Real
 from typing import Any, NamedTuple, TypeAlias, overload
 
 VecLike: TypeAlias = Iterable[float]
@@ -16,7 +17,30 @@ _make = tuple.__new__
 
 
 def _spread(other: Any) -> Any:
-    return (other, other, other) if not hasattr(other, "__len__") else other
+    """The other side of an operator, as three numbers."""
+    if type(other) is Vec3 or (type(other) is tuple and len(other) == 3):
+        return other
+    if isinstance(other, int | float):
+        return other, other, other
+    if isinstance(other, Quat):
+        raise TypeError("A Quat turns a vector from the left: quat * vector.")
+    try:
+        x, y, z = (other,) * 3 if _is_single(other) else other
+        return float(x), float(y), float(z)
+    except (TypeError, ValueError):
+        raise TypeError(
+            f"A Vec3 combines with one number or three, not {other!r}. For many points, put the array first."
+        ) from None
+
+
+def _is_single(value: Any) -> bool:
+    return getattr(value, "shape", None) == () or not hasattr(value, "__iter__")
+
+
+def _show(parts: tuple[Any, ...]) -> str:
+    """It must not fail on `Vec3((1, 2, 3))`, as it is a part of the error that says what is wrong there."""
+    shown = (f"{part:.6g}" if isinstance(part, Real) else repr(part) for part in parts)
+    return f"{type(parts).__name__}({', '.join(shown)})"
 
 
 class Vec3(NamedTuple):
@@ -59,7 +83,7 @@ class Vec3(NamedTuple):
         return _make(Vec3, (-self[0], -self[1], -self[2]))
 
     def __repr__(self) -> str:
-        return f"Vec3({self[0]:.6g}, {self[1]:.6g}, {self[2]:.6g})"
+        return _show(self)
 
     @property
     def length(self) -> float:
@@ -165,7 +189,7 @@ class Quat(NamedTuple):
         raise TypeError("Rotations are combined by multiplying them: a * b.")
 
     def __repr__(self) -> str:
-        return f"Quat({self[0]:.6g}, {self[1]:.6g}, {self[2]:.6g}, {self[3]:.6g})"
+        return _show(self)
 
     @property
     def forward(self) -> Vec3:
@@ -181,8 +205,8 @@ class Quat(NamedTuple):
         sine = axis.length
         return axis * (2 * math.atan2(sine, abs(self[3])) / sine) if sine else axis
 
-    def slerp(self, other: Quat, fraction: float) -> Quat:
-        turn = (other * self.inverse()).to_rotation_vector()
+    def slerp(self, other: QuatLike, fraction: float) -> Quat:
+        turn = (as_quat(other, "other") * self.inverse()).to_rotation_vector()
         return (
             Quat.from_axis_angle(turn, math.degrees(turn.length) * fraction) * self if turn.length else self
         )
@@ -205,7 +229,7 @@ def as_vec3(value: Any, what: str) -> Vec3:
 
 def as_size(value: Any, what: str) -> Vec3:
     """Like `as_vec3`, where one number stands for all three."""
-    return as_vec3((value,) * 3 if getattr(value, "shape", None) == () else _spread(value), what)
+    return as_vec3((value,) * 3 if _is_single(value) and hasattr(value, "__float__") else value, what)
 
 
 def as_direction(value: Any, what: str) -> Vec3:

@@ -3,7 +3,7 @@ import math
 import numpy as np
 import pytest
 
-from raygrip import Quat, Vec3
+from raygrip import Quat, Transform, Vec3
 
 
 def test_operators_are_elementwise_and_take_any_three_numbers():
@@ -37,3 +37,26 @@ def test_looking_and_between_hold_for_every_direction():
 def test_slerp_takes_the_short_way():
     half = Quat.from_euler(yaw_deg=170).slerp(Quat.from_euler(yaw_deg=-170), 0.5)
     assert half.to_rotation_vector().length == pytest.approx(math.pi)
+
+
+def test_operators_and_slerp_take_every_form_that_their_types_allow():
+    v = Vec3(1, 2, 4)
+    for two in (np.array(2.0), np.float32(2), np.full(3, 2, np.uint8), iter((2, 2, 2))):
+        assert [(part, type(part)) for part in v * two] == [(2, float), (4, float), (8, float)]
+    assert Quat().slerp((0, 1, 0, 0), 0.5) == pytest.approx(Quat.from_euler(yaw_deg=90))
+
+
+@pytest.mark.parametrize(
+    ("mistake", "message"),
+    [
+        (lambda: Transform(Vec3((1, 2, 3))), r"three numbers .* not Vec3\(\(1, 2, 3\), 0, 0\)"),
+        (lambda: Transform(rotation=Quat(np.ones(4))), "must be a quaternion"),
+        (lambda: Transform(scale=None), "not None"),
+        (lambda: Vec3() * Quat(), r"quat \* vector"),
+        (lambda: Vec3() + np.eye(3), "put the array first"),
+        (lambda: Vec3() - (1, 2), "one number or three"),
+    ],
+)
+def test_a_mistake_is_named(mistake, message):
+    with pytest.raises(TypeError, match=message):
+        mistake()

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import argparse
 import itertools
+import os
 import runpy
 import sys
 from collections.abc import Sequence
@@ -13,11 +14,12 @@ from raygrip import launch
 from raygrip.app import check_image_path
 from raygrip.xr import DeviceError, NoDisplayError
 from raygrip.xr.choice import resolve_mode
+from raygrip.xr.gl.libraries import has_display
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
     parser = _parser()
-    parsed = parser.parse_args(arguments)
+    parsed = _parse(parser, list(sys.argv[1:] if arguments is None else arguments))
     try:
         resolve_mode(parsed.mode or "auto")
     except ValueError as error:
@@ -32,15 +34,30 @@ def main(arguments: Sequence[str] | None = None) -> int:
         print(f"raygrip: {error}", file=sys.stderr)
         return 1
     except OSError as error:
-        if parsed.command != "demo":
-            raise
-        print(f"raygrip: {error}. Choose another file with --screenshot.", file=sys.stderr)
+        if parsed.command != "demo" and error.filename != str(parsed.screenshot):
+            raise  # the script's own
+        cure = " Choose another file with --screenshot." if error.filename else ""  # or a library failed
+        print(f"raygrip: {error}.{cure}", file=sys.stderr)
         return 1
     except KeyboardInterrupt:
         return 130
     finally:
         launch.options = launch.Options()
     return 0
+
+
+def _parse(parser: argparse.ArgumentParser, words: list[str]) -> argparse.Namespace:
+    """argparse alone refuses a script's arguments where they follow one of our options."""
+    end = words.index("--") if "--" in words else len(words)
+    parsed, rest = parser.parse_known_args(words[:end])
+    passed_on = rest + words[end + 1 :]
+    if parsed.command != "run" and passed_on:
+        parser.error(f"unrecognized arguments: {' '.join(passed_on)}")
+    if unknown := [word for word in rest if word.startswith("-")]:
+        parser.error(f"unrecognized arguments: {' '.join(unknown)}. Put -- before the script's own options.")
+    if parsed.command == "run":
+        parsed.arguments = [*parsed.arguments, *passed_on]
+    return parsed
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -56,7 +73,11 @@ def _parser() -> argparse.ArgumentParser:
     run = commands.add_parser("run", parents=[shared], help="run a script, with these options for its app")
     run.add_argument("file", type=_script_path, metavar="FILE")
     run.add_argument(
-        "arguments", nargs="*", metavar="ARGUMENT", help="for the script; put -- before any options"
+        "arguments",
+        nargs="*",
+        default=[],
+        metavar="ARGUMENT",
+        help="for the script; put -- before any options",
     )
     return parser
 
@@ -68,11 +89,14 @@ def _frame_count(text: str) -> int:
 
 
 def _image_path(text: str) -> Path:
+    path = Path(text)
     try:
-        check_image_path(Path(text))
+        check_image_path(path)
     except (ValueError, OSError) as error:
         raise argparse.ArgumentTypeError(str(error)) from None
-    return Path(text).resolve()
+    if path.is_dir() or not os.access(path if path.exists() else path.parent, os.W_OK):
+        raise argparse.ArgumentTypeError(f"{text!r} cannot be written. Choose another file.")
+    return path.resolve()
 
 
 def _script_path(text: str) -> Path:
@@ -97,10 +121,14 @@ def _demo(options: launch.Options) -> None:
     if mode != "headless":
         try:
             return build().run()
-        except NoDisplayError:
+        except NoDisplayError as error:
             if mode != "auto":
                 raise
-            print("raygrip: there is no display, so a scripted tour is played offscreen.", file=sys.stderr)
+            cause = f" {error}" if has_display() else ""  # one is named, so the user expects a window
+            print(
+                f"raygrip: there is no display, so a scripted tour is played offscreen.{cause}",
+                file=sys.stderr,
+            )
     path = options.screenshot or _unused_path("raygrip-demo")
     with Driver(build()) as user:
         for _ in itertools.islice(tour(user), options.frames and options.frames - 1):

@@ -40,12 +40,12 @@ def kernel(signature: str, *, nogil: bool = False) -> Callable[[F], F]:
     def compile_kernel(function: F) -> F:
         if numba.config.DISABLE_JIT:
             return function
-        with event.install_listener("numba:compile", _Announcer()):
-            try:
+        try:
+            with event.install_listener("numba:compile", _Announcer()):
                 compiled = _compile_cached(function, signature, nogil)
-            except (OSError, RuntimeError):
-                _announce("raygrip: kernels cannot be cached. Set NUMBA_CACHE_DIR to a writable folder.")
-                compiled = numba.njit(signature, nogil=nogil, **_OPTIONS)(function)
+        except (OSError, RuntimeError):
+            _announce("raygrip: kernels compile at every start. Set NUMBA_CACHE_DIR to a writable folder.")
+            compiled = numba.njit(signature, nogil=nogil, **_OPTIONS)(function)
         return cast(F, compiled)
 
     return compile_kernel

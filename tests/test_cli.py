@@ -1,3 +1,5 @@
+import sys
+
 import numpy as np
 import pytest
 from PIL import Image
@@ -24,6 +26,7 @@ def test_a_display_that_is_not_there_counts_as_none(tmp_path):
     )
     assert done.returncode == 0, done.stderr
     assert (tmp_path / "raygrip-demo.png").exists()
+    assert sys.platform != "linux" or "The display cannot be opened" in done.stderr
 
 
 @pytest.mark.gl
@@ -66,9 +69,46 @@ def test_run_gives_its_options_to_the_scripts_app(tmp_path):
         (["demo", "--screenshot", "nowhere/out.png"], "no such folder"),
         (["demo", "--screenshot", "out.txt"], ".png"),
         (["run", "absent.py"], "no file"),
+        (["demo", "extra"], "unrecognized arguments: extra"),
+        (["run", __file__, "--port", "5"], "Put -- before"),
     ],
 )
 def test_bad_options_are_refused_before_anything_runs(arguments, message, capsys):
     with pytest.raises(SystemExit):
         main(arguments)
     assert message in capsys.readouterr().err
+
+
+def test_a_screenshot_that_cannot_be_saved_is_refused_up_front(tmp_path, capsys):
+    (tmp_path / "out.png").mkdir()
+    with pytest.raises(SystemExit):
+        main(["demo", "--mode", "headless", "--screenshot", str(tmp_path / "out.png")])
+    assert "cannot be written" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize(
+    "words", ["a --frames 3 -- --port 5", "--frames 3 a -- --port 5", "--frames 3 -- a --port 5"]
+)
+def test_a_script_gets_its_arguments_wherever_the_options_are(tmp_path, words):
+    (tmp_path / "echo.py").write_text("import sys; print(*sys.argv)")
+    done = python("-m", "raygrip", "run", "echo.py", *words.split(), cwd=tmp_path)
+    assert done.stdout.strip() == "echo.py a --port 5", done.stderr
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="it sends Ctrl-C as a POSIX terminal does")
+def test_after_ctrl_c_the_one_step_command_lets_its_program_wind_down():
+    slow = "import os, time\ntry: os.killpg(0, 2); time.sleep(9)\nfinally: time.sleep(0.6); os._exit(7)"
+    program = (
+        "import os, runpy, signal, sys; os.setsid(); signal.signal(2, signal.default_int_handler);"
+        "sys.exit(runpy.run_path('tools/run.py')['call']([sys.executable, '-c', sys.argv[1]]))"
+    )
+    assert python("-c", program, slow).returncode == 7
+
+
+def test_a_library_that_fails_to_load_is_not_blamed_on_the_screenshot(monkeypatch, capsys):
+    def build():
+        raise OSError("llvmlite.dll was not found")
+
+    monkeypatch.setattr("raygrip.demo.scene.build", build)
+    assert main(["demo"]) == 1
+    assert capsys.readouterr().err == "raygrip: llvmlite.dll was not found.\n"

@@ -38,3 +38,4 @@ def test_kernels_work_where_nothing_can_be_cached(tmp_path):
     done = python("job.py", cwd=tmp_path, env={**os.environ, **places})
     assert done.stdout.strip() == "42", done.stderr
     assert os.name == "nt" or "NUMBA_CACHE_DIR" in done.stderr
+    assert os.name == "nt" or "Later starts skip" not in done.stderr

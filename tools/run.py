@@ -6,6 +6,8 @@
 The project goes into `.venv`. On Debian as root, the system packages that it needs are installed too.
 """
 
+from __future__ import annotations  # so that an old Python gets as far as the version check
+
 import hashlib
 import os
 import platform
@@ -44,8 +46,20 @@ def main(arguments: list[str]) -> int:
             print("Monado could not be set up, so the tests that need it cannot run.", file=sys.stderr)
     install_project("[dev]" if testing else "")
     if testing:
-        return subprocess.call([str(PYTHON), "-m", "pytest", *arguments[1:]], cwd=ROOT)
-    return subprocess.call([str(PYTHON), "-m", "raygrip", *arguments])
+        return call([str(PYTHON), "-m", "pytest", *arguments[1:]], cwd=ROOT)
+    return call([str(PYTHON), "-m", "raygrip", *arguments])
+
+
+def call(command: list[str], cwd: Path | None = None) -> int:
+    """The program gets Ctrl-C too. `subprocess.call` would kill it before it has let go of the headset."""
+    with subprocess.Popen(command, cwd=cwd) as program:
+        try:
+            return program.wait()
+        except KeyboardInterrupt:
+            try:
+                return program.wait()
+            finally:
+                program.kill()  # at a second Ctrl-C
 
 
 def is_debian_root() -> bool:

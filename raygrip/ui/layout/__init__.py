@@ -1,0 +1,12 @@
+"""CSS flexbox, with sizes that include padding and border, and without rounding.
+
+Widths are settled before heights, because text gets taller as it gets narrower. Each widget keeps what
+was worked out for it, so only those that changed, and their ancestors, are measured again.
+
+"start" and "end" are CSS's `flex-start` and `flex-end`, so they turn round in a reversed direction.
+An absolute child is placed against its own parent.
+"""
+
+from .placing import lay_out
+
+__all__ = ["lay_out"]

@@ -1,0 +1,173 @@
+"""What layout does again after a change, and what it leaves alone."""
+
+import random
+
+import pytest
+
+from raygrip import ui
+from raygrip.ui import layout
+
+from .test_layout_cases import CASES, Words, build, displayed
+
+
+def lay_out(root):
+    return list(layout.lay_out(root))
+
+
+def rewrite(widget, words):
+    widget.words = words
+    widget._invalidate()
+
+
+def scroll(widget, x, y):
+    widget._scroll = x, y
+    for ancestor in widget._lineage():
+        ancestor._placed = False
+
+
+def measured_by_layout(root):
+    texts = [widget for widget in root._subtree() if isinstance(widget, Words)]
+    for text in texts:
+        text.measured = 0
+    lay_out(root)
+    return [text for text in texts if text.measured]
+
+
+def copy_of(widget):
+    copy = Words(widget.words) if isinstance(widget, Words) else ui.Box(*map(copy_of, widget.children))
+    copy._style, copy._scroll = widget._style, widget._scroll
+    return copy
+
+
+def table(**style):
+    rows = [ui.Row(*(Words([20, 30], flex_grow=1) for _ in range(5))) for _ in range(8)]
+    return ui.Column(*rows, width=400, **style)
+
+
+def change_something(rng, root):
+    widget, donor = rng.choice(root._subtree()), rng.choice(build(rng.choice(CASES)["tree"])._subtree())
+    match rng.choice(["content", "style", "style", "hide", "remove", "scroll"]):
+        case "content" if isinstance(widget, Words):
+            rewrite(widget, [rng.randint(5, 40) for _ in range(rng.randint(1, 6))])
+        case "content":
+            widget.add(copy_of(donor))
+        case "style":
+            widget._style = donor._style  # not `restyle`, which would also clear what is below it
+            widget._invalidate()
+        case "hide" if widget is not root:
+            widget.restyle(display="flex" if widget.style.display == "none" else "none")
+        case "remove" if widget is not root:
+            widget._parent._children.remove(widget)
+            widget._parent._invalidate()
+        case "scroll":
+            scroll(widget, rng.randint(0, 20), rng.randint(0, 20))
+
+
+@pytest.mark.parametrize("seed", range(60))
+def test_layout_after_changes_equals_a_fresh_one(seed):
+    rng = random.Random(seed)
+    root = build(rng.choice(CASES)["tree"])
+    lay_out(root)
+    for _ in range(15):
+        change_something(rng, root)
+        before = {widget: (widget._rect, widget._placed) for widget in displayed(root)}
+        yielded, fresh = lay_out(root), copy_of(root)
+        lay_out(fresh)
+        assert [w._rect for w in displayed(root)] == [w._rect for w in displayed(fresh)]
+
+        moved = {widget for widget, (rect, _) in before.items() if widget._rect != rect}
+        due = {w for w, (_, placed) in before.items() if w in moved or w._parent in moved or not placed}
+        assert set(yielded) - {root} == due - {root}
+        assert len(set(yielded)) == len(yielded)
+        assert not any(w._parent in yielded[index:] for index, w in enumerate(yielded))
+
+
+def test_nothing_is_done_when_nothing_changed():
+    root = table()
+    assert len(lay_out(root)) == 49
+    assert lay_out(root) == []
+    assert measured_by_layout(root) == []
+
+
+def test_only_the_changed_text_is_measured_and_placed_again():
+    root = table()
+    lay_out(root)
+    row = root.children[3]
+    rewrite(row.children[2], [30, 20])
+    assert measured_by_layout(root) == [row.children[2]]
+    rewrite(row.children[2], [25, 25])
+    assert lay_out(root) == [root, row, row.children[2]]
+
+
+def test_a_change_of_width_measures_only_the_row_that_shares_it():
+    root = table()
+    lay_out(root)
+    row = root.children[3]
+    rewrite(row.children[2], [40, 30])
+    assert measured_by_layout(root) == list(row.children)
+
+
+def test_text_that_is_only_moved_is_not_measured():
+    root = ui.Column(Words([60]), table(), width=100)
+    lay_out(root)
+    rewrite(root.children[0], [60, 60])
+    assert measured_by_layout(root) == [root.children[0]]
+    assert root.children[1]._rect.y == 32
+
+
+def test_scrolling_shifts_the_children_without_measuring():
+    root = table(height=50, overflow="hidden")
+    root.add(ui.Box(position="absolute", left=10, top=10))
+    lay_out(root)
+    before = [widget._rect for widget in root._subtree()]
+    scroll(root, 3, 25)
+    assert measured_by_layout(root) == []
+    shifted = [rect._replace(x=rect.x - 3, y=rect.y - 25) for rect in before[1:]]
+    assert [widget._rect for widget in root._subtree()] == [before[0], *shifted]
+
+
+def test_hidden_widgets_are_neither_measured_nor_placed():
+    hidden = table(display="none")
+    root = ui.Box(hidden, Words([10]))
+    assert measured_by_layout(root) == [root.children[1]]
+    assert not any(widget._placed for widget in hidden._subtree())
+
+
+def test_percentages_follow_a_height_that_becomes_definite_at_the_same_size():
+    half = ui.Box(height="50%")
+    root = ui.Box(ui.Box(half, min_height=40))
+    lay_out(root)
+    assert half._rect.height == 0
+    root._style = root.style.changed({"height": 40})
+    root._invalidate()
+    assert lay_out(root) == [root, half]
+    assert half._rect.height == 20
+
+
+def test_what_a_widget_keeps_is_bounded():
+    text = Words([20, 30])
+    root = ui.Box(text)
+    for width in range(200):
+        root._style = root.style.changed({"width": width})
+        root._invalidate()
+        lay_out(root)
+    assert sum(len(kept) if isinstance(kept, dict) else 1 for kept in text._measures.values()) < 30
+
+
+@pytest.mark.parametrize(
+    "styles",
+    [
+        [{}],
+        [{"flex_direction": "row", "flex_basis": 10, "flex_grow": 1}],
+        [{"flex_direction": "row", "flex_wrap": "wrap", "flex_basis": 10}],
+        [{"flex_direction": "row", "align_items": "center"}, {"align_items": "start"}],
+        [{"flex_wrap": "wrap", "flex_basis": 10}],
+        [{"flex_wrap": "wrap", "max_height": "90%"}, {"flex_direction": "row", "width": "90%"}],
+    ],
+)
+def test_a_tree_a_hundred_deep_is_not_measured_exponentially(styles):
+    innermost = widget = Words([20, 30, 40])
+    for level in range(100):
+        widget = ui.Box(widget, Words([5, 5]), padding=1, **styles[level % len(styles)])
+    assert len(lay_out(ui.Box(widget, width=300, height=300))) == 202
+    assert innermost.measured < 300

@@ -144,6 +144,12 @@ def test_percentages_follow_a_height_that_becomes_definite_at_the_same_size():
     assert half._rect.height == 20
 
 
+def test_a_column_that_wraps_at_its_own_height_shrinks_to_its_longest_line():
+    column = ui.Box(ui.Box(height=44), ui.Box(height=38), flex_wrap="wrap", height=79)
+    lay_out(ui.Box(column, height=21))
+    assert column._rect.height == 44
+
+
 def test_what_a_widget_keeps_is_bounded():
     text = Words([20, 30])
     root = ui.Box(text)

@@ -176,6 +176,9 @@ def _apply_automatic_minimum(item: Item, in_row: bool) -> None:
         height = None if item.cross_size == math.inf else item.cross_size
         content = content_width(item.widget, True, height, item.cross.most)
     else:
-        content = content_height(item.widget, item.cross_size, main.most)
+        own_height = main.definite()
+        content = content_height(
+            item.widget, item.cross_size, main.most if own_height is None else own_height
+        )
     item.least = main.clamp(content if main.size is None else min(content, main.size))
     item.size = max(item.size, item.least)

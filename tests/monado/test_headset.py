@@ -2,6 +2,7 @@
 
 import contextlib
 import faulthandler
+import itertools
 import os
 import subprocess
 import time
@@ -235,6 +236,42 @@ def test_a_slow_start_is_not_blamed_on_an_unworn_headset(caplog):
         while not headset.poll(rg.Feel()).focused:
             pass
     assert "worn" not in caplog.text
+
+
+def test_lopsided_eyes_are_drawn_as_the_runtime_gives_them(rig):
+    angles = (-0.9, 0.7, 0.75, -0.85), (-0.7, 0.9, 0.75, -0.85)
+    for eye, fov, x in zip(rig.remote.head.eyes, angles, (-0.03, 0.03), strict=True):
+        eye.fov[:] = fov
+        eye.pose.set((x, 0, 0))
+    rig.remote.head.use_eyes = True
+    seen = []
+    rig.app._paint = seen.extend
+    rig.step()
+    assert np.array([view.fov for view in seen]) == pytest.approx(np.tan(angles), abs=1e-5)
+
+
+def test_a_frame_that_is_not_wanted_is_ended_without_drawing(rig):
+    session, calls = rig.app._device._connection.session, []
+
+    def note(name, _):
+        calls.append(name)
+        session._frame.should_render = False
+
+    spy(rig, FRAME_CALLS, note)
+    rig.step()
+    assert calls == ["xrWaitFrame", "xrBeginFrame", "xrEndFrame"]
+    assert session._end_info.layer_count == 0
+
+
+@pytest.mark.parametrize("who", ["the app", "the runtime"])
+def test_the_session_is_ended_before_it_is_destroyed(rig, who):
+    ending, calls = ["xrRequestExitSession", "xrEndSession", "xrDestroySession", "xrDestroyInstance"], []
+    spy(rig, ending, lambda name, _: calls.append(name))
+    if who == "the runtime":  # as when the user quits from its menu
+        rig.app._device._connection.session.request_exit()
+        assert len(list(itertools.islice(rig.app.frames(), 100))) < 100
+    rig.app.close()
+    assert calls == ending
 
 
 def test_the_scene_outlives_the_runtime():

@@ -34,6 +34,7 @@ from .events import (
     Scroll,
 )
 from .maps import HoverMap, OverMap, PointerHits, RayMap
+from .modality import Modality
 from .plugin import PICKING, PickingPlugin
 from .pointer import Pointer, PointerButton, Sensor
 from .pointer_query import PointerQuery
@@ -73,6 +74,7 @@ __all__ = [
     "Hovered",
     "Intangible",
     "Leave",
+    "Modality",
     "Move",
     "Out",
     "Over",

@@ -35,10 +35,12 @@ class Disabled:
 class Draggable:
     """Lets a drag start on the entity or its descendants, as a drag observer on it does.
 
-    An `immediate` drag starts with the first movement, as suits a slider.
+    An `immediate` drag starts with the first movement, as suits a slider. One that `takes_over`
+    cancels the press of the descendant it starts on and presses this entity instead, as suits a list.
     """
 
     immediate: bool = False
+    takes_over: bool = False
 
 
 @dataclass(frozen=True, slots=True)

@@ -7,6 +7,7 @@ from raygrip.feel import Feel
 
 from .backends import Backends
 from .maps import HoverMap, OverMap, PointerHits, RayMap
+from .modality import Modality
 from .picker import Picker
 from .pointer_query import PointerQuery
 from .shapes import ShapeBackend
@@ -21,7 +22,7 @@ class PickingPlugin:
     def build(self, world: World) -> None:
         if world.get_resource(Feel) is None:
             world.insert_resource(Feel())
-        for resource in (RayMap(), PointerHits(), OverMap(), HoverMap(), PointerQuery()):
+        for resource in (RayMap(), PointerHits(), OverMap(), HoverMap(), PointerQuery(), Modality()):
             world.insert_resource(resource)
         world.insert_resource(Backends(world)).add(world.insert_resource(ShapeBackend(world)))
         world.add_systems(PreUpdate, group(Picker(world).pick).in_set(PICKING))

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from raygrip.ecs import Entity
 from raygrip.scene import GlobalTransform, Mesh, Vec3
@@ -87,8 +87,22 @@ class ActivePress:
 
     def move(self, probe: Probe, hover: Hover, threshold_deg: float, threshold: float) -> Events:
         self._probe = probe
-        for contact in self.contacts:
+        for contact in list(self.contacts):
             point = probe.at(contact.depth)
+            if contact.dragged_to is None:
+                if isinstance(probe, Ray):
+                    far = probe.direction.angle_deg(contact.anchor - probe.origin) > threshold_deg
+                else:
+                    far = point.distance(contact.anchor) > threshold
+                if (dragged := _dragged_by(contact.entity, far)) is None:
+                    continue
+                if dragged is not contact.entity:
+                    yield from self._end([contact], cancelled=True)
+                    if any(other.entity is dragged for other in self.contacts):
+                        continue
+                    contact.follow(replace(contact.hit, entity=dragged))
+                    self.contacts.append(contact)
+                    yield events.Press(dragged, self.pointer, contact.hit, self.button, 1)
             about = (
                 contact.entity,
                 self.pointer,
@@ -99,12 +113,6 @@ class ActivePress:
                 point - contact.anchor,
             )
             if contact.dragged_to is None:
-                if isinstance(probe, Ray):
-                    far = probe.direction.angle_deg(contact.anchor - probe.origin) > threshold_deg
-                else:
-                    far = point.distance(contact.anchor) > threshold
-                if not _starts_drag(contact.entity, far):
-                    continue
                 contact.dragged_to, self._dragged = contact.anchor, True
                 yield events.DragStart(*about)
                 yield from self._enter_targets(contact, hover)
@@ -178,13 +186,16 @@ class ActivePress:
             yield from (events.DragLeave(*target) for target in targets)
 
 
-def _starts_drag(entity: Entity, past_threshold: bool) -> bool:
-    for ancestor in entity.lineage():
+def _dragged_by(pressed: Entity, past_threshold: bool) -> Entity | None:
+    """The entity on which a drag starts now, if any."""
+    for ancestor in pressed.lineage():
         if draggable := ancestor.get(Draggable):
-            return past_threshold or draggable.immediate
+            if not (past_threshold or draggable.immediate):
+                return None
+            return ancestor if draggable.takes_over else pressed
         if past_threshold and ancestor.is_observed(*_DRAG_EVENTS):
-            return True
-    return False
+            return pressed
+    return None
 
 
 def _common_object(first: Entity, second: Entity) -> Entity | None:

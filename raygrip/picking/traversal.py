@@ -9,6 +9,7 @@ from raygrip.ecs import Commands, Entity, WorldView
 
 from .backends import Backends
 from .components import DEFAULT_PICKABLE, Pickable
+from .modality import Modality
 from .probes import Hit, Probe
 from .queries import QueryRun, RetainedQuery
 
@@ -47,7 +48,7 @@ class Traversals:
     ) -> Found:
         """Go front to back for as long as hover, or any query, wants more."""
         found, runs = Found(), [QueryRun(query) for query in queries]
-        stream = self._world.resource(Backends).cast(probe)
+        stream, modality = self._world.resource(Backends).cast(probe), self._world.resource(Modality)
         try:
             while hover or runs:
                 if not hover:
@@ -55,7 +56,7 @@ class Traversals:
                 if (hit := next(stream, None)) is None:
                     break
                 found.visited.append(hit)
-                if hover and (accepts is None or accepts(hit.entity)):
+                if hover and modality.allows(hit.entity) and (accepts is None or accepts(hit.entity)):
                     found.over.append(hit)
                     hover = not _pickable(hit).blocks
                 runs = [run for run in runs if self._offer(run, source, hit)]

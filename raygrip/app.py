@@ -24,7 +24,7 @@ from raygrip.interaction.plugin import InteractionPlugin
 from raygrip.picking import Backends, Hit, Ray
 from raygrip.picking.shapes import ShapeBackend
 from raygrip.scene import Environment, Transform, VecLike
-from raygrip.xr import Haptics, Input, Origin, Pose, Side
+from raygrip.xr import Haptics, Input, Keyboard, Origin, Pose, Side
 from raygrip.xr.choice import open_device, resolve_mode
 from raygrip.xr.device import Device, Pixels, View
 
@@ -171,6 +171,8 @@ class App:
         `size` is the width and height: the simulator's, or else 1280 by 720, unless it is given.
         """
         if size is not None:
+            if not isinstance(size, Sequence) or len(size) != 2:
+                raise TypeError(f"A screenshot's size is (width, height), not {size!r}.")
             width, height = size
             size = (
                 checks.count(width, "A screenshot's width", 1),
@@ -194,6 +196,7 @@ class App:
             self._options = replace(launch.options)
             device = open_device(resolve_mode(self._options.mode or self.mode), self.title)
         self._device, self._frames = device, 0
+        self.world.resource(Keyboard)._holder = device.keys
         self._opened.callback(self._forget_device)
         self._opened.callback(device.close)
         atexit.register(self.close)  # glfw ends at exit, and must not do so under a live session
@@ -202,7 +205,7 @@ class App:
         return device
 
     def _forget_device(self) -> None:
-        self._device = self._renderer = None
+        self._device = self._renderer = self.world.resource(Keyboard)._holder = None
         self._options = launch.Options()
         self._help.show(())
         atexit.unregister(self.close)
@@ -223,6 +226,7 @@ class App:
         if self._in_frame:
             raise WorldError("A frame cannot begin inside a frame. Step from outside systems and callbacks.")
         device, world = self._open(), self.world
+        device.keys_captured = world.resource(Keyboard).captured
         given = device.poll(self.feel)
         delta_ns = given.time_ns - self.input.time_ns if self._frames else FIRST_DELTA_NS
         world.insert_resource(given)

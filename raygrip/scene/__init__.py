@@ -1,5 +1,6 @@
 """What is in the world and where: vectors, transforms, meshes and materials."""
 
+from .bitmap import Bitmap
 from .color import Color, ColorLike
 from .environment import Environment
 from .material import Highlight, Material
@@ -8,6 +9,7 @@ from .transform import GlobalTransform, Transform
 from .vectors import Quat, QuatLike, Vec3, VecLike
 
 __all__ = [
+    "Bitmap",
     "Color",
     "ColorLike",
     "Environment",

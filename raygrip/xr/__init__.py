@@ -1,7 +1,8 @@
 """Devices, and the input that comes from them."""
 
 from .device import DeviceError, NoDisplayError, NoGraphicsError, NoHeadsetError
-from .input import ButtonState, Hand, Input, Mouse, Pose, Side
+from .input import ButtonState, Hand, Input, Keystroke, Mouse, Pose, Side
+from .keyboard import Keyboard
 from .origin import Haptics, Origin, Pulse
 
 __all__ = [
@@ -10,6 +11,8 @@ __all__ = [
     "Hand",
     "Haptics",
     "Input",
+    "Keyboard",
+    "Keystroke",
     "Mouse",
     "NoDisplayError",
     "NoGraphicsError",

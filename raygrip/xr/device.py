@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 from raygrip.feel import Feel
 
 from .input import Input, Pose, Side
+from .keyboard import WindowKeys
 
 Pixels: TypeAlias = NDArray[np.uint8]
 Size: TypeAlias = tuple[int, int]
@@ -86,6 +87,12 @@ class Device(ABC):
     """Keys and what they do, to be shown to the user."""
 
     draws = True
+
+    keys: WindowKeys | None = None
+    """The keyboard of its window, if it has one."""
+
+    keys_captured = False
+    """A widget has the keys, so the device must not act on them."""
 
     @abstractmethod
     def poll(self, feel: Feel) -> Input:

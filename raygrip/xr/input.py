@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal, TypeAlias
 
 from raygrip.scene import Quat, Vec3
+from raygrip.scene.columns import Floats
 
 Side: TypeAlias = Literal["left", "right"]
 SIDES: tuple[Side, Side] = ("left", "right")
@@ -45,6 +46,8 @@ class Hand:
     squeeze: ButtonState = ButtonState()
     stick: tuple[float, float] = (0.0, 0.0)
     """To the right and forwards, each from -1 to 1."""
+    joints: Floats | None = field(default=None, compare=False)
+    """A bare hand's 26 joints in OpenXR's order, as read-only rows of position, rotation and radius."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,6 +64,17 @@ class Mouse:
 
 
 @dataclass(frozen=True, slots=True)
+class Keystroke:
+    """Text that was typed, or a key that edits."""
+
+    key: str = ""
+    """Empty for plain text. Else a name such as "enter", "left" or "copy". A "paste" has its text."""
+    text: str = ""
+    shift: bool = False
+    control: bool = False
+
+
+@dataclass(frozen=True, slots=True)
 class Input:
     """One frame's input, and the resource that holds the latest. It is safe to hand to another thread."""
 
@@ -72,6 +86,8 @@ class Input:
     left: Hand = Hand()
     right: Hand = Hand()
     mouse: Mouse = Mouse()
+    typed: tuple[Keystroke, ...] = ()
+    """What came from the keyboard of the simulator's or the mirror's window."""
 
     @property
     def time(self) -> float:

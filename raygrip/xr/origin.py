@@ -10,6 +10,7 @@ from raygrip.scene import GlobalTransform, Quat, Transform, Vec3
 
 from .device import EYE_HEIGHT
 from .input import SIDES, Input, Pose, Side
+from .keyboard import Keyboard
 
 
 @dataclass(frozen=True)
@@ -62,14 +63,14 @@ class Haptics:
 
 
 class XrPlugin:
-    """`Input`, `Origin` and `Haptics`. Every `App` has it."""
+    """`Input`, `Origin`, `Haptics` and `Keyboard`. Every `App` has it."""
 
     def build(self, world: World) -> None:
         root = world.spawn(Transform(), name="origin")
         head = world.spawn(Transform((0, EYE_HEIGHT, 0)), name="head", parent=root)
         left, right = (world.spawn(Transform(), name=f"{side} hand", parent=root) for side in SIDES)
         left.visible = right.visible = False
-        for resource in (Origin(root, head, left, right), Input(), Haptics()):
+        for resource in (Origin(root, head, left, right), Input(), Haptics(), Keyboard()):
             world.insert_resource(resource)
         world.add_systems(First, follow_input)
 

@@ -9,7 +9,7 @@ from raygrip.scene import Quat, Vec3
 
 from .buttons import ButtonTracker
 from .device import EYE_HEIGHT, Context, Device, Paint
-from .input import SIDES, Hand, Input, Pose, Side
+from .input import SIDES, Hand, Input, Keystroke, Pose, Side
 from .origin import Pulse
 
 GRIP_PITCH = Quat.from_euler(pitch_deg=60)
@@ -46,6 +46,7 @@ class ScriptedDevice(Device):
         }
         self.focused = True
         self.pulses: list[Pulse] = []
+        self.typed: list[Keystroke] = []
         self.rate_hz = rate_hz
         self._frames = 0
         self._buttons = {side: (ButtonTracker(), ButtonTracker()) for side in SIDES}
@@ -54,9 +55,9 @@ class ScriptedDevice(Device):
     def poll(self, feel: Feel) -> Input:
         self._frames += 1
         time_ns = round(self._frames * 1e9 / self.rate_hz)
-        return Input(
-            time_ns, self.focused, self.head.pose(), self._read("left", feel), self._read("right", feel)
-        )
+        left, right = (self._read(side, feel) for side in SIDES)
+        typed, self.typed = tuple(self.typed), []
+        return Input(time_ns, self.focused, self.head.pose(), left, right, typed=typed)
 
     def draw(self, paint: Paint) -> None:
         pass

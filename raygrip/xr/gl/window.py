@@ -23,7 +23,7 @@ class Window:
         if not has_display():
             raise NoDisplayError("There is no display: neither DISPLAY nor WAYLAND_DISPLAY is set.")
         self.glfw = glfw = load_glfw()
-        with self._errors() as errors:
+        with self.errors() as errors:
             if not glfw.init():
                 raise NoDisplayError(
                     f"The display cannot be opened ({errors[-1] if errors else 'no cause given'})."
@@ -95,7 +95,7 @@ class Window:
         return None
 
     @contextlib.contextmanager
-    def _errors(self) -> Iterator[list[str]]:
+    def errors(self) -> Iterator[list[str]]:
         """Collect glfw's errors, which it would print as warnings."""
         errors: list[str] = []
         previous = self.glfw.set_error_callback(lambda _, text: errors.append(text.decode(errors="replace")))

@@ -6,6 +6,7 @@ import contextlib
 import logging
 import time
 from collections.abc import Iterator
+from dataclasses import replace
 
 from raygrip.feel import Feel
 
@@ -13,6 +14,7 @@ from ..buttons import ButtonTracker
 from ..device import Context, Device, DeviceError, NoHeadsetError, Paint, View
 from ..gl.window import Window
 from ..input import SIDES, Hand, Input, Side
+from ..keyboard import WindowKeys
 from .actions import Actions
 from .api import CallError, Result
 from .instance import Instance
@@ -72,6 +74,7 @@ class Headset(Device):
             except CallError as error:
                 raise NoHeadsetError(f"{error} Restart {instance.runtime}.") from None
             opened.pop_all()
+        self.keys: WindowKeys = WindowKeys(self._window)
         self._buttons = {(side, name): ButtonTracker() for side in SIDES for name in ("trigger", "squeeze")}
         self._opened = time.perf_counter_ns()
         self._time_ns = 0
@@ -99,7 +102,8 @@ class Headset(Device):
             self._expecting_focus = False
             if not given.focused:
                 _log.warning("raygrip: the headset sends no input yet. It probably needs to be worn.")
-        return given
+        typed = self.keys.take()
+        return replace(given, typed=typed) if typed else given
 
     def draw(self, paint: Paint) -> None:
         connection, mirror_size = self._connection, self._window.size

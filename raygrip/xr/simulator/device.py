@@ -12,7 +12,8 @@ from ..buttons import ButtonTracker
 from ..device import DESKTOP_SIZE, EYE_HEIGHT, Context, Device, Fov, Paint, Size
 from ..gl.window import Window
 from ..input import Input, Mouse, Pose, Side
-from .desk import Desk
+from ..keyboard import WindowKeys
+from .mouse import WindowMouse
 
 WALK_SPEED = 1.4
 TURN_SPEED_DEG = 90.0
@@ -33,7 +34,8 @@ class Simulator(Device):
     def __init__(self, title: str) -> None:
         self.controls = CONTROLS
         self._window = Window(title, DESKTOP_SIZE, vsync=True)
-        self._desk = Desk(self._window)
+        self._mouse = WindowMouse(self._window)
+        self.keys: WindowKeys = WindowKeys(self._window)
         self._position = Vec3(0, EYE_HEIGHT, 0)
         self._yaw_deg = self._pitch_deg = 0.0
         self._head = Pose()
@@ -54,10 +56,11 @@ class Simulator(Device):
             glfw.wait_events_timeout(0.1)
         before, self._polled = self._polled, time.perf_counter_ns()
         self.finished = self._window.close_requested
-        if self._desk.take_typed().count(glfw.KEY_F1) % 2:
+        typed = self.keys.take()
+        if sum(stroke.key == "f1" for stroke in typed) % 2:
             self.controls = () if self.controls else CONTROLS
         self._move_head(min((self._polled - before) / 1e9, 0.25))
-        return Input(self._polled - self._opened, True, self._head, mouse=self._read_mouse(feel))
+        return Input(self._polled - self._opened, True, self._head, mouse=self._read_mouse(feel), typed=typed)
 
     def draw(self, paint: Paint) -> None:
         from ..gl.target import Target, copy_to_window
@@ -96,12 +99,12 @@ class Simulator(Device):
         return math.degrees(2 * fov.up / height)
 
     def _move_head(self, seconds: float) -> None:
-        glfw, keys = self._window.glfw, self._desk.keys
+        glfw, keys = self._window.glfw, set() if self.keys_captured else self.keys.held
 
         def axis(negative: int, positive: int) -> int:
             return (positive in keys) - (negative in keys)
 
-        x, y = (pixels * self._pixel_deg() for pixels in self._desk.take_middle_drag())
+        x, y = (pixels * self._pixel_deg() for pixels in self._mouse.take_middle_drag())
         self._yaw_deg += axis(glfw.KEY_RIGHT, glfw.KEY_LEFT) * TURN_SPEED_DEG * seconds - x
         self._pitch_deg += axis(glfw.KEY_DOWN, glfw.KEY_UP) * TURN_SPEED_DEG * seconds - y
         self._pitch_deg = max(-89.0, min(89.0, self._pitch_deg))
@@ -113,7 +116,7 @@ class Simulator(Device):
         self._head = Pose(self._position, rotation, valid=True, tracked=True)
 
     def _read_mouse(self, feel: Feel) -> Mouse:
-        glfw, state = self._window.glfw, self._desk.take_mouse()
+        glfw, state = self._window.glfw, self._mouse.take_mouse()
         left, right = (
             tracker.update(None if state.cancelled else float(button in state.buttons), feel)
             for tracker, button in (
@@ -127,4 +130,4 @@ class Simulator(Device):
             x, y = 2 * state.cursor[0] / width - 1, 1 - 2 * state.cursor[1] / height
             turn = Quat.looking((x * fov.right, y * fov.up, -1))
             aim = Pose(self._position, self._head.rotation * turn, valid=True, tracked=True)
-        return Mouse(aim, left, right, self._desk.take_wheel(), self._pixel_deg())
+        return Mouse(aim, left, right, self._mouse.take_wheel(), self._pixel_deg())

@@ -1,4 +1,4 @@
-"""The mouse and keyboard of a window. They are read through callbacks, as polling misses fast clicks."""
+"""The mouse of a window. It is read through callbacks, as polling misses fast clicks."""
 
 from __future__ import annotations
 
@@ -15,12 +15,10 @@ class MouseState:
     cancelled: bool = False
 
 
-class Desk:
+class WindowMouse:
     def __init__(self, window: Window) -> None:
-        self.keys: set[int] = set()
         self._glfw = glfw = window.glfw
         self._window = window
-        self._typed: list[int] = []
         self._now = MouseState()
         self._changes: deque[MouseState] = deque()
         self._inside = False
@@ -29,7 +27,6 @@ class Desk:
         glfw.set_cursor_enter_callback(window.handle, self._on_enter)
         glfw.set_mouse_button_callback(window.handle, self._on_button)
         glfw.set_scroll_callback(window.handle, self._on_scroll)
-        glfw.set_key_callback(window.handle, self._on_key)
         glfw.set_window_focus_callback(window.handle, self._on_focus)
 
     def take_mouse(self) -> MouseState:
@@ -45,10 +42,6 @@ class Desk:
     def take_middle_drag(self) -> tuple[float, float]:
         dragged, self._dragged = self._dragged, (0.0, 0.0)
         return dragged
-
-    def take_typed(self) -> list[int]:
-        typed, self._typed = self._typed, []
-        return typed
 
     def _on_move(self, _: object, x: float, y: float) -> None:
         before = self._now.cursor
@@ -70,13 +63,6 @@ class Desk:
 
     def _on_scroll(self, _: object, x: float, y: float) -> None:
         self._wheel = self._wheel[0] - x, self._wheel[1] + y  # glfw counts x to the left
-
-    def _on_key(self, _: object, key: int, scancode: int, action: int, modifiers: int) -> None:
-        if action == self._glfw.PRESS:
-            self.keys.add(key)
-            self._typed.append(key)
-        elif action == self._glfw.RELEASE:
-            self.keys.discard(key)
 
     def _on_focus(self, _: object, focused: int) -> None:
         # glfw follows this with releases of its own making, which must not click.

@@ -11,7 +11,7 @@ def blocks(page):
     return re.findall(r"^```python\n(.*?)^```", page.read_text(encoding="utf-8"), re.MULTILINE | re.DOTALL)
 
 
-@pytest.mark.parametrize("page", filter(blocks, PAGES), ids=lambda page: page.name)
+@pytest.mark.parametrize("page", [page for page in PAGES if blocks(page)], ids=lambda page: page.name)
 def test_the_examples_of_a_page_run_in_order(page, monkeypatch, tmp_path):
     monkeypatch.setenv("RAYGRIP_MODE", "headless")
     monkeypatch.chdir(tmp_path)

@@ -31,7 +31,9 @@ class InteractionPlugin:
         ):
             world.observe(observer)
         world.add_systems(PreUpdate, group(drive_pointers).before(PICKING), group(grab.carry).after(PICKING))
-        world.add_systems(PostUpdate, feedback.Highlighter().update, visuals.show_rays)
+        world.add_systems(
+            PostUpdate, feedback.Highlighter().update, visuals.show_rays, visuals.OverlaySwitch().update
+        )
 
 
 def _spawn_pointer(world: World, side: Side | None) -> Entity:

@@ -8,9 +8,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from raygrip.ecs import Entity, World
+from raygrip.ecs import Component, Entity, With, Without, World
 from raygrip.picking import Intangible, OverMap, Pointer, Ray
 from raygrip.scene import Material, Mesh, Quat, Transform, Vec3, shapes
+from raygrip.scene.overlay import Overlay
+from raygrip.ui.surface import Surface
 from raygrip.xr import Input, Origin
 
 from .grab import Holding
@@ -24,6 +26,13 @@ _ACTIVE = Material("#6aa5ff", unlit=True)
 
 
 @dataclass(frozen=True)
+class HandVisual(Component):
+    """Marks the meshes of this module."""
+
+    requires = (Intangible,)
+
+
+@dataclass(frozen=True)
 class RayVisual:
     """The component of a pointer that is drawn. The mouse has no beam: it would be seen end on."""
 
@@ -33,7 +42,7 @@ class RayVisual:
 
 def add_ray_visual(pointer: Entity, with_beam: bool) -> None:
     def part(mesh: Mesh) -> Entity:
-        entity = pointer.world.spawn(mesh, _IDLE, Intangible())
+        entity = pointer.world.spawn(mesh, _IDLE, HandVisual())
         entity.visible = False
         return entity
 
@@ -60,7 +69,7 @@ def add_controller(hand: Entity) -> None:
         (top, bead, key, Transform((inwards * 0.6, 0.0115, 0.009), scale=(0.0048, 0.002, 0.004))),
         (top, bead, face, Transform((0, -0.018, -0.02), scale=(0.008, 0.013, 0.008))),
     ):
-        hand.world.spawn(mesh, material, place, Intangible(), parent=parent)
+        hand.world.spawn(mesh, material, place, HandVisual(), parent=parent)
 
 
 def show_rays(world: World) -> None:
@@ -77,6 +86,20 @@ def show_rays(world: World) -> None:
             distance = hit.point.distance(head)
             radius = distance * math.radians(RETICLE_DEG / 2)
             _place(visual.reticle, hit.point + hit.normal * (0.0015 * distance), hit.normal, (radius,) * 3)
+
+
+class OverlaySwitch:
+    """While a panel that can be pointed at is on top, the hands and their rays are too."""
+
+    def __init__(self) -> None:
+        self._on = False
+
+    def update(self, world: World) -> None:
+        panels = world.query(Surface, filters=[Without[Intangible]])
+        if any(surface.on_top and surface.entity.visible for surface in panels) != self._on:
+            self._on = not self._on
+            for entity in world.query(Entity, filters=[With[HandVisual]]):
+                entity.insert(Overlay()) if self._on else entity.remove(Overlay)
 
 
 def _show(entity: Entity, shown: bool, material: Material) -> bool:

@@ -7,18 +7,21 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from raygrip.ecs import Entity, World
 from raygrip.scene import Highlight, Material, Mesh, Vec3
 from raygrip.scene.color import linear
 from raygrip.scene.columns import NO_ROWS, Floats, Rows, grown
 from raygrip.scene.instances import Instances
-from raygrip.ui.surface import Picture, Plane, Surface
-from raygrip.ui.text.atlas import shared_atlas
+from raygrip.scene.overlay import Overlay
+from raygrip.ui.picture import AtlasKeeper
+from raygrip.ui.surface import Surface
 
 from .camera import Camera
+from .panel_order import PanelDraw, back_to_front
 
-MIRRORED, TWO_SIDED, TRANSLUCENT, CASTS_SHADOW = 1, 2, 4, 8
+MIRRORED, TWO_SIDED, TRANSLUCENT, CASTS_SHADOW, OVERLAY = 1, 2, 4, 8, 16
 _FACES = MIRRORED | TWO_SIDED
 _DEFAULT_MATERIAL = Material()
 
@@ -32,30 +35,27 @@ class Batch(NamedTuple):
     instances: int
 
 
-class PanelDraw(NamedTuple):
-    surface: Surface
-    plane: Plane
-    picture: Picture
+class Layer(NamedTuple):
+    opaque: list[Batch]
+    blended: list[Batch | PanelDraw]
+    """The panels with an opaque background, then all that is translucent, from far to near."""
 
 
 @dataclass(frozen=True)
 class DrawLists:
     order: Rows
-    opaque: list[Batch]
     shadows: list[Batch] | None
     """`None` if the shadow map can stay as it is."""
+    scene: Layer
+    top: Layer
     panels: list[PanelDraw]
-    """Those with an opaque background."""
-    translucent: list[Batch | PanelDraw]
-    """From far to near."""
-    on_top: list[PanelDraw]
 
 
 class Drawables(Instances):
     """Each mesh instance as the shaders read it: three matrix rows, a colour and a surface."""
 
     def __init__(self, world: World) -> None:
-        super().__init__(world, (Mesh,), (Material, Highlight))
+        super().__init__(world, (Mesh,), (Material, Highlight, Overlay))
         self.data = np.empty((0, 5, 4), np.float32)
         self._flags = np.empty(0, np.int32)
         self._spheres: Floats = np.empty((0, 4))
@@ -63,6 +63,7 @@ class Drawables(Instances):
         self._sorted: Rows = NO_ROWS
         self._shadows_stale = True
         self._panels = world.query(Surface)
+        self._atlas_keeper = AtlasKeeper()
 
     def update(self) -> Rows:
         """Bring `data` up to date, and return the rows of it that changed."""
@@ -87,50 +88,52 @@ class Drawables(Instances):
     def lists(self, eyes: Sequence[Camera], sun: Camera | None, sun_moved: bool) -> DrawLists:
         rows, head = self._sorted, eyes[0].position
         seen = rows[np.logical_or.reduce([self._in_view(rows, eye) for eye in eyes])]
-        see_through = self._flags[seen] & TRANSLUCENT > 0
-        opaque, translucent = seen[~see_through], seen[see_through]
-        distances = np.linalg.norm(self._spheres[translucent, :3] - head, axis=1)
-        far_first = np.argsort(-distances, kind="stable")
-        translucent, distances = translucent[far_first], distances[far_first]
-
-        casters, shadows = NO_ROWS, None
+        panels = back_to_front(self._atlas_keeper.paint(self._panel_draws), head) if len(self._panels) else []
+        overlaid = self._flags[seen] & OVERLAY > 0
+        order: list[Rows] = []
+        scene = self._layer(seen[~overlaid], [p for p in panels if not p.surface.on_top], head, order)
+        top = self._layer(seen[overlaid], [p for p in panels if p.surface.on_top], head, order)
+        shadows = None
         if sun is not None and (sun_moved or self._shadows_stale):
-            casters = rows[(self._flags[rows] & CASTS_SHADOW > 0) & self._in_view(rows, sun)]
-            shadows = self._batches(casters, len(seen))
+            shadows = self._batches(
+                rows[(self._flags[rows] & CASTS_SHADOW > 0) & self._in_view(rows, sun)], order
+            )
             self._shadows_stale = False
+        return DrawLists(np.concatenate([NO_ROWS, *order]), shadows, scene, top, panels)
 
-        panels = self._panel_draws(head)
-        solid = [draw for draw in panels if not draw.surface.on_top and draw.picture.opaque]
-        blended: list[Batch | PanelDraw] = []
-        done = 0
-        for draw in panels:
-            if not draw.surface.on_top and not draw.picture.opaque:
-                behind = max(done, int(np.count_nonzero(distances > _distance(draw, head))))
-                blended += [*self._batches(translucent[done:behind], len(opaque) + done), draw]
-                done = behind
-        blended += self._batches(translucent[done:], len(opaque) + done)
-        order = np.concatenate([opaque, translucent, casters])
-        return DrawLists(
-            order, self._batches(opaque, 0), shadows, solid, blended, [d for d in panels if d.surface.on_top]
-        )
+    def _layer(self, rows: Rows, panels: list[PanelDraw], head: Vec3, order: list[Rows]) -> Layer:
+        """Each translucent mesh goes before the first translucent panel that it is behind."""
+        see_through = self._flags[rows] & TRANSLUCENT > 0
+        waiting = rows[see_through]
+        waiting = waiting[
+            np.argsort(-np.linalg.norm(self._spheres[waiting, :3] - head, axis=1), kind="stable")
+        ]
+        blended: list[Batch | PanelDraw] = [panel for panel in panels if panel.picture.opaque]
+        for panel in (panel for panel in panels if not panel.picture.opaque):
+            heights = (self._spheres[waiting, :3] - panel.plane.corner) @ panel.plane.normal
+            behind = heights * panel.plane.height_of(head) < 0
+            blended += [*self._batches(waiting[behind], order), panel]
+            waiting = waiting[~behind]
+        return Layer(self._batches(rows[~see_through], order), [*blended, *self._batches(waiting, order)])
 
-    def _panel_draws(self, head: Vec3) -> list[PanelDraw]:
-        atlas = shared_atlas() if len(self._panels) else None
-        generation = atlas and atlas.generation
-        shown = [(surface, plane) for surface in self._panels if (plane := surface.plane())]
-        draws = [PanelDraw(surface, plane, surface.paint()) for surface, plane in shown]
-        if atlas and atlas.generation != generation:  # it filled up on the way, and the first glyphs are gone
-            draws = [draw._replace(picture=draw.surface.paint()) for draw in draws]
-        return sorted(draws, key=lambda draw: -_distance(draw, head))
+    def _panel_draws(self) -> list[PanelDraw]:
+        return [
+            PanelDraw(surface, plane, surface.paint())
+            for surface in self._panels
+            if (plane := surface.plane())
+        ]
 
-    def _in_view(self, rows: Rows, camera: Camera) -> np.typing.NDArray[np.bool_]:
+    def _in_view(self, rows: Rows, camera: Camera) -> NDArray[np.bool_]:
         planes, spheres = camera.side_planes(), self._spheres[rows]
         depths = np.einsum("pk,nk->pn", planes[:, :3], spheres[:, :3]) + planes[:, 3:]
         return np.array(depths.min(axis=0) >= -spheres[:, 3])
 
-    def _batches(self, rows: Rows, offset: int) -> list[Batch]:
+    def _batches(self, rows: Rows, order: list[Rows]) -> list[Batch]:
+        """Append the rows to the frame's order, and return the draws that cover them."""
         if not len(rows):
             return []
+        offset = sum(map(len, order))
+        order.append(rows)
         keys = self._keys[rows] >> 4
         starts = [0, *(np.flatnonzero(keys[1:] != keys[:-1]) + 1).tolist()]
         return [
@@ -167,6 +170,7 @@ class Drawables(Instances):
         self._flags[row] = (
             material.double_sided * TWO_SIDED + translucent * TRANSLUCENT + casts * CASTS_SHADOW
         )
+        self._flags[row] |= (Overlay in entity) * OVERLAY
         return mesh
 
     def _clear(self, row: int) -> None:
@@ -176,7 +180,3 @@ class Drawables(Instances):
         super()._grow(length)
         self.data, self._flags = grown(self.data, length), grown(self._flags, length)
         self._spheres, self._keys = grown(self._spheres, length), grown(self._keys, length, -1)
-
-
-def _distance(draw: PanelDraw, head: Vec3) -> float:
-    return draw.plane.to_world(*draw.surface.root._rect.center).distance(head)

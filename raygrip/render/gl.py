@@ -12,7 +12,7 @@ from OpenGL import GL
 
 from raygrip.xr import DeviceError
 
-TEXTURE_UNITS = {"instances": 0, "order": 1, "shadow_map": 2, "atlas": 3}
+TEXTURE_UNITS = {"instances": 0, "order": 1, "shadow_map": 2, "atlas": 3, "quads": 4, "image": 5}
 FRAME_BINDING = 0
 
 
@@ -80,7 +80,7 @@ def _address(data: NDArray[Any]) -> ctypes.c_void_p:
 
 
 class Texture:
-    """It has a texture unit to itself, by the name of its sampler."""
+    """It is bound to the texture unit of its sampler."""
 
     def __init__(self, sampler: str, target: int, **parameters: int) -> None:
         self.handle = int(GL.glGenTextures(1))
@@ -93,6 +93,9 @@ class Texture:
         GL.glActiveTexture(self._unit)
         GL.glBindTexture(self._target, self.handle)
 
+    def delete(self) -> None:
+        GL.glDeleteTextures([self.handle])
+
 
 class Table(Buffer):
     """A buffer that shaders index into."""
@@ -102,11 +105,15 @@ class Table(Buffer):
         self.texture = Texture(sampler, GL.GL_TEXTURE_BUFFER)
         GL.glTexBuffer(GL.GL_TEXTURE_BUFFER, texel_format, self.handle)
 
+    def delete(self) -> None:
+        self.texture.delete()
+        super().delete()
+
 
 class VertexArray:
-    """Interleaved float attributes of these widths, for each vertex or for each instance."""
+    """Interleaved float attributes of these widths."""
 
-    def __init__(self, widths: tuple[int, ...], *, per_instance: bool = False) -> None:
+    def __init__(self, widths: tuple[int, ...]) -> None:
         self.vertices, self.indices = Buffer(), Buffer()
         self._handle = int(GL.glGenVertexArrays(1))
         self.bind()
@@ -116,7 +123,6 @@ class VertexArray:
             GL.glEnableVertexAttribArray(index)
             offset = ctypes.c_void_p(4 * sum(widths[:index]))
             GL.glVertexAttribPointer(index, width, GL.GL_FLOAT, False, 4 * sum(widths), offset)
-            GL.glVertexAttribDivisor(index, int(per_instance))
 
     def bind(self) -> None:
         GL.glBindVertexArray(self._handle)

@@ -14,7 +14,7 @@ from raygrip.xr import Origin
 from raygrip.xr.device import View
 
 from .camera import SHADOW_SIZE, Camera
-from .draw_lists import Batch, Drawables, DrawLists, PanelDraw
+from .draw_lists import Batch, Drawables, DrawLists, Layer
 from .gl import FRAME_BINDING, Buffer, Multisampled, Program, Texture, VertexArray
 from .meshes import MeshPainter
 from .panels import PanelPainter
@@ -52,8 +52,7 @@ class Renderer:
         changed = self._drawables.update()
         lists = self._drawables.lists(eyes, sun, sun_moved)
         self._meshes.upload(changed, lists.order)
-        blended = [draw for draw in lists.translucent if isinstance(draw, PanelDraw)]
-        self._panels.upload([*lists.panels, *blended, *lists.on_top])
+        self._panels.upload(lists.panels)
 
         self._shadow_map.bind()
         GL.glEnable(GL.GL_DEPTH_TEST)
@@ -106,24 +105,28 @@ class Renderer:
         GL.glClear(GL.GL_COLOR_BUFFER_BIT | GL.GL_DEPTH_BUFFER_BIT)
 
     def _draw(self, lists: DrawLists, eye: Vec3) -> None:
-        self._meshes.draw(lists.opaque)
+        self._meshes.draw(lists.scene.opaque)
         GL.glDepthMask(False)
         GL.glDisable(GL.GL_CULL_FACE)
         self._backdrop.use()
         self._no_vertices.bind()
         GL.glDrawArrays(GL.GL_TRIANGLES, 0, 3)
         GL.glEnable(GL.GL_BLEND)
-        for item in (*lists.panels, *lists.translucent):
+        self._blend(lists.scene, eye)
+        if any(lists.top):
+            GL.glDepthMask(True)
+            GL.glClear(GL.GL_DEPTH_BUFFER_BIT)
+            self._meshes.draw(lists.top.opaque)
+            GL.glDepthMask(False)
+            self._blend(lists.top, eye)
+
+    def _blend(self, layer: Layer, eye: Vec3) -> None:
+        for item in layer.blended:
             if isinstance(item, Batch):
                 self._meshes.draw([item])
             else:
+                self._no_vertices.bind()
                 self._panels.draw(item, eye)
-        if lists.on_top:
-            GL.glDepthMask(True)
-            GL.glClear(GL.GL_DEPTH_BUFFER_BIT)
-            GL.glDepthMask(False)
-            for panel in lists.on_top:
-                self._panels.draw(panel, eye)
 
 
 def _shadow_target() -> tuple[Texture, int]:

@@ -10,12 +10,14 @@ from raygrip import checks
 from raygrip.app import App
 from raygrip.ecs import Entity
 from raygrip.interaction import Pointers
-from raygrip.picking import Hit, Hovered, OverMap, Pickable
+from raygrip.picking import Hit, Hovered, Modality, OverMap, Pickable
 from raygrip.picking.components import is_disabled
 from raygrip.scene import GlobalTransform, Vec3
-from raygrip.xr import Pulse, Side
+from raygrip.ui.focus import Focus
+from raygrip.xr import Keyboard, Keystroke, Pulse, Side
 from raygrip.xr.device import Pixels
 from raygrip.xr.input import SIDES
+from raygrip.xr.keyboard import KEYS
 from raygrip.xr.scripted import ScriptedDevice
 
 from . import targets
@@ -88,14 +90,17 @@ class Driver:
         return targets.find(self.app.world, target)
 
     def texts(self) -> list[str]:
-        """The text of every label and button that is not hidden."""
-        return [label.text for label in targets.visible_labels(self.app.world)]
+        """Every text on a panel that is not hidden or scrolled out of view."""
+        return list(targets.visible_texts(self.app.world).values())
 
     def hover(self, target: Target, side: Side = "right") -> None:
         """Point a hand at the target: from where it is, or if that is no use, from in front of the eyes."""
+        self.step()  # what the test has set so far happens first
         entity, hand = self.find(target), self._hand(side)
-        if not entity.visible:
-            raise DriverError(f"{targets.describe(entity)} is hidden.")
+        if not targets.is_shown(entity):
+            raise DriverError(f"{targets.describe(entity)} is hidden, or scrolled out of view.")
+        if not self.app.world.resource(Modality).allows(entity):
+            raise DriverError(f"{targets.describe(entity)} is blocked by an open dialog.")
         if not (hand.tracked and self.focused):
             raise DriverError(f"The {side} hand cannot point: it is not tracked, or the app has no focus.")
         hand.position, point = self._line_of_sight(entity, hand)
@@ -119,6 +124,23 @@ class Driver:
         for hand.trigger in (1.0, 0.0):
             self.step()
 
+    def type(self, text: str) -> None:
+        """Type on the physical keyboard, into whatever has the focus."""
+        if self.app.world.resource(Focus).control is None:
+            raise DriverError(
+                f"Nothing has the focus, so {text!r} would go nowhere. Click a text input first."
+            )
+        keys = {"\n": Keystroke("enter"), "\t": Keystroke("tab")}
+        self._device.typed += [keys.get(character) or Keystroke(text=character) for character in text]
+        self.step()
+
+    def press_key(self, key: str, *, shift: bool = False, control: bool = False) -> None:
+        """Press a key that edits, such as "enter", "tab", "left", "backspace", "select_all" or "paste"."""
+        checks.one_of(key, KEYS, "key")
+        text = self.app.world.resource(Keyboard).clipboard if key == "paste" else ""
+        self._device.typed.append(Keystroke(key, text, shift, control))
+        self.step()
+
     def screenshot(
         self, path: str | PathLike[str] | None = None, *, size: tuple[int, int] | None = None
     ) -> Pixels:
@@ -137,7 +159,7 @@ class Driver:
     def _line_of_sight(self, entity: Entity, hand: VirtualHand) -> tuple[Vec3, Vec3]:
         """A place for the hand, and a point from which a ray would reach the entity."""
         to_world = self.app.origin.entity[GlobalTransform].to_world
-        obstacle = None
+        allows, obstacle = self.app.world.resource(Modality).allows, None
         for point in targets.aim_points(entity):
             for place in (hand.position, self.head.position):
                 start = to_world(place)
@@ -146,7 +168,7 @@ class Driver:
                 ):
                     if entity in hit.entity.lineage():
                         return place, point
-                    if (hit.entity.get(Pickable) or Pickable()).blocks:
+                    if (hit.entity.get(Pickable) or Pickable()).blocks and allows(hit.entity):
                         obstacle = obstacle or (hit if hit.distance <= start.distance(point) + 1e-6 else None)
                         break
         raise self._missed(entity, obstacle)

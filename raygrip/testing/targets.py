@@ -8,10 +8,10 @@ import numpy as np
 
 from raygrip import checks, ui
 from raygrip.ecs import Entity, World
+from raygrip.picking import Modality
 from raygrip.scene import GlobalTransform, Mesh, Vec3
 from raygrip.ui.surface import Surface
 from raygrip.ui.widget import Node
-from raygrip.ui.widgets.control import Control
 
 Target = str | Entity | ui.Widget
 
@@ -20,10 +20,10 @@ class DriverError(AssertionError):
     """A user could not have done what the test asked for."""
 
 
-def visible_labels(world: World) -> list[ui.Label]:
+def visible_texts(world: World) -> dict[Entity, str]:
     """Panel by panel, in the order of drawing."""
-    widgets = (widget for surface in world.query(Surface) for widget in surface.stack)
-    return [w for w in widgets if isinstance(w, ui.Label) and w.text and w.entity.visible]
+    widgets = (widget for surface in world.query(Surface) if surface.plane() for widget in surface.shown)
+    return {widget.entity: text for widget in widgets if (text := widget._shown_text())}
 
 
 def find(world: World, target: Target) -> Entity:
@@ -34,27 +34,37 @@ def find(world: World, target: Target) -> Entity:
         return entity
     if not isinstance(target, str):
         raise TypeError(f"A target is a text, a name, an entity or a widget, not {target!r}.")
-    labels = visible_labels(world)
+    texts = visible_texts(world)
     named = [entity for entity in world.entities if entity.name == target]
     found = list(
-        dict.fromkeys([*named, *(control_of(label.entity) for label in labels if label.text == target)])
+        dict.fromkeys([*named, *(control_of(entity) for entity, text in texts.items() if text == target)])
     )
-    found = [entity for entity in found if entity.visible] or found
+    found = [entity for entity in found if is_shown(entity)] or found
+    found = [entity for entity in found if world.resource(Modality).allows(entity)] or found
     if len(found) > 1:
         raise DriverError(
             f"{target!r} is ambiguous: it could be {', '.join(map(describe, found))}. Give one a name."
         )
     if not found:
-        known = [label.text for label in labels] + [entity.name for entity in world.entities if entity.name]
+        known = list(texts.values()) + [entity.name for entity in world.entities if entity.name]
         raise DriverError(
             f"Nothing is named {target!r}, or shows that text.{checks.suggestion(target, known)}"
         )
     return found[0]
 
 
+def is_shown(entity: Entity) -> bool:
+    widget = entity[Node].widget if Node in entity else None
+    return entity.visible and (
+        widget is None or (widget._surface is not None and widget in widget._surface.shown)
+    )
+
+
 def control_of(entity: Entity) -> Entity:
-    """The control that the entity is a part of, such as the button of a caption, or else itself."""
-    return next((e for e in entity.lineage() if Node in e and isinstance(e[Node].widget, Control)), entity)
+    """The control whose caption the entity is, or else the entity itself."""
+    widget = entity[Node].widget if Node in entity else None
+    parent = widget and widget._parent
+    return parent.entity if parent and getattr(parent, "_label", None) is widget else entity
 
 
 def describe(entity: Entity) -> str:
@@ -73,6 +83,8 @@ def aim_points(entity: Entity) -> Iterator[Vec3]:
         if GlobalTransform not in entity:
             raise DriverError(f"{describe(entity)} has no Transform, so it cannot be pointed at.")
         yield entity[GlobalTransform].position
+        if Node in entity:
+            yield from _unclipped_points(entity[Node].widget)
         return
     centres = np.array([part[GlobalTransform].to_world(part[Mesh].bounds.mean(axis=0)) for part in parts])
     yield Vec3(*((centres.min(axis=0) + centres.max(axis=0)) / 2).tolist())
@@ -80,3 +92,11 @@ def aim_points(entity: Entity) -> Iterator[Vec3]:
         mesh = part[Mesh]
         for face in mesh.faces[:: len(mesh.faces) // 16 + 1]:
             yield part[GlobalTransform].to_world(mesh.vertices[face].mean(axis=0))
+
+
+def _unclipped_points(widget: ui.Widget) -> Iterator[Vec3]:
+    surface = widget._mounted()
+    if (plane := surface.plane()) and widget in surface.shown:
+        x, y, width, height = widget.rect.overlap(surface.shown[widget])
+        for across, down in ((0.5, 0.5), (0.2, 0.2), (0.8, 0.2), (0.2, 0.8), (0.8, 0.8)):
+            yield plane.to_world(x + width * across, y + height * down)

@@ -1,28 +1,61 @@
 """Panels in world space, and the widgets on them."""
 
 from .geometry import Rect
+from .painter import Painter
+from .placement import FaceUser, FollowHead, OnWrist
 from .style import Style, StyleOptions
+from .text.font import Font
 from .theme import Theme
+from .tooltip import Tooltip
 from .widget import Widget
-from .widgets.buttons import Button, Toggle
-from .widgets.containers import Box, Column, Panel, Row
-from .widgets.control import Feedback
+from .widgets.buttons import Button, Checkbox, Toggle
+from .widgets.choices import Dropdown, RadioGroup, Tab, Tabs
+from .widgets.containers import Box, Column, Container, Divider, Row
+from .widgets.control import Control, Feedback
+from .widgets.dialog import Dialog
+from .widgets.image import Image
 from .widgets.label import Label
-from .widgets.slider import Slider
+from .widgets.panel import Panel, TitleBar
+from .widgets.plot import Plot
+from .widgets.scrolling import ListView, ScrollView
+from .widgets.slider import ProgressBar, Slider
+from .widgets.text_input import TextInput
 
 __all__ = [
     "Box",
     "Button",
+    "Checkbox",
     "Column",
+    "Container",
+    "Control",
+    "Dialog",
+    "Divider",
+    "Dropdown",
+    "FaceUser",
     "Feedback",
+    "FollowHead",
+    "Font",
+    "Image",
     "Label",
+    "ListView",
+    "OnWrist",
+    "Painter",
     "Panel",
+    "Plot",
+    "ProgressBar",
+    "RadioGroup",
     "Rect",
     "Row",
+    "ScrollView",
     "Slider",
     "Style",
     "StyleOptions",
+    "Tab",
+    "Tabs",
+    "TextInput",
     "Theme",
+    "TitleBar",
     "Toggle",
+    "Tooltip",
     "Widget",
 ]

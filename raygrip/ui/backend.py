@@ -8,7 +8,8 @@ from raygrip.ecs import Entity, World
 from raygrip.picking import Hit, Intangible, Probe, Ray, Sphere, Tip
 from raygrip.scene import Vec3
 
-from .surface import Plane, Surface
+from .plane import Plane
+from .surface import Surface
 
 
 class PanelBackend:
@@ -34,8 +35,8 @@ class PanelBackend:
         meetings.sort(key=lambda meeting: round(meeting[0], 10))  # or rounding would decide between them
         for distance, point, in_front, plane, surface in meetings:
             x, y = plane.to_pixels(point)
-            for widget in surface.stack[::-1] if in_front else [surface.root]:
-                if widget._rect.contains(x, y, widget._style.border_radius):
+            for widget in list(surface.widgets_at(x, y)):
+                if in_front or widget is surface.root:
                     yield Hit(widget.entity, distance, point, plane.normal if in_front else -plane.normal)
 
 

@@ -1,4 +1,4 @@
-"""Rectangles in panel pixels, from the panel's top left corner, y down."""
+"""Rectangles in panel pixels, y down."""
 
 from __future__ import annotations
 
@@ -20,6 +20,16 @@ class Rect(NamedTuple):
         width, height = max(0, self.width - left - right), max(0, self.height - top - bottom)
         return Rect(self.x + left, self.y + top, width, height)
 
+    def moved(self, x: float, y: float) -> Rect:
+        return Rect(self.x + x, self.y + y, self.width, self.height)
+
+    def overlap(self, other: Rect) -> Rect:
+        """What both cover. It has no width or no height if that is nothing."""
+        x, y = max(self.x, other.x), max(self.y, other.y)
+        right = min(self.x + self.width, other.x + other.width)
+        bottom = min(self.y + self.height, other.y + other.height)
+        return Rect(x, y, max(0.0, right - x), max(0.0, bottom - y))
+
     def nearest(self, x: float, y: float, radius: float = 0.0) -> tuple[float, float]:
         """The point itself if it is inside, with corners rounded by `radius`, else the nearest that is."""
         radius = min(radius, self.width / 2, self.height / 2)
@@ -36,3 +46,6 @@ class Rect(NamedTuple):
         ):
             return False
         return self.nearest(x, y, radius) == (x, y)
+
+
+EVERYWHERE = Rect(-1e9, -1e9, 2e9, 2e9)

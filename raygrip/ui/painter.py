@@ -2,27 +2,73 @@
 
 from __future__ import annotations
 
-import numpy as np
-from numpy.typing import NDArray
+import contextlib
+import struct
+from collections.abc import Iterator
+from typing import NamedTuple
 
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from raygrip import checks
 from raygrip.scene import ColorLike
+from raygrip.scene.bitmap import Bitmap
 from raygrip.scene.color import as_color, linear
 
-from .geometry import Rect
-from .text.atlas import shared_atlas
-from .text.font import Font, Run
+from .geometry import EVERYWHERE, Rect
+from .style import TextAlign
+from .text.atlas import Unavailable, shared_atlas
+from .text.font import Run, Shaper
+from .text.wrapping import LINE_HEIGHT, shorten, wrap
 from .theme import Theme
 
 Quads = NDArray[np.float32]
-"""Rows of: rectangle, linear colour, border colour or atlas texels, then radius, border, blur and kind."""
+"""Rows of five fours: rectangle, linear colour, border colour or atlas texels, shape, and clip.
 
-_BOX, _GLYPH = 0, 1
+The shape is radius, border, blur and kind. A line's rectangle is its start and its step.
+"""
+
+BOX, GLYPH, IMAGE, LINE = range(4)
+THICKENING = 0.9  # texels
+_QUAD = struct.Struct("20f")
+_NOTHING = (0.0, 0.0, 0.0, 0.0)
+_SHARE_BEFORE = {"left": 0.0, "center": 0.5, "right": 1.0}
+
+
+class Type(NamedTuple):
+    """A widget's text style, with inheritance and the theme applied."""
+
+    shaper: Shaper
+    size: float
+    color: ColorLike
+    align: TextAlign
+    ellipsis: bool
+
+    def lines(self, text: str, width: float, size: float | None = None) -> tuple[Run, ...]:
+        return (shorten if self.ellipsis else wrap)(self.shaper, text, width / (size or self.size))
+
+
+class Drawing(NamedTuple):
+    quads: Quads
+    images: dict[int, Bitmap]
+    """By the number of their quad."""
 
 
 class Painter:
-    def __init__(self, theme: Theme) -> None:
+    """What a widget's `paint` draws with. Later calls cover earlier ones.
+
+    Lengths are pixels from the widget's own top left corner. `rect` is the whole widget, and
+    `content` is what its padding leaves.
+    """
+
+    def __init__(self, theme: Theme, rect: Rect, content: Rect, text: Type) -> None:
         self.theme = theme
-        self._rows: list[tuple[float, ...]] = []
+        self.rect = rect
+        self.content = content
+        self._type = text
+        self._clip = EVERYWHERE
+        self._data = bytearray()
+        self._images: dict[int, Bitmap] = {}
 
     def box(
         self,
@@ -34,19 +80,93 @@ class Painter:
         border_color: ColorLike = "transparent",
         blur: float = 0.0,
     ) -> None:
+        """A rectangle, or with enough `radius` a pill or a circle. The border lies inside it."""
         fill, edge = as_color(color), as_color(border_color)
-        if rect.width and rect.height and (fill.alpha or (border and edge.alpha)):
+        if rect.width > 0 and rect.height > 0 and (fill.alpha or (border and edge.alpha)):
             radius = min(radius, rect.width / 2, rect.height / 2)
-            self._rows.append((*rect, *linear(fill), *linear(edge), radius, border, blur, _BOX))
+            self._add(*rect, *linear(fill), *linear(edge), radius, border, blur, BOX)
 
-    def text(self, font: Font, run: Run, x: float, middle: float, size: float, color: ColorLike) -> None:
-        """One line that starts at `x`, centred on the height `middle`."""
-        atlas, ink, baseline = shared_atlas(), linear(as_color(color)), middle + font.middle * size
-        for number, along, above in run.glyphs:
-            if glyph := atlas.glyph(font, number):
+    def line(self, points: ArrayLike, color: ColorLike, *, width: float = 3.0) -> None:
+        """A line through (n, 2) points, with round ends. A point that is not finite leaves a gap."""
+        path = np.asarray(points, np.float64)
+        if path.ndim != 2 or path.shape[1] != 2:
+            raise ValueError(f"A line's points must have the shape (n, 2), not {path.shape}.")
+        known = np.isfinite(path[:, 0]) & np.isfinite(path[:, 1])
+        joined = known[:-1] & known[1:]
+        starts = path[:-1][joined]
+        quads = np.empty((len(starts), 20), np.float32)
+        quads[:, :2], quads[:, 2:4] = starts, path[1:][joined] - starts
+        quads[:, 4:] = *linear(as_color(color)), *_NOTHING, width / 2, 0, 0, LINE, *corners(self._clip)
+        self._data += quads.tobytes()
+
+    def image(self, rect: Rect, image: Bitmap, *, radius: float = 0.0, opacity: float = 1.0) -> None:
+        if not isinstance(image, Bitmap):
+            raise TypeError(
+                f"A painter draws a Bitmap, not a {type(image).__name__}. Make one once, and keep it."
+            )
+        if rect.width > 0 and rect.height > 0:
+            self._images[len(self._data) // _QUAD.size] = image
+            radius = min(radius, rect.width / 2, rect.height / 2)
+            self._add(*rect, 1, 1, 1, opacity, *_NOTHING, radius, 0, 0, IMAGE)
+
+    def text(
+        self,
+        text: str,
+        rect: Rect,
+        *,
+        color: ColorLike | None = None,
+        size: float | None = None,
+        align: TextAlign | None = None,
+    ) -> None:
+        """Text that wraps in the rectangle's width and is centred in its height, in the widget's style."""
+        style = self._type
+        checks.one_of(align or style.align, _SHARE_BEFORE, "align")
+        size = size or style.size
+        lines, step = style.lines(text, rect.width, size), LINE_HEIGHT * size
+        top = (
+            rect.y + max(0.0, rect.height - len(lines) * step) / 2
+            if rect.height
+            else rect.y - len(lines) * step / 2
+        )
+        for number, run in enumerate(lines):
+            x = rect.x + max(0.0, rect.width - run.width * size) * _SHARE_BEFORE[align or style.align]
+            self._run(run, x, top + (number + 0.5) * step, size, style.color if color is None else color)
+
+    def text_width(self, text: str, *, size: float | None = None) -> float:
+        return max(run.width for run in wrap(self._type.shaper, text)) * (size or self._type.size)
+
+    @contextlib.contextmanager
+    def clipped(self, rect: Rect) -> Iterator[None]:
+        """Inside the block, nothing is drawn beyond the rectangle."""
+        outer, self._clip = self._clip, self._clip.overlap(rect)
+        try:
+            yield
+        finally:
+            self._clip = outer
+
+    def _run(self, run: Run, x: float, middle: float, size: float, color: ColorLike) -> None:
+        shaper, atlas = self._type.shaper, shared_atlas()
+        ink, baseline = linear(as_color(color)), middle + shaper.face.middle * size
+        for face, number, along, above in run.glyphs:
+            try:
+                if not number:
+                    raise Unavailable
+                glyph = atlas.glyph(face, number)
+            except Unavailable:
+                box = Rect(x + (along + 0.1) * size, baseline - 0.73 * size, 0.5 * size, 0.73 * size)
+                self.box(box, "transparent", border=0.07 * size, border_color=color)
+                continue
+            if glyph:
                 left, top, width, height = glyph.box
                 rect = x + (along + left) * size, baseline + (top - above) * size, width * size, height * size
-                self._rows.append((*rect, *ink, *glyph.texels, 0, 0, 0, _GLYPH))
+                self._add(*rect, *ink, *glyph.texels, THICKENING * shaper.thickens(face), 0, 0, GLYPH)
 
-    def quads(self) -> Quads:
-        return np.array(self._rows, np.float32).reshape(-1, 16)
+    def _add(self, *values: float) -> None:
+        self._data += _QUAD.pack(*values, *corners(self._clip))
+
+    def _finish(self) -> Drawing:
+        return Drawing(np.frombuffer(self._data, np.float32).reshape(-1, 20), self._images)
+
+
+def corners(rect: Rect) -> tuple[float, float, float, float]:
+    return rect.x, rect.y, rect.x + rect.width, rect.y + rect.height

@@ -2,66 +2,92 @@
 
 from typing import Annotated, Any
 
-from raygrip.ecs import Hidden, Insert, On, PostUpdate, Query, Remove, Res, With, World
-from raygrip.picking import (
-    Backends,
-    Cancel,
-    Disabled,
-    Enter,
-    Hovered,
-    PickingPlugin,
-    PointerButton,
-    PointerEvent,
-    Press,
-    Pressed,
-    Release,
+from raygrip.ecs import (
+    Changed,
+    Hidden,
+    Insert,
+    On,
+    PostUpdate,
+    PreUpdate,
+    Query,
+    Remove,
+    Res,
+    Time,
+    With,
+    World,
+    chain,
+    group,
 )
-from raygrip.picking.components import is_disabled
+from raygrip.picking import PICKING, Backends, Disabled, Hovered, PickingPlugin, Pressed
+from raygrip.scene import Transform
+from raygrip.xr.origin import XrPlugin
 
+from . import routing
 from .backend import PanelBackend
+from .focus import Focus
+from .placement import place_entities
 from .surface import Surface
 from .theme import Theme
-from .widget import Node
-from .widgets.control import Control, Feedback
+from .tooltip import Tooltips
+from .widget import Node, Ticking
+from .widgets.control import Control
+from .widgets.dialog import OpenDialogs
 
 
 class UiPlugin:
     def build(self, world: World) -> None:
+        world.add_plugin(XrPlugin())
         world.add_plugin(PickingPlugin())
-        world.insert_resource(Theme())
+        for resource in (Theme(), Focus(world), OpenDialogs()):
+            world.insert_resource(resource)
         for on_top in (False, True):
             world.resource(Backends).add(PanelBackend(world, on_top))
-        world.observe(operate_controls)
+        world.observe(routing.route_pointer_event)
         for pattern in (Insert, Remove):
             world.observe(repaint_control, pattern, components=[Hovered, Pressed], filters=[With[Node]])
-            world.observe(repaint_subtree, pattern, components=[Hidden, Disabled])
-        world.add_systems(PostUpdate, follow_theme)
-
-
-def operate_controls(on: Annotated[On[PointerEvent], With[Node]]) -> None:
-    widget, event = on.entity[Node].widget, on.event
-    if not isinstance(widget, Control) or getattr(event, "button", None) is PointerButton.SQUEEZE:
-        return
-    if is_disabled(on.entity) and not isinstance(event, Release | Cancel):
-        return
-    if isinstance(event, Enter | Press):
-        on.world.trigger(Feedback(event.pointer, "hover" if isinstance(event, Enter) else "press"))
-    widget._handle(event)
+            world.observe(repaint_subtree, pattern, components=[Disabled])
+            world.observe(show_or_hide, pattern, components=[Hidden], filters=[With[Node]])
+        world.add_systems(
+            PreUpdate, group(routing.keep_in_bounds).before(PICKING), group(routing.route_keys).after(PICKING)
+        )
+        world.add_systems(
+            PostUpdate, chain(follow_theme, tick_widgets, flatten, place_entities, Tooltips().update)
+        )
 
 
 def repaint_control(on: On[Any]) -> None:
     if isinstance(widget := on.entity[Node].widget, Control):
-        widget._repaint()
+        widget.repaint()
 
 
 def repaint_subtree(on: On[Any]) -> None:
-    """Both marks are inherited, perhaps from above the panel."""
+    """Being disabled is inherited, perhaps from above the panel."""
     for entity in (on.entity, *on.entity.descendants()):
         if node := entity.get(Node):
-            node.widget._repaint()
+            node.widget.repaint()
+
+
+def show_or_hide(on: On[Any]) -> None:
+    if surface := on.entity[Node].widget._surface:
+        surface.reshow()
 
 
 def follow_theme(surfaces: Query[Surface], theme: Res[Theme]) -> None:
     for surface in surfaces:
         if surface.theme is not theme:
             surface.use_theme(theme)
+
+
+def tick_widgets(world: World) -> None:
+    seconds = world.resource(Time).real_delta
+    for node in world.query(Node, filters=[With[Ticking]]):
+        if node.widget._surface is not None and node.widget.entity.visible:
+            node.widget.tick(seconds)
+
+
+def flatten(moved: Annotated[Query[Node], Changed[Transform]], _: World) -> None:
+    """A widget's place is the layout's to give, so a z that was set on it goes back to zero."""
+    for node in moved:
+        if surface := node.widget._surface:
+            surface.lay_out()
+            surface.place(node.widget)

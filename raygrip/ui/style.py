@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import dataclasses
+import re
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, Literal, NamedTuple, TypeAlias, TypedDict, get_args
 
@@ -10,13 +11,31 @@ from raygrip import checks
 from raygrip.scene import Color, ColorLike
 from raygrip.scene.color import as_color
 
+from .text.font import Font
+
 Align: TypeAlias = Literal["stretch", "start", "center", "end"]
 Justify: TypeAlias = Literal["start", "center", "end", "space-between", "space-around", "space-evenly"]
-Direction: TypeAlias = Literal["column", "row"]
+Direction: TypeAlias = Literal["column", "row", "column-reverse", "row-reverse"]
+Wrap: TypeAlias = Literal["nowrap", "wrap"]
+Overflow: TypeAlias = Literal["visible", "hidden"]
+TextOverflow: TypeAlias = Literal["wrap", "ellipsis"]
 Position: TypeAlias = Literal["relative", "absolute"]
 Display: TypeAlias = Literal["flex", "none"]
 FontWeight: TypeAlias = Literal["normal", "bold"]
 TextAlign: TypeAlias = Literal["left", "center", "right"]
+
+
+@dataclasses.dataclass(frozen=True, slots=True)
+class Percent:
+    """A share of the parent's size, written as "50%"."""
+
+    value: float
+
+    def __repr__(self) -> str:
+        return f"'{self.value:g}%'"
+
+
+Length: TypeAlias = float | Percent
 
 
 class Edges(NamedTuple):
@@ -29,27 +48,32 @@ class Edges(NamedTuple):
 class StyleOptions(TypedDict, total=False):
     """The keywords that every widget takes. Those from `color` on are inherited."""
 
-    width: float | None
-    height: float | None
-    min_width: float | None
-    min_height: float | None
-    max_width: float | None
-    max_height: float | None
+    width: float | str | None
+    height: float | str | None
+    min_width: float | str | None
+    min_height: float | str | None
+    max_width: float | str | None
+    max_height: float | str | None
     padding: float | Sequence[float]
     margin: float | Sequence[float]
     gap: float
     flex_direction: Direction
+    flex_wrap: Wrap
+    flex_basis: float | str | None
     flex_grow: float
     flex_shrink: float
     justify_content: Justify
     align_items: Align
     align_self: Align | None
+    align_content: Justify | Literal["stretch"]
+    overflow: Overflow
     display: Display
     position: Position
-    left: float | None
-    top: float | None
-    right: float | None
-    bottom: float | None
+    left: float | str | None
+    top: float | str | None
+    right: float | str | None
+    bottom: float | str | None
+    escape_clip: bool
     z_index: int
     global_z_index: int | None
     background: ColorLike | None
@@ -57,9 +81,11 @@ class StyleOptions(TypedDict, total=False):
     border_width: float
     border_radius: float
     color: ColorLike | None
+    font: Font | None
     font_size: float | None
     font_weight: FontWeight | None
     text_align: TextAlign | None
+    text_overflow: TextOverflow | None
 
 
 Check: TypeAlias = Callable[[Any, str], object]
@@ -67,6 +93,25 @@ Check: TypeAlias = Callable[[Any, str], object]
 
 def _length(value: object, what: str) -> float:
     return checks.number(value, what, low=0)
+
+
+def _or_percent(check: Callable[[Any, str], float]) -> Check:
+    def parse(value: object, what: str) -> Length:
+        if isinstance(value, Percent):
+            return value
+        if not isinstance(value, str):
+            return check(value, what)
+        if not re.fullmatch(r"-?(\d+\.?\d*|\.\d+)%", value):
+            raise ValueError(f"{what} must be a number of pixels or a percentage like '50%', not {value!r}.")
+        return Percent(check(float(value[:-1]), what))
+
+    return parse
+
+
+def check_font(value: object, what: str) -> Font:
+    if not isinstance(value, Font):
+        raise TypeError(f"{what} must be a Font, not {value!r}. Write ui.Font(path).")
+    return value
 
 
 def _integer(value: object, what: str) -> int:
@@ -100,27 +145,32 @@ def _keyword(check: Check, default: object = None) -> Any:
 class Style:
     """A widget's checked keywords. `None` leaves a value to the layout, the parent or the theme."""
 
-    width: float | None = _keyword(_length)
-    height: float | None = _keyword(_length)
-    min_width: float | None = _keyword(_length)
-    min_height: float | None = _keyword(_length)
-    max_width: float | None = _keyword(_length)
-    max_height: float | None = _keyword(_length)
+    width: Length | None = _keyword(_or_percent(_length))
+    height: Length | None = _keyword(_or_percent(_length))
+    min_width: Length | None = _keyword(_or_percent(_length))
+    min_height: Length | None = _keyword(_or_percent(_length))
+    max_width: Length | None = _keyword(_or_percent(_length))
+    max_height: Length | None = _keyword(_or_percent(_length))
     padding: Edges = _keyword(_edges(_length), Edges())
     margin: Edges = _keyword(_edges(checks.number), Edges())
     gap: float = _keyword(_length, 0.0)
     flex_direction: Direction = _keyword(_choice(Direction), "column")
+    flex_wrap: Wrap = _keyword(_choice(Wrap), "nowrap")
+    flex_basis: Length | None = _keyword(_or_percent(_length))
     flex_grow: float = _keyword(_length, 0.0)
     flex_shrink: float = _keyword(_length, 1.0)
     justify_content: Justify = _keyword(_choice(Justify), "start")
     align_items: Align = _keyword(_choice(Align), "stretch")
     align_self: Align | None = _keyword(_choice(Align))
+    align_content: Justify | Literal["stretch"] = _keyword(_choice(Literal[Justify, "stretch"]), "stretch")
+    overflow: Overflow = _keyword(_choice(Overflow), "visible")
     display: Display = _keyword(_choice(Display), "flex")
     position: Position = _keyword(_choice(Position), "relative")
-    left: float | None = _keyword(checks.number)
-    top: float | None = _keyword(checks.number)
-    right: float | None = _keyword(checks.number)
-    bottom: float | None = _keyword(checks.number)
+    left: Length | None = _keyword(_or_percent(checks.number))
+    top: Length | None = _keyword(_or_percent(checks.number))
+    right: Length | None = _keyword(_or_percent(checks.number))
+    bottom: Length | None = _keyword(_or_percent(checks.number))
+    escape_clip: bool = _keyword(lambda value, _: bool(value), False)
     z_index: int = _keyword(_integer, 0)
     global_z_index: int | None = _keyword(_integer)
     background: Color | None = _keyword(as_color)
@@ -128,9 +178,11 @@ class Style:
     border_width: float = _keyword(_length, 0.0)
     border_radius: float = _keyword(_length, 0.0)
     color: Color | None = _keyword(as_color)
+    font: Font | None = _keyword(check_font)
     font_size: float | None = _keyword(checks.positive)
     font_weight: FontWeight | None = _keyword(_choice(FontWeight))
     text_align: TextAlign | None = _keyword(_choice(TextAlign))
+    text_overflow: TextOverflow | None = _keyword(_choice(TextOverflow))
 
     def changed(self, options: Mapping[str, Any]) -> Style:
         checked: dict[str, Any] = {}
@@ -141,7 +193,12 @@ class Style:
             checked[name] = (
                 None if value is None and field.default is None else field.metadata["check"](value, name)
             )
-        return dataclasses.replace(self, **checked) if checked else self
+        style = dataclasses.replace(self, **checked) if checked else self
+        for side in ("width", "height"):
+            least, most = getattr(style, f"min_{side}"), getattr(style, f"max_{side}")
+            if isinstance(least, float) and isinstance(most, float) and least > most:
+                raise ValueError(f"min_{side} is {least:g}, which is more than max_{side}, {most:g}.")
+        return style
 
 
 _FIELDS = {field.name: field for field in dataclasses.fields(Style)}

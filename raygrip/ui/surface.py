@@ -2,54 +2,20 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from collections.abc import Iterator
 
-import numpy as np
-
-from raygrip.ecs import Entity
+from raygrip.ecs import Entity, Hidden
 from raygrip.scene import GlobalTransform, Transform, Vec3
 from raygrip.scene.table import TransformTable
 
 from . import layout
-from .painter import Painter, Quads
+from .geometry import EVERYWHERE, Rect
+from .picture import Picture, assemble
+from .plane import Plane
 from .stack import stack_of
 from .text.atlas import shared_atlas
 from .theme import Theme
 from .widget import Widget
-
-
-@dataclass(frozen=True, eq=False)
-class Picture:
-    quads: Quads
-    backing: int
-    """How many of them are the panel's own, which are all that is seen from behind."""
-
-    @property
-    def opaque(self) -> bool:
-        """Whether its background hides what is behind it."""
-        return self.backing > 0 and bool(self.quads[0, 7] == 1)
-
-
-@dataclass(frozen=True, slots=True)
-class Plane:
-    """A panel in world space: its top left corner, one pixel's step across and down, and its front."""
-
-    corner: Vec3
-    across: Vec3
-    down: Vec3
-    normal: Vec3
-
-    def to_world(self, x: float, y: float) -> Vec3:
-        return self.corner + self.across * x + self.down * y
-
-    def to_pixels(self, point: Vec3) -> tuple[float, float]:
-        offset = point - self.corner
-        x_axis, y_axis = self.down.cross(self.normal), self.normal.cross(self.across)
-        return offset.dot(x_axis) / self.across.dot(x_axis), offset.dot(y_axis) / self.down.dot(y_axis)
-
-    def height_of(self, point: Vec3) -> float:
-        """How far in front of the panel a point is."""
-        return (point - self.corner).dot(self.normal)
 
 
 class Surface:
@@ -61,40 +27,71 @@ class Surface:
         self.pixel_size = pixel_size
         self.on_top = on_top
         self.theme = entity.world.get_resource(Theme) or Theme()
-        self.picture: Picture | None = None
         self._table = TransformTable.of(entity.world)
-        self._stack: list[Widget] = []
+        self._stack: list[Widget] | None = None
+        self._shown: dict[Widget, Rect] | None = None
+        self._picture: Picture | None = None
         self._atlas_generation = 0
 
     @property
     def stack(self) -> list[Widget]:
+        """Every widget that is displayed, back to front."""
         self.lay_out()
+        if self._stack is None:
+            self._stack = stack_of(self.root)
         return self._stack
+
+    @property
+    def shown(self) -> dict[Widget, Rect]:
+        """Those of the stack that are not hidden or wholly clipped, each with the clip that it inherits."""
+        stack = self.stack
+        if self._shown is None:
+            clips = self._clips()
+            self._shown = {w: clips[w] for w in stack if w in clips and _can_show(w._rect, clips[w])}
+        return self._shown
+
+    def widgets_at(self, x: float, y: float) -> Iterator[Widget]:
+        """From the top of the stack down."""
+        for widget, clip in reversed(self.shown.items()):
+            if widget._rect.contains(x, y, widget._style.border_radius) and clip.contains(x, y):
+                yield widget
+
+    def repaint(self) -> None:
+        self._picture = None
+
+    def reshow(self) -> None:
+        self._shown = self._picture = None
+
+    def restack(self) -> None:
+        self._stack = None
+        self.reshow()
 
     def request_layout(self) -> None:
         self._table.pending[self.lay_out] = None  # widgets' places are transforms, so any sync needs it
 
     def lay_out(self) -> None:
-        if self.root._placed or self.root._surface is not self:
-            return
-        for widget in layout.lay_out(self.root):
-            if widget._parent is not None and (transform := widget.entity.get(Transform)):
-                (x, y), (parent_x, parent_y) = widget._rect.center, widget._parent._rect.center
-                position = (x - parent_x) * self.pixel_size, (parent_y - y) * self.pixel_size, 0.0
-                if transform.position != position:
-                    transform.position = position
-        self._stack = stack_of(self.root)
-        self.picture = None
+        if not self.root._placed and self.root._surface is self:
+            for widget in layout.lay_out(self.root):
+                self.place(widget)
+            self.reshow()
+
+    def place(self, widget: Widget) -> None:
+        """Put the widget's entity in the middle of its rectangle, at z = 0."""
+        if widget._parent is not None and widget._entity and (transform := widget._entity.get(Transform)):
+            (x, y), (parent_x, parent_y) = widget._rect.center, widget._parent._rect.center
+            position = (x - parent_x) * self.pixel_size, (parent_y - y) * self.pixel_size, 0.0
+            if transform.position != position:
+                transform.position = position
 
     def use_theme(self, theme: Theme) -> None:
         self.theme = theme
-        self.root._invalidate_all()
-        self.root._invalidate()
+        self.root._forget_layout()
+        self.root.relayout()
 
     def plane(self) -> Plane | None:
         """`None` where it is hidden, or scaled down to nothing."""
         frame = self.entity.get(GlobalTransform)
-        if frame is None or not self.entity.visible:
+        if frame is None or not self.entity.visible or self.root._style.display == "none":
             return None
         x, y, z, centre = (Vec3(*column) for column in frame._affine().T.tolist())
         normal = x.cross(y)
@@ -106,19 +103,30 @@ class Surface:
 
     def paint(self) -> Picture:
         """The same object for as long as nothing changes."""
-        stack, atlas = self.stack, shared_atlas()
-        if self._atlas_generation != atlas.generation:
-            self._atlas_generation, self.picture = atlas.generation, None
+        shown, generation = self.shown, shared_atlas().generation
+        if self._atlas_generation != generation:
+            self._atlas_generation, self._picture = generation, None
             for widget in self.root._subtree():
-                widget._quads = None
-        if self.picture is None:
-            parts = [self._quads_of(widget) for widget in stack if widget.entity.visible]
-            self.picture = Picture(np.concatenate(parts), len(parts[0]))
-        return self.picture
+                widget._drawing = None
+        if self._picture is None:
+            self._picture = assemble([(w._draw(self.theme), w._rect, clip) for w, clip in shown.items()])
+        return self._picture
 
-    def _quads_of(self, widget: Widget) -> Quads:
-        if widget._quads is None:
-            painter = Painter(self.theme)
-            widget._paint(painter)
-            widget._quads = painter.quads()
-        return widget._quads
+    def _clips(self) -> dict[Widget, Rect]:
+        clips, pending = {self.root: EVERYWHERE}, [self.root]
+        for widget in pending:
+            inner, style = clips[widget], widget._style
+            if style.overflow == "hidden":
+                inner = inner.overlap(widget._rect.inset(*[style.border_width] * 4))
+            for child in widget._children:
+                if child._entity and child._entity.alive and Hidden not in child._entity:
+                    clips[child] = EVERYWHERE if child._style.escape_clip else inner
+                    pending.append(child)
+        return clips
+
+
+def _can_show(rect: Rect, clip: Rect) -> bool:
+    if clip is EVERYWHERE:
+        return True
+    overlap = rect.overlap(clip)
+    return overlap.width > 0 and overlap.height > 0

@@ -2,19 +2,23 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, ClassVar, Self, Unpack
 
 from raygrip.ecs import Component, Entity, WorldError
+from raygrip.ecs.component import by_type
 from raygrip.ecs.entity import check_name
-from raygrip.scene import Transform
+from raygrip.picking.components import is_disabled
+from raygrip.scene import ColorLike, Transform
 
 from .geometry import Rect
+from .painter import Drawing, Painter, Type
 from .style import Edges, Style, StyleOptions
+from .text.font import Shaper, inter
+from .theme import Theme
 
 if TYPE_CHECKING:
-    from .painter import Painter, Quads
     from .surface import Surface
 
 
@@ -25,27 +29,38 @@ class Node:
     widget: Widget
 
 
-class Widget(Component):
-    """Its entity holds the widget itself as a component, and despawning that takes it off the panel."""
+@dataclass(frozen=True, slots=True)
+class Ticking:
+    """Marks the entity of a widget that has a `tick`."""
 
-    _defaults: ClassVar[StyleOptions] = {}
+
+class Widget(Component):
+    """Subclass it, or `Control`, and override `paint`, `content_size` or `tick` for a widget of your own.
+
+    Its entity holds the widget itself as a component, and despawning that takes it off the panel.
+    """
+
+    defaults: ClassVar[StyleOptions] = {}
+    """The style that this kind of widget starts from."""
 
     def __init__(self, *children: Widget, name: str | None = None, **style: Unpack[StyleOptions]) -> None:
         check_name(name)
         self._name = name
-        self._style = Style().changed({**self._defaults, **style})
+        self._style = Style().changed({**self.defaults, **style})
         self._parent: Widget | None = None
         self._children: list[Widget] = []
         self._entity: Entity | None = None
         self._surface: Surface | None = None
+        self._components: dict[type, object] = {}  # for its entity, until there is one
         self._rect = Rect()
         self._measures: dict[object, Any] = {}  # what layout has worked out, until something changes
         self._placed = False
-        self._quads: Quads | None = None
+        self._scroll = 0.0, 0.0  # how far its children are shifted left and up
+        self._drawing: tuple[Rect, Drawing] | None = None
         self._adopt(children)
 
     def __repr__(self) -> str:
-        return f"<{type(self).__name__}{f' {self._name!r}' if self._name else ''}>"
+        return f"<{type(self).__name__}{f' {self._name!r}' if getattr(self, '_name', None) else ''}>"
 
     @property
     def entity(self) -> Entity:
@@ -73,36 +88,101 @@ class Widget(Component):
         changed = self._style.changed(style)
         if changed != self._style:
             self._style = changed
-            self._invalidate_all()
-            self._invalidate()
+            self._forget_layout()
+            self._restack()
+
+    def attach(self, *components: object) -> Self:
+        """Give its entity these components, now or once it has one. Returns the widget."""
+        if self._entity is None:
+            self._components |= by_type(components)
+        else:
+            self._entity.insert(*components)
+        return self
+
+    def paint(self, painter: Painter) -> None:
+        """Draw what goes over its background and under its children. The result is kept until `repaint`."""
+
+    def content_size(self) -> tuple[float, float]:
+        """The width and height that it would like inside its padding, if it has no children."""
+        return 0.0, 0.0
+
+    def tick(self, seconds: float) -> None:
+        """Called in each frame in which it is visible, with the real time that has passed."""
+
+    def repaint(self) -> None:
+        """Have `paint` called again before the next picture."""
+        self._drawing = None
+        if self._surface is not None:
+            self._surface.repaint()
+
+    def relayout(self) -> None:
+        """Say that its `content_size` has changed."""
+        self.repaint()
+        for widget in self._lineage():
+            widget._measures.clear()
+        self._reposition()
+
+    def _content_width(self, narrowest: bool) -> float:
+        """What it needs across: at its narrowest, or with room to spare."""
+        return self.content_size()[0]
+
+    def _content_height(self, width: float) -> float:
+        return self.content_size()[1]
+
+    def _insets(self) -> Edges:
+        return Edges(*(side + self._style.border_width for side in self._style.padding))
+
+    def _shown_text(self) -> str:
+        """What a user would call it by."""
+        return ""
+
+    def _draw(self, theme: Theme) -> Drawing:
+        own = Rect(0, 0, self._rect.width, self._rect.height)
+        if self._drawing is None or self._drawing[0] != own:
+            painter = Painter(theme, own, own.inset(*self._insets()), self._type())
+            self._paint_whole(painter)
+            self._drawing = own, painter._finish()
+        return self._drawing[1]
+
+    def _paint_whole(self, painter: Painter) -> None:
+        style, (fill, outline) = self._style, self._colors(painter.theme)
+        painter.box(
+            painter.rect, fill, radius=style.border_radius, border=style.border_width, border_color=outline
+        )
+        self.paint(painter)
+
+    def _colors(self, theme: Theme) -> tuple[ColorLike, ColorLike]:
+        """Of its background and border."""
+        return self._style.background or "transparent", self._style.border_color or theme.outline
+
+    def _ink(self, theme: Theme) -> ColorLike | None:
+        """The colour of text in it and below it, if it has a say."""
+        return self._style.color
+
+    def _font(self) -> tuple[Shaper, float]:
+        theme = self._mounted().theme
+        font = self._inherited("font") or theme.font or inter()
+        return font._weights[self._inherited("font_weight") or "normal"], self._inherited(
+            "font_size"
+        ) or theme.font_size
+
+    def _type(self) -> Type:
+        theme = self._mounted().theme
+        color = next(
+            (ink for widget in self._lineage() if (ink := widget._ink(theme)) is not None), theme.text
+        )
+        if is_disabled(self.entity):
+            color = theme.faded(theme.muted_text, 0.25)
+        ellipsis = self._inherited("text_overflow") == "ellipsis"
+        return Type(*self._font(), color, self._inherited("text_align") or "left", ellipsis)
+
+    def _inherited(self, keyword: str) -> Any:
+        return next((v for w in self._lineage() if (v := getattr(w._style, keyword)) is not None), None)
 
     def _mounted(self) -> Surface:
         if self._surface is None:
             raise WorldError(f"{self} is not on a panel that is spawned.")
         return self._surface
-
-    def _content_width(self, narrowest: bool) -> float:
-        """What a widget without children needs across: at its narrowest, or with room to spare."""
-        return 0.0
-
-    def _content_height(self, width: float) -> float:
-        return 0.0
-
-    def _paint(self, painter: Painter) -> None:
-        style = self._style
-        painter.box(
-            self._rect,
-            style.background or "transparent",
-            radius=style.border_radius,
-            border=style.border_width,
-            border_color=style.border_color or painter.theme.outline,
-        )
-
-    def _insets(self) -> Edges:
-        return Edges(*(side + self._style.border_width for side in self._style.padding))
-
-    def _inherited(self, keyword: str) -> Any:
-        return next((v for w in self._lineage() if (v := getattr(w._style, keyword)) is not None), None)
 
     def _lineage(self) -> Iterator[Widget]:
         widget: Widget | None = self
@@ -117,40 +197,46 @@ class Widget(Component):
             widgets += widget._children
         return widgets
 
-    def _repaint(self) -> None:
-        self._quads = None
-        if self._surface is not None:
-            self._surface.picture = None
-
-    def _invalidate(self) -> None:
-        """Its size may have changed, and so may those of its ancestors."""
-        self._repaint()
+    def _reposition(self) -> None:
         for widget in self._lineage():
-            widget._measures.clear()
             widget._placed = False
         if self._surface is not None:
             self._surface.request_layout()
 
-    def _invalidate_all(self) -> None:
+    def _forget_layout(self) -> None:
+        """For a change that may be inherited."""
         for widget in self._subtree():
             widget._measures.clear()
-            widget._placed, widget._quads = False, None
+            widget._placed, widget._drawing = False, None
 
-    def _adopt(self, children: tuple[Widget, ...]) -> None:
-        for index, child in enumerate(children):
+    def _restack(self) -> None:
+        self.relayout()
+        if self._surface is not None:
+            self._surface.restack()
+
+    def _adopt(self, children: Sequence[Widget], index: int | None = None) -> None:
+        self._check_children(children)
+        place = len(self._children) if index is None else index
+        self._children[place:place] = children
+        for child in children:
+            child._parent = self
+            if self._surface is not None:
+                child._mount(self._surface)
+        self._restack()
+
+    def _check_children(self, children: Sequence[Widget]) -> None:
+        seen = set(self._lineage())
+        for child in children:
             if not isinstance(child, Widget):
                 cure = f"Write ui.Label({child!r})." if isinstance(child, str) else "Unpack a list with *."
                 raise TypeError(f"The children of a {type(self).__name__} are widgets, not {child!r}. {cure}")
-            child._check_adoptable(self, twice=child in children[:index])
-        for child in children:
-            child._parent = self
-            self._children.append(child)
-            if self._surface is not None:
-                child._mount(self._surface)
-        self._invalidate()
+            if not hasattr(child, "_style"):
+                raise TypeError(f"{type(child).__name__}.__init__ must call super().__init__().")
+            child._check_adoptable(in_use=child in seen)
+            seen.add(child)
 
-    def _check_adoptable(self, parent: Widget, twice: bool) -> None:
-        if twice or self._parent or self._entity or self in parent._lineage():
+    def _check_adoptable(self, in_use: bool) -> None:
+        if in_use or self._parent or self._entity:
             raise ValueError(f"{self} is in use already, and a widget is mounted once. Make a new one.")
 
     def _mount(self, surface: Surface) -> None:
@@ -158,23 +244,35 @@ class Widget(Component):
             assert widget._parent is not None
             parent = widget._parent.entity
             widget._surface = surface
-            widget._entity = parent.world.spawn(
-                widget, Node(widget), Transform(), name=widget._name, parent=parent
-            )
+            components = {Transform: Transform(), **widget._own_components()}.values()
+            widget._entity = parent.world.spawn(widget, *components, name=widget._name, parent=parent)
+
+    def _own_components(self) -> dict[type, object]:
+        ticking: dict[type, object] = {Ticking: Ticking()} if type(self).tick is not Widget.tick else {}
+        return {Node: Node(self), **ticking, **self._components}
+
+    def _detach(self) -> None:
+        """Leave the tree, and if it was spawned, the world."""
+        if (parent := self._parent) is not None:
+            parent._children.remove(self)
+            parent._restack()
+        self._parent = None
+        if self._surface is not None:
+            for widget in self._subtree():
+                widget._surface = None
+        if self._entity is not None:
+            self._entity.despawn()
 
     def for_entity(self, entity: Entity) -> Self:
-        if self._surface is None or self._entity not in (None, entity):
+        if self._entity is not entity and (self._surface is None or self._entity is not None):
             raise TypeError(
                 f"{self} cannot be spawned by itself. Put it in a panel: spawn(ui.Panel(widget))."
             )
         return self
 
     def on_add(self, entity: Entity) -> None:
-        self._invalidate()  # a layout that ran while the spawn was queued could not place the entity
+        self._entity = entity
+        self._reposition()  # a layout that ran while the spawn was queued could not place the entity
 
     def on_remove(self, entity: Entity) -> None:
-        if self._parent is not None:
-            self._parent._children.remove(self)
-            self._parent._invalidate()
-        self._parent = self._surface = None
-        entity.despawn()
+        self._detach()

@@ -9,7 +9,7 @@ import pytest
 import raygrip as rg
 from raygrip.interaction import Held
 from raygrip.picking import Hovered
-from raygrip.testing.targets import find, visible_labels
+from raygrip.testing.targets import find, visible_texts
 from raygrip.xr.device import Fov
 from tests.support import names, pixel_of, python, record, sample
 
@@ -89,7 +89,7 @@ def test_keys_walk_and_look_and_the_controls_are_shown(desktop):
         xdotool("keyup", key)
 
     def texts():
-        return [label.text for label in visible_labels(app.world)]
+        return visible_texts(app.world).values()
 
     hold("w", lambda: app.input.head.position.z < -0.2)
     hold("d", lambda: app.input.head.position.x > 0.2)

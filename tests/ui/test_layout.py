@@ -16,7 +16,7 @@ def lay_out(root):
 
 def rewrite(widget, words):
     widget.words = words
-    widget._invalidate()
+    widget.relayout()
 
 
 def scroll(widget, x, y):
@@ -53,12 +53,12 @@ def change_something(rng, root):
             widget.add(copy_of(donor))
         case "style":
             widget._style = donor._style  # not `restyle`, which would also clear what is below it
-            widget._invalidate()
+            widget.relayout()
         case "hide" if widget is not root:
             widget.restyle(display="flex" if widget.style.display == "none" else "none")
         case "remove" if widget is not root:
             widget._parent._children.remove(widget)
-            widget._parent._invalidate()
+            widget._parent.relayout()
         case "scroll":
             scroll(widget, rng.randint(0, 20), rng.randint(0, 20))
 
@@ -139,7 +139,7 @@ def test_percentages_follow_a_height_that_becomes_definite_at_the_same_size():
     lay_out(root)
     assert half._rect.height == 0
     root._style = root.style.changed({"height": 40})
-    root._invalidate()
+    root.relayout()
     assert lay_out(root) == [root, half]
     assert half._rect.height == 20
 
@@ -155,7 +155,7 @@ def test_what_a_widget_keeps_is_bounded():
     root = ui.Box(text)
     for width in range(200):
         root._style = root.style.changed({"width": width})
-        root._invalidate()
+        root.relayout()
         lay_out(root)
     assert sum(len(kept) if isinstance(kept, dict) else 1 for kept in text._measures.values()) < 30
 

@@ -65,4 +65,4 @@ def test_rectangles_are_the_recorded_ones(case):
 def test_every_layout_keyword_is_in_a_case_that_taffy_decided():
     text = json.dumps([case["tree"] for case in CASES if case["source"] == "taffy"])
     keywords = [field.name for field in dataclasses.fields(ui.Style)]
-    assert [name for name in keywords[: keywords.index("z_index")] if f'"{name}"' not in text] == []
+    assert [name for name in keywords[: keywords.index("escape_clip")] if f'"{name}"' not in text] == []

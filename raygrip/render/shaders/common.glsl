@@ -17,6 +17,7 @@ uniform int first;
 uniform sampler2DShadow shadow_map;
 
 const float SHADOW_TEXEL = 0.005;
+const float GLYPH = 1.0, IMAGE = 2.0, LINE = 3.0;  // the kinds of a panel's quads, beside boxes
 
 vec3 surroundings(vec3 direction) {
     vec3 above = mix(horizon.rgb, sky.rgb, 1.0 - exp(-4.0 * max(direction.y, 0.0)));

@@ -1,4 +1,4 @@
-centroid in vec3 from_eye;
+in vec3 from_eye;
 centroid in vec3 smooth_normal;
 centroid in vec4 color;
 flat in vec4 surface;  // roughness, metallic, unlit, highlight

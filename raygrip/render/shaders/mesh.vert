@@ -2,7 +2,7 @@ layout(location = 0) in vec3 vertex_position;
 layout(location = 1) in vec3 vertex_normal;
 layout(location = 2) in vec4 vertex_color;
 
-centroid out vec3 from_eye;
+out vec3 from_eye;  // not centroid, which would spoil its derivatives at edges
 centroid out vec3 smooth_normal;
 centroid out vec4 color;
 flat out vec4 surface;

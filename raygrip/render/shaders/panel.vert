@@ -1,27 +1,38 @@
-layout(location = 0) in vec4 quad_rect;
-layout(location = 1) in vec4 quad_color;
-layout(location = 2) in vec4 quad_detail;  // a box's border colour, or a glyph's texels
-layout(location = 3) in vec4 quad_shape;   // radius, border, blur, 1 for a glyph
+uniform samplerBuffer quads;  // five texels each: rectangle, colour, detail, shape, clip
+uniform vec3 plane[3];        // the top left corner, a pixel across, a pixel down
+uniform bool depth_only;
 
-uniform vec3 plane[3];  // the top left corner, a pixel across, a pixel down
-
-out vec2 place;  // in pixels from the quad's centre
+out vec2 place;  // in pixels from the quad's centre, along its own sides
+out vec2 pixel;  // from the panel's corner
 flat out vec2 half_size;
 flat out vec4 color;
-flat out vec4 detail;
-flat out vec4 shape;
+flat out vec4 detail;  // a box's border colour, or a glyph's texels
+flat out vec4 shape;   // radius (or a glyph's thickening), border, blur, kind
+flat out vec4 clip;
 
-vec3 to_world(vec2 pixel) { return plane[0] + plane[1] * pixel.x + plane[2] * pixel.y; }
+vec3 to_world(vec2 at) { return plane[0] + plane[1] * at.x + plane[2] * at.y; }
 
 void main() {
-    half_size = 0.5 * quad_rect.zw;
-    vec2 centre = quad_rect.xy + half_size;
+    int row = 5 * (first + gl_InstanceID);
+    vec4 rect = texelFetch(quads, row);
+    color = texelFetch(quads, row + 1);
+    detail = texelFetch(quads, row + 2);
+    shape = texelFetch(quads, row + 3);
+    clip = texelFetch(quads, row + 4);
+
+    vec2 centre = rect.xy + 0.5 * rect.zw;
+    mat2 sides = mat2(1.0);
+    half_size = 0.5 * rect.zw;
+    if (shape.w == LINE) {  // a pill, turned
+        vec2 along = length(rect.zw) > 1e-6 ? normalize(rect.zw) : vec2(1.0, 0.0);
+        sides = mat2(along, vec2(-along.y, along.x));
+        half_size = vec2(0.5 * length(rect.zw), 0.0) + shape.x;
+    }
     vec2 corner = vec2(gl_VertexID & 1, gl_VertexID >> 1) * 2.0 - 1.0;
     // Room for the soft edge, which is about a screen pixel wide.
-    float screen_pixel = eye.w * distance(eye.xyz, to_world(centre + corner * half_size)) / length(plane[1]);
-    place = corner * (half_size + (1.0 - quad_shape.w) * (quad_shape.z + 2.0 * screen_pixel));
-    color = quad_color;
-    detail = quad_detail;
-    shape = quad_shape;
-    gl_Position = view_projection * vec4(to_world(centre + place), 1.0);
+    float screen_pixel = eye.w * distance(eye.xyz, to_world(centre + sides * (corner * half_size))) / length(plane[1]);
+    place = corner * (half_size + (shape.w == GLYPH ? 0.0 : shape.z + 2.0 * screen_pixel));
+    pixel = centre + sides * place;
+    bool skipped = depth_only && (shape.w == GLYPH || shape.w == LINE || color.a < 1.0);
+    gl_Position = skipped ? vec4(2.0, 2.0, 2.0, 1.0) : view_projection * vec4(to_world(pixel), 1.0);
 }

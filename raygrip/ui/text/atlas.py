@@ -8,12 +8,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .font import Font, inter
+from .face import Face
+from .font import inter
 
-SIZE = 2048
+SIZE = 4096
 TEXELS_PER_EM = 48
 SPREAD = 6
 OVERSAMPLING = 5
+LARGEST_GLYPH = 12.0  # ems
 
 
 class Glyph(NamedTuple):
@@ -23,16 +25,20 @@ class Glyph(NamedTuple):
     """The same in the atlas."""
 
 
+class Unavailable(Exception):
+    """The glyph does not fit."""
+
+
 class Atlas:
-    """Glyphs are packed on shelves. When it is full it starts again, as a new `generation`."""
+    """Glyphs are packed on shelves, about 4,000 of them. `clear` starts a new `generation`."""
 
     def __init__(self) -> None:
         self.pixels = np.zeros((SIZE, SIZE), np.uint8)
         self.generation = 0
-        self._clear()
-        for font in map(inter, ("normal", "bold")):  # so that ordinary text never costs a frame
+        self.clear()
+        for shaper in inter()._weights.values():  # so that ordinary text never costs a frame
             for character in string.ascii_letters + string.digits + string.punctuation:
-                self.glyph(font, font.shape(character).glyphs[0][0])
+                self.glyph(shaper.face, shaper.face.glyph_of(character))
 
     @property
     def mark(self) -> tuple[int, int, int]:
@@ -43,24 +49,26 @@ class Atlas:
     def used_rows(self) -> int:
         return self._y + self._shelf_height
 
-    def glyph(self, font: Font, number: int) -> Glyph | None:
-        key = font, number
+    def glyph(self, face: Face, number: int) -> Glyph | None:
+        """`None` for a blank one."""
+        key = face, number
         if key not in self._glyphs:
-            glyph = self._draw(font, number)  # which may start a new generation
-            self._glyphs[key] = glyph
+            if self.full or face.extent(number) > LARGEST_GLYPH:
+                raise Unavailable
+            self._glyphs[key] = self._draw(face, number)
         return self._glyphs[key]
 
-    def _clear(self) -> None:
-        self._glyphs: dict[tuple[Font, int], Glyph | None] = {}
+    def clear(self) -> None:
+        self._glyphs: dict[tuple[Face, int], Glyph | None] = {}
         self._x = self._y = self._shelf_height = 0
-        self.pixels[:] = 0
+        self.full = False
         self.generation += 1
 
-    def _draw(self, font: Font, number: int) -> Glyph | None:
+    def _draw(self, face: Face, number: int) -> Glyph | None:
         from .distance import distance_field
 
         fine = TEXELS_PER_EM * OVERSAMPLING
-        picture = font.coverage(number, fine)
+        picture = face.coverage(number, fine)
         if picture is None:
             return None
         coverage, left, bottom = picture
@@ -81,8 +89,9 @@ class Atlas:
     def _allocate(self, width: int, height: int) -> tuple[int, int]:
         if self._x + width > SIZE:
             self._x, self._y, self._shelf_height = 0, self.used_rows, 0
-        if self._y + height > SIZE:
-            self._clear()
+        if self._y + height > len(self.pixels):
+            self.full = True
+            raise Unavailable
         place = self._x, self._y
         self._x += width
         self._shelf_height = max(self._shelf_height, height)

@@ -1,63 +1,87 @@
-"""Fonts, through HarfBuzz. Lengths here are in ems."""
+"""Fonts, and the shaping of one line. Lengths here are in ems."""
 
 from __future__ import annotations
 
 import functools
-from importlib import resources
+import itertools
+import unicodedata
+from os import PathLike
+from pathlib import Path
 from typing import NamedTuple
 
-import numpy as np
-import uharfbuzz as hb
-from numpy.typing import NDArray
-
-_FILES = {"normal": "Inter-Regular.otf", "bold": "Inter-SemiBold.otf"}
+from . import fallback
+from .face import Face
 
 
 class Run(NamedTuple):
-    """One shaped line: each glyph's number and place along the baseline, y up."""
+    """One shaped line: each glyph's face, number and place, y up. Number 0 is a missing glyph."""
 
-    glyphs: tuple[tuple[int, float, float], ...]
+    glyphs: tuple[tuple[Face, int, float, float], ...]
     width: float
 
 
 class Font:
-    def __init__(self, data: bytes) -> None:
-        face = hb.Face(hb.Blob(data))
-        self._font = hb.Font(face)
-        self._units = face.upem
-        extents = self._font.get_font_extents("ltr")
-        self.middle: float = (extents.ascender + extents.descender) / 2 / self._units
-        """How far above the baseline the middle of a line is."""
+    """A typeface from a .ttf, .otf or .ttc file. Without a `bold` file, bold is made by thickening.
+
+    Characters that it lacks come from Inter, then from the system's fonts, or else show as a box.
+    """
+
+    def __init__(self, path: str | PathLike[str], *, bold: str | PathLike[str] | None = None) -> None:
+        regular = Face(Path(path))
+        self._weights = {
+            "normal": Shaper(regular, bold=False, made_bold=False),
+            "bold": Shaper(Face(Path(bold)) if bold else regular, bold=True, made_bold=not bold),
+        }
+
+
+class Shaper:
+    """One weight of a font."""
+
+    def __init__(self, face: Face, bold: bool, made_bold: bool) -> None:
+        self.face = face
+        self._bold, self._made_bold = bold, made_bold
         self.shape = functools.lru_cache(maxsize=4096)(self._shape)
 
-    def coverage(self, glyph: int, pixels_per_em: int) -> tuple[NDArray[np.uint8], int, int] | None:
-        """The glyph's picture, bottom row first, with its left and bottom edge. `None` if it is blank."""
-        raster = hb.RasterDraw()
-        scale = pixels_per_em / self._units
-        raster.transform = (scale, 0, 0, scale, 0, 0)
-        raster.draw_glyph(self._font, glyph)
-        image = raster.render()
-        if image is None or not (box := image.extents).width or not box.height:
-            return None
-        rows = np.frombuffer(image.buffer, np.uint8).reshape(box.height, box.stride)
-        return rows[:, : box.width], box.x_origin, box.y_origin
+    def thickens(self, face: Face) -> bool:
+        """Whether glyphs of that face have to be made bold."""
+        return self._made_bold if face is self.face else self._bold and face is not self._inter()
+
+    def _inter(self) -> Face:
+        return inter()._weights["bold" if self._bold else "normal"].face
 
     def _shape(self, text: str) -> Run:
-        if not text:
-            return Run((), 0.0)
-        buffer = hb.Buffer()
-        buffer.add_codepoints([ord(character) for character in text])
-        buffer.guess_segment_properties()
-        hb.shape(self._font, buffer)
-        glyphs, pen = [], 0
-        for info, place in zip(buffer.glyph_infos, buffer.glyph_positions, strict=True):
-            glyphs.append(
-                (info.codepoint, (pen + place.x_offset) / self._units, place.y_offset / self._units)
-            )
-            pen += place.x_advance
-        return Run(tuple(glyphs), pen / self._units)
+        faces: list[Face] = []
+        for character in text:
+            faces.append(self._face_for(character, faces[-1] if faces else self.face))
+        glyphs, pen, start = [], 0.0, 0
+        for face, same in itertools.groupby(faces):
+            end = start + len(list(same))
+            shaped, pen = face.shape(text[start:end], pen)
+            glyphs += shaped
+            start = end
+        return Run(tuple(glyphs), pen)
+
+    def _face_for(self, character: str, previous: Face) -> Face:
+        # Marks, joiners and spaces stay with what they follow, which keeps words and direction whole.
+        if not character.isascii() or character == " ":
+            category = unicodedata.category(character)
+            if (
+                category == "Cf"
+                or (category[0] in "MZ" and previous.glyph_of(character))
+                or _is_selector(character)
+            ):
+                return previous
+        for face in (self.face, self._inter()):
+            if face.glyph_of(character):
+                return face
+        return fallback.face_with(character) or self._inter()
+
+
+def _is_selector(character: str) -> bool:
+    return "\ufe00" <= character <= "\ufe0f"
 
 
 @functools.cache
-def inter(weight: str) -> Font:
-    return Font((resources.files(__package__) / "fonts" / _FILES[weight]).read_bytes())
+def inter() -> Font:
+    folder = Path(__file__).parent / "fonts"
+    return Font(folder / "Inter-Regular.otf", bold=folder / "Inter-SemiBold.otf")

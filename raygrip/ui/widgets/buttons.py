@@ -6,36 +6,25 @@ from collections.abc import Callable
 from typing import ClassVar, Unpack
 
 from raygrip.picking import Click, PointerEvent
+from raygrip.scene import ColorLike
+from raygrip.xr import Keystroke
 
 from ..callbacks import checked
 from ..geometry import Rect
 from ..painter import Painter
 from ..style import StyleOptions
-from .control import Control
-from .label import Label
+from ..theme import Theme
+from .control import Control, ValueControl, activates
+from .label import Captioned, Label
+
+MARK = 32.0
+"""The side of a checkbox or a radio button."""
 
 
-class _Captioned(Control):
-    def __init__(self, text: str, disabled: bool, name: str | None, style: StyleOptions) -> None:
-        self._label = Label(text)
-        super().__init__(self._label, disabled=disabled, name=name, **style)
+class Button(Captioned, Control):
+    """Calls `on_click()` when it is clicked. A `primary` one has the theme's accent."""
 
-    def __repr__(self) -> str:
-        return f"<{type(self).__name__} {self.text!r}>"
-
-    @property
-    def text(self) -> str:
-        return self._label.text
-
-    @text.setter
-    def text(self, text: str) -> None:
-        self._label.text = text
-
-
-class Button(_Captioned):
-    """Calls `on_click()` when it is clicked."""
-
-    _defaults: ClassVar[StyleOptions] = {
+    defaults: ClassVar[StyleOptions] = {
         "padding": (12, 24),
         "border_radius": 14,
         "justify_content": "center",
@@ -48,72 +37,107 @@ class Button(_Captioned):
         text: str,
         on_click: Callable[[], object] | None = None,
         *,
+        primary: bool = False,
         disabled: bool = False,
         name: str | None = None,
         **style: Unpack[StyleOptions],
     ) -> None:
-        self._on_click = checked(on_click, "on_click")
-        super().__init__(text, disabled, name, style)
+        self._on_click, self._primary = checked(on_click, "on_click"), primary
+        self._label = Label(text)
+        super().__init__(self._label, disabled=disabled, name=name, **style)
 
-    def _handle(self, event: PointerEvent) -> None:
+    def handle(self, event: PointerEvent) -> None:
         if isinstance(event, Click) and self._on_click:
             self._on_click()
 
-    def _paint(self, painter: Painter) -> None:
-        style, theme = self._style, painter.theme
-        painter.box(
-            self._rect,
-            self._lit(style.background or theme.control, theme.panel),
-            radius=style.border_radius,
-            border=style.border_width,
-            border_color=style.border_color or theme.outline,
-        )
+    def handle_key(self, stroke: Keystroke) -> None:
+        if activates(stroke) and self._on_click:
+            self._on_click()
+
+    def _colors(self, theme: Theme) -> tuple[ColorLike, ColorLike]:
+        fill = self._style.background or (theme.accent if self._primary else theme.control)
+        return self.tint(fill), self._style.border_color or theme.outline
+
+    def _ink(self, theme: Theme) -> ColorLike | None:
+        return self._style.color or (theme.accent_text if self._primary else None)
 
 
-class Toggle(_Captioned):
-    """A switch with a caption. A click flips `value`, and calls `on_change(value)`."""
-
-    _TRACK = (64.0, 36.0)
-    _defaults: ClassVar[StyleOptions] = {"padding": (6, _TRACK[0] + 16, 6, 0), "justify_content": "center"}
-
+class _Switch(Captioned, ValueControl[bool]):
     def __init__(
         self,
         text: str,
         value: bool = False,
         *,
         on_change: Callable[[bool], object] | None = None,
+        on_commit: Callable[[bool, bool], object] | None = None,
         disabled: bool = False,
         name: str | None = None,
         **style: Unpack[StyleOptions],
     ) -> None:
-        self._value = bool(value)
-        self._on_change = checked(on_change, "on_change", "value")
-        super().__init__(text, disabled, name, style)
+        self._label = Label(text)
+        super().__init__(
+            self._label,
+            value=value,
+            on_change=on_change,
+            on_commit=on_commit,
+            disabled=disabled,
+            name=name,
+            style=style,
+        )
 
-    @property
-    def value(self) -> bool:
-        """Setting it calls nothing."""
-        return self._value
-
-    @value.setter
-    def value(self, value: bool) -> None:
-        self._value = bool(value)
-        self._repaint()
-
-    def _handle(self, event: PointerEvent) -> None:
+    def handle(self, event: PointerEvent) -> None:
         if isinstance(event, Click):
-            self.value = not self._value
-            if self._on_change:
-                self._on_change(self._value)
+            self._choose(not self._value)
 
-    def _paint(self, painter: Painter) -> None:
-        super()._paint(painter)
+    def handle_key(self, stroke: Keystroke) -> None:
+        if activates(stroke):
+            self._choose(not self._value)
+
+    def _checked(self, value: bool) -> bool:
+        if value not in (True, False):
+            raise TypeError(f"A {type(self).__name__}'s value must be True or False, not {value!r}.")
+        return bool(value)
+
+
+class Toggle(_Switch):
+    """A caption with a switch after it. A click flips `value`."""
+
+    _TRACK = (64.0, 36.0)
+    defaults: ClassVar[StyleOptions] = {"padding": (7, _TRACK[0] + 16, 7, 0), "justify_content": "center"}
+
+    def paint(self, painter: Painter) -> None:
         (width, height), theme = self._TRACK, painter.theme
-        track = Rect(
-            self._rect.x + self._rect.width - width, self._rect.center[1] - height / 2, width, height
+        track = Rect(painter.rect.width - width, painter.rect.center[1] - height / 2, width, height)
+        painter.box(track, self.tint(theme.accent if self._value else theme.outline), radius=height)
+        paint_knob(
+            self,
+            painter,
+            Rect(track.x + (width - height) * self._value, track.y, height, height).inset(4, 4, 4, 4),
         )
-        painter.box(
-            track, self._lit(theme.accent if self._value else theme.outline, theme.panel), radius=height
-        )
-        knob = Rect(track.x + (width - height) * self._value, track.y, height, height).inset(4, 4, 4, 4)
-        painter.box(knob, self._lit(theme.text, theme.panel), radius=height)
+
+
+class Checkbox(_Switch):
+    """A box with a caption after it. A click flips `value`."""
+
+    defaults: ClassVar[StyleOptions] = {"padding": (7, 0, 7, MARK + 14), "justify_content": "center"}
+
+    def paint(self, painter: Painter) -> None:
+        box = paint_mark(self, painter, self._value, radius=9)
+        if self._value:
+            tick = [(box.x + x, box.y + y) for x, y in ((8.5, 16.5), (14, 22), (23.5, 10.5))]
+            painter.line(tick, self._dimmed(painter.theme.accent_text), width=3.5)
+
+
+def paint_mark(control: Control, painter: Painter, on: bool, radius: float) -> Rect:
+    theme, box = painter.theme, Rect(0, painter.rect.center[1] - MARK / 2, MARK, MARK)
+    fill, outline = (
+        control.tint(theme.accent if on else theme.field),
+        control.tint(theme.faded(theme.muted_text, 0.35)),
+    )
+    painter.box(box, fill, radius=radius, border=0 if on else 2, border_color=outline)
+    return box
+
+
+def paint_knob(control: Control, painter: Painter, knob: Rect) -> None:
+    painter.box(knob.moved(0, 1.5), (0, 0, 0, 0.55), radius=knob.height, blur=3)
+    painter.box(knob, control._dimmed(painter.theme.accent_text), radius=knob.height)

@@ -2,24 +2,25 @@
 
 from __future__ import annotations
 
+import math
 from typing import Unpack
 
-from raygrip.picking.components import is_disabled
+from raygrip.scene import ColorLike
 
 from ..painter import Painter
 from ..style import StyleOptions
-from ..text.font import Font, inter
-from ..text.wrapping import LINE_HEIGHT, widest_word, wrap
+from ..text.wrapping import LINE_HEIGHT, widest_word
+from ..theme import Theme
 from ..widget import Widget
-
-_SHARE_BEFORE = {"left": 0.0, "center": 0.5, "right": 1.0}
 
 
 class Label(Widget):
-    """Plain text, never read as markup. It wraps where it has to."""
+    """Plain text, never read as markup. It wraps where it has to. `muted` gives it a quieter colour."""
 
-    def __init__(self, text: str = "", *, name: str | None = None, **style: Unpack[StyleOptions]) -> None:
-        self._text = _checked(text)
+    def __init__(
+        self, text: str = "", *, muted: bool = False, name: str | None = None, **style: Unpack[StyleOptions]
+    ) -> None:
+        self._text, self._muted = check_text(text), muted
         super().__init__(name=name, **style)
 
     def __repr__(self) -> str:
@@ -31,37 +32,48 @@ class Label(Widget):
 
     @text.setter
     def text(self, text: str) -> None:
-        if _checked(text) != self._text:
+        if check_text(text) != self._text:
             self._text = text
-            self._invalidate()
+            self.relayout()
 
-    def _font(self) -> tuple[Font, float]:
-        size = self._inherited("font_size") or self._mounted().theme.font_size
-        return inter(self._inherited("font_weight") or "normal"), size
+    def paint(self, painter: Painter) -> None:
+        painter.text(self._text, painter.content._replace(height=1e-9))  # from the top, however tall it is
+
+    def _shown_text(self) -> str:
+        return self._text
+
+    def _ink(self, theme: Theme) -> ColorLike | None:
+        return self._style.color or (theme.muted_text if self._muted else None)
 
     def _content_width(self, narrowest: bool) -> float:
-        font, size = self._font()
-        return size * (
-            widest_word(font, self._text) if narrowest else max(r.width for r in wrap(font, self._text))
-        )
+        style = self._type()
+        if narrowest:
+            return 0.0 if style.ellipsis else widest_word(style.shaper, self._text) * style.size
+        return max(run.width for run in style.lines(self._text, math.inf)) * style.size
 
     def _content_height(self, width: float) -> float:
-        font, size = self._font()
-        return len(wrap(font, self._text, width / size)) * LINE_HEIGHT * size
-
-    def _paint(self, painter: Painter) -> None:
-        super()._paint(painter)
-        (font, size), inner = self._font(), self._rect.inset(*self._insets())
-        color = self._inherited("color") or painter.theme.text
-        if is_disabled(self.entity):
-            color = painter.theme.muted_text
-        share = _SHARE_BEFORE[self._inherited("text_align") or "left"]
-        for number, run in enumerate(wrap(font, self._text, inner.width / size)):
-            x = inner.x + (inner.width - run.width * size) * share
-            painter.text(font, run, x, inner.y + (number + 0.5) * LINE_HEIGHT * size, size, color)
+        style = self._type()
+        return len(style.lines(self._text, width)) * LINE_HEIGHT * style.size
 
 
-def _checked(text: str) -> str:
+def check_text(text: str) -> str:
     if not isinstance(text, str):
         raise TypeError(f"Text must be a string, not {text!r}. Write str(value), or an f-string.")
     return text
+
+
+class Captioned(Widget):
+    """A widget whose `text` is that of a label in it."""
+
+    _label: Label
+
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__} {self.text!r}>"
+
+    @property
+    def text(self) -> str:
+        return self._label.text
+
+    @text.setter
+    def text(self, text: str) -> None:
+        self._label.text = text

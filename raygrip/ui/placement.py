@@ -1,0 +1,115 @@
+"""Components that keep a panel, or any other entity, where the user can see it."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass, field
+
+from raygrip import checks
+from raygrip.ecs import Component, Entity, Time, World
+from raygrip.picking import Pressed
+from raygrip.scene import GlobalTransform, Quat, Transform, Vec3
+from raygrip.xr import Origin, Side
+from raygrip.xr.input import SIDES
+
+CATCH_UP = 0.25
+"""The time constant with which a follower glides to its place."""
+
+
+@dataclass(frozen=True)
+class FaceUser(Component):
+    """Turns the entity's +Z towards the head. An `upright` one only turns about the vertical."""
+
+    upright: bool = True
+    requires = (Transform,)
+
+
+@dataclass
+class FollowHead(Component):
+    """Keeps the entity before the user, lazily, so that it can be pointed at and looked past.
+
+    It stays put until the user has turned `slack_deg` away or walked off, and while it is pressed.
+    `height` is measured from the eyes.
+    """
+
+    distance: float = 1.2
+    height: float = field(default=-0.1, kw_only=True)
+    slack_deg: float = field(default=25.0, kw_only=True)
+    requires = (Transform,)
+
+    def __post_init__(self) -> None:
+        checks.positive(self.distance, "distance")
+        checks.number(self.height, "height")
+        checks.number(self.slack_deg, "slack_deg", 0, 180)
+        self._gliding = self._started = False
+
+    def for_entity(self, entity: Entity) -> FollowHead:
+        return (
+            FollowHead(self.distance, height=self.height, slack_deg=self.slack_deg) if self._started else self
+        )
+
+    def _follow(self, entity: Entity, head: GlobalTransform, seconds: float) -> None:
+        heading = _heading(head.rotation)
+        wanted, current = (
+            heading * self.distance + (0, self.height, 0),
+            entity[GlobalTransform].position - head.position,
+        )
+        level = current * (1, 0, 1)
+        strayed = (
+            abs(level.length - self.distance) > 0.3 * self.distance or abs(current.y - self.height) > 0.25
+        )
+        self._gliding |= strayed or heading.angle_deg(level) > self.slack_deg
+        if not self._started or not level.length:
+            offset = wanted
+        elif self._gliding and Pressed not in entity:
+            # Around the user, not through them.
+            share = 1 - math.exp(-seconds / CATCH_UP)
+            turn = (bearing_deg(heading) - bearing_deg(level) + 180) % 360 - 180
+            reach = level.length + (self.distance - level.length) * share
+            offset = Quat.from_euler(yaw_deg=bearing_deg(level) + turn * share).forward * reach
+            offset += (0, current.y + (self.height - current.y) * share, 0)
+        else:
+            return
+        self._started, self._gliding = True, offset.distance(wanted) > 0.01
+        entity[Transform].set_world_pose(head.position + offset, Quat.looking(offset))
+
+
+@dataclass(frozen=True)
+class OnWrist(Component):
+    """Makes the entity a child of a hand, standing on its wrist, and hidden while that is not tracked."""
+
+    side: Side = "left"
+    requires = (Transform,)
+
+    def __post_init__(self) -> None:
+        checks.one_of(self.side, SIDES, "side")
+
+    def on_insert(self, entity: Entity) -> None:
+        # The grip pose leans back by about 60 degrees from where the hand points.
+        level, transform = Quat.from_euler(pitch_deg=-60), entity[Transform]
+        transform.position, transform.rotation = (
+            level * (0, 0.11, 0.05),
+            level * Quat.from_euler(pitch_deg=-40),
+        )
+        entity.parent = entity.world.resource(Origin).hand(self.side)
+
+
+def bearing_deg(direction: Vec3) -> float:
+    """The yaw that points -Z along the direction."""
+    return math.degrees(math.atan2(-direction.x, -direction.z))
+
+
+def _heading(head: Quat) -> Vec3:
+    """Level, and steady also when the user looks straight up or down."""
+    forward = head.forward
+    return Quat.from_euler(yaw_deg=bearing_deg(forward - head * (0, 1, 0) * forward.y)).forward
+
+
+def place_entities(world: World) -> None:
+    head, seconds = world.resource(Origin).head[GlobalTransform], world.resource(Time).real_delta
+    for entity, follower, _ in world.query(Entity, FollowHead, Transform):
+        follower._follow(entity, head, seconds)
+    for facing, transform, frame in world.query(FaceUser, Transform, GlobalTransform):
+        away = (frame.position - head.position) * (1, not facing.upright, 1)
+        if away.length > 1e-6 and away.angle_deg(frame.rotation.forward) > 1e-3:
+            transform.set_world_pose(frame.position, Quat.looking(away))

@@ -1,0 +1,95 @@
+"""Takes pointer events and keys to the controls that they are for."""
+
+from __future__ import annotations
+
+from raygrip.ecs import Entity, On, With, World
+from raygrip.picking import (
+    Cancel,
+    Enter,
+    Leave,
+    Modality,
+    PointerButton,
+    PointerEvent,
+    Press,
+    Release,
+    Scroll,
+)
+from raygrip.picking.components import is_disabled
+from raygrip.xr import Input
+
+from .focus import Focus
+from .surface import Surface
+from .widget import Node, Widget
+from .widgets.control import Control
+from .widgets.dialog import OpenDialogs
+from .widgets.keyboard import VirtualKeyboard
+from .widgets.scrolling import ScrollView
+
+
+def route_pointer_event(on: On[PointerEvent]) -> None:
+    """It acts on the first hop, so that no observer of the user's can keep a release from a control."""
+    event = on.event
+    if on.entity is not on.original or getattr(event, "button", None) is PointerButton.SQUEEZE:
+        return
+    node = on.entity.get(Node)
+    lineage = list(node.widget._lineage()) if node else []
+    controls = [widget for widget in lineage if isinstance(widget, Control)]
+    if isinstance(event, Press) and not (lineage and isinstance(lineage[-1], VirtualKeyboard)):
+        on.world.resource(Focus).move_to(next((control for control in controls if control.focusable), None))
+    if isinstance(event, Enter | Leave):
+        controls = [control for control in controls[:1] if control.entity is on.entity]
+    for control in controls if isinstance(event, Scroll) else controls[:1]:
+        if control._surface is None or (
+            is_disabled(control.entity) and not isinstance(event, Release | Cancel)
+        ):
+            continue
+        if control._ticks_on_hover and isinstance(event, Enter | Press):
+            control._feel(event.pointer, "hover" if isinstance(event, Enter) else "press")
+        if control.handle(event):
+            break
+
+
+def route_keys(world: World) -> None:
+    focus, dialogs = world.resource(Focus), world.resource(OpenDialogs)
+    for stroke in world.resource(Input).typed:
+        keep_in_bounds(world)
+        if stroke.key == "tab":
+            _tab(world, focus, -1 if stroke.shift else 1)
+        elif (
+            stroke.key == "escape" and not focus.shown and (shown := [d for d in dialogs if d.entity.visible])
+        ):
+            shown[-1].close()
+        else:
+            focus.send(stroke)
+
+
+def keep_in_bounds(world: World) -> None:
+    """Confine pointers to an open dialog, and take the focus from a control that can no longer have it."""
+    dialogs = [dialog.entity for dialog in world.resource(OpenDialogs) if dialog.entity.visible]
+    keyboards = world.query(Entity, filters=[With[VirtualKeyboard]])
+    world.resource(Modality).roots = {dialogs[-1], *keyboards} if dialogs else None
+    focus = world.resource(Focus)
+    if focus.control is not None and not _operable(world, focus.control):
+        focus.move_to(None)
+
+
+def _operable(world: World, widget: Widget) -> bool:
+    return (
+        widget._surface is not None
+        and widget.entity.visible
+        and not is_disabled(widget.entity)
+        and world.resource(Modality).allows(widget.entity)
+    )
+
+
+def _tab(world: World, focus: Focus, direction: int) -> None:
+    widgets = (widget for surface in world.query(Surface) for widget in surface.stack)
+    order = [w for w in widgets if isinstance(w, Control) and w.focusable and _operable(world, w)]
+    if not order:
+        return
+    place = order.index(focus.control) + direction if focus.control in order else min(direction, 0)
+    control = order[place % len(order)]
+    for ancestor in control._lineage():
+        if isinstance(ancestor, ScrollView):
+            ancestor.scroll_to(control)
+    focus.move_to(control, shown=True)

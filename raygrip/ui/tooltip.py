@@ -1,0 +1,71 @@
+"""Hints that appear where a pointer rests."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+
+from raygrip.checks import number
+from raygrip.ecs import Entity, Time, World
+from raygrip.picking import HoverMap, Intangible, Pressed
+from raygrip.scene import GlobalTransform, Quat, Transform
+from raygrip.xr import Origin
+
+from .widgets.label import Label, check_text
+from .widgets.panel import Panel
+
+CLEARANCE = 34.0
+"""Pixels between the pointer and the tooltip above it."""
+
+
+@dataclass(frozen=True)
+class Tooltip:
+    """A component for any entity, or `widget.attach(ui.Tooltip(...))`. It is never picked.
+
+    It shows once a pointer has rested on the entity or a descendant for `delay` seconds, until that
+    presses or leaves.
+    """
+
+    text: str
+    delay: float = field(default=0.5, kw_only=True)
+
+    def __post_init__(self) -> None:
+        check_text(self.text)
+        number(self.delay, "delay", low=0)
+
+
+@dataclass
+class _Visit:
+    tooltip: Tooltip
+    since: float
+    panel: Entity | None = None
+
+
+class Tooltips:
+    def __init__(self) -> None:
+        self._visits: dict[Entity, _Visit] = {}
+
+    def update(self, world: World) -> None:
+        now, resting = world.resource(Time).real_elapsed, {}
+        for hover in world.resource(HoverMap).values():
+            for entity, hit in hover.items():
+                owner = next((ancestor for ancestor in entity.lineage() if Tooltip in ancestor), None)
+                if owner is not None and owner.visible and Pressed not in owner:
+                    resting[owner] = hit.point
+        for owner, visit in list(self._visits.items()):
+            if owner not in resting or owner[Tooltip] != visit.tooltip:
+                del self._visits[owner]
+                if visit.panel is not None:
+                    visit.panel.despawn()
+                if owner in resting:  # new text needs no new wait
+                    self._visits[owner] = _Visit(owner[Tooltip], visit.since)
+        for owner, point in resting.items():
+            visit = self._visits.setdefault(owner, _Visit(owner[Tooltip], now))
+            head = world.resource(Origin).head[GlobalTransform].position
+            if visit.panel is None and now - visit.since >= visit.tooltip.delay and point != head:
+                panel = Panel(
+                    Label(visit.tooltip.text), on_top=True, padding=(8, 16), border_radius=12, max_width=440
+                )
+                visit.panel = world.spawn(panel, Intangible(), name="tooltip")
+                rotation, scale = Quat.looking(point - head), point.distance(head) / 1.2
+                lift = (CLEARANCE + panel.rect.height / 2) * 0.001 * scale
+                visit.panel.insert(Transform(point + rotation * (0, lift, 0), rotation, scale))

@@ -1,0 +1,81 @@
+"""A question that must be answered first."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import ClassVar, Unpack
+
+from raygrip.ecs import Entity
+from raygrip.picking import Pointer, PointerButton
+
+from ..callbacks import checked
+from ..placement import FollowHead
+from ..style import StyleOptions
+from ..widget import Widget
+from .buttons import Button
+from .containers import Row
+from .label import Label
+from .panel import Panel
+
+
+class OpenDialogs(list["Dialog"]):
+    """A resource. The last is the one that can be operated."""
+
+
+class Dialog(Panel):
+    """Spawn it, and it opens before the user. Until it closes, pointers and keys reach nothing else.
+
+    Strings among its content become text. Each button closes it and calls `on_close` with that
+    button's text. The last is the primary one. Escape closes it with `None`.
+    """
+
+    defaults: ClassVar[StyleOptions] = {**Panel.defaults, "width": 560, "padding": 32}
+
+    def __init__(
+        self,
+        title: str,
+        *content: Widget | str,
+        buttons: Sequence[str] = ("OK",),
+        on_close: Callable[[str | None], object] | None = None,
+        name: str | None = None,
+        **style: Unpack[StyleOptions],
+    ) -> None:
+        self._on_close = checked(on_close, "on_close", "answer")
+        self._closed = False
+        self.answer: str | None = None
+        answers = [buttons] if isinstance(buttons, str) else list(buttons)
+        choices = [
+            Button(text, partial(self.close, text), primary=text is answers[-1], min_width=130)
+            for text in answers
+        ]
+        super().__init__(
+            Label(title, font_size=32, font_weight="bold"),
+            *(Label(part, muted=True) if isinstance(part, str) else part for part in content),
+            *([Row(*choices, justify_content="end", flex_wrap="wrap", margin=(12, 0, 0))] if choices else []),
+            on_top=True,
+            name=name,
+            **style,
+        )
+
+    def close(self, answer: str | None = None) -> None:
+        """Despawn it, and call `on_close`. Only the first call counts."""
+        if not self._closed:
+            self._closed, self.answer = True, answer
+            self.entity.despawn()
+            if self._on_close:
+                self._on_close(answer)
+
+    def on_add(self, entity: Entity) -> None:
+        super().on_add(entity)
+        dialogs = entity.world.resource(OpenDialogs)
+        entity.insert(
+            FollowHead(max(0.5, 1.0 - 0.08 * len(dialogs)), height=-0.05, slack_deg=40), overwrite=False
+        )
+        dialogs.append(self)
+        for pointer in entity.world.query(Pointer):
+            pointer.cancel(PointerButton.SELECT)
+
+    def on_remove(self, entity: Entity) -> None:
+        super().on_remove(entity)
+        entity.world.resource(OpenDialogs).remove(self)

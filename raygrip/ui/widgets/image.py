@@ -1,0 +1,57 @@
+"""Pictures on panels."""
+
+from __future__ import annotations
+
+from typing import Unpack
+
+import numpy as np
+from numpy.typing import NDArray
+
+from raygrip.scene.bitmap import Bitmap, ImageLike
+
+from ..geometry import Rect
+from ..painter import Painter
+from ..style import StyleOptions
+from ..widget import Widget
+
+
+class Image(Widget):
+    """A file, or a grey, RGB or RGBA array, which is copied. It keeps its proportions in the room it gets."""
+
+    def __init__(
+        self, source: ImageLike | Bitmap, *, name: str | None = None, **style: Unpack[StyleOptions]
+    ) -> None:
+        self._bitmap = _as_bitmap(source)
+        super().__init__(name=name, **style)
+
+    @property
+    def pixels(self) -> NDArray[np.uint8]:
+        """RGBA, read-only."""
+        return self._bitmap.pixels
+
+    def update(self, source: ImageLike | Bitmap) -> None:
+        """Show another picture. One of the same size needs no new layout."""
+        before, self._bitmap = self._bitmap, _as_bitmap(source)
+        self.repaint() if before.size == self._bitmap.size else self.relayout()
+
+    def paint(self, painter: Painter) -> None:
+        room, (width, height) = painter.content, self._bitmap.size
+        scale = min(room.width / width, room.height / height)
+        x, y = room.center
+        fitted = Rect(x - width * scale / 2, y - height * scale / 2, width * scale, height * scale)
+        painter.image(fitted, self._bitmap, radius=max(0.0, self._style.border_radius - room.x))
+
+    def _content_width(self, narrowest: bool) -> float:
+        (width, height), insets = self._bitmap.size, self._insets()
+        if narrowest:
+            return 0.0
+        if isinstance(self._style.height, float):
+            return max(0.0, self._style.height - insets.top - insets.bottom) * width / height
+        return width
+
+    def _content_height(self, width: float) -> float:
+        return width * self._bitmap.size[1] / self._bitmap.size[0]
+
+
+def _as_bitmap(source: ImageLike | Bitmap) -> Bitmap:
+    return source if isinstance(source, Bitmap) else Bitmap(source)

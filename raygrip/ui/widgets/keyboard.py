@@ -1,0 +1,150 @@
+"""The keyboard and number pad that open in the world for a text input."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable
+from functools import partial
+from typing import ClassVar
+
+from raygrip.ecs import Entity
+from raygrip.scene import GlobalTransform, Quat, Transform
+from raygrip.xr import Keyboard, Keystroke, Origin
+
+from ..focus import Focus
+from ..style import StyleOptions
+from ..widget import Widget
+from .buttons import Button
+from .containers import Row
+from .panel import Panel
+
+KEY, GAP = 60.0, 6.0
+LOWEST_DEG = -38.0
+"""The keyboard's top edge is never further below the eyes than this."""
+
+_LETTERS = ("1234567890", "qwertyuiop", "asdfghjkl", "zxcvbnm,.")
+_SYMBOLS = ("!@#$%^&*()", "`~-_=+[]{}", "\\|;:'\"<>/", "?°µ±²€£,.")
+
+
+class _Key(Button):
+    focusable = False
+    defaults: ClassVar[StyleOptions] = {
+        **Button.defaults,
+        "padding": 0,
+        "height": KEY,
+        "border_radius": 11,
+        "font_weight": "normal",
+        "font_size": 26,
+    }
+
+
+class VirtualKeyboard(Panel):
+    """Its keys send what physical ones would, and pressing it leaves the focus where it is."""
+
+    def __init__(self, layout: str) -> None:
+        self._characters: list[list[_Key]] = []
+        self._shifted = self._symbols = False
+        rows = self._number_rows() if layout == "number" else self._text_rows()
+        super().__init__(
+            *(Row(*row, gap=GAP, justify_content="center") for row in rows),
+            on_top=True,
+            name="keyboard",
+            padding=14,
+            gap=GAP,
+        )
+
+    def _number_rows(self) -> list[list[Widget]]:
+        sides = (
+            self._editing("⌫", "backspace", 1.5),
+            self._editing("←", "left", 1.5),
+            self._editing("→", "right", 1.5),
+            self._enter(1.5),
+        )
+        return [
+            [*map(self._character, digits), side]
+            for digits, side in zip(("789", "456", "123", "-0."), sides, strict=True)
+        ]
+
+    def _text_rows(self) -> list[list[Widget]]:
+        self._characters = digits, top, middle, bottom = [list(map(self._character, row)) for row in _LETTERS]
+        self._shift_key, self._symbols_key = (
+            _key("⇧", self._toggle_shift, 1.5),
+            _key("#+=", self._toggle_symbols, 1.5),
+        )
+        copy, paste = self._editing("Copy", "copy", 1.5), _key("Paste", self._paste, 1.5)
+        space = _key("Space", partial(self._send, Keystroke(text=" ")), 5)
+        return [
+            [*digits, self._editing("⌫", "backspace", 1.5)],
+            [*top, copy],
+            [*middle, self._enter(2.5)],
+            [self._shift_key, *bottom, self._editing("All", "select_all", 1)],
+            [
+                self._symbols_key,
+                paste,
+                space,
+                self._editing("←", "left", 1.75),
+                self._editing("→", "right", 1.75),
+            ],
+        ]
+
+    def _character(self, text: str) -> _Key:
+        key: _Key = _key(text, lambda: self._type_text(key.text), 1)
+        return key
+
+    def _editing(self, text: str, name: str, units: float) -> _Key:
+        return _key(text, partial(self._send, Keystroke(name)), units)
+
+    def _enter(self, units: float) -> _Key:
+        return _key("Enter", partial(self._send, Keystroke("enter")), units, primary=True)
+
+    def _send(self, stroke: Keystroke) -> None:
+        Focus.of(self.entity).send(stroke)
+
+    def _paste(self) -> None:
+        self._send(Keystroke("paste", self.entity.world.resource(Keyboard).clipboard))
+
+    def _type_text(self, text: str) -> None:
+        if self._shifted:
+            self._toggle_shift()
+        self._send(Keystroke(text=text))
+
+    def _toggle_shift(self) -> None:
+        self._shifted, self._symbols = not self._shifted, False
+        self._relabel()
+
+    def _toggle_symbols(self) -> None:
+        self._shifted, self._symbols = False, not self._symbols
+        self._relabel()
+
+    def _relabel(self) -> None:
+        for keys, characters in zip(self._characters, _SYMBOLS if self._symbols else _LETTERS, strict=True):
+            for key, character in zip(keys, characters, strict=True):
+                key.text = character.upper() if self._shifted else character
+        for key, on in ((self._shift_key, self._shifted), (self._symbols_key, self._symbols)):
+            key._primary = on
+            key.repaint()
+            key._label.repaint()
+
+
+def _key(text: str, on_click: Callable[[], object], units: float, primary: bool = False) -> _Key:
+    return _Key(text, on_click, primary=primary, width=units * (KEY + GAP) - GAP)
+
+
+def open_keyboard(field: Widget, layout: str) -> Entity:
+    """Just under the field's panel as the user sees it, facing them, and always the same size to the eye."""
+    world, surface = field.entity.world, field._mounted()
+    head, plane = world.resource(Origin).head[GlobalTransform], surface.plane()
+    towards = (
+        plane.to_world(field.rect.center[0], surface.root.rect.height) - head.position if plane else None
+    )
+    if towards is None or towards.length < 0.01:
+        towards = head.rotation.forward
+    distance = max(0.45, min(1.1, 0.9 * towards.length))
+    scale = distance / 1.1
+    keyboard = VirtualKeyboard(layout)
+    rows = len(keyboard.children)
+    half_height_deg = math.degrees(math.atan((rows * (KEY + GAP) + 28) / 2 * 0.001 / 1.1))
+    top_deg = max(LOWEST_DEG, math.degrees(math.atan2(towards.y, math.hypot(towards.x, towards.z))) - 1)
+    yaw_deg = math.degrees(math.atan2(-towards.x, -towards.z))
+    rotation = Quat.from_euler(yaw_deg=yaw_deg, pitch_deg=top_deg - half_height_deg)
+    return world.spawn(keyboard, Transform(head.position + rotation.forward * distance, rotation, scale))

@@ -1,0 +1,179 @@
+"""A live line plot."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from typing import ClassVar, Unpack
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from raygrip import checks
+from raygrip.scene import ColorLike
+from raygrip.scene.color import as_color
+from raygrip.scene.columns import Floats
+
+from ..geometry import Rect
+from ..painter import Painter
+from ..style import StyleOptions
+from ..theme import Theme
+from ..widget import Widget
+from .label import check_text
+
+PALETTE = ("#4c8dff", "#f08c2e", "#25b08a", "#e2568c", "#9b7bf0", "#b5a226")
+
+
+class Plot(Widget):
+    """Lines through the latest `capacity` samples. An end of the y axis that is not given follows the data.
+
+    `labels` names the lines in a legend. A value that is not finite leaves a gap.
+    """
+
+    defaults: ClassVar[StyleOptions] = {
+        "height": 220,
+        "min_width": 240,
+        "padding": (22, 16),
+        "border_radius": 14,
+    }
+
+    def __init__(
+        self,
+        labels: Sequence[str] = (),
+        *,
+        min: float | None = None,
+        max: float | None = None,
+        capacity: int = 500,
+        colors: Sequence[ColorLike] = PALETTE,
+        name: str | None = None,
+        **style: Unpack[StyleOptions],
+    ) -> None:
+        self._labels = [check_text(label) for label in ([labels] if isinstance(labels, str) else labels)]
+        self._min, self._max = (
+            None if end is None else checks.number(end, what) for end, what in ((min, "min"), (max, "max"))
+        )
+        if self._min is not None and self._max is not None and self._min >= self._max:
+            raise ValueError(
+                f"A plot's min must be below its max, but they are {self._min:g} and {self._max:g}."
+            )
+        self._capacity = checks.count(capacity, "capacity", low=2)
+        self._line_colors = [
+            as_color(color) for color in ([colors] if isinstance(colors, str) else colors or PALETTE)
+        ]
+        self._values: Floats = np.empty((0, len(self._labels) or 1))
+        self._x: Floats | None = None
+        super().__init__(name=name, **style)
+
+    @property
+    def values(self) -> Floats:
+        """A copy of the samples, oldest first, with a column for each line."""
+        return self._values.copy()
+
+    def append(self, *values: float) -> None:
+        """Add one sample, with a value for each line. The oldest goes when there are too many."""
+        sample = self._table([values], keep_lines=len(self._values) > 0)
+        self._values = (
+            np.concatenate([self._values[1 - self._capacity :], sample]) if len(self._values) else sample
+        )
+        self._x = None
+        self.repaint()
+
+    def update(self, values: ArrayLike, x: ArrayLike | None = None) -> None:
+        """Show these samples instead, however many: (n,) or (n, lines), spaced by `x` or evenly."""
+        table = self._table(values, keep_lines=False)
+        places = np.arange(len(table), dtype=np.float64) if x is None else np.array(x, np.float64)
+        if places.shape != (len(table),) or not np.isfinite(places).all() or (np.diff(places) < 0).any():
+            raise ValueError(
+                f"A plot's x must be {len(table)} finite numbers that never fall, one for each sample."
+            )
+        self._values, self._x = table, places
+        self.repaint()
+
+    def paint(self, painter: Painter) -> None:
+        theme, area = painter.theme, painter.content
+        if self._labels:
+            self._paint_legend(painter, Rect(area.x, area.y + 4, area.width, 0))
+            area = area.inset(42, 0, 0, 0)
+        low, high, ticks = self._axis(max(2, int(area.height // 48)))
+        texts = [_format(tick, ticks) for tick in ticks]
+        margin = max(map(painter.text_width, texts), default=0.0)
+        area = area.inset(0, 0, 0, margin + 12)
+
+        def height_of(values: Floats) -> Floats:
+            return area.y + area.height * (1 - np.clip((values - low) / (high - low), -10, 11))
+
+        for text, y in zip(texts, height_of(np.array(ticks)).tolist(), strict=True):
+            painter.box(
+                Rect(area.x, y - 0.75, area.width, 1.5), as_color(theme.outline).mix(theme.field, 0.4)
+            )
+            painter.text(text, Rect(painter.content.x, y, margin, 0), color=theme.muted_text, align="right")
+        x, values = _thinned(
+            self._across() * area.width, np.where(np.isfinite(self._values), self._values, np.nan), area.width
+        )
+        with painter.clipped(area.inset(-3, -3, -3, -3)):
+            for line, column in enumerate(values.T):
+                painter.line(np.column_stack([area.x + x, height_of(column)]), self._color_of(line))
+
+    def _colors(self, theme: Theme) -> tuple[ColorLike, ColorLike]:
+        return self._style.background or theme.field, self._style.border_color or theme.outline
+
+    def _color_of(self, line: int) -> ColorLike:
+        return self._line_colors[line % len(self._line_colors)]
+
+    def _paint_legend(self, painter: Painter, row: Rect) -> None:
+        x = row.x
+        with painter.clipped(painter.rect):
+            for line, label in enumerate(self._labels):
+                painter.line([(x + 2, row.y), (x + 20, row.y)], self._color_of(line), width=5)
+                painter.text(label, Rect(x + 32, row.y, painter.text_width(label), 0), align="left")
+                x += painter.text_width(label) + 56
+
+    def _table(self, values: ArrayLike, keep_lines: bool) -> Floats:
+        try:
+            table = np.array(values, np.float64)
+        except (TypeError, ValueError):
+            raise TypeError(f"A plot takes numbers, not {values!r}.") from None
+        table = table[:, None] if table.ndim == 1 else table
+        lines = self._values.shape[1] if self._labels or keep_lines else None
+        if table.ndim != 2 or not table.shape[1] or lines not in (None, table.shape[1]):
+            raise ValueError(
+                f"This plot takes samples of the shape (n, {lines or 'lines'}), not {table.shape}."
+            )
+        return table
+
+    def _across(self) -> Floats:
+        """Each sample's place from 0 to 1. Appended ones come in from the right."""
+        if self._x is None:
+            return 1 - np.arange(len(self._values))[::-1] / (self._capacity - 1)
+        return (self._x - self._x[0]) / (np.ptp(self._x) or 1) if len(self._x) else self._x
+
+    def _axis(self, most_steps: int) -> tuple[float, float, list[float]]:
+        known = self._values[np.abs(self._values) < 1e300]
+        least, most = (float(known.min()), float(known.max())) if known.size else (0.0, 1.0)
+        low, high = least if self._min is None else self._min, most if self._max is None else self._max
+        if high - low <= max(1e-12 * abs(high), 1e-300) and None in (self._min, self._max):
+            fixed = high if self._max is not None else low
+            spread = abs(fixed) / 2 if abs(fixed) > 1e-290 else 1.0
+            low, high = fixed - spread * (self._min is None), fixed + spread * (self._max is None)
+        rough = (high - low) / most_steps
+        power = 10.0 ** math.floor(math.log10(rough))
+        step = next(power * factor for factor in (1, 2, 5, 10) if power * factor >= rough * (1 - 1e-9))
+        low = math.floor(low / step + 1e-9) * step if self._min is None else low
+        high = math.ceil(high / step - 1e-9) * step if self._max is None else high
+        ticks = range(math.ceil(low / step - 1e-9), math.floor(high / step + 1e-9) + 1)
+        return low, high, [tick * step for tick in ticks]
+
+
+def _format(tick: float, ticks: list[float]) -> str:
+    """With enough digits to tell it from its neighbours."""
+    digits = next((d for d in range(5, 17) if len({f"{other:.{d}g}" for other in ticks}) == len(ticks)), 17)
+    return f"{tick:.{digits}g}".replace("-", "\N{MINUS SIGN}")
+
+
+def _thinned(x: Floats, values: Floats, width: float) -> tuple[Floats, Floats]:
+    """With far more samples than pixels, each column's least and most, so that no spike is lost."""
+    if len(x) <= 2 * width:
+        return x, values
+    starts = np.flatnonzero(np.diff(np.floor(x), prepend=-1))
+    extremes = np.stack([np.fmin.reduceat(values, starts), np.fmax.reduceat(values, starts)], axis=1)
+    return np.repeat(x[starts], 2), extremes.reshape(-1, values.shape[1])

@@ -29,7 +29,7 @@ SETTLE_FRAMES = 30
 
 
 class Driver:
-    """Runs an app on a fixed 90 Hz clock with no window, OpenGL or runtime, and acts through real picking.
+    """Runs an app on a fixed clock with no window, OpenGL, runtime or sound, and acts through real picking.
 
     The head starts at (0, 1.6, 0), and the hands at the hips, pointing at the floor. The first frame
     runs when the driver is made. An exception in the app comes out of the call that stepped it.
@@ -37,11 +37,11 @@ class Driver:
 
     __slots__ = ("_device", "app", "head", "left", "right")
 
-    def __init__(self, app: App) -> None:
+    def __init__(self, app: App, *, rate_hz: float = 90.0) -> None:
         if not isinstance(app, App):
             raise TypeError(f"A Driver needs an App, not {app!r}. Call the function that builds it.")
         self.app = app
-        self._device = ScriptedDevice()
+        self._device = ScriptedDevice(checks.number(rate_hz, "rate_hz", 4, 10_000))
         if app._open(self._device) is not self._device:
             raise DriverError("The app is running already. Close it first, or build another.")
         self.head = VirtualHead(self._device.head, app.origin)

@@ -5,11 +5,14 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from typing import Literal, TypeAlias
 
+import numpy as np
+
 from raygrip.scene import Quat, Vec3
 from raygrip.scene.columns import Floats
 
 Side: TypeAlias = Literal["left", "right"]
 SIDES: tuple[Side, Side] = ("left", "right")
+BUTTONS = ("trigger", "squeeze", "primary", "secondary", "menu", "stick_click", "trackpad_click")
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,6 +24,26 @@ class Pose:
     valid: bool = False
     tracked: bool = False
     """False where the pose is valid but only an estimate."""
+    velocity: Vec3 | None = None
+    """In metres a second, as the runtime measures it. None where it does not, or across a jump."""
+    angular_velocity: Vec3 | None = None
+    """In radians a second, about the axes of tracking space."""
+
+    @property
+    def matrix(self) -> Floats:
+        """A new 4x4 matrix that takes column vectors from the pose's own frame to the one it is in."""
+        axes = (self.rotation * axis for axis in ((1, 0, 0), (0, 1, 0), (0, 0, 1)))
+        return np.array([*((*axis, 0) for axis in axes), (*self.position, 1)], np.float64).T
+
+    def to_z_up(self) -> Pose:
+        """The pose with +X forward, +Y left and +Z up, as in ROS. Its own axes are renamed likewise."""
+        x, y, z, w = self.rotation
+        velocity, spin = (None if v is None else _z_up(v) for v in (self.velocity, self.angular_velocity))
+        return Pose(_z_up(self.position), Quat(-z, -x, y, w), self.valid, self.tracked, velocity, spin)
+
+
+def _z_up(vector: Vec3) -> Vec3:
+    return Vec3(-vector.z, -vector.x, vector.y)
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,6 +71,17 @@ class Hand:
     """To the right and forwards, each from -1 to 1."""
     joints: Floats | None = field(default=None, compare=False)
     """A bare hand's 26 joints in OpenXR's order, as read-only rows of position, rotation and radius."""
+    profile: str = ""
+    """What the runtime says the hand holds, such as "oculus/touch_controller". Empty for nothing."""
+    primary: ButtonState = ButtonState()
+    """A or X."""
+    secondary: ButtonState = ButtonState()
+    """B or Y."""
+    menu: ButtonState = ButtonState()
+    stick_click: ButtonState = ButtonState()
+    trackpad: tuple[float, float] = (0.0, 0.0)
+    """Like `stick`, which it also drives on a controller that has no stick."""
+    trackpad_click: ButtonState = ButtonState()
 
 
 @dataclass(frozen=True, slots=True)
@@ -88,6 +122,16 @@ class Input:
     mouse: Mouse = Mouse()
     typed: tuple[Keystroke, ...] = ()
     """What came from the keyboard of the simulator's or the mirror's window."""
+    recentered: bool = False
+    """Tracking space moved between the last frame and this one, so that poses jump without any motion."""
+    present: bool = True
+    """False while the headset is known not to be worn."""
+    connected: bool = True
+    """False from the loss of the headset or its runtime until it is back."""
+    gaze: Pose = Pose()
+    """Its -Z is where the eyes look, if `HeadsetOptions.eye_gaze` asks for that."""
+    host_time_ns: int = field(default=0, compare=False)
+    """`time_ns` on the clock of `time.perf_counter_ns`, for matching it with other sensors."""
 
     @property
     def time(self) -> float:

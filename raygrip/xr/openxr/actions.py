@@ -2,25 +2,29 @@
 
 from __future__ import annotations
 
+import contextlib
+import ctypes
 import logging
+from collections.abc import Iterable
 from ctypes import byref
 from typing import Any
 
 import xr
 
-from ..input import SIDES, Pose, Side
-from .api import Api, CallError, Result, base
-from .bindings import PROFILES
-from .session import Session
+from ..input import BUTTONS, SIDES, Pose, Side
+from .api import CallError, Result, base
+from .bindings import GAZE_PATH, GAZE_PROFILE, PROFILES
+from .instance import Instance
+from .session import Locator, Session
 
 _log = logging.getLogger("raygrip.openxr")
 
+_PROFILE_PREFIX = "/interaction_profiles/"
+_POSES, _AXES = ("aim", "grip"), ("stick", "trackpad")
 _TYPES = {
-    "aim": xr.ActionType.POSE_INPUT,
-    "grip": xr.ActionType.POSE_INPUT,
-    "trigger": xr.ActionType.FLOAT_INPUT,
-    "squeeze": xr.ActionType.FLOAT_INPUT,
-    "stick": xr.ActionType.VECTOR2F_INPUT,
+    **dict.fromkeys(_POSES, xr.ActionType.POSE_INPUT),
+    **dict.fromkeys(BUTTONS, xr.ActionType.FLOAT_INPUT),  # runtimes must give a click as 0 or 1
+    **dict.fromkeys(_AXES, xr.ActionType.VECTOR2F_INPUT),
     "haptic": xr.ActionType.VIBRATION_OUTPUT,
 }
 
@@ -28,60 +32,70 @@ _TYPES = {
 class Actions:
     """The structures are made once and used again in every frame."""
 
-    def __init__(self, api: Api, session: Session) -> None:
-        self._api, self._session = api, session
-        hands = {side: api.path(f"/user/hand/{side}") for side in SIDES}
-        action_set = api.create(
+    def __init__(self, instance: Instance, session: Session) -> None:
+        self._api = api = instance.api
+        self._session = session
+        self.refused: list[str] = []
+        """The profiles whose bindings the runtime did not take."""
+        self._hands = {side: api.path(f"/user/hand/{side}") for side in SIDES}
+        self._set = api.create(
             "xrCreateActionSet", xr.ActionSet, api.instance, xr.ActionSetCreateInfo("hands", "Hands")
         )
-        actions = {}
-        for name, kind in _TYPES.items():
-            info = xr.ActionCreateInfo(
-                action_name=name,
-                localized_action_name=name.title(),
-                action_type=kind,
-                subaction_paths=[xr.Path(path) for path in hands.values()],
-            )
-            actions[name] = api.create("xrCreateAction", xr.Action, action_set, info)
-        for profile, paths in PROFILES.items():
-            self._suggest(profile, paths, actions)
-        api.xrAttachSessionActionSets(
-            session.handle, xr.SessionActionSetsAttachInfo(action_sets=[action_set])
-        )
+        self._actions = {
+            name: self._create(name, kind, self._hands.values()) for name, kind in _TYPES.items()
+        }
+        for name, profile in PROFILES.items():
+            if profile.extension is None or profile.extension in instance.extensions:
+                self._suggest(name, profile.bindings())
+        if instance.tracks_eyes:
+            self._actions["gaze"] = self._create("gaze", xr.ActionType.POSE_INPUT, ())
+            self._suggest(GAZE_PROFILE, [("gaze", GAZE_PATH)])
+        api.xrAttachSessionActionSets(session.handle, xr.SessionActionSetsAttachInfo(action_sets=[self._set]))
 
-        self._sync_info = xr.ActionsSyncInfo(active_action_sets=[xr.ActiveActionSet(action_set)])
+        self._sync_info = xr.ActionsSyncInfo(active_action_sets=[xr.ActiveActionSet(self._set)])
         self._float, self._vector = xr.ActionStateFloat(), xr.ActionStateVector2f()
-        self._haptics = {side: xr.HapticActionInfo(actions["haptic"], path) for side, path in hands.items()}
+        self._profile_state, self._profile_names = xr.InteractionProfileState(), {0: ""}
+        hands = self._hands.items()
+        self._haptics = {side: xr.HapticActionInfo(self._actions["haptic"], path) for side, path in hands}
         self._queries = {
-            (side, name): xr.ActionStateGetInfo(actions[name], path)
-            for side, path in hands.items()
-            for name in ("trigger", "squeeze", "stick")
+            (side, name): xr.ActionStateGetInfo(self._actions[name], path)
+            for side, path in hands
+            for name in (*BUTTONS, *_AXES)
         }
-        self._spaces = {
-            (side, name): api.create(
-                "xrCreateActionSpace", xr.Space, session.handle, xr.ActionSpaceCreateInfo(actions[name], path)
-            )
-            for side, path in hands.items()
-            for name in ("aim", "grip")
-        }
+        self._poses = {(side, name): self._locator(name, path) for side, path in hands for name in _POSES}
+        self._gaze = self._locator("gaze", 0) if instance.tracks_eyes else None
 
     def sync(self) -> bool:
         """Fetch this frame's input, and return whether the app has focus."""
         return bool(self._api.xrSyncActions(self._session.handle, byref(self._sync_info)) == Result.SUCCESS)
 
+    def profile(self, side: Side) -> str:
+        """Asked for in each frame, as the event comes a frame after the new controller's first input."""
+        self._api.xrGetCurrentInteractionProfile(
+            self._session.handle, self._hands[side], byref(self._profile_state)
+        )
+        path = self._profile_state.interaction_profile
+        if path not in self._profile_names:
+            text = ctypes.create_string_buffer(xr.MAX_PATH_LENGTH)
+            self._api.xrPathToString(self._api.instance, path, len(text), byref(ctypes.c_uint32()), text)
+            self._profile_names[path] = text.value.decode().removeprefix(_PROFILE_PREFIX)
+        return self._profile_names[path]
+
     def pose(self, side: Side, name: str) -> Pose:
-        return self._session.locate(self._spaces[side, name])
+        return self._poses[side, name].locate()
+
+    def gaze(self) -> Pose:
+        return self._gaze.locate() if self._gaze else Pose()
 
     def value(self, side: Side, name: str) -> float | None:
-        self._api.xrGetActionStateFloat(
-            self._session.handle, byref(self._queries[side, name]), byref(self._float)
-        )
-        return self._float.current_state if self._float.is_active else None
+        state = self._float
+        self._api.xrGetActionStateFloat(self._session.handle, byref(self._queries[side, name]), byref(state))
+        return state.current_state if state.is_active else None
 
-    def stick(self, side: Side) -> tuple[float, float]:
+    def axes(self, side: Side, name: str) -> tuple[float, float]:
         state = self._vector
         self._api.xrGetActionStateVector2f(
-            self._session.handle, byref(self._queries[side, "stick"]), byref(state)
+            self._session.handle, byref(self._queries[side, name]), byref(state)
         )
         return (state.current_state.x, state.current_state.y) if state.is_active else (0.0, 0.0)
 
@@ -93,17 +107,35 @@ class Actions:
             self._session.handle, self._haptics[side], base(pulse, xr.HapticBaseHeader)
         )
 
-    def _suggest(self, profile: str, paths: dict[str, str], actions: dict[str, Any]) -> None:
+    def close(self) -> None:
+        """The set belongs to the instance, where its name would clash with the next session's."""
+        with contextlib.suppress(CallError):
+            self._api.xrDestroyActionSet(self._set)
+
+    def _create(self, name: str, kind: int, hands: Iterable[int]) -> Any:
+        info = xr.ActionCreateInfo(
+            action_name=name,
+            localized_action_name=name.replace("_", " ").capitalize(),
+            action_type=kind,
+            subaction_paths=[xr.Path(path) for path in hands] or None,
+        )
+        return self._api.create("xrCreateAction", xr.Action, self._set, info)
+
+    def _locator(self, action: str, hand: int) -> Locator:
+        info = xr.ActionSpaceCreateInfo(self._actions[action], hand)
+        space = self._api.create("xrCreateActionSpace", xr.Space, self._session.handle, info)
+        return Locator(self._api, self._session, space)
+
+    def _suggest(self, profile: str, bindings: Iterable[tuple[str, str]]) -> None:
         api = self._api
-        bindings = [
-            xr.ActionSuggestedBinding(actions[name], api.path(f"/user/hand/{side}/{path}"))
-            for name, path in paths.items()
-            for side in SIDES
-        ]
         suggestion = xr.InteractionProfileSuggestedBinding(
-            interaction_profile=api.path(f"/interaction_profiles/{profile}"), suggested_bindings=bindings
+            interaction_profile=api.path(_PROFILE_PREFIX + profile),
+            suggested_bindings=[
+                xr.ActionSuggestedBinding(self._actions[action], api.path(path)) for action, path in bindings
+            ],
         )
         try:
             api.xrSuggestInteractionProfileBindings(api.instance, suggestion)
         except CallError as error:  # runtimes have refused legal paths, and the other profiles still work
+            self.refused.append(profile)
             _log.info("The bindings of %s were refused: %s", profile, error.result)

@@ -18,6 +18,7 @@ from ..keyboard import WindowKeys
 from .actions import Actions
 from .api import CallError, Result
 from .instance import Instance
+from .reader import Edges, Reader, Sample
 from .session import Session, State
 
 MIRROR_SIZE = (960, 540)
@@ -40,10 +41,12 @@ class _Connection:
         with contextlib.ExitStack() as opened:
             opened.callback(instance.close)
             window.make_current()
+            instance.find_headset()
             graphics.check_version(instance)
             self.session = Session(instance, graphics.current_binding())
             opened.callback(self.session.close)
-            self.actions = Actions(instance.api, self.session)
+            self.actions = Actions(instance, self.session)
+            self.reader = Reader(instance, self.session, self.actions)
             self.stereo = Stereo(instance, self.session, self.rebind)
             opened.callback(self.stereo.close)
             self.close = opened.pop_all().close
@@ -76,6 +79,7 @@ class Headset(Device):
             opened.pop_all()
         self.keys: WindowKeys = WindowKeys(self._window)
         self._buttons = {(side, name): ButtonTracker() for side in SIDES for name in ("trigger", "squeeze")}
+        self._edges = Edges()
         self._opened = time.perf_counter_ns()
         self._time_ns = 0
         self._clock_offset: int | None = None  # from the runtime's clock to ours
@@ -95,7 +99,7 @@ class Headset(Device):
         if given is None:
             time.sleep(IDLE_SLEEP)
             self._time_ns = max(self._time_ns, time.perf_counter_ns() - self._opened)
-            given = Input(self._time_ns, left=self._absent("left", feel), right=self._absent("right", feel))
+            given = Input(self._time_ns, False, Input().head, *self._edges.hands(Sample(Input()), feel))
         if self._first_poll is None:
             self._first_poll = given.time
         if self._expecting_focus and (given.focused or given.time > self._first_poll + UNWORN_SECONDS):
@@ -150,33 +154,18 @@ class Headset(Device):
         session, actions = connection.session, connection.actions
         session.end_frame()  # one that was left open, as by an exception
         session.handle_events()
+        session.transition()
         self.finished |= session.state == State.EXITING
-        if session.lost:
-            raise CallError("xrPollEvent", Result.ERROR_SESSION_LOST)
         if not session.running:
             return None
         session.wait_frame()
         if self._clock_offset is None:
             self._clock_offset = time.perf_counter_ns() - self._opened - session.display_time
         self._time_ns = max(self._time_ns, session.display_time + self._clock_offset)
-        focused = actions.sync()
-        left, right = (
-            self._hand(actions, side, feel) if focused else self._absent(side, feel) for side in SIDES
-        )
-        return Input(self._time_ns, focused, session.locate(session.head_space), left, right)
-
-    def _hand(self, actions: Actions, side: Side, feel: Feel) -> Hand:
-        trigger, squeeze = (
-            self._buttons[side, name].update(actions.value(side, name), feel)
-            for name in ("trigger", "squeeze")
-        )
-        return Hand(
-            actions.pose(side, "aim"), actions.pose(side, "grip"), trigger, squeeze, actions.stick(side)
-        )
-
-    def _absent(self, side: Side, feel: Feel) -> Hand:
-        trigger, squeeze = (self._buttons[side, name].update(None, feel) for name in ("trigger", "squeeze"))
-        return Hand(trigger=trigger, squeeze=squeeze)
+        session.sample_at(session.display_time)
+        sample = connection.reader.read()
+        left, right = self._edges.hands(sample, feel)
+        return replace(sample.input, time_ns=self._time_ns, left=left, right=right)
 
     @contextlib.contextmanager
     def _surviving_loss(self) -> Iterator[None]:
@@ -207,8 +196,9 @@ class Headset(Device):
             return
         session.request_exit()
         deadline = time.monotonic() + EXIT_SECONDS
-        while session.state != State.EXITING and not session.lost and time.monotonic() < deadline:
+        while session.state != State.EXITING and time.monotonic() < deadline:
             session.handle_events()
+            session.transition()
             if session.running:
                 session.wait_frame()
                 session.end_frame()

@@ -14,74 +14,111 @@ import xr
 
 from ..device import NoHeadsetError
 from .api import Api, CallError, Result
+from .bindings import PROFILES
 
 OPENGL = "XR_KHR_opengl_enable"
+EGL = "XR_MNDX_egl_enable"
+HEADLESS = "XR_MND_headless"
+DEPTH = "XR_KHR_composition_layer_depth"
 LOCAL_FLOOR = "XR_EXT_local_floor"
+PRESENCE = "XR_EXT_user_presence"
+HANDS = "XR_EXT_hand_tracking"
+HAND_SOURCE = "XR_EXT_hand_tracking_data_source"
+GAZE = "XR_EXT_eye_gaze_interaction"
+POSIX_CLOCK = "XR_KHR_convert_timespec_time"
+WINDOWS_CLOCK = "XR_KHR_win32_convert_performance_counter_time"
 DEBUG_UTILS = "XR_EXT_debug_utils"
 VALIDATION_LAYER = "XR_APILAYER_LUNARG_core_validation"
 
 _log = logging.getLogger("raygrip.openxr")
 
 _NO_RUNTIME = "No OpenXR runtime is running. Start SteamVR, Meta Link, Virtual Desktop, Monado or WiVRn."
-_SWITCH = "choose another runtime in its own settings, or with XR_RUNTIME_JSON"
+SWITCH = "choose another runtime in its own settings, or with XR_RUNTIME_JSON"
+
+
+class NoRuntimeError(NoHeadsetError):
+    """No runtime answers, but one may later."""
+
+
+class UnpluggedError(NoHeadsetError):
+    """The runtime has no headset, but may have one later."""
+
+
+def validating() -> bool:
+    return os.environ.get("RAYGRIP_VALIDATE", "0") not in ("", "0")
 
 
 class Instance:
     """The connection to a runtime. `RAYGRIP_VALIDATE=1` turns on Khronos' validation layer."""
 
-    def __init__(self, title: str) -> None:
-        validate = os.environ.get("RAYGRIP_VALIDATE", "0") not in ("", "0")
-        with contextlib.nullcontext() if validate else _quiet_stderr():
-            self.api = self._create(title, validate)
+    def __init__(self, title: str, *, draws: bool = True, eye_gaze: bool = False) -> None:
+        self.api = self._create(title, draws, eye_gaze)
+        self.system, self.headset = 0, ""
+        self.tracks_hands = self.tracks_eyes = self.senses_presence = False
         try:
-            if validate:
+            if DEBUG_UTILS in self.extensions:
                 self._listen()
             properties = self.api.create("xrGetInstanceProperties", xr.InstanceProperties, self.api.instance)
-            self.runtime: str = properties.runtime_name.decode(errors="replace")
-            self.system = self._find_headset()
         except BaseException:
             self.close()
             raise
+        self.runtime: str = properties.runtime_name.decode(errors="replace")
+        version = properties.runtime_version
+        self.version = f"{version.major}.{version.minor}.{version.patch}"
+
+    @property
+    def headless(self) -> bool:
+        return HEADLESS in self.extensions
+
+    def find_headset(self) -> None:
+        api = self.api
+        try:
+            self.system = api.create("xrGetSystem", ctypes.c_uint64, api.instance, xr.SystemGetInfo()).value
+        except CallError as error:
+            start = f"The active OpenXR runtime, {self.runtime},"
+            if error.code == Result.ERROR_FORM_FACTOR_UNAVAILABLE:
+                raise UnpluggedError(f"{start} has no headset. Connect and wake it, or {SWITCH}.") from None
+            if error.code == Result.ERROR_FORM_FACTOR_UNSUPPORTED:
+                raise NoHeadsetError(f"{start} is not one for headsets: {SWITCH}.") from None
+            raise
+        hands, eyes = xr.SystemHandTrackingPropertiesEXT(), xr.SystemEyeGazeInteractionPropertiesEXT()
+        presence, properties = xr.SystemUserPresencePropertiesEXT(), xr.SystemProperties()
+        for extension, chained in ((HANDS, hands), (GAZE, eyes), (PRESENCE, presence)):
+            if extension in self.extensions:
+                chained._next, properties._next = properties._next, ctypes.addressof(chained)
+        api.xrGetSystemProperties(api.instance, self.system, ctypes.byref(properties))
+        self.headset = properties.system_name.decode(errors="replace")
+        self.tracks_hands = bool(hands.supports_hand_tracking)
+        self.tracks_eyes = bool(eyes.supports_eye_gaze_interaction)
+        self.senses_presence = bool(presence.supports_user_presence)
 
     def close(self) -> None:
         """Destroys the debug messenger too. The validation layer objects to doing that by hand."""
         with contextlib.suppress(CallError):
             self.api.xrDestroyInstance(self.api.instance)
 
-    def _create(self, title: str, validate: bool) -> Api:
+    def _create(self, title: str, draws: bool, eye_gaze: bool) -> Api:
         loader = Api()
         try:
             found = loader.enumerate("xrEnumerateInstanceExtensionProperties", xr.ExtensionProperties, None)
-            offered = {extension.extension_name.decode() for extension in found}
-            if OPENGL not in offered:
-                raise NoHeadsetError(f"The active OpenXR runtime cannot show OpenGL. Use SteamVR: {_SWITCH}.")
-            wanted = [OPENGL, LOCAL_FLOOR, *[DEBUG_UTILS] * validate]
-            self.extensions = [name for name in wanted if name in offered]
-            name = title.encode()[:127].decode(errors="ignore") or "raygrip"
+            self.offered: list[str] = sorted({extension.extension_name.decode() for extension in found})
+            self.extensions = _choose(set(self.offered), draws, eye_gaze)
+            name = title.encode(errors="replace")[:127].decode(errors="ignore").strip("\0") or "raygrip"
             info = xr.InstanceCreateInfo(
                 # Version 1.0, as some releases of SteamVR refuse 1.1.
                 application_info=xr.ApplicationInfo(
                     name, engine_name="raygrip", api_version=xr.Version(1, 0, 0)
                 ),
-                enabled_api_layer_names=[VALIDATION_LAYER] * validate,
+                enabled_api_layer_names=[VALIDATION_LAYER] * validating(),
                 enabled_extension_names=self.extensions,
             )
             return Api(loader.create("xrCreateInstance", xr.Instance, info))
         except CallError as error:
             if error.code in (Result.ERROR_RUNTIME_UNAVAILABLE, Result.ERROR_RUNTIME_FAILURE):
-                raise NoHeadsetError(_NO_RUNTIME) from None
-            raise NoHeadsetError(f"{error} Restart the runtime, or {_SWITCH}.") from None
-
-    def _find_headset(self) -> int:
-        try:
-            return int(
-                self.api.create("xrGetSystem", ctypes.c_uint64, self.api.instance, xr.SystemGetInfo()).value
-            )
-        except CallError:
-            raise NoHeadsetError(
-                f"The active OpenXR runtime, {self.runtime}, has no headset. "
-                f"Connect and wake it, or {_SWITCH}."
-            ) from None
+                raise NoRuntimeError(_NO_RUNTIME) from None
+            lasting = error.code in (Result.ERROR_EXTENSION_NOT_PRESENT, Result.ERROR_API_VERSION_UNSUPPORTED)
+            kind = NoHeadsetError if lasting else NoRuntimeError
+            raise kind(f"{error} Restart the runtime, or {SWITCH}.") from None
 
     def _listen(self) -> None:
         def report(severity: object, kind: object, data: Any, user: object) -> bool:
@@ -100,13 +137,38 @@ class Instance:
         )
 
 
+def _choose(offered: set[str], draws: bool, eye_gaze: bool) -> list[str]:
+    """The extensions to enable. One that is not offered would fail the whole instance."""
+    clock = WINDOWS_CLOCK if sys.platform == "win32" else POSIX_CLOCK
+    if not draws and {HEADLESS, clock} <= offered:  # without frames, only the clock can give a valid time
+        graphics = [HEADLESS]
+    elif OPENGL in offered:
+        graphics = [OPENGL, EGL, *[DEPTH] * draws]
+    else:
+        raise NoHeadsetError(f"The active OpenXR runtime cannot show OpenGL. Use SteamVR: {SWITCH}.")
+    wanted = [
+        *graphics,
+        clock,
+        LOCAL_FLOOR,
+        PRESENCE,
+        HANDS,
+        *[HAND_SOURCE] * (HANDS in offered),
+        *[GAZE] * eye_gaze,
+        *[DEBUG_UTILS] * validating(),
+        *(profile.extension for profile in PROFILES.values()),
+    ]
+    return [name for name in dict.fromkeys(wanted) if name is not None and name in offered]
+
+
 @contextlib.contextmanager
-def _quiet_stderr() -> Iterator[None]:
+def quiet_stderr() -> Iterator[None]:
     """The loader and runtimes print a dozen lines of their own for each failed connection."""
     try:
         sys.stderr.flush()
-        saved = os.dup(2)
+        saved = None if validating() else os.dup(2)
     except (OSError, AttributeError):  # there is no console
+        saved = None
+    if saved is None:
         yield
         return
     try:

@@ -15,26 +15,60 @@ from raygrip.scene import Quat, Vec3
 
 from ..device import EYE_HEIGHT, NoHeadsetError
 from ..input import Pose
-from .api import CallError, Result, base
+from .api import Api, CallError, Result, base
 from .instance import LOCAL_FLOOR, Instance
 
-State = xr.SessionState
+State, Blend, Space = xr.SessionState, xr.EnvironmentBlendMode, xr.ReferenceSpaceType
 STEREO = int(xr.ViewConfigurationType.PRIMARY_STEREO)
 
-_VALID, _TRACKED = 0b0011, 0b1100  # orientation and position, in space and view flags alike
+VALID, _TRACKED = 0b0011, 0b1100  # orientation and position, in space and view flags alike
+_LINEAR, _ANGULAR = 0b01, 0b10
+_Type = xr.StructureType
 
 
-def to_pose(pose: Any, flags: int) -> Pose:
-    if flags & _VALID != _VALID:
+def to_pose(pose: Any, flags: int, velocity: Vec3 | None = None, spin: Vec3 | None = None) -> Pose:
+    if flags & VALID != VALID:
         return Pose()
     p, q = pose.position, pose.orientation
     position, (x, y, z, w) = Vec3(p.x, p.y, p.z), (q.x, q.y, q.z, q.w)
     length = math.hypot(x, y, z, w)
     if not (0.5 < length < 2 and math.isfinite(sum(position))):
         return Pose()
-    return Pose(
-        position, Quat(x / length, y / length, z / length, w / length), True, flags & _TRACKED == _TRACKED
-    )
+    rotation = Quat(x / length, y / length, z / length, w / length)
+    return Pose(position, rotation, True, flags & _TRACKED == _TRACKED, velocity, spin)
+
+
+class Locator:
+    """Follows one space."""
+
+    def __init__(self, api: Api, session: Session, space: Any) -> None:
+        self._api, self._session, self._space = api, session, space
+        self._location, self._motion = xr.SpaceLocation(), xr.SpaceVelocity()
+        self._location._next = ctypes.addressof(self._motion)
+        self._tracked_in = -2
+
+    def locate(self) -> Pose:
+        session, location, motion = self._session, self._location, self._motion
+        try:
+            self._api.xrLocateSpace(self._space, session.space, session.time, byref(location))
+        except CallError as error:
+            if error.code != Result.ERROR_TIME_INVALID:
+                raise
+            return Pose()
+        flags, known = location._location_flags, 0
+        if flags & _TRACKED == _TRACKED:
+            # Runtimes take a jump for motion, so a velocity counts from the second tracked sample on.
+            if self._tracked_in == session.samples - 1 and not session.recentered:
+                known = motion._velocity_flags
+            self._tracked_in = session.samples
+        velocity = _finite(motion.linear_velocity) if known & _LINEAR else None
+        spin = _finite(motion.angular_velocity) if known & _ANGULAR else None
+        return to_pose(location.pose, flags, velocity, spin)
+
+
+def _finite(vector: Any) -> Vec3 | None:
+    result = Vec3(vector.x, vector.y, vector.z)
+    return result if math.isfinite(sum(result)) else None
 
 
 class Session:
@@ -44,52 +78,81 @@ class Session:
     went unnoted would make the next one block for ever.
     """
 
-    def __init__(self, instance: Instance, binding: Any) -> None:
+    def __init__(self, instance: Instance, binding: Any, passthrough: bool = False) -> None:
         self._api = api = instance.api
         self.state = State.UNKNOWN
-        self.running = False
-        self.lost = False
-        self._event = xr.EventDataBuffer()
-        self._frame = xr.FrameState()
-        self._location = xr.SpaceLocation()
+        self.running = self.recentered = False
+        self.present = True
+        self.time = self.samples = 0
+        """The runtime's time for which spaces are located, and how many such there have been."""
+        self.loss_time = 0
+        """Until when the runtime has said that it will be gone."""
+        self._changes: list[int] = []
+        self._transition_due = self._events_lost = False
+        self._event, self._frame = xr.EventDataBuffer(), xr.FrameState()
         self._waited = self._begun = False
-        modes = api.enumerate(
+        self.blend_modes = api.enumerate(
             "xrEnumerateEnvironmentBlendModes", c_int, api.instance, instance.system, STEREO
         )
-        opaque = xr.EnvironmentBlendMode.OPAQUE
-        self._end_info = xr.FrameEndInfo(environment_blend_mode=opaque if opaque in modes else modes[0])
+        liked = [*[Blend.ALPHA_BLEND, Blend.ADDITIVE] * passthrough, Blend.OPAQUE, *self.blend_modes]
+        self.blend_mode = next((mode for mode in liked if mode in self.blend_modes), Blend.OPAQUE)
+        self._end_info = xr.FrameEndInfo(environment_blend_mode=self.blend_mode)
+        self.handle = self._create(instance, binding)
         try:
-            info = xr.SessionCreateInfo(system_id=instance.system, next=binding)
-            self.handle = api.create("xrCreateSession", xr.Session, api.instance, info)
-        except CallError as error:
-            if error.code == Result.ERROR_GRAPHICS_DEVICE_INVALID:
-                raise NoHeadsetError(
-                    "The headset is on another graphics card than this program. "
-                    "In the system's graphics settings, give Python the high-performance one."
-                ) from None
+            self.space_type = self._floor_type(LOCAL_FLOOR in instance.extensions)
+            self.space = self._reference_space(
+                self.space_type, -EYE_HEIGHT if self.space_type == Space.LOCAL else 0.0
+            )
+            self.head = Locator(api, self, self._reference_space(Space.VIEW))
+        except BaseException:
+            self.close()
             raise
-        self.space = self._floor_space(LOCAL_FLOOR in instance.extensions)
-        self.head_space = self._reference_space(xr.ReferenceSpaceType.VIEW)
 
     @property
     def display_time(self) -> int:
         return int(self._frame.predicted_display_time)
 
     @property
+    def display_period(self) -> int:
+        return int(self._frame.predicted_display_period)
+
+    @property
     def should_render(self) -> bool:
         return self._waited and bool(self._frame.should_render)
 
-    def handle_events(self) -> None:
-        event, kinds = self._event, xr.StructureType
-        while True:
-            event._type, event._next = kinds.EVENT_DATA_BUFFER, None
+    def handle_events(self) -> bool:
+        """Drain them up to one that needs a `transition`. Returns whether input can be read."""
+        event = self._event
+        while not (self._transition_due or self._events_lost):
+            event._type, event._next = _Type.EVENT_DATA_BUFFER, None
             if self._api.xrPollEvent(self._api.instance, byref(event)) == Result.EVENT_UNAVAILABLE:
-                return
-            # The raw fields, as pyopenxr raises on values that it does not know.
-            if event._type == kinds.EVENT_DATA_SESSION_STATE_CHANGED:
-                self._enter(xr.EventDataSessionStateChanged.from_buffer(event)._state)
-            elif event._type == kinds.EVENT_DATA_INSTANCE_LOSS_PENDING:
-                self.lost = True
+                return self.running
+            self._handle(event)
+        return False
+
+    def transition(self) -> None:
+        """Begin or end the session, if that is due. Runtimes may touch the OpenGL context here."""
+        if not (self._transition_due or self._events_lost):
+            return
+        guessing, self._transition_due, self._events_lost = self._events_lost, False, False
+        try:
+            if self.running:
+                self._api.xrEndSession(self.handle)
+            else:
+                self._api.xrBeginSession(self.handle, xr.SessionBeginInfo(STEREO))
+        except CallError as error:
+            # The state cannot be asked for. After lost events, a refusal says that it has not changed.
+            refusals = Result.ERROR_SESSION_NOT_READY, Result.ERROR_SESSION_NOT_STOPPING
+            if not (guessing and error.code in refusals):
+                raise
+        else:
+            self.running = not self.running
+
+    def sample_at(self, time: int) -> None:
+        self.time, self.samples = time, self.samples + 1
+        self.recentered = any(change <= time for change in self._changes)
+        if self.recentered:
+            self._changes = [change for change in self._changes if change > time]
 
     def wait_frame(self) -> None:
         self._waited = True
@@ -109,19 +172,32 @@ class Session:
         info = self._end_info
         info.display_time, info.layer_count = self.display_time, layer is not None
         info._layers = None if layer is None else ctypes.pointer(base(layer, xr.CompositionLayerBaseHeader))
-        self._api.xrEndFrame(self.handle, byref(info))
-
-    def locate(self, space: Any) -> Pose:
-        self._api.xrLocateSpace(space, self.space, self.display_time, byref(self._location))
-        return to_pose(self._location.pose, self._location._location_flags)
+        try:
+            self._api.xrEndFrame(self.handle, byref(info))
+        except CallError as error:
+            if error.code != Result.ERROR_TIME_INVALID:  # after a stall: the next begin discards the frame
+                raise
 
     def request_exit(self) -> None:
         self._api.xrRequestExitSession(self.handle)
 
     def close(self) -> None:
-        """Destroys its spaces and swapchains too."""
+        """Destroys its spaces, hand trackers and swapchains too."""
         with contextlib.suppress(CallError):
             self._api.xrDestroySession(self.handle)
+
+    def _create(self, instance: Instance, binding: Any) -> Any:
+        info = xr.SessionCreateInfo(system_id=instance.system)
+        info._next = None if binding is None else ctypes.addressof(binding)
+        try:
+            return self._api.create("xrCreateSession", xr.Session, self._api.instance, info)
+        except CallError as error:
+            if error.code == Result.ERROR_GRAPHICS_DEVICE_INVALID:
+                raise NoHeadsetError(
+                    "The headset is on another graphics card than this program. "
+                    "In the system's graphics settings, give Python the high-performance one."
+                ) from None
+            raise
 
     def _step(self, call: Callable[..., int], *results: object) -> None:
         try:
@@ -130,27 +206,37 @@ class Session:
             self._waited = self._begun = False  # there is no frame to end
             raise
 
+    def _handle(self, event: Any) -> None:
+        kind = event._type  # the raw fields, as pyopenxr raises on values that it does not know
+        if kind == _Type.EVENT_DATA_SESSION_STATE_CHANGED:
+            changed = xr.EventDataSessionStateChanged.from_buffer(event)
+            if bytes(changed.session) == bytes(self.handle):  # and not one that was lost before it
+                self._enter(changed._state)
+        elif kind == _Type.EVENT_DATA_INSTANCE_LOSS_PENDING:
+            self.loss_time = xr.EventDataInstanceLossPending.from_buffer(event).loss_time
+            raise CallError("xrPollEvent", Result.ERROR_INSTANCE_LOST)
+        elif kind == _Type.EVENT_DATA_REFERENCE_SPACE_CHANGE_PENDING:
+            change = xr.EventDataReferenceSpaceChangePending.from_buffer(event)
+            # LOCAL_FLOOR follows LOCAL, and a runtime may announce only that.
+            moved = [self.space_type, *[Space.LOCAL] * (self.space_type == Space.LOCAL_FLOOR)]
+            if change._reference_space_type in moved:
+                self._changes.append(change.change_time)
+        elif kind == _Type.EVENT_DATA_USER_PRESENCE_CHANGED_EXT:
+            self.present = bool(xr.EventDataUserPresenceChangedEXT.from_buffer(event).is_user_present)
+        elif kind == _Type.EVENT_DATA_EVENTS_LOST:
+            self._events_lost = True
+
     def _enter(self, state: int) -> None:
         self.state = state
-        if state == State.READY:
-            self._api.xrBeginSession(self.handle, xr.SessionBeginInfo(STEREO))
-            self.running = True
-        elif state == State.STOPPING:
-            self.running = False
-            self._api.xrEndSession(self.handle)
-        elif state == State.LOSS_PENDING:
-            self.lost = True
+        if state == State.LOSS_PENDING:
+            raise CallError("xrPollEvent", Result.ERROR_SESSION_LOST)
+        self._transition_due = state == (State.STOPPING if self.running else State.READY)
 
-    def _floor_space(self, has_local_floor: bool) -> Any:
+    def _floor_type(self, has_local_floor: bool) -> Any:
         """LOCAL_FLOOR starts where the user stands. STAGE has the floor at least, and LOCAL only a guess."""
-        offered, kinds = (
-            self._api.enumerate("xrEnumerateReferenceSpaces", c_int, self.handle),
-            xr.ReferenceSpaceType,
-        )
-        for kind in [kinds.LOCAL_FLOOR] * has_local_floor + [kinds.STAGE]:
-            if kind in offered:
-                return self._reference_space(kind)
-        return self._reference_space(kinds.LOCAL, -EYE_HEIGHT)
+        offered = self._api.enumerate("xrEnumerateReferenceSpaces", c_int, self.handle)
+        liked = [*[Space.LOCAL_FLOOR] * has_local_floor, Space.STAGE]
+        return next((kind for kind in liked if kind in offered), Space.LOCAL)
 
     def _reference_space(self, kind: int, height: float = 0.0) -> Any:
         info = xr.ReferenceSpaceCreateInfo(kind, xr.Posef(position=xr.Vector3f(0, height, 0)))

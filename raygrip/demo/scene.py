@@ -12,7 +12,7 @@ DUSK = rg.Environment(sky="#1d2450", horizon="#d99a7c", floor="#3e3f56", sun=(-0
 class Demo:
     def __init__(self, app: rg.App) -> None:
         self.app = app
-        self.status = ui.Label("Squeeze to grab something.", color="#a3acbd")
+        self.status = ui.Label("Squeeze to grab something.", muted=True)
         self.size = ui.Slider(
             1.0, min=0.5, max=1.5, step=0.05, on_change=self.resize, name="size", flex_grow=1
         )
@@ -42,12 +42,12 @@ class Demo:
         panel = ui.Panel(
             ui.Label("raygrip", font_size=44, font_weight="bold"),
             self.status,
-            ui.Box(height=1.5, background="#3a4150", margin=(4, 0)),
+            ui.Divider(margin=(4, 0)),
             ui.Row(ui.Label("Size"), self.size, gap=28),
             ui.Toggle("Dusk", on_change=self.light),
             ui.Row(
                 ui.Button("Stack", on_click=self.stack, flex_grow=1),
-                ui.Button("Reset", on_click=self.reset, flex_grow=1, background="#2f6fed"),
+                ui.Button("Reset", on_click=self.reset, flex_grow=1, primary=True),
                 margin=(8, 0, 0),
             ),
             width=480,

@@ -23,6 +23,7 @@ from .panel_order import PanelDraw, back_to_front
 
 MIRRORED, TWO_SIDED, TRANSLUCENT, CASTS_SHADOW, OVERLAY = 1, 2, 4, 8, 16
 _FACES = MIRRORED | TWO_SIDED
+_FLAG_BITS = OVERLAY.bit_length()
 _DEFAULT_MATERIAL = Material()
 
 
@@ -134,7 +135,7 @@ class Drawables(Instances):
             return []
         offset = sum(map(len, order))
         order.append(rows)
-        keys = self._keys[rows] >> 4
+        keys = self._keys[rows] >> _FLAG_BITS
         starts = [0, *(np.flatnonzero(keys[1:] != keys[:-1]) + 1).tolist()]
         return [
             Batch(key >> 2, key & _FACES, offset + start, end - start)
@@ -153,7 +154,7 @@ class Drawables(Instances):
             self._spheres[rows, 3] = np.linalg.norm(reach, axis=1)
             flags = self._flags[rows] | (np.linalg.det(linear_part) < 0) * MIRRORED
         # The low bits only tell a change; those above them are what a batch shares.
-        self._keys[rows] = (self.mesh[rows].astype(np.int64) << 2 | flags & _FACES) << 4 | flags
+        self._keys[rows] = (self.mesh[rows].astype(np.int64) << 2 | flags & _FACES) << _FLAG_BITS | flags
 
     def _describe(self, entity: Entity, row: int) -> Mesh:
         mesh, material = entity[Mesh], entity.get(Material) or _DEFAULT_MATERIAL

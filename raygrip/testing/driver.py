@@ -10,10 +10,11 @@ from raygrip import checks
 from raygrip.app import App
 from raygrip.ecs import Entity
 from raygrip.interaction import Pointers
-from raygrip.picking import Hit, Hovered, Modality, OverMap, Pickable
+from raygrip.picking import Hit, Hovered, Modality, OverMap, Pickable, Pointer, Ray
 from raygrip.picking.components import is_disabled
 from raygrip.scene import GlobalTransform, Vec3
 from raygrip.ui.focus import Focus
+from raygrip.ui.surface import Surface
 from raygrip.xr import Keyboard, Keystroke, Pulse, Side
 from raygrip.xr.device import Pixels
 from raygrip.xr.input import SIDES
@@ -111,6 +112,9 @@ class Driver:
             if Hovered in entity and pointer in entity[Hovered].pointers:
                 return
         over = self.app.world.resource(OverMap)[pointer]
+        if over and not isinstance(pointer[Pointer].probe, Ray):
+            near = targets.describe(over[-1].entity)
+            raise DriverError(f"The {side} hand is so near to {near} that it has no ray. Move it away first.")
         raise self._missed(entity, over[-1] if over else None)
 
     def click(self, target: Target, side: Side = "right") -> None:
@@ -175,6 +179,9 @@ class Driver:
 
     def _missed(self, entity: Entity, hit: Hit | None) -> DriverError:
         name, reach = targets.describe(entity), self.app.feel.ray_length
+        plane = hit.entity[Surface].plane() if hit and Surface in hit.entity else None
+        if hit and plane and hit.entity in entity.lineage() and hit.normal.dot(plane.normal) < 0:
+            return DriverError(f"{name} faces away. A panel faces its +Z: give it ui.FaceUser(), or turn it.")
         if hit is not None and entity not in hit.entity.lineage():
             return DriverError(f"{name} is covered: the ray hits {targets.describe(hit.entity)} instead.")
         distance = targets.center_of(entity).distance(self.app.origin.head[GlobalTransform].position)

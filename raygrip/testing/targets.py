@@ -12,6 +12,7 @@ from raygrip.picking import Modality
 from raygrip.scene import GlobalTransform, Mesh, Vec3
 from raygrip.ui.surface import Surface
 from raygrip.ui.widget import Node
+from raygrip.xr import Origin
 
 Target = str | Entity | ui.Widget
 
@@ -39,6 +40,8 @@ def find(world: World, target: Target) -> Entity:
     found = list(
         dict.fromkeys([*named, *(control_of(entity) for entity, text in texts.items() if text == target)])
     )
+    built_in = {*vars(world.resource(Origin)).values()}
+    found = [entity for entity in found if entity not in built_in] or found
     found = [entity for entity in found if is_shown(entity)] or found
     found = [entity for entity in found if world.resource(Modality).allows(entity)] or found
     if len(found) > 1:

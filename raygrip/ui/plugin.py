@@ -24,6 +24,7 @@ from raygrip.xr.origin import XrPlugin
 
 from . import routing
 from .backend import PanelBackend
+from .callbacks import Tasks, turn_tasks
 from .focus import Focus
 from .placement import place_entities
 from .surface import Surface
@@ -38,7 +39,7 @@ class UiPlugin:
     def build(self, world: World) -> None:
         world.add_plugin(XrPlugin())
         world.add_plugin(PickingPlugin())
-        for resource in (Theme(), Focus(world), OpenDialogs()):
+        for resource in (Theme(), Focus(world), OpenDialogs(), Tasks()):
             world.insert_resource(resource)
         for on_top in (False, True):
             world.resource(Backends).add(PanelBackend(world, on_top))
@@ -51,7 +52,8 @@ class UiPlugin:
             PreUpdate, group(routing.keep_in_bounds).before(PICKING), group(routing.route_keys).after(PICKING)
         )
         world.add_systems(
-            PostUpdate, chain(follow_theme, tick_widgets, flatten, place_entities, Tooltips().update)
+            PostUpdate,
+            chain(turn_tasks, follow_theme, tick_widgets, flatten, place_entities, Tooltips().update),
         )
 
 

@@ -77,6 +77,7 @@ def _operable(world: World, widget: Widget) -> bool:
     return (
         widget._surface is not None
         and widget.entity.visible
+        and all(above._style.display != "none" for above in widget._lineage())
         and not is_disabled(widget.entity)
         and world.resource(Modality).allows(widget.entity)
     )

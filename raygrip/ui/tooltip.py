@@ -3,13 +3,16 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
+from typing import ClassVar
 
 from raygrip.checks import number
 from raygrip.ecs import Entity, Time, World
 from raygrip.picking import HoverMap, Intangible, Pressed
-from raygrip.scene import GlobalTransform, Quat, Transform
+from raygrip.scene import ColorLike, GlobalTransform, Quat, Transform
 from raygrip.xr import Origin
 
+from .style import StyleOptions
+from .theme import Theme
 from .widgets.label import Label, check_text
 from .widgets.panel import Panel
 
@@ -31,6 +34,16 @@ class Tooltip:
     def __post_init__(self) -> None:
         check_text(self.text)
         number(self.delay, "delay", low=0)
+
+
+class _Bubble(Panel):
+    defaults: ClassVar[StyleOptions] = {"padding": (8, 16), "border_radius": 12, "max_width": 440}
+
+    def _colors(self, theme: Theme) -> tuple[ColorLike, ColorLike]:
+        return theme.text, "transparent"
+
+    def _ink(self, theme: Theme) -> ColorLike | None:
+        return theme.panel
 
 
 @dataclass
@@ -62,9 +75,7 @@ class Tooltips:
             visit = self._visits.setdefault(owner, _Visit(owner[Tooltip], now))
             head = world.resource(Origin).head[GlobalTransform].position
             if visit.panel is None and now - visit.since >= visit.tooltip.delay and point != head:
-                panel = Panel(
-                    Label(visit.tooltip.text), on_top=True, padding=(8, 16), border_radius=12, max_width=440
-                )
+                panel = _Bubble(Label(visit.tooltip.text), on_top=True)
                 visit.panel = world.spawn(panel, Intangible(), name="tooltip")
                 rotation, scale = Quat.looking(point - head), point.distance(head) / 1.2
                 lift = (CLEARANCE + panel.rect.height / 2) * 0.001 * scale

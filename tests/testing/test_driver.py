@@ -115,3 +115,18 @@ def test_a_misspelt_or_impossible_setting_is_refused(user):
         user.right.triger = 1
     with pytest.raises(ValueError, match="trigger must be from 0 to 1"):
         user.right.trigger = 2
+
+
+def test_a_panel_that_faces_away_and_a_hand_without_a_ray_are_told_apart_from_cover(user):
+    away = rg.Transform((-1, 1.5, -1)).look_at(user.head.position)
+    user.app.spawn(ui.Panel(ui.Button("Back")), away)
+    with pytest.raises(DriverError, match="faces away"):
+        user.click("Back")
+    user.right.position = (0.35, 1.3, -1.05)
+    with pytest.raises(DriverError, match=r"so near to .*'cube'"):
+        user.click("Reset")
+
+
+def test_a_name_of_the_users_wins_over_a_built_in_one(user):
+    head = user.app.spawn(rg.Mesh.sphere(0.1), name="head")
+    assert user.find("head") is head

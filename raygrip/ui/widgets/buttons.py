@@ -9,7 +9,7 @@ from raygrip.picking import Click, PointerEvent
 from raygrip.scene import ColorLike
 from raygrip.xr import Keystroke
 
-from ..callbacks import checked
+from ..callbacks import call, checked
 from ..geometry import Rect
 from ..painter import Painter
 from ..style import StyleOptions
@@ -47,12 +47,12 @@ class Button(Captioned, Control):
         super().__init__(self._label, disabled=disabled, name=name, **style)
 
     def handle(self, event: PointerEvent) -> None:
-        if isinstance(event, Click) and self._on_click:
-            self._on_click()
+        if isinstance(event, Click):
+            call(self.entity.world, self._on_click)
 
     def handle_key(self, stroke: Keystroke) -> None:
-        if activates(stroke) and self._on_click:
-            self._on_click()
+        if activates(stroke):
+            call(self.entity.world, self._on_click)
 
     def _colors(self, theme: Theme) -> tuple[ColorLike, ColorLike]:
         fill = self._style.background or (theme.accent if self._primary else theme.control)

@@ -14,7 +14,7 @@ from raygrip.scene import Color, ColorLike
 from raygrip.scene.color import as_color
 from raygrip.xr import Keystroke
 
-from ..callbacks import checked
+from ..callbacks import call, checked
 from ..focus import Focus
 from ..painter import Painter
 from ..style import StyleOptions
@@ -181,12 +181,11 @@ class ValueControl(Control, Generic[T]):
     def _change(self, value: T) -> None:
         if value != self._value:
             self.value = value
-            if self._on_change:
-                self._on_change(value)
+            call(self.entity.world, self._on_change, value)
 
     def _commit(self, old: T) -> None:
-        if self._on_commit and old != self._value:
-            self._on_commit(old, self._value)
+        if old != self._value:
+            call(self.entity.world, self._on_commit, old, self._value)
 
     def _choose(self, value: T) -> None:
         """A whole gesture at once."""

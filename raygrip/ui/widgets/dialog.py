@@ -7,9 +7,11 @@ from functools import partial
 from typing import ClassVar, Unpack
 
 from raygrip.ecs import Entity
-from raygrip.picking import Pointer, PointerButton
+from raygrip.picking import Intangible, Pointer, PointerButton
+from raygrip.scene import Material, Mesh
+from raygrip.scene.overlay import Overlay
 
-from ..callbacks import checked
+from ..callbacks import call, checked
 from ..placement import FollowHead
 from ..style import StyleOptions
 from ..widget import Widget
@@ -24,7 +26,7 @@ class OpenDialogs(list["Dialog"]):
 
 
 class Dialog(Panel):
-    """Spawn it, and it opens before the user. Until it closes, pointers and keys reach nothing else.
+    """Spawn it, and it opens before the user. Until it closes, the rest is dimmed and cannot be operated.
 
     Strings among its content become text. Each button closes it and calls `on_close` with that
     button's text. The last is the primary one. Escape closes it with `None`.
@@ -63,8 +65,7 @@ class Dialog(Panel):
         if not self._closed:
             self._closed, self.answer = True, answer
             self.entity.despawn()
-            if self._on_close:
-                self._on_close(answer)
+            call(self.entity.world, self._on_close, answer)
 
     def on_add(self, entity: Entity) -> None:
         super().on_add(entity)
@@ -73,9 +74,12 @@ class Dialog(Panel):
             FollowHead(max(0.5, 1.0 - 0.08 * len(dialogs)), height=-0.05, slack_deg=40), overwrite=False
         )
         dialogs.append(self)
+        shade = Material((0.02, 0.03, 0.05, 0.72), unlit=True, double_sided=True)
+        self._shade = entity.world.spawn(Mesh.box(20), shade, Overlay(), Intangible(), parent=entity)
         for pointer in entity.world.query(Pointer):
             pointer.cancel(PointerButton.SELECT)
 
     def on_remove(self, entity: Entity) -> None:
         super().on_remove(entity)
         entity.world.resource(OpenDialogs).remove(self)
+        self._shade.despawn()

@@ -68,7 +68,10 @@ class _Scroller(Control):
             self._trail.clear()
         if event.pointer is not self._pointer or event.entity is not self.entity:
             return None
-        if isinstance(event, Press | DragStart | Drag):
+        if isinstance(event, DragStart) and (plane := self._mounted().plane()):
+            # From where the press was, which may have been on a row and some way back.
+            self._trail = deque([(-math.inf, plane.to_pixels(event.point - event.offset)[1] - self._rect.y)])
+        elif isinstance(event, Press | Drag):
             self._follow(self.point_of(event)[1])
         elif isinstance(event, Release | Cancel):
             self._pointer = None

@@ -120,7 +120,9 @@ class ProgressBar(Widget):
     @value.setter
     def value(self, value: float) -> None:
         # A sum of steps may end a hair beyond its total.
-        self._value = max(0.0, min(1.0, number(value, "A progress bar's value", -1e-9, 1 + 1e-9)))
+        self._value = number(
+            round(number(value, "A progress bar's value"), 12), "A progress bar's value", 0, 1
+        )
         self.repaint()
 
     def paint(self, painter: Painter) -> None:

@@ -54,6 +54,7 @@ class TextInput(ValueControl[str]):
             checks.one_of(keyboard, ("text", "number"), "keyboard")
         self._placeholder, self._layout = check_text(placeholder), keyboard
         self._edit = Edit("", 0, 0)
+        self._before = ""
         self._shift = 0.0  # how far the text is scrolled left
         self._pointer: Entity | None = None
         self._keyboard: Entity | None = None
@@ -61,7 +62,6 @@ class TextInput(ValueControl[str]):
             value=value, on_change=on_change, on_commit=on_commit, disabled=disabled, name=name, style=style
         )
         self.attach(Draggable())
-        self._before = self._value
 
     @property
     def selection(self) -> tuple[int, int]:
@@ -143,7 +143,7 @@ class TextInput(ValueControl[str]):
         return self._value or self._placeholder
 
     def _colors(self, theme: Theme) -> tuple[ColorLike, ColorLike]:
-        outline = theme.accent if self.focused else self.tint(self._style.border_color or theme.outline)
+        outline = self.tint(theme.accent if self.focused else self._style.border_color or theme.outline)
         return self._dimmed(self._style.background or theme.field), outline
 
     def _checked(self, value: str) -> str:
@@ -152,6 +152,7 @@ class TextInput(ValueControl[str]):
     def _show_value(self) -> None:
         if self._edit.text != self._value:
             self._edit = Edit(self._value, len(self._value), len(self._value))
+            self._before = self._value  # the program set it, which is nothing to commit
         self.repaint()
 
     def _apply(self, edit: Edit) -> None:

@@ -8,6 +8,7 @@ from typing import Self
 
 from raygrip import checks
 from raygrip.app import App
+from raygrip.audio import Audio, AudioPlugin, Playback
 from raygrip.ecs import Entity
 from raygrip.interaction import Pointers
 from raygrip.picking import Hit, Hovered, Modality, OverMap, Pickable, Pointer, Ray
@@ -36,7 +37,7 @@ class Driver:
     runs when the driver is made. An exception in the app comes out of the call that stepped it.
     """
 
-    __slots__ = ("_device", "app", "head", "left", "right")
+    __slots__ = ("_device", "_sounds", "app", "head", "left", "right")
 
     def __init__(self, app: App, *, rate_hz: float = 90.0) -> None:
         if not isinstance(app, App):
@@ -45,6 +46,11 @@ class Driver:
         self._device = ScriptedDevice(checks.number(rate_hz, "rate_hz", 4, 10_000))
         if app._open(self._device) is not self._device:
             raise DriverError("The app is running already. Close it first, or build another.")
+        app.world.add_plugin(AudioPlugin(listener=app.origin.head))
+        audio = app.world.resource(Audio)
+        audio._go_without_device()
+        app._opened.callback(audio._close)
+        self._sounds = audio._record()
         self.head = VirtualHead(self._device.head, app.origin)
         self.left, self.right = (VirtualHand(self._device.hands[side], app.origin) for side in SIDES)
         try:
@@ -76,6 +82,11 @@ class Driver:
     def pulses(self) -> list[Pulse]:
         """Every vibration so far. The list may be cleared."""
         return self._device.pulses
+
+    @property
+    def sounds(self) -> list[Playback]:
+        """Every sound that was played so far. The list may be cleared."""
+        return self._sounds
 
     def step(self, frames: int = 1) -> None:
         for _ in range(checks.count(frames, "frames")):

@@ -1,0 +1,68 @@
+"""The handle of a sound that was played."""
+
+from raygrip import checks
+from raygrip.ecs import Entity
+from raygrip.scene import GlobalTransform, Quat, Vec3
+
+from .mixer import Voice
+from .panning import gains_at
+from .sound import Sound
+
+
+class Playback:
+    """One playing of a sound, as `Audio.play` returns it. The sound goes on if this is not kept."""
+
+    __slots__ = ("_at", "_loop", "_place", "_sound", "_voice", "_volume")
+
+    def __init__(self, sound: Sound, at: Entity | Vec3 | None, volume: float, loop: bool) -> None:
+        self.volume = volume
+        self._sound, self._at, self._loop = sound, at, loop
+        self._place = at[GlobalTransform].position if isinstance(at, Entity) else at
+        self._voice = Voice(sound.samples, loop, as_mono=at is not None)
+
+    @property
+    def sound(self) -> Sound:
+        return self._sound
+
+    @property
+    def at(self) -> Entity | Vec3 | None:
+        return self._at
+
+    @property
+    def loop(self) -> bool:
+        return self._loop
+
+    @property
+    def volume(self) -> float:
+        """From 0 to 1. It can be changed while the sound plays."""
+        return self._volume
+
+    @volume.setter
+    def volume(self, volume: float) -> None:
+        self._volume = checks.number(volume, "volume", 0, 1)
+
+    @property
+    def playing(self) -> bool:
+        """False once it has ended or was stopped."""
+        return not (self._voice.ended or self._voice.stopping)
+
+    def stop(self) -> None:
+        """End it, with a fade too short to notice. Doing so twice is harmless."""
+        self._voice.stopping = True
+
+    def __repr__(self) -> str:
+        place = "" if self._at is None else f" at {self._at}"
+        return f"<Playback of {self._sound.name!r}{place}{'' if self.playing else ', ended'}>"
+
+    def _hear_from(self, head: Vec3, facing: Quat, master_volume: float) -> None:
+        volume = self._volume * master_volume
+        if isinstance(self._at, Entity):
+            # Only loops go with their entity. A pop must outlast the balloon.
+            if frame := self._at.get(GlobalTransform):
+                self._place = frame.position
+            elif self._loop:
+                self.stop()
+            if self._loop and not self._at.visible:
+                volume = 0.0
+        left, right = (1.0, 1.0) if self._place is None else gains_at(self._place, head, facing)
+        self._voice.gains = left * volume, right * volume

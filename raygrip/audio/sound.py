@@ -1,0 +1,90 @@
+"""A sound in memory, from an array, a file or a tone."""
+
+from __future__ import annotations
+
+import functools
+from os import PathLike
+from pathlib import Path
+from typing import TypeAlias
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from raygrip import checks
+
+from . import files
+from .samples import HIGHEST_RATE_HZ, LOWEST_RATE_HZ, RATE_HZ, Samples, as_samples, resampled
+
+TONE_AMPLITUDE = 0.5
+TONE_FADE_SECONDS = 0.005
+"""A tone that began or ended at full strength would click."""
+
+
+class Sound:
+    """Samples that can be played any number of times, also at once. It never changes.
+
+    `samples` is (n,) for mono or (n, 2) for stereo: floats from -1 to 1, or integers of 8 to 32 bits
+    over their whole range. They are copied. `name` is for tests and messages.
+    """
+
+    __slots__ = ("_name", "_samples")
+
+    def __init__(self, samples: ArrayLike, rate_hz: float = RATE_HZ, *, name: str = "array") -> None:
+        if not isinstance(name, str):
+            raise TypeError(f"A sound's name must be a string, not {name!r}.")
+        rate_hz = checks.number(rate_hz, "A sound's rate_hz", LOWEST_RATE_HZ, HIGHEST_RATE_HZ)
+        self._name = name
+        self._samples = resampled(as_samples(samples), round(rate_hz))
+        self._samples.flags.writeable = False
+
+    @staticmethod
+    def load(path: str | PathLike[str]) -> Sound:
+        """Read a WAV, AIFF, FLAC, MP3 or Ogg Vorbis file. The sound has the file's name."""
+        if not isinstance(path, str | PathLike):
+            raise TypeError(f"A sound is loaded from a path, not {path!r:.60}. For an array, use Sound().")
+        file = Path(path).expanduser()
+        files.check_exists(file)
+        status = file.stat()
+        return _load(file.absolute(), (status.st_mtime_ns, status.st_size))
+
+    @staticmethod
+    def tone(frequency_hz: float = 440.0, seconds: float = 0.15, *, name: str | None = None) -> Sound:
+        """A sine wave that fades in and out. Unless it is given a name, it has one like "440 Hz"."""
+        frequency_hz = checks.number(frequency_hz, "A tone's frequency_hz", 20, 20_000)
+        seconds = checks.number(seconds, "A tone's length in seconds", 0.001, 60)
+        times = np.arange(round(seconds * RATE_HZ)) / RATE_HZ
+        fade = np.minimum(np.minimum(times, times[::-1]) / TONE_FADE_SECONDS, 1)
+        wave = TONE_AMPLITUDE * fade * np.sin(2 * np.pi * frequency_hz * times)
+        return Sound(wave, name=f"{frequency_hz:g} Hz" if name is None else name)
+
+    @property
+    def name(self) -> str:
+        return self._name
+
+    @property
+    def samples(self) -> Samples:
+        """Read-only float32, (n, 1) or (n, 2), at 48 kHz."""
+        return self._samples.view()
+
+    @property
+    def seconds(self) -> float:
+        return len(self._samples) / RATE_HZ
+
+    def __repr__(self) -> str:
+        return f"<Sound {self._name!r}, {self.seconds:.3g} s>"
+
+
+SoundLike: TypeAlias = Sound | str | PathLike[str] | ArrayLike
+"""A sound, the path of a file, or samples at 48 kHz."""
+
+
+def as_sound(value: SoundLike) -> Sound:
+    if isinstance(value, Sound):
+        return value
+    return Sound.load(value) if isinstance(value, str | PathLike) else Sound(value)
+
+
+@functools.lru_cache(maxsize=16)
+def _load(path: Path, _version: tuple[int, int]) -> Sound:
+    """Cached, so that playing a file by name at each click reads it once."""
+    return Sound(*files.read(path), name=path.name)

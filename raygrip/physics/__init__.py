@@ -1,0 +1,6 @@
+"""Rigid bodies that can be held, thrown and stacked. It needs the extra `physics`."""
+
+from .rigid_body import RigidBody
+from .settings import Physics
+
+__all__ = ["Physics", "RigidBody"]

@@ -1,0 +1,37 @@
+"""The rapier world, tuned for things that fit in a hand."""
+
+import rapier3d as rapier
+
+from .settings import Physics
+
+TYPICAL_SIZE = 0.2
+"""It scales the engine's tolerances. At the default of 1 m, blocks sink 5 mm into each other."""
+SOLVER_ITERATIONS = 8
+FLOOR_FRICTION = 0.6
+
+
+class Engine:
+    def __init__(self) -> None:
+        self.world = rapier.PhysicsWorld()
+        self.world.set_num_threads(1)  # waking a pool costs more than it saves at these sizes
+        self.world.integration_parameters.length_unit = TYPICAL_SIZE
+        self.world.integration_parameters.num_solver_iterations = SOLVER_ITERATIONS
+        self._settings: Physics | None = None
+        self._floor: rapier.ColliderHandle | None = None
+
+    def step(self, seconds: float, settings: Physics) -> None:
+        if settings != self._settings:
+            self._apply(settings)
+        self.world.integration_parameters.dt = seconds
+        self.world.step()
+
+    def _apply(self, settings: Physics) -> None:
+        self._settings = settings
+        self.world.gravity = rapier.Vec3(*settings.gravity)
+        if self._floor is not None:
+            self.world.remove_collider(self._floor)
+            self._floor = None
+        if settings.floor is not None:
+            plane = rapier.Collider.halfspace((0, 1, 0)).translation((0, settings.floor, 0))
+            self._floor = self.world.add_collider(plane.friction(FLOOR_FRICTION))
+        self.world.wake_up_all()

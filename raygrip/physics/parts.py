@@ -1,0 +1,84 @@
+"""Which entities make up a body, and how it is to be moved."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from raygrip.ecs import Entity, Hidden
+from raygrip.interaction import Held
+from raygrip.picking.components import BoxCollider, Intangible, SphereCollider
+from raygrip.scene import GlobalTransform, Mesh
+from raygrip.scene.columns import Floats
+
+from .poses import Pose
+from .rigid_body import RigidBody
+
+CARRIERS = (Held,)
+"""While an entity has one of these, something other than physics says where it is."""
+SHAPES = (BoxCollider, SphereCollider, Mesh)
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Part:
+    entity: Entity
+    source: BoxCollider | SphereCollider | Mesh
+    geometry: tuple[object, object]
+    """A mesh's arrays, which an update replaces."""
+    affine: Floats
+    """3x4, from the part's space to the body's, which has no scale."""
+
+    def matches(self, other: Part) -> bool:
+        return (
+            self.entity is other.entity
+            and self.source == other.source
+            and all(mine is theirs for mine, theirs in zip(self.geometry, other.geometry, strict=True))
+            and bool(np.abs(self.affine - other.affine).max() < 1e-6)
+        )
+
+
+def is_carried(entity: Entity) -> bool:
+    return any(kind in ancestor for ancestor in entity.lineage() for kind in CARRIERS)
+
+
+def is_dynamic(entity: Entity) -> bool:
+    return RigidBody in entity and entity[RigidBody].kind == "dynamic"
+
+
+def is_welded(entity: Entity) -> bool:
+    """A body that cannot move by itself is a part of a dynamic one above it, which it would else push."""
+    return not is_dynamic(entity) and any(map(is_dynamic, entity.lineage()))
+
+
+def parts_of(entity: Entity, pose: Pose) -> list[Part]:
+    to_body = np.array([pose.rotation * axis for axis in ((1, 0, 0), (0, 1, 0), (0, 0, 1))])
+    parts = []
+    for member in _members(entity):
+        source = member.get(BoxCollider) or member.get(SphereCollider) or member.get(Mesh)
+        if (
+            source is None
+            or GlobalTransform not in member
+            or (isinstance(source, Mesh) and _is_empty(source))
+        ):
+            continue
+        affine = member[GlobalTransform].matrix[:3]
+        affine[:, 3] -= pose.position
+        geometry = (source.vertices, source.faces) if isinstance(source, Mesh) else (None, None)
+        parts.append(Part(member, source, geometry, to_body @ affine))
+    return parts
+
+
+def _is_empty(mesh: Mesh) -> bool:
+    return len(mesh.faces) == 0
+
+
+def _members(entity: Entity) -> Iterator[Entity]:
+    yield entity
+    below = list(entity.children)
+    for member in below:
+        if Hidden not in member and (RigidBody not in member or is_welded(member)):
+            below += member.children
+            if Intangible not in member:
+                yield member

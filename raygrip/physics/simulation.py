@@ -1,0 +1,174 @@
+"""The systems that run every body of a world. The first `RigidBody` installs them."""
+
+from __future__ import annotations
+
+from raygrip.ecs import (
+    Entity,
+    FixedUpdate,
+    Insert,
+    On,
+    PostUpdate,
+    PreUpdate,
+    Remove,
+    Time,
+    World,
+    group,
+)
+from raygrip.interaction import Drop
+from raygrip.picking import PICKING
+from raygrip.picking.components import Intangible
+from raygrip.scene import Mesh, Transform
+from raygrip.scene.table import TransformTable
+
+from .body import Body, Throw
+from .engine import Engine
+from .parts import CARRIERS, SHAPES
+from .poses import pose_of
+from .rigid_body import RigidBody
+from .settings import Physics
+
+PHYSICS = "physics"
+"""The set that its systems are in."""
+
+
+class Simulation:
+    """Only bodies that move, or that something was done to, are looked at in Python in each frame."""
+
+    def __init__(self, world: World) -> None:
+        self._world = world
+        self._engine = Engine()
+        self._default_settings = Physics()
+        self._table = TransformTable.of(world)
+        self._changed_rows = self._table.watch()
+        self._bodies: dict[Entity, Body] = {}
+        # Dictionaries serve as sets, as the order in which bodies enter the engine affects its results.
+        self._stale: dict[Entity, None] = {}
+        self._moving: dict[Body, None] = {}
+        self._kinematic: dict[Body, None] = {}
+        self._dynamic: dict[Body, None] = {}
+        self._owners: dict[Entity, Entity] = {}
+        if world.get_resource(Physics) is None:
+            world.insert_resource(self._default_settings)
+        watched = (*SHAPES, *CARRIERS, Intangible, Transform)
+        world.observe(self._on_insert, components=watched)
+        world.observe(self._on_remove, components=watched)
+        world.observe(self._on_drop)
+        world.add_systems(PreUpdate, group(self.sample_carried).after(PICKING).in_set(PHYSICS))
+        world.add_systems(FixedUpdate, group(self.step).in_set(PHYSICS))
+        world.add_systems(PostUpdate, group(self.show).in_set(PHYSICS))
+
+    @classmethod
+    def of(cls, world: World) -> Simulation:
+        return world.get_resource(cls) or world.insert_resource(cls(world))
+
+    def add(self, entity: Entity, component: RigidBody) -> Body:
+        body = self._bodies[entity] = Body(entity, component, self._engine.world, self._mark_family)
+        self._mark_family(entity)
+        return body
+
+    def remove(self, entity: Entity) -> None:
+        self._mark_family(entity)
+        body = self._bodies.pop(entity)
+        body.leave()
+        self._file(body)
+
+    def mesh_changed(self, mesh: Mesh) -> None:
+        for entity, body in self._bodies.items():
+            if any(part.source is mesh for part in body.parts) or entity.get(Mesh) is mesh:
+                self._stale[entity] = None
+
+    def sample_carried(self, world: World) -> None:
+        self._read_scene()
+        for body in self._kinematic:
+            body.sample(world.resource(Time).elapsed)
+
+    def step(self, world: World) -> None:
+        time = world.resource(Time)
+        self._read_scene()
+        for body in self._kinematic:
+            body.steer(time.elapsed)
+        self._engine.step(time.delta, world.get_resource(Physics) or self._default_settings)
+        self._moving.update(dict.fromkeys(body for body in self._dynamic if body.read_engine()))
+        for body in [body for body in self._moving if body.kind is None]:
+            self._file(body)
+
+    def show(self, world: World) -> None:
+        self._read_scene()
+        if not self._moving:
+            return
+        fraction = min(world.resource(Time).fixed_fraction, 1.0)
+        shown = dict(self._moving)
+        for body in self._moving:
+            if body.entity.children:  # a body below must stay where it is, though its parent moves
+                shown.update(dict.fromkeys(b for b in self._below(body.entity) if b.kind == "dynamic"))
+        with_parent = [body for body in shown if body.entity.parent is not None]
+        with_parent.sort(key=lambda body: sum(1 for _ in body.entity.lineage()))
+        for body in shown:
+            if body.entity.parent is None:
+                body.show(fraction)
+        for body in with_parent:
+            body.show(fraction)
+        self._table.sync()
+        self._changed_rows.take()  # they are this system's own changes
+        for body in with_parent:
+            body.note_shown()
+        self._moving = {body: None for body in self._moving if body.is_between_poses}
+
+    def _read_scene(self) -> None:
+        self._table.sync()
+        for row in self._changed_rows.take().tolist():
+            if (entity := self._table.entities[row]) is not None:
+                self._mark(entity)
+        time = self._world.resource(Time)
+        while self._stale:
+            entity = next(iter(self._stale))
+            del self._stale[entity]
+            if body := self._bodies.get(entity):
+                body.read_scene(time)
+                self._file(body)
+                for part in body.parts:
+                    self._owners[part.entity] = entity
+                    if isinstance(part.source, Mesh):
+                        part.source._users.add(self)
+
+    def _file(self, body: Body) -> None:
+        for kind, bodies in (
+            ("dynamic", self._dynamic),
+            ("dynamic", self._moving),
+            ("kinematic", self._kinematic),
+        ):
+            if body.kind == kind:
+                bodies[body] = None
+            else:
+                bodies.pop(body, None)
+
+    def _below(self, entity: Entity) -> list[Body]:
+        return [self._bodies[below] for below in entity.descendants() if below in self._bodies]
+
+    def _mark(self, entity: Entity) -> None:
+        """Have the bodies read again that the entity is, or was until now, a part of."""
+        if owner := self._owners.pop(entity, None):
+            self._stale[owner] = None
+        for ancestor in entity.lineage():
+            if ancestor in self._bodies:
+                self._stale[ancestor] = None
+
+    def _mark_family(self, entity: Entity) -> None:
+        self._mark(entity)
+        self._stale.update(dict.fromkeys(body.entity for body in self._below(entity)))
+
+    def _on_insert(self, on: On[Insert[()]]) -> None:
+        self._mark_family(on.entity)
+
+    def _on_remove(self, on: On[Remove[()]]) -> None:
+        self._mark_family(on.entity)
+
+    def _on_drop(self, on: On[Drop]) -> None:
+        entity, drop = on.entity, on.event
+        if entity is not on.original or drop.cancelled:
+            return
+        own = [self._bodies[entity]] if entity in self._bodies else []
+        for body in own + self._below(entity):
+            if Transform in body.entity:
+                body.throw = Throw(pose_of(body.entity), drop.velocity, drop.angular_velocity)
+                self._stale[body.entity] = None

@@ -1,0 +1,130 @@
+"""Writes a recording as CSV or npz."""
+
+from __future__ import annotations
+
+import csv
+import math
+import re
+import zipfile
+from collections.abc import Iterable, Iterator
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .reader import Recording, Series
+
+# Spreadsheets read as a formula, number, date or truth value nearly all that does not start with a letter.
+_MONTHS = "jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec"
+_NOT_TEXT = re.compile(rf"[\W\d]|(true|false|{_MONTHS})\s*$|({_MONTHS})[a-z]*\W*\d", re.IGNORECASE)
+_ROWS = 1024
+
+
+def export(
+    recording: str | PathLike[str], path: str | PathLike[str], *, overwrite: bool = False
+) -> list[Path]:
+    """Write a .csv or .npz file, and return the paths that were written.
+
+    A CSV has a row for each frame. Any markers, logs and keys go into NAME.notes.csv beside it.
+    """
+    target = Path(path)
+    suffix = target.suffix.lower()
+    if suffix not in (".csv", ".npz"):
+        raise ValueError(f"{target.name} must end in .csv or .npz.")
+    if not target.parent.is_dir():
+        raise FileNotFoundError(f"{target} cannot be made, as there is no folder {target.parent}.")
+    read = Recording(recording)
+    notes = {
+        "markers": read.markers,
+        "typed": read.typed,
+        **{f"logs.{name}": s for name, s in read.logs.items()},
+    }
+    paths = [target]
+    if suffix == ".csv" and any(len(series.time) for series in notes.values()):
+        paths.append(target.with_suffix(".notes.csv"))
+    for existing in (path for path in paths if path.exists()):
+        if not overwrite or existing.samefile(recording):
+            raise FileExistsError(f"{existing} exists. Choose another name, or ask to overwrite it.")
+
+    # Under other names first, so that a full disk leaves no half of a table, and spoils no old one.
+    drafts = [path.with_name(f".{path.name}.part") for path in paths]
+    try:
+        if suffix == ".npz":
+            _write_npz(drafts[0], read, notes)
+        else:
+            for draft, rows in zip(drafts, (_frame_rows(read), _note_rows(notes)), strict=False):
+                with draft.open("w", encoding="utf-8-sig", errors="replace", newline="") as file:
+                    csv.writer(file).writerows(rows)
+        for draft, final in zip(drafts, paths, strict=True):
+            draft.replace(final)
+    finally:
+        for draft in drafts:
+            draft.unlink(missing_ok=True)
+    return paths
+
+
+def as_text(text: str) -> str:
+    """With an apostrophe in front, wherever a spreadsheet would take it for anything but text."""
+    return f"'{text}" if _NOT_TEXT.match(text) else text
+
+
+def _write_npz(path: Path, read: Recording, notes: dict[str, Series]) -> None:
+    def arrays() -> Iterator[tuple[str, NDArray[Any]]]:
+        yield "time", read.time
+        yield from read.items()
+        for name, series in notes.items():
+            yield from ((f"{name}.{part}", array) for part, array in series._asdict().items())
+
+    with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, array in arrays():  # one at a time, which savez cannot do
+            with archive.open(f"{name}.npy", "w", force_zip64=True) as file:
+                np.lib.format.write_array(file, array, allow_pickle=False)
+
+
+def _cells(values: Iterable[Any]) -> list[Any]:
+    return [
+        as_text(v) if isinstance(v, str) else "" if isinstance(v, float) and math.isnan(v) else v + 0
+        for v in values
+    ]
+
+
+def _part_names(shape: tuple[int, ...]) -> list[str]:
+    if len(shape) == 2:
+        return [
+            f".{joint}.{part}"
+            for joint in range(shape[0])
+            for part in ("x", "y", "z", "qx", "qy", "qz", "qw", "radius")
+        ]
+    return [f".{axis}" for axis in "xyzw"[: shape[0]]] if shape else [""]
+
+
+def _frame_rows(read: Recording) -> Iterator[list[Any]]:
+    # Joints are 416 columns, so a hand that never had any leaves them out.
+    table = {name: array for name, array in read.items() if array.ndim < 3 or not np.isnan(array).all()}
+    yield [
+        "frame",
+        "time",
+        *(name + part for name, array in table.items() for part in _part_names(array.shape[1:])),
+    ]
+    for start in range(0, len(read.time), _ROWS):
+        blocks = [array[start : start + _ROWS] for array in (read.time, *table.values())]
+        for frame, parts in enumerate(
+            zip(*(block.reshape(len(block), -1).tolist() for block in blocks), strict=True), start
+        ):
+            yield [frame, *_cells(cell for part in parts for cell in part)]
+
+
+def _note_rows(notes: dict[str, Series]) -> Iterator[list[Any]]:
+    """An array is spread over as many columns as it has numbers."""
+    width = max(math.prod(series.value.shape[1:]) for series in notes.values())
+    yield ["frame", "time", "name", "value", *(f"value.{index}" for index in range(1, width))]
+    order = sorted(
+        (time, name, index)
+        for name, series in notes.items()
+        for index, time in enumerate(series.time.tolist())
+    )
+    for time, name, index in order:
+        cells = _cells(notes[name].value[index].reshape(-1).tolist())
+        yield [int(notes[name].frame[index]), time, name, *cells, *[""] * (width - len(cells))]

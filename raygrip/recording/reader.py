@@ -1,0 +1,123 @@
+"""A recording as numpy arrays."""
+
+from __future__ import annotations
+
+import operator
+from collections.abc import Iterator, Mapping
+from datetime import datetime
+from os import PathLike
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from raygrip.checks import suggestion
+from raygrip.ecs import MissingError
+from raygrip.xr import Input, Keystroke
+
+from . import format
+from .codec import Codec, columns, input_codec
+from .stream import Stream
+
+_BATCH = 1024
+_DTYPES = {"bool": np.bool_, "int": np.int64, "float": np.float64, "str": np.str_}
+
+
+class Series(NamedTuple):
+    """Things that were noted on the way. `frame` is the latest frame by then, or -1 before the first."""
+
+    time: NDArray[np.float64]
+    frame: NDArray[np.int64]
+    value: NDArray[Any]
+
+
+class Recording(Mapping[str, NDArray[Any]]):
+    """A file, read whole. It maps the fields of `Input` to arrays with a row for each frame.
+
+    `recording["right.grip.position"]` has the shape (frames, 3). What was `None` is NaN.
+    A file that ends early gives what it has, with a `RecordingWarning`.
+    """
+
+    def __init__(self, path: str | PathLike[str]) -> None:
+        self._stream = stream = Stream(path)
+        self._codecs = {".".join(parts): codec for parts, codec in columns(input_codec())}
+        self._parts: dict[str, list[NDArray[Any]]] = {name: [] for name in self._codecs}
+        notes: dict[str, list[dict[str, Any]]] = {format.MARKER_TOPIC: []}
+        batch: list[Input] = []
+        typed, frames = [], 0
+        for topic, message in stream:
+            if topic != format.INPUT_TOPIC:
+                notes.setdefault(topic, []).append(message)
+                continue
+            batch.append(message)
+            typed += [{"time_ns": message.time_ns, "frame": frames, "text": _spell(s)} for s in message.typed]
+            frames += 1
+            if len(batch) == _BATCH:
+                self._add(batch)
+        self._add(batch)
+
+        self.title: str = stream.about.get("title", "")
+        self.started = datetime.fromisoformat(stream.about["started"])
+        self.complete = stream.complete
+        """False if the file ends early."""
+        self.time: NDArray[np.float64] = self["time_ns"] / 1e9
+        """Of each frame, in seconds."""
+        self.markers = _series(notes.pop(format.MARKER_TOPIC))
+        self.typed = _series(typed)
+        """Text as it was typed, and other keys as "<enter>"."""
+        self.logs = {topic.removeprefix(format.LOG_TOPIC): _series(found) for topic, found in notes.items()}
+
+    def __getitem__(self, field: str) -> NDArray[Any]:
+        if field not in self._parts:
+            raise MissingError(f"A recording has no field {field!r}.{suggestion(field, self._parts)}")
+        return np.concatenate(self._parts[field])
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._parts)
+
+    def __len__(self) -> int:
+        return len(self._parts)
+
+    def __repr__(self) -> str:
+        return f"<Recording {self.title!r} of {len(self.time):,} frames>"
+
+    def inputs(self) -> Iterator[Input]:
+        """Each frame's `Input`, as it was."""
+        return self._stream.inputs()
+
+    def _add(self, batch: list[Input]) -> None:
+        for name, codec in self._codecs.items():
+            self._parts[name].append(_column(list(map(operator.attrgetter(name), batch)), codec))
+        batch.clear()
+
+
+def _column(values: list[Any], codec: Codec) -> NDArray[Any]:
+    shape = len(values), *(codec.shape or ())
+    if all(value is None for value in values) and values:
+        return np.broadcast_to(np.nan, shape)  # joints that are absent take no memory
+    missing = np.full(shape[1:], np.nan)
+    return np.array([missing if value is None else value for value in values], codec.dtype).reshape(shape)
+
+
+def _spell(stroke: Keystroke) -> str:
+    return (
+        f"<{'control+' * stroke.control}{'shift+' * stroke.shift}{stroke.key}>{stroke.text}"
+        if stroke.key
+        else stroke.text
+    )
+
+
+def _value_of(note: dict[str, Any]) -> NDArray[Any]:
+    if "text" in note:
+        return np.array(note["text"])
+    try:
+        return np.array(note["value"], _DTYPES[note["dtype"]])
+    except OverflowError:
+        return np.array(note["value"], np.uint64)
+
+
+def _series(notes: list[dict[str, Any]]) -> Series:
+    time, frame = (np.array([note[key] for note in notes], np.int64) for key in ("time_ns", "frame"))
+    return Series(
+        time / 1e9, frame, np.array([_value_of(note) for note in notes]) if notes else np.array([], np.str_)
+    )

@@ -8,6 +8,7 @@ import contextlib
 import gc
 import math
 import sys
+import time
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from os import PathLike
@@ -15,7 +16,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Literal, Self
 
 from raygrip import checks, launch
-from raygrip.ecs import Entity, Observer, Time, World, WorldError
+from raygrip.ecs import Entity, First, Observer, PreUpdate, Time, World, WorldError
 from raygrip.ecs.groups import Member
 from raygrip.feel import Feel
 from raygrip.interaction import Pointers
@@ -24,7 +25,8 @@ from raygrip.interaction.plugin import InteractionPlugin
 from raygrip.picking import Backends, Hit, Ray
 from raygrip.picking.shapes import ShapeBackend
 from raygrip.scene import Environment, Transform, VecLike
-from raygrip.xr import Haptics, Input, Keyboard, Origin, Pose, Side
+from raygrip.xr import Haptics, HeadsetOptions, Input, Keyboard, Origin, Pose, Side
+from raygrip.xr.buttons import let_go
 from raygrip.xr.choice import open_device, resolve_mode
 from raygrip.xr.device import Device, Pixels, View
 
@@ -53,14 +55,20 @@ class Frame:
 class App:
     """A scene and the loop that runs it. It opens nothing until it runs, and works on the calling thread.
 
-    `mode` is "auto" (a headset if there is one, else the simulator), "headset", "simulator", or "headless"
-    (no window, and a 90 Hz clock that does not wait). The variable `RAYGRIP_MODE` overrides "auto".
+    `mode` is "auto" (a headset if there is one, else the simulator), "headset", "simulator", "tracking"
+    (a headset's poses and buttons, with no drawing), or "headless" (no window, and a 90 Hz clock that does
+    not wait). The variable `RAYGRIP_MODE` overrides "auto".
     """
 
-    def __init__(self, title: str = "raygrip", mode: launch.Mode = "auto") -> None:
+    def __init__(
+        self, title: str = "raygrip", mode: launch.Mode = "auto", *, headset: HeadsetOptions | None = None
+    ) -> None:
         if not isinstance(title, str):
             raise TypeError(f"An app's title must be a string, not {title!r}.")
         checks.one_of(mode, launch.MODES, "mode")
+        if not isinstance(headset, HeadsetOptions | None):
+            raise TypeError(f"headset must be a HeadsetOptions(...), not {headset!r}.")
+        self._headset = headset or HeadsetOptions()
         self.title = title
         self.mode = mode
         self.world = World()
@@ -84,7 +92,7 @@ class App:
 
     @property
     def input(self) -> Input:
-        """That of the latest frame."""
+        """That of the latest frame. Any thread may read it."""
         return self.world.resource(Input)
 
     def spawn(self, *components: object, name: str | None = None, parent: Entity | None = None) -> Entity:
@@ -151,6 +159,8 @@ class App:
             return
         self._closing = False
         with self._opened:
+            if self._device is not None and self._frames:
+                self._opened.callback(self._cancel_input)
             path, self._options.screenshot = self._options.screenshot, None
             if path is not None and self._device is not None:
                 self.screenshot(path)
@@ -192,17 +202,33 @@ class App:
         """Open the device of the mode, or take this one, unless one is open."""
         if self._device is not None:
             return self._device
-        if device is None:
-            self._options = replace(launch.options)
-            device = open_device(resolve_mode(self._options.mode or self.mode), self.title)
+        with contextlib.ExitStack() as warmed:
+            if device is None:
+                options = replace(launch.options)
+                mode = resolve_mode(options.mode or self.mode)
+                if mode != "headless":
+                    self._warm_up(warmed)  # first, as a runtime expects frames from an open session
+                device, self._options = open_device(mode, self.title, self._headset), options
+            elif device.draws:
+                self._warm_up(warmed)
+            self._opened.push(warmed.pop_all())
         self._device, self._frames = device, 0
         self.world.resource(Keyboard)._holder = device.keys
         self._opened.callback(self._forget_device)
         self._opened.callback(device.close)
         atexit.register(self.close)  # glfw ends at exit, and must not do so under a live session
-        if device.draws:
-            self._warm_up()
         return device
+
+    def _cancel_input(self) -> None:
+        """End presses and grabs as a loss of focus would, without another `Update`."""
+        self.world.insert_resource(let_go(self.input))
+        self._in_frame = True
+        try:
+            for label in (First, PreUpdate):
+                self.world.run_schedule(label)
+        finally:
+            self._in_frame = self._closing = False
+            self.world.resource(Haptics)._take()
 
     def _forget_device(self) -> None:
         self._device = self._renderer = self.world.resource(Keyboard)._holder = None
@@ -210,17 +236,17 @@ class App:
         self._help.show(())
         atexit.unregister(self.close)
 
-    def _warm_up(self) -> None:
+    def _warm_up(self, undo: contextlib.ExitStack) -> None:
         """Do now what would otherwise stall a frame."""
         from raygrip.ui.text.atlas import shared_atlas
 
         self.world.resource(ShapeBackend).update()
         shared_atlas()
-        self._opened.callback(sys.setswitchinterval, sys.getswitchinterval())
+        undo.callback(sys.setswitchinterval, sys.getswitchinterval())
         sys.setswitchinterval(SWITCH_INTERVAL)
         gc.collect()
         gc.freeze()  # a full collection then passes over the scene as it was built
-        self._opened.callback(gc.unfreeze)
+        undo.callback(gc.unfreeze)
 
     def _update(self) -> Frame:
         if self._in_frame:
@@ -228,6 +254,8 @@ class App:
         device, world = self._open(), self.world
         device.keys_captured = world.resource(Keyboard).captured
         given = device.poll(self.feel)
+        if not given.host_time_ns:  # only a headset knows better than now
+            given = replace(given, host_time_ns=time.perf_counter_ns())
         delta_ns = given.time_ns - self.input.time_ns if self._frames else FIRST_DELTA_NS
         world.insert_resource(given)
         self._help.show(device.controls)

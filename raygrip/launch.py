@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal, TypeAlias, get_args
 
-Mode: TypeAlias = Literal["auto", "headset", "simulator", "headless"]
+Mode: TypeAlias = Literal["auto", "headset", "simulator", "tracking", "headless"]
 MODES: tuple[Mode, ...] = get_args(Mode)
 
 

@@ -8,9 +8,8 @@ import numpy as np
 
 from raygrip.scene import Quat, Vec3
 from raygrip.scene.columns import Floats
-from raygrip.xr.device import View
+from raygrip.xr.device import FAR, NEAR, View
 
-NEAR, FAR = 0.03, 2000.0
 SHADOW_SIZE = 2048
 SHADOW_REACH = 5.12
 """Half the width of the shadow map in metres, which makes a texel 5 mm."""

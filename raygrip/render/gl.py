@@ -136,12 +136,13 @@ class VertexArray:
 class Multisampled:
     """The colour and depth that a view is drawn into before it is resolved."""
 
-    def __init__(self, size: tuple[int, int], color_format: int, samples: int) -> None:
+    def __init__(self, size: tuple[int, int], color_format: int, depth_format: int, samples: int) -> None:
         self.framebuffer = int(GL.glGenFramebuffers(1))
         self._storage = [int(GL.glGenRenderbuffers(1)) for _ in range(2)]
         samples = min(samples, int(GL.glGetIntegerv(GL.GL_MAX_SAMPLES)))
         GL.glBindFramebuffer(GL.GL_FRAMEBUFFER, self.framebuffer)
-        parts = (color_format, GL.GL_COLOR_ATTACHMENT0), (GL.GL_DEPTH_COMPONENT24, GL.GL_DEPTH_ATTACHMENT)
+        depth_format = depth_format or GL.GL_DEPTH_COMPONENT24  # depth is only copied between equal formats
+        parts = (color_format, GL.GL_COLOR_ATTACHMENT0), (depth_format, GL.GL_DEPTH_ATTACHMENT)
         for storage, (texel_format, attachment) in zip(self._storage, parts, strict=True):
             GL.glBindRenderbuffer(GL.GL_RENDERBUFFER, storage)
             GL.glRenderbufferStorageMultisample(GL.GL_RENDERBUFFER, samples, texel_format, *size)

@@ -14,7 +14,7 @@ from raygrip.xr import Origin
 from raygrip.xr.device import View
 
 from .camera import SHADOW_SIZE, Camera
-from .draw_lists import Batch, Drawables, DrawLists, Layer
+from .draw_lists import Batch, Drawables, Layer
 from .gl import FRAME_BINDING, Buffer, Multisampled, Program, Texture, VertexArray
 from .meshes import MeshPainter
 from .panels import PanelPainter
@@ -33,7 +33,7 @@ class Renderer:
         self._backdrop = Program("backdrop.vert", "backdrop.frag")
         self._no_vertices = VertexArray(())
         self._frame = Buffer()
-        self._targets: dict[tuple[tuple[int, int], int], Multisampled] = {}
+        self._targets: dict[tuple[tuple[int, int], int, int], Multisampled] = {}
         self._sun: Camera | None = None
         self._shadow_map, self._shadow_framebuffer = _shadow_target()
 
@@ -69,13 +69,17 @@ class Renderer:
 
         self._keep_targets(views)
         for view, eye in zip(views, eyes, strict=True):
-            self._begin(self._targets[view.size, view.color_format].framebuffer, view.size, eye, environment)
-            self._draw(lists, eye.position)
-            GL.glBindFramebuffer(GL.GL_DRAW_FRAMEBUFFER, view.framebuffer)
-            GL.glBlitFramebuffer(0, 0, *view.size, 0, 0, *view.size, GL.GL_COLOR_BUFFER_BIT, GL.GL_NEAREST)
+            target = self._targets[view.size, view.color_format, view.depth_format].framebuffer
+            self._begin(target, view.size, eye, environment)
+            self._draw_scene(lists.scene, eye.position, backdrop=not view.see_through)
+            if view.depth_format:  # before the top layer clears it
+                _resolve(view, GL.GL_DEPTH_BUFFER_BIT)
+                GL.glBindFramebuffer(GL.GL_DRAW_FRAMEBUFFER, target)
+            self._draw_top(lists.top, eye.position)
+            _resolve(view, GL.GL_COLOR_BUFFER_BIT)
 
     def _keep_targets(self, views: Sequence[View]) -> None:
-        needed = {(view.size, view.color_format) for view in views}
+        needed = {(view.size, view.color_format, view.depth_format) for view in views}
         for key in self._targets.keys() - needed:
             self._targets.pop(key).delete()
         for key in needed - self._targets.keys():
@@ -104,21 +108,24 @@ class Renderer:
         GL.glDepthMask(True)
         GL.glClear(GL.GL_COLOR_BUFFER_BIT | GL.GL_DEPTH_BUFFER_BIT)
 
-    def _draw(self, lists: DrawLists, eye: Vec3) -> None:
-        self._meshes.draw(lists.scene.opaque)
+    def _draw_scene(self, scene: Layer, eye: Vec3, backdrop: bool) -> None:
+        self._meshes.draw(scene.opaque)
         GL.glDepthMask(False)
         GL.glDisable(GL.GL_CULL_FACE)
-        self._backdrop.use()
-        self._no_vertices.bind()
-        GL.glDrawArrays(GL.GL_TRIANGLES, 0, 3)
+        if backdrop:
+            self._backdrop.use()
+            self._no_vertices.bind()
+            GL.glDrawArrays(GL.GL_TRIANGLES, 0, 3)
         GL.glEnable(GL.GL_BLEND)
-        self._blend(lists.scene, eye)
-        if any(lists.top):
+        self._blend(scene, eye)
+
+    def _draw_top(self, top: Layer, eye: Vec3) -> None:
+        if any(top):
             GL.glDepthMask(True)
             GL.glClear(GL.GL_DEPTH_BUFFER_BIT)
-            self._meshes.draw(lists.top.opaque)
+            self._meshes.draw(top.opaque)
             GL.glDepthMask(False)
-            self._blend(lists.top, eye)
+            self._blend(top, eye)
 
     def _blend(self, layer: Layer, eye: Vec3) -> None:
         for item in layer.blended:
@@ -127,6 +134,11 @@ class Renderer:
             else:
                 self._no_vertices.bind()
                 self._panels.draw(item, eye)
+
+
+def _resolve(view: View, part: int) -> None:
+    GL.glBindFramebuffer(GL.GL_DRAW_FRAMEBUFFER, view.framebuffer)
+    GL.glBlitFramebuffer(0, 0, *view.size, 0, 0, *view.size, part, GL.GL_NEAREST)
 
 
 def _shadow_target() -> tuple[Texture, int]:

@@ -1,15 +1,20 @@
 """Devices, and the input that comes from them."""
 
 from .device import DeviceError, NoDisplayError, NoGraphicsError, NoHeadsetError
+from .events import ConnectionChanged, FocusChanged, PresenceChanged, ProfileChanged, Recentered
 from .input import ButtonState, Hand, Input, Keystroke, Mouse, Pose, Side
 from .keyboard import Keyboard
+from .options import HeadsetOptions
 from .origin import Haptics, Origin, Pulse
 
 __all__ = [
     "ButtonState",
+    "ConnectionChanged",
     "DeviceError",
+    "FocusChanged",
     "Hand",
     "Haptics",
+    "HeadsetOptions",
     "Input",
     "Keyboard",
     "Keystroke",
@@ -19,6 +24,9 @@ __all__ = [
     "NoHeadsetError",
     "Origin",
     "Pose",
+    "PresenceChanged",
+    "ProfileChanged",
     "Pulse",
+    "Recentered",
     "Side",
 ]

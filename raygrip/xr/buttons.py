@@ -1,8 +1,10 @@
 """Derives edges from a button's value. Runtimes' own edges go wrong around a change of focus."""
 
+from typing import Any
+
 from raygrip.feel import Feel
 
-from .input import ButtonState
+from .input import BUTTONS, ButtonState, Hand, Input, Mouse
 
 
 class ButtonTracker:
@@ -21,3 +23,21 @@ class ButtonTracker:
         elif value >= feel.button_on:
             self._held = self._armed
         return ButtonState(value, self._held, self._held and not was_held, was_held and not self._held)
+
+
+def let_go(last: Input) -> Input:
+    """What follows the last input of a device: nothing is valid, and what was held is cancelled."""
+
+    def cancel(owner: Hand | Mouse, *names: str) -> dict[str, Any]:
+        ended = ButtonState(released=True, cancelled=True)
+        return {name: ended for name in names if getattr(owner, name).held}
+
+    return Input(
+        last.time_ns,
+        left=Hand(**cancel(last.left, *BUTTONS)),
+        right=Hand(**cancel(last.right, *BUTTONS)),
+        mouse=Mouse(**cancel(last.mouse, "left", "right")),
+        present=last.present,
+        connected=last.connected,
+        host_time_ns=last.host_time_ns,
+    )

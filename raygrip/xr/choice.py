@@ -2,11 +2,13 @@
 
 import logging
 import os
+from dataclasses import replace
 
 from raygrip import checks
 from raygrip.launch import MODES
 
 from .device import Device, NoDisplayError, NoHeadsetError
+from .options import HeadsetOptions
 from .scripted import ScriptedDevice
 
 _log = logging.getLogger("raygrip")
@@ -19,19 +21,19 @@ def resolve_mode(mode: str) -> str:
     return mode
 
 
-def open_device(mode: str, title: str) -> Device:
+def open_device(mode: str, title: str, options: HeadsetOptions) -> Device:
     if mode == "headless":
         return ScriptedDevice()
     from .openxr import open_headset
     from .simulator.device import Simulator
 
-    if mode == "headset":
-        return open_headset(title)
+    if mode in ("headset", "tracking"):
+        return open_headset(title, options, draws=mode == "headset")
     try:
         if mode == "simulator":
             return Simulator(title)
         try:
-            return open_headset(title)
+            return open_headset(title, replace(options, wait_seconds=0))
         except NoHeadsetError as why:
             simulator = Simulator(title)
             _log.warning("raygrip: opening the simulator. %s", why)

@@ -21,6 +21,8 @@ Size: TypeAlias = tuple[int, int]
 
 DESKTOP_SIZE: Size = (1280, 720)
 EYE_HEIGHT = 1.6
+NEAR, FAR = 0.03, 2000.0
+"""The clipping planes of every view, in metres of tracking space."""
 
 
 class DeviceError(RuntimeError):
@@ -64,6 +66,10 @@ class View:
     size: Size
     framebuffer: int
     color_format: int
+    depth_format: int = 0
+    """That of the framebuffer's depth, if it has any and wants the scene's."""
+    see_through: bool = False
+    """The real room shows wherever nothing is drawn."""
 
 
 Paint: TypeAlias = Callable[[Sequence[View]], None]

@@ -9,6 +9,7 @@ from raygrip.ecs import Entity, First, Hidden, World
 from raygrip.scene import GlobalTransform, Quat, Transform, Vec3
 
 from .device import EYE_HEIGHT
+from .events import changes
 from .input import SIDES, Input, Pose, Side
 from .keyboard import Keyboard
 
@@ -72,7 +73,18 @@ class XrPlugin:
         left.visible = right.visible = False
         for resource in (Origin(root, head, left, right), Input(), Haptics(), Keyboard()):
             world.insert_resource(resource)
-        world.add_systems(First, follow_input)
+        world.add_systems(First, follow_input, Announcer().announce)
+
+
+class Announcer:
+    def __init__(self) -> None:
+        self._last = Input()
+
+    def announce(self, world: World) -> None:
+        before, self._last = self._last, world.resource(Input)
+        if before is not self._last:
+            for event in changes(before, self._last):
+                world.trigger(event)
 
 
 def follow_input(world: World) -> None:

@@ -1,206 +1,250 @@
-"""The headset as a device, with a window that mirrors one eye."""
+"""The headset as a device, which outlives its sessions and its runtime."""
 
 from __future__ import annotations
 
 import contextlib
 import logging
+import math
 import time
 from collections.abc import Iterator
+from concurrent.futures import Future
 from dataclasses import replace
 
 from raygrip.feel import Feel
 
-from ..buttons import ButtonTracker
-from ..device import Context, Device, DeviceError, NoHeadsetError, Paint, View
-from ..gl.window import Window
-from ..input import SIDES, Hand, Input, Side
+from ..device import Context, Device, NoHeadsetError, Paint
+from ..gl.offscreen import open_offscreen
+from ..input import Input, Side
 from ..keyboard import WindowKeys
-from .actions import Actions
+from ..options import HeadsetOptions
 from .api import CallError, Result
-from .instance import Instance
-from .reader import Edges, Reader, Sample
-from .session import Session, State
+from .connection import EXIT_SECONDS, IDLE_SLEEP, Connection
+from .instance import EGL, Instance, NoRuntimeError, UnpluggedError, quiet_stderr
+from .mirror import Mirror
+from .reader import Edges, Sample
+from .session import Blend, State
+from .watchdog import Watchdog, bound_exit
+from .worker import Worker, ends
 
-MIRROR_SIZE = (960, 540)
-IDLE_SLEEP = 0.01
 RETRY_SECONDS = 1.0
-EXIT_SECONDS = 2.0
 UNWORN_SECONDS = 5.0
+REPEAT_SECONDS = 30.0
+_QUIET_SECONDS = 0.2
+_MOST_LOSS_SECONDS = 30.0
+
+_SESSION_LOSSES = (Result.ERROR_SESSION_LOST, Result.ERROR_SESSION_NOT_RUNNING)
+_RUNTIME_LOSSES = (Result.ERROR_INSTANCE_LOST, Result.ERROR_RUNTIME_FAILURE)
 
 _log = logging.getLogger("raygrip")
 
 
-class _Connection:
-    """All that dies with the runtime. The window and its context outlive it."""
-
-    def __init__(self, instance: Instance, window: Window) -> None:
-        from . import graphics
-        from .stereo import Stereo
-
-        self._window = window
-        with contextlib.ExitStack() as opened:
-            opened.callback(instance.close)
-            window.make_current()
-            instance.find_headset()
-            graphics.check_version(instance)
-            self.session = Session(instance, graphics.current_binding())
-            opened.callback(self.session.close)
-            self.actions = Actions(instance, self.session)
-            self.reader = Reader(instance, self.session, self.actions)
-            self.stereo = Stereo(instance, self.session, self.rebind)
-            opened.callback(self.stereo.close)
-            self.close = opened.pop_all().close
-
-    def rebind(self) -> None:
-        """Runtimes may leave another context current, and errors that PyOpenGL would blame on us."""
-        from OpenGL import GL
-
-        self._window.make_current()
-        for _ in range(16):
-            if GL.glGetError() == GL.GL_NO_ERROR:
-                break
-
-
 class Headset(Device):
-    def __init__(self, title: str) -> None:
-        self._title = title
-        with contextlib.ExitStack() as opened:
-            instance = Instance(title)  # first, so that no window flashes up where there is no headset
-            try:
-                self._window = Window(title, MIRROR_SIZE, vsync=False)  # the headset alone sets the pace
-            except BaseException:
-                instance.close()
-                raise
-            opened.callback(self._window.close)
-            try:
-                self._connection: _Connection | None = _Connection(instance, self._window)
-            except CallError as error:
-                raise NoHeadsetError(f"{error} Restart {instance.runtime}.") from None
-            opened.pop_all()
-        self.keys: WindowKeys = WindowKeys(self._window)
-        self._buttons = {(side, name): ButtonTracker() for side in SIDES for name in ("trigger", "squeeze")}
+    """With `draws` false it only tracks."""
+
+    def __init__(self, title: str, options: HeadsetOptions, *, draws: bool = True) -> None:
+        self._title, self._options, self.draws = title, options, draws
+        self._instance: Instance | None = None
+        self.connection: Connection | None = None
+        self._mirror: Mirror | None = None
+        self._offscreen: Context | None = None
+        self._search: Future[Instance] | None = None
         self._edges = Edges()
-        self._opened = time.perf_counter_ns()
+        self._said: dict[str, float] = {}
+        self._retry_at = self._sample_at = 0.0
+        self._present = self._expecting_focus = True
+        self._first_poll: float | None = None
         self._time_ns = 0
-        self._clock_offset: int | None = None  # from the runtime's clock to ours
-        self._retry_at = 0.0
-        self._expecting_focus = True
-        self._first_poll: float | None = None  # long after the opening, where kernels had to compile
+        self._hung = False
+        self._watchdog, self._worker = Watchdog(), Worker("headset")
+        try:
+            self._open()
+        except BaseException:
+            self.close()
+            raise
+        self._opened = time.perf_counter_ns()
 
     def poll(self, feel: Feel) -> Input:
-        self._window.glfw.poll_events()
-        self.finished |= self._window.close_requested
-        if self._connection is None:
-            self._reconnect()
-        given = None
-        if connection := self._connection:
+        if not self.draws:
+            self._keep_rate()
+        if self._mirror and self._mirror.handle_events():
+            self.finished = True
+        sample = self._sample()
+        self._time_ns = max(self._time_ns, sample.host_time_ns - self._opened)
+        left, right = self._edges.hands(sample, feel)
+        given = replace(
+            sample.input,
+            time_ns=self._time_ns,
+            host_time_ns=self._opened + self._time_ns,
+            left=left,
+            right=right,
+            typed=self.keys.take() if self.keys else (),
+        )
+        self._notice_unworn(given)
+        return given
+
+    def draw(self, paint: Paint) -> None:
+        if self.connection:
             with self._surviving_loss():
-                given = self._read(connection, feel)
-        if given is None:
+                self.connection.draw(paint)
+
+    def vibrate(self, side: Side, amplitude: float, seconds: float) -> None:
+        if self.connection:
+            with self._surviving_loss():
+                self.connection.vibrate(side, amplitude, seconds)
+
+    def close(self) -> None:
+        with contextlib.ExitStack() as last:
+            for close in (self._watchdog.close, self._worker.close, self._close_contexts):
+                last.callback(close)
+            last.enter_context(self._watchdog.closing())
+            last.callback(self._close_instance)
+            last.callback(self._close_session)
+            if self.connection:
+                self.connection.wind_down()
+
+    def _context(self) -> Context:
+        if self._mirror is None and self._offscreen is None:
+            self._offscreen = open_offscreen()
+        context = self._offscreen or (self._mirror and self._mirror.context)
+        assert context
+        return context
+
+    def _open(self) -> None:
+        deadline = time.monotonic() + self._options.wait_seconds
+        while True:
+            try:
+                with quiet_stderr():
+                    instance = self._find()  # before the window, so that none flashes up in vain
+                self._connect(instance)
+                return
+            except UnpluggedError as why:
+                if time.monotonic() >= deadline:
+                    raise
+                self._say(f"waiting for a headset (Ctrl-C ends the wait). {why}", math.inf)
+                time.sleep(min(RETRY_SECONDS, max(0.0, deadline - time.monotonic())))
+            except CallError as error:
+                runtime = self._instance.runtime if self._instance else "the runtime"
+                raise NoHeadsetError(f"{error} Restart {runtime}.") from None
+
+    def _find(self) -> Instance:
+        if self._instance is None:
+            self._instance = Instance(self._title, draws=self.draws, eye_gaze=self._options.eye_gaze)
+        self._instance.find_headset()
+        return self._instance
+
+    def _connect(self, instance: Instance) -> None:
+        if self._mirror is None and not instance.headless:
+            visible = self.draws and self._options.mirror
+            self._mirror = Mirror(self._title, visible=visible, takes_egl=EGL in instance.extensions)
+            self.keys = WindowKeys(self._mirror.window) if self._mirror.window else None
+        self.connection = Connection(instance, self._worker, self._mirror, self._options, self.draws)
+        if self.draws and self._options.passthrough and self.connection.session.blend_mode == Blend.OPAQUE:
+            self._say(f"{instance.runtime} offers no passthrough by blend mode, so the sky stays.", math.inf)
+
+    def _sample(self) -> Sample:
+        with self._surviving_loss():
+            if self.connection is None:
+                self._reconnect()
+            if connection := self.connection:
+                sample = connection.poll()
+                self.finished |= connection.session.state == State.EXITING
+                self._present = connection.session.present
+                if sample is not None:
+                    return sample
+                if connection.stalled:
+                    self._say("the OpenXR runtime does not answer. The app goes on without input.")
+        if self.draws:
             time.sleep(IDLE_SLEEP)
-            self._time_ns = max(self._time_ns, time.perf_counter_ns() - self._opened)
-            given = Input(self._time_ns, False, Input().head, *self._edges.hands(Sample(Input()), feel))
+        connected = self.connection is not None and not self.connection.stalled
+        return Sample(Input(present=self._present, connected=connected), host_time_ns=time.perf_counter_ns())
+
+    def _keep_rate(self) -> None:
+        """Frames keep to a grid, so that the rate is exact. Those that were missed are not made up for."""
+        period, now = 1 / self._options.tracking_hz, time.perf_counter()
+        self._sample_at += period
+        if self._sample_at < now - period:
+            self._sample_at = now
+        time.sleep(max(0.0, self._sample_at - now))
+
+    def _notice_unworn(self, given: Input) -> None:
         if self._first_poll is None:
             self._first_poll = given.time
         if self._expecting_focus and (given.focused or given.time > self._first_poll + UNWORN_SECONDS):
             self._expecting_focus = False
-            if not given.focused:
-                _log.warning("raygrip: the headset sends no input yet. It probably needs to be worn.")
-        typed = self.keys.take()
-        return replace(given, typed=typed) if typed else given
+            if given.connected and not given.focused:
+                self._say("the headset sends no input yet. It probably needs to be worn.")
 
-    def draw(self, paint: Paint) -> None:
-        connection, mirror_size = self._connection, self._window.size
-        if connection is None:
-            return
-        from ..gl.target import copy_to_window
-
-        def paint_and_mirror(views: list[View]) -> None:
-            paint(views)
-            if all(mirror_size):
-                copy_to_window(views[0], mirror_size)
-
-        with self._surviving_loss():
-            layer = None
-            self._window.make_current()  # the app may have used another, and runtimes work in ours
-            try:
-                connection.session.begin_frame()
-                if connection.session.should_render:
-                    layer = connection.stereo.draw(paint_and_mirror)
-            finally:
-                connection.session.end_frame(layer)
-            connection.rebind()
-            if layer is not None and all(mirror_size):
-                self._window.swap()
-
-    def vibrate(self, side: Side, amplitude: float, seconds: float) -> None:
-        if self._connection is not None and self._connection.session.state == State.FOCUSED:
-            with self._surviving_loss():
-                self._connection.actions.vibrate(side, amplitude, seconds)
-
-    def close(self) -> None:
-        try:
-            if self._connection is not None:
-                with contextlib.suppress(CallError):
-                    self._wind_down(self._connection.session)
-        finally:
-            self._disconnect()
-            self._window.close()  # last, as ending glfw under a live session crashes
-
-    def _context(self) -> Context:
-        return self._window
-
-    def _read(self, connection: _Connection, feel: Feel) -> Input | None:
-        session, actions = connection.session, connection.actions
-        session.end_frame()  # one that was left open, as by an exception
-        session.handle_events()
-        session.transition()
-        self.finished |= session.state == State.EXITING
-        if not session.running:
-            return None
-        session.wait_frame()
-        if self._clock_offset is None:
-            self._clock_offset = time.perf_counter_ns() - self._opened - session.display_time
-        self._time_ns = max(self._time_ns, session.display_time + self._clock_offset)
-        session.sample_at(session.display_time)
-        sample = connection.reader.read()
-        left, right = self._edges.hands(sample, feel)
-        return replace(sample.input, time_ns=self._time_ns, left=left, right=right)
+    def _say(self, message: str, repeat_after: float = REPEAT_SECONDS) -> None:
+        """A message comes again only after its cause has been gone for a while."""
+        last, self._said[message] = self._said.get(message), time.monotonic()
+        if last is None or self._said[message] - last > repeat_after:
+            _log.warning("raygrip: %s", message)
 
     @contextlib.contextmanager
     def _surviving_loss(self) -> Iterator[None]:
         try:
             yield
         except CallError as error:
-            if error.code not in (Result.ERROR_SESSION_LOST, Result.ERROR_INSTANCE_LOST):
+            if error.code not in (*_SESSION_LOSSES, *_RUNTIME_LOSSES):
                 raise
-            _log.warning("raygrip: the headset was lost. The app goes on, and reconnects when it is back.")
-            self._disconnect()
-
-    def _disconnect(self) -> None:
-        connection, self._connection, self._clock_offset = self._connection, None, None
-        self._retry_at = time.monotonic() + RETRY_SECONDS
-        if connection is not None:
-            connection.close()
+            self._say("the headset was lost. The app goes on, and reconnects when it is back.")
+            pause = RETRY_SECONDS
+            if (connection := self.connection) and connection.session.loss_time:
+                gone_ns = connection.clock.to_host(connection.session.loss_time) - time.perf_counter_ns()
+                pause = max(pause, min(gone_ns / 1e9, _MOST_LOSS_SECONDS))
+            with self._watchdog.closing(), quiet_stderr():
+                self._close_session()
+                if error.code in _RUNTIME_LOSSES:
+                    self._close_instance()
+            self._retry_at = time.monotonic() + pause
+            if self._hung:
+                raise NoHeadsetError("The OpenXR runtime hangs. Restart it, and then this app.") from None
 
     def _reconnect(self) -> None:
-        if time.monotonic() >= self._retry_at:
-            with contextlib.suppress(DeviceError):
-                self._connection = _Connection(Instance(self._title), self._window)
-            self._retry_at = time.monotonic() + RETRY_SECONDS
-
-    def _wind_down(self, session: Session) -> None:
-        """Runtimes want frames until they agree to stop."""
-        session.end_frame()
-        if not session.running:
+        """A runtime may take many seconds to start, and the scene must not stand still for that."""
+        if self._search is None:
+            if time.monotonic() < self._retry_at:
+                return
+            with quiet_stderr():
+                self._search = Future()
+                self._worker.submit(self._find, self._search)
+                ends(self._search, _QUIET_SECONDS)
+        if not self._search.done():
             return
-        session.request_exit()
-        deadline = time.monotonic() + EXIT_SECONDS
-        while session.state != State.EXITING and time.monotonic() < deadline:
-            session.handle_events()
-            session.transition()
-            if session.running:
-                session.wait_frame()
-                session.end_frame()
-            else:
-                time.sleep(IDLE_SLEEP)
+        search, self._search = self._search, None
+        try:
+            self._connect(search.result())
+        except (NoRuntimeError, UnpluggedError):
+            pass
+        except CallError:  # as from one that is still starting
+            self._close_instance()
+        self._retry_at = time.monotonic() + RETRY_SECONDS
+
+    def _close_session(self) -> None:
+        connection, self.connection = self.connection, None
+        if connection and connection.settles():
+            connection.close()
+        elif connection:
+            self._abandon()
+
+    def _close_instance(self) -> None:
+        if not self._hung and not ends(self._search, EXIT_SECONDS):
+            self._abandon()
+        instance, self._instance = self._instance, None
+        if instance and not self._hung:
+            closing: Future[None] = Future()
+            self._worker.submit(instance.close, closing)  # SteamVR has hung here
+            if not ends(closing, EXIT_SECONDS):
+                self._abandon()
+
+    def _abandon(self) -> None:
+        self._hung = True
+        self._say("the OpenXR runtime hangs, and is left as it is. Restart it.")
+        bound_exit()
+
+    def _close_contexts(self) -> None:
+        """Last, and not at all under a session that may be alive: that crashes."""
+        if self._mirror:
+            (self._mirror.hide if self._hung else self._mirror.context.close)()
+        if self._offscreen:
+            self._offscreen.close()

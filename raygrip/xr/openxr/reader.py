@@ -21,6 +21,7 @@ class Sample:
 
     input: Input
     values: dict[tuple[Side, str], float | None] = field(default_factory=dict)
+    host_time_ns: int = 0
 
 
 class Reader:

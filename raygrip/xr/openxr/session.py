@@ -88,7 +88,7 @@ class Session:
         self.loss_time = 0
         """Until when the runtime has said that it will be gone."""
         self._changes: list[int] = []
-        self._transition_due = self._events_lost = False
+        self._state_asks = self._events_lost = False
         self._event, self._frame = xr.EventDataBuffer(), xr.FrameState()
         self._waited = self._begun = False
         self.blend_modes = api.enumerate(
@@ -120,10 +120,18 @@ class Session:
     def should_render(self) -> bool:
         return self._waited and bool(self._frame.should_render)
 
+    @property
+    def frame_open(self) -> bool:
+        return self._waited
+
+    @property
+    def transition_due(self) -> bool:
+        return self._state_asks or self._events_lost
+
     def handle_events(self) -> bool:
         """Drain them up to one that needs a `transition`. Returns whether input can be read."""
         event = self._event
-        while not (self._transition_due or self._events_lost):
+        while not self.transition_due:
             event._type, event._next = _Type.EVENT_DATA_BUFFER, None
             if self._api.xrPollEvent(self._api.instance, byref(event)) == Result.EVENT_UNAVAILABLE:
                 return self.running
@@ -132,9 +140,9 @@ class Session:
 
     def transition(self) -> None:
         """Begin or end the session, if that is due. Runtimes may touch the OpenGL context here."""
-        if not (self._transition_due or self._events_lost):
+        if not self.transition_due:
             return
-        guessing, self._transition_due, self._events_lost = self._events_lost, False, False
+        guessing, self._state_asks, self._events_lost = self._events_lost, False, False
         try:
             if self.running:
                 self._api.xrEndSession(self.handle)
@@ -230,7 +238,7 @@ class Session:
         self.state = state
         if state == State.LOSS_PENDING:
             raise CallError("xrPollEvent", Result.ERROR_SESSION_LOST)
-        self._transition_due = state == (State.STOPPING if self.running else State.READY)
+        self._state_asks = state == (State.STOPPING if self.running else State.READY)
 
     def _floor_type(self, has_local_floor: bool) -> Any:
         """LOCAL_FLOOR starts where the user stands. STAGE has the floor at least, and LOCAL only a guess."""

@@ -1,0 +1,61 @@
+"""`raygrip doctor`: whether a headset can be used, and what to do if not."""
+
+from __future__ import annotations
+
+import json
+import subprocess
+import sys
+import tempfile
+import textwrap
+from dataclasses import asdict
+
+from raygrip.xr.checkup import MARK, Finding
+
+CHECKUP = [sys.executable, "-m", "raygrip.xr.checkup"]
+TIMEOUT_SECONDS = 60.0
+_LOG_LINES = 60
+
+
+def doctor(as_json: bool) -> int:
+    """Print the report, and return the command's exit status."""
+    findings, log = _examine()
+    sessions = [finding.status for finding in findings if finding.topic == "session"]
+    usable = bool(sessions) and "problem" not in sessions
+    if as_json:
+        print(json.dumps({"usable": usable, "findings": list(map(asdict, findings)), "log": log}, indent=2))
+    else:
+        verdict = "A headset can be used." if usable else "No headset can be used."
+        report = "\n".join([*map(_describe, findings), "", verdict])
+        encoding = sys.stdout.encoding or "ascii"  # devices' names need not suit the console
+        print(report.encode(encoding, errors="replace").decode(encoding))
+    return 0 if usable else 1
+
+
+def _examine() -> tuple[list[Finding], list[str]]:
+    """The findings, and what else was printed. A driver that crashes or hangs takes only a child with it."""
+    # A file, as a runtime that the child starts would keep a pipe open.
+    with tempfile.TemporaryFile() as output:
+        try:
+            status = subprocess.run(
+                CHECKUP, stdin=subprocess.DEVNULL, stdout=output, stderr=output, timeout=TIMEOUT_SECONDS
+            ).returncode
+            failure = f"crashed with status {status}" if status else ""
+        except subprocess.TimeoutExpired:
+            failure = f"did not end within {TIMEOUT_SECONDS:g} seconds"
+        except OSError as error:
+            failure = f"could not be started ({error})"
+        output.seek(0)
+        lines = output.read().decode(errors="replace").splitlines()
+    decode = json.JSONDecoder().raw_decode  # another thread's output may follow on the same line
+    findings = [Finding(**decode(line, len(MARK))[0]) for line in lines if line.startswith(MARK)]
+    if failure:
+        place = f" after {findings[-1].topic}" if findings else ""
+        cure = "Restart the runtime, and update it and the graphics driver. `--json` shows what they printed."
+        findings.append(Finding("checkup", "problem", f"The checks {failure}{place}.", cure))
+    return findings, [line for line in lines if line.strip() and not line.startswith(MARK)][-_LOG_LINES:]
+
+
+def _describe(finding: Finding) -> str:
+    head = f"{finding.status:<8} {finding.topic:<11} "
+    lines = [line for text in (finding.summary, finding.cure) for line in textwrap.wrap(text, 90)]
+    return head + f"\n{' ' * len(head)}".join(lines)

@@ -1,0 +1,34 @@
+"""What an app may ask of a headset."""
+
+import math
+from dataclasses import dataclass
+
+from raygrip import checks
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class HeadsetOptions:
+    """For `App(headset=...)`. They are read as the headset opens, and other devices ignore them."""
+
+    render_scale: float = 1.0
+    """Multiplies the width and height that the runtime recommends, up to the most that it allows."""
+    passthrough: bool = False
+    """Show the room in place of the sky and floor, where the runtime offers a blend mode for that."""
+    mirror: bool = True
+    """Show the left eye in a window, which also takes the keyboard."""
+    eye_gaze: bool = False
+    """Fill `Input.gaze`, where the headset can. Runtimes may ask the user's permission."""
+    tracking_hz: float = 90.0
+    """Frames a second in the mode "tracking"."""
+    wait_seconds: float = 30.0
+    """How long the modes "headset" and "tracking" wait for one to be connected. It may be infinite."""
+
+    def __post_init__(self) -> None:
+        limits = {"render_scale": (0.01, 4), "tracking_hz": (1, 10_000)}
+        if self.wait_seconds != math.inf:
+            checks.number(self.wait_seconds, "wait_seconds", 0)
+        for name, (low, high) in limits.items():
+            object.__setattr__(self, name, checks.number(getattr(self, name), name, low, high))
+        for name in ("passthrough", "mirror", "eye_gaze"):
+            if not isinstance(getattr(self, name), bool):
+                raise TypeError(f"{name} must be True or False, not {getattr(self, name)!r}.")

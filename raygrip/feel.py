@@ -1,8 +1,9 @@
 """The numbers that decide how pointing, pressing and grabbing feel."""
 
+import math
 from dataclasses import dataclass, fields
 
-from raygrip.checks import number
+from raygrip.checks import number, positive
 
 
 @dataclass(slots=True)
@@ -46,7 +47,59 @@ class Feel:
     tracking_grace: float = 0.25
     """How long a grab outlasts a loss of tracking."""
 
+    poke_radius: float = 0.005
+    poke_depth: float = 0.005
+    """A tip presses when it is this far into a surface..."""
+    poke_release: float = 0.002
+    """...and lets go this far back from there."""
+    poke_near: float = 0.06
+    """A tip this close to the front of something that can be poked takes over from the ray..."""
+    poke_far: float = 0.09
+    """...until it is this far from it."""
+
+    pinch_on: float = 0.01
+    """Thumb and index finger pinch when the gap between them is smaller than this..."""
+    pinch_off: float = 0.015
+    """...until it is wider than this."""
+    dwell: float = 1.0
+    """How long the gaze rests on something before it acts."""
+
+    stick_dead_zone: float = 0.15
+    stick_on: float = 0.7
+    """A stick turns the user, or aims a teleport, from this value..."""
+    stick_off: float = 0.3
+    """...and is at rest again below this one."""
+    snap_turn_deg: float = 45.0
+    move_speed: float = 1.5
+    teleport_range: float = 8.0
+    """How far the arc reaches on level ground."""
+    teleport_fade: float = 0.1
+    """How long the view takes to go dark, and again to come back."""
+
     def __setattr__(self, name: str, value: object) -> None:
-        if any(field.name == name and field.type is float for field in fields(self)):
-            value = number(value, f"Feel.{name}", 0, 1 if name.startswith("button") else float("inf"))
+        if name in _NUMBERS:
+            value = number(value, f"Feel.{name}", 0, 1 if name.startswith(("button", "stick")) else math.inf)
+            if name in ("poke_radius", "teleport_range"):
+                positive(value, f"Feel.{name}")
+            self._check_order(name, value)
         object.__setattr__(self, name, value)
+
+    def _check_order(self, name: str, value: float) -> None:
+        for pair in _ORDERED:
+            # While it is being made, the other of the two may not be there yet.
+            low, high = (value if one == name else getattr(self, one, None) for one in pair)
+            if low is not None and high is not None and low > high:
+                raise ValueError(
+                    f"Feel.{pair[0]} ({low:g}) cannot be above Feel.{pair[1]} ({high:g}). "
+                    f"Change {pair[pair[0] == name]} first."
+                )
+
+
+_NUMBERS = frozenset(field.name for field in fields(Feel) if field.type is float)
+_ORDERED = (
+    ("button_off", "button_on"),
+    ("poke_release", "poke_depth"),
+    ("poke_near", "poke_far"),
+    ("pinch_on", "pinch_off"),
+    ("stick_off", "stick_on"),
+)

@@ -1,6 +1,37 @@
-"""What hands do: point, press and grab."""
+"""What hands do: point, poke, grab, work handles and move the user about."""
 
+from .access import Access
 from .grab import Drop, Grab, Grabbable, Held, Use
-from .hands import Pointers
+from .handles import Dial, HandleChange, HandleCommit, Hinge, Slide
+from .home import FliesHome
+from .locomotion import Locomotion, Teleported
+from .pointers import Pointers
+from .push_button import Pokeable, PushButton
+from .sockets import Socket, Socketed, SocketReject, SocketRelease, SocketTake
+from .teleport import Teleportable
 
-__all__ = ["Drop", "Grab", "Grabbable", "Held", "Pointers", "Use"]
+__all__ = [
+    "Access",
+    "Dial",
+    "Drop",
+    "FliesHome",
+    "Grab",
+    "Grabbable",
+    "HandleChange",
+    "HandleCommit",
+    "Held",
+    "Hinge",
+    "Locomotion",
+    "Pointers",
+    "Pokeable",
+    "PushButton",
+    "Slide",
+    "Socket",
+    "SocketReject",
+    "SocketRelease",
+    "SocketTake",
+    "Socketed",
+    "Teleportable",
+    "Teleported",
+    "Use",
+]

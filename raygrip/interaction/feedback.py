@@ -12,8 +12,10 @@ from raygrip.ui import Feedback
 from raygrip.ui.widget import Node
 from raygrip.xr import Haptics
 
-from .grab import Grab, Grabbable, Held
-from .hands import Source
+from .grab import Grabbable, Held
+from .push_button import PushButton
+from .source import Source
+from .teleport import Teleportable
 
 PULSES = {"hover": (0.12, 0.01), "detent": (0.2, 0.01), "press": (0.45, 0.025), "grab": (0.55, 0.04)}
 """Amplitude and seconds."""
@@ -23,20 +25,20 @@ HOVER_GLOW, PRESS_GLOW = 0.5, 1.0
 
 def pulse(on: On[Feedback], haptics: Res[Haptics]) -> None:
     source = on.event.pointer.get(Source)
+    if source and on.event.kind == "grab":
+        source.taken.add(PointerButton.SQUEEZE)
     if source and source.side:
         haptics.vibrate(source.side, *PULSES[on.event.kind])
 
 
-def feel_grabbable(on: Annotated[On[Enter], With[Grabbable]]) -> None:
-    if not is_disabled(on.entity):
+def feel_hover(on: On[Enter]) -> None:
+    if (Grabbable in on.entity or PushButton in on.entity) and not is_disabled(on.entity):
         on.world.trigger(Feedback(on.event.pointer, "hover"))
 
 
-def feel_grab(on: On[Grab]) -> None:
-    if on.entity is on.original:
-        on.world.trigger(Feedback(on.event.pointer, "grab"))
-        if source := on.event.pointer.get(Source):
-            source.taken.add(PointerButton.SQUEEZE)
+def feel_push_button(on: Annotated[On[Press], With[PushButton]]) -> None:
+    if on.event.button is PointerButton.SELECT:
+        on.world.trigger(Feedback(on.event.pointer, "press"))
 
 
 def take_button_for_panel(on: Annotated[On[Press], With[Node]]) -> None:
@@ -57,12 +59,15 @@ class Highlighter:
                 continue
             if Grabbable in entity:
                 wanted.update(dict.fromkeys(_meshes_of(entity), HOVER_GLOW))
+            elif PushButton in entity:
+                wanted.update(dict.fromkeys(_meshes_of(entity), _glow_of(entity)))
             elif (
                 hovered.direct
                 and Mesh in entity
+                and Teleportable not in entity
                 and any(e.is_observed(Click, Press) for e in entity.lineage())
             ):
-                wanted[entity] = PRESS_GLOW if Pressed in entity and entity[Pressed].selecting else HOVER_GLOW
+                wanted[entity] = _glow_of(entity)
         for entity, _ in world.query(Entity, Held):
             wanted.update(dict.fromkeys(_meshes_of(entity), PRESS_GLOW))
 
@@ -75,6 +80,10 @@ class Highlighter:
             if entity not in self._lit:
                 self._lit[entity] = Highlight(strength), entity.get(Highlight)
                 entity.insert(self._lit[entity][0])
+
+
+def _glow_of(entity: Entity) -> float:
+    return PRESS_GLOW if Pressed in entity and entity[Pressed].selecting else HOVER_GLOW
 
 
 def _meshes_of(root: Entity) -> list[Entity]:

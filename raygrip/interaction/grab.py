@@ -2,40 +2,56 @@
 
 from __future__ import annotations
 
-import math
-from collections import deque
-from dataclasses import dataclass, field
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from typing import Annotated
 
-import numpy as np
-
-from raygrip.ecs import Component, Entity, EntityEvent, On, Remove, Time, With, World
-from raygrip.feel import Feel
-from raygrip.picking import Cancel, Compound, Hit, Pickable, Pointer, PointerButton, Press, Ray, Release
+from raygrip import checks
+from raygrip.ecs import Component, Entity, EntityEvent, Event, On, Remove, With, World
+from raygrip.picking import Cancel, Compound, Pickable, Pointer, PointerButton, Press, Release
 from raygrip.picking.components import is_disabled
-from raygrip.scene import GlobalTransform, Mesh, Quat, Transform, Vec3
+from raygrip.scene import GlobalTransform, Transform, Vec3
+from raygrip.ui import Feedback
+from raygrip.xr import Origin
 
-NEAREST_PULL = 0.15
-"""A thing held by ray cannot be pulled closer than this."""
+from .carrying import Carrying
+from .hold import Grip, Hold, Motion, is_on
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, kw_only=True)
 class Grabbable(Component):
     """Lets a squeeze take the entity, near or by ray, by any of its parts."""
 
+    two_handed: bool = False
+    """A second hand joins the first, to move and turn it. Otherwise that hand takes it over."""
+    scale_limits: tuple[float, float] | None = None
+    """Lets two hands resize it, between these multiples of the size at which it was first taken."""
+    grip: Transform | None = None
+    """The pose, in its own space, that comes into the hand. Its -Z then points where the hand does."""
+
     requires = (Transform, Compound)
+
+    def __post_init__(self) -> None:
+        if self.grip is not None and not isinstance(self.grip, Transform):
+            raise TypeError(f"A grip must be a Transform, such as Transform((0, 0, 0.1)), not {self.grip!r}.")
+        if (limits := self.scale_limits) is not None:
+            if not isinstance(limits, Sequence) or len(limits) != 2:
+                raise TypeError(
+                    f"scale_limits must be (smallest, largest), such as (0.5, 3), not {limits!r}."
+                )
+            checks.number(limits[1], "The largest scale", checks.positive(limits[0], "The smallest scale"))
 
 
 @dataclass(frozen=True)
 class Grab(EntityEvent, bubbles=True):
-    """The entity was taken. Exactly one `Drop` follows."""
+    """The entity was taken. Exactly one `Drop` follows, however many hands join and leave meanwhile."""
 
     pointer: Entity
 
 
 @dataclass(frozen=True)
 class Use(EntityEvent, bubbles=True):
-    """The hand that holds the entity pulled its trigger."""
+    """A hand that holds the entity pulled its trigger."""
 
     pointer: Entity
 
@@ -52,85 +68,40 @@ class Drop(EntityEvent, bubbles=True):
     """The axis, times radians a second."""
 
 
+@dataclass(frozen=True)
+class LeftHands(Event):
+    """Follows a `Drop` that was no hand-over, unless an observer of that despawned the thing."""
+
+    thing: Entity
+    cancelled: bool
+
+
 @dataclass(frozen=True, slots=True)
+class Guided:
+    """Gives a grabbable a motion of its own, in place of being carried freely."""
+
+    motion: Callable[[], Motion]
+
+
 class Held:
     """Present on a grabbable while it is held. Removing it cancels the grab."""
 
-    pointer: Entity
-    _holding: Holding = field(repr=False, compare=False)
+    __slots__ = ("_hold",)
 
-
-class Holding:
-    """The component of a pointer that holds something, with that thing's pose in the pointer's frame."""
-
-    def __init__(self, pointer: Entity, entity: Entity, hit: Hit) -> None:
-        self.entity = entity
-        self.part = hit.entity
-        self.near = not isinstance(pointer[Pointer].probe, Ray)
-        self.distance = hit.distance
-        self.ended = False
-        self._pointer = pointer
-        self._center = _center_of(entity)
-        position, rotation = self._frame()
-        frame = entity[GlobalTransform]
-        self._offset = rotation.inverse() * (frame.position - position)
-        self._turn = rotation.inverse() * frame.rotation
-        self._trail: deque[tuple[float, Vec3, Quat]] = deque()
+    def __init__(self, hold: Hold) -> None:
+        self._hold = hold
 
     @property
-    def can_carry(self) -> bool:
-        return _is_on(self._pointer) and self.part.alive and Transform in self.entity
+    def pointer(self) -> Entity:
+        """The one that has held it longest."""
+        return self._hold.grips[0].pointer
 
-    def drop(self, cancelled: bool, *velocities: Vec3) -> None:
-        if self.ended:  # removing Held, below, comes back here
-            return
-        self.ended = True
-        if self._pointer.alive:
-            self._pointer.remove(Holding)
-        self.entity.remove(Held)
-        self.entity.world.trigger(Drop(self._pointer, cancelled, *velocities), self.entity)
+    @property
+    def pointers(self) -> tuple[Entity, ...]:
+        return tuple(grip.pointer for grip in self._hold.grips)
 
-    def includes(self, entity: Entity) -> bool:
-        return self.entity in entity.lineage()
-
-    def push(self, amount: float) -> None:
-        """Move it along the ray, to e ** amount times its distance."""
-        probe = self._pointer[Pointer].probe
-        if amount and isinstance(probe, Ray):
-            wanted = max(self.distance, 0.01) * math.exp(max(-5.0, min(5.0, amount)))
-            distance = max(min(wanted, probe.length * 0.95), min(self.distance, NEAREST_PULL))
-            self._offset += (0, 0, self.distance - distance)
-            self.distance = distance
-
-    def carry(self) -> None:
-        position, rotation = self._frame()
-        self.entity[Transform].set_world_pose(position + rotation * self._offset, rotation * self._turn)
-        world, frame = self.entity.world, self.entity[GlobalTransform]
-        now = world.resource(Time).real_elapsed
-        if self._trail and self._trail[-1][0] == now:
-            self._trail.pop()
-        self._trail.append((now, frame.to_world(self._center), frame.rotation))
-        while len(self._trail) > 2 and now - self._trail[1][0] >= world.resource(Feel).throw_window:
-            self._trail.popleft()
-
-    def forget_motion(self) -> None:
-        self._trail.clear()
-
-    def velocities(self) -> tuple[Vec3, Vec3]:
-        if len(self._trail) < 2:
-            return Vec3(), Vec3()
-        (start, was_at, was_turned), (end, is_at, is_turned) = self._trail[0], self._trail[-1]
-        return (is_at - was_at) / (end - start), (is_turned * was_turned.inverse()).to_rotation_vector() / (
-            end - start
-        )
-
-    def _frame(self) -> tuple[Vec3, Quat]:
-        """The pointer's pose. One that has no Transform gives no roll."""
-        if frame := self._pointer.get(GlobalTransform):
-            return frame.position, frame.rotation
-        probe = self._pointer[Pointer].probe
-        assert probe is not None
-        return probe.at(0), Quat.looking(probe.direction) if isinstance(probe, Ray) else Quat()
+    def __repr__(self) -> str:
+        return f"Held{self.pointers}"
 
 
 def grabbable_of(entity: Entity) -> Entity | None:
@@ -142,62 +113,117 @@ def grabbable_of(entity: Entity) -> Entity | None:
 
 def take(on: Annotated[On[Press], With[Grabbable, Transform]]) -> None:
     entity, pointer = on.entity, on.event.pointer
-    if on.event.button is not PointerButton.SQUEEZE or Holding in pointer or not _is_on(pointer):
+    if on.event.button is not PointerButton.SQUEEZE or Grip in pointer or not is_on(pointer):
         return
-    if held := entity.get(Held):
-        held._holding.drop(cancelled=False)
+    hold = entity[Held]._hold if Held in entity else None
+    if hold and not (hold.motion.takes_two and len(hold.grips) == 1 and hold.grips[0].is_on):
+        _end(hold, cancelled=False, handed_over=True)
         if not (Grabbable in entity and Transform in entity):  # an observer of that drop changed it
             return
+        hold = None
+    if hold:
+        hold.motion.follow(hold.grips)  # the first hand has moved in this frame too
+        if hold.ended:
+            return
     pointer[Pointer].cancel(PointerButton.SELECT)  # a hand does one thing at a time
-    holding = Holding(pointer, entity, on.event.hit)
-    pointer.insert(holding)
-    entity.insert(Held(pointer, holding))
-    on.world.trigger(Grab(pointer), entity)
+    hold = hold or Hold(entity, _motion_of(entity))
+    hold.grips.append(Grip(pointer, hold, on.event.hit))
+    pointer.insert(hold.grips[-1])
+    hold.motion.regrip(hold.grips)
+    on.world.trigger(Feedback(pointer, "grab"))
+    if len(hold.grips) == 1:
+        entity.insert(Held(hold))
+        on.world.trigger(Grab(pointer), entity)
 
 
 def let_go(on: On[Release]) -> None:
-    holding = on.event.pointer.get(Holding)
-    if holding and on.event.button is PointerButton.SQUEEZE and on.entity is holding.part:
-        if holding.can_carry:
-            holding.carry()
-        holding.drop(False, *holding.velocities())
+    if grip := _grip_of(on.entity, on.event):
+        if _can_follow(grip.hold):
+            grip.hold.motion.follow(grip.hold.grips)
+        _loosen(grip, cancelled=False)
 
 
 def lose(on: On[Cancel]) -> None:
-    holding = on.event.pointer.get(Holding)
-    if holding and on.event.button is PointerButton.SQUEEZE and on.entity is holding.part:
-        holding.drop(cancelled=True)
+    if grip := _grip_of(on.entity, on.event):
+        _loosen(grip, cancelled=True)
 
 
-def drop_with_grabbable(on: Annotated[On[Remove[Grabbable, Held]], With[Held]]) -> None:
+def drop_with_grabbable(on: Annotated[On[Remove[Grabbable, Held, Guided]], With[Held]]) -> None:
     """Also on a despawn, while the entity is still there to be told."""
-    on.entity[Held]._holding.drop(cancelled=True)
+    _end(on.entity[Held]._hold, cancelled=True)
 
 
-def carry(world: World) -> None:
-    holdings = [held._holding for held in world.query(Held)]
-    # Ancestors first, or one would pull a part that is held too out of the other hand.
-    for holding in sorted(holdings, key=lambda holding: len(list(holding.entity.lineage()))):
-        if holding.can_carry and not holding.ended:
-            holding.carry()
-        else:
-            holding.drop(cancelled=True)
+class Carrier:
+    """Makes held things follow their hands, and once more if the user was moved later in the frame."""
+
+    def __init__(self, world: World) -> None:
+        self._held = world.query(Held)
+        self._origin = world.resource(Origin).entity
+        self._origin_was: object = None
+
+    def carry(self, _: World) -> None:
+        if not len(self._held):
+            return
+        self._origin_was = self._origin_pose()
+        holds = [held._hold for held in self._held]
+        # Ancestors first, or one would pull a part that is held too out of the other hand.
+        for hold in sorted(holds, key=lambda hold: len(list(hold.entity.lineage()))):
+            for grip in [grip for grip in hold.grips if not (grip.is_on and Transform in hold.entity)]:
+                _loosen(grip, cancelled=True)
+            if _can_follow(hold):
+                hold.motion.follow(hold.grips)
+
+    def catch_up(self, world: World) -> None:
+        if len(self._held) and self._origin_pose() != self._origin_was:
+            self.carry(world)
+
+    def _origin_pose(self) -> object:
+        frame = self._origin[GlobalTransform]
+        return frame.position, frame.rotation
 
 
-def _is_on(pointer: Entity) -> bool:
-    return Pointer in pointer and pointer[Pointer].probe is not None
+def _motion_of(entity: Entity) -> Motion:
+    if guided := entity.get(Guided):
+        return guided.motion()
+    how = entity[Grabbable]
+    return Carrying(entity, how.two_handed or how.scale_limits is not None, how.scale_limits, how.grip)
 
 
-def _center_of(entity: Entity) -> Vec3:
-    """The middle of its meshes and its parts', in its own space. A model's origin can be far from that."""
-    boxes = [
-        (part[GlobalTransform].matrix[:3], part[Mesh].bounds)
-        for part in (entity, *entity.descendants())
-        if Mesh in part and GlobalTransform in part
-    ]
-    if not boxes:
-        return Vec3()
-    matrices, bounds = (np.array(column) for column in zip(*boxes, strict=True))
-    ends = matrices[:, None, :, :3] * bounds[:, :, None, :]  # what each end of each axis adds
-    low, high = (matrices[:, :, 3] + side.sum(axis=2) for side in (ends.min(axis=1), ends.max(axis=1)))
-    return entity[GlobalTransform].to_local((low.min(axis=0) + high.max(axis=0)) / 2)
+def _grip_of(entity: Entity, event: Release | Cancel) -> Grip | None:
+    grip = event.pointer.get(Grip)
+    return grip if grip and event.button is PointerButton.SQUEEZE and entity is grip.part else None
+
+
+def _can_follow(hold: Hold) -> bool:
+    return not hold.ended and Transform in hold.entity and all(grip.is_on for grip in hold.grips)
+
+
+def _loosen(grip: Grip, cancelled: bool) -> None:
+    hold = grip.hold
+    if hold.ended or len(hold.grips) == 1:
+        _end(hold, cancelled)
+        return
+    hold.grips.remove(grip)
+    if grip.pointer.alive:
+        grip.pointer.remove(Grip)
+    if _can_follow(hold):
+        hold.motion.regrip(hold.grips)
+    else:
+        _end(hold, cancelled=True)
+
+
+def _end(hold: Hold, cancelled: bool, handed_over: bool = False) -> None:
+    if hold.ended:  # removing Held, below, comes back here
+        return
+    hold.ended = True
+    entity, pointer = hold.entity, hold.grips[0].pointer
+    velocities = () if cancelled or handed_over else hold.motion.velocities()
+    for grip in hold.grips:
+        if grip.pointer.alive:
+            grip.pointer.remove(Grip)
+    entity.remove(Held)
+    entity.world.trigger(Drop(pointer, cancelled, *velocities), entity)
+    if entity.alive:
+        hold.motion.finish(pointer, cancelled)
+    if entity.alive and not handed_over:
+        entity.world.trigger(LeftHands(entity, cancelled))

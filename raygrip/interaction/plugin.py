@@ -1,44 +1,59 @@
-"""Puts the hands' pointers, grabbing and feedback into a world."""
+"""Puts the hands' pointers, and all that they do, into a world."""
 
-from raygrip.ecs import Entity, PostUpdate, PreUpdate, World, group
-from raygrip.picking import PICKING, Pointer
-from raygrip.scene import Transform
+from raygrip.ecs import PostUpdate, PreUpdate, World, group
+from raygrip.picking import PICKING
 from raygrip.ui.plugin import UiPlugin
-from raygrip.xr import Origin, Side
+from raygrip.xr.input import SIDES
 from raygrip.xr.origin import XrPlugin
 
-from . import feedback, grab, visuals
-from .hands import Pointers, Source, drive_pointers
+from . import feedback, grab, home, sockets, visuals
+from .access import Access
+from .hand_models import HandModel
+from .pointers import drive_pointers, spawn_pointers
+from .push_button import move_push_buttons
 
 
 class InteractionPlugin:
     def build(self, world: World) -> None:
         world.add_plugin(XrPlugin())
         world.add_plugin(UiPlugin())
-        pointers = world.insert_resource(
-            Pointers(*(_spawn_pointer(world, side) for side in ("left", "right", None)))
-        )
-        pointers.mouse[Pointer].click_slack_deg = 0.0
+        world.insert_resource(Access())
+        world.insert_resource(spawn_pointers(world))
+        overlay = world.insert_resource(visuals.OverlaySwitch())
         for observer in (
             grab.take,
             grab.let_go,
             grab.lose,
             grab.drop_with_grabbable,
+            sockets.seat,
+            sockets.unseat,
+            sockets.free_when_grabbed,
+            sockets.catch,
+            home.take_off,  # after the sockets, which have the first choice
+            home.stop_when_caught,
             feedback.pulse,
-            feedback.feel_grabbable,
-            feedback.feel_grab,
+            feedback.feel_hover,
+            feedback.feel_push_button,
             feedback.take_button_for_panel,
         ):
             world.observe(observer)
-        world.add_systems(PreUpdate, group(drive_pointers).before(PICKING), group(grab.carry).after(PICKING))
-        world.add_systems(
-            PostUpdate, feedback.Highlighter().update, visuals.show_rays, visuals.OverlaySwitch().update
-        )
+        carrier, keeper = grab.Carrier(world), sockets.SocketKeeper(world)
+        highlighter, models = feedback.Highlighter(), [HandModel(world, side) for side in SIDES]
 
+        # Two systems in all, as each would cost every frame of an app that has no use for it.
+        def move_things(world: World) -> None:
+            carrier.carry(world)
+            move_push_buttons(world)
+            home.fly(world)
 
-def _spawn_pointer(world: World, side: Side | None) -> Entity:
-    pointer = world.spawn(Pointer(), Source(side), Transform(), name=f"{side or 'mouse'} pointer")
-    visuals.add_ray_visual(pointer, with_beam=side is not None)
-    if side is not None:
-        visuals.add_controller(world.resource(Origin).hand(side))
-    return pointer
+        def show_hands(world: World) -> None:
+            carrier.catch_up(world)
+            keeper.update(world)
+            highlighter.update(world)
+            visuals.show_rays(world)
+            for model in models:
+                model.update(world)
+            overlay.update(world)
+
+        world.add_systems(PreUpdate, group(drive_pointers).before(PICKING), group(move_things).after(PICKING))
+        world.add_systems(PostUpdate, show_hands)

@@ -1,4 +1,4 @@
-"""Controllers, rays and reticles. They are ordinary meshes that nothing can hit."""
+"""Rays, reticles and tips. They are ordinary meshes that nothing can hit."""
 
 from __future__ import annotations
 
@@ -8,114 +8,132 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from raygrip.ecs import Component, Entity, With, Without, World
+from raygrip.ecs import Component, Entity, Hidden, With, Without, World
 from raygrip.picking import Intangible, OverMap, Pointer, Ray
-from raygrip.scene import Material, Mesh, Quat, Transform, Vec3, shapes
+from raygrip.scene import GlobalTransform, Material, Mesh, Quat, Transform, Vec3, shapes
 from raygrip.scene.overlay import Overlay
 from raygrip.ui.surface import Surface
-from raygrip.xr import Input, Origin
+from raygrip.xr import Origin
 
-from .grab import Holding
-from .hands import Source
+from .hold import Grip
+from .source import Source
 
 IDLE_LENGTH = 0.8
 RETICLE_DEG = 0.75
+DWELL_RING_DEG = 4.0
+"""The gaze's ring closes in from this size as the dwell passes."""
+IDLE = Material("white", unlit=True)
+ACTIVE = Material("#6aa5ff", unlit=True)
 _UP = Vec3(0, 1, 0)
-_IDLE = Material("white", unlit=True)
-_ACTIVE = Material("#6aa5ff", unlit=True)
 
 
 @dataclass(frozen=True)
 class HandVisual(Component):
-    """Marks the meshes of this module."""
+    """Marks the meshes that stand for the user's hands and pointers."""
 
     requires = (Intangible,)
 
-
-@dataclass(frozen=True)
-class RayVisual:
-    """The component of a pointer that is drawn. The mouse has no beam: it would be seen end on."""
-
-    beam: Entity | None
-    reticle: Entity
-
-
-def add_ray_visual(pointer: Entity, with_beam: bool) -> None:
-    def part(mesh: Mesh) -> Entity:
-        entity = pointer.world.spawn(mesh, _IDLE, HandVisual())
-        entity.visible = False
-        return entity
-
-    pointer.insert(RayVisual(part(_beam()) if with_beam else None, part(_reticle())))
-
-
-def add_controller(hand: Entity) -> None:
-    """In grip space the handle lies along Z, and the face leans back to be level with the aim."""
-    handle, head, disc, bead = _controller_meshes()
-    shell, face = Material("#e9ecf2", roughness=0.45), Material("#23272f", roughness=0.35)
-    accent, key = Material("#3d7bf5", roughness=0.3), Material("#8d95a5", roughness=0.4)
-    inwards = 0.008 if hand is hand.world.resource(Origin).left else -0.008
-    model = hand.world.spawn(Transform(), name="controller", parent=hand)
-    top = hand.world.spawn(
-        Transform((0, -0.004, -0.038), Quat.from_euler(pitch_deg=-60), (1, 1, 1.2)), parent=model
-    )
-    for parent, mesh, material, place in (
-        (model, handle, shell, Transform(rotation=Quat.from_euler(pitch_deg=-90), scale=(0.92, 1, 1.1))),
-        (top, head, shell, Transform()),
-        (top, disc, face, Transform((0, 0.0105, 0), scale=(0.0262, 0.002, 0.0262))),
-        (top, disc, key, Transform((-inwards, 0.014, -0.008), scale=(0.0025, 0.008, 0.002))),
-        (top, bead, accent, Transform((-inwards, 0.018, -0.008), scale=(0.008, 0.003, 0.0067))),
-        (top, bead, key, Transform((inwards * 1.4, 0.0115, -0.003), scale=(0.0048, 0.002, 0.004))),
-        (top, bead, key, Transform((inwards * 0.6, 0.0115, 0.009), scale=(0.0048, 0.002, 0.004))),
-        (top, bead, face, Transform((0, -0.018, -0.02), scale=(0.008, 0.013, 0.008))),
-    ):
-        hand.world.spawn(mesh, material, place, HandVisual(), parent=parent)
-
-
-def show_rays(world: World) -> None:
-    over, given = world.resource(OverMap), world.resource(Input)
-    head, _ = world.resource(Origin).to_world(given.head)
-    for entity, pointer, source, visual in world.query(Entity, Pointer, Source, RayVisual):
-        ray = pointer.probe if isinstance(pointer.probe, Ray) else None
-        hit = over[entity][-1] if ray and over.get(entity) else None
-        holding, material = entity.get(Holding), _ACTIVE if source._down else _IDLE
-        if visual.beam and _show(visual.beam, ray is not None, material) and ray:
-            length = holding.distance if holding else hit.distance if hit else min(IDLE_LENGTH, ray.length)
-            _place(visual.beam, ray.origin, ray.direction, (1, length, 1))
-        if _show(visual.reticle, hit is not None and not holding, material) and hit:
-            distance = hit.point.distance(head)
-            radius = distance * math.radians(RETICLE_DEG / 2)
-            _place(visual.reticle, hit.point + hit.normal * (0.0015 * distance), hit.normal, (radius,) * 3)
+    def on_add(self, entity: Entity) -> None:
+        if entity.world.resource(OverlaySwitch).on:
+            entity.insert(Overlay())
 
 
 class OverlaySwitch:
     """While a panel that can be pointed at is on top, the hands and their rays are too."""
 
     def __init__(self) -> None:
-        self._on = False
+        self.on = False
 
     def update(self, world: World) -> None:
         panels = world.query(Surface, filters=[Without[Intangible]])
-        if any(surface.on_top and surface.entity.visible for surface in panels) != self._on:
-            self._on = not self._on
+        if any(surface.on_top and surface.entity.visible for surface in panels) != self.on:
+            self.on = not self.on
             for entity in world.query(Entity, filters=[With[HandVisual]]):
-                entity.insert(Overlay()) if self._on else entity.remove(Overlay)
+                entity.insert(Overlay()) if self.on else entity.remove(Overlay)
 
 
-def _show(entity: Entity, shown: bool, material: Material) -> bool:
-    if entity.visible != shown:
+class Part:
+    """A mesh that is spawned when it is first shown, and again if an app despawns it."""
+
+    def __init__(self, world: World, mesh: Mesh, name: str | None = None) -> None:
+        self._world, self._mesh, self._name = world, mesh, name
+        self.entity: Entity | None = None
+
+    @property
+    def visible(self) -> bool:
+        return self.entity is not None and self.entity.visible
+
+    def show(self, material: Material) -> Entity:
+        if self.entity is None or not self.entity.alive:
+            self.entity = self._world.spawn(self._mesh, material, HandVisual(), name=self._name)
+        elif self.entity.get(Material) is not material:
+            self.entity.insert(material)
+        show(self.entity, True)
+        return self.entity
+
+    def hide(self) -> None:
+        if self.entity is not None and self.entity.alive:
+            show(self.entity, False)
+
+
+class RayVisual:
+    """The component of a pointer that is drawn. Only hands have a beam: the others' would be seen end on."""
+
+    def __init__(self, world: World) -> None:
+        self.beam, self.reticle = Part(world, _beam()), Part(world, _reticle())
+        self.bead, self.ring = Part(world, _bead()), Part(world, ring())
+
+    def update(self, entity: Entity, source: Source, head: Vec3) -> None:
+        probe, grip = entity[Pointer].probe, entity.get(Grip)
+        ray = probe if isinstance(probe, Ray) and not (grip and grip.in_palm) else None
+        tip = source.finger.tip if source.finger else None
+        over = entity.world.resource(OverMap).get(entity) if (ray or tip) and not grip else None
+        hit, material = over[-1] if over else None, ACTIVE if source.busy else IDLE
+        if ray and source.side:
+            length = grip.distance if grip else hit.distance if hit else min(IDLE_LENGTH, ray.length)
+            place(self.beam.show(material), ray.origin, ray.direction, (1, length, 1))
+        else:
+            self.beam.hide()
+        if hit:
+            distance = hit.point.distance(head)
+            radius = distance * math.radians(RETICLE_DEG / 2)
+            spot = hit.point + hit.normal * (0.0015 * distance)
+            place(self.reticle.show(material), spot, hit.normal, (radius,) * 3)
+        else:
+            self.reticle.hide()
+        if tip and source.kind == "controller":
+            self.bead.show(material)[Transform].position = tip
+        else:
+            self.bead.hide()
+        if ray and source.gaze and source.gaze.progress:
+            distance = 0.9 * (grip.distance if grip else hit.distance if hit else 1.0)
+            size_deg = RETICLE_DEG + (DWELL_RING_DEG - RETICLE_DEG) * (1 - source.gaze.progress)
+            radius = distance * math.radians(size_deg / 2)
+            place(self.ring.show(ACTIVE), ray.at(distance), -ray.direction, (radius,) * 3)
+        else:
+            self.ring.hide()
+
+
+def show_rays(world: World) -> None:
+    head = world.resource(Origin).head[GlobalTransform].position
+    for entity, source in world.query(Entity, Source):
+        if RayVisual not in entity:
+            entity.insert(RayVisual(world))
+        entity[RayVisual].update(entity, source, head)
+
+
+def show(entity: Entity, shown: bool) -> bool:
+    if (Hidden in entity) == shown:
         entity.visible = shown
-    if shown and entity[Material] is not material:
-        entity.insert(material)
     return shown
 
 
-def _place(entity: Entity, position: Vec3, up: Vec3, scale: tuple[float, float, float]) -> None:
+def place(entity: Entity, position: Vec3, up: Vec3, scale: tuple[float, float, float]) -> None:
     transform = entity[Transform]
     transform.position, transform.rotation, transform.scale = position, Quat.between(_UP, up), scale
 
 
-def _tinted_lathe(rings: list[tuple[float, float, float, float]], segments: int) -> Mesh:
+def tinted_lathe(rings: list[tuple[float, float, float, float]], segments: int) -> Mesh:
     """From rings of radius, height, brightness and opacity."""
     colors = np.repeat([(shade, shade, shade, alpha) for _, _, shade, alpha in rings], segments + 1, axis=0)
     return Mesh(*shapes.lathe([ring[:2] for ring in rings], segments), colors=colors)
@@ -124,7 +142,7 @@ def _tinted_lathe(rings: list[tuple[float, float, float, float]], segments: int)
 @functools.cache
 def _beam() -> Mesh:
     """One unit long, along Y. It fades in as it leaves the hand."""
-    return _tinted_lathe(
+    return tinted_lathe(
         [(0.0012, 1, 1, 0.25), (0.0016, 0.6, 1, 0.7), (0.0016, 0.12, 1, 0.8), (0.0014, 0, 1, 0)], 8
     )
 
@@ -132,13 +150,15 @@ def _beam() -> Mesh:
 @functools.cache
 def _reticle() -> Mesh:
     """A light dot with a dark rim, which shows on any surface."""
-    return _tinted_lathe([(0, 0, 1, 1), (0.66, 0, 1, 1), (0.72, 0, 0.12, 1), (1, 0, 0.12, 1)], 24)
+    return tinted_lathe([(0, 0, 1, 1), (0.66, 0, 1, 1), (0.72, 0, 0.12, 1), (1, 0, 0.12, 1)], 24)
 
 
 @functools.cache
-def _controller_meshes() -> tuple[Mesh, ...]:
-    """The handle and the head, turned from profiles in millimetres, and two unit shapes for the rest."""
-    handle = np.column_stack([(0, 17, 19, 18.5, 16, 13.5, 8, 0), (42, 38, 18, -8, -38, -47, -53, -55)])
-    head = np.column_stack([(0, 26, 28.5, 29, 26.5, 20, 0), (11, 11, 9, 4, -5, -17, -24)])
-    turned = (Mesh(*shapes.lathe(profile / 1000, 32)) for profile in (handle, head))
-    return *turned, Mesh.cylinder(1, 1, segments=32), Mesh.sphere(1, subdivisions=2)
+def ring() -> Mesh:
+    """Of radius 1, around Y, with a faint middle."""
+    return tinted_lathe([(0, 0, 1, 0.1), (0.8, 0, 1, 0.3), (0.82, 0, 1, 1), (1, 0, 1, 1)], 48)
+
+
+@functools.cache
+def _bead() -> Mesh:
+    return Mesh.sphere(0.005, subdivisions=2)

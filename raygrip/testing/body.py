@@ -4,10 +4,13 @@ from __future__ import annotations
 
 from raygrip.checks import number
 from raygrip.ecs import Entity
-from raygrip.scene import GlobalTransform, Quat, QuatLike, Vec3, VecLike
+from raygrip.interaction.bare import shoulder_of
+from raygrip.interaction.readings import TIP_REACH
+from raygrip.scene import GlobalTransform, Quat, QuatLike, Transform, Vec3, VecLike
 from raygrip.scene.vectors import as_quat, as_vec3
 from raygrip.xr import Origin
 from raygrip.xr.scripted import Body, Controller
+from raygrip.xr.skeleton import INDEX_KNUCKLE, INDEX_TIP
 
 from .targets import center_of
 
@@ -44,15 +47,27 @@ class VirtualHead:
     def tracked(self, tracked: bool) -> None:
         self._body.tracked = bool(tracked)
 
+    @property
+    def estimated(self) -> bool:
+        """Its pose is valid but not tracked, as when a runtime guesses at a controller that it cannot see."""
+        return self._body.estimated
+
+    @estimated.setter
+    def estimated(self, estimated: bool) -> None:
+        self._body.estimated = bool(estimated)
+
     def point_at(self, target: Entity | VecLike) -> None:
         """Turn towards the middle of an entity, or towards a point in world space."""
+        self.rotation = Quat.looking(self._place_of(target) - self.position)
+
+    def _place_of(self, target: Entity | VecLike) -> Vec3:
         point = (
             center_of(target) if isinstance(target, Entity) else as_vec3(target, "A target that is no entity")
         )
-        direction = self._origin.entity[GlobalTransform].to_local(point) - self.position
-        if not direction.length:
+        place = self._origin.entity[GlobalTransform].to_local(point)
+        if place == self.position:
             raise ValueError(f"It is at {point} already, and cannot point there. Move it first.")
-        self.rotation = Quat.looking(direction)
+        return place
 
 
 class VirtualHand(VirtualHead):
@@ -60,6 +75,45 @@ class VirtualHand(VirtualHead):
 
     __slots__ = ()
     _body: Controller
+
+    @property
+    def bare(self) -> bool:
+        """It holds no controller, and has joints. `trigger` is then its pinch, and `squeeze` its fist."""
+        return self._body.bare
+
+    @bare.setter
+    def bare(self, bare: bool) -> None:
+        self._body.bare = bool(bare)
+
+    @property
+    def pointing(self) -> bool:
+        """A bare hand curls every finger but the index."""
+        return self._body.pointing
+
+    @pointing.setter
+    def pointing(self, pointing: bool) -> None:
+        self._body.pointing = bool(pointing)
+
+    @property
+    def tip(self) -> Vec3:
+        """What it pokes with: its index fingertip, or its controller's. Setting it moves the whole hand."""
+        return self._joint(INDEX_TIP) if self.bare else self.position + self.rotation.forward * TIP_REACH
+
+    @tip.setter
+    def tip(self, tip: VecLike) -> None:
+        self.position += as_vec3(tip, "tip") - self.tip
+
+    def point_at(self, target: Entity | VecLike) -> None:
+        """Turn towards an entity or a world point. A bare hand aims from the shoulder, so it moves too."""
+        if not self.bare:
+            super().point_at(target)
+            return
+        place, head = self._place_of(target), self._origin.head[Transform].position
+        for _ in range(12):  # where the shoulder is taken to be depends on where the hand is
+            shoulder = shoulder_of(self._body.side, head, self._joint(INDEX_KNUCKLE))
+            line = place - shoulder
+            self.rotation = Quat.looking(line)
+            self.position += shoulder + line * min(0.45 / line.length, 0.5) - self._joint(INDEX_KNUCKLE)
 
     @property
     def trigger(self) -> float:
@@ -85,3 +139,6 @@ class VirtualHand(VirtualHead):
     def stick(self, value: tuple[float, float]) -> None:
         x, y = value
         self._body.stick = number(x, "The stick's x", -1, 1), number(y, "The stick's y", -1, 1)
+
+    def _joint(self, row: int) -> Vec3:
+        return Vec3(*self._body.joints()[row, :3].tolist())

@@ -6,11 +6,13 @@ from dataclasses import dataclass
 
 from raygrip.feel import Feel
 from raygrip.scene import Quat, Vec3
+from raygrip.scene.columns import Floats
 
 from .buttons import ButtonTracker
 from .device import EYE_HEIGHT, Context, Device, Paint
 from .input import SIDES, Hand, Input, Keystroke, Pose, Side
 from .origin import Pulse
+from .skeleton import posed_hand
 
 GRIP_PITCH = Quat.from_euler(pitch_deg=60)
 """A handle leans like this against the direction it points in."""
@@ -21,9 +23,10 @@ class Body:
     position: Vec3
     rotation: Quat = Quat()
     tracked: bool = True
+    estimated: bool = False
 
     def pose(self, turn: Quat = Quat()) -> Pose:
-        return Pose(self.position, self.rotation * turn, True, True) if self.tracked else Pose()
+        return Pose(self.position, self.rotation * turn, True, not self.estimated) if self.tracked else Pose()
 
 
 @dataclass
@@ -31,6 +34,13 @@ class Controller(Body):
     trigger: float = 0.0
     squeeze: float = 0.0
     stick: tuple[float, float] = (0.0, 0.0)
+    side: Side = "right"
+    bare: bool = False
+    pointing: bool = False
+
+    def joints(self) -> Floats:
+        """As a bare hand, whose trigger is its pinch and whose squeeze is its fist."""
+        return posed_hand(self.side, self.position, self.rotation, self.trigger, self.squeeze, self.pointing)
 
 
 class ScriptedDevice(Device):
@@ -42,7 +52,8 @@ class ScriptedDevice(Device):
         down = Quat.from_euler(pitch_deg=-90)
         self.head = Body(Vec3(0, EYE_HEIGHT, 0))
         self.hands = {
-            side: Controller(Vec3(x, 0.95, 0), down) for side, x in zip(SIDES, (-0.22, 0.22), strict=True)
+            side: Controller(Vec3(x, 0.95, 0), down, side=side)
+            for side, x in zip(SIDES, (-0.22, 0.22), strict=True)
         }
         self.focused = True
         self.pulses: list[Pulse] = []
@@ -82,5 +93,9 @@ class ScriptedDevice(Device):
         hand, (trigger, squeeze) = self.hands[side], self._buttons[side]
         if not self.focused:
             return Hand(trigger=trigger.update(None, feel), squeeze=squeeze.update(None, feel))
+        if hand.bare:
+            buttons = trigger.update(None, feel), squeeze.update(None, feel)
+            joints = hand.joints() if hand.tracked else None
+            return Hand(hand.pose(), hand.pose(GRIP_PITCH), *buttons, joints=joints)
         buttons = trigger.update(hand.trigger, feel), squeeze.update(hand.squeeze, feel)
         return Hand(hand.pose(), hand.pose(GRIP_PITCH), *buttons, hand.stick)

@@ -41,8 +41,8 @@ def test_a_ray_ends_in_a_reticle_on_what_it_hits(user):
     user.hover("Reset")
     user.wait(1)
     button = user.find("Reset")[rg.GlobalTransform].position
-    assert visual.reticle[rg.GlobalTransform].position == pytest.approx(button, abs=0.003)
-    assert visual.beam[rg.GlobalTransform].to_world((0, 1, 0)) == pytest.approx(button, abs=0.001)
+    assert visual.reticle.entity[rg.GlobalTransform].position == pytest.approx(button, abs=0.003)
+    assert visual.beam.entity[rg.GlobalTransform].to_world((0, 1, 0)) == pytest.approx(button, abs=0.001)
     user.right.tracked = False
     user.step()
     assert not (visual.beam.visible or visual.reticle.visible or user.app.origin.right.visible)

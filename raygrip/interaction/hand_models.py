@@ -1,0 +1,111 @@
+"""What is drawn for a hand: a controller, or the joints of a bare one."""
+
+from __future__ import annotations
+
+import functools
+from itertools import pairwise
+
+import numpy as np
+
+from raygrip.ecs import Entity, World
+from raygrip.scene import Material, Mesh, Quat, Transform, shapes
+from raygrip.scene.columns import Floats, Rows
+from raygrip.xr import Input, Origin, Side
+from raygrip.xr.skeleton import FINGERS, THUMB, WRIST
+
+from .visuals import HandVisual, show
+
+_SKIN = Material("#dfe5ef", roughness=0.55)
+_BONES = np.array(
+    [
+        *(bone for chain in (THUMB, *FINGERS) for bone in pairwise((WRIST, *chain))),
+        *((a[1], b[1]) for a, b in pairwise(FINGERS)),  # across the knuckles
+        (THUMB[1], FINGERS[0][0]),
+    ]
+)
+
+
+class HandModel:
+    """It makes its meshes again if an app despawns them, as by clearing the scene."""
+
+    def __init__(self, world: World, side: Side) -> None:
+        self._side = side
+        self._controller = _spawn_controller(world.resource(Origin).hand(side))
+        self._bare: Entity | None = None
+
+    def update(self, world: World) -> None:
+        origin, joints = world.resource(Origin), world.resource(Input).hand(self._side).joints
+        if joints is not None and not np.isfinite(joints).all():
+            joints = None
+        if not all(part.alive for part in self._controller):
+            self._controller[0].despawn()
+            self._controller = _spawn_controller(origin.hand(self._side))
+        show(self._controller[0], joints is None)
+        if self._bare is not None and self._bare.alive:
+            if show(self._bare, joints is not None) and joints is not None:
+                vertices, normals = _skin(joints)
+                self._bare[Mesh].update(vertices, normals=normals)
+        elif joints is not None:
+            vertices, normals = _skin(joints)
+            mesh = Mesh(vertices, _capsules()[2], normals=normals)
+            self._bare = world.spawn(mesh, _SKIN, HandVisual(), name="bare hand", parent=origin.entity)
+
+
+def _skin(joints: Floats) -> tuple[Floats, Floats]:
+    """A capsule for each bone, as thick at each end as the joint there. One mesh costs less than many."""
+    directions, ends, _ = _capsules()
+    bones = joints[_BONES]
+    along = bones[:, 1, :3] - bones[:, 0, :3] + 1e-9
+    along /= np.linalg.norm(along, axis=1, keepdims=True)
+    # Two more axes for each bone, by the method of Duff et al., which has no direction to avoid.
+    x, y, z = along.T
+    sign = np.copysign(1, z)
+    a = -1 / (sign + z)
+    axes = np.array(
+        [(x * y * a, sign + y * y * a, -y), (x, y, z), (1 + sign * x * x * a, sign * x * y * a, -sign * x)]
+    )
+    normals = directions @ axes.transpose(2, 0, 1)
+    at = bones[:, ends]
+    return (at[..., :3] + normals * at[..., 7:]).reshape(-1, 3), normals.reshape(-1, 3)
+
+
+@functools.cache
+def _capsules() -> tuple[Floats, Rows, Rows]:
+    """A sphere cut round its middle: each vertex's direction and the end it goes to, and all bones' faces."""
+    angles = np.radians((90, 50, 1, -1, -50, -90))
+    profile = np.column_stack([np.cos(angles).round(9), np.sin(angles)])
+    directions, faces, *_ = shapes.lathe(profile, 8)
+    every = np.concatenate([faces + bone * len(directions) for bone in range(len(_BONES))])
+    return directions, (directions[:, 1] > 0).astype(np.int32), every.astype(np.int32)
+
+
+def _spawn_controller(hand: Entity) -> list[Entity]:
+    """In grip space the handle lies along Z, and the face leans back to be level with the aim."""
+    handle, head, disc, bead = _controller_meshes()
+    shell, face = Material("#e9ecf2", roughness=0.45), Material("#23272f", roughness=0.35)
+    accent, key = Material("#3d7bf5", roughness=0.3), Material("#8d95a5", roughness=0.4)
+    inwards = 0.008 if hand is hand.world.resource(Origin).left else -0.008
+    model = hand.world.spawn(Transform(), name="controller", parent=hand)
+    top = hand.world.spawn(
+        Transform((0, -0.004, -0.038), Quat.from_euler(pitch_deg=-60), (1, 1, 1.2)), parent=model
+    )
+    parts = (
+        (model, handle, shell, Transform(rotation=Quat.from_euler(pitch_deg=-90), scale=(0.92, 1, 1.1))),
+        (top, head, shell, Transform()),
+        (top, disc, face, Transform((0, 0.0105, 0), scale=(0.0262, 0.002, 0.0262))),
+        (top, disc, key, Transform((-inwards, 0.014, -0.008), scale=(0.0025, 0.008, 0.002))),
+        (top, bead, accent, Transform((-inwards, 0.018, -0.008), scale=(0.008, 0.003, 0.0067))),
+        (top, bead, key, Transform((inwards * 1.4, 0.0115, -0.003), scale=(0.0048, 0.002, 0.004))),
+        (top, bead, key, Transform((inwards * 0.6, 0.0115, 0.009), scale=(0.0048, 0.002, 0.004))),
+        (top, bead, face, Transform((0, -0.018, -0.02), scale=(0.008, 0.013, 0.008))),
+    )
+    return [model, *(hand.world.spawn(*part, HandVisual(), parent=parent) for parent, *part in parts)]
+
+
+@functools.cache
+def _controller_meshes() -> tuple[Mesh, ...]:
+    """The handle and the head, turned from profiles in millimetres, and two unit shapes for the rest."""
+    handle = np.column_stack([(0, 17, 19, 18.5, 16, 13.5, 8, 0), (42, 38, 18, -8, -38, -47, -53, -55)])
+    head = np.column_stack([(0, 26, 28.5, 29, 26.5, 20, 0), (11, 11, 9, 4, -5, -17, -24)])
+    turned = (Mesh(*shapes.lathe(profile / 1000, 32)) for profile in (handle, head))
+    return *turned, Mesh.cylinder(1, 1, segments=32), Mesh.sphere(1, subdivisions=2)

@@ -1,0 +1,97 @@
+"""What is being held, and by which pointers."""
+
+from __future__ import annotations
+
+import math
+from typing import Protocol
+
+from raygrip.ecs import Entity
+from raygrip.picking import Hit, Pointer, Ray
+from raygrip.scene import GlobalTransform, Quat, Vec3
+from raygrip.xr import Pose
+
+NEAREST_PULL = 0.15
+"""A thing held by ray cannot be pulled closer than this."""
+
+
+class Motion(Protocol):
+    """How a held thing follows its grips."""
+
+    @property
+    def takes_two(self) -> bool:
+        """Whether a second hand joins the first. Otherwise it takes over."""
+
+    def regrip(self, grips: list[Grip]) -> None:
+        """Start afresh from where everything is now, as a grip came or went."""
+
+    def follow(self, grips: list[Grip]) -> None: ...
+
+    def finish(self, pointer: Entity, cancelled: bool) -> None: ...
+
+    def velocities(self) -> tuple[Vec3, Vec3]: ...
+
+
+class Hold:
+    """One thing, from its `Grab` to its `Drop`."""
+
+    def __init__(self, entity: Entity, motion: Motion) -> None:
+        self.entity = entity
+        self.motion = motion
+        self.grips: list[Grip] = []
+        self.ended = False
+
+    def includes(self, entity: Entity) -> bool:
+        return self.entity in entity.lineage()
+
+
+class Grip:
+    """The component of a pointer that holds something."""
+
+    def __init__(self, pointer: Entity, hold: Hold, hit: Hit) -> None:
+        self.pointer = pointer
+        self.hold = hold
+        self.part = hit.entity
+        self.near = not isinstance(pointer[Pointer].probe, Ray)
+        self.distance = 0.0 if self.near else hit.distance
+        self.steady = True
+        """Whether this frame's movement is the hand's own, and so can count towards a throw."""
+        self.alone = False
+        """Whether no second hand can come."""
+        self.palm: Pose | None = None
+        """In tracking space, with -Z where the hand points, if the pointer is a hand."""
+        self.in_palm = False
+        self.pushed = self.grown = 0.0  # since the motion last took them
+
+    @property
+    def is_on(self) -> bool:
+        return self.part.alive and is_on(self.pointer)
+
+    def frame(self) -> tuple[Vec3, Quat]:
+        """The point that is held, and the pointer's rotation. One that has no Transform gives no roll."""
+        if frame := self.pointer.get(GlobalTransform):
+            position, rotation = frame.position, frame.rotation
+        else:
+            probe = self.pointer[Pointer].probe
+            assert probe is not None
+            position = probe.at(0)
+            rotation = Quat.looking(probe.direction) if isinstance(probe, Ray) else Quat()
+        return position + rotation.forward * self.distance, rotation
+
+    def push(self, amount: float) -> None:
+        self.pushed += amount
+
+    def grow(self, amount: float) -> None:
+        self.grown += amount
+
+    def slide_along_ray(self) -> None:
+        """Move the held point to e ** pushed times its distance."""
+        amount, self.pushed = self.pushed, 0.0
+        probe = self.pointer[Pointer].probe
+        if amount and isinstance(probe, Ray) and not self.in_palm:
+            wanted = max(self.distance, 0.01) * math.exp(max(-5.0, min(5.0, amount)))
+            self.distance = max(min(wanted, probe.length * 0.95), min(self.distance, NEAREST_PULL))
+            self.steady = False
+
+
+def is_on(pointer: Entity) -> bool:
+    return Pointer in pointer and pointer[Pointer].probe is not None

@@ -1,0 +1,69 @@
+"""The built-in pointers."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Literal
+
+from raygrip import checks
+from raygrip.ecs import Entity, Time, World
+from raygrip.feel import Feel
+from raygrip.picking import Pointer, PointerButton
+from raygrip.scene import Transform
+from raygrip.xr import Input, Origin, Side
+from raygrip.xr.input import SIDES
+
+from .access import Access
+from .readings import Kind
+from .source import Source
+
+
+@dataclass(frozen=True)
+class Pointers:
+    """The resource with the entities of the built-in pointers, to compare with an event's `pointer`."""
+
+    left: Entity
+    right: Entity
+    mouse: Entity
+    gaze: Entity
+    """It has no `Pointer` until `Access.gaze` is first switched on."""
+
+    def hand(self, side: Side) -> Entity:
+        checks.one_of(side, SIDES, "side")
+        return self.left if side == "left" else self.right
+
+    def side_of(self, pointer: Entity) -> Side | None:
+        """The hand behind a pointer, if it is one."""
+        source = pointer.get(Source)
+        return source.side if source else None
+
+    def taken(self, side: Side, button: Literal["trigger", "squeeze"]) -> bool:
+        """Whether a panel or a grab is using that button, from its press up to its release."""
+        source = self.hand(side)[Source]
+        checks.one_of(button, ("trigger", "squeeze"), "button")
+        return (PointerButton.SELECT if button == "trigger" else PointerButton.SQUEEZE) in source.taken
+
+
+def spawn_pointers(world: World) -> Pointers:
+    def spawn(name: str) -> Entity:
+        return world.spawn(Transform(), name=f"{name} pointer", parent=world.resource(Origin).entity)
+
+    pointers = Pointers(*map(spawn, ("left", "right", "mouse", "gaze")))
+    for side in SIDES:
+        _connect(pointers.hand(side), "controller", side)
+    _connect(pointers.mouse, "mouse")
+    pointers.mouse[Pointer].click_slack_deg = 0.0
+    return pointers
+
+
+def drive_pointers(world: World) -> None:
+    given, seconds, feel = world.resource(Input), world.resource(Time).real_delta, world.resource(Feel)
+    access = world.resource(Access)
+    if access.gaze and Source not in (gaze := world.resource(Pointers).gaze):
+        _connect(gaze, "gaze")
+    for entity, source in world.query(Entity, Source):
+        source.drive(entity, given, seconds, feel, access)
+
+
+def _connect(entity: Entity, kind: Kind, side: Side | None = None) -> None:
+    entity.insert(Pointer(), Source(entity.world, kind, side))

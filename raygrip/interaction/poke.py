@@ -1,0 +1,190 @@
+"""Pressing with a fingertip, or with the tip of a controller."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from raygrip.ecs import Entity, World
+from raygrip.feel import Feel
+from raygrip.picking import Backends, Draggable, Hit, Modality, Pointer, PointerButton, Sphere, Tip
+from raygrip.scene import GlobalTransform, Vec3
+from raygrip.ui.surface import Surface
+from raygrip.xr import Origin, Side
+
+from .push_button import Pokeable, PushButton
+
+LONGEST_SWEEP = 0.25
+"""A tip that moved further than this in one frame jumped, and touches nothing on the way."""
+THROUGH = 0.025
+"""A tip this far in has gone through, which ends a press as pulling back does, unless it could drag."""
+SLANT = 1.2
+"""A press may stray sideways by this much for each unit of depth, as few pokes come in straight."""
+
+
+@dataclass
+class _Touch:
+    """A tip on a target. The spot is in the target's space, as a panel may ride on the other wrist."""
+
+    target: Entity
+    spot: Vec3
+    normal: Vec3
+    can_drag: bool
+    pressed: bool = False
+    sliding: bool = False
+    spent: bool = False
+
+
+class Finger:
+    """One hand's tip. While it is near something to poke, it has the hand's pointer."""
+
+    def __init__(self, world: World, side: Side) -> None:
+        self.tip: Vec3 | None = None
+        """Where it is in world space, while it has the pointer."""
+        self._world = world
+        self._side = side
+        self._targets = world.query(Surface), world.query(Pokeable)
+        self._last: Vec3 | None = None  # in tracking space, so that moving the user pokes nothing
+        self._touch: _Touch | None = None
+
+    @property
+    def touching(self) -> bool:
+        return self._touch is not None
+
+    @property
+    def pressing(self) -> bool:
+        return self._touch is not None and self._touch.pressed
+
+    def withdraw(self, pointer: Pointer) -> None:
+        if self.pressing:
+            pointer.cancel(PointerButton.SELECT)
+        self.tip = self._last = self._touch = None
+
+    def drive(self, pointer: Pointer, tracked: Vec3 | None, feel: Feel, frozen: bool) -> bool:
+        """Return whether it has the pointer. While `frozen` by a button, it neither takes nor yields it."""
+        if frozen and (tracked is None or self.tip is None):
+            self._last = None
+            return self.tip is not None
+        if tracked is None or not any(map(len, self._targets)):
+            self.withdraw(pointer)
+            return False
+        to_world = self._world.resource(Origin).entity[GlobalTransform].to_world
+        last, self._last, tip = self._last, tracked, to_world(tracked)
+        if self._touch is None:
+            start = (
+                tip if last is None or frozen or last.distance(tracked) > LONGEST_SWEEP else to_world(last)
+            )
+            reach = feel.poke_near if self.tip is None else feel.poke_far
+            nearby = self._hits(Sphere(tip, max(reach, start.distance(tip) + feel.poke_radius)))
+            if nearby and start != tip:
+                self._touch = self._sweep(start, tip, feel.poke_radius)
+            if self._touch is None:
+                return self._hover(
+                    pointer, [pair for pair in nearby if pair[0].distance <= reach], tip, feel, frozen
+                )
+            self.tip = tip
+            self._follow(self._touch, pointer, tip, feel)
+        elif not self._can_poke(self._touch.target):
+            self.withdraw(pointer)
+            return False
+        else:
+            touch, self.tip = self._touch, tip
+            if any(target is touch.target for _, target in self._hits(Sphere(tip, feel.poke_far))):
+                self._follow(touch, pointer, tip, feel)
+            else:
+                self._aim(pointer, touch.target, *self._place_of(touch, tip, feel)[:2], feel)
+                self._release(touch, pointer)
+                self._touch = None
+        return True
+
+    def _hover(
+        self, pointer: Pointer, nearby: list[tuple[Hit, Entity]], tip: Vec3, feel: Feel, frozen: bool
+    ) -> bool:
+        for hit, target in nearby:
+            normal = _front_of(target, hit)
+            if (tip - hit.point).dot(normal) > 0.5 * hit.distance:
+                self.tip = tip
+                self._aim(pointer, target, hit.point, normal, feel)
+                return True
+        self.tip = tip if frozen else None
+        if frozen:
+            pointer.probe = Tip(tip, tip, feel.poke_radius)
+        return frozen
+
+    def _sweep(self, start: Vec3, end: Vec3, radius: float) -> _Touch | None:
+        for hit, target in self._hits(Tip(start, end, radius))[:1]:
+            normal = _front_of(target, hit)
+            from_outside = (start - hit.point).dot(hit.normal) >= radius - 1e-6
+            if from_outside and hit.normal.dot(normal) > 0.5 and (end - start).dot(normal) < 0:
+                frame = target[GlobalTransform]
+                can_drag = any(Draggable in entity for entity in hit.entity.lineage())
+                return _Touch(target, frame.to_local(hit.point), frame.rotation.inverse() * normal, can_drag)
+        return None
+
+    def _follow(self, touch: _Touch, pointer: Pointer, tip: Vec3, feel: Feel) -> None:
+        point, normal, depth = self._place_of(touch, tip, feel)
+        self._aim(pointer, touch.target, point, normal, feel)
+        if button := touch.target.get(PushButton):
+            depth += button._sunk
+            button._touch(depth)
+        if depth < feel.poke_depth - feel.poke_release:
+            self._release(touch, pointer)
+            touch.spent = False
+        elif depth >= feel.poke_depth - 1e-9 and not (touch.pressed or touch.spent):
+            touch.pressed = True
+            pointer.press()
+        if touch.pressed and depth > THROUGH + feel.poke_depth and not touch.can_drag:
+            self._release(touch, pointer)
+            touch.spent = True
+        if depth < 0:
+            self._touch = None
+
+    def _place_of(self, touch: _Touch, tip: Vec3, feel: Feel) -> tuple[Vec3, Vec3, float]:
+        """The point that it acts on, the normal there, and how far the tip's ball has sunk in."""
+        frame = touch.target[GlobalTransform]
+        spot, normal = frame.to_world(touch.spot), frame.rotation * touch.normal
+        height = (tip - spot).dot(normal)
+        depth, under = feel.poke_radius - height, tip - normal * height
+        if touch.pressed and depth < feel.poke_depth - feel.poke_release:
+            return spot, normal, depth  # how it leaves is no part of the gesture
+        if not touch.pressed:
+            touch.sliding = False
+        astray = under.distance(spot) > SLANT * max(depth, 0) + feel.poke_radius
+        touch.sliding |= astray and touch.pressed
+        if touch.sliding or astray:
+            touch.spot, spot = frame.to_local(under), under
+        return spot, normal, depth
+
+    def _release(self, touch: _Touch, pointer: Pointer) -> None:
+        if touch.pressed:
+            touch.pressed = False
+            pointer.release()
+
+    def _aim(self, pointer: Pointer, target: Entity, point: Vec3, normal: Vec3, feel: Feel) -> None:
+        """The probe stays on the surface however deep the tip is, so that depth is never taken for a drag."""
+        radius = feel.poke_radius
+        pointer.probe = Tip(point + normal * (3 * radius), point + normal * (radius / 2), radius)
+        pointer.accepts = lambda entity: _target_of(entity) is target
+
+    def _hits(self, probe: Sphere | Tip) -> list[tuple[Hit, Entity]]:
+        hits = ((hit, _target_of(hit.entity)) for hit in self._world.resource(Backends).cast(probe))
+        return [(hit, target) for hit, target in hits if target is not None and self._can_poke(target)]
+
+    def _can_poke(self, target: Entity) -> bool:
+        """A hand cannot poke the panel on its own wrist."""
+        return (
+            target.visible
+            and GlobalTransform in target
+            and self._world.resource(Origin).hand(self._side) not in target.lineage()
+            and self._world.resource(Modality).allows(target)
+        )
+
+
+def _target_of(entity: Entity) -> Entity | None:
+    return next((e for e in entity.lineage() if Surface in e or Pokeable in e), None)
+
+
+def _front_of(target: Entity, hit: Hit) -> Vec3:
+    if button := target.get(PushButton):
+        return target[GlobalTransform].rotation * -button.direction
+    plane = target[Surface].plane() if Surface in target else None
+    return plane.normal if plane else hit.normal

@@ -1,0 +1,75 @@
+"""Meshes that a tip can press, and buttons that travel."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from raygrip import checks
+from raygrip.ecs import Component, Entity, Time, World
+from raygrip.picking import Compound, Hovered, Pressed
+from raygrip.picking.components import is_disabled
+from raygrip.scene import GlobalTransform, Transform, VecLike
+from raygrip.scene.vectors import as_direction
+
+SPRING_TIME = 0.06
+"""How long a button takes for its whole travel, where no finger is on it."""
+
+
+@dataclass(frozen=True, slots=True)
+class Pokeable(Component):
+    """Lets a tip press and click the entity's meshes from outside. Panels need none."""
+
+    requires = (Transform,)
+
+
+class PushButton(Component):
+    """A button that sinks along `direction`, in its own space, by up to `travel` metres.
+
+    It gets `Press` and `Click` from a ray as from a tip. A tip presses it from the front only.
+    """
+
+    requires = (Transform, Pokeable, Compound)
+
+    def __init__(self, travel: float = 0.01, *, direction: VecLike = (0, 0, -1)) -> None:
+        self.travel = checks.positive(travel, "A push button's travel")
+        self.direction = as_direction(direction, "A push button's direction")
+        self._sunk = 0.0
+        self._touched: float | None = None
+
+    @property
+    def depth(self) -> float:
+        """How far in it is, in metres."""
+        return self._sunk
+
+    def for_entity(self, entity: Entity) -> PushButton:
+        return PushButton(self.travel, direction=self.direction)
+
+    def on_discard(self, entity: Entity) -> None:
+        if Transform in entity:
+            self._sink_to(entity, 0.0)
+
+    def _touch(self, depth: float) -> None:
+        self._touched = max(self._touched or 0.0, min(depth, self.travel))
+
+    def _move(self, entity: Entity, seconds: float) -> None:
+        touched, self._touched = self._touched, None
+        if touched is not None and Hovered in entity and not is_disabled(entity):
+            self._sink_to(entity, touched)
+        elif self._sunk or Pressed in entity:
+            step = self.travel * seconds / SPRING_TIME
+            down = Pressed in entity and entity[Pressed].selecting
+            self._sink_to(entity, max(0.0, min(self.travel, self._sunk + (step if down else -step))))
+
+    def _sink_to(self, entity: Entity, depth: float) -> None:
+        if depth != self._sunk:
+            frame, transform = entity[GlobalTransform], entity[Transform]
+            rotation = transform.rotation
+            shift = frame.rotation * self.direction * (depth - self._sunk)
+            transform.set_world_pose(frame.position + shift, frame.rotation)
+            transform.rotation, self._sunk = rotation, depth
+
+
+def move_push_buttons(world: World) -> None:
+    seconds = world.resource(Time).real_delta
+    for entity, button, _ in world.query(Entity, PushButton, Transform):
+        button._move(entity, seconds)

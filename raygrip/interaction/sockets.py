@@ -1,0 +1,201 @@
+"""Places that take what is dropped at them."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Annotated
+
+from raygrip import checks
+from raygrip.ecs import Add, Component, Discard, Entity, EntityEvent, Insert, On, With, Without, World
+from raygrip.picking import Intangible
+from raygrip.picking.components import is_disabled
+from raygrip.scene import GlobalTransform, Material, Mesh, Transform
+from raygrip.ui import Feedback
+
+from .grab import Guided, Held, LeftHands
+
+_GHOST = Material("#6aa5ff73", unlit=True)
+
+
+@dataclass(frozen=True)
+class SocketTake(EntityEvent, bubbles=True):
+    """The socket took an item. Exactly one `SocketRelease` follows."""
+
+    item: Entity
+
+
+@dataclass(frozen=True)
+class SocketRelease(EntityEvent, bubbles=True):
+    """The item was grabbed or taken out, or it or the socket is going."""
+
+    item: Entity
+
+
+@dataclass(frozen=True)
+class SocketReject(EntityEvent, bubbles=True):
+    """An item was dropped at the socket, which is full or does not accept it."""
+
+    item: Entity
+
+
+@dataclass(frozen=True, slots=True)
+class Socketed:
+    """Present on an item while it is in a socket. Insert it to put the item in, and remove it to free it."""
+
+    socket: Entity
+
+    def __post_init__(self) -> None:
+        if not isinstance(self.socket, Entity) or Socket not in self.socket:
+            raise TypeError(f"Socketed needs an entity that has a Socket, not {self.socket!r}.")
+
+
+class Socket(Component):
+    """Takes one item that is let go with its origin within `radius` metres, and keeps it at its own pose."""
+
+    requires = (Transform,)
+
+    def __init__(
+        self, radius: float = 0.12, *, accepts: Callable[[Entity], object] | None = None, preview: bool = True
+    ) -> None:
+        if accepts is not None:
+            checks.takes(accepts, "accepts", "item")
+        self.radius = checks.positive(radius, "A socket's radius")
+        self.accepts = accepts
+        self.preview = preview
+        self._item: Entity | None = None
+
+    @property
+    def item(self) -> Entity | None:
+        return self._item
+
+    def for_entity(self, entity: Entity) -> Socket:
+        return Socket(self.radius, accepts=self.accepts, preview=self.preview)
+
+    def on_discard(self, entity: Entity) -> None:
+        if (item := _empty(entity, self)) and item.alive:
+            item.remove(Socketed)
+
+    def _would_take(self, item: Entity) -> bool:
+        return self._item is None and (self.accepts is None or bool(self.accepts(item)))
+
+
+def seat(on: Annotated[On[Insert[Socketed]], With[Transform]]) -> None:
+    item, entity = on.entity, on.entity[Socketed].socket
+    if (socket := entity.get(Socket)) is None:
+        item.remove(Socketed)
+        return
+    if other := _empty(entity, socket):
+        other.remove(Socketed)
+    item.remove(Held)
+    socket._item = item
+    _pin(item, entity)
+    on.world.trigger(SocketTake(item), entity)
+
+
+def unseat(on: On[Discard[Socketed]]) -> None:
+    entity = on.entity[Socketed].socket
+    if (socket := entity.get(Socket)) and socket._item is on.entity:
+        _empty(entity, socket)
+
+
+def free_when_grabbed(on: Annotated[On[Add[Held]], With[Socketed]]) -> None:
+    on.entity.remove(Socketed)
+
+
+def catch(on: On[LeftHands]) -> None:
+    item = on.event.thing
+    if not on.event.cancelled and item.alive and not offer(item) and (near := _sockets_at(item)):
+        on.world.trigger(SocketReject(item), near[0])
+
+
+def offer(item: Entity) -> bool:
+    """Put the item into the nearest socket that is within reach and would take it."""
+    if socket := _taker_of(item):
+        item.insert(Socketed(socket))
+    return socket is not None
+
+
+class SocketKeeper:
+    """Keeps items at their sockets, and shows where a held one would go."""
+
+    def __init__(self, world: World) -> None:
+        self._sockets = world.query(Socket)
+        self._seated = world.query(Entity, Socketed, filters=[With[Transform]])
+        self._held = world.query(Entity, Held, filters=[Without[Guided]])
+        self._previews: dict[Entity, tuple[Entity, Entity]] = {}  # by item: the socket, and the ghost in it
+
+    def update(self, world: World) -> None:
+        if not (len(self._sockets) or self._previews):
+            return
+        for item, socketed in self._seated:
+            _pin(item, socketed.socket)
+        takers = {item: socket for item, _ in self._held if (socket := _taker_of(item))}
+        for item, (socket, ghost) in list(self._previews.items()):
+            if takers.get(item) is not socket or not ghost.alive:
+                del self._previews[item]
+                ghost.despawn()
+        for item, socket in takers.items():
+            if item not in self._previews and socket[Socket].preview:
+                self._previews[item] = socket, _ghost_of(item, None)
+                world.trigger(Feedback(item[Held].pointer, "detent"))
+        for item, (socket, ghost) in self._previews.items():
+            _pin(ghost, socket)
+            ghost[Transform].scale = item[GlobalTransform].scale
+
+
+def _empty(entity: Entity, socket: Socket) -> Entity | None:
+    item, socket._item = socket._item, None
+    if item is not None:
+        entity.world.trigger(SocketRelease(item), entity)
+    return item
+
+
+def _taker_of(item: Entity) -> Entity | None:
+    return next((socket for socket in _sockets_at(item) if socket[Socket]._would_take(item)), None)
+
+
+def _sockets_at(item: Entity) -> list[Entity]:
+    """Nearest first."""
+    if GlobalTransform not in item or Guided in item:
+        return []
+    position = item[GlobalTransform].position
+    distances = {
+        entity: distance
+        for entity, socket, frame in item.world.query(Entity, Socket, GlobalTransform)
+        if (distance := frame.position.distance(position)) <= socket.radius
+        and entity.visible
+        and not is_disabled(entity)
+        and item not in _supports_of(entity)
+    }
+    return sorted(distances, key=distances.__getitem__)
+
+
+def _supports_of(entity: Entity) -> set[Entity]:
+    """All that it moves with, through parents and sockets. Seating one of those in it would chase itself."""
+    found, waiting = set(), [entity]
+    while waiting:
+        for ancestor in waiting.pop().lineage():
+            if ancestor not in found and Socketed in ancestor:
+                waiting.append(ancestor[Socketed].socket)
+            found.add(ancestor)
+    return found
+
+
+def _pin(item: Entity, socket: Entity) -> None:
+    if place := socket.get(GlobalTransform):
+        frame = item[GlobalTransform]
+        if frame.position.distance(place.position) > 1e-9 or math.dist(frame.rotation, place.rotation) > 1e-9:
+            item[Transform].set_world_pose(place.position, place.rotation)
+
+
+def _ghost_of(entity: Entity, parent: Entity | None) -> Entity:
+    place = entity[Transform].copy() if Transform in entity else Transform()
+    ghost = entity.world.spawn(place, Intangible(), name=None if parent else "socket preview", parent=parent)
+    if Mesh in entity:
+        ghost.insert(entity[Mesh], _GHOST)
+    for child in entity.children:
+        if child.visible:
+            _ghost_of(child, ghost)
+    return ghost

@@ -74,5 +74,12 @@ def _header(data: bytes) -> Any:
 
 
 def _is_cut_short(data: bytes) -> bool:
-    """The library trims a WAV's length to what is there. One written to a pipe claims 2 GB or more."""
+    """For these formats, the length that the library reports is that of what is there."""
+    if data.startswith(b"OggS"):
+        page = data[data.rfind(b"OggS") :]
+        if len(page) < 27:
+            return True
+        is_final, sizes = page[5] & 4, page[27 : 27 + page[26]]
+        return not is_final or len(page) < 27 + page[26] + sum(sizes)
+    # A WAV that was written to a pipe claims 2 GB or more.
     return data.startswith(b"RIFF") and len(data) < int.from_bytes(data[4:8], "little") < 0x7FFF0000

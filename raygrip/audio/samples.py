@@ -1,5 +1,6 @@
 """The one form in which sound is kept and mixed: float32 rows of one or two channels, at 48 kHz."""
 
+import math
 from typing import Any
 
 import numpy as np
@@ -11,6 +12,8 @@ RATE_HZ = 48_000
 LOWEST_RATE_HZ, HIGHEST_RATE_HZ = 1_000, 768_000
 LOUDEST = 16.0
 """Floats may overshoot 1. Far beyond that they are integer samples by mistake, and would be deafening."""
+MARGIN = 1024
+ROLL_OFF = 0.08
 
 
 def as_samples(values: ArrayLike) -> Samples:
@@ -49,12 +52,24 @@ def _full_scale_one(array: NDArray[Any]) -> NDArray[Any]:
 
 
 def resampled(samples: Samples, rate_hz: int) -> Samples:
+    """Through the spectrum. The library's linear converter turns 18% of a 15 kHz tone into another."""
     if rate_hz == RATE_HZ:
         return samples
-    import miniaudio
+    common = math.gcd(rate_hz, RATE_HZ)
+    periods = _fast_length(math.ceil((len(samples) + 2 * MARGIN) / (rate_hz // common)))
+    given, wanted = periods * (rate_hz // common), periods * (RATE_HZ // common)
+    bins = min(given, wanted) // 2
+    # A sharp cut would ring for long.
+    roll_off = np.minimum(np.linspace(1, 0, bins, dtype=np.float32) / ROLL_OFF, 1) * (wanted / given)
+    result = np.empty((max(1, round(len(samples) * RATE_HZ / rate_hz)), samples.shape[1]), np.float32)
+    for channel, target in zip(samples.T, result.T, strict=True):
+        # Each end is continued by the other, so that a loop stays seamless.
+        padded = np.roll(np.pad(channel, (MARGIN, given - len(channel) - MARGIN), "wrap"), -MARGIN)
+        target[:] = np.fft.irfft(np.fft.rfft(padded)[:bins] * roll_off, wanted)[: len(target)]
+    return result
 
-    kind, channels = miniaudio.SampleFormat.FLOAT32, samples.shape[1]
-    length = max(1, round(len(samples) * RATE_HZ / rate_hz))
-    padded = np.pad(samples, ((0, 32), (0, 0)), "edge")  # the converter holds back its last few
-    data = miniaudio.convert_frames(kind, channels, rate_hz, padded.tobytes(), kind, channels, RATE_HZ)
-    return np.frombuffer(data, np.float32).reshape(-1, channels)[:length]
+
+def _fast_length(least: int) -> int:
+    """A number a little above, with only small factors."""
+    step = 1 << max(least.bit_length() - 4, 0)
+    return math.ceil(least / step) * step

@@ -179,14 +179,13 @@ class Body:
         component, density = self._component, DENSITY
         if component.mass is not None and kind == "dynamic":
             density = component.mass / sum(solid.shape.mass_properties(1.0).mass for solid in self._solids)
+        shapes = [rapier.Collider.new(s.shape).position(s.place).density(density) for s in self._solids]
+        shapes += [rapier.Collider.new(inner).density(0) for s in self._solids for inner in s.supports]
         colliders: list[rapier.Collider | rapier.ColliderBuilder] = [
-            rapier.Collider.new(solid.shape)
-            .position(solid.place)
-            .density(density)
-            .friction(component.friction)
+            shape.friction(component.friction)
             .restitution(component.bounce)
             .restitution_combine_rule(rapier.CoefficientCombineRule.MAX)
-            for solid in self._solids
+            for shape in shapes
         ]
         builder = BUILDERS[kind]().position(rapier.Isometry3(*pose)).angular_damping(SPIN_DAMPING)
         self._handle = self._engine.add_body(builder.ccd_enabled(kind == "dynamic"), colliders)

@@ -5,8 +5,12 @@ import rapier3d as rapier
 from .settings import Physics
 
 TYPICAL_SIZE = 0.2
-"""It scales the engine's tolerances. At the default of 1 m, blocks sink 5 mm into each other."""
+"""It scales the engine's tolerances. At the default of 1 m, things may overlap by 5 mm."""
 SOLVER_ITERATIONS = 8
+LOOK_AHEAD = 0.02
+"""Contacts are prepared across a gap this wide, so that things land softly and settle sooner."""
+CONTACT_HZ, CONTACT_DAMPING = 120.0, 10.0
+"""Contacts are springs. At the default of 30 Hz, a stack of ten blocks is 2 cm short."""
 FLOOR_FRICTION = 0.6
 
 
@@ -14,8 +18,12 @@ class Engine:
     def __init__(self) -> None:
         self.world = rapier.PhysicsWorld()
         self.world.set_num_threads(1)  # waking a pool costs more than it saves at these sizes
-        self.world.integration_parameters.length_unit = TYPICAL_SIZE
-        self.world.integration_parameters.num_solver_iterations = SOLVER_ITERATIONS
+        parameters = self.world.integration_parameters
+        parameters.length_unit = TYPICAL_SIZE
+        parameters.normalized_prediction_distance = LOOK_AHEAD / TYPICAL_SIZE
+        parameters.num_solver_iterations = SOLVER_ITERATIONS
+        parameters.contact_softness = rapier.SpringCoefficients(CONTACT_HZ, CONTACT_DAMPING)
+        parameters.static_contact_softness = parameters.contact_softness
         self._settings: Physics | None = None
         self._floor: rapier.ColliderHandle | None = None
 

@@ -15,6 +15,7 @@ from raygrip.scene import Mesh, Quat
 from raygrip.scene import shapes as built_in
 from raygrip.scene.columns import Floats
 
+from .bases import pyramids_in
 from .parts import Part
 
 THINNEST = 0.001
@@ -28,6 +29,8 @@ class Solid(NamedTuple):
     place: rapier.Isometry3
     reach: float
     """How far it extends from the body's origin, at most."""
+    supports: tuple[rapier.SharedShape, ...] = ()
+    """Weightless shapes inside it, in the body's space."""
 
 
 class Outline(NamedTuple):
@@ -37,6 +40,7 @@ class Outline(NamedTuple):
     center: Floats
     half_size: Floats
     hull: Floats
+    pyramids: tuple[Floats, ...] = ()
 
 
 _outlines: weakref.WeakKeyDictionary[Mesh, tuple[object, object, Outline]] = weakref.WeakKeyDictionary()
@@ -63,7 +67,8 @@ def solid_of(part: Part, keep_hollows: bool) -> Solid:
         )
         shape = rapier.SharedShape.trimesh(vertices, part.source.faces.astype(np.uint32), flags)
         return Solid(shape, rapier.Isometry3(), reach)
-    return Solid(_hull(_thickened(points)), rapier.Isometry3(), reach)
+    supports = tuple(_hull(_thickened(pyramid @ linear.T + offset)) for pyramid in outline.pyramids)
+    return Solid(_hull(_thickened(points)), rapier.Isometry3(), reach, supports)
 
 
 def _is_square(linear: Floats, scale: Floats) -> bool:
@@ -115,14 +120,15 @@ def _recognise(mesh: Mesh) -> Outline:
     polyhedron = shape.as_convex_polyhedron()
     assert polyhedron is not None
     hull = np.asarray(polyhedron.points, float) * size + center
+    pyramids = tuple(pyramids_in(hull, np.asarray(polyhedron.indices, np.int32)))
     volume = shape.mass_properties(1.0).mass * size**3
     a, b, c = (mesh.vertices[mesh.faces] - center).transpose(1, 0, 2)
     enclosed = abs(float(np.einsum("ij,ij", a, np.cross(b, c)))) / 6
     if not math.isclose(enclosed, volume, rel_tol=1e-3):
-        return Outline("concave", center, half, hull)
+        return Outline("concave", center, half, hull, pyramids)
     if math.isclose(volume, 8 * half.prod(), rel_tol=1e-3):
         return Outline("box", center, half, hull)
     radii = np.linalg.norm(points - center, axis=1)
     if np.ptp(radii) < 0.01 * size and volume > 0.95 * 4 / 3 * math.pi * radii.max() ** 3:
         return Outline("ball", center, np.full(3, radii.max()), hull)
-    return Outline("convex", center, half, hull)
+    return Outline("convex", center, half, hull, pyramids)

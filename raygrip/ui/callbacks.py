@@ -50,8 +50,18 @@ class Tasks:
     def _own_loop(self) -> asyncio.AbstractEventLoop:
         if self._loop is None:
             self._loop = asyncio.new_event_loop()
-            weakref.finalize(self, self._loop.close)
+            weakref.finalize(self, _close, self._loop)
         return self._loop
+
+
+def _close(loop: asyncio.AbstractEventLoop) -> None:
+    """Cancel what still waits, or asyncio complains of each when the program ends."""
+    if _running_loop() is None:
+        for task in asyncio.all_tasks(loop):
+            task.cancel()
+        loop.call_soon(loop.stop)
+        loop.run_forever()
+    loop.close()
 
 
 def _running_loop() -> asyncio.AbstractEventLoop | None:

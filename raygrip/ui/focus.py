@@ -35,7 +35,10 @@ class Focus:
                     before._blurred()
             finally:
                 if control is not None and self.control is control:
-                    control._focused()
+                    if control._surface is None:  # the other's commit has removed it
+                        self.move_to(None)
+                    else:
+                        control._focused()
 
     def send(self, stroke: Keystroke) -> None:
         if self.control is not None and self.shown:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from raygrip import checks
 from raygrip.ecs import Component, Entity, Time, World
@@ -41,12 +41,13 @@ class FollowHead(Component):
         checks.positive(self.distance, "distance")
         checks.number(self.height, "height")
         checks.number(self.slack_deg, "slack_deg", 0, 180)
-        self._gliding = self._started = False
+        self._gliding = self._started = self._in_use = False
 
     def for_entity(self, entity: Entity) -> FollowHead:
-        return (
-            FollowHead(self.distance, height=self.height, slack_deg=self.slack_deg) if self._started else self
-        )
+        return replace(self) if self._in_use else self
+
+    def on_insert(self, entity: Entity) -> None:
+        self._in_use = True
 
     def _follow(self, entity: Entity, head: GlobalTransform, seconds: float) -> None:
         heading = _heading(head.rotation)

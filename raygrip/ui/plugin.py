@@ -33,6 +33,7 @@ from .tooltip import Tooltips
 from .widget import Node, Ticking
 from .widgets.control import Control
 from .widgets.dialog import OpenDialogs
+from .widgets.keyboard import place_keyboards
 
 
 class UiPlugin:
@@ -49,11 +50,21 @@ class UiPlugin:
             world.observe(repaint_subtree, pattern, components=[Disabled])
             world.observe(show_or_hide, pattern, components=[Hidden], filters=[With[Node]])
         world.add_systems(
-            PreUpdate, group(routing.keep_in_bounds).before(PICKING), group(routing.route_keys).after(PICKING)
+            PreUpdate,
+            chain(routing.keep_in_bounds, routing.cancel_undisplayed).before(PICKING),
+            group(routing.route_keys).after(PICKING),
         )
         world.add_systems(
             PostUpdate,
-            chain(turn_tasks, follow_theme, tick_widgets, flatten, place_entities, Tooltips().update),
+            chain(
+                turn_tasks,
+                follow_theme,
+                tick_widgets,
+                flatten,
+                place_entities,
+                place_keyboards,
+                Tooltips().update,
+            ),
         )
 
 

@@ -8,9 +8,11 @@ from raygrip.picking import (
     Enter,
     Leave,
     Modality,
+    Pointer,
     PointerButton,
     PointerEvent,
     Press,
+    Pressed,
     Release,
     Scroll,
 )
@@ -50,22 +52,32 @@ def route_pointer_event(on: On[PointerEvent]) -> None:
 
 
 def route_keys(world: World) -> None:
-    focus, dialogs = world.resource(Focus), world.resource(OpenDialogs)
+    focus = world.resource(Focus)
     for stroke in world.resource(Input).typed:
         keep_in_bounds(world)
         if stroke.key == "tab":
             _tab(world, focus, -1 if stroke.shift else 1)
-        elif (
-            stroke.key == "escape" and not focus.shown and (shown := [d for d in dialogs if d.entity.visible])
-        ):
-            shown[-1].close()
+        elif stroke.key == "escape" and not focus.shown:
+            # A menu that a pointer opened closes before the dialog around it.
+            used = focus.control is not None and focus.control.handle_key(stroke)
+            if not used and (dialogs := world.resource(OpenDialogs).shown()):
+                dialogs[-1].close()
         else:
             focus.send(stroke)
 
 
+def cancel_undisplayed(world: World) -> None:
+    """Picking cancels presses on hidden entities, but knows nothing of `display="none"`."""
+    for node, pressed in world.query(Node, Pressed):
+        if node.widget._style.display == "none":
+            for entity in pressed.selecting:
+                if pointer := entity.get(Pointer):
+                    pointer.cancel(PointerButton.SELECT)
+
+
 def keep_in_bounds(world: World) -> None:
     """Confine pointers to an open dialog, and take the focus from a control that can no longer have it."""
-    dialogs = [dialog.entity for dialog in world.resource(OpenDialogs) if dialog.entity.visible]
+    dialogs = [dialog.entity for dialog in world.resource(OpenDialogs).shown()]
     keyboards = world.query(Entity, filters=[With[VirtualKeyboard]])
     world.resource(Modality).roots = {dialogs[-1], *keyboards} if dialogs else None
     focus = world.resource(Focus)

@@ -7,12 +7,14 @@ from typing import ClassVar
 
 from raygrip.checks import number
 from raygrip.ecs import Entity, Time, World
-from raygrip.picking import HoverMap, Intangible, Pressed
-from raygrip.scene import ColorLike, GlobalTransform, Quat, Transform
+from raygrip.picking import Hit, HoverMap, Intangible, Pressed
+from raygrip.scene import ColorLike, GlobalTransform, Quat, Transform, Vec3
 from raygrip.xr import Origin
 
+from .geometry import Rect
 from .style import StyleOptions
 from .theme import Theme
+from .widget import Node
 from .widgets.label import Label, check_text
 from .widgets.panel import Panel
 
@@ -63,7 +65,7 @@ class Tooltips:
             for entity, hit in hover.items():
                 owner = next((ancestor for ancestor in entity.lineage() if Tooltip in ancestor), None)
                 if owner is not None and owner.visible and Pressed not in owner:
-                    resting[owner] = hit.point
+                    resting[owner] = hit
         for owner, visit in list(self._visits.items()):
             if owner not in resting or owner[Tooltip] != visit.tooltip:
                 del self._visits[owner]
@@ -71,12 +73,24 @@ class Tooltips:
                     visit.panel.despawn()
                 if owner in resting:  # new text needs no new wait
                     self._visits[owner] = _Visit(owner[Tooltip], visit.since)
-        for owner, point in resting.items():
+        for owner, hit in resting.items():
             visit = self._visits.setdefault(owner, _Visit(owner[Tooltip], now))
             head = world.resource(Origin).head[GlobalTransform].position
-            if visit.panel is None and now - visit.since >= visit.tooltip.delay and point != head:
+            if visit.panel is None and now - visit.since >= visit.tooltip.delay and hit.point != head:
                 panel = _Bubble(Label(visit.tooltip.text), on_top=True)
                 visit.panel = world.spawn(panel, Intangible(), name="tooltip")
-                rotation, scale = Quat.looking(point - head), point.distance(head) / 1.2
-                lift = (CLEARANCE + panel.rect.height / 2) * 0.001 * scale
-                visit.panel.insert(Transform(point + rotation * (0, lift, 0), rotation, scale))
+                visit.panel.insert(_place_above(hit, head, panel.rect))
+
+
+def _place_above(hit: Hit, head: Vec3, size: Rect) -> Transform:
+    """Facing the head, and always the same size to the eye."""
+    rotation, scale = Quat.looking(hit.point - head), hit.point.distance(head) / 1.2
+    across, up = rotation * (0.001 * scale, 0, 0), rotation * (0, 0.001 * scale, 0)
+    offset, share = hit.point - head + up * (CLEARANCE + size.height / 2), 1.0
+    node = hit.entity.get(Node)
+    if node and (surface := node.widget._surface) and surface.on_top:
+        # It shares that panel's layer, so it comes nearer until no corner is behind the panel.
+        reach = abs(across.dot(hit.normal)) * size.width / 2 + abs(up.dot(hit.normal)) * size.height / 2
+        deepest = max(1e-9, abs(offset.dot(hit.normal)) + reach)
+        share = max(0.3, 0.97 * min(1.0, abs((hit.point - head).dot(hit.normal)) / deepest))
+    return Transform(head + offset * share, rotation, scale * share)

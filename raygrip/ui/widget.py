@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, Self, Unpack
 from raygrip.ecs import Component, Entity, WorldError
 from raygrip.ecs.component import by_type
 from raygrip.ecs.entity import check_name
+from raygrip.ecs.errors import run_all
 from raygrip.picking.components import is_disabled
 from raygrip.scene import ColorLike, Transform
 
@@ -216,13 +217,15 @@ class Widget(Component):
 
     def _adopt(self, children: Sequence[Widget], index: int | None = None) -> None:
         self._check_children(children)
+        if self._surface is not None:
+            self.entity.world._structure.check_unlocked()
         place = len(self._children) if index is None else index
         self._children[place:place] = children
         for child in children:
             child._parent = self
-            if self._surface is not None:
-                child._mount(self._surface)
         self._restack()
+        if self._surface is not None:
+            self._mount(children)
 
     def _check_children(self, children: Sequence[Widget]) -> None:
         seen = set(self._lineage())
@@ -239,13 +242,24 @@ class Widget(Component):
         if in_use or self._parent or self._entity:
             raise ValueError(f"{self} is in use already, and a widget is mounted once. Make a new one.")
 
-    def _mount(self, surface: Surface) -> None:
-        for widget in self._subtree():
-            assert widget._parent is not None
-            parent = widget._parent.entity
-            widget._surface = surface
-            components = {Transform: Transform(), **widget._own_components()}.values()
-            widget._entity = parent.world.spawn(widget, *components, name=widget._name, parent=parent)
+    def _mount(self, children: Sequence[Widget]) -> None:
+        """Spawn these children and all below them in one operation, so that observers see a whole tree."""
+        structure = self.entity.world._structure
+        for child in children:
+            for widget in child._subtree():
+                widget._surface, widget._entity = self._surface, structure.reserve()
+        structure.perform(lambda: run_all(w._spawn for child in children for w in child._subtree()))
+
+    def _spawn(self) -> None:
+        entity, parent = self.entity, self._parent
+        if self._surface is None or parent is None or entity._alive is not None or not parent.entity.alive:
+            return  # an observer has taken it away, or it comes with its parent
+        components = {type(self): self, Transform: Transform(), **self._own_components()}
+        try:
+            entity.world._structure.spawn(entity, components, self._name, parent.entity)
+        except Exception:  # an attached component refused
+            self._detach()
+            raise
 
     def _own_components(self) -> dict[type, object]:
         ticking: dict[type, object] = {Ticking: Ticking()} if type(self).tick is not Widget.tick else {}
@@ -264,14 +278,13 @@ class Widget(Component):
             self._entity.despawn()
 
     def for_entity(self, entity: Entity) -> Self:
-        if self._entity is not entity and (self._surface is None or self._entity is not None):
+        if self._entity is not entity:
             raise TypeError(
                 f"{self} cannot be spawned by itself. Put it in a panel: spawn(ui.Panel(widget))."
             )
         return self
 
     def on_add(self, entity: Entity) -> None:
-        self._entity = entity
         self._reposition()  # a layout that ran while the spawn was queued could not place the entity
 
     def on_remove(self, entity: Entity) -> None:

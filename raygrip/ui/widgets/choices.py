@@ -10,6 +10,7 @@ from raygrip.picking import Click, PointerEvent
 from raygrip.scene import ColorLike
 from raygrip.xr import Keystroke
 
+from ..focus import Focus
 from ..painter import Painter
 from ..style import StyleOptions
 from ..theme import Theme
@@ -153,7 +154,10 @@ class Dropdown(_Chooser):
 
     def handle(self, event: PointerEvent) -> None:
         if isinstance(event, Click):
-            self._set_open(not self.is_open)
+            # Losing the focus is what closes the menu, and the other hand may have taken it since the press.
+            if not self.focused:
+                Focus.of(self.entity).move_to(self)
+            self._set_open(self.focused and not self.is_open)
 
     def handle_key(self, stroke: Keystroke) -> bool | None:
         if activates(stroke) or (stroke.key == "escape" and self.is_open):

@@ -24,6 +24,10 @@ from .panel import Panel
 class OpenDialogs(list["Dialog"]):
     """A resource. The last is the one that can be operated."""
 
+    def shown(self) -> list[Dialog]:
+        """One that cannot be seen blocks nothing."""
+        return [dialog for dialog in self if dialog.entity.visible and dialog.style.display != "none"]
+
 
 class Dialog(Panel):
     """Spawn it, and it opens before the user. Until it closes, the rest is dimmed and cannot be operated.
@@ -63,9 +67,14 @@ class Dialog(Panel):
     def close(self, answer: str | None = None) -> None:
         """Despawn it, and call `on_close`. Only the first call counts."""
         if not self._closed:
+            entity = self.entity
             self._closed, self.answer = True, answer
-            self.entity.despawn()
-            call(self.entity.world, self._on_close, answer)
+            entity.despawn()
+            call(entity.world, self._on_close, answer)
+
+    def tick(self, seconds: float) -> None:
+        if self._shade.alive:
+            self._shade.visible = self._style.display != "none"
 
     def on_add(self, entity: Entity) -> None:
         super().on_add(entity)

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import ClassVar
 
-from raygrip.ecs import Entity
+from raygrip.ecs import World
 from raygrip.scene import GlobalTransform, Quat, Transform
 from raygrip.xr import Keyboard, Keystroke, Origin
 
@@ -41,7 +41,9 @@ class _Key(Button):
 class VirtualKeyboard(Panel):
     """Its keys send what physical ones would, and pressing it leaves the focus where it is."""
 
-    def __init__(self, layout: str) -> None:
+    def __init__(self, layout: str, field: Widget) -> None:
+        self.called_by: Widget | None = field
+        """The field that it goes to at the end of the frame, once the head and that panel are placed."""
         self._characters: list[list[_Key]] = []
         self._shifted = self._symbols = False
         rows = self._number_rows() if layout == "number" else self._text_rows()
@@ -130,7 +132,14 @@ def _key(text: str, on_click: Callable[[], object], units: float, primary: bool 
     return _Key(text, on_click, primary=primary, width=units * (KEY + GAP) - GAP)
 
 
-def open_keyboard(field: Widget, layout: str) -> Entity:
+def place_keyboards(world: World) -> None:
+    for keyboard in world.query(VirtualKeyboard):
+        field, keyboard.called_by = keyboard.called_by, None
+        if field is not None and field._surface is not None:
+            keyboard.entity.insert(_place_under(field, len(keyboard.children)))
+
+
+def _place_under(field: Widget, rows: int) -> Transform:
     """Just under the field's panel as the user sees it, facing them, and always the same size to the eye."""
     world, surface = field.entity.world, field._mounted()
     head, plane = world.resource(Origin).head[GlobalTransform], surface.plane()
@@ -141,10 +150,8 @@ def open_keyboard(field: Widget, layout: str) -> Entity:
         towards = head.rotation.forward
     distance = max(0.45, min(1.1, 0.9 * towards.length))
     scale = distance / 1.1
-    keyboard = VirtualKeyboard(layout)
-    rows = len(keyboard.children)
     half_height_deg = math.degrees(math.atan((rows * (KEY + GAP) + 28) / 2 * 0.001 / 1.1))
     top_deg = max(LOWEST_DEG, math.degrees(math.atan2(towards.y, math.hypot(towards.x, towards.z))) - 1)
     yaw_deg = math.degrees(math.atan2(-towards.x, -towards.z))
     rotation = Quat.from_euler(yaw_deg=yaw_deg, pitch_deg=top_deg - half_height_deg)
-    return world.spawn(keyboard, Transform(head.position + rotation.forward * distance, rotation, scale))
+    return Transform(head.position + rotation.forward * distance, rotation, scale)

@@ -68,8 +68,7 @@ class Panel(Container):
         entity.insert(self._surface, *self._own_components().values())
         if self._name is not None and entity.name is None:
             entity.name = self._name
-        for child in self._children:
-            child._mount(self._surface)
+        self._mount(self.children)
         self.relayout()
 
     def on_remove(self, entity: Entity) -> None:
@@ -102,15 +101,20 @@ class TitleBar(Captioned, Control):
         **style: Unpack[StyleOptions],
     ) -> None:
         self._label = Label(text, flex_grow=1, font_size=30, font_weight="bold", text_overflow="ellipsis")
-        super().__init__(self._label, *children, disabled=disabled, name=name, **style)
-        self.attach(Draggable(immediate=True))
-        self._grip: tuple[Entity, Vec3, Quat] | None = None  # the pointer, and the panel's pose at the press
+        backing = Widget(position="absolute", left=0, top=0, right=0, bottom=0)
+        super().__init__(backing, self._label, *children, disabled=disabled, name=name, **style)
+        # Not the bar itself: a button in it would then be dragged by the least tremor, and never click.
+        for part in self._children:
+            if not isinstance(part, Control | Container):
+                part.attach(Draggable(immediate=True))
+        self._grip: tuple[Press, Vec3, Quat] | None = None  # with the panel's pose at that press
 
     def handle(self, event: PointerEvent) -> None:
         panel = self._mounted().entity
-        if isinstance(event, Press) and self._grip is None:
-            self._grip = event.pointer, panel[GlobalTransform].position, panel[GlobalTransform].rotation
-        elif self._grip is None or event.pointer is not self._grip[0]:
+        # A child that went while it was pressed gets no release.
+        if isinstance(event, Press) and (self._grip is None or not self._grip[0].entity.alive):
+            self._grip = event, panel[GlobalTransform].position, panel[GlobalTransform].rotation
+        elif self._grip is None or event.pointer is not self._grip[0].pointer:
             return
         elif isinstance(event, Release | Cancel):
             self._grip = None

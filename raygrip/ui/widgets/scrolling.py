@@ -225,7 +225,7 @@ class ListView(_Scroller):
         )
         self._keep(wanted)
         for place, index in enumerate(wanted):
-            if index not in self._rows:
+            if index not in self._rows and index < self._count:  # making a row may lower the count
                 slot = Box(
                     self._make_row(index),
                     position="absolute",

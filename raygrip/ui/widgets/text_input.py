@@ -22,7 +22,7 @@ from ..text.editing import Edit
 from ..text.wrapping import LINE_HEIGHT, boundaries
 from ..theme import Theme
 from .control import ValueControl
-from .keyboard import open_keyboard
+from .keyboard import VirtualKeyboard
 from .label import check_text
 
 _BREAKS = re.compile(r"\r\n|[\r\n\t]")
@@ -58,6 +58,7 @@ class TextInput(ValueControl[str]):
         self._shift = 0.0  # how far the text is scrolled left
         self._pointer: Entity | None = None
         self._keyboard: Entity | None = None
+        self._typing = False
         super().__init__(
             value=value, on_change=on_change, on_commit=on_commit, disabled=disabled, name=name, style=style
         )
@@ -78,6 +79,8 @@ class TextInput(ValueControl[str]):
 
     def handle(self, event: PointerEvent) -> None:
         if isinstance(event, Press) and self._pointer is None:
+            if self.focused:
+                self._call_keyboard()  # the panel may have moved away from it
             self._pointer, edit = event.pointer, self._edit.moved(self._place_at(event))
             self._apply(
                 edit
@@ -151,14 +154,21 @@ class TextInput(ValueControl[str]):
 
     def _show_value(self) -> None:
         if self._edit.text != self._value:
-            self._edit = Edit(self._value, len(self._value), len(self._value))
-            self._before = self._value  # the program set it, which is nothing to commit
+            caret = len(self._value)
+            if self._typing:  # `on_change` has corrected what was typed, which is still the user's edit
+                caret = max(0, caret - len(self._edit.text) + self._edit.caret)
+            else:
+                self._before = self._value  # the program set it, which is nothing to commit
+            self._edit = Edit(self._value, caret, caret)
         self.repaint()
 
     def _apply(self, edit: Edit) -> None:
-        self._edit = edit
+        self._edit, self._typing = edit, True
         self.repaint()
-        self._change(edit.text)
+        try:
+            self._change(edit.text)
+        finally:
+            self._typing = False
 
     def _x_of(self, place: int) -> float:
         shaper, size = self._font()
@@ -171,11 +181,19 @@ class TextInput(ValueControl[str]):
 
     def _focused(self) -> None:
         self._before = self._value
-        if self._layout is not None:
-            self._keyboard = open_keyboard(self, self._layout)
+        self._call_keyboard()
+
+    def _call_keyboard(self) -> None:
+        if self._layout is None:
+            return
+        if self._keyboard is not None and (keyboard := self._keyboard.get(VirtualKeyboard)):
+            keyboard.called_by = self
+        else:
+            self._keyboard = self.entity.world.spawn(VirtualKeyboard(self._layout, self))
 
     def _blurred(self) -> None:
         if self._keyboard is not None:
             self._keyboard.despawn()
             self._keyboard = None
-        self._commit(self._before)
+        before, self._before = self._before, self._value
+        self._commit(before)

@@ -12,6 +12,7 @@ from pathlib import Path
 
 from raygrip import launch
 from raygrip.app import check_image_path
+from raygrip.doctor import doctor
 from raygrip.xr import DeviceError, NoDisplayError
 from raygrip.xr.choice import resolve_mode
 from raygrip.xr.gl.libraries import has_display
@@ -20,6 +21,11 @@ from raygrip.xr.gl.libraries import has_display
 def main(arguments: Sequence[str] | None = None) -> int:
     parser = _parser()
     parsed = _parse(parser, list(sys.argv[1:] if arguments is None else arguments))
+    if parsed.command == "doctor":
+        try:
+            return doctor(parsed.json)
+        except KeyboardInterrupt:
+            return 130
     try:
         resolve_mode(parsed.mode or "auto")
     except ValueError as error:
@@ -79,6 +85,8 @@ def _parser() -> argparse.ArgumentParser:
         metavar="ARGUMENT",
         help="for the script; put -- before any options",
     )
+    checkup = commands.add_parser("doctor", help="check whether a headset can be used, and say what to do")
+    checkup.add_argument("--json", action="store_true", help="print everything as JSON, for a bug report")
     return parser
 
 

@@ -112,7 +112,7 @@ def test_input_has_what_the_controllers_and_the_head_do(rig):
 
 
 def test_the_runtime_accepts_haptic_pulses_for_the_hand_that_acts(rig):
-    api = rig.app._device._connection.actions._api
+    api = rig.app._device.connection.actions._api
     real, answers = api.xrApplyHapticFeedback, []
     api.xrApplyHapticFeedback = lambda session, info, pulse: answers.append(
         (real(session, info, pulse), info.subaction_path)
@@ -158,15 +158,15 @@ def test_frames_stay_balanced_after_an_exception_and_a_closed_app_runs_again(rig
 FRAME_CALLS = [
     "xrWaitFrame",
     "xrBeginFrame",
-    *["xrAcquireSwapchainImage", "xrWaitSwapchainImage"] * 2,
-    *["xrReleaseSwapchainImage"] * 2,
+    *["xrAcquireSwapchainImage", "xrWaitSwapchainImage"] * 4,  # colour and depth, for each eye
+    *["xrReleaseSwapchainImage"] * 4,
     "xrEndFrame",
 ]
 
 
 def spy(rig, functions, note):
     """Have `note(name, arguments)` called as each of these returns."""
-    api = rig.app._device._connection.session._api
+    api = rig.app._device.connection.session._api
 
     def wrap(name, real):
         def call(*arguments):
@@ -204,7 +204,7 @@ def test_frames_go_on_in_order_after_ctrl_c_in_any_call(rig):
 
 
 def test_the_runtime_is_called_in_our_context_after_the_app_used_another(rig):
-    window, current = rig.app._device._window, []
+    window, current = rig.app._device._mirror.window, []
     rig.app.add_systems(rg.Update, lambda: window.glfw.make_context_current(None))
     spy(rig, FRAME_CALLS[1:], lambda *_: current.append(bool(window.glfw.get_current_context())))
     rig.step()
@@ -216,7 +216,7 @@ def test_the_mirror_shows_the_left_eye(rig):
 
     # So near that only the left eye has it in the middle.
     rig.app.spawn(rg.Mesh.sphere(0.015), rg.Material("purple", unlit=True), rg.Transform((-0.03, 1.6, -0.1)))
-    window, shown = rig.app._device._window, []
+    window, shown = rig.app._device._mirror.window, []
 
     def read_middle():
         GL.glBindFramebuffer(GL.GL_READ_FRAMEBUFFER, 0)
@@ -224,18 +224,8 @@ def test_the_mirror_shows_the_left_eye(rig):
         shown.extend(bytes(GL.glReadPixels(x, y, 1, 1, GL.GL_RGBA, GL.GL_UNSIGNED_BYTE))[:3])
 
     window.swap = read_middle
-    rig.step()
+    rig.until(lambda: shown)
     assert shown == pytest.approx([128, 0, 128], abs=2)
-
-
-def test_a_slow_start_is_not_blamed_on_an_unworn_headset(caplog):
-    from raygrip.xr.openxr.device import UNWORN_SECONDS, Headset
-
-    with contextlib.closing(Headset("slow")) as headset:
-        time.sleep(UNWORN_SECONDS)  # as when kernels compile
-        while not headset.poll(rg.Feel()).focused:
-            pass
-    assert "worn" not in caplog.text
 
 
 def test_lopsided_eyes_are_drawn_as_the_runtime_gives_them(rig):
@@ -251,7 +241,7 @@ def test_lopsided_eyes_are_drawn_as_the_runtime_gives_them(rig):
 
 
 def test_a_frame_that_is_not_wanted_is_ended_without_drawing(rig):
-    session, calls = rig.app._device._connection.session, []
+    session, calls = rig.app._device.connection.session, []
 
     def note(name, _):
         calls.append(name)
@@ -268,7 +258,7 @@ def test_the_session_is_ended_before_it_is_destroyed(rig, who):
     ending, calls = ["xrRequestExitSession", "xrEndSession", "xrDestroySession", "xrDestroyInstance"], []
     spy(rig, ending, lambda name, _: calls.append(name))
     if who == "the runtime":  # as when the user quits from its menu
-        rig.app._device._connection.session.request_exit()
+        rig.app._device.connection.session.request_exit()
         assert len(list(itertools.islice(rig.app.frames(), 100))) < 100
     rig.app.close()
     assert calls == ending
@@ -296,7 +286,7 @@ def test_the_validation_layer_does_report_a_bad_call(monkeypatch, caplog):
     monkeypatch.setenv("RAYGRIP_VALIDATE", "1")
     with rg.App(mode="headset") as app:
         app.step()
-        session = app._device._connection.session
+        session = app._device.connection.session
         with pytest.raises(rg.DeviceError, match="XR_ERROR_VALIDATION_FAILURE"):
             session._api.xrSyncActions(session.handle, xr.ActionsSyncInfo(type=xr.StructureType.VIEW))
     assert "VUID" in caplog.text

@@ -8,7 +8,7 @@ import numpy as np
 
 from raygrip.checks import suggestion
 
-from .samples import HIGHEST_RATE_HZ, LOWEST_RATE_HZ, Samples, as_samples
+from .samples import HIGHEST_RATE_HZ, LOUDEST, LOWEST_RATE_HZ, Samples
 
 _log = logging.getLogger("raygrip")
 
@@ -57,7 +57,12 @@ def _decode(data: bytes, path: Path) -> tuple[Samples, int]:
         raise ValueError("it has a header but no sound. Copy or export it again.")
     if decoded.num_frames < 0.99 * header.num_frames or _is_cut_short(data):
         _log.warning("raygrip: %s is damaged or cut short. Only %.2f s can be read.", path, decoded.duration)
-    return as_samples(np.frombuffer(decoded.samples, np.float32).reshape(-1, channels)), rate_hz
+    samples = np.frombuffer(decoded.samples, np.float32).reshape(-1, channels)
+    if not (np.abs(samples) <= LOUDEST).all():
+        raise ValueError(
+            "it has samples far beyond full scale, or not finite. Normalise and export it again."
+        )
+    return samples, rate_hz
 
 
 def _header(data: bytes) -> Any:

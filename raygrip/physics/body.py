@@ -6,13 +6,13 @@ import logging
 from collections.abc import Callable
 from typing import NamedTuple
 
-import numpy as np
 import rapier3d as rapier
 
 from raygrip.ecs import Entity, Time
 from raygrip.scene import Quat, Transform, Vec3
 
-from .parts import Part, is_carried, is_welded, parts_of
+from .engine import HELD, LOOSE, SPARED
+from .parts import Part, is_carried, is_welded, parts_of, rides_in_socket
 from .poses import Pose, pose_of
 from .rigid_body import Kind, RigidBody
 from .settings import EXTENT, Physics
@@ -49,13 +49,14 @@ class Body:
         self.entity, self.on_change = entity, on_change
         self.kind: Kind | None = None
         """What it is in the engine now: kinematic while it is carried, and `None` while it is left out."""
+        self.carried = False
         self.parts: list[Part] = []
         self.throw: Throw | None = None
         self._component, self._engine = component, engine
         self._handle: rapier.RigidBodyHandle | None = None
         self._native: rapier.RigidBody | None = None
         self._solids: list[Solid] = []
-        self._hollow = self._carried = self._had_shape_or_warning = False
+        self._hollow = self._spared = self._had_shape_or_warning = False
         self._reach = 0.0
         # Its pose at the last two fixed steps, and in the scene when that was last read or written.
         self._previous = self._current = self._shown = Pose(Vec3(), Quat())
@@ -65,6 +66,10 @@ class Body:
     @property
     def is_between_poses(self) -> bool:
         return self._previous is not self._current
+
+    @property
+    def colliders(self) -> list[rapier.ColliderHandle]:
+        return [] if self._native is None else self._native.colliders
 
     def velocities(self) -> tuple[Vec3, Vec3]:
         if self.throw:
@@ -77,7 +82,7 @@ class Body:
         """Take up whatever was done to the entity since it was last read or shown."""
         entity, component = self.entity, self._component
         throw, self.throw = self.throw, None
-        if Transform not in entity or not entity.visible or is_welded(entity):
+        if Transform not in entity or not entity.visible or is_welded(entity) or rides_in_socket(entity):
             self.leave()
             return
         pose = pose_of(entity)
@@ -85,10 +90,10 @@ class Body:
         if not self._solids:
             self.leave()
             return
-        self._carried = is_carried(entity)
-        kind: Kind = "kinematic" if self._carried else component.kind
+        was_carried, self.carried = self.carried, is_carried(entity)
+        kind: Kind = "kinematic" if self.carried else component.kind
         moved = not pose.is_near(self._shown)
-        if kind != self.kind:
+        if kind != self.kind or was_carried != self.carried:
             self._enter(kind, pose)
             self._track = Track(pose, time.elapsed)
         elif kind == "kinematic":
@@ -107,7 +112,7 @@ class Body:
 
     def sample(self, now: float) -> None:
         """Note where a kinematic body is in this frame."""
-        if self._track.extend(self._shown, now, self._reach, self._carried):
+        if self._track.extend(self._shown, now, self._reach, self.carried):
             self._enter("kinematic", self._shown)
 
     def steer(self, time: float) -> None:
@@ -147,6 +152,22 @@ class Body:
             self._engine.remove_body(self._handle)
         self.kind = self._handle = self._native = None
 
+    def spare(self, spared: bool) -> None:
+        """Let held bodies pass through it, or push it again."""
+        self._spared = spared
+        for collider in self.colliders:
+            self._engine.colliders[collider].solver_groups = self._groups()
+
+    def forget_contacts(self, stop: bool) -> None:
+        previous, velocities = self._previous, self.velocities()
+        self._enter("dynamic", self._current)
+        self._previous = previous
+        if not stop:
+            self._set_velocities(*velocities)
+
+    def _groups(self) -> rapier.InteractionGroups:
+        return HELD if self.carried else SPARED if self._spared else LOOSE
+
     def _local(self) -> tuple[Entity | None, Vec3, Quat]:
         transform = self.entity[Transform]
         return self.entity.parent, transform.position, transform.rotation
@@ -160,7 +181,7 @@ class Body:
                 self.entity,
             )
         self._had_shape_or_warning = True
-        if not (pose.position.length < EXTENT and all(np.abs(p.affine).max() < EXTENT for p in parts)):
+        if not (pose.position.length < EXTENT and all(part.extent < EXTENT for part in parts)):
             parts = []
         if (
             hollow == self._hollow
@@ -185,6 +206,8 @@ class Body:
             shape.friction(component.friction)
             .restitution(component.bounce)
             .restitution_combine_rule(rapier.CoefficientCombineRule.MAX)
+            .solver_groups(self._groups())
+            .user_data(self.entity.id)
             for shape in shapes
         ]
         builder = BUILDERS[kind]().position(rapier.Isometry3(*pose)).angular_damping(SPIN_DAMPING)

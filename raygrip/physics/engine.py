@@ -13,6 +13,11 @@ CONTACT_HZ, CONTACT_DAMPING = 120.0, 10.0
 """Contacts are springs. At the default of 30 Hz, a stack of ten blocks is 2 cm short."""
 FLOOR_FRICTION = 0.6
 
+# Spared bodies and held ones do not push each other.
+HELD = rapier.InteractionGroups(rapier.Group.GROUP_1, rapier.Group.ALL)
+LOOSE = rapier.InteractionGroups(rapier.Group.GROUP_0, rapier.Group.ALL)
+SPARED = rapier.InteractionGroups(rapier.Group.GROUP_0, ~rapier.Group.GROUP_1)
+
 
 class Engine:
     def __init__(self) -> None:

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from raygrip.ecs import Entity, Hidden
-from raygrip.interaction import Held
+from raygrip.interaction import Held, Socketed
 from raygrip.picking.components import BoxCollider, Intangible, SphereCollider
 from raygrip.scene import GlobalTransform, Mesh
 from raygrip.scene.columns import Floats
@@ -16,7 +16,7 @@ from raygrip.scene.columns import Floats
 from .poses import Pose
 from .rigid_body import RigidBody
 
-CARRIERS = (Held,)
+CARRIERS = (Held, Socketed)
 """While an entity has one of these, something other than physics says where it is."""
 SHAPES = (BoxCollider, SphereCollider, Mesh)
 
@@ -29,6 +29,16 @@ class Part:
     """A mesh's arrays, which an update replaces."""
     affine: Floats
     """3x4, from the part's space to the body's, which has no scale."""
+
+    @property
+    def extent(self) -> float:
+        """Roughly how far it reaches from the body's origin."""
+        source = self.source
+        if isinstance(source, Mesh):
+            size = float(np.abs(source.bounds).max())
+        else:
+            size = source.radius if isinstance(source, SphereCollider) else max(source.size)
+        return float(np.abs(self.affine[:, :3]).max()) * size + float(np.abs(self.affine[:, 3]).max())
 
     def matches(self, other: Part) -> bool:
         return (
@@ -50,6 +60,12 @@ def is_dynamic(entity: Entity) -> bool:
 def is_welded(entity: Entity) -> bool:
     """A body that cannot move by itself is a part of a dynamic one above it, which it would else push."""
     return not is_dynamic(entity) and any(map(is_dynamic, entity.lineage()))
+
+
+def rides_in_socket(entity: Entity) -> bool:
+    """Whether it sits in a socket on a dynamic body. If it were solid, the two would chase each other."""
+    socketed = entity.get(Socketed)
+    return socketed is not None and any(map(is_dynamic, socketed.socket.lineage()))
 
 
 def parts_of(entity: Entity, pose: Pose) -> list[Part]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import itertools
 import math
 import weakref
@@ -67,8 +68,8 @@ def solid_of(part: Part, keep_hollows: bool) -> Solid:
         )
         shape = rapier.SharedShape.trimesh(vertices, part.source.faces.astype(np.uint32), flags)
         return Solid(shape, rapier.Isometry3(), reach)
-    supports = tuple(_hull(_thickened(pyramid @ linear.T + offset)) for pyramid in outline.pyramids)
-    return Solid(_hull(_thickened(points)), rapier.Isometry3(), reach, supports)
+    supports = tuple(_solid_hull(pyramid @ linear.T + offset) for pyramid in outline.pyramids)
+    return Solid(_solid_hull(points), rapier.Isometry3(), reach, supports)
 
 
 def _is_square(linear: Floats, scale: Floats) -> bool:
@@ -85,8 +86,16 @@ def _is_flat(points: Floats, thickness: float) -> bool:
     return bool(np.ptp(centred @ thinnest_way) <= thickness)
 
 
-def _thickened(points: Floats) -> Floats:
-    return (points[:, None] + CORNERS * THINNEST).reshape(-1, 3) if _is_flat(points, THINNEST) else points
+def _solid_hull(points: Floats) -> rapier.SharedShape:
+    """A hull that has a volume, however flat or needle-like the points are in the engine's floats."""
+    margin = max(THINNEST, 1e-5 * float(np.abs(points).max()))
+    attempts = [] if _is_flat(points, margin) else [0.0]
+    for padding in attempts + [margin * 4**power for power in range(10)]:
+        padded = (points[:, None] + CORNERS * padding).reshape(-1, 3) if padding else points
+        with contextlib.suppress(rapier.MeshConversionError):
+            if (shape := _hull(padded)).mass_properties(1.0).mass > 0:
+                return shape
+    return rapier.SharedShape.ball(margin)
 
 
 def _hull(points: Floats) -> rapier.SharedShape:
@@ -116,7 +125,7 @@ def _recognise(mesh: Mesh) -> Outline:
         return Outline("concave", center, half, points)
     # At unit size, so that the engine's floats serve a model in any unit and at any offset.
     unit = (points - center) / size
-    shape = _hull(unit)
+    shape = _solid_hull(unit)
     polyhedron = shape.as_convex_polyhedron()
     assert polyhedron is not None
     hull = np.asarray(polyhedron.points, float) * size + center

@@ -21,6 +21,7 @@ from raygrip.scene import Mesh, Transform
 from raygrip.scene.table import TransformTable
 
 from .body import Body, Throw
+from .crushing import CrushGuard
 from .engine import Engine
 from .parts import CARRIERS, SHAPES
 from .poses import pose_of
@@ -37,6 +38,8 @@ class Simulation:
     def __init__(self, world: World) -> None:
         self._world = world
         self._engine = Engine()
+        self._by_id: dict[int, Body] = {}
+        self._guard = CrushGuard(self._engine.world, self._by_id)
         self._default_settings = Physics()
         self._table = TransformTable.of(world)
         self._changed_rows = self._table.watch()
@@ -63,12 +66,14 @@ class Simulation:
 
     def add(self, entity: Entity, component: RigidBody) -> Body:
         body = self._bodies[entity] = Body(entity, component, self._engine.world, self._mark_family)
+        self._by_id[entity.id] = body
         self._mark_family(entity)
         return body
 
     def remove(self, entity: Entity) -> None:
         self._mark_family(entity)
         body = self._bodies.pop(entity)
+        del self._by_id[entity.id]
         body.leave()
         self._file(body)
 
@@ -87,6 +92,7 @@ class Simulation:
         self._read_scene()
         for body in self._kinematic:
             body.steer(time.elapsed)
+        self._guard.update(body for body in self._kinematic if body.carried)
         self._engine.step(time.delta, world.get_resource(Physics) or self._default_settings)
         self._moving.update(dict.fromkeys(body for body in self._dynamic if body.read_engine()))
         for body in [body for body in self._moving if body.kind is None]:

@@ -13,6 +13,7 @@ from raygrip.audio import Sound
 from .conftest import hear, pitch, spectrum
 
 FILES = Path(__file__).parent / "files"
+FLOAT_WAV = b"RIFF(\0\0\0WAVEfmt " + struct.pack("<IHHIIHH4sI", 16, 3, 1, 8000, 32_000, 4, 32, b"data", 4)
 
 
 def duet(rate_hz):
@@ -92,6 +93,8 @@ def test_a_file_that_is_cut_short_plays_what_it_has_with_a_warning(tmp_path, cap
         (b"", "it is empty"),
         (b"<html>Not found</html>", "no sound file"),
         (b"RIFF\x24\0\0\0WAVEfmt ", "damaged"),
+        (FLOAT_WAV + struct.pack("<f", np.nan), "not finite"),
+        (FLOAT_WAV + struct.pack("<f", 20_000), "beyond full scale"),
         (b"OggS" + bytes(24) + b"OpusHead", "Opus"),
         (b"\0\0\0\x20ftypM4A ", "M4A"),
         (b"version https://git-lfs.github.com/spec/v1", "git lfs pull"),

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import raygrip as rg
-from raygrip.interaction import Held
+from raygrip.interaction import FliesHome, Held, Socket, Socketed
 from raygrip.physics import Physics, RigidBody
 from raygrip.testing import Driver
 
@@ -127,6 +127,23 @@ def test_a_body_let_go_in_the_floor_is_eased_out(user, depth):
     assert max(heights) < 0.06 and heights[-1] == near(0.05)
 
 
+@pytest.mark.parametrize("rate_hz", RATES)
+@pytest.mark.parametrize("speed", [0.2, 1])
+def test_pressing_down_on_a_stack_does_not_shoot_it_away(rate_hz, speed):
+    with Driver(rg.App(), rate_hz=rate_hz) as user:
+        held_block(user, (0.02, 0.27, -0.4))
+        stack = [block(user.app.world, (0, y, -0.4)) for y in (0.05, 0.15)]
+        user.wait(0.2)
+        swing(user, (0, -speed, 0), 0.1 / speed)
+        swing(user, (0, 1, 0), 0.15)
+        user.wait(0.3)
+        assert place(stack[1]) == near((0, 0.15, -0.4), 0.02)
+        swing(user, (-2, 0, 0), 1 / 6)
+        swing(user, (0, -1, 0), 1 / 6)
+        swing(user, (1, 0, 0), 0.5)
+        assert place(stack[1]).x > 0.2  # it is solid to the hand again
+
+
 def test_a_body_stays_up_while_either_hand_has_it(user):
     cube = held_block(user)
     take(user, cube, "left")
@@ -154,6 +171,37 @@ def test_an_observer_that_moves_a_dropped_body_undoes_the_throw(user):
     user.right.squeeze = 0
     swing(user, (3, 0, 0), 0.5)
     assert place(cube) == near((5, 0.05, 0))
+
+
+def test_a_socket_keeps_a_body_up_until_it_is_freed(user):
+    socket = user.app.spawn(Socket(), rg.Transform((0.45, 1.5, -0.4)))
+    cube = held_block(user)
+    swing(user, (2, 0, 0), 0.2)
+    user.right.squeeze = 0
+    swing(user, (2, 0, 0), 0.1)
+    rider = block(user.app.world, (0.45, 1.61, -0.4))
+    user.wait(1)
+    assert place(cube) == near(place(socket), 1e-6) and place(rider).y == near(1.6)
+    rider.despawn()
+    cube.remove(Socketed)
+    user.wait(1.5)
+    assert place(cube) == near((0.45, 0.05, -0.4), 0.02)
+
+
+def test_an_item_in_a_socket_does_not_push_the_body_that_the_socket_is_on(user):
+    base = block(user.app.world, (1, 0.5, 0))
+    socket = user.app.spawn(Socket(), rg.Transform((0.03, 0.06, 0)), parent=base)
+    item = block(user.app.world, (0, 1, 0), Socketed(socket))
+    user.wait(2)
+    assert place(base) == near((1, 0.05, 0), 0.01) and place(item) == near(place(socket))
+
+
+def test_a_thrown_body_that_flies_home_stays_there(user):
+    cube = take(user, block(user.app.world, (0, 0.05, -0.4), FliesHome()))
+    swing(user, (2, 2, 0), 0.3)
+    user.right.squeeze = 0
+    swing(user, (2, 2, 0), 1.5)
+    assert place(cube) == near((0, 0.05, -0.4))
 
 
 def test_random_handling_leaves_everything_finite_and_on_the_floor(user):

@@ -34,6 +34,19 @@ def test_a_shape_comes_to_rest_at_its_own_height(world, shapes, scale, height):
     assert thing[RigidBody].angular_velocity == (0, 0, 0)
 
 
+@pytest.mark.parametrize("scale", [0, (1e-7, 50, 0), (1e-3, -1, 1e4), 1e30])
+@pytest.mark.parametrize("kind", ["dynamic", "fixed"])
+def test_degenerate_shapes_stay_finite_and_disturb_nothing(world, scale, kind):
+    line = rg.Mesh([(0, 0, 0), (1, 0, 0), (2, 0, 0)], [(0, 1, 2)])
+    things = [
+        world.spawn(shape, rg.Transform((x, 200, 0), scale=scale), RigidBody(kind, mass=1))
+        for x, shape in enumerate([line, rg.Mesh.cylinder(0.1, 0.2), SphereCollider(0.1)])
+    ]
+    cube = block(world, (9, 0.1, 0))
+    run(world, 0.3)
+    assert np.isfinite([place(thing) for thing in things]).all() and place(cube) == near((9, 0.05, 0))
+
+
 def test_a_sphere_mesh_rolls_without_bumps(world):
     ball = world.spawn(rg.Mesh.sphere(0.1, subdivisions=2), rg.Transform((0, 0.1, 0)), RigidBody())
     run(world, 0.3)

@@ -9,6 +9,8 @@ from pathlib import Path
 import numpy as np
 
 import raygrip as rg
+from raygrip.picking import PointerEvent
+from raygrip.testing.targets import visible_texts
 
 ROOT = Path(__file__).parent.parent
 
@@ -64,3 +66,32 @@ def x_screen(path):
     header = np.frombuffer(data, ">u4", 25).tolist()
     width, height, start = header[4], header[5], header[0] + 12 * header[19]
     return np.frombuffer(data, np.uint8, width * height * 4, start).reshape(height, width, 4)[..., 2::-1]
+
+
+def history(app):
+    """A function that gives the events so far and the world as it is, to compare two runs by."""
+    events = []
+
+    def note(on):
+        if on.entity is on.original:
+            hit = getattr(on.event, "hit", None)
+            what = type(on.event).__name__, on.entity.name, on.event.pointer.name
+            events.append((app.input.time_ns, *what, hit and hit.point, getattr(on.event, "velocity", None)))
+
+    for kind in (PointerEvent, rg.Grab, rg.Drop, rg.Use):
+        app.observe(note, kind)
+
+    def so_far():
+        help_bar = {part for e in app.world.entities if e.name == "help" for part in (e, *e.descendants())}
+        places = [
+            (entity.name, transform.position, transform.rotation, transform.scale)
+            for entity, transform in app.world.query(rg.Entity, rg.Transform)
+            if entity not in help_bar
+        ]
+        return (
+            list(events),
+            places,
+            [text for e, text in visible_texts(app.world).items() if e not in help_bar],
+        )
+
+    return so_far

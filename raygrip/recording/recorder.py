@@ -10,7 +10,7 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from raygrip.ecs import First, World
+from raygrip.ecs import First, Time, World
 from raygrip.xr import Input
 
 from . import format
@@ -58,6 +58,7 @@ class Recorders:
     def __init__(self, world: World) -> None:
         self.active: list[Recorder] = []
         self._world = world
+        self._frame = 0
 
     @classmethod
     def of(cls, world: World) -> Recorders:
@@ -97,7 +98,10 @@ class Recorders:
             recorder._put(format.LOG_TOPIC + name, self._world.resource(Input).time_ns, fields)
 
     def _record_input(self, world: World) -> None:
-        given = world.resource(Input)
+        given, frame = world.resource(Input), world.resource(Time).frame
+        if frame == self._frame:  # an app that closes runs this once more, and so will its replay
+            return
+        self._frame = frame
         for recorder in self.active:
             recorder._writer.put(format.INPUT_TOPIC, given.time_ns, given)
             recorder._frames += 1

@@ -15,7 +15,7 @@ from .format import RecordingError
 from .stream import Stream
 
 
-class Playback:
+class Tape:
     """A recording's inputs, read one ahead so that the last is known to be the last."""
 
     def __init__(self, path: str | PathLike[str]) -> None:
@@ -43,19 +43,17 @@ class Playback:
 class Replay(Device):
     """Another device shows it, from where the recorded head was, and at its pace if there is a window."""
 
-    def __init__(self, playback: Playback, display: Device) -> None:
+    def __init__(self, tape: Tape, display: Device) -> None:
         self.draws = display.draws
-        self._playback, self._display = playback, display
+        self._tape, self._display = tape, display
         self._latest = Input()
         self._head: Pose | None = None
 
     def poll(self, feel: Feel) -> Input:
         self._display.poll(feel)  # which keeps its window alive
-        self._latest = (
-            Input(self._latest.time_ns) if self._playback.ended else self._playback.take(self.draws)
-        )
+        self._latest = Input(self._latest.time_ns) if self._tape.ended else self._tape.take(self.draws)
         self._head = self._latest.head if self._latest.head.valid else self._head
-        self.finished = self._playback.ended or self._display.finished
+        self.finished = self._tape.ended or self._display.finished
         return self._latest
 
     def draw(self, paint: Paint) -> None:

@@ -60,14 +60,16 @@ class Stream:
         """Topics with their messages: an `Input`, or the fields of a marker or a value."""
         from mcap.records import Channel, Message
 
-        topics, frames, decode = {}, 0, input_codec().decode
+        topics, count, frames, decode = {}, 0, 0, input_codec().decode
         with self.path.open("rb") as file:
             try:
                 for record in _records(file):
                     if isinstance(record, Channel):
                         topics[record.id] = record.topic
                     elif isinstance(record, Message):
-                        topic = topics[record.channel_id]
+                        if record.sequence not in (0, count % 2**32):  # other tools may write none
+                            raise RecordingError("messages are missing")
+                        topic, count = topics[record.channel_id], count + 1
                         if topic == format.INPUT_TOPIC:
                             yield topic, decode(json.loads(record.data))
                             frames += 1

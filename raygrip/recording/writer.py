@@ -103,18 +103,19 @@ class _File:
         from mcap.writer import IndexType
         from mcap.writer import Writer as McapWriter
 
-        self._mcap: Any = McapWriter(file, index_types=IndexType.NONE)  # an index would grow in memory
+        # Without an index, which would grow in memory.
+        self._mcap: Any = McapWriter(file, index_types=IndexType.NONE, enable_data_crcs=True)
         self._codec = input_codec()
         self._channels: dict[str, int] = {}
         self._started_ns = time.time_ns()
         self._first_ns: int | None = None
+        self._count = 0
         self._mcap.start(profile=format.PROFILE, library="raygrip")
         started = datetime.fromtimestamp(self._started_ns / 1e9, UTC).isoformat()
         title = title.encode(errors="replace").decode()
         self._mcap.add_metadata(
             format.PROFILE, {"version": str(format.VERSION), "title": title, "started": started}
         )
-        self.finish = self._mcap.finish
 
     def add(self, topic: str, time_ns: int, message: Any) -> None:
         if topic not in self._channels:
@@ -129,12 +130,22 @@ class _File:
         if self._first_ns is None:
             self._first_ns = time_ns
         stamp = max(0, self._started_ns + time_ns - self._first_ns)
-        self._mcap.add_message(self._channels[topic], log_time=stamp, publish_time=stamp, data=text.encode())
+        self._mcap.add_message(
+            self._channels[topic],
+            log_time=stamp,
+            publish_time=stamp,
+            data=text.encode(),
+            sequence=self._count % 2**32,
+        )
+        self._count += 1
 
     def flush(self) -> None:
         self._mcap.flush()
         # The library keeps an entry for every chunk, even for an index that it will not write.
         getattr(self._mcap, "_Writer__chunk_indices", []).clear()
+
+    def finish(self) -> None:
+        self._mcap.finish()
 
     def _register(self, topic: str) -> int:
         schemas = {

@@ -1,0 +1,55 @@
+"""Finds a way for a hand to reach a target, or says why there is none."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+from raygrip.app import App
+from raygrip.ecs import Entity
+from raygrip.picking import Hit, Modality, Pickable
+from raygrip.picking.components import is_disabled
+from raygrip.scene import GlobalTransform, Vec3
+from raygrip.ui.surface import Surface
+
+from .targets import DriverError, aim_points, center_of, describe, is_shown
+
+
+def check_available(entity: Entity, *, enabled: bool) -> None:
+    if not is_shown(entity):
+        raise DriverError(f"{describe(entity)} is hidden, or scrolled out of view.")
+    if not entity.world.resource(Modality).allows(entity):
+        raise DriverError(f"{describe(entity)} is blocked by an open dialog.")
+    if enabled and is_disabled(entity):
+        raise DriverError(f"{describe(entity)} is disabled.")
+
+
+def line_of_sight(
+    app: App, entity: Entity, places: Iterable[Vec3], points: Iterable[Vec3] | None = None
+) -> tuple[Vec3, Hit]:
+    """The first of some places in tracking space from which a ray reaches the entity, and its hit."""
+    to_world, allows = app.origin.entity[GlobalTransform].to_world, app.world.resource(Modality).allows
+    starts, obstacle = {place: to_world(place) for place in places}, None
+    for point in aim_points(entity) if points is None else points:
+        for place, start in starts.items():
+            for hit in app.raycast(start, point - start, app.feel.ray_length) if point != start else ():
+                if entity in hit.entity.lineage():
+                    return place, hit
+                if (hit.entity.get(Pickable) or Pickable()).blocks and allows(hit.entity):
+                    obstacle = obstacle or (hit if hit.distance <= start.distance(point) + 1e-6 else None)
+                    break
+    raise missed(app, entity, obstacle)
+
+
+def missed(app: App, entity: Entity, hit: Hit | None) -> DriverError:
+    name, reach = describe(entity), app.feel.ray_length
+    plane = hit.entity[Surface].plane() if hit and Surface in hit.entity else None
+    if hit and plane and hit.entity in entity.lineage() and hit.normal.dot(plane.normal) < 0:
+        return DriverError(f"{name} faces away. A panel faces its +Z: give it ui.FaceUser(), or turn it.")
+    if hit is not None and entity not in hit.entity.lineage():
+        return DriverError(f"{name} is covered: the ray hits {describe(hit.entity)} instead.")
+    distance = center_of(entity).distance(app.origin.head[GlobalTransform].position)
+    if distance > reach:
+        return DriverError(
+            f"{name} is out of reach: it is {distance:.1f} m away, and rays end at {reach:g} m."
+        )
+    return DriverError(f"{name} cannot be hovered. It needs a mesh, collider or widget that is hoverable.")

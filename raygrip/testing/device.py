@@ -1,0 +1,85 @@
+"""The Driver's device: a script with faults on demand, after a recording if there is one."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import replace
+
+import numpy as np
+
+from raygrip.feel import Feel
+from raygrip.recording.replay import Tape
+from raygrip.scene import Quat, Vec3
+from raygrip.ui.placement import bearing_deg
+from raygrip.xr import Hand, Input
+from raygrip.xr.scripted import ScriptedDevice
+
+TREMOR_HZ = 6.0, 12.0
+_WAVES = 8
+
+
+class Tremor:
+    """Waves of random pitch and phase, about two axes of each hand, which add up to `rms_deg` on each."""
+
+    def __init__(self, rms_deg: float, seed: int) -> None:
+        random = np.random.default_rng(seed)
+        self._speeds = random.uniform(*TREMOR_HZ, (2, 2, _WAVES)) * math.tau
+        self._phases = random.uniform(0, math.tau, (2, 2, _WAVES))
+        self._amplitude = rms_deg * math.sqrt(2 / _WAVES)
+
+    def at(self, seconds: float) -> list[list[float]]:
+        """Each hand's yaw and pitch in degrees."""
+        angles: list[list[float]] = (
+            self._amplitude * np.sin(self._speeds * seconds + self._phases).sum(axis=2)
+        ).tolist()
+        return angles
+
+
+class DriverDevice(ScriptedDevice):
+    def __init__(self, rate_hz: float, tape: Tape | None) -> None:
+        super().__init__(rate_hz)
+        self.tape = tape
+        self.real_time = False
+        self.tremor: Tremor | None = None
+        self.dip_deg = 0.0
+        self.delay_ns = 0
+        """How far the clock is ahead of the count of frames."""
+        self._recentered = False
+
+    @property
+    def replaying(self) -> bool:
+        return self.tape is not None and not self.tape.ended
+
+    def poll(self, feel: Feel) -> Input:
+        given = super().poll(feel)
+        if self.tape is not None and self.replaying:
+            recorded = self.tape.take(self.real_time)
+            self.delay_ns = recorded.time_ns - given.time_ns
+            if self.tape.ended and recorded.head.valid:
+                self.head.position, self.head.rotation = recorded.head.position, recorded.head.rotation
+            return recorded
+        if self.delay_ns or self._recentered:
+            given = replace(given, time_ns=given.time_ns + self.delay_ns, recentered=self._recentered)
+            self._recentered = False
+        if self.tremor or self.dip_deg:
+            left, right = self.tremor.at(given.time) if self.tremor else [[0.0, 0.0]] * 2
+            given = replace(
+                given, left=self._shaken(given.left, *left), right=self._shaken(given.right, *right)
+            )
+        return given
+
+    def recenter(self) -> None:
+        """Move tracking space under the head, facing where that does. Nobody moves, but every pose jumps."""
+        turn = Quat.from_euler(yaw_deg=-bearing_deg(self.head.rotation.forward))
+        floor = self.head.position * Vec3(1, 0, 1)
+        for body in (self.head, *self.hands.values()):
+            body.position, body.rotation = turn * (body.position - floor), turn * body.rotation
+        self._recentered = True
+
+    def _shaken(self, hand: Hand, yaw_deg: float, pitch_deg: float) -> Hand:
+        if not hand.aim.valid:
+            return hand
+        own = Quat.from_euler(yaw_deg=yaw_deg, pitch_deg=pitch_deg - self.dip_deg * hand.trigger.value)
+        turn = hand.aim.rotation * own * hand.aim.rotation.inverse()
+        aim, grip = (replace(pose, rotation=turn * pose.rotation) for pose in (hand.aim, hand.grip))
+        return replace(hand, aim=aim, grip=grip)

@@ -1,0 +1,150 @@
+"""The Driver's actions that move things, and the user."""
+
+from __future__ import annotations
+
+from raygrip import checks
+from raygrip.ecs import Entity
+from raygrip.interaction import Access, Held, Locomotion
+from raygrip.interaction.grab import grabbable_of
+from raygrip.interaction.teleport import landing_of, throw_arc
+from raygrip.scene import GlobalTransform, Quat, Vec3, VecLike
+from raygrip.ui.placement import bearing_deg
+from raygrip.xr import Side
+from raygrip.xr.input import SIDES
+
+from .aiming import line_of_sight
+from .pointing import SETTLE_SECONDS, Pointing
+from .targets import DriverError, Target, aim_points, center_of, describe
+
+LANDING_ERROR = 0.05
+BARE_STRIDE, BARE_CORRECTION = 0.4, 0.2
+
+
+class Handling(Pointing):
+    __slots__ = ()
+
+    def grab(self, target: Target, side: Side = "right") -> None:
+        """Point at the target and squeeze. The hand holds it until `drop`."""
+        entity = self._ready(target, side)
+        self._aim_at(entity, side)
+        self.wait(SETTLE_SECONDS)  # or the ray's last approach would turn what it takes
+        self._squeeze(entity, side)
+
+    def carry(self, to: Target | VecLike, side: Side = "right", *, seconds: float = 0.5) -> None:
+        """Move the hand, without turning it, by as much as takes the middle of what it holds to a place."""
+        hand, to_local = self._hand(side), self.app.origin.entity[GlobalTransform].to_local
+        held, goal, frames = self._held_by(side), to_local(self._point_of(to)), self._frames_in(seconds)
+        stride = (goal - to_local(center_of(held))) / frames
+        for _ in range(frames):
+            hand.position += stride * (BARE_STRIDE if hand.bare else 1)
+            self.step()
+        for _ in range(
+            frames if hand.bare else 0
+        ):  # its ray swings about the shoulder, so it corrects by eye
+            hand.position += (goal - to_local(center_of(held))) * BARE_CORRECTION
+            self.step()
+        self.wait(SETTLE_SECONDS)  # so that a drop is no throw
+
+    def drop(self, side: Side = "right") -> None:
+        """Let go of what the hand holds."""
+        self._held_by(side)
+        hand = self._hand(side)
+        for hand.squeeze in (0.0, 1.0, 0.0) if self.app.world.resource(Access).grab_toggles else (0.0,):
+            self.step()
+
+    def stretch(
+        self, target: Target, factor: float = 1.0, *, yaw_deg: float = 0.0, seconds: float = 0.5
+    ) -> None:
+        """Take the target with both hands, spread them by this factor, turn it to the left, and let go."""
+        factor, yaw_deg = checks.positive(factor, "factor"), checks.number(yaw_deg, "yaw_deg")
+        entity, _ = (self._ready(target, side) for side in SIDES)
+        frame, frames = self.app.origin.entity[GlobalTransform], self._frames_in(seconds)
+        across = self.app.origin.head[GlobalTransform].rotation * (1, 0, 0)
+        rightwards = sorted(aim_points(entity), key=across.dot)
+        for side, points in zip(SIDES, (rightwards, rightwards[::-1]), strict=True):
+            # At the thing, so that it makes no difference whether the hands count or the ends of their rays.
+            _, hit = line_of_sight(self.app, entity, [self.head.position], points)
+            self._hand(side).position = frame.to_local(hit.point + hit.normal * 0.01)
+            self._squeeze(entity, side)
+        if len(self._held_by("right")[Held].pointers) < 2:
+            self.drop()
+            self.left.squeeze = 0
+            raise DriverError(
+                f"{describe(entity)} takes one hand at a time. Give it Grabbable(two_handed=True)."
+            )
+        middle = self.left.position.lerp(self.right.position, 0.5)
+        starts = [(hand, hand.position - middle, hand.rotation) for hand in (self.left, self.right)]
+        for number in range(1, frames + 1):
+            turn = Quat.from_euler(yaw_deg=yaw_deg * number / frames)
+            for hand, offset, rotation in starts:
+                hand.position, hand.rotation = (
+                    middle + turn * offset * factor ** (number / frames),
+                    turn * rotation,
+                )
+            self.step()
+        self.wait(SETTLE_SECONDS)
+        for side in SIDES:
+            self.drop(side)
+
+    def teleport(self, to: Target | VecLike) -> None:
+        """Aim the main hand's arc at a place on a `Teleportable` surface, let the stick go, and arrive."""
+        world, feel, goal = self.app.world, self.app.feel, self._point_of(to)
+        if not ((locomotion := world.get_resource(Locomotion)) and locomotion.teleport):
+            raise DriverError("The app has no teleporting. Add it with app.world.add_plugin(Locomotion()).")
+        hand, frame = self._hand(world.resource(Access).main_hand), self.app.origin.entity[GlobalTransform]
+        if hand.bare:
+            raise DriverError("A bare hand has no stick. It teleports by a pinch on the floor: use click().")
+        hand.rotation = frame.rotation.inverse() * self._arc_to(frame.to_world(hand.position), goal)
+        for hand.stick in ((0, 0), (0, 1), (0, 1), (0, 0)):
+            self.step()
+        self.wait(2 * feel.teleport_fade + 0.05)
+        if (
+            miss := _level_distance(self.app.origin.head[GlobalTransform].position, goal)
+        ) > 2 * LANDING_ERROR:
+            raise DriverError(
+                f"The user is still {miss:.2f} m from {goal}. The stick was in use for something else."
+            )
+
+    def _squeeze(self, entity: Entity, side: Side) -> None:
+        if not any(grabbable_of(part) for part in (entity, *entity.descendants())):
+            raise DriverError(f"{describe(entity)} cannot be grabbed. Give it, or an ancestor, Grabbable().")
+        self.step()
+        self._hand(side).squeeze = 1
+        self.step()
+        held = self._held_by(side)
+        if held not in entity.lineage() and entity not in held.lineage():
+            raise DriverError(f"The {side} hand took {describe(held)} instead of {describe(entity)}.")
+
+    def _held_by(self, side: Side) -> Entity:
+        self._hand(side)
+        for entity, held in self.app.world.query(Entity, Held):
+            if self._pointer(side) in held.pointers:
+                return entity
+        raise DriverError(f"The {side} hand holds nothing.")
+
+    def _arc_to(self, start: Vec3, goal: Vec3) -> Quat:
+        """The lowest aim whose arc lands on the goal, in world space."""
+        world, yaw_deg, wanted = self.app.world, bearing_deg(goal - start), _level_distance(start, goal)
+        carried = [self.app.origin.entity, *(entity for entity, _ in world.query(Entity, Held))]
+        low, high = -90.0, 45.0
+        for _ in range(16):
+            rotation = Quat.from_euler(yaw_deg=yaw_deg, pitch_deg=(low + high) / 2)
+            path, hit = throw_arc(world, start, rotation.forward, self.app.feel.teleport_range, carried)
+            end = hit.point if hit else path[-1]
+            low, high = (
+                ((low + high) / 2, high) if _level_distance(start, end) < wanted else (low, (low + high) / 2)
+            )
+        landing = landing_of(hit) if hit else None
+        if landing is not None and _level_distance(landing, goal) <= LANDING_ERROR:
+            return rotation
+        if hit and landing is None:
+            raise DriverError(
+                f"{goal} cannot be reached: the arc hits {describe(hit.entity)}, which is no place to stand."
+            )
+        raise DriverError(
+            f"{goal} is out of reach, or has no Teleportable surface. The nearest arc ends at {end}."
+        )
+
+
+def _level_distance(a: Vec3, b: Vec3) -> float:
+    return ((a - b) * (1, 0, 1)).length

@@ -1,0 +1,148 @@
+"""The Driver's actions on panels and other things that are pressed."""
+
+from __future__ import annotations
+
+from raygrip import checks
+from raygrip.ecs import Entity
+from raygrip.interaction import Pointers
+from raygrip.interaction.readings import STICK_SCROLL
+from raygrip.picking import Hovered, OverMap, Pointer, Pressed, Ray
+from raygrip.scene import GlobalTransform, Quat, Vec3, VecLike
+from raygrip.scene.vectors import as_vec3
+from raygrip.ui import Widget
+from raygrip.ui.focus import Focus
+from raygrip.xr import Keyboard, Keystroke, Side
+from raygrip.xr.keyboard import KEYS
+
+from .aiming import check_available, line_of_sight, missed
+from .body import VirtualHand
+from .runner import Runner
+from .targets import DriverError, Target, center_of, describe
+
+SETTLE_SECONDS = 0.35
+"""How long a smoothed ray may take to arrive on its target."""
+PULL_SECONDS = 0.1
+POKE_FROM, POKE_SPEED = 0.05, 0.3
+
+
+class Pointing(Runner):
+    __slots__ = ()
+
+    def hover(self, target: Target, side: Side = "right") -> None:
+        """Point a hand at the target: from where it is, or if that is no use, from in front of the eyes."""
+        self._aim_at(self._ready(target, side, enabled=False), side)
+
+    def click(self, target: Target, side: Side = "right") -> None:
+        """Point at the target, then pull the trigger and let it go."""
+        self._aim_at(self._ready(target, side), side)
+        for pulled in (True, False):
+            self._pull(self._hand(side), pulled)
+
+    def drag(
+        self, target: Target, to: Target | VecLike, side: Side = "right", *, seconds: float = 0.4
+    ) -> None:
+        """Press the target, sweep the ray to another target or a world point, come to rest, and let go."""
+        entity, hand = self._ready(target, side), self._hand(side)
+        end, frames = self._point_of(to), self._frames_in(seconds)
+        start = self._aim_at(entity, side)
+        self._pull(hand, True)
+        for frame in range(1, frames + 1):
+            hand.point_at(start.lerp(end, frame / frames))
+            self.step()
+        self.wait(SETTLE_SECONDS)
+        self._pull(hand, False)
+
+    def scroll(self, target: Target, notches: float, side: Side = "right") -> None:
+        """Point at the target and scroll with the stick. Positive is down the page; a notch is 60 pixels."""
+        entity, hand = self._ready(target, side), self._hand(side)
+        seconds = abs(checks.number(notches, "notches")) / STICK_SCROLL
+        if hand.bare:
+            raise DriverError(f"The {side} hand is bare, and has no stick. Scroll with drag().")
+        self._aim_at(entity, side)
+        frames, dead_zone = self._frames_in(seconds), self.app.feel.stick_dead_zone
+        push = dead_zone + (1 - dead_zone) * min(1.0, seconds * self._device.rate_hz / frames)
+        hand.stick = 0, -push if notches > 0 else push
+        self.step(frames)
+        hand.stick = 0, 0
+        self.step()
+
+    def poke(self, target: Target, side: Side = "right") -> None:
+        """Press the target with a fingertip or the controller's tip, and take the hand back."""
+        entity, hand = self._ready(target, side), self._hand(side)
+        _, hit = line_of_sight(self.app, entity, [self.head.position])
+        frame, back = self.app.origin.entity[GlobalTransform], (hand.position, hand.rotation, hand.pointing)
+        spot, normal = frame.to_local(hit.point), frame.rotation.inverse() * hit.normal
+        hand.rotation, hand.pointing = Quat.looking(-normal), True
+        stride, pointer = min(POKE_SPEED / self._device.rate_hz, 0.004), self._pointer(side)
+
+        def reach(height: float) -> bool:
+            hand.tip = spot + normal * height
+            self.step()
+            return Pressed in entity and pointer in entity[Pressed].selecting
+
+        height = POKE_FROM
+        while not (pressed := reach(height)) and height > -POKE_FROM and entity.visible:
+            height -= stride
+        while height < POKE_FROM:
+            height += stride
+            reach(height)
+        hand.position, hand.rotation, hand.pointing = back
+        self.step()
+        if not pressed and entity.visible:
+            raise DriverError(f"{describe(entity)} cannot be poked. It must be on a panel, or be Pokeable.")
+
+    def type(self, text: str) -> None:
+        """Type on the physical keyboard, into whatever has the focus."""
+        if not self.app.world.resource(Focus).shown and not text.startswith("\t"):
+            raise DriverError(f"Nothing takes keys, so {text!r} would go nowhere. Click a text input first.")
+        keys = {"\n": Keystroke("enter"), "\t": Keystroke("tab")}
+        self._device.typed += [keys.get(character) or Keystroke(text=character) for character in text]
+        self.step()
+
+    def press_key(self, key: str, *, shift: bool = False, control: bool = False) -> None:
+        """Press a key that edits, such as "enter", "tab", "left", "backspace", "select_all" or "paste"."""
+        checks.one_of(key, KEYS, "key")
+        text = self.app.world.resource(Keyboard).clipboard if key == "paste" else ""
+        self._device.typed.append(Keystroke(key, text, shift, control))
+        self.step()
+
+    def _ready(self, target: Target, side: Side, enabled: bool = True) -> Entity:
+        """The target's entity, once both it and the hand are fit for an action."""
+        hand = self._hand(side)
+        self.step()  # what the test has set so far happens first
+        entity = self.find(target)
+        check_available(entity, enabled=enabled)
+        if not (hand.tracked and self.focused):
+            raise DriverError(f"The {side} hand cannot act: it is not tracked, or the app has no focus.")
+        if enabled and (hand.trigger or hand.squeeze):
+            raise DriverError(f"The {side} hand is busy. Set its trigger and squeeze to 0, or use the other.")
+        return entity
+
+    def _aim_at(self, entity: Entity, side: Side) -> Vec3:
+        """Returns the point on the entity."""
+        hand, pointer = self._hand(side), self._pointer(side)
+        hand.position, hit = line_of_sight(self.app, entity, (hand.position, self.head.position))
+        hand.point_at(hit.point)
+        for _ in range(self._frames_in(SETTLE_SECONDS)):
+            self.step()
+            if Hovered in entity and pointer in entity[Hovered].pointers:
+                return hit.point
+        over = self.app.world.resource(OverMap)[pointer]
+        if over and not isinstance(pointer[Pointer].probe, Ray):
+            near = describe(over[-1].entity)
+            raise DriverError(f"The {side} hand is so near to {near} that it has no ray. Move it away first.")
+        raise missed(self.app, entity, over[-1] if over else None)
+
+    def _pull(self, hand: VirtualHand, pulled: bool) -> None:
+        frames = self._frames_in(PULL_SECONDS) if self._device.dip_deg else 1
+        for frame in range(1, frames + 1):
+            hand.trigger = frame / frames if pulled else 1 - frame / frames
+            self.step()
+
+    def _pointer(self, side: Side) -> Entity:
+        return self.app.world.resource(Pointers).hand(side)
+
+    def _point_of(self, place: Target | VecLike) -> Vec3:
+        if isinstance(place, str | Entity | Widget):
+            return center_of(self.find(place))
+        return as_vec3(place, "A place that is no target")

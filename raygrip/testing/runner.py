@@ -1,0 +1,151 @@
+"""The part of the Driver that runs the app: time, what can be seen of it, and faults."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable
+from os import PathLike
+from typing import Self
+
+from raygrip import checks
+from raygrip.app import App
+from raygrip.audio import Audio, AudioPlugin, Playback
+from raygrip.ecs import Entity
+from raygrip.ecs.errors import describe
+from raygrip.recording.replay import Tape
+from raygrip.xr import Pulse, Side
+from raygrip.xr.input import SIDES
+
+from . import targets
+from .body import VirtualHand, VirtualHead
+from .device import DriverDevice, Tremor
+from .targets import DriverError, Target
+
+
+class Runner:
+    __slots__ = ("_device", "_sounds", "app", "head", "left", "right")
+
+    def __init__(self, app: App, *, rate_hz: float = 90.0, replay: str | PathLike[str] | None = None) -> None:
+        if not isinstance(app, App):
+            raise TypeError(f"A Driver needs an App, not {app!r}. Call the function that builds it.")
+        self.app = app
+        tape = None if replay is None else Tape(replay)
+        self._device = DriverDevice(checks.number(rate_hz, "rate_hz", 4, 10_000), tape)
+        if app._open(self._device) is not self._device:
+            raise DriverError("The app is running already. Close it first, or build another.")
+        app.world.add_plugin(AudioPlugin(listener=app.origin.head))
+        audio = app.world.resource(Audio)
+        app._opened.callback(audio._close)
+        audio._go_without_device()
+        self._sounds = audio._record()
+        self.head = VirtualHead(self._device.head, app.origin)
+        self.left, self.right = (VirtualHand(self._device.hands[side], app.origin) for side in SIDES)
+        try:
+            self.step()
+        except BaseException:
+            self.close()
+            raise
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        if self.app._device is self._device:
+            self.app.close()
+
+    @property
+    def pulses(self) -> list[Pulse]:
+        """Every vibration so far. The list may be cleared."""
+        return self._device.pulses
+
+    @property
+    def sounds(self) -> list[Playback]:
+        """Every sound that was played so far. The list may be cleared."""
+        return self._sounds
+
+    def find(self, target: Target) -> Entity:
+        """The one entity with this name, or that shows this text."""
+        return targets.find(self.app.world, target)
+
+    def texts(self) -> list[str]:
+        """Every text on a panel that is not hidden or scrolled out of view."""
+        return list(targets.visible_texts(self.app.world).values())
+
+    def step(self, frames: int = 1) -> None:
+        for _ in range(checks.count(frames, "frames")):
+            self._check_open()
+            self.app.step()
+
+    def wait(self, seconds: float) -> None:
+        """Step for at least this long."""
+        end = self.app.input.time + checks.number(seconds, "seconds", low=0) - 1e-8
+        while self.app.input.time < end:
+            self.step()
+
+    def wait_until(self, condition: Callable[[], object] | str, *, timeout: float = 10.0) -> None:
+        """Step until the function returns true, or the text is shown. `timeout` is in the app's seconds."""
+        if not isinstance(condition, str):
+            checks.takes(condition, "What is waited for")
+        end = self.app.input.time + checks.number(timeout, "timeout", low=0) - 1e-8
+        while not (condition in self.texts() if isinstance(condition, str) else condition()):
+            if self.app.input.time >= end:
+                what = repr(condition) if isinstance(condition, str) else describe(condition)
+                raise DriverError(f"After {timeout:g} s, {what} has not come. What is shown: {self.texts()}.")
+            self.step()
+
+    @property
+    def replaying(self) -> bool:
+        """Whether the frames still come from the recording. After it, the virtual hands take over."""
+        return self._device.replaying
+
+    def play(self, *, real_time: bool = False) -> None:
+        """Run to the end of the recording: as fast as possible, or at the pace at which it was made."""
+        if self._device.tape is None:
+            raise DriverError("There is no recording to play. Start with Driver(app, replay=path).")
+        self._device.real_time = real_time
+        while self.replaying:
+            self.step()
+
+    @property
+    def focused(self) -> bool:
+        """Set it to false as when the user opens the runtime's own menu."""
+        return self._device.focused
+
+    @focused.setter
+    def focused(self, focused: bool) -> None:
+        self._device.focused = bool(focused)
+
+    def tremble(self, rms_deg: float = 0.1, *, seed: int = 0) -> None:
+        """From now on, both controllers shake at 6 to 12 Hz, by this much about each of two axes."""
+        size = checks.number(rms_deg, "rms_deg", 0, 45)
+        self._device.tremor = Tremor(size, seed) if size else None
+
+    def dip(self, angle_deg: float = 1.5) -> None:
+        """From now on, a controller tips down as its trigger is pulled, and a click takes 0.1 s each way."""
+        self._device.dip_deg = checks.number(angle_deg, "angle_deg", -45, 45)
+
+    def recenter(self) -> None:
+        """As from the runtime's menu: tracking space moves under the head, and every pose jumps."""
+        self._device.recenter()
+        self.step()
+
+    def stall(self, seconds: float) -> None:
+        """Run one frame that is this much longer than the others."""
+        self._device.delay_ns += round(checks.number(seconds, "seconds", low=0) * 1e9)
+        self.step()
+
+    def _frames_in(self, seconds: float) -> int:
+        return max(1, math.ceil(checks.number(seconds, "seconds", low=0) * self._device.rate_hz - 1e-6))
+
+    def _check_open(self) -> None:
+        if self.app._device is not self._device:
+            raise DriverError("The app was closed. Make a new Driver to run it again.")
+
+    def _hand(self, side: Side) -> VirtualHand:
+        checks.one_of(side, SIDES, "side")
+        if self.replaying:
+            raise DriverError("The recording still has the hands. Call play() first.")
+        return self.left if side == "left" else self.right

@@ -1,0 +1,123 @@
+"""A user who acts at random."""
+
+from __future__ import annotations
+
+import random
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from raygrip.ecs import Entity, Without
+from raygrip.interaction import Grabbable, Pokeable
+from raygrip.picking import Intangible
+from raygrip.scene import GlobalTransform, Mesh, Quat, Vec3
+from raygrip.ui import Control
+from raygrip.ui.surface import Surface
+from raygrip.xr import Keystroke
+from raygrip.xr.keyboard import KEYS
+
+from .body import VirtualHand
+
+if TYPE_CHECKING:
+    from .runner import Runner
+
+Frames = Iterator[None]
+
+_TEXT = "abc XYZ 019 .,-'\"<>=é世"
+
+
+class Wanderer:
+    """Each hand follows a script of its own, and a third one makes trouble."""
+
+    def __init__(self, user: Runner, seed: int, faults: bool) -> None:
+        self._user = user
+        self._random = random.Random(seed)
+        self._scripts = [self._hand(user.left), self._hand(user.right), self._mind(faults)]
+
+    def act(self) -> None:
+        """Set the body for the next frame."""
+        for script in self._scripts:
+            next(script)
+
+    def rest(self) -> None:
+        self._user.focused = True
+        for hand in (self._user.left, self._user.right):
+            hand.trigger = hand.squeeze = 0
+            hand.stick, hand.tracked, hand.bare, hand.pointing = (0, 0), True, False, False
+            hand.position = self._user.head.position + Vec3(
+                0.22 if hand is self._user.right else -0.22, -0.65, 0
+            )
+            hand.rotation = Quat.from_euler(pitch_deg=-90)
+
+    def _hand(self, hand: VirtualHand) -> Frames:
+        chance = self._random
+        while True:
+            goal, head = self._goal(), self._user.head.position
+            hand.bare = hand.bare != (chance.random() < 0.05)
+            line = goal - head if goal.distance(head) > 0.01 else Vec3(0, 0, -1)
+            if chance.random() < 0.35:  # up close, with the tip going in and out
+                hand.pointing, hand.rotation = chance.random() < 0.7, Quat.looking(line)
+                hand.tip = goal - line.normalized() * 0.12
+                yield from self._glide(hand, line.normalized() * chance.uniform(0.05, 0.15), 0)
+            else:
+                hand.pointing, hand.position = False, head + self._jitter(0.25) + (0, -0.3, 0)
+                hand.rotation = Quat.looking(goal - hand.position)
+                yield from self._pause()
+            use = chance.choice(("trigger", "trigger", "squeeze", "squeeze", "stick", "both", "nothing"))
+            hand.trigger, hand.squeeze = float(use in ("trigger", "both")), float(use in ("squeeze", "both"))
+            if use == "stick" or chance.random() < 0.1:
+                hand.stick = chance.uniform(-1, 1), chance.uniform(-1, 1)
+            yield from self._pause()
+            if chance.random() < 0.6:
+                yield from self._glide(hand, self._jitter(0.2), chance.uniform(0, 30))
+            hand.trigger = hand.squeeze = 0
+            hand.stick = 0, 0
+            yield from self._pause()
+
+    def _mind(self, faults: bool) -> Frames:
+        user, chance = self._user, self._random
+        while True:
+            yield from (None for _ in range(chance.randint(20, 160)))
+            deed = chance.randrange(7 if faults else 3)
+            if deed == 0:
+                user.head.rotation = Quat.from_euler(
+                    yaw_deg=chance.uniform(-60, 60), pitch_deg=chance.uniform(-40, 20)
+                )
+            elif deed == 1:
+                user._device.typed += [Keystroke(text=letter) for letter in chance.sample(_TEXT, 4)]
+            elif deed == 2:
+                user._device.typed.append(Keystroke(chance.choice(KEYS), shift=chance.random() < 0.3))
+            elif deed == 3:
+                user._device.delay_ns += chance.randint(1, 600) * 1_000_000
+            elif deed == 4:
+                user._device.recenter()
+            else:
+                hand = chance.choice((user.left, user.right))
+                hand.tracked, user.focused = deed != 5, deed != 6
+                yield from (None for _ in range(chance.randint(1, 40)))
+                hand.tracked = user.focused = True
+
+    def _goal(self) -> Vec3:
+        """In tracking space. Things that answer are chosen far more often than scenery."""
+        world = self._user.app.world
+        controls = [w.entity for panel in world.query(Surface) for w in panel.shown if isinstance(w, Control)]
+        things = [entity for kind in (Grabbable, Pokeable) for entity, _ in world.query(Entity, kind)]
+        scenery = [entity for entity, _ in world.query(Entity, Mesh, filters=[Without[Intangible]])]
+        pools = [pool for pool in (controls, controls, things, things, things, scenery) if pool]
+        entity = self._random.choice(self._random.choice(pools)) if pools else None
+        if entity is None or GlobalTransform not in entity:
+            return self._jitter(2) + self._user.head.position
+        place = self._user.app.origin.entity[GlobalTransform].to_local(entity[GlobalTransform].position)
+        return place + self._jitter(0.01)
+
+    def _glide(self, hand: VirtualHand, offset: Vec3, turn_deg: float) -> Frames:
+        frames = self._random.randint(2, 30)
+        turn = Quat.from_axis_angle(self._jitter(1), turn_deg / frames)
+        for _ in range(frames):
+            hand.position, hand.rotation = hand.position + offset / frames, turn * hand.rotation
+            yield
+
+    def _pause(self) -> Frames:
+        return (None for _ in range(self._random.randint(1, 8)))
+
+    def _jitter(self, size: float) -> Vec3:
+        return Vec3(*(self._random.uniform(-size, size) for _ in range(3)))

@@ -6,10 +6,12 @@ import math
 from collections.abc import Callable
 from itertools import pairwise
 
+import numpy as np
+
 from raygrip.feel import Feel
 from raygrip.scene import Quat, Vec3
 from raygrip.scene.columns import Floats
-from raygrip.xr import Pose, Side
+from raygrip.xr import Hand, Pose, Side
 from raygrip.xr.skeleton import FINGERS, GRIP_IN_PALM, INDEX_KNUCKLE, INDEX_TIP, PALM, THUMB_TIP
 
 from .readings import Reading, edges
@@ -19,6 +21,9 @@ CURLED, UNCURLED = 0.6, 0.72
 WIDE_GAP = 0.05
 """From this gap inwards a pinch is under way, like a trigger that is being pulled."""
 SHOULDER_DROP, SHOULDER_WIDTH = 0.18, 0.15
+
+# What runtimes call an empty hand.
+_NO_CONTROLLER = ("", "ext/hand_interaction_ext", "microsoft/hand_interaction", "khr/simple_controller")
 
 # A controller is held with the thumb up and its handle leaning forwards.
 _PALM_TO_GRIP = {
@@ -43,7 +48,9 @@ class BareHand:
         """For a frame without joints, in which the fingers are taken to stay as they were."""
         return Reading(squeeze=edges(self._grabbing, self._grabbing))
 
-    def read(self, joints: Floats, head: Vec3, feel: Feel, pinch_grabs: Callable[[Pose], bool]) -> Reading:
+    def read(
+        self, joints: Floats, head: Vec3, feel: Feel, holding: bool, pinch_grabs: Callable[[Pose], bool]
+    ) -> Reading:
         rows = joints.tolist()
         palm = Quat(*rows[PALM][3:7])
         centre = Vec3(*rows[PALM][:3]) + palm * GRIP_IN_PALM
@@ -57,12 +64,14 @@ class BareHand:
         thumb, index = rows[THUMB_TIP], rows[INDEX_TIP]
         gap = math.dist(thumb[:3], index[:3]) - thumb[7] - index[7]
         selecting, grabbing = self._selecting, self._grabbing
+        if grabbing and self._was_fist and not holding and not self._fist:
+            self._grabbing = self._selecting = self._armed = False  # an empty fist ends as its finger points
         self._follow(
             gap, [_straightness(rows, finger) for finger in FINGERS], feel, lambda: pinch_grabs(grip)
         )
         pull = max(0.0, min(1.0, (WIDE_GAP - gap) / WIDE_GAP))
         select = edges(selecting, self._selecting, pull, cancelled=self._fist)
-        tip = None if self._pinching or self._fist else Vec3(*index[:3])
+        tip = None if self._fist else Vec3(*index[:3])
         return Reading(aim, grip, tip, select, edges(grabbing, self._grabbing))
 
     def _follow(self, gap: float, fingers: list[float], feel: Feel, pinch_grabs: Callable[[], bool]) -> None:
@@ -85,6 +94,13 @@ class BareHand:
             self._selecting = not self._grabbing
         else:
             self._selecting &= self._pinching
+
+
+def bare_joints(hand: Hand) -> Floats | None:
+    """A controller that is tracked wins, as some runtimes make up joints for the hand around it."""
+    if hand.joints is None or (hand.aim.valid and hand.profile not in _NO_CONTROLLER):
+        return None
+    return hand.joints if np.isfinite(hand.joints).all() else None
 
 
 def shoulder_of(side: Side, head: Vec3, hand: Vec3) -> Vec3:

@@ -54,9 +54,10 @@ class Carrying:
             point, rotation = grips[0].frame()
             self._offset *= self._grow(grips[0])
             self._entity[Transform].set_world_pose(point + rotation * self._offset, rotation * self._turn)
-        if not (arrived and all(grip.steady for grip in grips)):
+        if arrived and all(grip.steady for grip in grips):
+            self._trail.note()
+        else:
             self._trail.clear()
-        self._trail.note()
 
     def finish(self, pointer: Entity, cancelled: bool) -> None:
         pass

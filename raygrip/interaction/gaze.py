@@ -59,6 +59,8 @@ class Gaze:
 def answers_select(entity: Entity) -> bool:
     if Node in entity and isinstance(entity[Node].widget, ui.Control):
         return True
+    if Node in entity or Grabbable in entity:  # the toolkit itself observes their presses
+        return PushButton in entity or entity.is_observed(Click)
     return PushButton in entity or entity.is_observed(Click, Press)
 
 

@@ -13,6 +13,7 @@ from raygrip.scene.columns import Floats, Rows
 from raygrip.xr import Input, Origin, Side
 from raygrip.xr.skeleton import FINGERS, THUMB, WRIST
 
+from .bare import bare_joints
 from .visuals import HandVisual, show
 
 _SKIN = Material("#dfe5ef", roughness=0.55)
@@ -34,9 +35,7 @@ class HandModel:
         self._bare: Entity | None = None
 
     def update(self, world: World) -> None:
-        origin, joints = world.resource(Origin), world.resource(Input).hand(self._side).joints
-        if joints is not None and not np.isfinite(joints).all():
-            joints = None
+        origin, joints = world.resource(Origin), bare_joints(world.resource(Input).hand(self._side))
         if not all(part.alive for part in self._controller):
             self._controller[0].despawn()
             self._controller = _spawn_controller(origin.hand(self._side))
@@ -72,9 +71,9 @@ def _skin(joints: Floats) -> tuple[Floats, Floats]:
 @functools.cache
 def _capsules() -> tuple[Floats, Rows, Rows]:
     """A sphere cut round its middle: each vertex's direction and the end it goes to, and all bones' faces."""
-    angles = np.radians((90, 50, 1, -1, -50, -90))
+    angles = np.radians((90, 60, 30, 1, -1, -30, -60, -90))
     profile = np.column_stack([np.cos(angles).round(9), np.sin(angles)])
-    directions, faces, *_ = shapes.lathe(profile, 8)
+    directions, faces, *_ = shapes.lathe(profile, 12)
     every = np.concatenate([faces + bone * len(directions) for bone in range(len(_BONES))])
     return directions, (directions[:, 1] > 0).astype(np.int32), every.astype(np.int32)
 

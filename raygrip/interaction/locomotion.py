@@ -119,7 +119,7 @@ class Locomotion:
         for side in SIDES:
             pointer, hand = world.resource(Pointers).hand(side), given.hand(side)
             main, (x, y) = side == access.main_hand, hand.stick
-            usable = given.focused and hand.aim.valid and hand.joints is None
+            usable = given.focused and hand.aim.valid and pointer[Source].kind == "controller"
             at_rest = math.hypot(x, y) < feel.stick_off
             if self._aiming == side:
                 if usable and main and self.teleport and not at_rest:

@@ -18,8 +18,8 @@ class InteractionPlugin:
         world.add_plugin(XrPlugin())
         world.add_plugin(UiPlugin())
         world.insert_resource(Access())
-        world.insert_resource(spawn_pointers(world))
         overlay = world.insert_resource(visuals.OverlaySwitch())
+        world.insert_resource(spawn_pointers(world))
         for observer in (
             grab.take,
             grab.let_go,

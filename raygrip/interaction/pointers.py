@@ -16,6 +16,7 @@ from raygrip.xr.input import SIDES
 from .access import Access
 from .readings import Kind
 from .source import Source
+from .visuals import RayVisual
 
 
 @dataclass(frozen=True)
@@ -66,4 +67,5 @@ def drive_pointers(world: World) -> None:
 
 
 def _connect(entity: Entity, kind: Kind, side: Side | None = None) -> None:
-    entity.insert(Pointer(), Source(entity.world, kind, side))
+    source = Source(entity.world, kind, side)
+    entity.insert(Pointer(), source, RayVisual(entity.world, source))

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import numpy as np
-
 from raygrip.ecs import Entity, World
 from raygrip.feel import Feel
 from raygrip.picking import AimHelp, Backends, HoverMap, Pointer, PointerButton, Ray, Sphere
@@ -11,7 +9,7 @@ from raygrip.scene import Quat, Transform
 from raygrip.xr import ButtonState, Input, Origin, Pose, Side
 
 from .access import Access
-from .bare import BareHand
+from .bare import BareHand, bare_joints
 from .gaze import Gaze, answers_select
 from .grab import Grabbable, Use, grabbable_of
 from .hold import Grip
@@ -50,7 +48,7 @@ class Source:
 
     def drive(self, entity: Entity, given: Input, seconds: float, feel: Feel, access: Access) -> None:
         pointer, grip = entity[Pointer], entity.get(Grip)
-        reading = self._read(entity, given, seconds, feel, access)
+        reading = self._read(entity, given, seconds, feel)
         if not given.focused or self.suspended or self._is_unused(access):
             self._switch_off(pointer)
         elif grip:
@@ -81,14 +79,14 @@ class Source:
             return not access.gaze
         return access.one_handed and self.side not in (None, access.main_hand)
 
-    def _read(self, entity: Entity, given: Input, seconds: float, feel: Feel, access: Access) -> Reading:
+    def _read(self, entity: Entity, given: Input, seconds: float, feel: Feel) -> Reading:
         if self.gaze is not None:
             return self.gaze.read(entity, given.head, seconds, feel)
         if self.side is None or self._bare is None:
             entity[Pointer].drag_threshold_deg = feel.mouse_drag_px * given.mouse.pixel_deg
             return read_mouse(given.mouse)
         hand = given.hand(self.side)
-        joints = hand.joints if hand.joints is not None and np.isfinite(hand.joints).all() else None
+        joints = None if self.kind == "controller" and Grip in entity else bare_joints(hand)
         if joints is None and self.kind == "bare" and Grip in entity:
             return self._bare.unseen()
         if (joints is None) != (self.kind == "controller"):  # what one began, the other cannot end
@@ -97,7 +95,9 @@ class Source:
         if joints is None:
             return read_controller(hand, seconds, feel)
         head = self._world.resource(Origin).head[Transform].position
-        return self._bare.read(joints, head, feel, lambda grip: self._pinch_grabs(entity, grip, feel))
+        return self._bare.read(
+            joints, head, feel, Grip in entity, lambda grip: self._pinch_grabs(entity, grip, feel)
+        )
 
     def _point(self, entity: Entity, reading: Reading, seconds: float, feel: Feel) -> None:
         pointer = entity[Pointer]
@@ -112,7 +112,7 @@ class Source:
                 self.finger.withdraw(pointer)
             elif self.finger.drive(pointer, reading.tip, feel, frozen=bool(self._down)):
                 self._aim_help.reset()
-                self._place(entity, reading.aim)
+                self._place(entity, reading.grip)
                 return
         if (reading.grip if self._near else reading.aim).valid:
             self._aim(entity, reading, seconds, feel)

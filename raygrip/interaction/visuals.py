@@ -53,35 +53,39 @@ class OverlaySwitch:
 
 
 class Part:
-    """A mesh that is spawned when it is first shown, and again if an app despawns it."""
+    """A mesh that is hidden until it is shown, and is spawned again if an app despawns it."""
 
     def __init__(self, world: World, mesh: Mesh, name: str | None = None) -> None:
         self._world, self._mesh, self._name = world, mesh, name
-        self.entity: Entity | None = None
+        self._spawn()
 
     @property
     def visible(self) -> bool:
-        return self.entity is not None and self.entity.visible
+        return self.entity.visible
 
     def show(self, material: Material) -> Entity:
-        if self.entity is None or not self.entity.alive:
-            self.entity = self._world.spawn(self._mesh, material, HandVisual(), name=self._name)
-        elif self.entity.get(Material) is not material:
+        if not self.entity.alive:
+            self._spawn()
+        if self.entity.get(Material) is not material:
             self.entity.insert(material)
         show(self.entity, True)
         return self.entity
 
     def hide(self) -> None:
-        if self.entity is not None and self.entity.alive:
+        if self.entity.alive:
             show(self.entity, False)
+
+    def _spawn(self) -> None:
+        self.entity = self._world.spawn(self._mesh, IDLE, HandVisual(), Hidden(), name=self._name)
 
 
 class RayVisual:
     """The component of a pointer that is drawn. Only hands have a beam: the others' would be seen end on."""
 
-    def __init__(self, world: World) -> None:
-        self.beam, self.reticle = Part(world, _beam()), Part(world, _reticle())
-        self.bead, self.ring = Part(world, _bead()), Part(world, ring())
+    def __init__(self, world: World, source: Source) -> None:
+        self.reticle = Part(world, _reticle())
+        self.beam, self.bead = (Part(world, mesh) if source.side else None for mesh in (_beam(), _bead()))
+        self.ring = Part(world, ring()) if source.gaze else None
 
     def update(self, entity: Entity, source: Source, head: Vec3) -> None:
         probe, grip = entity[Pointer].probe, entity.get(Grip)
@@ -89,10 +93,10 @@ class RayVisual:
         tip = source.finger.tip if source.finger else None
         over = entity.world.resource(OverMap).get(entity) if (ray or tip) and not grip else None
         hit, material = over[-1] if over else None, ACTIVE if source.busy else IDLE
-        if ray and source.side:
+        if self.beam and ray:
             length = grip.distance if grip else hit.distance if hit else min(IDLE_LENGTH, ray.length)
             place(self.beam.show(material), ray.origin, ray.direction, (1, length, 1))
-        else:
+        elif self.beam:
             self.beam.hide()
         if hit:
             distance = hit.point.distance(head)
@@ -101,24 +105,22 @@ class RayVisual:
             place(self.reticle.show(material), spot, hit.normal, (radius,) * 3)
         else:
             self.reticle.hide()
-        if tip and source.kind == "controller":
+        if self.bead and tip and source.kind == "controller":
             self.bead.show(material)[Transform].position = tip
-        else:
+        elif self.bead:
             self.bead.hide()
-        if ray and source.gaze and source.gaze.progress:
+        if self.ring and ray and source.gaze and source.gaze.progress:
             distance = 0.9 * (grip.distance if grip else hit.distance if hit else 1.0)
             size_deg = RETICLE_DEG + (DWELL_RING_DEG - RETICLE_DEG) * (1 - source.gaze.progress)
             radius = distance * math.radians(size_deg / 2)
             place(self.ring.show(ACTIVE), ray.at(distance), -ray.direction, (radius,) * 3)
-        else:
+        elif self.ring:
             self.ring.hide()
 
 
 def show_rays(world: World) -> None:
     head = world.resource(Origin).head[GlobalTransform].position
     for entity, source in world.query(Entity, Source):
-        if RayVisual not in entity:
-            entity.insert(RayVisual(world))
         entity[RayVisual].update(entity, source, head)
 
 

@@ -1,9 +1,11 @@
 import pytest
 
 import raygrip as rg
+from raygrip import ui
 from raygrip.interaction import Pointers
-from raygrip.interaction.visuals import RayVisual
+from raygrip.interaction.visuals import HandVisual, RayVisual
 from raygrip.scene import Highlight
+from raygrip.scene.overlay import Overlay
 
 
 def test_a_button_ticks_once_on_hover_and_harder_on_press_in_the_hand_that_did_it(user):
@@ -64,3 +66,28 @@ def test_moving_the_origin_moves_the_pointers_and_not_the_input(user):
     user.step()
     assert user.app.input.right.aim == before
     user.hover("Reset")
+
+
+def test_the_hands_come_back_after_every_mesh_was_despawned(user):
+    def drawn():
+        return sorted(len(e[rg.Mesh].faces) for e in user.app.world.entities if HandVisual in e and e.visible)
+
+    user.left.bare = True
+    user.hover("Reset")
+    before = drawn()
+    for entity, _ in user.app.world.query(rg.Entity, rg.Mesh):
+        entity.despawn()
+    user.step()
+    assert drawn() == before
+
+
+def test_hands_are_drawn_over_a_panel_that_is_on_top_even_if_they_come_later(user):
+    panel = user.app.spawn(ui.Panel(ui.Label("Top"), on_top=True))
+    user.step()
+    user.right.bare = True
+    user.step()
+    visuals = [entity for entity in user.app.world.entities if HandVisual in entity]
+    assert all(Overlay in entity for entity in visuals)
+    panel.despawn()
+    user.step()
+    assert not any(Overlay in entity for entity in visuals)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from enum import Enum
 from functools import partial
+from time import perf_counter
 from typing import TYPE_CHECKING, Final
 
 from .errors import run_all
@@ -37,6 +38,13 @@ PostUpdate: Final = FrameSchedule.PostUpdate
 Last: Final = FrameSchedule.Last
 
 
+class StageTimes(dict[str, float]):
+    """While it is a resource, it sums the seconds that each of the frame's schedules takes."""
+
+    def __missing__(self, stage: str) -> float:
+        return 0.0
+
+
 def run_frame(world: World, delta_ns: int) -> None:
     time = world.resource(Time)
     if world._started:
@@ -48,11 +56,15 @@ def run_frame(world: World, delta_ns: int) -> None:
         time._advance(delta_ns)
         run_all([world._states.enter_initial, partial(world.run_schedule, Startup)])
     world._structure.close_gaps()
-    for label in (First, PreUpdate, StateTransition):
-        world.run_schedule(label)
-    _run_fixed_steps(world, time)
-    for label in (Update, PostUpdate, Last):
-        world.run_schedule(label)
+    times = world.get_resource(StageTimes)
+    for label in (First, PreUpdate, StateTransition, FixedUpdate, Update, PostUpdate, Last):
+        start = perf_counter()
+        if label is FixedUpdate:
+            _run_fixed_steps(world, time)
+        else:
+            world.run_schedule(label)
+        if times is not None:
+            times[label.name] += perf_counter() - start
 
 
 def _expire_messages(world: World) -> None:

@@ -32,6 +32,14 @@ def compare(pixels: Pixels, path: Path, tolerance: int, share: float) -> None:
         _save(seen, actual)
         sizes = f"{path} is {kept.shape[1::-1]}, and {actual.name} is {seen.shape[1::-1]}"
         raise DriverError(f"{sizes}. {cure}")
+    differs = (np.abs(seen.astype(int) - kept) > tolerance).any(axis=2)
+    if differs.mean() > share:
+        _save(seen, actual)
+        _save(np.where(differs[..., None], (255, 0, 255), seen // 3).astype(np.uint8), difference)
+        raise DriverError(
+            f"{differs.mean():.2%} of the pixels differ from {path} by more than {tolerance}, "
+            f"and {share:.2%} may. See {actual.name} and {difference.name}. {cure}"
+        )
 
 
 def _save(rgb: Pixels, path: Path) -> None:

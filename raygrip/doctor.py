@@ -57,5 +57,6 @@ def _examine() -> tuple[list[Finding], list[str]]:
 
 def _describe(finding: Finding) -> str:
     head = f"{finding.status:<8} {finding.topic:<11} "
-    lines = [line for text in (finding.summary, finding.cure) for line in textwrap.wrap(text, 90)]
+    wrap = textwrap.TextWrapper(90, break_long_words=False, break_on_hyphens=False).wrap  # paths stay whole
+    lines = [*wrap(finding.summary), *wrap(finding.cure)]
     return head + f"\n{' ' * len(head)}".join(lines)

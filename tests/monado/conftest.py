@@ -5,6 +5,7 @@ import time
 import pytest
 
 import raygrip as rg
+from raygrip.xr import HeadsetOptions
 from tests.support import sample
 
 from .remote import Remote
@@ -20,6 +21,7 @@ class Rig:
     def connect(self):
         self.remote = Remote()
         self.remote.head.pose.set((0, 1.6, 0))
+        self.remote.left.hand_tracked = self.remote.right.hand_tracked = False
         self.point("left", (-0.2, 1.1, -0.2), (-0.2, 0, -0.3))
         self.point("right", (0.2, 1.1, -0.2), (0.2, 0, -0.3))
 
@@ -55,6 +57,14 @@ def validated(monkeypatch, caplog, capfd):
     assert "Core Validation Layer will be destroyed" in printed, "the layer was not loaded"
     assert "VALID_ERROR" not in printed
     assert "VALID_WARNING" not in printed
+
+
+def hello(mode="auto", **options):
+    """The scene of the first sample, with tiny eyes and no shadows, which software draws quickly."""
+    app = sample("hello")["build"]()
+    app.mode, app._headset = mode, HeadsetOptions(**{"render_scale": 0.1, **options})
+    app.world.insert_resource(rg.Environment(shadows=False))
+    return app
 
 
 @pytest.fixture

@@ -1,11 +1,8 @@
 """The whole path, against a real OpenXR runtime."""
 
-import contextlib
 import faulthandler
 import itertools
 import os
-import subprocess
-import time
 
 import numpy as np
 import pytest
@@ -96,7 +93,15 @@ def test_input_has_what_the_controllers_and_the_head_do(rig):
     rig.remote.left.pose.set(LEFT, turn)
     rig.remote.left.trigger, rig.remote.right.squeeze = 0.25, 0.75
     rig.remote.right.thumbstick[:] = 0.5, -1
+    rig.remote.right.a_click = rig.remote.left.b_click = rig.remote.left.thumbstick_click = True
+    rig.remote.left.trackpad[:], rig.remote.left.linear_velocity[:] = (0.25, 0.5), (0.5, 0, 0)
     given = rig.step().input
+    assert (given.right.primary.pressed, given.left.secondary.pressed, given.left.stick_click.held) == (
+        True,
+    ) * 3
+    assert (given.left.primary.held, given.left.trackpad, given.left.joints) == (False, (0.25, 0.5), None)
+    assert given.left.profile == "valve/index_controller"
+    assert given.left.grip.velocity == pytest.approx((0.5, 0, 0), abs=1e-5)
     for pose, position in ((given.head, (0.1, 1.7, 0.2)), (given.left.aim, LEFT), (given.left.grip, LEFT)):
         assert pose.valid
         assert (*pose.position, *pose.rotation) == pytest.approx((*position, *turn), abs=1e-5)
@@ -109,6 +114,10 @@ def test_input_has_what_the_controllers_and_the_head_do(rig):
     assert not lost.right.grip.valid
     assert lost.right.squeeze.cancelled
     assert lost.time > given.time
+    rig.remote.right.active = rig.remote.left.hand_tracked = True
+    back = rig.step().input
+    assert (back.right.grip.valid, back.right.grip.velocity, back.right.squeeze.held) == (True, None, False)
+    assert np.linalg.norm(back.left.joints[:, :3] - LEFT, axis=1).max() < 0.25
 
 
 def test_the_runtime_accepts_haptic_pulses_for_the_hand_that_acts(rig):
@@ -240,19 +249,6 @@ def test_lopsided_eyes_are_drawn_as_the_runtime_gives_them(rig):
     assert np.array([view.fov for view in seen]) == pytest.approx(np.tan(angles), abs=1e-5)
 
 
-def test_a_frame_that_is_not_wanted_is_ended_without_drawing(rig):
-    session, calls = rig.app._device.connection.session, []
-
-    def note(name, _):
-        calls.append(name)
-        session._frame.should_render = False
-
-    spy(rig, FRAME_CALLS, note)
-    rig.step()
-    assert calls == ["xrWaitFrame", "xrBeginFrame", "xrEndFrame"]
-    assert session._end_info.layer_count == 0
-
-
 @pytest.mark.parametrize("who", ["the app", "the runtime"])
 def test_the_session_is_ended_before_it_is_destroyed(rig, who):
     ending, calls = ["xrRequestExitSession", "xrEndSession", "xrDestroySession", "xrDestroyInstance"], []
@@ -262,22 +258,6 @@ def test_the_session_is_ended_before_it_is_destroyed(rig, who):
         assert len(list(itertools.islice(rig.app.frames(), 100))) < 100
     rig.app.close()
     assert calls == ending
-
-
-def test_the_scene_outlives_the_runtime():
-    with sample("hello")["build"]() as app:
-        rig, cube = Rig(app), app.world.find("cube")
-        drops = record(cube, rg.Drop)
-        rig.point("right", RIGHT, cube)
-        rig.until(lambda: Hovered in cube)
-        rig.remote.right.squeeze = 1.0
-        rig.until(lambda: Held in cube)
-        subprocess.run([os.environ["XR_RIG_RESTART"]], check=True, stdout=subprocess.DEVNULL)
-        assert not app.step().input.focused
-        assert [drop.cancelled for drop in drops] == [True]
-        rig.connect()
-        rig.point("left", LEFT, cube)
-        rig.until(lambda: Hovered in cube)
 
 
 def test_the_validation_layer_does_report_a_bad_call(monkeypatch, caplog):

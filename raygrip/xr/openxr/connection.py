@@ -49,13 +49,12 @@ class Connection:
             if mirror and not instance.headless:
                 from . import graphics
 
+                instance.api.rebind = mirror.rebind
                 mirror.rebind()
                 graphics.check_version(instance)
                 binding = graphics.current_binding(instance)
-                opened.callback(mirror.rebind)
             self.session = Session(instance, binding, options.passthrough)
             opened.callback(self.session.close)
-            self._rebind()
             self.clock = Clock(instance)
             self.actions = Actions(instance, self.session)
             opened.callback(self.actions.close)
@@ -63,13 +62,12 @@ class Connection:
             if draws:
                 from . import stereo
 
-                self.stereo = stereo.Stereo(instance, self.session, self._rebind, options.render_scale)
+                self.stereo = stereo.Stereo(instance, self.session, options.render_scale)
                 opened.callback(self.stereo.close)
             elif not instance.headless:
                 # Empty frames are awaited apart, so that the display does not set the rate of tracking.
                 self._pacer = Worker("frames")
                 opened.callback(self._pacer.close)
-            opened.callback(self._rebind)
             self.close = opened.pop_all().close
 
     def poll(self) -> Sample | None:
@@ -89,14 +87,12 @@ class Connection:
             mirror.copy(views[0])
 
         layer = None
-        mirror.context.make_current()  # the app may have used another, and runtimes work in ours
         try:
             session.begin_frame()
             if session.should_render:
                 layer = self.stereo.draw(paint_and_mirror)
         finally:
             session.end_frame(layer)
-            mirror.rebind()
         mirror.show()
 
     def vibrate(self, side: Side, amplitude: float, seconds: float) -> None:
@@ -129,10 +125,6 @@ class Connection:
         """Whether the calls that are under way end soon. Nothing may be destroyed under them."""
         return ends(self._fetching, STALL_SECONDS) and ends(self._pacing, STALL_SECONDS)
 
-    def _rebind(self) -> None:
-        if self._mirror:
-            self._mirror.rebind()
-
     def _start(self, function: Callable[[], Sample | None]) -> None:
         self._fetching = Future()
         self._worker.submit(function, self._fetching)
@@ -153,11 +145,8 @@ class Connection:
         if self._pacing is not None:
             paced, self._pacing = self._pacing, None
             paced.result()
-        if session.frame_open or session.transition_due:
-            self._rebind()
-            session.end_frame()  # an empty one, or one that an exception left open
-            session.transition()
-            self._rebind()
+        session.end_frame()  # an empty one, or one that an exception left open
+        session.transition()
         if self._pacer and session.running:
             self._pacing = Future()
             self._pacer.submit(self._wait_frame, self._pacing)

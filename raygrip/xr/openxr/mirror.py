@@ -2,7 +2,11 @@
 
 from __future__ import annotations
 
+import contextlib
+import ctypes
+import sys
 import time
+from collections.abc import Callable
 
 from ..device import Context, View
 from ..gl.libraries import has_display
@@ -25,6 +29,8 @@ class Mirror:
             # No vsync: the headset alone sets the pace.
             self.window = Window(title, SIZE, vsync=False, visible=visible)
         self.context: Context = self.window or EglContext()
+        self._current = _context_query()
+        self._handle = self._current()
         self._visible = visible
         self._copied = False
         self._due = 0.0
@@ -40,7 +46,8 @@ class Mirror:
         """Runtimes may leave another context current, and errors that PyOpenGL would blame on us."""
         from OpenGL import GL
 
-        self.context.make_current()
+        if self._current() != self._handle:  # switching would flush, even to the same one
+            self.context.make_current()
         for _ in range(16):
             if GL.glGetError() == GL.GL_NO_ERROR:
                 break
@@ -64,3 +71,18 @@ class Mirror:
     def hide(self) -> None:
         if self.window:
             self.window.glfw.hide_window(self.window.handle)
+
+
+def _context_query() -> Callable[[], object]:
+    """The system's way to ask for the kind of context that is current now. glfw knows only its own doings."""
+    if sys.platform == "win32":
+        sources = [(ctypes.WinDLL, "opengl32", "wgl")]
+    else:
+        sources = [(ctypes.CDLL, "libEGL.so.1", "egl"), (ctypes.CDLL, "libGL.so.1", "glX")]
+    for load, library, prefix in sources:
+        with contextlib.suppress(OSError):
+            query = load(library)[f"{prefix}GetCurrentContext"]
+            query.restype = ctypes.c_void_p
+            if query():
+                return query
+    return object  # which never gives the same twice

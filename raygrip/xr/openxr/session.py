@@ -121,10 +121,6 @@ class Session:
         return self._waited and bool(self._frame.should_render)
 
     @property
-    def frame_open(self) -> bool:
-        return self._waited
-
-    @property
     def transition_due(self) -> bool:
         return self._state_asks or self._events_lost
 

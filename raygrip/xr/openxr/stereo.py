@@ -29,10 +29,8 @@ _DEPTH_FORMATS = (GL.GL_DEPTH_COMPONENT24, GL.GL_DEPTH24_STENCIL8, GL.GL_DEPTH_C
 class Swapchain:
     """One eye's images. They have one sample each: the renderer resolves its own multisampling."""
 
-    def __init__(
-        self, api: Api, session: Session, rebind: Callable[[], None], size: Size, texel_format: int
-    ) -> None:
-        self._api, self._rebind = api, rebind
+    def __init__(self, api: Api, session: Session, size: Size, texel_format: int) -> None:
+        self._api = api
         width, height = size
         usage = xr.SwapchainUsageFlags
         depth = texel_format in _DEPTH_FORMATS
@@ -47,9 +45,7 @@ class Swapchain:
             array_size=1,
             mip_count=1,
         )
-        rebind()
         self._handle = api.create("xrCreateSwapchain", xr.Swapchain, session.handle, info)
-        rebind()
         images = api.enumerate(
             "xrEnumerateSwapchainImages",
             xr.SwapchainImageOpenGLKHR,
@@ -76,7 +72,6 @@ class Swapchain:
                 for _ in range(_IMAGE_WAITS)
             )
             timed_out = not ready
-            self._rebind()
             yield self._textures[self._index.value] if ready else None
         finally:
             if not timed_out:
@@ -93,11 +88,9 @@ class Swapchain:
 
 
 class Stereo:
-    def __init__(
-        self, instance: Instance, session: Session, rebind: Callable[[], None], render_scale: float
-    ) -> None:
+    def __init__(self, instance: Instance, session: Session, render_scale: float) -> None:
         api = self._api = instance.api
-        self._session, self._rebind = session, rebind
+        self._session = session
         offered = api.enumerate("xrEnumerateSwapchainFormats", c_int64, session.handle)
         self._format = next((int(candidate) for candidate in _FORMATS if candidate in offered), 0)
         if not self._format:
@@ -110,19 +103,18 @@ class Stereo:
             STEREO,
         )
         self.sizes = [_scaled(eye, render_scale) for eye in eyes]
-        self._colors = [Swapchain(api, session, rebind, size, self._format) for size in self.sizes]
+        self._colors = [Swapchain(api, session, size, self._format) for size in self.sizes]
         self._depths: list[Swapchain] = []
         self.depth_format = 0
         for candidate in _DEPTH_FORMATS if DEPTH in instance.extensions else ():
             if candidate in offered and not self._depths:
                 with contextlib.suppress(CallError):  # depth only helps the runtime to reproject
-                    self._depths = [Swapchain(api, session, rebind, size, candidate) for size in self.sizes]
+                    self._depths = [Swapchain(api, session, size, candidate) for size in self.sizes]
                     self.depth_format = int(candidate)
         self._see_through = session.blend_mode != Blend.OPAQUE
         self._locate_info = xr.ViewLocateInfo(STEREO, 0, session.space)
         self._view_state, self._views = xr.ViewState(), filled(xr.View, len(eyes))
         self._layer = self._make_layer()
-        rebind()
         self._framebuffers = [int(GL.glGenFramebuffers(1)) for _ in eyes]
 
     def draw(self, paint: Callable[[list[View]], None]) -> Any:
@@ -141,6 +133,7 @@ class Stereo:
 
     def close(self) -> None:
         """The swapchains go with the session."""
+        self._api.rebind()
         GL.glDeleteFramebuffers(len(self._framebuffers), self._framebuffers)
 
     def _make_layer(self) -> Any:

@@ -1,0 +1,8 @@
+"""A strict OpenXR runtime, behind real C function pointers, for what Monado cannot be made to do."""
+
+from .frames import Frames
+from .inputs import Inputs
+
+
+class FakeRuntime(Frames, Inputs):
+    """Set its attributes to make things happen. Whatever breaks the specification lands in `violations`."""

@@ -1,0 +1,66 @@
+import json
+import sys
+from types import SimpleNamespace
+
+import pytest
+
+import raygrip as rg
+from raygrip import cli, doctor
+from raygrip.xr import checkup
+from tests.support import python, without_display
+
+
+def test_without_a_runtime_it_says_what_to_do_and_fails():
+    done = python("-m", "raygrip", "doctor", env=without_display())
+    assert (done.returncode, done.stderr) == (1, "")
+    for text in ("python", "opengl", "Start SteamVR", "No headset can be used."):
+        assert text in done.stdout
+
+
+@pytest.mark.parametrize(
+    ("program", "said"),
+    [("raise SystemExit(139)", "crashed with status 139"), ("while True: pass", "did not end")],
+)
+def test_checks_that_crash_or_hang_are_a_finding(monkeypatch, capsys, program, said):
+    monkeypatch.setattr(doctor, "CHECKUP", [sys.executable, "-c", program])
+    if "while" in program:
+        monkeypatch.setattr(doctor, "TIMEOUT_SECONDS", 0.2)
+    assert cli.main(["doctor", "--json"]) == 1
+    report = json.loads(capsys.readouterr().out)
+    assert not report["usable"]
+    assert said in report["findings"][-1]["summary"]
+
+
+def test_a_pyopenxr_that_does_not_load_is_reported_only_to_those_who_need_it(monkeypatch):
+    monkeypatch.setitem(sys.modules, "xr", None)
+    assert "pyopenxr cannot be loaded" in list(checkup.examine())[-1].summary
+    with pytest.raises(rg.DeviceError, match="pyopenxr cannot be loaded"):
+        rg.App(mode="tracking").step()
+    with rg.App(mode="headless") as app:
+        assert app.step().input.focused
+
+
+@pytest.mark.gl
+@pytest.mark.parametrize(
+    ("fault", "topic", "status", "cure"),
+    [
+        (lambda fake: setattr(fake, "plugged", False), "headset", "problem", "Connect and wake"),
+        (lambda fake: fake.extensions.remove("XR_KHR_opengl_enable"), "runtime", "problem", "Use SteamVR"),
+        (lambda fake: fake.answers.update(xrCreateSession=-38), "session", "problem", "graphics settings"),
+        (lambda fake: setattr(fake, "worn", False), "session", "warning", "Wear the headset"),
+        (lambda fake: setattr(fake.left, "profile", ""), "left hand", "warning", "Switch it on"),
+        (lambda fake: setattr(fake.right, "flags", 0), "right hand", "warning", "Wake it"),
+        (lambda fake: fake.refused_profiles.add("htc/vive_controller"), "bindings", "warning", "Update"),
+    ],
+)
+def test_each_fault_gets_its_cure(runtime, monkeypatch, fault, topic, status, cure):
+    from raygrip.xr.openxr import survey
+
+    def clock_that_counts_polls():
+        return runtime.calls.count("xrPollEvent") / 20 * survey.CONTROLLER_SECONDS
+
+    monkeypatch.setattr(survey, "time", SimpleNamespace(monotonic=clock_that_counts_polls))
+    fault(runtime)
+    (wrong,) = (finding for finding in survey.survey() if finding.status != "ok")
+    assert (wrong.topic, wrong.status) == (topic, status)
+    assert cure in wrong.cure

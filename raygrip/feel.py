@@ -72,7 +72,7 @@ class Feel:
     snap_turn_deg: float = 45.0
     move_speed: float = 1.5
     teleport_range: float = 8.0
-    """How far the arc reaches on level ground."""
+    """How far the arc reaches at best, to a point as high as the hand."""
     teleport_fade: float = 0.1
     """How long the view takes to go dark, and again to come back."""
 

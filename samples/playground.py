@@ -5,6 +5,7 @@ In the simulator, click the floor to teleport. With the extra `physics`, the blo
 """
 
 import importlib.util
+from collections.abc import Callable
 from functools import partial
 from typing import Literal
 
@@ -51,7 +52,7 @@ def add_ground(app: rg.App) -> None:
     app.spawn(rg.Mesh.cylinder(6, 0.1), stone, rg.Transform((0, -0.05, -1)), act.Teleportable(), name="floor")
     deck = rg.Mesh.box((1.8, 0.4, 1.8), radius=0.03)
     app.spawn(deck, WOOD, rg.Transform((1.9, 0.2, -3.6)), act.Teleportable(), solid("fixed"), name="deck")
-    for name, place in (("far pad", (-1.7, 0.01, -4.2)), ("bench pad", (0, 0.01, 0))):
+    for name, place in (("far pad", (-1.7, 0.01, -5.6)), ("bench pad", (0, 0.01, 0))):
         app.spawn(
             rg.Mesh.cylinder(0.35, 0.02), BLUE, rg.Transform(place), act.Teleportable(snap=True), name=name
         )
@@ -150,7 +151,7 @@ def add_handles(app: rg.App, say: ui.Label) -> None:
 
 def add_panel(app: rg.App, say: ui.Label, moving: act.Locomotion) -> None:
     access = app.world.resource(act.Access)
-    toggles = {
+    toggles: dict[str, Callable[[bool], object]] = {
         "Left-handed": lambda on: setattr(access, "main_hand", "left" if on else "right"),
         "One-handed": partial(setattr, access, "one_handed"),
         "Grab toggles": partial(setattr, access, "grab_toggles"),

@@ -36,7 +36,6 @@ class Carrying:
             entity.insert(FirstSize(_size_of(entity)), overwrite=False)
 
     def regrip(self, grips: list[Grip]) -> None:
-        self._trail.clear()
         self._since = self._entity.world.resource(Time).real_elapsed
         for grip in grips:
             grip.in_palm = False

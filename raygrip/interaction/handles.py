@@ -227,7 +227,7 @@ class _Working:
         handle, transform, before = self._handle, self._entity[Transform], self._poses
         pushed = sum(handle._take_push(grip) for grip in grips)
         self.regrip(grips)
-        if len(grips) < handle._hands and not grips[0].alone:
+        if (len(grips) < handle._hands and not grips[0].alone) or any(grip.jumped for grip in grips):
             return
         if handle.value != self._left_at:  # the app set it
             self._wanted = handle.value

@@ -55,6 +55,8 @@ class Grip:
         self.distance = 0.0 if self.near else hit.distance
         self.steady = True
         """Whether this frame's movement is the hand's own, and so can count towards a throw."""
+        self.jumped = False
+        """Tracking space was recentred in this frame."""
         self.alone = False
         """Whether no second hand can come."""
         self.palm: Pose | None = None

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from raygrip.ecs import Entity, World
 from raygrip.feel import Feel
-from raygrip.picking import AimHelp, Backends, HoverMap, Pointer, PointerButton, Ray, Sphere
+from raygrip.picking import AimHelp, Backends, HoverMap, Modality, Pointer, PointerButton, Ray, Sphere
 from raygrip.scene import Quat, Transform
 from raygrip.xr import ButtonState, Input, Origin, Pose, Side
 
@@ -54,10 +54,13 @@ class Source:
         elif grip:
             self._hold(entity, grip, reading, seconds, feel)
             grip.alone = self.side is None or access.one_handed
-            grip.steady &= not given.recentered
+            grip.jumped = given.recentered
+            grip.steady &= not grip.jumped
             grip.push(reading.push)
             grip.grow(reading.grow if grip.alone else 0.0)
         else:
+            if given.recentered and self.finger is not None:
+                self.finger.withdraw(pointer)
             self._point(entity, reading, seconds, feel)
             if any(reading.scroll) and pointer.probe is not None:
                 pointer.scroll(*reading.scroll)
@@ -197,7 +200,8 @@ class Source:
         if not (grip.valid and len(self._grabbables)):
             return False
         reach = Sphere(self._world.resource(Origin).to_world(grip)[0], feel.near_grab)
-        return any(_can_be_grabbed(hit.entity) for hit in self._world.resource(Backends).cast(reach))
+        allows, hits = self._world.resource(Modality).allows, self._world.resource(Backends).cast(reach)
+        return any(_can_be_grabbed(hit.entity) and allows(hit.entity) for hit in hits)
 
     def _pinch_grabs(self, pointer: Entity, grip: Pose, feel: Feel) -> bool:
         """At a distance, what answers a click is clicked. It takes a fist to grab that."""

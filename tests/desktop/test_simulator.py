@@ -7,7 +7,7 @@ import time
 import pytest
 
 import raygrip as rg
-from raygrip.interaction import Held
+from raygrip.interaction import Dial, Held, Locomotion, Teleportable
 from raygrip.picking import Hovered
 from raygrip.testing.targets import find, visible_texts
 from raygrip.xr.device import Fov
@@ -78,6 +78,31 @@ def test_the_mouse_drags_the_cube_and_clicks_the_button(desktop):
     xdotool("click", 1, "mousemove", "--window", desktop.window, 5, 5)
     desktop.until(lambda: clicks)
     assert transform.position == (0.5, 1.3, -1.2)
+
+
+def test_the_mouse_resizes_turns_a_dial_and_teleports(desktop):
+    app, cube = desktop.app, desktop.app.world.find("cube")
+    cube.insert(rg.Grabbable(scale_limits=(1, 1.2)))
+    desktop.move_to(cube)
+    xdotool("mousedown", 3, "keydown", "shift")
+    desktop.until(lambda: Held in cube)
+    xdotool("click", "--repeat", 3, 4)
+    desktop.until(lambda: cube[rg.Transform].scale.x == pytest.approx(1.2))
+    xdotool("mouseup", 3, "keyup", "shift")
+    desktop.until(lambda: Held not in cube)
+
+    cube.insert(dial := Dial((0, 0, 1)))
+    xdotool("mousedown", 3)
+    desktop.until(lambda: Held in cube)
+    xdotool("click", 5)
+    desktop.until(lambda: dial.value == pytest.approx(15))
+    xdotool("mouseup", 3)
+
+    app.world.add_plugin(Locomotion())
+    app.spawn(rg.Mesh.box((20, 0.01, 20)), Teleportable())
+    desktop.move_to((-1, 0, -4))
+    xdotool("click", 1)
+    desktop.until(lambda: app.origin.head[rg.GlobalTransform].position.distance((-1, 1.6, -4)) < 0.1)
 
 
 def test_keys_walk_and_look_and_the_controls_are_shown(desktop):

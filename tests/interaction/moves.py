@@ -38,7 +38,7 @@ def hover_tip(user, hand, target, gap=0.03):
     """Hold the tip this far in front of something that faces +Z."""
     point = target if isinstance(target, tuple) else place_of(user.find(target))
     hand.rotation, hand.pointing = rg.Quat(), True
-    hand.tip = rg.Vec3(*point) + (0, 0, gap)
+    hand.tip = rg.Vec3(*point) + rg.Vec3(0, 0, gap)
     user.step(2)
 
 

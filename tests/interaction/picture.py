@@ -11,12 +11,12 @@ def pose(user):
     left, right = user.left, user.right
     left.bare, left.rotation = True, rg.Quat.from_euler(yaw_deg=-35, pitch_deg=5, roll_deg=25)
     left.trigger = 0.5
-    left.tip = user.find("ruby")[rg.GlobalTransform].position + (-0.02, 0.03, 0.02)
+    left.tip = user.find("ruby")[rg.GlobalTransform].position + rg.Vec3(-0.02, 0.03, 0.02)
     user.step(2)
     left.trigger = 1
     user.step()
     left.position += (0.12, 0.08, -0.2)
-    right.position, right.rotation = (0.13, 1.33, -0.36), rg.Quat.from_euler(yaw_deg=-27, pitch_deg=4)
+    right.position, right.rotation = (0.075, 1.35, -0.36), rg.Quat.from_euler(yaw_deg=-28, pitch_deg=4)
     right.stick = (0, 1)
     user.wait(0.3)
 

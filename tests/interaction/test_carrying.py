@@ -3,7 +3,8 @@ import math
 import pytest
 
 import raygrip as rg
-from raygrip.interaction import Held
+from raygrip import ui
+from raygrip.interaction import Held, Slide
 from tests.support import names, record
 
 from .moves import glide, grab_at, let_go, move, place_of
@@ -19,7 +20,7 @@ def bar(user, parent=None, **how):
 
 def take_with_both(user, half=0.15):
     grab_at(user, user.left, MIDDLE - (half, 0, 0))
-    grab_at(user, user.right, MIDDLE + (half, 0, 0))
+    grab_at(user, user.right, MIDDLE + rg.Vec3(half, 0, 0))
 
 
 def test_two_hands_move_turn_and_scale_under_a_turned_parent(alone, hand):
@@ -28,10 +29,10 @@ def test_two_hands_move_turn_and_scale_under_a_turned_parent(alone, hand):
     events = record(thing, rg.Grab, rg.Drop)
     take_with_both(alone)
     assert len(thing[Held].pointers) == 2
-    alone.left.position, hand.position = MIDDLE + (0.1, -0.3, 0), MIDDLE + (0.1, 0.3, 0)
+    alone.left.position, hand.position = MIDDLE + rg.Vec3(0.1, -0.3, 0), MIDDLE + rg.Vec3(0.1, 0.3, 0)
     alone.step()
     for remaining in (hand, alone.left):
-        assert place_of(thing) == pytest.approx(MIDDLE + (0.1, 0, 0))
+        assert place_of(thing) == pytest.approx(MIDDLE + rg.Vec3(0.1, 0, 0))
         assert thing[rg.GlobalTransform].rotation * (1, 0, 0) == pytest.approx((0, 1, 0))
         assert thing[rg.Transform].scale == pytest.approx((2, 2, 2))
         let_go(alone, remaining)
@@ -52,7 +53,7 @@ def test_hands_that_meet_or_part_stop_at_the_limits_of_the_first_size(alone, han
     for _ in range(2):
         take_with_both(alone, half=0.1)
         for half, scale in ((0, 0.5), (1, 3)):
-            alone.left.position, hand.position = MIDDLE - (half, 0, 0), MIDDLE + (half, 0, 0)
+            alone.left.position, hand.position = MIDDLE - (half, 0, 0), MIDDLE + rg.Vec3(half, 0, 0)
             alone.step()
             assert thing[rg.Transform].scale == pytest.approx((scale,) * 3)
         let_go(alone, alone.left, hand)
@@ -73,7 +74,39 @@ def test_when_one_hand_is_lost_the_other_carries_on_without_a_jump(alone):
     alone.wait(0.3)
     move(alone, alone.right, (0, 0.2, 0))
     assert (drops, len(thing[Held].pointers)) == ([], 1)
-    assert place_of(thing) == pytest.approx(MIDDLE + (0, 0.2, 0))
+    assert place_of(thing) == pytest.approx(MIDDLE + rg.Vec3(0, 0.2, 0))
+
+
+def test_two_hands_throw_together(alone):
+    drops = record(bar(alone, two_handed=True), rg.Drop)
+    take_with_both(alone)
+    for frame in range(20):
+        for hand in (alone.left, alone.right):
+            hand.position, hand.squeeze = hand.position + rg.Vec3(0, 2 / 90, 0), float(frame < 19)
+        alone.step()
+    assert drops[0].velocity == pytest.approx((0, 2, 0), abs=1e-4)
+
+
+def test_a_recentring_of_tracking_space_neither_throws_nor_slams_a_handle(alone):
+    drops = record(bar(alone), rg.Drop)
+    alone.app.spawn(rg.Mesh.box(0.05), rg.Transform((1, 1, 0)), slide := Slide())
+    grab_at(alone, alone.left, MIDDLE)
+    grab_at(alone, alone.right, (1, 1, 0))
+    alone.head.position = (-0.2, 1.6, 0)
+    alone.recenter()
+    alone.step()
+    assert alone.right.position.x == pytest.approx(1.2)
+    let_go(alone, alone.left, alone.right)
+    assert (drops[0].velocity, slide.value) == ((0, 0, 0), 0)
+
+
+def test_a_hand_beside_a_grabbable_can_still_answer_a_dialog(alone):
+    bar(alone)
+    alone.right.position = MIDDLE + rg.Vec3(0, 0.05, 0)
+    dialog = alone.app.spawn(ui.Dialog("Sure?", ui.Button("Yes")))
+    clicks = record(alone.app, rg.Click)
+    alone.click("Yes")
+    assert dialog in clicks[0].entity.lineage()
 
 
 def test_despawning_what_two_hands_hold_is_one_cancel(alone):

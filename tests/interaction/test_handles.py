@@ -36,7 +36,7 @@ def test_a_drawer_moves_only_along_its_axis_between_its_stops_under_any_parent(a
     ):
         move(alone, hand, offset)
         assert (slide.value, changes[-1].value) == pytest.approx((value, value))
-        assert place_of(drawer) == pytest.approx(PIVOT + (2 * value, 0, 0))
+        assert place_of(drawer) == pytest.approx(PIVOT + rg.Vec3(2 * value, 0, 0))
     let_go(alone, hand)
     assert [(commit.old, commit.new) for commit in commits] == [(0, pytest.approx(0.08))]
 
@@ -98,7 +98,7 @@ def test_a_ray_works_a_slider(alone, hand):
     alone.hover(knob)
     hand.squeeze = 1
     alone.step()
-    hand.point_at(PIVOT + (0.1, 0, 0))
+    hand.point_at(PIVOT + rg.Vec3(0.1, 0, 0))
     alone.wait(1)
     assert slide.value == pytest.approx(0.1, abs=0.03)
 
@@ -108,7 +108,7 @@ def test_a_cancel_puts_the_value_back_and_commits_nothing(alone, how):
     alone.app.world.add_plugin(moving := Locomotion())
     knob = spawn(alone, slide := Slide(value=0.1))
     changes, commits = record(knob, HandleChange), record(knob, HandleCommit)
-    grab_at(alone, alone.right, PIVOT + (0.1, 0, 0))
+    grab_at(alone, alone.right, PIVOT + rg.Vec3(0.1, 0, 0))
     move(alone, alone.right, (0.1, 0, 0))
     alone.focused = how != "focus"
     if how == "teleport":

@@ -47,7 +47,7 @@ def test_a_teleport_puts_the_head_above_the_marker_in_the_dark(alone, moving):
     ((position, dark),) = arrivals
     assert position == pytest.approx(marker)
     assert (dark > 0.85, darkness(), world.find("teleport arc").visible) == (True, 0, False)
-    assert head_of(alone) == pytest.approx(marker + (0, 1.6, 0))
+    assert head_of(alone) == pytest.approx(marker + rg.Vec3(0, 1.6, 0))
     assert alone.app.input.head.position == (1, 1.6, 0)
 
 

@@ -48,7 +48,7 @@ def test_a_tip_presses_at_five_millimetres_and_lets_go_two_back(alone, hand, but
     hover_tip(alone, hand, FACE)
     assert Hovered in button
     for depth, count in ((0.0045, 0), (0.0055, 1), (0.0035, 1), (0.0055, 1), (0.0025, 3)):
-        hand.tip = FACE + (0, 0, 0.005 - depth)
+        hand.tip = FACE + rg.Vec3(0, 0, 0.005 - depth)
         alone.step()
         assert names(events) == CLICK[:count]
 
@@ -76,7 +76,7 @@ def test_a_poke_between_two_frames_fires_once_and_not_the_backing_panel(alone, h
 
 def test_a_tip_that_slides_in_from_the_side_presses_nothing(alone, hand, button):
     events = presses_on(button)
-    hover_tip(alone, hand, FACE + (0.2, 0, 0), gap=-0.003)
+    hover_tip(alone, hand, FACE + rg.Vec3(0.2, 0, 0), gap=-0.003)
     move(alone, hand, (-0.2, 0, -0.001), seconds=0.5)
     move(alone, hand, (0, 0, -0.01))
     assert events == []
@@ -87,7 +87,7 @@ def test_a_push_button_follows_the_tip_to_its_stop_and_springs_back(alone, hand)
     rest = place_of(button)
     hover_tip(alone, hand, FACE)
     for depth, travel in ((0.003, 0.003), (0.007, 0.007), (0.02, 0.01), (0.004, 0.004)):
-        hand.tip = FACE + (0, 0, 0.005 - depth)
+        hand.tip = FACE + rg.Vec3(0, 0, 0.005 - depth)
         alone.step()
         assert (rest.z - place_of(button).z, button[PushButton].depth) == pytest.approx((travel, travel))
     hand.tracked = False
@@ -188,7 +188,7 @@ def test_a_fingertip_scrolls_a_list_of_buttons_and_a_slanting_tap_still_clicks(a
     clicks = []
     rows = [ui.Button(str(index), lambda index=index: clicks.append(index), height=80) for index in range(20)]
     panel(alone, view := ui.ScrollView(*rows, height=400, width=300, gap=0))
-    hover_tip(alone, hand, FACE + (0, 0.02, 0))
+    hover_tip(alone, hand, FACE + rg.Vec3(0, 0.02, 0))
     move(alone, hand, (0, -0.04, -0.05))
     move(alone, hand, (0, 0.04, 0.05))
     assert (clicks, view.offset) == ([2], 0)
@@ -227,7 +227,7 @@ def test_a_fingertip_drags_a_panel_by_its_title(alone, hand):
     hover_tip(alone, hand, "Tools")
     for offset in ((0, 0, -0.04), (0, 0.15, 0), (0, 0, 0.04)):
         move(alone, hand, offset)
-    assert place_of(entity) == pytest.approx(FACE + (0, 0.15, 0), abs=0.002)
+    assert place_of(entity) == pytest.approx(FACE + rg.Vec3(0, 0.15, 0), abs=0.002)
 
 
 def test_a_hand_at_a_grabbable_panel_takes_it_without_a_jump(alone):

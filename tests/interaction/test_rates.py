@@ -22,7 +22,7 @@ def a_throw_that_speeds_up(user):
     grab_at(user, user.right, SPOT)
 
     def swing(share):
-        user.right.position, user.right.squeeze = SPOT + (share**2, 0, 0), float(share < 1)
+        user.right.position, user.right.squeeze = SPOT + rg.Vec3(share**2, 0, 0), float(share < 1)
         user.right.rotation = rg.Quat.from_euler(yaw_deg=90 * share**2)
 
     glide(user, 0.5, swing=swing)
@@ -43,14 +43,14 @@ def a_push_by_stick(user):
 def two_hands_scaling(user):
     box = thing(user, rg.Grabbable(scale_limits=(0.1, 10)))
     grab_at(user, user.left, SPOT - (0.05, 0, 0))
-    grab_at(user, user.right, SPOT + (0.05, 0, 0))
+    grab_at(user, user.right, SPOT + rg.Vec3(0.05, 0, 0))
     move(user, user.right, (0.1, 0.2, 0))
     return *place_of(box), *box[rg.Transform].rotation, box[rg.Transform].scale.x
 
 
 def a_lever(user):
     thing(user, hinge := Hinge((0, 0, 1)), size=(0.6, 0.02, 0.02))
-    grab_at(user, user.right, SPOT + (0.3, 0, 0))
+    grab_at(user, user.right, SPOT + rg.Vec3(0.3, 0, 0))
     move(user, user.right, (-0.4, 0.3, 0))
     return (hinge.value,)
 

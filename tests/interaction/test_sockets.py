@@ -2,6 +2,7 @@ import pytest
 
 import raygrip as rg
 from raygrip.interaction import FliesHome, Held, Socket, Socketed, SocketReject, SocketRelease, SocketTake
+from raygrip.physics import RigidBody
 from tests.support import names, record
 
 from .moves import grab_at, let_go, move, place_of
@@ -23,7 +24,7 @@ def socket(alone):
 
 def bring(user, hand, thing):
     grab_at(user, hand, place_of(thing))
-    move(user, hand, SLOT + (0.05, 0, 0) - place_of(thing))
+    move(user, hand, SLOT + rg.Vec3(0.05, 0, 0) - place_of(thing))
 
 
 def previews(user):
@@ -39,7 +40,7 @@ def test_a_socket_previews_takes_carries_and_releases(alone, hand, key, socket):
     assert (previews(alone), socket[Socket].item, key[Socketed].socket) == ([], key, socket)
     socket[rg.Transform].position += (0, 0.3, 0)
     alone.step()
-    assert place_of(key) == SLOT + (0, 0.3, 0)
+    assert place_of(key) == SLOT + rg.Vec3(0, 0.3, 0)
     assert key[rg.Transform].rotation == pytest.approx(socket[rg.Transform].rotation)
     grab_at(alone, hand, place_of(key))
     assert (names(events), socket[Socket].item) == (["SocketTake", "SocketRelease"], None)
@@ -62,7 +63,7 @@ def test_what_does_not_fit_is_rejected_without_a_preview_and_flies_home(alone, k
 
 
 def test_an_overlapping_socket_catches_nothing_as_a_hand_takes_or_passes_the_item(alone, key, socket):
-    second = alone.app.spawn(Socket(), rg.Transform(SLOT + (0.02, 0, 0)))
+    second = alone.app.spawn(Socket(), rg.Transform(SLOT + rg.Vec3(0.02, 0, 0)))
     key.insert(Socketed(socket), FliesHome())
     events = record(second, *EVENTS)
     grab_at(alone, alone.right, SLOT)
@@ -70,6 +71,16 @@ def test_an_overlapping_socket_catches_nothing_as_a_hand_takes_or_passes_the_ite
     let_go(alone, alone.right)
     alone.step(5)
     assert (Held in key, Socketed in key, events, place_of(key)) == (True, False, [], pytest.approx(SLOT))
+
+
+def test_a_rigid_body_flies_home_too_however_it_was_thrown(alone, key):
+    pytest.importorskip("rapier3d")
+    alone.app.spawn(rg.Mesh.box(0.2), rg.Transform(HOME - (0, 0.125, 0)), RigidBody("fixed"))
+    key.insert(FliesHome(), RigidBody())
+    bring(alone, alone.right, key)
+    let_go(alone, alone.right)
+    alone.wait(1)
+    assert place_of(key) == pytest.approx(HOME, abs=0.005)
 
 
 def test_a_cancel_seats_nothing(alone, key, socket):

@@ -130,4 +130,7 @@ class Simulator(Device):
             x, y = 2 * state.cursor[0] / width - 1, 1 - 2 * state.cursor[1] / height
             turn = Quat.looking((x * fov.right, y * fov.up, -1))
             aim = Pose(self._position, self._head.rotation * turn, valid=True, tracked=True)
-        return Mouse(aim, left, right, self._mouse.take_wheel(), self._pixel_deg())
+        across, up = self._mouse.take_wheel()
+        if self.keys.held & {glfw.KEY_LEFT_SHIFT, glfw.KEY_RIGHT_SHIFT}:  # few mice have a sideways wheel
+            across, up = across + up, 0.0
+        return Mouse(aim, left, right, (across, up), self._pixel_deg())

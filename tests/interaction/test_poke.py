@@ -82,6 +82,24 @@ def test_a_tip_that_slides_in_from_the_side_presses_nothing(alone, hand, button)
     assert events == []
 
 
+def test_a_tip_that_has_only_half_come_out_from_the_rear_presses_nothing(alone, hand, button):
+    events = presses_on(button)
+    hover_tip(alone, hand, FACE, gap=-0.03)
+    move(alone, hand, (0, 0, 0.032))
+    move(alone, hand, (0, 0, -0.01))
+    assert events == []
+
+
+def test_a_panel_on_one_hand_is_poked_by_the_other_and_leaves_its_own_the_ray(alone, hand):
+    clicks = []
+    wrist = alone.app.spawn(
+        ui.Panel(ui.Button("Go", lambda: clicks.append(1))), parent=alone.app.origin.right
+    )
+    wrist[rg.Transform].set_world_pose(hand.tip - (0, 0, 0.03), rg.Quat())
+    tap(alone, alone.left, "Go")
+    assert (clicks, probe_of(alone)) == ([1], Ray)
+
+
 def test_a_push_button_follows_the_tip_to_its_stop_and_springs_back(alone, hand):
     button = push_button(alone)
     rest = place_of(button)

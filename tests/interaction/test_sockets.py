@@ -63,9 +63,9 @@ def test_what_does_not_fit_is_rejected_without_a_preview_and_flies_home(alone, k
 
 
 def test_an_overlapping_socket_catches_nothing_as_a_hand_takes_or_passes_the_item(alone, key, socket):
-    second = alone.app.spawn(Socket(), rg.Transform(SLOT + rg.Vec3(0.02, 0, 0)))
+    alone.app.spawn(Socket(), rg.Transform(SLOT + rg.Vec3(0.02, 0, 0)))
     key.insert(Socketed(socket), FliesHome())
-    events = record(second, *EVENTS)
+    events = record(alone.app, SocketTake, SocketReject)
     grab_at(alone, alone.right, SLOT)
     grab_at(alone, alone.left, SLOT)
     let_go(alone, alone.right)

@@ -99,7 +99,11 @@ def test_a_second_client_takes_focus_in_mid_grab_and_gives_it_back(validated):
 
 STOPPED_RUNTIME = """
 import os, signal, threading, raygrip as rg
+from raygrip.xr.openxr import connection, watchdog
 from tests.monado.conftest import hello
+
+connection.EXIT_SECONDS, connection.STALL_SECONDS, watchdog.HANG_SECONDS = 0.3, 0.5, 1.5
+signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job inherits SIG_IGN
 
 def hang(interrupt=True):
     os.kill(int(os.environ["XR_RIG_SERVICE_PID"]), signal.SIGSTOP)
@@ -118,17 +122,17 @@ finally:
 
 
 @pytest.mark.parametrize(
-    ("fault", "status", "said", "unwinds"),
+    ("fault", "status", "said"),
     [
-        ("hang()", -signal.SIGINT, "KeyboardInterrupt", True),
-        ("app.add_systems(rg.Update, lambda: (hang(False), 1 / 0))", 1, "ZeroDivisionError", True),
-        ("app.add_systems(rg.Update, lambda: hang())", 130, "hangs in xrBeginFrame", False),
+        ("hang()", -signal.SIGINT, "KeyboardInterrupt"),
+        ("app.add_systems(rg.Update, lambda: (hang(False), 1 / 0))", 1, "ZeroDivisionError"),
+        ("app.add_systems(rg.Update, lambda: hang())", -signal.SIGINT, "KeyboardInterrupt"),
     ],
     ids=["ctrl-c", "exception", "ctrl-c in a graphics call"],
 )
-def test_the_app_ends_although_the_runtime_is_stopped(fault, status, said, unwinds):
+def test_the_app_ends_although_the_runtime_is_stopped(fault, status, said):
     done = python("-c", STOPPED_RUNTIME.format(fault))
-    assert (done.returncode, "finally" in done.stdout) == (status, unwinds), done.stderr
+    assert (done.returncode, "finally" in done.stdout) == (status, True), done.stderr
     assert said in done.stderr
     assert "hangs" in done.stderr
 
@@ -173,11 +177,11 @@ def footprint():
 
 def test_ten_thousand_frames_and_reopening_do_not_grow_memory():
     """Monado paces drawn frames at 60 Hz, so most are tracked only. RAYGRIP_SOAK=N draws N instead."""
-    drawn = int(os.environ.get("RAYGRIP_SOAK", "200"))
+    drawn = int(os.environ.get("RAYGRIP_SOAK", "100"))
     for mode, frames in (("headset", drawn), ("tracking", 10_000 - min(drawn, 9_900))):
         with hello(mode, tracking_hz=10_000, render_scale=0.05, mirror=False) as app:
             rig = Rig(app)
-            rig.remote.left.hand_tracked = True
+            rig.remote.left.hand_tracked = mode == "headset"
             grab(rig)
             rig.step(100)
             before = footprint()

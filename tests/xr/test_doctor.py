@@ -64,3 +64,11 @@ def test_each_fault_gets_its_cure(runtime, monkeypatch, fault, topic, status, cu
     (wrong,) = (finding for finding in survey.survey() if finding.status != "ok")
     assert (wrong.topic, wrong.status) == (topic, status)
     assert cure in wrong.cure
+
+
+@pytest.mark.desktop
+def test_the_simulator_opens_where_pyopenxr_does_not_load(monkeypatch, caplog):
+    monkeypatch.setitem(sys.modules, "xr", None)
+    with rg.App() as app:
+        assert app.step().input.focused
+    assert "opening the simulator. pyopenxr cannot be loaded" in caplog.text

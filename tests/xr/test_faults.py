@@ -241,6 +241,15 @@ def test_an_exception_ends_the_frame_closes_in_order_and_propagates(runtime, sta
     assert [name for name in calls if name in order] == order
 
 
+def test_ctrl_c_is_not_swallowed_by_a_loss_that_it_causes(runtime, start):
+    """The signal breaks off Monado's message to its service, which then counts the session as lost."""
+    app = start()
+    app._paint = MagicMock(side_effect=KeyboardInterrupt)
+    runtime.answers = dict.fromkeys(("xrReleaseSwapchainImage", "xrEndFrame"), Result.ERROR_SESSION_LOST)
+    with pytest.raises(KeyboardInterrupt):
+        app.step()
+
+
 @pytest.fixture
 def hang(runtime, monkeypatch):
     """Makes a function block until the event that this returns is set."""

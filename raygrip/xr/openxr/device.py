@@ -5,6 +5,7 @@ from __future__ import annotations
 import contextlib
 import logging
 import math
+import sys
 import time
 from collections.abc import Iterator
 from concurrent.futures import Future
@@ -182,9 +183,16 @@ class Headset(Device):
 
     @contextlib.contextmanager
     def _surviving_loss(self) -> Iterator[None]:
+        outer = sys.exception()
         try:
             yield
         except CallError as error:
+            # Ending a frame after Ctrl-C or the app's own exception may fail too, and must not hide that.
+            first = error.__context__
+            while isinstance(first, CallError):
+                first = first.__context__
+            if first is not None and first is not outer:
+                raise first from first.__cause__
             if error.code not in (*_SESSION_LOSSES, *_RUNTIME_LOSSES):
                 raise
             self._say("the headset was lost. The app goes on, and reconnects when it is back.")

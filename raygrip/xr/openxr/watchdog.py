@@ -53,7 +53,7 @@ class Watchdog:
 
     def _watch(self) -> None:
         interrupted = None
-        with self._signals:
+        with self._signals, contextlib.suppress(ConnectionError):
             while True:
                 received = b""
                 with contextlib.suppress(TimeoutError):

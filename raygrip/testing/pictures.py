@@ -5,6 +5,8 @@ from __future__ import annotations
 import os
 from pathlib import Path
 
+import numpy as np
+
 from raygrip.scene import Bitmap
 from raygrip.xr.device import Pixels
 

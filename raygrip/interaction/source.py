@@ -48,6 +48,8 @@ class Source:
 
     def drive(self, entity: Entity, given: Input, seconds: float, feel: Feel, access: Access) -> None:
         pointer, grip = entity[Pointer], entity.get(Grip)
+        if given.recentered:
+            self._aim_help.reset()  # or the smoothed ray would sweep after the jump
         reading = self._read(entity, given, seconds, feel)
         if not given.focused or self.suspended or self._is_unused(access):
             self._switch_off(pointer)

@@ -1,10 +1,13 @@
 """Derives edges from a button's value. Runtimes' own edges go wrong around a change of focus."""
 
+from dataclasses import replace
 from typing import Any
 
 from raygrip.feel import Feel
 
-from .input import BUTTONS, ButtonState, Hand, Input, Mouse
+from .input import BUTTONS, SIDES, ButtonState, Hand, Input, Mouse
+
+DIRECTIONS = ("stick_up", "stick_down", "stick_left", "stick_right")
 
 
 class ButtonTracker:
@@ -12,17 +15,43 @@ class ButtonTracker:
         self._held = False
         self._armed = False
 
-    def update(self, value: float | None, feel: Feel) -> ButtonState:
+    def update(self, value: float | None, feel: Feel, stick: bool = False) -> ButtonState:
         """`None` means that it cannot be read. It must then be let go before it can be pressed again."""
         was_held = self._held
         if value is None:
             self._held = self._armed = False
             return ButtonState(released=was_held, cancelled=was_held)
-        if value < feel.button_off or value == 0:
+        off, on = (feel.stick_off, feel.stick_on) if stick else (feel.button_off, feel.button_on)
+        if value < off or value == 0:
             self._held, self._armed = False, True
-        elif value >= feel.button_on:
+        elif value >= on:
             self._held = self._armed
         return ButtonState(value, self._held, self._held and not was_held, was_held and not self._held)
+
+
+class StickEdges:
+    """Fills in each stick's four directions, which follow from the stick alone whatever the device."""
+
+    def __init__(self) -> None:
+        self._trackers = {side: {name: ButtonTracker() for name in DIRECTIONS} for side in SIDES}
+        self._resting = dict.fromkeys(SIDES, False)
+
+    def add_to(self, given: Input, feel: Feel) -> Input:
+        changed: dict[str, Any] = {}
+        for side in SIDES:
+            hand = given.hand(side)
+            resting = given.focused and hand.stick == (0, 0)
+            if not (resting and self._resting[side]):  # most frames have nothing to add
+                x, y = hand.stick
+                states: dict[str, Any] = {
+                    name: tracker.update(max(0.0, value) if given.focused else None, feel, stick=True)
+                    for (name, tracker), value in zip(
+                        self._trackers[side].items(), (y, -y, -x, x), strict=True
+                    )
+                }
+                changed[side] = replace(hand, **states)
+            self._resting[side] = resting
+        return replace(given, **changed) if changed else given
 
 
 def let_go(last: Input) -> Input:
@@ -34,8 +63,8 @@ def let_go(last: Input) -> Input:
 
     return Input(
         last.time_ns,
-        left=Hand(**cancel(last.left, *BUTTONS)),
-        right=Hand(**cancel(last.right, *BUTTONS)),
+        left=Hand(**cancel(last.left, *BUTTONS, *DIRECTIONS)),
+        right=Hand(**cancel(last.right, *BUTTONS, *DIRECTIONS)),
         mouse=Mouse(**cancel(last.mouse, "left", "right")),
         present=last.present,
         connected=last.connected,

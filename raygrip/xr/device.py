@@ -17,6 +17,7 @@ from .input import Input, Pose, Side
 from .keyboard import WindowKeys
 
 Pixels: TypeAlias = NDArray[np.uint8]
+Controls: TypeAlias = tuple[tuple[str, str], ...]
 Size: TypeAlias = tuple[int, int]
 
 DESKTOP_SIZE: Size = (1280, 720)
@@ -89,8 +90,10 @@ class Device(ABC):
     finished = False
     """The user asked to end the app, by closing the window or from the runtime's menu."""
 
-    controls: tuple[tuple[str, str], ...] = ()
+    controls: Controls = ()
     """Keys and what they do, to be shown to the user."""
+
+    shows_frame_times = False
 
     draws = True
 

@@ -82,6 +82,11 @@ class Hand:
     trackpad: tuple[float, float] = (0.0, 0.0)
     """Like `stick`, which it also drives on a controller that has no stick."""
     trackpad_click: ButtonState = ButtonState()
+    stick_up: ButtonState = ButtonState()
+    """The stick as four buttons, which are held from `Feel.stick_on` down to `Feel.stick_off`."""
+    stick_down: ButtonState = ButtonState()
+    stick_left: ButtonState = ButtonState()
+    stick_right: ButtonState = ButtonState()
 
 
 @dataclass(frozen=True, slots=True)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import deque
 from typing import TYPE_CHECKING, Any, Protocol
 
 from .input import Keystroke
@@ -46,8 +47,9 @@ class WindowKeys:
         self.held: set[int] = set()
         self._window, self._glfw = window, window.glfw
         self._names = {getattr(self._glfw, f"KEY_{name.upper()}"): name for name in NAMED_KEYS}
-        self._names |= {self._glfw.KEY_KP_ENTER: "enter", self._glfw.KEY_F1: "f1"}
+        self._names |= {self._glfw.KEY_KP_ENTER: "enter"}
         self._typed: list[Keystroke] = []
+        self._tapped: deque[int] = deque(maxlen=64)  # bounded, as only the simulator takes them
         self._glfw.set_key_callback(window.handle, self._on_key)
         self._glfw.set_char_callback(window.handle, self._on_character)
 
@@ -68,6 +70,10 @@ class WindowKeys:
             Keystroke("paste", self.clipboard) if stroke.key == "paste" else stroke for stroke in typed
         )
 
+    def take_tapped(self) -> list[int]:
+        """The keys that went down since the last call, also those that are up again."""
+        return [self._tapped.popleft() for _ in range(len(self._tapped))]
+
     def _on_character(self, _: Any, codepoint: int) -> None:
         self._typed.append(Keystroke(text=chr(codepoint)))
 
@@ -80,6 +86,8 @@ class WindowKeys:
         control = bool(modifiers & (glfw.MOD_CONTROL | glfw.MOD_SUPER)) and not modifiers & glfw.MOD_ALT
         if not control:
             self.held.add(key)
+            if action == glfw.PRESS:
+                self._tapped.append(key)
         if key in self._names:
             self._typed.append(
                 Keystroke(self._names[key], shift=bool(modifiers & glfw.MOD_SHIFT), control=control)

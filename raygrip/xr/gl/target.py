@@ -51,8 +51,8 @@ class Target:
         GL.glDeleteRenderbuffers(1, [self._color])
 
 
-def copy_to_window(view: View, window: Size) -> None:
-    """Fill the window with the middle of the view's picture."""
+def copy_to_window(view: View, window: Size, left: int = 0) -> None:
+    """Fill the window, or a part of this size from `left` on, with the middle of the view's picture."""
     width, height = view.size
     scale = min(width / window[0], height / window[1])
     x, y = round((width - window[0] * scale) / 2), round((height - window[1] * scale) / 2)
@@ -61,4 +61,6 @@ def copy_to_window(view: View, window: Size) -> None:
     GL.glBindFramebuffer(GL.GL_READ_FRAMEBUFFER, view.framebuffer)
     GL.glBindFramebuffer(GL.GL_DRAW_FRAMEBUFFER, 0)
     smoothing = GL.GL_NEAREST if view.size == window else GL.GL_LINEAR
-    GL.glBlitFramebuffer(x, y, width - x, height - y, 0, 0, *window, GL.GL_COLOR_BUFFER_BIT, smoothing)
+    GL.glBlitFramebuffer(
+        x, y, width - x, height - y, left, 0, left + window[0], window[1], GL.GL_COLOR_BUFFER_BIT, smoothing
+    )

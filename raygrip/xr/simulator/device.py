@@ -1,81 +1,111 @@
-"""The simulator: keys move the head, and the mouse is a ray from it."""
+"""The simulator: keys move the head, and the mouse is a ray from it or moves the hands."""
 
 from __future__ import annotations
 
-import math
 import time
+from collections.abc import Set
 
 from raygrip.feel import Feel
 from raygrip.scene import Quat, Vec3
 
 from ..buttons import ButtonTracker
-from ..device import DESKTOP_SIZE, EYE_HEIGHT, Context, Device, Fov, Paint, Size
+from ..device import DESKTOP_SIZE, EYE_HEIGHT, Context, Controls, Device, Paint, Size
 from ..gl.window import Window
-from ..input import Input, Mouse, Pose, Side
+from ..input import SIDES, Input, Mouse, Pose, Side
 from ..keyboard import WindowKeys
-from .mouse import WindowMouse
+from .hands import SimulatedHands
+from .mouse import MouseState, WindowMouse
+from .screen import Screen
 
 WALK_SPEED = 1.4
 TURN_SPEED_DEG = 90.0
 SHORTEST_FRAME = 1 / 240
 """Some drivers ignore vsync."""
+MINIMISED_FRAME = 0.1
 
-CONTROLS = (
+_CHOICES: dict[str, tuple[Side, ...]] = {"0": (), "1": ("left",), "2": ("right",), "3": SIDES}
+_NAMED = (
+    *"0123ABCDEGHIJKLMQRSTVWXZ",
+    "F1",
+    "F2",
+    "F3",
+    "F4",
+    "F5",
+    "LEFT",
+    "RIGHT",
+    "UP",
+    "DOWN",
+    "LEFT_SHIFT",
+)
+
+_RAY_CONTROLS = (
     ("Left click", "press"),
     ("Right drag", "grab"),
-    ("Wheel", "push, pull"),
-    ("W A S D  Q E", "move"),
+    ("Wheel", "scroll, push"),
+    ("1 2 3", "hands"),
+)
+_HAND_CONTROLS = (
+    ("Mouse, wheel", "move"),
+    ("Hold R", "turn"),
+    ("Hold M", "mirror"),
+    ("Left click, T", "trigger"),
+    ("Right click, G", "squeeze"),
+    ("I J K L", "stick"),
+    ("Z X C V B", "buttons"),
+    ("H", "bare"),
+    ("1 2 3 0", "left, right, both, ray"),
+)
+_OTHER_CONTROLS = (
+    ("W A S D  Q E", "walk"),
     ("Arrows, middle drag", "look"),
+    ("F2", "stereo"),
+    ("F3", "times"),
+    ("F4", "tracking"),
+    ("F5", "focus"),
     ("F1", "hide"),
 )
 
 
 class Simulator(Device):
     def __init__(self, title: str) -> None:
-        self.controls = CONTROLS
         self._window = Window(title, DESKTOP_SIZE, vsync=True)
-        self._mouse = WindowMouse(self._window)
         self.keys: WindowKeys = WindowKeys(self._window)
-        self._position = Vec3(0, EYE_HEIGHT, 0)
+        self._mouse, self._screen = WindowMouse(self._window), Screen(self._window)
+        self._hands = SimulatedHands()
+        self._key_names = {getattr(self._window.glfw, f"KEY_{name}"): name for name in _NAMED}
+        self._key_names[self._window.glfw.KEY_RIGHT_SHIFT] = "LEFT_SHIFT"
+        self._head = Pose(Vec3(0, EYE_HEIGHT, 0), valid=True, tracked=True)
         self._yaw_deg = self._pitch_deg = 0.0
-        self._head = Pose()
+        self._cursor: tuple[float, float] | None = None
+        self._shows_help = self._focused = self._mouse_tracked = True
         self._left, self._right = ButtonTracker(), ButtonTracker()
-        self._left.update(0, Feel())  # the first click may come before the first frame
-        self._right.update(0, Feel())
+        for button in (self._left, self._right):
+            button.update(0, Feel())  # the first click may come before the first frame
         self._opened = self._polled = time.perf_counter_ns()
-        from ..gl.target import Target
-
-        self._target = Target(DESKTOP_SIZE)
 
     def poll(self, feel: Feel) -> Input:
-        glfw = self._window.glfw
         if all(self._window.size):
             time.sleep(max(0, SHORTEST_FRAME - (time.perf_counter_ns() - self._polled) / 1e9))
-            glfw.poll_events()
         else:
-            glfw.wait_events_timeout(0.1)
+            time.sleep(MINIMISED_FRAME)
+        self._window.glfw.poll_events()
         before, self._polled = self._polled, time.perf_counter_ns()
         self.finished = self._window.close_requested
-        typed = self.keys.take()
-        if sum(stroke.key == "f1" for stroke in typed) % 2:
-            self.controls = () if self.controls else CONTROLS
-        self._move_head(min((self._polled - before) / 1e9, 0.25))
-        return Input(self._polled - self._opened, True, self._head, mouse=self._read_mouse(feel), typed=typed)
+        keys = self._take_keys()
+        self._move_head(keys, min((self._polled - before) / 1e9, 0.25))
+        state, wheel, typed = self._mouse.take_mouse(), self._mouse.take_wheel(), self.keys.take()
+        self._move_hands(state, wheel[1], keys)
+        self.controls = self._controls()
+
+        head = self._head if self._focused and not state.cancelled else None
+        left, right = (self._hands.read(side, head, self._clicked(state), keys, feel) for side in SIDES)
+        sideways = "LEFT_SHIFT" in keys  # few mice have a sideways wheel
+        mouse = self._read_mouse(state, (sum(wheel), 0.0) if sideways else wheel, feel)
+        typed = typed if self._focused else ()
+        return Input(self._polled - self._opened, self._focused, self._head, left, right, mouse, typed)
 
     def draw(self, paint: Paint) -> None:
-        from ..gl.target import Target, copy_to_window
-
-        size = self._window.size
-        if not all(size):
-            return
-        self._window.make_current()
-        if self._target.size != size:
-            self._target.delete()
-            self._target = Target(size)
-        view = self._target.view(self._head, Fov.of_window(size))
-        paint([view])
-        copy_to_window(view, size)
-        self._window.swap()
+        self._screen.draw(self._head, paint)
 
     def vibrate(self, side: Side, amplitude: float, seconds: float) -> None:
         pass
@@ -87,50 +117,77 @@ class Simulator(Device):
         return self._window
 
     def _picture_size(self) -> Size:
-        return self._target.size
+        return self._window.size if all(self._window.size) else DESKTOP_SIZE
 
-    def _view(self) -> tuple[Size, Fov]:
-        """The size in the units of the cursor, which on some screens are not real pixels."""
-        width, height = (max(1, side) for side in self._window.glfw.get_window_size(self._window.handle))
-        return (width, height), Fov.of_window((width, height))
+    def _take_keys(self) -> set[str]:
+        """Act on taps, and return the keys that count as down. A quick tap does, for one frame."""
+        tapped = [self._key_names.get(key, "") for key in self.keys.take_tapped()]
+        for key in tapped:
+            self._shows_help ^= key == "F1"
+            self._screen.stereo ^= key == "F2"
+            self.shows_frame_times ^= key == "F3"
+            self._focused ^= key == "F5"
+            if key == "F4":
+                self._hands.toggle_tracking()
+                self._mouse_tracked ^= not self._hands.chosen
+            elif self.keys_captured:
+                continue
+            elif key in _CHOICES:
+                self._hands.choose(_CHOICES[key])
+                self._cursor = None  # what the mouse did before that was not meant for these hands
+            else:
+                self._hands.tap(key)
+        return (
+            set()
+            if self.keys_captured
+            else {*tapped, *(self._key_names.get(key, "") for key in self.keys.held)}
+        )
 
-    def _pixel_deg(self) -> float:
-        (_, height), fov = self._view()
-        return math.degrees(2 * fov.up / height)
+    def _controls(self) -> Controls:
+        """What is wrong on purpose is shown even with the help hidden, or it would look like a fault."""
+        tracked = self._hands.tracked if self._hands.chosen else self._mouse_tracked
+        faults = (("F4", "TRACKING IS LOST"),) * (not tracked) + (("F5", "FOCUS IS LOST"),) * (
+            not self._focused
+        )
+        usual = (_HAND_CONTROLS if self._hands.chosen else _RAY_CONTROLS) + _OTHER_CONTROLS
+        return faults + usual * self._shows_help
 
-    def _move_head(self, seconds: float) -> None:
-        glfw, keys = self._window.glfw, set() if self.keys_captured else self.keys.held
-
-        def axis(negative: int, positive: int) -> int:
+    def _move_head(self, keys: Set[str], seconds: float) -> None:
+        def axis(negative: str, positive: str) -> int:
             return (positive in keys) - (negative in keys)
 
-        x, y = (pixels * self._pixel_deg() for pixels in self._mouse.take_middle_drag())
-        self._yaw_deg += axis(glfw.KEY_RIGHT, glfw.KEY_LEFT) * TURN_SPEED_DEG * seconds - x
-        self._pitch_deg += axis(glfw.KEY_DOWN, glfw.KEY_UP) * TURN_SPEED_DEG * seconds - y
+        x, y = (pixels * self._screen.pixel_deg for pixels in self._mouse.take_middle_drag())
+        self._yaw_deg += axis("RIGHT", "LEFT") * TURN_SPEED_DEG * seconds - x
+        self._pitch_deg += axis("DOWN", "UP") * TURN_SPEED_DEG * seconds - y
         self._pitch_deg = max(-89.0, min(89.0, self._pitch_deg))
-        step = Vec3(axis(glfw.KEY_A, glfw.KEY_D), axis(glfw.KEY_Q, glfw.KEY_E), axis(glfw.KEY_W, glfw.KEY_S))
+        position, step = self._head.position, Vec3(axis("A", "D"), axis("Q", "E"), axis("W", "S"))
         if step.length:
-            speed = WALK_SPEED * (3 if keys & {glfw.KEY_LEFT_SHIFT, glfw.KEY_RIGHT_SHIFT} else 1)
-            self._position += Quat.from_euler(yaw_deg=self._yaw_deg) * step.normalized() * (speed * seconds)
-        rotation = Quat.from_euler(yaw_deg=self._yaw_deg, pitch_deg=self._pitch_deg)
-        self._head = Pose(self._position, rotation, valid=True, tracked=True)
-
-    def _read_mouse(self, feel: Feel) -> Mouse:
-        glfw, state = self._window.glfw, self._mouse.take_mouse()
-        left, right = (
-            tracker.update(None if state.cancelled else float(button in state.buttons), feel)
-            for tracker, button in (
-                (self._left, glfw.MOUSE_BUTTON_LEFT),
-                (self._right, glfw.MOUSE_BUTTON_RIGHT),
-            )
+            speed = WALK_SPEED * (3 if "LEFT_SHIFT" in keys else 1)
+            position += Quat.from_euler(yaw_deg=self._yaw_deg) * step.normalized() * (speed * seconds)
+        self._head = Pose(
+            position, Quat.from_euler(yaw_deg=self._yaw_deg, pitch_deg=self._pitch_deg), True, True
         )
-        aim = Pose()
-        if state.cursor is not None:
-            (width, height), fov = self._view()
-            x, y = 2 * state.cursor[0] / width - 1, 1 - 2 * state.cursor[1] / height
-            turn = Quat.looking((x * fov.right, y * fov.up, -1))
-            aim = Pose(self._position, self._head.rotation * turn, valid=True, tracked=True)
-        across, up = self._mouse.take_wheel()
-        if self.keys.held & {glfw.KEY_LEFT_SHIFT, glfw.KEY_RIGHT_SHIFT}:  # few mice have a sideways wheel
-            across, up = across + up, 0.0
-        return Mouse(aim, left, right, (across, up), self._pixel_deg())
+
+    def _move_hands(self, state: MouseState, notches: float, keys: Set[str]) -> None:
+        before, self._cursor = self._cursor, state.cursor
+        right = down = 0.0
+        if before and state.cursor and self._window.glfw.MOUSE_BUTTON_MIDDLE not in state.buttons:
+            right, down = (
+                (new - old) * self._screen.pixel_deg for new, old in zip(state.cursor, before, strict=True)
+            )
+        self._hands.move(right, down, notches, keys)
+
+    def _clicked(self, state: MouseState) -> set[str]:
+        glfw = self._window.glfw
+        buttons = {"trigger": glfw.MOUSE_BUTTON_LEFT, "squeeze": glfw.MOUSE_BUTTON_RIGHT}
+        return {name for name, button in buttons.items() if button in state.buttons}
+
+    def _read_mouse(self, state: MouseState, wheel: tuple[float, float], feel: Feel) -> Mouse:
+        is_ray, clicked = self._focused and not self._hands.chosen, self._clicked(state)
+        left, right = (
+            button.update(float(name in clicked) if is_ray and not state.cancelled else None, feel)
+            for button, name in ((self._left, "trigger"), (self._right, "squeeze"))
+        )
+        if not (is_ray and self._mouse_tracked and state.cursor):
+            return Mouse(Pose(), left, right)
+        return Mouse(self._screen.aim(self._head, state.cursor), left, right, wheel, self._screen.pixel_deg)

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from .app import App, Frame
+    from .audio import Sound
     from .ecs import (
         Commands,
         Entity,
@@ -22,7 +23,22 @@ if TYPE_CHECKING:
         World,
     )
     from .feel import Feel
-    from .interaction import Drop, Grab, Grabbable, Use
+    from .interaction import (
+        Access,
+        Dial,
+        Drop,
+        FliesHome,
+        Grab,
+        Grabbable,
+        Hinge,
+        Locomotion,
+        PushButton,
+        Slide,
+        Socket,
+        Teleportable,
+        Use,
+    )
+    from .physics import RigidBody
     from .picking import (
         Cancel,
         Click,
@@ -51,9 +67,10 @@ if TYPE_CHECKING:
         Vec3,
         VecLike,
     )
-    from .xr import DeviceError, Haptics, Input
+    from .xr import DeviceError, Haptics, HeadsetOptions, Input
 
 __all__ = [
+    "Access",
     "App",
     "Cancel",
     "Click",
@@ -61,6 +78,7 @@ __all__ = [
     "ColorLike",
     "Commands",
     "DeviceError",
+    "Dial",
     "Drag",
     "DragEnd",
     "DragStart",
@@ -70,14 +88,18 @@ __all__ = [
     "Environment",
     "Feel",
     "FixedUpdate",
+    "FliesHome",
     "Frame",
     "GlobalTransform",
     "Grab",
     "Grabbable",
     "Haptics",
+    "HeadsetOptions",
+    "Hinge",
     "Hit",
     "Input",
     "Leave",
+    "Locomotion",
     "Material",
     "Mesh",
     "Mut",
@@ -86,13 +108,19 @@ __all__ = [
     "Over",
     "Pickable",
     "Press",
+    "PushButton",
     "Quat",
     "QuatLike",
     "Query",
     "Release",
     "Res",
     "ResMut",
+    "RigidBody",
+    "Slide",
+    "Socket",
+    "Sound",
     "Startup",
+    "Teleportable",
     "Time",
     "Transform",
     "Update",
@@ -105,8 +133,19 @@ __all__ = [
 ]
 
 # Lowest first, so that a name loads no more than its own area needs.
-_AREAS = ("feel", "ecs", "scene", "xr", "picking", "interaction", "app")
-_SUBPACKAGES = ("ecs", "interaction", "picking", "scene", "testing", "ui", "xr")
+_AREAS = ("feel", "ecs", "scene", "xr", "audio", "picking", "interaction", "physics", "app")
+_SUBPACKAGES = (
+    "audio",
+    "ecs",
+    "interaction",
+    "physics",
+    "picking",
+    "recording",
+    "scene",
+    "testing",
+    "ui",
+    "xr",
+)
 
 if not TYPE_CHECKING:  # or a type checker would accept any name
 

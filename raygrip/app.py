@@ -15,20 +15,27 @@ from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal, Self
 
+from numpy.typing import ArrayLike
+
 from raygrip import checks, launch
+from raygrip.audio import Audio, AudioPlugin
 from raygrip.ecs import Entity, First, Observer, PreUpdate, Time, World, WorldError
 from raygrip.ecs.groups import Member
 from raygrip.feel import Feel
 from raygrip.interaction import Pointers
-from raygrip.interaction.help import HelpBar
 from raygrip.interaction.plugin import InteractionPlugin
+from raygrip.overlays import FrameTimes, HelpBar
 from raygrip.picking import Backends, Hit, Ray
 from raygrip.picking.shapes import ShapeBackend
+from raygrip.recording import Recorder
+from raygrip.recording.recorder import Recorders
+from raygrip.recording.replay import Replay, Tape
 from raygrip.scene import Environment, Transform, VecLike
-from raygrip.xr import Haptics, HeadsetOptions, Input, Keyboard, Origin, Pose, Side
-from raygrip.xr.buttons import let_go
+from raygrip.xr import DeviceError, Haptics, HeadsetOptions, Input, Keyboard, Origin, Pose, Side
+from raygrip.xr.buttons import StickEdges, let_go
 from raygrip.xr.choice import open_device, resolve_mode
 from raygrip.xr.device import Device, Pixels, View
+from raygrip.xr.scripted import ScriptedDevice
 
 if TYPE_CHECKING:
     from raygrip.render.renderer import Renderer
@@ -74,12 +81,15 @@ class App:
         self.world = World()
         self.world.insert_resource(Environment())
         self.world.add_plugin(InteractionPlugin())
-        self._help = HelpBar(self.world)
+        self.world.add_plugin(AudioPlugin(listener=self.origin.head))
+        self._recorders = self.world.insert_resource(Recorders(self.world))
+        self._help, self._frame_times = HelpBar(self.world), FrameTimes(self.world)
         self._device: Device | None = None
         self._renderer: Renderer | None = None
         self._opened = contextlib.ExitStack()
         self._options = launch.Options()
         self._frames = 0
+        self._stick_edges = StickEdges()
         self._quitting = self._in_frame = self._closing = False
 
     @property
@@ -89,6 +99,10 @@ class App:
     @property
     def origin(self) -> Origin:
         return self.world.resource(Origin)
+
+    @property
+    def audio(self) -> Audio:
+        return self.world.resource(Audio)
 
     @property
     def input(self) -> Input:
@@ -122,10 +136,22 @@ class App:
         """What the ray hits, lazily and front to back, with every change made so far."""
         return self.world.resource(Backends).cast(Ray(origin, direction, length))
 
-    def run(self) -> None:
-        """Run until the app quits or its window is closed, then close it."""
+    def record(self, path: str | PathLike[str], *, overwrite: bool = False) -> Recorder:
+        """Write the input of every frame from the next on to an MCAP file, until it or the app is closed."""
+        return self._recorders.start(path, overwrite, self.title)
+
+    def mark(self, text: str) -> None:
+        """Put a marker into the recordings in progress, if there are any."""
+        self._recorders.mark(text)
+
+    def log(self, name: str, value: ArrayLike | str) -> None:
+        """Put a number, an array or a string into the recordings in progress, if there are any."""
+        self._recorders.log(name, value)
+
+    def run(self, *, replay: str | PathLike[str] | None = None) -> None:
+        """Run until the app quits, its window is closed or the recording ends, then close it."""
         with self:
-            for _ in self.frames():
+            for _ in self.frames(replay=replay):
                 pass
 
     async def run_async(self) -> None:
@@ -134,8 +160,15 @@ class App:
             for _ in self.frames():
                 await asyncio.sleep(0)
 
-    def frames(self) -> Iterator[Frame]:
-        """Run as a loop of your own. What its body changes is drawn in the same frame."""
+    def frames(self, *, replay: str | PathLike[str] | None = None) -> Iterator[Frame]:
+        """Run as a loop of your own. What its body changes is drawn in the same frame.
+
+        With `replay` the input is a recording's: in a window at its own pace, or headless without waiting.
+        """
+        if replay is not None:
+            if self._device is not None:
+                raise DeviceError("The app is running already, and cannot begin a replay. Close it first.")
+            self._open(replay=replay)
         self._quitting = False
         while not self._quitting:
             yield self._update()
@@ -158,7 +191,8 @@ class App:
             self._closing = True
             return
         self._closing = False
-        with self._opened:
+        with contextlib.ExitStack() as closing, self._opened:
+            closing.callback(self._recorders.stop)  # last, so that it has what closing leads to
             if self._device is not None and self._frames:
                 self._opened.callback(self._cancel_input)
             path, self._options.screenshot = self._options.screenshot, None
@@ -198,25 +232,37 @@ class App:
             Image.fromarray(pixels).convert("RGB").save(path)
         return pixels
 
-    def _open(self, device: Device | None = None) -> Device:
+    def _open(self, device: Device | None = None, replay: str | PathLike[str] | None = None) -> Device:
         """Open the device of the mode, or take this one, unless one is open."""
         if self._device is not None:
             return self._device
         with contextlib.ExitStack() as warmed:
+            silent = isinstance(device, ScriptedDevice)
             if device is None:
                 options = replace(launch.options)
                 mode = resolve_mode(options.mode or self.mode)
+                silent, replay = mode == "headless", replay or options.replay
+                tape = None if replay is None else Tape(replay)
+                if tape and not silent:
+                    mode = "simulator"
                 if mode != "headless":
                     self._warm_up(warmed)  # first, as a runtime expects frames from an open session
                 device, self._options = open_device(mode, self.title, self._headset), options
+                device = Replay(tape, device) if tape else device
             elif device.draws:
                 self._warm_up(warmed)
             self._opened.push(warmed.pop_all())
-        self._device, self._frames = device, 0
+        self._device, self._frames, self._stick_edges = device, 0, StickEdges()
         self.world.resource(Keyboard)._holder = device.keys
         self._opened.callback(self._forget_device)
         self._opened.callback(device.close)
+        self._opened.callback(self.audio._close)
+        if silent:
+            self.audio._go_without_device()
         atexit.register(self.close)  # glfw ends at exit, and must not do so under a live session
+        if (path := self._options.record) is not None:
+            launch.options.record = None  # or a second run would overwrite the first
+            self.record(path, overwrite=self._options.overwrite)
         return device
 
     def _cancel_input(self) -> None:
@@ -234,6 +280,7 @@ class App:
         self._device = self._renderer = self.world.resource(Keyboard)._holder = None
         self._options = launch.Options()
         self._help.show(())
+        self._frame_times.show(False)
         atexit.unregister(self.close)
 
     def _warm_up(self, undo: contextlib.ExitStack) -> None:
@@ -253,12 +300,13 @@ class App:
             raise WorldError("A frame cannot begin inside a frame. Step from outside systems and callbacks.")
         device, world = self._open(), self.world
         device.keys_captured = world.resource(Keyboard).captured
-        given = device.poll(self.feel)
+        given = self._stick_edges.add_to(device.poll(self.feel), self.feel)
         if not given.host_time_ns:  # only a headset knows better than now
             given = replace(given, host_time_ns=time.perf_counter_ns())
         delta_ns = given.time_ns - self.input.time_ns if self._frames else FIRST_DELTA_NS
         world.insert_resource(given)
         self._help.show(device.controls)
+        self._frame_times.show(device.shows_frame_times)
         self._frames += 1
         self._quitting |= device.finished or self._frames == self._options.frames
         self._in_frame = True
@@ -281,7 +329,8 @@ class App:
             from raygrip.render.renderer import Renderer
 
             self._renderer = Renderer(self.world)
-        self._renderer.paint(views)
+        with self._frame_times.drawing():
+            self._renderer.paint(views)
 
 
 def check_image_path(path: Path) -> None:

@@ -7,12 +7,15 @@ import itertools
 import os
 import runpy
 import sys
+import warnings
 from collections.abc import Sequence
 from pathlib import Path
 
 from raygrip import launch
 from raygrip.app import check_image_path
 from raygrip.doctor import doctor
+from raygrip.recording import RecordingWarning, export
+from raygrip.recording.replay import Tape
 from raygrip.xr import DeviceError, NoDisplayError
 from raygrip.xr.choice import resolve_mode
 from raygrip.xr.gl.libraries import has_display
@@ -26,11 +29,16 @@ def main(arguments: Sequence[str] | None = None) -> int:
             return doctor(parsed.json)
         except KeyboardInterrupt:
             return 130
+    if parsed.command == "export":
+        return _export(parsed.recording, parsed.output, parsed.overwrite)
     try:
+        _check_recordings(parsed.record, parsed.overwrite, parsed.replay)
         resolve_mode(parsed.mode or "auto")
-    except ValueError as error:
+    except (ValueError, OSError) as error:
         parser.error(str(error))
-    launch.options = launch.Options(parsed.mode, parsed.frames, parsed.screenshot)
+    launch.options = launch.Options(
+        parsed.mode, parsed.frames, parsed.screenshot, parsed.record, parsed.overwrite, parsed.replay
+    )
     try:
         if parsed.command == "demo":
             _demo(launch.options)
@@ -73,6 +81,9 @@ def _parser() -> argparse.ArgumentParser:
     )
     shared.add_argument("--frames", type=_frame_count, metavar="N", help="stop after N frames")
     shared.add_argument("--screenshot", type=_image_path, metavar="FILE", help="save the last frame's view")
+    shared.add_argument("--record", type=_absolute, metavar="FILE", help="write the input to an MCAP file")
+    shared.add_argument("--overwrite", action="store_true", help="let --record replace a file")
+    shared.add_argument("--replay", type=_absolute, metavar="FILE", help="take the input from a recording")
     parser = argparse.ArgumentParser(prog="raygrip", description="VR interaction in Python, over OpenXR.")
     commands = parser.add_subparsers(dest="command", required=True)
     commands.add_parser("demo", parents=[shared], help="show a room with a panel and things to grab")
@@ -87,7 +98,39 @@ def _parser() -> argparse.ArgumentParser:
     )
     checkup = commands.add_parser("doctor", help="check whether a headset can be used, and say what to do")
     checkup.add_argument("--json", action="store_true", help="print everything as JSON, for a bug report")
+    table = commands.add_parser("export", help="write a recording as CSV or npz")
+    table.add_argument("recording", type=Path, metavar="RECORDING")
+    table.add_argument("output", type=Path, metavar="FILE", help="ending in .csv or .npz")
+    table.add_argument("--overwrite", action="store_true", help="replace files that exist")
     return parser
+
+
+def _absolute(text: str) -> Path:
+    return Path(text).resolve()  # a script may change the working folder
+
+
+def _check_recordings(record: Path | None, overwrite: bool, replay: Path | None) -> None:
+    if replay is not None:
+        Tape(replay)
+    if record is None:
+        return
+    if record == replay or record.is_dir() or not os.access(record.parent, os.W_OK):
+        raise ValueError(f"{record} cannot be recorded to. Choose another file.")
+    if record.exists() and not overwrite:
+        raise ValueError(f"{record} exists. Choose another name, or add --overwrite.")
+
+
+def _export(recording: Path, output: Path, overwrite: bool) -> int:
+    try:
+        with warnings.catch_warnings(record=True, action="always", category=RecordingWarning) as heard:
+            paths = export(recording, output, overwrite=overwrite)
+    except (ValueError, OSError) as error:
+        print(f"raygrip: {error}{' (--overwrite)' * isinstance(error, FileExistsError)}", file=sys.stderr)
+        return 1
+    for warning in heard:
+        print(f"raygrip: {warning.message}", file=sys.stderr)
+    print("Wrote", " and ".join(map(str, paths)))
+    return 0
 
 
 def _frame_count(text: str) -> int:
@@ -133,13 +176,15 @@ def _demo(options: launch.Options) -> None:
             if mode != "auto":
                 raise
             cause = f" {error}" if has_display() else ""  # one is named, so the user expects a window
-            print(
-                f"raygrip: there is no display, so a scripted tour is played offscreen.{cause}",
-                file=sys.stderr,
-            )
+            what = "the recording" if options.replay else "a scripted tour"
+            print(f"raygrip: there is no display, so {what} is played offscreen.{cause}", file=sys.stderr)
     path = options.screenshot or _unused_path("raygrip-demo")
-    with Driver(build()) as user:
-        for _ in itertools.islice(tour(user), options.frames and options.frames - 1):
+    app = build()
+    if options.record is not None:
+        app.record(options.record, overwrite=options.overwrite)
+    with Driver(app, replay=options.replay) as user:
+        script = iter(lambda: user.replaying, False) if options.replay else tour(user)
+        for _ in itertools.islice(script, options.frames and options.frames - 1):
             user.step()
         user.screenshot(path)
     print(f"Saved a picture to {path}")

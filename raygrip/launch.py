@@ -13,6 +13,9 @@ class Options:
     mode: Mode | None = None
     frames: int | None = None
     screenshot: Path | None = None
+    record: Path | None = None
+    overwrite: bool = False
+    replay: Path | None = None
 
 
 options = Options()

@@ -12,7 +12,7 @@ from typing import Literal
 import raygrip as rg
 from raygrip import interaction as act
 from raygrip import ui
-from raygrip.audio import Audio, AudioPlugin, Sound
+from raygrip.audio import Audio, Sound
 from raygrip.physics import RigidBody
 
 HAS_PHYSICS = importlib.util.find_spec("rapier3d") is not None
@@ -169,7 +169,6 @@ def build() -> rg.App:
     app = rg.App("Playground")
     moving = act.Locomotion(smooth_move=True)
     app.world.add_plugin(moving)
-    app.world.add_plugin(AudioPlugin(listener=app.origin.head))
     say = ui.Label("Grab, poke and pull" if HAS_PHYSICS else "Install the extra physics to throw blocks")
     add_ground(app)
     add_things(app)

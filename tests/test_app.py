@@ -18,7 +18,22 @@ def test_an_app_opens_nothing_and_loads_nothing_heavy_until_it_runs():
     assert python("-c", program).stdout.strip() == "[]"
 
 
-@pytest.mark.parametrize("area", ["", ".ecs", ".scene", ".xr", ".picking", ".ui", ".interaction", ".testing"])
+@pytest.mark.parametrize(
+    "area",
+    [
+        "",
+        ".ecs",
+        ".scene",
+        ".xr",
+        ".picking",
+        ".ui",
+        ".interaction",
+        ".testing",
+        ".audio",
+        ".physics",
+        ".recording",
+    ],
+)
 def test_every_public_name_exists(area):
     module = importlib.import_module(f"raygrip{area}")
     assert [name for name in module.__all__ if not hasattr(module, name)] == []

@@ -30,7 +30,7 @@ GRAPHICS = [
     "libxi6",
     "libxrandr2",
 ]
-TESTING = ["git", "iproute2", "xauth", "xdotool", "xvfb"]
+TESTING = ["fonts-wqy-microhei", "git", "libasound2", "iproute2", "xauth", "xdotool", "xvfb"]
 
 
 def main(arguments: list[str]) -> int:
@@ -46,7 +46,7 @@ def main(arguments: list[str]) -> int:
             print("Monado could not be set up, so the tests that need it cannot run.", file=sys.stderr)
     install_project("[dev]" if testing else "")
     if testing:
-        return call([str(PYTHON), "-m", "pytest", *arguments[1:]], cwd=ROOT)
+        return call([str(PYTHON), "-m", "pytest", "-n", "2", "--dist", "worksteal", *arguments[1:]], cwd=ROOT)
     return call([str(PYTHON), "-m", "raygrip", *arguments])
 
 

@@ -60,10 +60,6 @@ class Recorders:
         self._world = world
         self._frame = 0
 
-    @classmethod
-    def of(cls, world: World) -> Recorders:
-        return world.get_resource(cls) or world.insert_resource(cls(world))
-
     def start(self, path: str | PathLike[str], overwrite: bool, title: str) -> Recorder:
         target = Path(path)
         if any(other.path.resolve() == target.resolve() for other in self.active):

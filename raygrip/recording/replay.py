@@ -51,6 +51,7 @@ class Replay(Device):
 
     def poll(self, feel: Feel) -> Input:
         self._display.poll(feel)  # which keeps its window alive
+        self.shows_frame_times = self._display.shows_frame_times
         self._latest = Input(self._latest.time_ns) if self._tape.ended else self._tape.take(self.draws)
         self._head = self._latest.head if self._latest.head.valid else self._head
         self.finished = self._tape.ended or self._display.finished

@@ -9,7 +9,7 @@ from typing import Self
 
 from raygrip import checks
 from raygrip.app import App
-from raygrip.audio import Audio, AudioPlugin, Playback
+from raygrip.audio import Playback
 from raygrip.ecs import Entity
 from raygrip.ecs.errors import describe
 from raygrip.recording.replay import Tape
@@ -33,11 +33,7 @@ class Runner:
         self._device = DriverDevice(checks.number(rate_hz, "rate_hz", 4, 10_000), tape)
         if app._open(self._device) is not self._device:
             raise DriverError("The app is running already. Close it first, or build another.")
-        app.world.add_plugin(AudioPlugin(listener=app.origin.head))
-        audio = app.world.resource(Audio)
-        app._opened.callback(audio._close)
-        audio._go_without_device()
-        self._sounds = audio._record()
+        self._sounds = app.audio._record()
         self.head = VirtualHead(self._device.head, app.origin)
         self.left, self.right = (VirtualHand(self._device.hands[side], app.origin) for side in SIDES)
         try:

@@ -21,7 +21,6 @@ class Rig:
     def connect(self):
         self.remote = Remote()
         self.remote.head.pose.set((0, 1.6, 0))
-        self.remote.left.hand_tracked = self.remote.right.hand_tracked = False
         self.point("left", (-0.2, 1.1, -0.2), (-0.2, 0, -0.3))
         self.point("right", (0.2, 1.1, -0.2), (0.2, 0, -0.3))
 

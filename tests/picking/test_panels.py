@@ -136,5 +136,5 @@ def test_sliding_between_padding_and_caption_is_one_hover_with_one_pulse():
             user.step()
             assert Hovered in button.entity
         assert len(user.pulses) == 1
-    assert [kind for kind, _ in heard] == [rg.Enter, rg.Over, rg.Out, rg.Over, rg.Out, rg.Over]
-    assert [on_padding for _, on_padding in heard] == [True, True, True, False, False, True]
+        assert [kind for kind, _ in heard] == [rg.Enter, rg.Over, rg.Out, rg.Over, rg.Out, rg.Over]
+        assert [on_padding for _, on_padding in heard] == [True, True, True, False, False, True]

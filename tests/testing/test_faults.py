@@ -43,7 +43,7 @@ def test_a_recentre_moves_every_pose_and_throws_nothing(drive):
     user.drop()
     assert not user.app.input.recentered
     assert names(events) == ["Grab", "Drop"]
-    assert events[1].velocity.length < 0.5
+    assert events[1].velocity.length < 0.01
 
 
 def test_a_long_frame_is_long_in_real_time_and_clamped_in_the_apps(drive):

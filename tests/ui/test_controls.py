@@ -229,3 +229,19 @@ def test_a_button_that_hides_its_own_panel_comes_back_unpressed_and_fires_again(
 def test_mistakes_are_refused_when_they_are_made(make, message):
     with pytest.raises((TypeError, ValueError), match=message):
         make()
+
+
+@pytest.mark.parametrize("kind", [ui.Dropdown, ui.RadioGroup])
+def test_options_can_be_replaced_while_the_app_runs(user, kind):
+    chosen = Calls()
+    chooser = kind(["A", "B"], "B", on_change=chosen)
+    show(user, chooser)
+    user.click("B")
+    chooser.options = ["B", "C"]
+    assert chooser.value == "B"
+    with pytest.raises(ValueError, match="different options"):
+        chooser.options = []
+    chooser.options = ["D", "E"]
+    for target in ("D", "E"):
+        user.click(target)
+    assert (chosen, {"A", "B", "C"} & set(user.texts())) == (["E"], set())

@@ -55,13 +55,7 @@ class _Chooser(ValueControl[str]):
         name: str | None = None,
         **style: Unpack[StyleOptions],
     ) -> None:
-        if isinstance(options, str):
-            raise TypeError(f"The options of a {type(self).__name__} are a list of strings, not one string.")
-        self._options = tuple(map(check_text, options))
-        if not self._options or len(set(self._options)) < len(self._options):
-            raise ValueError(
-                f"A {type(self).__name__} needs one or more different options, not {self._options}."
-            )
+        self._options = self._checked_options(options)
         self._items: list[_Option] = []
         start = self._options[0] if value is None else value
         super().__init__(
@@ -76,7 +70,17 @@ class _Chooser(ValueControl[str]):
 
     @property
     def options(self) -> tuple[str, ...]:
+        """Setting them keeps the value if it is among them, and else takes the first. It calls nothing."""
         return self._options
+
+    @options.setter
+    def options(self, options: Iterable[str]) -> None:
+        before, self._options = self._options, self._checked_options(options)
+        if self._value not in self._options:
+            self._value = self._options[0]
+        if self._options != before:
+            self._show_options()
+            self._show_value()
 
     def handle_key(self, stroke: Keystroke) -> bool | None:
         if step := arrow_step(stroke):
@@ -85,6 +89,19 @@ class _Chooser(ValueControl[str]):
 
     def _build(self) -> list[Widget]:
         raise NotImplementedError
+
+    def _show_options(self) -> None:
+        for item in self._items:
+            item._detach()
+        self._adopt(self._build())
+
+    def _checked_options(self, options: Iterable[str]) -> tuple[str, ...]:
+        if isinstance(options, str):
+            raise TypeError(f"The options of a {type(self).__name__} are a list of strings, not one string.")
+        checked = tuple(map(check_text, options))
+        if not checked or len(set(checked)) < len(checked):
+            raise ValueError(f"A {type(self).__name__} needs one or more different options, not {checked}.")
+        return checked
 
     def _pick(self, option: str) -> None:
         self._choose(option)
@@ -210,6 +227,9 @@ class Dropdown(_Chooser):
         self._label.text = self._value
         super()._show_value()
 
+    def _show_options(self) -> None:
+        self._set_open(False)
+
     def _blurred(self) -> None:
         self._set_open(False)
 
@@ -276,6 +296,11 @@ class Tabs(_Chooser):
         super().__init__(
             titles, value, on_change=on_change, on_commit=on_commit, disabled=disabled, name=name, **style
         )
+
+    def _checked_options(self, options: Iterable[str]) -> tuple[str, ...]:
+        if hasattr(self, "_options"):
+            raise AttributeError("The options of Tabs are the titles of its pages. Make new Tabs for others.")
+        return super()._checked_options(options)
 
     def _build(self) -> list[Widget]:
         self._items = [_TabButton(self, title) for title in self._options]

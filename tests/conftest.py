@@ -1,6 +1,7 @@
 """Runs each test where its marker says: here, under Xvfb, or inside the Monado rig."""
 
 import functools
+import importlib
 import os
 import shutil
 import subprocess
@@ -11,6 +12,12 @@ import pytest
 
 ROOT = Path(__file__).parent.parent
 INSIDE = "RAYGRIP_TEST_INSIDE"
+KERNELS = [
+    "raygrip.scene.propagation",
+    "raygrip.picking.bvh.building",
+    "raygrip.picking.bvh.walking",
+    "raygrip.ui.text.distance",
+]
 WRAPPERS = {
     "desktop": ["xvfb-run", "--auto-servernum", "--server-args=-screen 0 1600x900x24 -nolisten tcp"],
     "monado": ["bash", str(ROOT / "tools/rig/run.sh")],
@@ -40,6 +47,12 @@ def lack(need):
         if succeeds(*WRAPPERS["monado"], "true")
         else "the Monado rig does not start: run tools/rig/setup.sh"
     )
+
+
+def pytest_sessionstart():
+    """Compile the kernels first, or whichever program a test starts first says so among its errors."""
+    for module in KERNELS:
+        importlib.import_module(module)
 
 
 def pytest_runtest_setup(item):

@@ -187,7 +187,7 @@ def test_without_a_headset_the_demo_says_why_in_one_line_and_opens_the_simulator
         "-c", program, "demo", "--frames", "2", "--screenshot", "out.png", cwd=tmp_path, env=environment
     )
     assert done.returncode == 0, done.stderr
-    (line,) = [line for line in done.stderr.splitlines() if "compiling kernels" not in line]
+    (line,) = done.stderr.splitlines()
     assert cause in line
     assert "opening the simulator" in line
     assert (tmp_path / "out.png").stat().st_size > 50_000

@@ -89,6 +89,7 @@ def test_both_eyes_of_the_compositor_show_the_panel_where_it_is(rig):
 
 def test_input_has_what_the_controllers_and_the_head_do(rig):
     turn = rg.Quat.from_euler(yaw_deg=30, pitch_deg=-10)
+    rig.remote.left.hand_tracked = rig.remote.right.hand_tracked = False
     rig.remote.head.pose.set((0.1, 1.7, 0.2), turn)
     rig.remote.left.pose.set(LEFT, turn)
     rig.remote.left.trigger, rig.remote.right.squeeze = 0.25, 0.75

@@ -12,8 +12,6 @@ from typing import Literal
 import raygrip as rg
 from raygrip import interaction as act
 from raygrip import ui
-from raygrip.audio import Audio, Sound
-from raygrip.physics import RigidBody
 
 HAS_PHYSICS = importlib.util.find_spec("rapier3d") is not None
 TOP = 1.0
@@ -34,7 +32,7 @@ class Gem:
 
 
 def solid(kind: Literal["dynamic", "fixed"]) -> tuple[object, ...]:
-    return (RigidBody(kind),) if HAS_PHYSICS else ()
+    return (rg.RigidBody(kind),) if HAS_PHYSICS else ()
 
 
 def part(
@@ -43,18 +41,14 @@ def part(
     parent.world.spawn(mesh, material, rg.Transform(place, turn), parent=parent)
 
 
-def play(entity: rg.Entity, sound: Sound) -> None:
-    entity.world.resource(Audio).play(sound, at=entity)
-
-
 def add_ground(app: rg.App) -> None:
     stone = rg.Material("#8e98a8", roughness=0.9)
-    app.spawn(rg.Mesh.cylinder(6, 0.1), stone, rg.Transform((0, -0.05, -1)), act.Teleportable(), name="floor")
+    app.spawn(rg.Mesh.cylinder(6, 0.1), stone, rg.Transform((0, -0.05, -1)), rg.Teleportable(), name="floor")
     deck = rg.Mesh.box((1.8, 0.4, 1.8), radius=0.03)
-    app.spawn(deck, WOOD, rg.Transform((1.9, 0.2, -3.6)), act.Teleportable(), solid("fixed"), name="deck")
+    app.spawn(deck, WOOD, rg.Transform((1.9, 0.2, -3.6)), rg.Teleportable(), solid("fixed"), name="deck")
     for name, place in (("far pad", (-1.7, 0.01, -5.6)), ("bench pad", (0, 0.01, 0))):
         app.spawn(
-            rg.Mesh.cylinder(0.35, 0.02), BLUE, rg.Transform(place), act.Teleportable(snap=True), name=name
+            rg.Mesh.cylinder(0.35, 0.02), BLUE, rg.Transform(place), rg.Teleportable(snap=True), name=name
         )
     slab = rg.Mesh.box((1.9, 0.04, 0.62), radius=0.015)
     bench = app.spawn(slab, WOOD, rg.Transform((0, TOP - 0.02, -0.85)), solid("fixed"), name="bench")
@@ -74,31 +68,31 @@ def add_things(app: rg.App) -> None:
     part(globe, rg.Mesh.torus(0.11, 0.008), AMBER, (0, 0, 0))
 
     place = rg.Transform((-0.68, TOP + 0.028, -0.68), rg.Quat.from_euler(yaw_deg=-65))
-    wand = app.spawn(place, rg.Grabbable(grip=rg.Transform((0, 0, 0.08))), act.FliesHome(), name="wand")
+    wand = app.spawn(place, rg.Grabbable(grip=rg.Transform((0, 0, 0.08))), rg.FliesHome(), name="wand")
     part(wand, rg.Mesh.cylinder(0.013, 0.26), DARK, (0, 0, 0), FACING)
     part(wand, rg.Mesh.sphere(0.028), AMBER, (0, 0, -0.14))
-    wand.observe(lambda on: play(wand, Sound.tone(1320, name="spell")), rg.Use)
+    wand.observe(lambda on: app.audio.play(rg.Sound.tone(1320, name="spell"), at=wand), rg.Use)
 
 
 def add_sockets(app: rg.App, say: ui.Label) -> None:
     def answer(text: str, frequency_hz: float, on: rg.On[act.SocketTake]) -> None:
         say.text = f"{text}: {on.event.item.name}"
-        play(on.entity, Sound.tone(frequency_hz, name=text))
+        app.audio.play(rg.Sound.tone(frequency_hz, name=text), at=on.entity)
 
     for index, x in enumerate((-0.4, -0.24)):
-        socket = act.Socket(0.1, accepts=lambda item: Gem in item)
+        socket = rg.Socket(0.1, accepts=lambda item: Gem in item)
         cradle = app.spawn(socket, rg.Transform((x, TOP + 0.05, -0.92)), name=f"socket {index}")
         part(cradle, rg.Mesh.torus(0.042, 0.011), SHELL, (0, -0.039, 0))
         cradle.observe(partial(answer, "Taken", 660), act.SocketTake)
         cradle.observe(partial(answer, "Refused", 180), act.SocketReject)
     for name, x, paint in (("ruby", -0.4, RED), ("jade", -0.24, TEAL)):
         gem = rg.Mesh.sphere(0.04, subdivisions=1)
-        app.spawn(gem, paint, rg.Transform((x, TOP + 0.04, -0.68)), Gem(), act.FliesHome(), name=name)
+        app.spawn(gem, paint, rg.Transform((x, TOP + 0.04, -0.68)), Gem(), rg.FliesHome(), name=name)
 
 
 def add_push_buttons(app: rg.App) -> None:
-    def strike(tone: Sound, on: rg.On[rg.Press]) -> None:
-        play(on.entity, tone)
+    def strike(tone: rg.Sound, on: rg.On[rg.Press]) -> None:
+        app.audio.play(tone, at=on.entity)
 
     place = rg.Transform((0.02, TOP + 0.035, -0.68), rg.Quat.from_euler(pitch_deg=25))
     console = app.spawn(rg.Mesh.box((0.27, 0.03, 0.11), radius=0.012), SHELL, place)
@@ -107,18 +101,18 @@ def add_push_buttons(app: rg.App) -> None:
         (0, "E", 659, AMBER),
         (0.08, "G", 784, TEAL),
     ):
-        cap, button = rg.Mesh.cylinder(0.028, 0.03), act.PushButton(0.012, direction=(0, -1, 0))
+        cap, button = rg.Mesh.cylinder(0.028, 0.03), rg.PushButton(0.012, direction=(0, -1, 0))
         key = app.spawn(cap, paint, rg.Transform((x, 0.016, 0)), button, name=f"key {note}", parent=console)
-        key.observe(partial(strike, Sound.tone(frequency_hz, name=note)), rg.Press)
+        key.observe(partial(strike, rg.Sound.tone(frequency_hz, name=note)), rg.Press)
 
 
 def add_handles(app: rg.App, say: ui.Label) -> None:
     app.spawn(rg.Mesh.box((0.3, 0.012, 0.02), radius=0.005), DARK, rg.Transform((0.38, TOP + 0.006, -0.64)))
-    slide = act.Slide((1, 0, 0), max=0.26, value=0.065, step=0.065)
+    slide = rg.Slide((1, 0, 0), max=0.26, value=0.065, step=0.065)
     knob = rg.Mesh.box((0.035, 0.04, 0.06), radius=0.01)
     app.spawn(knob, BLUE, rg.Transform((0.25, TOP + 0.03, -0.64)), slide, name="slider")
 
-    twist = act.Dial(min_deg=-135, max_deg=135, step_deg=15)
+    twist = rg.Dial(min_deg=-135, max_deg=135, step_deg=15)
     dial = app.spawn(
         rg.Mesh.cylinder(0.05, 0.04), DARK, rg.Transform((0.3, TOP + 0.02, -0.86)), twist, name="dial"
     )
@@ -126,20 +120,20 @@ def add_handles(app: rg.App, say: ui.Label) -> None:
 
     pivot = (0.52, TOP + 0.01, -0.88)
     app.spawn(rg.Mesh.box((0.07, 0.05, 0.12), radius=0.02), SHELL, rg.Transform(pivot))
-    swing = act.Hinge((1, 0, 0), min_deg=-45, max_deg=45, detents_deg=(0,))
+    swing = rg.Hinge((1, 0, 0), min_deg=-45, max_deg=45, detents_deg=(0,))
     lever = app.spawn(rg.Transform(pivot), swing, name="lever")
     part(lever, rg.Mesh.cylinder(0.008, 0.2), DARK, (0, 0.1, 0))
     part(lever, rg.Mesh.sphere(0.028), RED, (0, 0.2, 0))
 
     app.spawn(rg.Mesh.cylinder(0.014, 0.24), DARK, rg.Transform((0.78, TOP + 0.12, -0.98)))
-    turn = act.Hinge((0, 1, 0), hands=2)
+    turn = rg.Hinge((0, 1, 0), hands=2)
     wheel = app.spawn(
         rg.Mesh.torus(0.14, 0.014), TEAL, rg.Transform((0.78, TOP + 0.24, -0.95), FACING), turn, name="wheel"
     )
     for yaw_deg in (0, 60, 120):
         part(wheel, rg.Mesh.box((0.27, 0.01, 0.012)), SHELL, (0, 0, 0), rg.Quat.from_euler(yaw_deg=yaw_deg))
 
-    tray, pull = rg.Mesh.box((0.4, 0.09, 0.45), radius=0.008), act.Slide((0, 0, 1), max=0.3, detents=(0,))
+    tray, pull = rg.Mesh.box((0.4, 0.09, 0.45), radius=0.008), rg.Slide((0, 0, 1), max=0.3, detents=(0,))
     drawer = app.spawn(tray, SHELL, rg.Transform((0.45, TOP - 0.09, -0.77)), pull, name="drawer")
     part(drawer, rg.Mesh.box((0.14, 0.018, 0.03), radius=0.008), DARK, (0, 0, 0.235))
 
@@ -149,8 +143,8 @@ def add_handles(app: rg.App, say: ui.Label) -> None:
     app.observe(show)
 
 
-def add_panel(app: rg.App, say: ui.Label, moving: act.Locomotion) -> None:
-    access = app.world.resource(act.Access)
+def add_panel(app: rg.App, say: ui.Label, moving: rg.Locomotion) -> None:
+    access = app.world.resource(rg.Access)
     toggles: dict[str, Callable[[bool], object]] = {
         "Left-handed": lambda on: setattr(access, "main_hand", "left" if on else "right"),
         "One-handed": partial(setattr, access, "one_handed"),
@@ -167,7 +161,7 @@ def add_panel(app: rg.App, say: ui.Label, moving: act.Locomotion) -> None:
 
 def build() -> rg.App:
     app = rg.App("Playground")
-    moving = act.Locomotion(smooth_move=True)
+    moving = rg.Locomotion(smooth_move=True)
     app.world.add_plugin(moving)
     say = ui.Label("Grab, poke and pull" if HAS_PHYSICS else "Install the extra physics to throw blocks")
     add_ground(app)

@@ -10,6 +10,7 @@ from raygrip.scene import GlobalTransform, Quat, Transform, Vec3
 from raygrip.xr import Origin
 
 from .hold import Grip
+from .parents import HALF_TURN_X, put, seen_rotation, turn_above
 from .throwing import Trail
 
 TO_PALM = 0.12
@@ -30,6 +31,8 @@ class Carrying:
         self, entity: Entity, takes_two: bool, limits: tuple[float, float] | None, grip: Transform | None
     ) -> None:
         self.takes_two = takes_two
+        if grip is not None and turn_above(entity)[1]:  # the grip is mirrored with the thing
+            grip = Transform(grip.position * (-1, 1, 1), HALF_TURN_X * grip.rotation * HALF_TURN_X.inverse())
         self._entity, self._limits, self._fixed_grip = entity, limits, grip
         self._trail = Trail(entity)
         if limits:
@@ -52,8 +55,9 @@ class Carrying:
         else:
             point, rotation = grips[0].frame()
             self._offset *= self._grow(grips[0])
-            self._entity[Transform].set_world_pose(point + rotation * self._offset, rotation * self._turn)
-        if arrived and all(grip.steady for grip in grips):
+            put(self._entity, point + rotation * self._offset, rotation * self._turn)
+        # Under a parent with no scale it cannot follow, and its jump back to the hand is no throw.
+        if arrived and all(grip.steady for grip in grips) and all(self._entity[GlobalTransform].scale):
             self._trail.note()
         else:
             self._trail.clear()
@@ -67,15 +71,15 @@ class Carrying:
     def _measure(self, grips: list[Grip]) -> None:
         """Note the thing's pose in the first grip's frame. With two, the hands' poses are kept in its own."""
         frame, frames = self._entity[GlobalTransform], [grip.frame() for grip in grips]
-        back = frames[0][1].inverse()
-        self._offset, self._turn = back * (frame.position - frames[0][0]), back * frame.rotation
+        back, turn = frames[0][1].inverse(), seen_rotation(self._entity)
+        self._offset, self._turn = back * (frame.position - frames[0][0]), back * turn
         if len(frames) > 1:
-            (first, _), (second, _), back = *frames, frame.rotation.inverse()
+            (first, _), (second, _), back = *frames, turn.inverse()
             self._span, self._middle = (
                 back * (second - first),
                 back * (first.lerp(second, 0.5) - frame.position),
             )
-            self._turns = [rotation.inverse() * frame.rotation for _, rotation in frames]
+            self._turns = [rotation.inverse() * turn for _, rotation in frames]
             self._factor = 1.0
 
     def _follow_two(self, grips: list[Grip]) -> None:
@@ -86,11 +90,11 @@ class Carrying:
         if was_apart and span.length >= SHORTEST_SPAN:
             rotation = Quat.between(rotation * self._span, span) * rotation
         else:
-            rotation = self._entity[GlobalTransform].rotation
+            rotation = seen_rotation(self._entity)
         if was_apart:
             self._factor *= self._resize(span.length / self._span.length / self._factor)
         position = first.lerp(second, 0.5) - rotation * self._middle * self._factor
-        self._entity[Transform].set_world_pose(position, rotation)
+        put(self._entity, position, rotation)
         if not was_apart:
             self._measure(grips)
 
@@ -106,9 +110,7 @@ class Carrying:
         position = point - rotation * (fixed.position * self._entity[GlobalTransform].scale)
         elapsed = world.resource(Time).real_elapsed - self._since
         share = min(1.0, elapsed / TO_PALM)
-        self._entity[Transform].set_world_pose(
-            free_position.lerp(position, share), free_rotation.slerp(rotation, share)
-        )
+        put(self._entity, free_position.lerp(position, share), free_rotation.slerp(rotation, share))
         return share == 1
 
     def _grow(self, grip: Grip) -> float:

@@ -11,12 +11,13 @@ from typing import Self
 
 from raygrip import checks
 from raygrip.ecs import Component, Entity, EntityEvent
-from raygrip.scene import GlobalTransform, Quat, Transform, Vec3, VecLike
+from raygrip.scene import Quat, Transform, Vec3, VecLike
 from raygrip.scene.vectors import as_direction
 from raygrip.ui import Feedback
 
 from .grab import Grabbable, Guided
 from .hold import Grip
+from .parents import frame_above, turn_above
 
 SHORTEST_ARM = 0.005
 """A hand closer than this to a hinge's axis has no leverage."""
@@ -218,6 +219,8 @@ class _Working:
     def __init__(self, handle: Handle, entity: Entity) -> None:
         self._handle, self._entity = handle, entity
         self._found_at = self._left_at = self._wanted = handle.value
+        self._given = handle.value
+        """The last value that no hand chose. It may lie between steps, and stays until a hand moves."""
         self._poses: list[tuple[Vec3, Quat]] = []
 
     def regrip(self, grips: list[Grip]) -> None:
@@ -230,12 +233,12 @@ class _Working:
         if (len(grips) < handle._hands and not grips[0].alone) or any(grip.jumped for grip in grips):
             return
         if handle.value != self._left_at:  # the app set it
-            self._wanted = handle.value
+            self._given = self._left_at = self._wanted = handle.value
         # It is not clamped, so a hand that went past a stop must come back to it before the handle follows.
         self._wanted += sum(map(handle._change, [transform] * 2, grips, before, self._poses)) / len(grips)
         if pushed:
             self._wanted = handle._clamped(self._wanted + pushed)
-        if abs(self._wanted - self._found_at) > 1e-9 or handle.value != self._found_at:
+        if abs(self._wanted - self._given) > 1e-9 or handle.value != self._given:
             old, new = handle.value, handle._settled(self._wanted)
             if abs(new - old) > 1e-9:
                 for grip in grips if handle._clicks_between(old, new) else ():
@@ -261,7 +264,6 @@ class _Working:
 
     def _pose_of(self, grip: Grip) -> tuple[Vec3, Quat]:
         point, rotation = grip.frame()
-        for ancestor in self._entity.parent.lineage() if self._entity.parent else ():
-            if frame := ancestor.get(GlobalTransform):
-                return frame.to_local(point), frame.rotation.inverse() * rotation
+        if frame := frame_above(self._entity):
+            return frame.to_local(point), turn_above(self._entity)[0].inverse() * rotation
         return point, rotation

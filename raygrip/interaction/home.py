@@ -10,7 +10,7 @@ from raygrip.ecs import Add, Component, Entity, On, Time, With, World
 from raygrip.scene import Transform
 
 from . import sockets
-from .grab import Grabbable, Held, LeftHands
+from .grab import Grabbable, Guided, Held, LeftHands
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,7 +44,8 @@ class Flight:
 
 def take_off(on: On[LeftHands]) -> None:
     thing = on.event.thing
-    if _Home in thing and Transform in thing and sockets.Socketed not in thing:
+    # A handle's pose belongs to its value.
+    if _Home in thing and Transform in thing and sockets.Socketed not in thing and Guided not in thing:
         thing.insert(Flight(thing[Transform].copy()))
 
 

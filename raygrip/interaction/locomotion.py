@@ -96,7 +96,10 @@ class Locomotion:
     @property
     def _world(self) -> World:
         if self._built is None:
-            raise WorldError("This Locomotion is in no world yet. Pass it to app.world.add_plugin() first.")
+            raise WorldError(
+                "This Locomotion is in no world. Pass it to app.world.add_plugin() first. A world keeps only "
+                "the first that it is given, which is app.world.resource(Locomotion)."
+            )
         return self._built
 
     def _frames(self) -> tuple[GlobalTransform, GlobalTransform]:
@@ -138,7 +141,7 @@ class Locomotion:
             if main and self.snap_turn and abs(x) >= max(feel.stick_on, abs(y)) and x:
                 self._rested[side] = False
                 self.turn(math.copysign(feel.snap_turn_deg, -x))
-            elif main and self.teleport and y >= feel.stick_on:
+            elif main and self.teleport and y >= feel.stick_on and self._aiming is None:
                 self._rested[side], self._aiming, pointer[Source].suspended = False, side, True
                 path = self._aim(pointer, *world.resource(Origin).to_world(hand.aim))
             elif self.smooth_move and main == access.one_handed and not (main and self.teleport):

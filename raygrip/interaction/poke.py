@@ -185,6 +185,7 @@ def _target_of(entity: Entity) -> Entity | None:
 
 def _front_of(target: Entity, hit: Hit) -> Vec3:
     if button := target.get(PushButton):
-        return target[GlobalTransform].rotation * -button.direction
+        inwards = button._inwards(target)
+        return -inwards / inwards.length if inwards.length else hit.normal
     plane = target[Surface].plane() if Surface in target else None
     return plane.normal if plane else hit.normal

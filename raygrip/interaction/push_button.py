@@ -8,8 +8,10 @@ from raygrip import checks
 from raygrip.ecs import Component, Entity, Time, World
 from raygrip.picking import Compound, Hovered, Pressed
 from raygrip.picking.components import is_disabled
-from raygrip.scene import GlobalTransform, Transform, VecLike
+from raygrip.scene import Transform, Vec3, VecLike
 from raygrip.scene.vectors import as_direction
+
+from .parents import frame_above
 
 SPRING_TIME = 0.06
 """How long a button takes for its whole travel, where no finger is on it."""
@@ -34,6 +36,7 @@ class PushButton(Component):
         self.travel = checks.positive(travel, "A push button's travel")
         self.direction = as_direction(direction, "A push button's direction")
         self._sunk = 0.0
+        self._shifted = 0.0  # the same in the parent's units, so that it comes back whatever that does
         self._touched: float | None = None
 
     @property
@@ -62,11 +65,15 @@ class PushButton(Component):
 
     def _sink_to(self, entity: Entity, depth: float) -> None:
         if depth != self._sunk:
-            frame, transform = entity[GlobalTransform], entity[Transform]
-            rotation = transform.rotation
-            shift = frame.rotation * self.direction * (depth - self._sunk)
-            transform.set_world_pose(frame.position + shift, frame.rotation)
-            transform.rotation, self._sunk = rotation, depth
+            transform, unit = entity[Transform], self._inwards(entity).length
+            shifted = depth / unit if unit > 1e-9 else 0.0
+            transform.position += transform.rotation * self.direction * (shifted - self._shifted)
+            self._sunk, self._shifted = depth, shifted
+
+    def _inwards(self, entity: Entity) -> Vec3:
+        """One of the parent's units along `direction`, in world space."""
+        step, frame = entity[Transform].rotation * self.direction, frame_above(entity)
+        return frame.to_world(step) - frame.position if frame else step
 
 
 def move_push_buttons(world: World) -> None:

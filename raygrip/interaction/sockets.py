@@ -41,14 +41,20 @@ class SocketReject(EntityEvent, bubbles=True):
 
 
 @dataclass(frozen=True, slots=True)
-class Socketed:
+class Socketed(Component):
     """Present on an item while it is in a socket. Insert it to put the item in, and remove it to free it."""
 
     socket: Entity
+    requires = (Transform,)
 
     def __post_init__(self) -> None:
         if not isinstance(self.socket, Entity) or Socket not in self.socket:
             raise TypeError(f"Socketed needs an entity that has a Socket, not {self.socket!r}.")
+
+    def for_entity(self, entity: Entity) -> Socketed:
+        if self.socket.alive and entity in _supports_of(self.socket):
+            raise ValueError(f"{entity} cannot go into {self.socket}, as that socket moves with it.")
+        return self
 
 
 class Socket(Component):
@@ -106,7 +112,9 @@ def free_when_grabbed(on: Annotated[On[Add[Held]], With[Socketed]]) -> None:
 
 def catch(on: On[LeftHands]) -> None:
     item = on.event.thing
-    if not on.event.cancelled and item.alive and not offer(item) and (near := _sockets_at(item)):
+    if on.event.cancelled or not item.alive or Socketed in item:  # an observer of the drop may have seated it
+        return
+    if not offer(item) and (near := _sockets_at(item)):
         on.world.trigger(SocketReject(item), near[0])
 
 
@@ -130,7 +138,8 @@ class SocketKeeper:
         if not (len(self._sockets) or self._previews):
             return
         for item, socketed in self._seated:
-            _pin(item, socketed.socket)
+            if _pin(item, socketed.socket) and item in _supports_of(socketed.socket):
+                item.remove(Socketed)  # the socket has since been made a part of it
         takers = {item: socket for item, _ in self._held if (socket := _taker_of(item))}
         for item, (socket, ghost) in list(self._previews.items()):
             if takers.get(item) is not socket or not ghost.alive:
@@ -183,11 +192,14 @@ def _supports_of(entity: Entity) -> set[Entity]:
     return found
 
 
-def _pin(item: Entity, socket: Entity) -> None:
+def _pin(item: Entity, socket: Entity) -> bool:
+    """Return whether it had to be moved."""
     if place := socket.get(GlobalTransform):
         frame = item[GlobalTransform]
         if frame.position.distance(place.position) > 1e-9 or math.dist(frame.rotation, place.rotation) > 1e-9:
             item[Transform].set_world_pose(place.position, place.rotation)
+            return True
+    return False
 
 
 def _ghost_of(entity: Entity, parent: Entity | None) -> Entity:

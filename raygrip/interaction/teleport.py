@@ -25,6 +25,12 @@ class Teleportable:
 
     snap: bool = False
 
+    def __post_init__(self) -> None:
+        if not isinstance(self.snap, bool):
+            raise TypeError(
+                f"snap must be True, to land on the entity's origin, or False, not {self.snap!r}."
+            )
+
 
 def landing_of(hit: Hit) -> Vec3 | None:
     marked = next((entity for entity in hit.entity.lineage() if Teleportable in entity), None)

@@ -12,6 +12,8 @@ from raygrip.feel import Feel
 from raygrip.scene import GlobalTransform, Mesh, Quat, Vec3
 from raygrip.xr import Origin
 
+from .parents import seen_rotation
+
 
 class Trail:
     """Where a thing's centre has lately been. It is in tracking space, so moving the user adds nothing."""
@@ -32,7 +34,7 @@ class Trail:
         if samples and samples[-1][0] == now:
             samples.pop()
         center = origin.to_local(frame.to_world(self._center))
-        samples.append((now, center, origin.rotation.inverse() * frame.rotation))
+        samples.append((now, center, origin.rotation.inverse() * seen_rotation(self._entity)))
         while len(samples) > 2 and now - samples[1][0] >= world.resource(Feel).throw_window:
             samples.popleft()
 

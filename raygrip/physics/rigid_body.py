@@ -125,7 +125,7 @@ class RigidBody(Component):
         motion = as_bounded(value, what)
         if self._kind != "dynamic" and any(motion):
             raise ValueError(
-                f"A {self._kind} body cannot be given a {what}. Move its Transform, or make it dynamic."
+                f"A {self._kind} body cannot be given any {what}. Move its Transform, or make it dynamic."
             )
         return motion
 

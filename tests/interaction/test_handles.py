@@ -149,3 +149,29 @@ def test_an_observer_may_despawn_the_handle_that_moved(alone):
 def test_a_wrong_handle_is_named(make, message):
     with pytest.raises((TypeError, ValueError), match=message):
         make()
+
+
+@pytest.mark.parametrize(
+    ("how", "given", "reached"),
+    [({"step": 0.1}, 0.23, 0.4), ({"detents": [0]}, 0, 0.2)],
+    ids=["step", "detent"],
+)
+def test_a_value_set_in_mid_grab_stays_until_the_hand_carries_on_from_it(alone, how, given, reached):
+    spawn(alone, slide := Slide(max=1, **how))
+    grab_at(alone, alone.right, PIVOT)
+    move(alone, alone.right, (0.1, 0, 0))
+    slide.value = given
+    alone.step(3)
+    assert slide.value == given
+    move(alone, alone.right, (0.2, 0, 0), seconds=0.5)
+    assert slide.value == pytest.approx(reached)
+
+
+def test_flying_home_does_not_part_a_handle_from_its_value(alone):
+    knob = spawn(alone, slide := Slide())
+    knob.insert(rg.FliesHome())
+    grab_at(alone, alone.right, PIVOT)
+    move(alone, alone.right, (0.2, 0, 0))
+    let_go(alone, alone.right)
+    alone.wait(0.5)
+    assert (slide.value, place_of(knob).x) == pytest.approx((0.2, 0.2))

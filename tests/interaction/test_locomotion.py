@@ -178,3 +178,26 @@ def test_the_fade_blacks_out_the_view(alone, moving):
         alone.step(5)
         brightest.append(alone.screenshot(size=(64, 36))[..., :3].max())
     assert min(brightest) < brightest[-1] / 2
+
+
+@pytest.mark.parametrize(("old", "new"), [("right", "left"), ("left", "right")])
+def test_changing_the_main_hand_in_mid_aim_leaves_neither_switched_off(alone, moving, old, new):
+    access = alone.app.world.resource(Access)
+    alone.left.stick = alone.right.stick = (0, 1)
+    for access.main_hand in (old, new):
+        alone.step(2)
+    alone.left.stick = alone.right.stick = (0, 0)
+    alone.wait(0.3)
+    place = alone.app.origin.entity[rg.GlobalTransform].to_world((0, 1.2, -0.5))
+    ball = alone.app.spawn(rg.Mesh.sphere(0.05), rg.Transform(place), rg.Grabbable(two_handed=True))
+    for hand in (alone.left, alone.right):
+        grab_at(alone, hand, (0, 1.2, -0.5))
+    assert len(ball[Held].pointers) == 2
+
+
+def test_a_second_locomotion_and_a_point_to_snap_to_are_explained(alone, moving):
+    alone.app.world.add_plugin(second := Locomotion())
+    with pytest.raises(rg.ecs.WorldError, match="only the first"):
+        second.turn(45)
+    with pytest.raises(TypeError, match="the entity's origin"):
+        Teleportable(snap=(1, 0, 0))

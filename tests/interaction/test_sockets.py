@@ -127,3 +127,30 @@ def test_a_thing_can_be_caught_on_its_way_home_and_goes_back_into_a_socket_there
     let_go(alone, alone.right)
     alone.wait(2.1)
     assert socket[Socket].item is key
+
+
+@pytest.mark.parametrize("spare", [False, True], ids=["alone", "beside an empty one"])
+def test_a_socket_that_an_observer_of_the_drop_chose_keeps_the_item(alone, key, socket, spare):
+    if spare:
+        alone.app.spawn(Socket(), rg.Transform(SLOT))
+    events = record(alone.app, *EVENTS)
+    key.observe(lambda on: key.insert(Socketed(socket)), rg.Drop)
+    grab_at(alone, alone.right, HOME)
+    let_go(alone, alone.right)
+    assert (names(events), socket[Socket].item) == (["SocketTake"], key)
+
+
+def test_code_cannot_make_a_thing_chase_a_socket_that_it_carries(alone, key, socket):
+    with pytest.raises(ValueError, match="moves with it"):
+        key.insert(Socketed(alone.app.spawn(Socket(), parent=key)))
+    key.insert(Socketed(socket))
+    socket.parent = key
+    alone.step(2)
+    place = place_of(key)
+    alone.step(5)
+    assert (Socketed in key, place_of(key)) == (False, place)
+
+
+def test_an_item_without_a_transform_is_seated_too(alone, socket):
+    item = alone.app.spawn(Socketed(socket))
+    assert (socket[Socket].item, place_of(item)) == (item, SLOT)

@@ -254,6 +254,7 @@ class App:
             self._opened.push(warmed.pop_all())
         self._device, self._frames, self._stick_edges = device, 0, StickEdges()
         self.world.resource(Keyboard)._holder = device.keys
+        self._recorders.replayed = replay
         self._opened.callback(self._forget_device)
         self._opened.callback(device.close)
         self._opened.callback(self.audio._close)
@@ -278,7 +279,7 @@ class App:
 
     def _forget_device(self) -> None:
         self._device = self._renderer = self.world.resource(Keyboard)._holder = None
-        self._options = launch.Options()
+        self._options, self._recorders.replayed = launch.Options(), None
         self._help.show(())
         self._frame_times.show(False)
         atexit.unregister(self.close)

@@ -44,6 +44,13 @@ def main(arguments: Sequence[str] | None = None) -> int:
             _demo(launch.options)
         else:
             _run(parsed.file, parsed.arguments)
+            if launch.options.record is not None:  # an app that opens a device takes it
+                print(
+                    "raygrip: nothing was recorded, as the script ran no app, or only under a Driver. "
+                    "Call app.record(path) in it.",
+                    file=sys.stderr,
+                )
+                return 1
     except DeviceError as error:
         print(f"raygrip: {error}", file=sys.stderr)
         return 1

@@ -42,8 +42,10 @@ def export(
         **{f"logs.{name}": s for name, s in read.logs.items()},
     }
     paths = [target]
-    if suffix == ".csv" and any(len(series.time) for series in notes.values()):
-        paths.append(target.with_suffix(".notes.csv"))
+    beside = target.with_suffix(".notes.csv")
+    # Notes that were left from another export would pass for this one's.
+    if suffix == ".csv" and (beside.exists() or any(len(series.time) for series in notes.values())):
+        paths.append(beside)
     for existing in (path for path in paths if path.exists()):
         if not overwrite or existing.samefile(recording):
             raise FileExistsError(f"{existing} exists. Choose another name, or ask to overwrite it.")

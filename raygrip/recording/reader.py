@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import operator
 from collections.abc import Iterator, Mapping
-from datetime import datetime
 from os import PathLike
 from typing import Any, NamedTuple
 
@@ -57,7 +56,7 @@ class Recording(Mapping[str, NDArray[Any]]):
         self._add(batch)
 
         self.title: str = stream.about.get("title", "")
-        self.started = datetime.fromisoformat(stream.about["started"])
+        self.started = stream.started
         self.complete = stream.complete
         """False if the file ends early."""
         self.time: NDArray[np.float64] = self["time_ns"] / 1e9
@@ -118,6 +117,9 @@ def _value_of(note: dict[str, Any]) -> NDArray[Any]:
 
 def _series(notes: list[dict[str, Any]]) -> Series:
     time, frame = (np.array([note[key] for note in notes], np.int64) for key in ("time_ns", "frame"))
-    return Series(
-        time / 1e9, frame, np.array([_value_of(note) for note in notes]) if notes else np.array([], np.str_)
-    )
+    values = [_value_of(note) for note in notes]
+    # numpy would join these two as floats, and round them.
+    mixed = {value.dtype.kind for value in values} == {"i", "u"}
+    if mixed and all((value >= 0).all() for value in values):
+        values = [value.astype(np.uint64) for value in values]
+    return Series(time / 1e9, frame, np.array(values) if notes else np.array([], np.str_))

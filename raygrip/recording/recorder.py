@@ -10,6 +10,7 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import ArrayLike
 
+from raygrip import launch
 from raygrip.ecs import First, Time, World
 from raygrip.xr import Input
 
@@ -57,6 +58,8 @@ class Recorders:
 
     def __init__(self, world: World) -> None:
         self.active: list[Recorder] = []
+        self.replayed: str | PathLike[str] | None = None
+        """The file that the app's input comes from."""
         self._world = world
         self._frame = 0
 
@@ -64,6 +67,9 @@ class Recorders:
         target = Path(path)
         if any(other.path.resolve() == target.resolve() for other in self.active):
             raise FileExistsError(f"{target} is being recorded to. Stop that recording first.")
+        for source in (self.replayed, launch.options.replay):
+            if source is not None and Path(source).resolve() == target.resolve():
+                raise FileExistsError(f"{target} is being replayed. Record to another file.")
         self.active = [*self.active, Recorder(self, target, overwrite, title)]
         if self._record_input not in self._world.schedule(First):
             self._world.add_systems(First, self._record_input)
@@ -112,7 +118,7 @@ def _as_array(name: str, value: ArrayLike | str) -> Any:
         raise TypeError(
             f"{name!r} must be a number, an array of numbers or a string, not {value!r}. Log parts by name."
         )
-    return array
+    return array.astype(float) if array.dtype == np.longdouble else array  # which JSON cannot take
 
 
 def _describe(is_text: bool, shape: tuple[int, ...]) -> str:

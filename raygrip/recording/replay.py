@@ -14,6 +14,9 @@ from raygrip.xr.device import Context, Device, Paint, Size, View
 from .format import RecordingError
 from .stream import Stream
 
+LONGEST_BLANK_NS = 100_000_000
+"""A replay that is behind still draws this often."""
+
 
 class Tape:
     """A recording's inputs, read one ahead so that the last is known to be the last."""
@@ -28,6 +31,13 @@ class Tape:
     @property
     def ended(self) -> bool:
         return self._next is None
+
+    @property
+    def overdue(self) -> bool:
+        """Whether, in real time, the next one should have been taken by now."""
+        if self._next is None or self._clock_offset_ns is None:
+            return False
+        return time.perf_counter_ns() > self._next.time_ns + self._clock_offset_ns
 
     def take(self, real_time: bool) -> Input:
         """The next one. In real time it waits until that is due, and never skips one to catch up."""
@@ -48,6 +58,7 @@ class Replay(Device):
         self._tape, self._display = tape, display
         self._latest = Input()
         self._head: Pose | None = None
+        self._drawn_ns = -LONGEST_BLANK_NS
 
     def poll(self, feel: Feel) -> Input:
         self._display.poll(feel)  # which keeps its window alive
@@ -61,7 +72,10 @@ class Replay(Device):
         def paint_from_head(views: Sequence[View]) -> None:
             paint([replace(view, pose=self._head or view.pose) for view in views])
 
-        self._display.draw(paint_from_head)
+        # A monitor is mostly slower than the headset was, so waiting for it each frame would be slow motion.
+        if not self._tape.overdue or time.perf_counter_ns() - self._drawn_ns >= LONGEST_BLANK_NS:
+            self._display.draw(paint_from_head)
+            self._drawn_ns = time.perf_counter_ns()
 
     def vibrate(self, side: Side, amplitude: float, seconds: float) -> None:
         pass

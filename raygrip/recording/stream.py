@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 import warnings
 from collections.abc import Iterator
+from datetime import datetime
 from os import PathLike
 from pathlib import Path
 from typing import Any, BinaryIO
@@ -55,6 +56,10 @@ class Stream:
                 "Upgrade raygrip."
             )
         self.about: dict[str, str] = about.metadata
+        try:
+            self.started = datetime.fromisoformat(self.about["started"])
+        except (KeyError, ValueError):
+            raise RecordingError(f"{self.path} is damaged at its start, and cannot be read.") from None
 
     def __iter__(self) -> Iterator[tuple[str, Any]]:
         """Topics with their messages: an `Input`, or the fields of a marker or a value."""

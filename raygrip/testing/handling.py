@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from raygrip import checks
 from raygrip.ecs import Entity
-from raygrip.interaction import Access, Held, Locomotion
+from raygrip.interaction import Access, Grabbable, Held, Locomotion, Teleportable
 from raygrip.interaction.grab import grabbable_of
 from raygrip.interaction.teleport import landing_of, throw_arc
 from raygrip.scene import GlobalTransform, Quat, Vec3, VecLike
+from raygrip.ui import Widget
 from raygrip.ui.placement import bearing_deg
 from raygrip.xr import Side
 from raygrip.xr.input import SIDES
@@ -17,6 +18,8 @@ from .pointing import SETTLE_SECONDS, Pointing
 from .targets import DriverError, Target, aim_points, center_of, describe
 
 LANDING_ERROR = 0.05
+STEP_HEIGHT = 0.3
+"""A landing that is further above or below the point asked for is on another floor."""
 BARE_STRIDE, BARE_CORRECTION = 0.4, 0.2
 
 
@@ -34,15 +37,22 @@ class Handling(Pointing):
         """Move the hand, without turning it, by as much as takes the middle of what it holds to a place."""
         hand, to_local = self._hand(side), self.app.origin.entity[GlobalTransform].to_local
         held, goal, frames = self._held_by(side), to_local(self._point_of(to)), self._frames_in(seconds)
+        name = describe(held)
+        self._check_fit(side, free=False)
+
+        def step() -> None:
+            self.step()
+            if not (held.alive and Held in held and self._pointer(side) in held[Held].pointers):
+                raise DriverError(f"The {side} hand lost hold of {name} on the way.")
+
         stride = (goal - to_local(center_of(held))) / frames
         for _ in range(frames):
             hand.position += stride * (BARE_STRIDE if hand.bare else 1)
-            self.step()
-        for _ in range(
-            frames if hand.bare else 0
-        ):  # its ray swings about the shoulder, so it corrects by eye
+            step()
+        # A bare hand's ray swings about the shoulder, so it corrects by eye.
+        for _ in range(frames if hand.bare else 0):
             hand.position += (goal - to_local(center_of(held))) * BARE_CORRECTION
-            self.step()
+            step()
         self.wait(SETTLE_SECONDS)  # so that a drop is no throw
 
     def drop(self, side: Side = "right") -> None:
@@ -72,6 +82,11 @@ class Handling(Pointing):
             raise DriverError(
                 f"{describe(entity)} takes one hand at a time. Give it Grabbable(two_handed=True)."
             )
+        grabbable = self._held_by("right").get(Grabbable)
+        if factor != 1 and not (grabbable and grabbable.scale_limits):
+            for side in SIDES:
+                self.drop(side)
+            raise DriverError(f"{describe(entity)} cannot be resized. Give its Grabbable scale_limits.")
         middle = self.left.position.lerp(self.right.position, 0.5)
         starts = [(hand, hand.position - middle, hand.rotation) for hand in (self.left, self.right)]
         for number in range(1, frames + 1):
@@ -91,10 +106,13 @@ class Handling(Pointing):
         world, feel, goal = self.app.world, self.app.feel, self._point_of(to)
         if not ((locomotion := world.get_resource(Locomotion)) and locomotion.teleport):
             raise DriverError("The app has no teleporting. Add it with app.world.add_plugin(Locomotion()).")
-        hand, frame = self._hand(world.resource(Access).main_hand), self.app.origin.entity[GlobalTransform]
+        side = world.resource(Access).main_hand
+        hand, frame = self._hand(side), self.app.origin.entity[GlobalTransform]
+        self._check_fit(side, free=False)
         if hand.bare:
             raise DriverError("A bare hand has no stick. It teleports by a pinch on the floor: use click().")
-        hand.rotation = frame.rotation.inverse() * self._arc_to(frame.to_world(hand.position), goal)
+        target = self.find(to) if isinstance(to, str | Entity | Widget) else None
+        hand.rotation = frame.rotation.inverse() * self._arc_to(frame.to_world(hand.position), goal, target)
         for hand.stick in ((0, 0), (0, 1), (0, 1), (0, 0)):
             self.step()
         self.wait(2 * feel.teleport_fade + 0.05)
@@ -122,7 +140,7 @@ class Handling(Pointing):
                 return entity
         raise DriverError(f"The {side} hand holds nothing.")
 
-    def _arc_to(self, start: Vec3, goal: Vec3) -> Quat:
+    def _arc_to(self, start: Vec3, goal: Vec3, target: Entity | None) -> Quat:
         """The lowest aim whose arc lands on the goal, in world space."""
         world, yaw_deg, wanted = self.app.world, bearing_deg(goal - start), _level_distance(start, goal)
         carried = [self.app.origin.entity, *(entity for entity, _ in world.query(Entity, Held))]
@@ -135,8 +153,17 @@ class Handling(Pointing):
                 ((low + high) / 2, high) if _level_distance(start, end) < wanted else (low, (low + high) / 2)
             )
         landing = landing_of(hit) if hit else None
-        if landing is not None and _level_distance(landing, goal) <= LANDING_ERROR:
-            return rotation
+        if hit and landing is not None and _level_distance(landing, goal) <= LANDING_ERROR:
+            # An entity's middle is not at its floor's height, and one that is no floor only marks a place.
+            if target is None:
+                arrives = abs(landing.y - goal.y) <= STEP_HEIGHT
+            else:
+                arrives = Teleportable not in target or target in hit.entity.lineage()
+            if arrives:
+                return rotation
+            raise DriverError(
+                f"{goal} cannot be reached: the arc lands on {describe(hit.entity)} instead, at {landing}."
+            )
         if hit and landing is None:
             raise DriverError(
                 f"{goal} cannot be reached: the arc hits {describe(hit.entity)}, which is no place to stand."

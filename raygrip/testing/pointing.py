@@ -6,11 +6,13 @@ from raygrip import checks
 from raygrip.ecs import Entity
 from raygrip.interaction import Pointers
 from raygrip.interaction.readings import STICK_SCROLL
+from raygrip.interaction.source import Source
 from raygrip.picking import Hovered, OverMap, Pointer, Pressed, Ray
-from raygrip.scene import GlobalTransform, Quat, Vec3, VecLike
+from raygrip.scene import GlobalTransform, Quat, Transform, Vec3, VecLike
 from raygrip.scene.vectors import as_vec3
 from raygrip.ui import Widget
 from raygrip.ui.focus import Focus
+from raygrip.ui.widget import Node
 from raygrip.xr import Keyboard, Keystroke, Side
 from raygrip.xr.keyboard import KEYS
 
@@ -62,9 +64,13 @@ class Pointing(Runner):
         frames, dead_zone = self._frames_in(seconds), self.app.feel.stick_dead_zone
         push = dead_zone + (1 - dead_zone) * min(1.0, seconds * self._device.rate_hz / frames)
         hand.stick = 0, -push if notches > 0 else push
+        stood = self.app.origin.entity[Transform].position
         self.step(frames)
+        travels = self._pointer(side)[Source].suspended or self.app.origin.entity[Transform].position != stood
         hand.stick = 0, 0
         self.step()
+        if travels and Node not in entity:
+            raise DriverError(f"{describe(entity)} is on no panel, so the stick moves the user instead.")
 
     def poke(self, target: Target, side: Side = "right") -> None:
         """Press the target with a fingertip or the controller's tip, and take the hand back."""
@@ -93,6 +99,10 @@ class Pointing(Runner):
 
     def type(self, text: str) -> None:
         """Type on the physical keyboard, into whatever has the focus."""
+        if not isinstance(text, str):
+            raise TypeError(f"What is typed must be a string, not {text!r}.")
+        self._check_live()
+        text = text.replace("\r\n", "\n")
         if not self.app.world.resource(Focus).shown and not text.startswith("\t"):
             raise DriverError(f"Nothing takes keys, so {text!r} would go nowhere. Click a text input first.")
         keys = {"\n": Keystroke("enter"), "\t": Keystroke("tab")}
@@ -102,29 +112,37 @@ class Pointing(Runner):
     def press_key(self, key: str, *, shift: bool = False, control: bool = False) -> None:
         """Press a key that edits, such as "enter", "tab", "left", "backspace", "select_all" or "paste"."""
         checks.one_of(key, KEYS, "key")
+        self._check_live()
         text = self.app.world.resource(Keyboard).clipboard if key == "paste" else ""
         self._device.typed.append(Keystroke(key, text, shift, control))
         self.step()
 
     def _ready(self, target: Target, side: Side, enabled: bool = True) -> Entity:
         """The target's entity, once both it and the hand are fit for an action."""
-        hand = self._hand(side)
+        self._hand(side)
         self.step()  # what the test has set so far happens first
         entity = self.find(target)
         check_available(entity, enabled=enabled)
+        self._check_fit(side, free=enabled)
+        return entity
+
+    def _check_fit(self, side: Side, *, free: bool) -> None:
+        hand = self._hand(side)
         if not (hand.tracked and self.focused):
             raise DriverError(f"The {side} hand cannot act: it is not tracked, or the app has no focus.")
-        if enabled and (hand.trigger or hand.squeeze):
+        if free and (hand.trigger or hand.squeeze):
             raise DriverError(f"The {side} hand is busy. Set its trigger and squeeze to 0, or use the other.")
-        return entity
 
     def _aim_at(self, entity: Entity, side: Side) -> Vec3:
         """Returns the point on the entity."""
         hand, pointer = self._hand(side), self._pointer(side)
         hand.position, hit = line_of_sight(self.app, entity, (hand.position, self.head.position))
         hand.point_at(hit.point)
+        name = describe(entity)
         for _ in range(self._frames_in(SETTLE_SECONDS)):
             self.step()
+            if not entity.alive:
+                raise DriverError(f"{name} was despawned as the {side} hand pointed at it.")
             if Hovered in entity and pointer in entity[Hovered].pointers:
                 return hit.point
         over = self.app.world.resource(OverMap)[pointer]

@@ -31,7 +31,7 @@ class Runner:
         self.app = app
         tape = None if replay is None else Tape(replay)
         self._device = DriverDevice(checks.number(rate_hz, "rate_hz", 4, 10_000), tape)
-        if app._open(self._device) is not self._device:
+        if app._open(self._device, replay) is not self._device:
             raise DriverError("The app is running already. Close it first, or build another.")
         self._sounds = app.audio._record()
         self.head = VirtualHead(self._device.head, app.origin)
@@ -125,11 +125,13 @@ class Runner:
 
     def recenter(self) -> None:
         """As from the runtime's menu: tracking space moves under the head, and every pose jumps."""
+        self._check_live()
         self._device.recenter()
         self.step()
 
     def stall(self, seconds: float) -> None:
         """Run one frame that is this much longer than the others."""
+        self._check_live()
         self._device.delay_ns += round(checks.number(seconds, "seconds", low=0) * 1e9)
         self.step()
 
@@ -140,8 +142,11 @@ class Runner:
         if self.app._device is not self._device:
             raise DriverError("The app was closed. Make a new Driver to run it again.")
 
+    def _check_live(self) -> None:
+        if self.replaying:
+            raise DriverError("The input still comes from the recording. Call play() first.")
+
     def _hand(self, side: Side) -> VirtualHand:
         checks.one_of(side, SIDES, "side")
-        if self.replaying:
-            raise DriverError("The recording still has the hands. Call play() first.")
+        self._check_live()
         return self.left if side == "left" else self.right

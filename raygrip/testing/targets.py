@@ -50,9 +50,9 @@ def find(world: World, target: Target) -> Entity:
         )
     if not found:
         known = list(texts.values()) + [entity.name for entity in world.entities if entity.name]
-        raise DriverError(
-            f"Nothing is named {target!r}, or shows that text.{checks.suggestion(target, known)}"
-        )
+        unseen = any(node.widget._shown_text() == target for node in world.query(Node))
+        hint = " It is hidden, or scrolled out of view." if unseen else checks.suggestion(target, known)
+        raise DriverError(f"Nothing is named {target!r}, or shows that text.{hint}")
     return found[0]
 
 

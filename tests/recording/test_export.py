@@ -3,6 +3,7 @@ import csv
 import numpy as np
 import pytest
 
+import raygrip as rg
 from raygrip.cli import main
 from raygrip.recording import Recording, export
 from raygrip.recording.export import as_text
@@ -67,3 +68,12 @@ def test_the_command_exports_and_overwrites_only_on_request(tmp_path, capsys):
     assert len(rows_of(tmp_path / "run.csv")) == 121
     assert main(["export", str(VERSION_1), str(tmp_path / "run.xlsx")]) == 1
     assert ".csv or .npz" in capsys.readouterr().err
+
+
+def test_the_notes_of_another_export_are_not_left_beside_a_csv(drive, tmp_path):
+    user = drive(rg.App())
+    with user.app.record(tmp_path / "plain.mcap"):
+        user.step()
+    _, notes = export(VERSION_1, tmp_path / "run.csv")
+    export(tmp_path / "plain.mcap", tmp_path / "run.csv", overwrite=True)
+    assert rows_of(notes) == []

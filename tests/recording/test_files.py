@@ -235,3 +235,22 @@ def test_a_version_1_file_opens_whole():
     assert recording["right.squeeze.pressed"].sum() == 1
     assert recording["right.aim.position"][-1] == pytest.approx((0.22, 1.25, 0))
     assert np.isfinite(recording["left.joints"][-1]).all()
+
+
+def test_the_widest_numbers_are_logged_whole(path):
+    app, counts = rg.App(), [2**62 + 1, 2**63 + 1]
+    with app.record(path) as recorder:
+        app.log("long", np.longdouble(1.5))
+        for count in counts:
+            app.log("count", np.uint64(count))
+    assert recorder.error is None
+    logs = Recording(path).logs
+    assert (logs["long"].value.tolist(), logs["count"].value.tolist()) == ([1.5], counts)
+
+
+def test_damaged_metadata_gives_a_clear_error(path):
+    whole = VERSION_1.read_bytes()
+    for spoilt in (whole.replace(b"started", b"stXrted", 1), whole.replace(b"+00:00", b"?00:00", 1)):
+        path.write_bytes(spoilt)
+        with pytest.raises(RecordingError, match="damaged"):
+            Recording(path)

@@ -1,8 +1,12 @@
+from types import SimpleNamespace
+
 import pytest
 
 import raygrip as rg
+from raygrip import cli, launch
 from raygrip.recording import Recording, RecordingError, replay
-from raygrip.testing import DriverError
+from raygrip.testing import Driver, DriverError
+from raygrip.xr.scripted import ScriptedDevice
 from tests.support import history, python, sample
 
 from .test_files import VERSION_1
@@ -36,13 +40,57 @@ def test_the_hands_take_over_where_a_version_1_file_ends(drive):
     assert user.find("cube")[rg.Transform].position == (0.5, 1.3, -1.2)
 
 
-def test_real_time_waits_for_each_frame(drive, monkeypatch):
+@pytest.fixture
+def now(monkeypatch):
+    """The nanoseconds of a clock that only sleeping moves."""
     now = [0]
-    clock = {
-        "perf_counter_ns": lambda: now[0],
-        "sleep": lambda seconds: now.__setitem__(0, now[0] + seconds * 1e9),
-    }
-    monkeypatch.setattr(replay, "time", type("Clock", (), clock))
+
+    def sleep(seconds):
+        now[0] += seconds * 1e9
+
+    monkeypatch.setattr(replay, "time", SimpleNamespace(perf_counter_ns=lambda: now[0], sleep=sleep))
+    return now
+
+
+@pytest.mark.parametrize(("monitor_hz", "fewest_draws"), [(144, 121), (60, 75), (20, 20)])
+def test_a_slow_monitor_does_not_slow_a_replay_down(now, monitor_hz, fewest_draws):
+    draws = []
+
+    class Monitor(ScriptedDevice):
+        draws = True
+
+        def draw(self, paint):
+            draws.append(paint)
+            now[0] += 1e9 / monitor_hz
+
+    device, inputs = replay.Replay(replay.Tape(VERSION_1), Monitor()), []
+    while not device.finished:
+        inputs.append(device.poll(rg.Feel()))
+        device.draw(None)
+    assert inputs == list(Recording(VERSION_1).inputs())
+    assert now[0] / 1e9 == pytest.approx(120 / 90, abs=0.11)
+    assert len(draws) >= fewest_draws
+
+
+def test_what_a_replay_would_swallow_is_refused(drive):
+    user = drive(rg.App(), replay=VERSION_1)
+    for act in (lambda: user.type("\t"), lambda: user.press_key("tab"), lambda: user.stall(1), user.recenter):
+        with pytest.raises(DriverError, match="play"):
+            act()
+
+
+def test_the_file_being_replayed_is_never_recorded_over(drive, tmp_path, monkeypatch):
+    path = tmp_path / "bug.mcap"
+    path.write_bytes(VERSION_1.read_bytes())
+    with pytest.raises(FileExistsError, match="being replayed"):
+        drive(rg.App(), replay=path).app.record(path, overwrite=True)
+    monkeypatch.setattr(launch, "options", launch.Options(replay=path))
+    with pytest.raises(FileExistsError, match="being replayed"):
+        rg.App().record(path, overwrite=True)
+    assert path.read_bytes() == VERSION_1.read_bytes()
+
+
+def test_real_time_waits_for_each_frame(drive, now):
     drive(rg.App(), replay=VERSION_1).play()
     assert now == [0]
     drive(rg.App(), replay=VERSION_1).play(real_time=True)
@@ -67,3 +115,9 @@ def test_the_command_line_records_and_a_replay_ends_with_its_recording(tmp_path)
         done = python(*options, *wrong)
         assert done.returncode == 2
         assert message in done.stderr
+
+
+def test_the_command_line_says_when_it_had_nothing_to_record(tmp_path, capsys, monkeypatch):
+    monkeypatch.setattr(cli, "_run", lambda *_: Driver(rg.App()).close())
+    assert cli.main(["run", __file__, "--record", str(tmp_path / "run.mcap")]) == 1
+    assert "nothing was recorded" in capsys.readouterr().err

@@ -110,3 +110,62 @@ def test_it_waits_for_a_text_or_a_condition_and_says_what_it_saw(drive):
     assert user.app.input.time == 1
     user.wait_until(lambda: user.app.input.time >= 2)
     assert user.app.input.time == 2
+
+
+def test_a_carry_that_loses_hold_fails(user):
+    cube = user.app.spawn(rg.Mesh.box(0.2), rg.Transform(AHEAD), rg.Grabbable(), name="cube")
+    user.grab(cube)
+    user.right.tracked = False
+    with pytest.raises(DriverError, match="not tracked"):
+        user.carry((1, 1, -1))
+    user.right.tracked = True
+    user.app.add_systems(rg.Update, cube.despawn)
+    with pytest.raises(DriverError, match=r"lost hold of .*'cube'"):
+        user.carry((1, 1, -1))
+
+
+def test_what_has_a_fixed_size_cannot_be_stretched(user):
+    cube = user.app.spawn(rg.Mesh.box(0.4), rg.Transform(AHEAD), rg.Grabbable(two_handed=True))
+    with pytest.raises(DriverError, match="cannot be resized"):
+        user.stretch(cube, 2)
+    assert Held not in cube
+
+
+def test_a_stick_that_does_something_else_than_was_asked_fails(drive):
+    user = drive(rg.App())
+    user.app.world.add_plugin(Locomotion())
+    user.app.spawn(rg.Mesh.box((60, 0.1, 60)), rg.Transform((0, -0.05, 0)), Teleportable(), name="floor")
+    loft = user.app.spawn(rg.Mesh.box((1, 0.1, 1)), rg.Transform((0, 9, -2)), Teleportable())
+    stage = user.app.spawn(rg.Mesh.box((2, 0.2, 2)), rg.Transform((3, 0.1, 0)), Teleportable())
+    for upstairs in (loft, (0, 9.05, -2)):
+        with pytest.raises(DriverError, match=r"lands on .*'floor'"):
+            user.teleport(upstairs)
+    user.right.tracked = False
+    with pytest.raises(DriverError, match="not tracked"):
+        user.teleport(stage)
+    user.right.tracked = True
+    user.teleport(stage)
+    with pytest.raises(DriverError, match="moves the user"):
+        user.scroll(user.app.spawn(rg.Mesh.box(0.3), rg.Transform((3, 0.15, -3))), -3)
+
+
+def test_a_target_that_is_out_of_view_or_vanishes_is_named_as_such(drive):
+    user = drive(rg.App())
+    view = ui.ScrollView(ui.Box(height=900), ui.Button("Low"), height=100, width=200)
+    user.app.spawn(ui.Panel(view), rg.Transform(AHEAD))
+    with pytest.raises(DriverError, match="scrolled out of view"):
+        user.click("Low")
+    bubble = user.app.spawn(rg.Mesh.box(0.1), rg.Transform((1, 1.5, -1)), name="bubble")
+    bubble.observe(lambda _: bubble.despawn(), rg.Enter)
+    with pytest.raises(DriverError, match=r"'bubble'.* was despawned"):
+        user.click(bubble)
+
+
+def test_a_windows_line_end_is_one_enter(drive):
+    user, field = drive(rg.App()), ui.TextInput()
+    user.app.spawn(ui.Panel(field), rg.Transform(AHEAD))
+    user.click(field)
+    with pytest.raises(TypeError, match="must be a string"):
+        user.type(5)
+    user.type("ab\r\n")
+    assert field.value == "ab"

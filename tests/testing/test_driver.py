@@ -130,3 +130,17 @@ def test_a_panel_that_faces_away_and_a_hand_without_a_ray_are_told_apart_from_co
 def test_a_name_of_the_users_wins_over_a_built_in_one(user):
     head = user.app.spawn(rg.Mesh.sphere(0.1), name="head")
     assert user.find("head") is head
+
+
+def test_a_sample_with_a_loop_of_its_own_is_driven_from_a_system(drive):
+    user = drive(rg.App())
+
+    def operator():
+        frame = user.app.world.resource(rg.Time).frame
+        user.right.position, user.right.squeeze = (frame / 100, 1, 0), float(frame < 10)
+        if frame == 20:
+            user.app.quit()
+
+    user.app.add_systems(rg.Update, operator)
+    sample("follow")["teleoperate"](user.app)
+    assert user.find("tip")[rg.Transform].position == pytest.approx((0.09, 1, -0.5))

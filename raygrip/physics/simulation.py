@@ -18,6 +18,7 @@ from raygrip.interaction import Drop
 from raygrip.picking import PICKING
 from raygrip.picking.components import Intangible
 from raygrip.scene import Mesh, Transform
+from raygrip.scene.geometry import Geometry
 from raygrip.scene.table import TransformTable
 
 from .body import Body, Throw
@@ -77,9 +78,12 @@ class Simulation:
         body.leave()
         self._file(body)
 
-    def mesh_changed(self, mesh: Mesh) -> None:
+    def recolored(self, geometry: Geometry) -> None:
+        pass
+
+    def reshaped(self, geometry: Geometry) -> None:
         for entity, body in self._bodies.items():
-            if any(part.source is mesh for part in body.parts) or entity.get(Mesh) is mesh:
+            if any(part.source is geometry for part in body.parts) or entity.get(Mesh) is geometry:
                 self._stale[entity] = None
 
     def sample_carried(self, world: World) -> None:

@@ -52,10 +52,10 @@ class ShapeBackend(Instances):
                 return
             pool, tree, table = self._pool, self._tree, self.table
             for slot in sorted(self.slots.changed):
-                pool.put(slot, self.slots.meshes[slot])
+                pool.put(slot, self.slots.geometries[slot])
                 self.slots.changed.remove(slot)
             rows = self.changes.take()
-            meshes = self.mesh[rows]
+            meshes = self.slot[rows]
             self._shapes[rows, at.SHAPE] = np.where(meshes >= 0, meshes, self._shapes[rows, at.SHAPE])
             self._place(
                 rows,

@@ -76,7 +76,7 @@ class Drawables(Instances):
         rows = self.changes.take()
         before = self._keys[rows]
         self._keys[rows] = -1
-        drawn = rows[(self.mesh[rows] >= 0) & self.table.visible[rows]]
+        drawn = rows[(self.slot[rows] >= 0) & self.table.visible[rows]]
         if len(drawn):
             self._place(drawn)
         after = self._keys[rows]
@@ -143,7 +143,7 @@ class Drawables(Instances):
         ]
 
     def _place(self, rows: Rows) -> None:
-        matrices, bounds = self.table.matrices[rows], self.slots.bounds[self.mesh[rows]]
+        matrices, bounds = self.table.matrices[rows], self.slots.bounds[self.slot[rows]]
         linear_part = matrices[:, :, :3]
         with np.errstate(all="ignore"):
             self.data[rows, :3] = matrices
@@ -154,7 +154,7 @@ class Drawables(Instances):
             self._spheres[rows, 3] = np.linalg.norm(reach, axis=1)
             flags = self._flags[rows] | (np.linalg.det(linear_part) < 0) * MIRRORED
         # The low bits only tell a change; those above them are what a batch shares.
-        self._keys[rows] = (self.mesh[rows].astype(np.int64) << 2 | flags & _FACES) << _FLAG_BITS | flags
+        self._keys[rows] = (self.slot[rows].astype(np.int64) << 2 | flags & _FACES) << _FLAG_BITS | flags
 
     def _describe(self, entity: Entity, row: int) -> Mesh:
         mesh, material = entity[Mesh], entity.get(Material) or _DEFAULT_MATERIAL

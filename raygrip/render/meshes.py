@@ -55,7 +55,7 @@ class MeshPainter:
                 (GL.glDisable if faces & TWO_SIDED or depth_only else GL.glEnable)(GL.GL_CULL_FACE)
                 GL.glFrontFace(GL.GL_CW if faces & MIRRORED else GL.GL_CCW)
             if batch.mesh not in self._meshes:
-                mesh = self._drawables.slots.meshes[batch.mesh]
+                mesh = self._drawables.slots.geometries[batch.mesh]
                 assert mesh is not None
                 self._meshes[batch.mesh] = _upload(mesh), mesh.faces.size
             vertex_array, indices = self._meshes[batch.mesh]
@@ -69,7 +69,7 @@ def _upload(mesh: Mesh) -> VertexArray:
     with np.errstate(over="ignore"):
         vertices[:, :3] = mesh.vertices
         vertices[:, 3:6] = 0 if mesh.normals is None else mesh.normals
-    vertices[:, 6:] = 1 if mesh.colors is None else to_linear(mesh.colors)
+    vertices[:, 6:] = 1 if mesh.colors is None else to_linear(mesh.colors / 255)
     vertex_array = VertexArray((3, 3, 4))
     vertex_array.vertices.write(vertices)
     vertex_array.indices.write(mesh.faces)

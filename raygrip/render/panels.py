@@ -7,7 +7,8 @@ from collections.abc import Sequence
 import numpy as np
 from OpenGL import GL
 
-from raygrip.scene import Bitmap, Vec3
+from raygrip.scene import Texture as Bitmap
+from raygrip.scene import Vec3
 from raygrip.ui.picture import Picture
 from raygrip.ui.surface import Surface
 from raygrip.ui.text import atlas

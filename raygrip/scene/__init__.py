@@ -1,24 +1,28 @@
 """What is in the world and where: vectors, transforms, meshes and materials."""
 
-from .bitmap import Bitmap
 from .color import Color, ColorLike
 from .environment import Environment
+from .lines import Lines
 from .material import Highlight, Material
 from .mesh import Mesh
+from .point_cloud import PointCloud
+from .texture import Texture
 from .transform import GlobalTransform, Transform
 from .vectors import Quat, QuatLike, Vec3, VecLike
 
 __all__ = [
-    "Bitmap",
     "Color",
     "ColorLike",
     "Environment",
     "GlobalTransform",
     "Highlight",
+    "Lines",
     "Material",
     "Mesh",
+    "PointCloud",
     "Quat",
     "QuatLike",
+    "Texture",
     "Transform",
     "Vec3",
     "VecLike",

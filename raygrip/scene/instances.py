@@ -10,34 +10,38 @@ import numpy as np
 from raygrip.ecs import Commands, Entity, Insert, On, Remove, World
 
 from .columns import Floats, Rows, grown
-from .mesh import Mesh
+from .geometry import Geometry
 from .table import TransformTable
 from .transform import Transform
 
 
-class MeshSlots:
-    """Numbers the meshes that are in use. `changed` holds the slots that came, went or were updated."""
+class GeometrySlots:
+    """Numbers the geometries that are in use.
+
+    `changed` holds the slots that came, went or were reshaped, and `repainted` those with new colours.
+    """
 
     def __init__(self, table: TransformTable) -> None:
-        self.meshes: list[Mesh | None] = []
+        self.geometries: list[Geometry | None] = []
         self.bounds: Floats = np.empty((0, 2, 3))
         self.changed: set[int] = set()
+        self.repainted: set[int] = set()
         self._table = table
-        self._slots: dict[Mesh, int] = {}
+        self._slots: dict[Geometry, int] = {}
         self._rows: dict[int, set[int]] = {}
         self._free: list[int] = []
 
-    def acquire(self, mesh: Mesh, row: int) -> int:
-        if mesh not in self._slots:
+    def acquire(self, geometry: Geometry, row: int) -> int:
+        if geometry not in self._slots:
             if not self._free:
-                self._free.append(len(self.meshes))
-                self.meshes.append(None)
-                self.bounds = grown(self.bounds, 1 << len(self.meshes).bit_length())
-            slot = self._slots[mesh] = self._free.pop()
-            self.meshes[slot], self._rows[slot] = mesh, set()
-            mesh._users.add(self)
-            self.mesh_changed(mesh)
-        slot = self._slots[mesh]
+                self._free.append(len(self.geometries))
+                self.geometries.append(None)
+                self.bounds = grown(self.bounds, 1 << len(self.geometries).bit_length())
+            slot = self._slots[geometry] = self._free.pop()
+            self.geometries[slot], self._rows[slot] = geometry, set()
+            geometry._users.add(self)
+            self.reshaped(geometry)
+        slot = self._slots[geometry]
         self._rows[slot].add(row)
         return slot
 
@@ -47,36 +51,39 @@ class MeshSlots:
     def collect(self, slots: Iterable[int]) -> None:
         """Free those of the slots that no row uses any more."""
         for slot in slots:
-            mesh = self.meshes[slot]
-            if mesh is not None and not self._rows[slot]:
-                mesh._users.discard(self)
-                del self._slots[mesh], self._rows[slot]
-                self.meshes[slot] = None
+            geometry = self.geometries[slot]
+            if geometry is not None and not self._rows[slot]:
+                geometry._users.discard(self)
+                del self._slots[geometry], self._rows[slot]
+                self.geometries[slot] = None
                 self._free.append(slot)
                 self.changed.add(slot)
 
     def rows_of(self, slot: int) -> set[int]:
         return self._rows.get(slot, set())
 
-    def mesh_changed(self, mesh: Mesh) -> None:
-        slot = self._slots[mesh]
-        self.bounds[slot] = mesh.bounds
+    def reshaped(self, geometry: Geometry) -> None:
+        slot = self._slots[geometry]
+        self.bounds[slot] = geometry.bounds + np.array([[-1], [1]]) * geometry._margin
         self.changed.add(slot)
         self._table.moved |= self._rows[slot]
+
+    def recolored(self, geometry: Geometry) -> None:
+        self.repainted.add(self._slots[geometry])
 
 
 class Instances(ABC):
     """Follows the entities that have any of some components, lazily.
 
-    `mesh` holds the slot of each row's mesh, or -1. After `table.sync()`, every column is current,
+    `slot` holds the slot of each row's geometry, or -1. After `table.sync()`, every column is current,
     and `changes` has the rows that differ.
     """
 
     def __init__(self, world: World, subjects: tuple[type, ...], details: tuple[type, ...]) -> None:
         self.table = TransformTable.of(world)
-        self.slots = MeshSlots(self.table)
+        self.slots = GeometrySlots(self.table)
         self.changes = self.table.watch()
-        self.mesh: Rows = np.empty(0, np.int32)
+        self.slot: Rows = np.empty(0, np.int32)
         self._subjects = subjects
         self._rows: dict[Entity, int] = {}
         self._stale = dict.fromkeys(self.table.rows)
@@ -87,18 +94,18 @@ class Instances(ABC):
 
     def sync(self) -> None:
         self.table.sync()
-        if len(self.mesh) < len(self.table.entities):
+        if len(self.slot) < len(self.table.entities):
             self._grow(len(self.table.entities))
 
     @abstractmethod
-    def _describe(self, entity: Entity, row: int) -> Mesh | None:
-        """Fill the row from the entity, and return the mesh that it uses."""
+    def _describe(self, entity: Entity, row: int) -> Geometry | None:
+        """Fill the row from the entity, and return the geometry that it uses."""
 
     @abstractmethod
     def _clear(self, row: int) -> None: ...
 
     def _grow(self, length: int) -> None:
-        self.mesh = grown(self.mesh, length, -1)
+        self.slot = grown(self.slot, length, -1)
 
     def _on_insert(self, on: On[Insert[()]]) -> None:
         self._mark(on.entity)
@@ -121,16 +128,16 @@ class Instances(ABC):
         released = set()
         # Every old row is cleared first, as one of the other entities may have it now.
         for row in [self._rows.pop(entity) for entity in stale if entity in self._rows]:
-            if (slot := int(self.mesh[row])) >= 0:
+            if (slot := int(self.slot[row])) >= 0:
                 self.slots.release(slot, row)
                 released.add(slot)
-            self.mesh[row] = -1
+            self.slot[row] = -1
             self._clear(row)
             self.table.touched.add(row)
         for entity in stale:
             if entity in self.table.rows and any(kind in entity for kind in self._subjects):
                 row = self._rows[entity] = self.table.rows[entity]
-                if (mesh := self._describe(entity, row)) is not None:
-                    self.mesh[row] = self.slots.acquire(mesh, row)
+                if (geometry := self._describe(entity, row)) is not None:
+                    self.slot[row] = self.slots.acquire(geometry, row)
                 self.table.touched.add(row)
         self.slots.collect(released)

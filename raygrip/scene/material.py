@@ -2,59 +2,70 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
+from typing import Any, TypedDict, Unpack
 
 from raygrip.checks import number
 
 from .color import Color, ColorLike, as_color
+from .texture import ImageLike, Texture, as_texture
+
+
+class MaterialOptions(TypedDict, total=False):
+    color: ColorLike
+    texture: Texture | ImageLike | None
+    roughness: float
+    metallic: float
+    unlit: bool
+    double_sided: bool
+    alpha_cutoff: float | None
 
 
 @dataclass(frozen=True, slots=True, init=False)
 class Material:
     """A surface. It is immutable: insert `material.replace(...)` to change an entity's.
 
-    A colour with an alpha below 1 is translucent. An `unlit` one is shown exactly as given, and casts
-    no shadow. The back of a `double_sided` surface is drawn and picked too.
+    Its `color` multiplies its `texture` and the colours of the vertices. An alpha below 1 in any of them is
+    translucent, unless there is an `alpha_cutoff`: then what is below that is cut out, and the rest is solid.
+    An `unlit` surface is shown exactly as given, and casts no shadow. The back of a `double_sided` one is
+    drawn and picked too.
     """
 
     color: Color
+    texture: Texture | None
     roughness: float
     metallic: float
     unlit: bool
     double_sided: bool
+    alpha_cutoff: float | None
 
     def __init__(
         self,
-        color: ColorLike = "#c8ccd4",
+        color: ColorLike = "white",
         *,
+        texture: Texture | ImageLike | None = None,
         roughness: float = 0.5,
         metallic: float = 0.0,
         unlit: bool = False,
         double_sided: bool = False,
+        alpha_cutoff: float | None = None,
     ) -> None:
-        object.__setattr__(self, "color", as_color(color))
-        object.__setattr__(self, "roughness", number(roughness, "roughness", 0, 1))
-        object.__setattr__(self, "metallic", number(metallic, "metallic", 0, 1))
-        object.__setattr__(self, "unlit", bool(unlit))
-        object.__setattr__(self, "double_sided", bool(double_sided))
+        values = {
+            "color": as_color(color),
+            "texture": None if texture is None else as_texture(texture),
+            "roughness": number(roughness, "roughness", 0, 1),
+            "metallic": number(metallic, "metallic", 0, 1),
+            "unlit": bool(unlit),
+            "double_sided": bool(double_sided),
+            "alpha_cutoff": None if alpha_cutoff is None else number(alpha_cutoff, "alpha_cutoff", 0, 1),
+        }
+        for name, value in values.items():
+            object.__setattr__(self, name, value)
 
-    def replace(
-        self,
-        *,
-        color: ColorLike | None = None,
-        roughness: float | None = None,
-        metallic: float | None = None,
-        unlit: bool | None = None,
-        double_sided: bool | None = None,
-    ) -> Material:
+    def replace(self, **changes: Unpack[MaterialOptions]) -> Material:
         """A copy with these changes."""
-        return Material(
-            self.color if color is None else color,
-            roughness=self.roughness if roughness is None else roughness,
-            metallic=self.metallic if metallic is None else metallic,
-            unlit=self.unlit if unlit is None else unlit,
-            double_sided=self.double_sided if double_sided is None else double_sided,
-        )
+        values: dict[str, Any] = {field.name: getattr(self, field.name) for field in fields(self)}
+        return Material(**values | changes)
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,13 +1,21 @@
 """The geometry of the built-in shapes, as vertices, faces and normals."""
 
 import itertools
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from .columns import Floats, Rows
 
-Geometry = tuple[Floats, Rows, Floats]
+AXIS_COLORS = (0.92, 0.25, 0.25), (0.35, 0.78, 0.3), (0.25, 0.48, 0.98)
+
+
+class Shape(NamedTuple):
+    vertices: Floats
+    faces: Rows
+    normals: Floats
+    uvs: Floats | None = None
 
 
 def _grid_faces(rows: int, columns: int) -> Rows:
@@ -21,7 +29,7 @@ def _with_area(vertices: Floats, faces: Rows) -> Rows:
     return faces[np.cross(b - a, c - a).any(axis=1)]
 
 
-def box(size: ArrayLike, radius: float) -> Geometry:
+def box(size: ArrayLike, radius: float) -> Shape:
     """Each side is a grid whose outer rings bend half way round the rounded edges."""
     inner = np.asarray(size) / 2 - radius
     bend = np.tan(np.linspace(0, np.pi / 4, 4)) if radius else np.zeros(1)
@@ -29,7 +37,7 @@ def box(size: ArrayLike, radius: float) -> Geometry:
     lean = np.concatenate([-bend[::-1], bend])
     half = np.repeat([-1.0, 1.0], len(bend))
     grid = _grid_faces(len(lean), len(lean))
-    vertices, faces, normals = [], [], []
+    vertices, faces, normals, uvs = [], [], [], []
     for number, (axis, sign) in enumerate(itertools.product(range(3), (1, -1))):
         u, v = ((axis + 1) % 3, (axis + 2) % 3)[::sign]
         normal = np.full((len(lean), len(lean), 3), float(sign))
@@ -39,12 +47,17 @@ def box(size: ArrayLike, radius: float) -> Geometry:
         normal /= np.sqrt(np.sort(normal**2, axis=-1).sum(axis=-1, keepdims=True))
         vertices.append((corner * inner + normal * radius).reshape(-1, 3))
         normals.append(normal.reshape(-1, 3))
+        down = np.array((0, 0, sign) if axis == 1 else (0, -1, 0))  # upright, seen from outside
+        across = np.cross(np.eye(3)[axis] * sign, down)
+        uvs.append(vertices[-1] / size @ np.column_stack([across, down]) + 0.5)
         faces.append(grid + number * len(lean) ** 2)
     points = np.concatenate(vertices)
-    return points, _with_area(points, np.concatenate(faces)), np.concatenate(normals)
+    return Shape(
+        points, _with_area(points, np.concatenate(faces)), np.concatenate(normals), np.concatenate(uvs)
+    )
 
 
-def sphere(radius: float, subdivisions: int) -> Geometry:
+def sphere(radius: float, subdivisions: int) -> Shape:
     """An icosahedron whose triangles are split in four, again and again."""
     golden = (1 + 5**0.5) / 2
     corners = [np.roll((0, a, b * golden), turn) for a in (1, -1) for b in (1, -1) for turn in range(3)]
@@ -61,10 +74,10 @@ def sphere(radius: float, subdivisions: int) -> Geometry:
         faces = six[:, [[0, 3, 5], [1, 4, 3], [2, 5, 4], [3, 4, 5]]].reshape(-1, 3)
         middles = points[edges].sum(axis=1)
         points = np.vstack([points, middles / np.linalg.norm(middles, axis=1, keepdims=True)])
-    return points * radius, faces.astype(np.int32), points
+    return Shape(points * radius, faces.astype(np.int32), points)
 
 
-def lathe(profile: ArrayLike, segments: int) -> Geometry:
+def lathe(profile: ArrayLike, segments: int) -> tuple[Floats, Rows, Floats]:
     """Turn (radius, y) points, listed from the top down, about Y. Give a point twice for a sharp edge."""
     points = np.asarray(profile, float)
     steps = np.diff(points, axis=0)
@@ -82,15 +95,47 @@ def lathe(profile: ArrayLike, segments: int) -> Geometry:
     return vertices, _with_area(vertices, _grid_faces(len(points), segments + 1)), turn(outward)
 
 
-def cylinder(radius: float, height: float, segments: int) -> Geometry:
+def cylinder(radius: float, height: float, segments: int) -> Shape:
     top, bottom = (radius, height / 2), (radius, -height / 2)
-    return lathe([(0, height / 2), top, top, bottom, bottom, (0, -height / 2)], segments)
+    turned = lathe([(0, height / 2), top, top, bottom, bottom, (0, -height / 2)], segments)
+    return Shape(*turned, _wrapped_uvs([0, 0, 0, 1, 1, 1], segments))
 
 
-def torus(radius: float, tube_radius: float, segments: int) -> Geometry:
+def torus(radius: float, tube_radius: float, segments: int) -> Shape:
     angles = np.arange(-1, segments // 2 + 2) % (segments // 2) * (2 * np.pi / (segments // 2))
     ring = np.column_stack([radius + tube_radius * np.sin(angles), tube_radius * np.cos(angles)])
     # One point too many at each end gives the seam its true normals.
     vertices, _, normals = lathe(ring, segments)
     kept = slice(segments + 1, -segments - 1)
-    return vertices[kept], _grid_faces(len(ring) - 2, segments + 1), normals[kept]
+    uvs = _wrapped_uvs(np.linspace(0, 1, len(ring) - 2), segments)
+    return Shape(vertices[kept], _grid_faces(len(ring) - 2, segments + 1), normals[kept], uvs)
+
+
+def _wrapped_uvs(heights: ArrayLike, segments: int) -> Floats:
+    return np.stack(np.meshgrid(np.linspace(0, 1, segments + 1), np.asarray(heights)), axis=-1).reshape(-1, 2)
+
+
+def plane(across: ArrayLike, down: ArrayLike) -> Shape:
+    uvs = np.array([(0.0, 0), (1, 0), (0, 1), (1, 1)])
+    sides = np.array([across, down])
+    return Shape(
+        (uvs - 0.5) @ sides,
+        _grid_faces(2, 2),
+        np.tile(np.cross(sides[1], sides[0]) / np.linalg.norm(sides, axis=1).prod(), (4, 1)),
+        uvs,
+    )
+
+
+def axes(length: float) -> tuple[Floats, Rows, Floats, Floats]:
+    """With a colour for each vertex."""
+    rim, neck, foot = (0.075, 0.78), (0.025, 0.78), (0.025, 0)
+    vertices, faces, normals = lathe(
+        np.array([(0, 1), rim, rim, neck, neck, foot, foot, (0, 0)]) * length, 20
+    )
+    turns = (-1, 0, 1)  # of the coordinates, which takes Y to X, Y and Z
+    return (
+        np.vstack([np.roll(vertices, turn, axis=1) for turn in turns]),
+        np.vstack([faces + axis * len(vertices) for axis in range(3)]),
+        np.vstack([np.roll(normals, turn, axis=1) for turn in turns]),
+        np.repeat(AXIS_COLORS, len(vertices), axis=0),
+    )

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
-from raygrip.scene import Bitmap
+from raygrip.scene import Texture
 from raygrip.xr.device import Pixels
 
 from .targets import DriverError
@@ -29,7 +29,7 @@ def compare(pixels: Pixels, path: Path, tolerance: int, share: float) -> None:
     if not path.exists():
         _save(seen, actual)
         raise DriverError(f"There is no {path} to compare with. The view is in {actual.name}. {cure}")
-    kept = Bitmap(path).pixels[..., :3]
+    kept = Texture(path).pixels[..., :3]
     if kept.shape != seen.shape:
         _save(seen, actual)
         sizes = f"{path} is {kept.shape[1::-1]}, and {actual.name} is {seen.shape[1::-1]}"

@@ -12,8 +12,8 @@ from numpy.typing import ArrayLike, NDArray
 
 from raygrip import checks
 from raygrip.scene import ColorLike
-from raygrip.scene.bitmap import Bitmap
 from raygrip.scene.color import as_color, linear
+from raygrip.scene.texture import Texture
 
 from .geometry import EVERYWHERE, Rect
 from .style import TextAlign
@@ -50,7 +50,7 @@ class Type(NamedTuple):
 
 class Drawing(NamedTuple):
     quads: Quads
-    images: dict[int, Bitmap]
+    images: dict[int, Texture]
     """By the number of their quad."""
 
 
@@ -68,7 +68,7 @@ class Painter:
         self._type = text
         self._clip = EVERYWHERE
         self._data = bytearray()
-        self._images: dict[int, Bitmap] = {}
+        self._images: dict[int, Texture] = {}
 
     def box(
         self,
@@ -99,10 +99,10 @@ class Painter:
         quads[:, 4:] = *linear(as_color(color)), *_NOTHING, width / 2, 0, 0, LINE, *corners(self._clip)
         self._data += quads.tobytes()
 
-    def image(self, rect: Rect, image: Bitmap, *, radius: float = 0.0, opacity: float = 1.0) -> None:
-        if not isinstance(image, Bitmap):
+    def image(self, rect: Rect, image: Texture, *, radius: float = 0.0, opacity: float = 1.0) -> None:
+        if not isinstance(image, Texture):
             raise TypeError(
-                f"A painter draws a Bitmap, not a {type(image).__name__}. Make one once, and keep it."
+                f"A painter draws a Texture, not a {type(image).__name__}. Make one once, and keep it."
             )
         if rect.width > 0 and rect.height > 0:
             self._images[len(self._data) // _QUAD.size] = image

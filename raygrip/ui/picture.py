@@ -10,7 +10,7 @@ from typing import NamedTuple, TypeVar
 
 import numpy as np
 
-from raygrip.scene.bitmap import Bitmap
+from raygrip.scene.texture import Texture
 
 from .geometry import Rect
 from .painter import Drawing, Quads, corners
@@ -29,7 +29,7 @@ class Batch(NamedTuple):
 
     order: int
     """Its number in the making, which is the only thing that orders drawing."""
-    image: Bitmap | None
+    image: Texture | None
     start: int
     end: int
 

@@ -42,8 +42,8 @@ def test_arrays_are_copied_and_read_only():
 @pytest.mark.parametrize(
     ("make", "message"),
     [
-        (lambda: Mesh(TRIANGLE, [[0, 1, 3]]), r"Face 0 is \[0, 1, 3\], but there are 3 vertices"),
-        (lambda: Mesh(TRIANGLE, [[0, 1, -1]]), "Face 0"),
+        (lambda: Mesh(TRIANGLE, [[0, 1, 3]]), r"\[0, 1, 3\] in row 0, but there are 3 vertices"),
+        (lambda: Mesh(TRIANGLE, [[0, 1, -1]]), "in row 0"),
         (lambda: Mesh(TRIANGLE, [0, 1, 2]), r"shape \(n, 3\), not \(3,\)"),
         (lambda: Mesh([*TRIANGLE[:2], (0, math.nan, 0)], [[0, 1, 2]]), "row 2"),
         (lambda: Mesh.box(-1), "greater than zero"),

@@ -61,7 +61,7 @@ def test_the_stack_follows_the_hierarchy_then_z_index_then_global_z_index(user):
 
 
 def test_batches_are_numbered_as_they_are_made_and_only_a_new_image_starts_one(user):
-    first, second = (rg.scene.Bitmap(np.full((4, 4), shade, np.uint8)) for shade in (0, 255))
+    first, second = (rg.scene.Texture(np.full((4, 4), shade, np.uint8)) for shade in (0, 255))
     images = [ui.Image(bitmap) for bitmap in (first, first, second, first)]
     panel = show(
         user, ui.Label("a"), *images[:2], ui.Label("b", font_weight="bold"), *images[2:], ui.Label("c")

@@ -7,7 +7,7 @@ from typing import Unpack
 import numpy as np
 from numpy.typing import NDArray
 
-from raygrip.scene.bitmap import Bitmap, ImageLike
+from raygrip.scene.texture import ImageLike, Texture
 
 from ..geometry import Rect
 from ..painter import Painter
@@ -19,7 +19,7 @@ class Image(Widget):
     """A file, or a grey, RGB or RGBA array, which is copied. It keeps its proportions in the room it gets."""
 
     def __init__(
-        self, source: ImageLike | Bitmap, *, name: str | None = None, **style: Unpack[StyleOptions]
+        self, source: ImageLike | Texture, *, name: str | None = None, **style: Unpack[StyleOptions]
     ) -> None:
         self._bitmap = _as_bitmap(source)
         super().__init__(name=name, **style)
@@ -29,7 +29,7 @@ class Image(Widget):
         """RGBA, read-only."""
         return self._bitmap.pixels
 
-    def update(self, source: ImageLike | Bitmap) -> None:
+    def update(self, source: ImageLike | Texture) -> None:
         """Show another picture. One of the same size needs no new layout."""
         before, self._bitmap = self._bitmap, _as_bitmap(source)
         self.repaint() if before.size == self._bitmap.size else self.relayout()
@@ -53,5 +53,5 @@ class Image(Widget):
         return width * self._bitmap.size[1] / self._bitmap.size[0]
 
 
-def _as_bitmap(source: ImageLike | Bitmap) -> Bitmap:
-    return source if isinstance(source, Bitmap) else Bitmap(source)
+def _as_bitmap(source: ImageLike | Texture) -> Texture:
+    return source if isinstance(source, Texture) else Texture(source)

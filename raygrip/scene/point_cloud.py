@@ -1,0 +1,58 @@
+"""Point clouds."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from numpy.typing import ArrayLike
+
+from raygrip import checks
+
+from . import arrays
+from .columns import Floats
+from .geometry import MAX_POINTS, Geometry
+
+
+class PointCloud(Geometry):
+    """Points from an (n, 3) array, drawn and picked as balls that are `size` across.
+
+    `size` is scaled with the entity. `colors` is as for a `Mesh`. A point that is not finite keeps its
+    index, but is neither drawn nor picked.
+    """
+
+    def __init__(self, points: ArrayLike, colors: ArrayLike | None = None, *, size: float = 0.005) -> None:
+        super().__init__()
+        self.update(points, colors, size=size)
+
+    @property
+    def points(self) -> Floats:
+        """Read-only, in the entity's space."""
+        return self._vertices
+
+    @property
+    def size(self) -> float:
+        """The diameter of each point."""
+        return 2 * self._margin
+
+    def update(
+        self, points: ArrayLike | None = None, colors: ArrayLike | None = None, *, size: float | None = None
+    ) -> None:
+        """Change it for every entity that has it, as `Mesh.update` does."""
+        vertices = self._vertices
+        if points is not None:
+            vertices = arrays.floats(points, "A point cloud's points", finite=False, limit=MAX_POINTS)
+        checked = self._checked_colors(colors, "A point cloud's colors", len(vertices))
+        if size is not None:
+            self._margin = checks.positive(size, "A point's size") / 2
+        self._set(vertices, checked)
+        self._announce(reshaped=points is not None or size is not None)
+
+    def __repr__(self) -> str:
+        return f"<PointCloud of {len(self._vertices):,} points>"
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _restore, (self._vertices, self._colors, self.size)
+
+
+def _restore(points: Floats, colors: ArrayLike | None, size: float) -> PointCloud:
+    return PointCloud(points, colors, size=size)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ctypes
+from collections.abc import Sequence
 from importlib import resources
 from typing import Any
 
@@ -14,16 +15,27 @@ from raygrip.xr import DeviceError
 
 TEXTURE_UNITS = {"instances": 0, "order": 1, "shadow_map": 2, "atlas": 3, "quads": 4, "image": 5}
 FRAME_BINDING = 0
+POSITION, NORMAL, COLOR, UV = range(4)
+
+_STAGES = {"vert": GL.GL_VERTEX_SHADER, "geom": GL.GL_GEOMETRY_SHADER, "frag": GL.GL_FRAGMENT_SHADER}
+
+
+def extensions() -> list[str]:
+    return [
+        GL.glGetStringi(GL.GL_EXTENSIONS, i).decode() for i in range(GL.glGetIntegerv(GL.GL_NUM_EXTENSIONS))
+    ]
 
 
 class Program:
-    def __init__(self, vertex: str, fragment: str, *uniforms: str) -> None:
+    def __init__(
+        self, files: Sequence[str], uniforms: Sequence[str] = (), defines: Sequence[str] = ()
+    ) -> None:
         self._handle = GL.glCreateProgram()
-        for name, stage in ((vertex, GL.GL_VERTEX_SHADER), (fragment, GL.GL_FRAGMENT_SHADER)):
-            shader = GL.glCreateShader(stage)
-            GL.glShaderSource(
-                shader, f"#version 330 core\n{_source('common.glsl')}\n#line 1\n{_source(name)}"
-            )
+        head = ["#version 330 core", *(f"#define {name}" for name in defines), _source("common.glsl")]
+        for name in files:
+            shared = [_source("fragment.glsl")] if name.endswith(".frag") else []
+            shader = GL.glCreateShader(_STAGES[name[-4:]])
+            GL.glShaderSource(shader, "\n".join([*head, *shared, "#line 1", _source(name)]))
             GL.glCompileShader(shader)
             if not GL.glGetShaderiv(shader, GL.GL_COMPILE_STATUS):
                 raise _refused(name, GL.glGetShaderInfoLog(shader))
@@ -31,7 +43,7 @@ class Program:
             GL.glDeleteShader(shader)
         GL.glLinkProgram(self._handle)
         if not GL.glGetProgramiv(self._handle, GL.GL_LINK_STATUS):
-            raise _refused(fragment, GL.glGetProgramInfoLog(self._handle))
+            raise _refused(files[-1], GL.glGetProgramInfoLog(self._handle))
         self.use()
         GL.glUniformBlockBinding(
             self._handle, GL.glGetUniformBlockIndex(self._handle, "Frame"), FRAME_BINDING
@@ -79,7 +91,7 @@ def _address(data: NDArray[Any]) -> ctypes.c_void_p:
     return ctypes.c_void_p(data.ctypes.data)
 
 
-class Texture:
+class GlTexture:
     """It is bound to the texture unit of its sampler."""
 
     def __init__(self, sampler: str, target: int, **parameters: int) -> None:
@@ -102,7 +114,7 @@ class Table(Buffer):
 
     def __init__(self, sampler: str, texel_format: int) -> None:
         super().__init__()
-        self.texture = Texture(sampler, GL.GL_TEXTURE_BUFFER)
+        self.texture = GlTexture(sampler, GL.GL_TEXTURE_BUFFER)
         GL.glTexBuffer(GL.GL_TEXTURE_BUFFER, texel_format, self.handle)
 
     def delete(self) -> None:
@@ -111,26 +123,41 @@ class Table(Buffer):
 
 
 class VertexArray:
-    """Interleaved float attributes of these widths."""
+    """A buffer for each attribute, so that one can change alone."""
 
-    def __init__(self, widths: tuple[int, ...]) -> None:
-        self.vertices, self.indices = Buffer(), Buffer()
+    def __init__(self) -> None:
+        self.indices = Buffer()
+        self._attributes: dict[int, Buffer] = {}
         self._handle = int(GL.glGenVertexArrays(1))
         self.bind()
-        GL.glBindBuffer(GL.GL_ARRAY_BUFFER, self.vertices.handle)
         GL.glBindBuffer(GL.GL_ELEMENT_ARRAY_BUFFER, self.indices.handle)
-        for index, width in enumerate(widths):
-            GL.glEnableVertexAttribArray(index)
-            offset = ctypes.c_void_p(4 * sum(widths[:index]))
-            GL.glVertexAttribPointer(index, width, GL.GL_FLOAT, False, 4 * sum(widths), offset)
+
+    def has(self, attribute: int) -> bool:
+        return attribute in self._attributes
+
+    def set(self, attribute: int, values: NDArray[Any] | None) -> None:
+        """Rows of floats, or of bytes that stand for 0 to 1."""
+        self.bind()
+        if values is None:
+            if self.has(attribute):
+                GL.glDisableVertexAttribArray(attribute)
+                self._attributes.pop(attribute).delete()
+            return
+        if not self.has(attribute):
+            self._attributes[attribute] = Buffer()
+            kind = GL.GL_UNSIGNED_BYTE if values.dtype == np.uint8 else GL.GL_FLOAT
+            GL.glBindBuffer(GL.GL_ARRAY_BUFFER, self._attributes[attribute].handle)
+            GL.glEnableVertexAttribArray(attribute)
+            GL.glVertexAttribPointer(attribute, values.shape[1], kind, True, 0, ctypes.c_void_p(0))
+        self._attributes[attribute].write(values)
 
     def bind(self) -> None:
         GL.glBindVertexArray(self._handle)
 
     def delete(self) -> None:
         GL.glDeleteVertexArrays(1, [self._handle])
-        self.vertices.delete()
-        self.indices.delete()
+        for buffer in (self.indices, *self._attributes.values()):
+            buffer.delete()
 
 
 class Multisampled:

@@ -7,34 +7,27 @@ from collections.abc import Sequence
 import numpy as np
 from OpenGL import GL
 
-from raygrip.scene import Texture as Bitmap
-from raygrip.scene import Vec3
+from raygrip.scene import Texture, Vec3
 from raygrip.ui.picture import Picture
 from raygrip.ui.surface import Surface
 from raygrip.ui.text import atlas
 
-from .gl import Program, Table, Texture
+from .gl import GlTexture, Program, Table
 from .panel_order import PanelDraw
-
-_MAX_ANISOTROPY = 0x84FE  # an extension before OpenGL 4.6
+from .textures import Textures
 
 
 class PanelPainter:
-    def __init__(self) -> None:
-        self._program = Program("panel.vert", "panel.frag", "plane", "first", "spread", "depth_only")
+    def __init__(self, textures: Textures) -> None:
+        self._program = Program(("panel.vert", "panel.frag"), ("plane", "first", "spread", "depth_only"))
         GL.glUniform1f(self._program.uniforms["spread"], atlas.SPREAD)
-        self._atlas = Texture("atlas", GL.GL_TEXTURE_2D, min_filter=GL.GL_LINEAR, mag_filter=GL.GL_LINEAR)
+        self._atlas = GlTexture("atlas", GL.GL_TEXTURE_2D, min_filter=GL.GL_LINEAR, mag_filter=GL.GL_LINEAR)
         GL.glTexImage2D(
             GL.GL_TEXTURE_2D, 0, GL.GL_R8, atlas.SIZE, atlas.SIZE, 0, GL.GL_RED, GL.GL_UNSIGNED_BYTE, None
         )
         self._atlas_mark = 0, 0, 0
         self._uploaded: dict[Surface, tuple[Table, Picture]] = {}
-        self._images: dict[Bitmap, Texture] = {}
-        extensions = (
-            GL.glGetStringi(GL.GL_EXTENSIONS, i) for i in range(GL.glGetIntegerv(GL.GL_NUM_EXTENSIONS))
-        )
-        self._anisotropic = any(name.endswith(b"texture_filter_anisotropic") for name in extensions)
-        self._largest_image = int(GL.glGetIntegerv(GL.GL_MAX_TEXTURE_SIZE))
+        self._textures = textures
 
     def upload(self, draws: Sequence[PanelDraw]) -> None:
         before, self._uploaded = self._uploaded, {}
@@ -45,7 +38,6 @@ class PanelPainter:
             self._uploaded[surface] = quads, picture
         for quads, _ in before.values():
             quads.delete()
-        self._upload_images({batch.image for draw in draws for batch in draw.picture.batches if batch.image})
         self._atlas.bind()
         if draws and (glyphs := atlas.shared_atlas()).mark != self._atlas_mark:
             generation, top, _ = self._atlas_mark
@@ -62,13 +54,14 @@ class PanelPainter:
         uniforms = self._program.uniforms
         self._program.use()
         self._uploaded[surface][0].texture.bind()
+        self._atlas.bind()
         GL.glDisable(GL.GL_CULL_FACE)
         GL.glUniform3fv(uniforms["plane"], 3, np.array([plane.corner, plane.across, plane.down], np.float32))
         GL.glUniform1i(uniforms["depth_only"], False)
         count = len(picture.quads) if plane.height_of(eye) >= 0 else picture.backing
         for batch in picture.batches:
             if batch.image is not None:
-                self._images[batch.image].bind()
+                self._textures.bind(batch.image)
             self._draw_quads(batch.start, min(batch.end, count))
 
         GL.glUniform1i(uniforms["depth_only"], True)
@@ -85,24 +78,6 @@ class PanelPainter:
             GL.glUniform1i(self._program.uniforms["first"], start)
             GL.glDrawArraysInstanced(GL.GL_TRIANGLE_STRIP, 0, 4, end - start)
 
-    def _upload_images(self, shown: set[Bitmap]) -> None:
-        for image in self._images.keys() - shown:
-            self._images.pop(image).delete()
-        for image in shown - self._images.keys():
-            self._images[image] = Texture(
-                "image",
-                GL.GL_TEXTURE_2D,
-                min_filter=GL.GL_LINEAR_MIPMAP_LINEAR,
-                mag_filter=GL.GL_LINEAR,
-                wrap_s=GL.GL_CLAMP_TO_EDGE,
-                wrap_t=GL.GL_CLAMP_TO_EDGE,
-            )
-            step = -(-max(image.size) // self._largest_image)
-            pixels = np.ascontiguousarray(image.pixels[::step, ::step])
-            size = pixels.shape[1::-1]
-            GL.glTexImage2D(
-                GL.GL_TEXTURE_2D, 0, GL.GL_SRGB8_ALPHA8, *size, 0, GL.GL_RGBA, GL.GL_UNSIGNED_BYTE, pixels
-            )
-            GL.glGenerateMipmap(GL.GL_TEXTURE_2D)
-            if self._anisotropic:
-                GL.glTexParameterf(GL.GL_TEXTURE_2D, _MAX_ANISOTROPY, 8)
+
+def images_of(draws: Sequence[PanelDraw]) -> set[Texture]:
+    return {batch.image for draw in draws for batch in draw.picture.batches if batch.image}

@@ -2,24 +2,30 @@
 
 from __future__ import annotations
 
+import logging
 from collections.abc import Sequence
 
 import numpy as np
 from OpenGL import GL
 
-from raygrip.ecs import World
-from raygrip.scene import Environment, GlobalTransform, Vec3
+from raygrip.ecs import Entity, World
+from raygrip.scene import Environment, Vec3
 from raygrip.scene.color import as_color, linear
-from raygrip.xr import Origin
 from raygrip.xr.device import View
 
+from . import state
 from .camera import SHADOW_SIZE, Camera
-from .draw_lists import Batch, Drawables, Layer
-from .gl import FRAME_BINDING, Buffer, Multisampled, Program, Texture, VertexArray
-from .meshes import MeshPainter
-from .panels import PanelPainter
+from .draw_lists import Layer, Planner
+from .geometries import GeometryPainter
+from .gl import FRAME_BINDING, Buffer, GlTexture, Multisampled, Program, VertexArray
+from .hooks import DrawHook, Eye
+from .panels import PanelPainter, images_of
+from .selection import Batch
+from .textures import Textures
 
 SAMPLES = 4
+
+_log = logging.getLogger("raygrip")
 
 
 class Renderer:
@@ -27,55 +33,58 @@ class Renderer:
 
     def __init__(self, world: World) -> None:
         self._world = world
-        self._drawables = world.get_resource(Drawables) or world.insert_resource(Drawables(world))
-        self._meshes = MeshPainter(self._drawables)
-        self._panels = PanelPainter()
-        self._backdrop = Program("backdrop.vert", "backdrop.frag")
-        self._no_vertices = VertexArray(())
+        self._planner = Planner.of(world)
+        self._drawn = -1  # the number of the last plan that was sent whole
+        self._hooks = world.query(Entity, DrawHook)
+        self._warned: set[Entity] = set()
+        self._textures = Textures()
+        self._geometries = GeometryPainter(self._planner.drawables, self._textures)
+        self._panels = PanelPainter(self._textures)
+        self._backdrop = Program(("backdrop.vert", "backdrop.frag"))
+        self._no_vertices = VertexArray()
         self._frame = Buffer()
         self._targets: dict[tuple[tuple[int, int], int, int], Multisampled] = {}
-        self._sun: Camera | None = None
         self._shadow_map, self._shadow_framebuffer = _shadow_target()
 
     def paint(self, views: Sequence[View]) -> None:
         environment = self._world.get_resource(Environment) or Environment()
-        origin = self._world.resource(Origin).entity[GlobalTransform].matrix
-        eyes = [Camera.of_eye(view, origin) for view in views]
-        sun = (
-            Camera.of_sun(Vec3(*environment.sun), eyes[0].position - (0, 1, 0))
-            if environment.shadows
-            else None
-        )
-        sun_moved = not (sun and self._sun and np.array_equal(sun.view_projection, self._sun.view_projection))
-        self._sun = sun
-
-        changed = self._drawables.update()
-        lists = self._drawables.lists(eyes, sun, sun_moved)
-        self._meshes.upload(changed, lists.order)
+        hooks = [(entity, hook) for entity, hook in self._hooks if entity.visible]
+        afresh = self._drawn != self._planner.plans
+        lists = self._planner.plan(views, environment, afresh=afresh)
+        state.set_all_state() if len(self._hooks) else state.set_frame_state()
+        self._textures.begin_frame(self._planner.drawables.looks.textures() | images_of(lists.panels))
+        self._geometries.upload(lists, afresh)
         self._panels.upload(lists.panels)
 
-        self._shadow_map.bind()
-        GL.glEnable(GL.GL_DEPTH_TEST)
-        GL.glDepthFunc(GL.GL_LEQUAL)
-        GL.glEnable(GL.GL_FRAMEBUFFER_SRGB)
-        GL.glBlendFunc(GL.GL_ONE, GL.GL_ONE_MINUS_SRC_ALPHA)
-        GL.glPolygonOffset(1.5, 4.0)
-        if sun is not None and lists.shadows is not None:
-            self._begin(self._shadow_framebuffer, (SHADOW_SIZE, SHADOW_SIZE), sun, environment)
+        if lists.sun is not None and lists.shadows is not None:
+            self._send_frame(lists.sun, (SHADOW_SIZE, SHADOW_SIZE), lists.sun, environment)
+            self._aim_at(self._shadow_framebuffer, (SHADOW_SIZE, SHADOW_SIZE), clear=True)
+            GL.glPolygonOffset(1.5, 4.0)
             GL.glEnable(GL.GL_POLYGON_OFFSET_FILL)
-            self._meshes.draw(lists.shadows, depth_only=True)
+            self._geometries.draw(lists.shadows, "shadow")
             GL.glDisable(GL.GL_POLYGON_OFFSET_FILL)
-        GL.glPolygonOffset(0.1, 4.0)
+            state.set_frame_state()
+        self._drawn = self._planner.plans
 
         self._keep_targets(views)
-        for view, eye in zip(views, eyes, strict=True):
+        for index, (view, eye) in enumerate(zip(views, lists.eyes, strict=True)):
             target = self._targets[view.size, view.color_format, view.depth_format].framebuffer
-            self._begin(target, view.size, eye, environment)
-            self._draw_scene(lists.scene, eye.position, backdrop=not view.see_through)
+            self._send_frame(eye, view.size, lists.sun, environment)
+            self._aim_at(target, view.size, clear=True)
+            self._draw_solid(lists.scene, backdrop=not view.see_through)
+            for entity, hook in hooks:
+                self._call(
+                    entity, hook, Eye(index, eye.view.copy(), eye.projection.copy(), target, view.size)
+                )
+            self._blend(lists.scene, eye.position)
             if view.depth_format:  # before the top layer clears it
                 _resolve(view, GL.GL_DEPTH_BUFFER_BIT)
                 GL.glBindFramebuffer(GL.GL_DRAW_FRAMEBUFFER, target)
-            self._draw_top(lists.top, eye.position)
+            if any(lists.top):
+                GL.glDepthMask(True)
+                GL.glClear(GL.GL_DEPTH_BUFFER_BIT)
+                self._draw_solid(lists.top, backdrop=False)
+                self._blend(lists.top, eye.position)
             _resolve(view, GL.GL_COLOR_BUFFER_BIT)
 
     def _keep_targets(self, views: Sequence[View]) -> None:
@@ -85,52 +94,61 @@ class Renderer:
         for key in needed - self._targets.keys():
             self._targets[key] = Multisampled(*key, SAMPLES)
 
-    def _begin(
-        self, framebuffer: int, size: tuple[int, int], camera: Camera, environment: Environment
+    def _send_frame(
+        self, camera: Camera, size: tuple[int, int], sun: Camera | None, environment: Environment
     ) -> None:
-        to_shadow = self._sun.view_projection if self._sun else np.eye(4)
-        sky, horizon, floor = (
-            linear(as_color(c)) for c in (environment.sky, environment.horizon, environment.floor)
-        )
-        vectors = [
+        block = np.zeros((18, 4), np.float32)
+        block[:4] = (camera.projection @ camera.view).T
+        if sun is not None:
+            block[4:8] = (sun.projection @ sun.view).T
+        block[8:12] = camera.to_direction.T
+        block[12:] = (
             (*camera.position, camera.pixel_angle),
-            (*environment.sun, self._sun is not None),
-            sky,
-            horizon,
-            (*floor[:3], environment.grid),
-        ]
-        block = [camera.view_projection.T, to_shadow.T, camera.to_direction.T, np.array(vectors)]
-        self._frame.write(np.ascontiguousarray(np.concatenate(block), np.float32))
+            (*environment.sun, sun is not None),
+            linear(as_color(environment.sky)),
+            linear(as_color(environment.horizon)),
+            (*linear(as_color(environment.floor))[:3], environment.grid),
+            (*size, Vec3(*camera.view[0, :3].tolist()).length, 0),
+        )
+        self._frame.write(block)
+
+    def _aim_at(self, framebuffer: int, size: tuple[int, int], *, clear: bool) -> None:
         GL.glBindBufferBase(GL.GL_UNIFORM_BUFFER, FRAME_BINDING, self._frame.handle)
         GL.glBindFramebuffer(GL.GL_FRAMEBUFFER, framebuffer)
         GL.glViewport(0, 0, *size)
-        GL.glDisable(GL.GL_BLEND)
-        GL.glDepthMask(True)
-        GL.glClear(GL.GL_COLOR_BUFFER_BIT | GL.GL_DEPTH_BUFFER_BIT)
+        self._shadow_map.bind()
+        if clear:
+            GL.glDepthMask(True)
+            GL.glClear(GL.GL_COLOR_BUFFER_BIT | GL.GL_DEPTH_BUFFER_BIT)
 
-    def _draw_scene(self, scene: Layer, eye: Vec3, backdrop: bool) -> None:
-        self._meshes.draw(scene.opaque)
-        GL.glDepthMask(False)
-        GL.glDisable(GL.GL_CULL_FACE)
+    def _draw_solid(self, layer: Layer, backdrop: bool) -> None:
+        GL.glDisable(GL.GL_BLEND)
+        self._geometries.draw(layer.opaque, "opaque")
         if backdrop:
+            GL.glDepthMask(False)
+            GL.glDisable(GL.GL_CULL_FACE)
             self._backdrop.use()
             self._no_vertices.bind()
             GL.glDrawArrays(GL.GL_TRIANGLES, 0, 3)
-        GL.glEnable(GL.GL_BLEND)
-        self._blend(scene, eye)
 
-    def _draw_top(self, top: Layer, eye: Vec3) -> None:
-        if any(top):
-            GL.glDepthMask(True)
-            GL.glClear(GL.GL_DEPTH_BUFFER_BIT)
-            self._meshes.draw(top.opaque)
-            GL.glDepthMask(False)
-            self._blend(top, eye)
+    def _call(self, entity: Entity, hook: DrawHook, eye: Eye) -> None:
+        state.set_all_state()
+        try:
+            hook.draw(eye)
+        finally:
+            errors = state.take_errors()  # or our next call would be blamed
+            state.set_all_state()
+            self._aim_at(eye.framebuffer, eye.size, clear=False)
+        if errors and entity not in self._warned:
+            self._warned.add(entity)
+            _log.warning("raygrip: the draw hook of %s left the OpenGL error 0x%04X.", entity, errors[0])
 
     def _blend(self, layer: Layer, eye: Vec3) -> None:
+        GL.glDepthMask(False)
+        GL.glEnable(GL.GL_BLEND)
         for item in layer.blended:
             if isinstance(item, Batch):
-                self._meshes.draw([item])
+                self._geometries.draw([item], "blended")
             else:
                 self._no_vertices.bind()
                 self._panels.draw(item, eye)
@@ -141,8 +159,8 @@ def _resolve(view: View, part: int) -> None:
     GL.glBlitFramebuffer(0, 0, *view.size, 0, 0, *view.size, part, GL.GL_NEAREST)
 
 
-def _shadow_target() -> tuple[Texture, int]:
-    texture = Texture(
+def _shadow_target() -> tuple[GlTexture, int]:
+    texture = GlTexture(
         "shadow_map",
         GL.GL_TEXTURE_2D,
         min_filter=GL.GL_LINEAR,

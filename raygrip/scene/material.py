@@ -65,7 +65,8 @@ class Material:
     def replace(self, **changes: Unpack[MaterialOptions]) -> Material:
         """A copy with these changes."""
         values: dict[str, Any] = {field.name: getattr(self, field.name) for field in fields(self)}
-        return Material(**values | changes)
+        values.update(changes)
+        return Material(**values)
 
 
 @dataclass(frozen=True, slots=True)

@@ -9,13 +9,17 @@ layout(std140) uniform Frame {
     vec4 sky;
     vec4 horizon;
     vec4 ground;        // w: 1 if it has a grid
+    vec4 screen;        // its size in pixels, and the eye's units to a metre of the world
 };
 
 uniform samplerBuffer instances;  // five texels each: three matrix rows, colour, surface
 uniform isamplerBuffer order;     // the instances to draw
 uniform int first;
+uniform int mapping;              // of a mesh's texture
 uniform sampler2DShadow shadow_map;
 
+const int NO_TEXTURE = 0, BY_UVS = 1, AS_GLOBE = 2;
+const float SMALLEST_POINT = 2.0, THINNEST_LINE = 1.2;  // in pixels
 const float SHADOW_TEXEL = 0.005;
 const float GLYPH = 1.0, IMAGE = 2.0, LINE = 3.0;  // the kinds of a panel's quads, beside boxes
 

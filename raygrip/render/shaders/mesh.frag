@@ -1,6 +1,7 @@
 in vec3 from_eye;
 centroid in vec3 smooth_normal;
 centroid in vec4 color;
+in vec3 texture_place;
 flat in vec4 surface;  // roughness, metallic, unlit, highlight
 
 out vec4 fragment;
@@ -16,10 +17,10 @@ vec3 compress(vec3 light) {
     return mix(light * target / peak, vec3(target), 1.0 - 1.0 / (0.2 * (peak - target) + 1.0));
 }
 
-vec3 shade(vec3 normal, vec3 view) {
+vec3 shade(vec3 base, vec3 normal, vec3 view) {
     float roughness = max(surface.x, 0.08);
-    vec3 diffuse = color.rgb * (1.0 - surface.y);
-    vec3 reflectance = mix(vec3(0.04), color.rgb, surface.y);
+    vec3 diffuse = base * (1.0 - surface.y);
+    vec3 reflectance = mix(vec3(0.04), base, surface.y);
     float facing = max(dot(normal, view), 0.0);
     float sunny = max(dot(normal, sun.xyz), 0.0);
 
@@ -42,10 +43,15 @@ void main() {
     vec3 flat_normal = cross(normalize(dFdx(from_eye)), normalize(dFdy(from_eye)));
     vec3 normal = normalize(
         dot(smooth_normal, smooth_normal) < 1e-6 ? flat_normal : gl_FrontFacing ? smooth_normal : -smooth_normal);
-    vec3 light = surface.z > 0.0 ? color.rgb : shade(normal, view);
+#ifdef DETAILED
+    vec4 base = cut_out(color * texture_color(texture_place));
+#else
+    vec4 base = color;
+#endif
+    vec3 light = surface.z > 0.0 ? base.rgb : shade(base.rgb, normal, view);
     if (surface.w > 0.0) {
         float rim = pow(1.0 - clamp(dot(normal, view), 0.0, 1.0), 2.5);
-        light = compress(light + color.rgb * 0.3 * surface.w + GLOW * surface.w * (0.02 + 0.7 * rim));
+        light = compress(light + base.rgb * 0.3 * surface.w + GLOW * surface.w * (0.02 + 0.7 * rim));
     }
-    fragment = vec4(light * color.a, color.a);
+    fragment = vec4(light * base.a, base.a);
 }

@@ -7,7 +7,6 @@ flat in vec4 shape;
 flat in vec4 clip;
 
 uniform sampler2D atlas;
-uniform sampler2D image;
 uniform float spread;  // of the atlas's distance fields, in texels
 uniform bool depth_only;
 

@@ -1,0 +1,58 @@
+"""The instances that some cameras see, kept from frame to frame."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from raygrip.scene.columns import NO_ROWS, Floats, Rows, grown
+
+from .camera import Camera
+from .culling import gather, mark
+from .drawables import Changes, Drawables
+
+
+class Batch(NamedTuple):
+    """One instanced draw, of the rows from `first` on in some list."""
+
+    key: int
+    first: int
+    instances: int
+
+
+class Selection:
+    """It takes in a little more than is seen, so that it holds until a camera has moved by that slack."""
+
+    def __init__(
+        self, drawables: Drawables, needed: int = 0, slack: float = 0, slack_angle: float = 0
+    ) -> None:
+        self.rows: Rows = NO_ROWS
+        self.batches: list[Batch] = []
+        self._drawables, self._needed = drawables, needed
+        self._slack, self._slack_angle = slack, slack_angle
+        self._views: Floats = np.empty((0, 5, 4))
+        self._inside = np.empty(0, np.bool_)
+        self._runs = np.empty((0, 3), np.int64)
+
+    def update(self, cameras: Sequence[Camera], changes: Changes) -> bool:
+        """Returns whether `rows` and `batches` are new. It must be told of every change."""
+        drawables, rows = self._drawables, changes.rows
+        self._inside = grown(self._inside, len(drawables.keys))
+        views = np.array([camera.sides for camera in cameras]).reshape(-1, 5, 4)
+        if self._has_left(views):
+            self._views, rows = views, drawables.order
+        news = mark(rows, drawables.spheres, self._views, self._slack, self._slack_angle, self._inside)
+        if not (news or changes.order):
+            return False
+        chosen, self._runs = np.empty_like(drawables.order), grown(self._runs, len(drawables.keys))
+        count, runs = gather(drawables.order, self._inside, drawables.keys, self._needed, chosen, self._runs)
+        self.rows, self.batches = chosen[:count], list(map(Batch._make, self._runs[:runs].tolist()))
+        return True
+
+    def _has_left(self, views: Floats) -> bool:
+        if views.shape != self._views.shape:
+            return True
+        moves = np.square(views - self._views)[..., :3].sum(axis=2).tolist()
+        return any(max(turns) > self._slack_angle**2 or step > self._slack**2 for *turns, step in moves)

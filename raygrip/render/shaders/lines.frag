@@ -1,0 +1,12 @@
+centroid in vec4 line_color;
+noperspective in vec2 place;
+flat in vec3 shape;
+
+out vec4 fragment;
+
+void main() {
+    float beyond = max(-place.x, place.x - shape.x);
+    if (beyond > 0.0 && length(vec2(beyond, place.y)) > 0.5 + (place.x < 0.0 ? shape.y : shape.z)) discard;
+    vec4 light = cut_out(line_color);
+    fragment = vec4(light.rgb * light.a, light.a);
+}

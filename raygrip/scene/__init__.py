@@ -8,6 +8,7 @@ from .mesh import Mesh
 from .point_cloud import PointCloud
 from .texture import Texture
 from .transform import GlobalTransform, Transform
+from .transforms import Transforms
 from .vectors import Quat, QuatLike, Vec3, VecLike
 
 __all__ = [
@@ -24,6 +25,7 @@ __all__ = [
     "QuatLike",
     "Texture",
     "Transform",
+    "Transforms",
     "Vec3",
     "VecLike",
 ]

@@ -12,6 +12,10 @@ Floats = NDArray[np.float64]
 
 NO_ROWS: Rows = np.empty(0, np.int32)
 
+# A geometry's arrays, in a kernel's signature.
+READ_ONLY_FLOATS = "Array(f8, 2, 'C', readonly=True)"
+READ_ONLY_ROWS = "Array(i4, 2, 'C', readonly=True)"
+
 
 def grown(column: NDArray[S], length: int, fill: Any = 0) -> NDArray[S]:
     """The column itself if it has this many rows, else a copy that has."""
@@ -39,5 +43,8 @@ class RowLog:
     def take(self) -> Rows:
         parts, self._parts = self._parts, []
         if len(parts) > 1:
-            return np.unique(np.concatenate(parts))
+            rows = np.concatenate(parts)
+            present = np.zeros(rows.max(initial=0) + 1, np.bool_)  # many times faster than np.unique
+            present[rows] = True
+            return np.flatnonzero(present).astype(np.int32)
         return parts[0] if parts else NO_ROWS

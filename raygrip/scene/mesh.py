@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import Any, Self
 
+import numpy as np
 from numpy.typing import ArrayLike
 
 from raygrip import checks
@@ -34,7 +35,7 @@ class Mesh(Geometry):
         if vertices is None or faces is None:
             raise TypeError("A Mesh needs vertices and faces. For points alone, use a PointCloud.")
         super().__init__()
-        self._faces: Rows
+        self._faces: Rows = arrays.frozen(np.empty((0, 3), np.int32))
         self._normals: Floats | None = None
         self._uvs: Floats | None = None
         self.update(vertices, faces, normals, colors, uvs)
@@ -124,6 +125,8 @@ class Mesh(Geometry):
         else:
             given = self._faces if faces is None else faces
             triangles = arrays.indices(given, "A mesh's faces", 3, count, limit=MAX_TRIANGLES)
+            if np.array_equal(triangles, self._faces):
+                triangles = self._faces  # the same object, so that its search tree is only refitted
         if normals is not None:
             new_normals = arrays.one_each(
                 arrays.floats(normals, "A mesh's normals"), "A mesh's normals", count

@@ -30,9 +30,12 @@ class TransformTable:
         self.rotations: Floats = np.empty((0, 4))
         self.visible = np.empty(0, np.bool_)
         self.moved: set[int] = set()
+        self.moved_together = RowLog()  # like `moved`, for rows that are written as arrays
         self.touched: set[int] = set()  # changed in some way that moves nothing
         self.pending: dict[Callable[[], None], None] = {}  # work that the next sync does first
         self.motion = 0  # counts the syncs that moved something
+        self.removals = 0
+        self.generations = np.empty(0, np.int64)  # how often each row was given up
         self.on_free: list[Callable[[Entity], None]] = []  # told of an entity that gives up its row
         self._links: Rows = np.empty((0, 5), np.int32)
         self._marks = np.empty(0, np.bool_)
@@ -73,11 +76,13 @@ class TransformTable:
         self._links[row] = _UNLINKED
         self.touched.add(row)
         self._free.append(row)
+        self.generations[row] += 1
+        self.removals += 1
         for callback in self.on_free:
             callback(entity)
 
     def sync(self) -> None:
-        if not (self.moved or self.touched or self.pending or self._syncing):
+        if not (self.moved or self.touched or self.pending or self.moved_together or self._syncing):
             return
         with self._lock:
             outer, self._syncing = self._syncing, True
@@ -96,13 +101,13 @@ class TransformTable:
     def _propagate(self) -> None:
         from .propagation import propagate
 
-        dirty = self.moved | self.touched
-        if not dirty:
+        dirty, together = self.moved | self.touched, self.moved_together.take()
+        if not (dirty or len(together)):
             return
-        self.motion += bool(self.moved)
+        self.motion += bool(self.moved or len(together))
         self.moved -= dirty
         self.touched -= dirty
-        rows = np.fromiter(dirty, np.int32, len(dirty))
+        rows = np.concatenate([np.fromiter(dirty, np.int32, len(dirty)), together])
         count = propagate(
             rows,
             self.local,
@@ -125,6 +130,7 @@ class TransformTable:
         self.matrices = grown(self.matrices, new)
         self.rotations = grown(self.rotations, new)
         self.visible = grown(self.visible, new)
+        self.generations = grown(self.generations, new)
         self._links = grown(self._links, new, _UNLINKED)
         self._marks = grown(self._marks, new)
         self._updated = grown(self._updated, new)

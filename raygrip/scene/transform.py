@@ -3,18 +3,23 @@
 from __future__ import annotations
 
 import struct
-from typing import Any, Self
+from collections.abc import Sequence
+from typing import Any, Self, overload
 
 import numpy as np
+from numpy.typing import NDArray
 
 from raygrip.ecs import Component, Entity, WorldError
 
+from . import arrays
 from .columns import Floats
 from .table import TransformTable
 from .vectors import Quat, QuatLike, Vec3, VecLike, as_quat, as_size, as_vec3
 
 _THREE, _FOUR, _TEN = struct.Struct("3d"), struct.Struct("4d"), struct.Struct("10d")
 _POSITION, _ROTATION, _SCALE = 0, 24, 56  # byte offsets in a row
+
+_LISTS, _ROWS = (list, tuple), (list, tuple, np.ndarray)
 
 
 class GlobalTransform(Component):
@@ -59,13 +64,49 @@ class GlobalTransform(Component):
         """A new 4x4 array that takes column vectors from the entity's space to the world's."""
         return np.vstack([self._affine(), (0, 0, 0, 1)])
 
-    def to_world(self, point: VecLike) -> Vec3:
+    @property
+    def bounds(self) -> Floats:
+        """The lowest and highest corner of the box around its geometry and its descendants', as (2, 3).
+
+        The box is in world space, and tight: it is measured anew over every finite vertex, hidden ones too,
+        without the size of points or the width of lines. With no vertices, both corners are its position.
+        """
+        from .bounds import world_bounds  # geometry imports this module
+
+        position, box = self.position, world_bounds(self._entity)
+        return np.array([position, position]) if box is None else box
+
+    @overload
+    def to_world(self, point: NDArray[Any]) -> Any: ...
+    @overload
+    def to_world(self, point: VecLike) -> Vec3: ...
+    @overload
+    def to_world(self, point: Sequence[Sequence[float]]) -> Floats: ...
+    def to_world(self, point: Any) -> Any:
+        """A point of the entity's space in the world's, as a `Vec3`. An (n, 3) array gives a new one."""
+        if (points := _as_points(point)) is not None:
+            affine = self._affine()
+            with np.errstate(invalid="ignore"):  # a cloud's points need not be finite
+                return points @ affine[:, :3].T + affine[:, 3]
         x, y, z = as_vec3(point, "point")
         return Vec3(*(a * x + b * y + c * z + d for a, b, c, d in self._affine().tolist()))
 
-    def to_local(self, point: VecLike) -> Vec3:
-        """A world point in the entity's space. Along an axis with no scale, that is zero."""
+    @overload
+    def to_local(self, point: NDArray[Any]) -> Any: ...
+    @overload
+    def to_local(self, point: VecLike) -> Vec3: ...
+    @overload
+    def to_local(self, point: Sequence[Sequence[float]]) -> Floats: ...
+    def to_local(self, point: Any) -> Any:
+        """The reverse of `to_world`. Along an axis with no scale, the result is zero."""
         affine = self._affine()
+        if (points := _as_points(point)) is not None:
+            try:
+                inverse = np.linalg.inv(affine[:, :3])
+            except np.linalg.LinAlgError:
+                inverse = np.linalg.pinv(affine[:, :3])
+            with np.errstate(invalid="ignore"):
+                return (points - affine[:, 3]) @ inverse.T
         offset = as_vec3(point, "point") - affine[:, 3].tolist()
         try:
             return Vec3(*np.linalg.solve(affine[:, :3], offset).tolist())
@@ -74,6 +115,15 @@ class GlobalTransform(Component):
 
     def __repr__(self) -> str:
         return f"GlobalTransform({self.position}, {self.rotation}, {self.scale})"
+
+
+def _as_points(value: Any) -> NDArray[Any] | None:
+    """The value as an (n, 3) array, or None if it is meant as one point."""
+    if isinstance(value, np.ndarray):
+        many = value.ndim > 1
+    else:
+        many = isinstance(value, _LISTS) and (not value or isinstance(value[0], _ROWS))
+    return arrays.table(value, "points", finite=False) if many else None
 
 
 class Transform(Component):

@@ -1,0 +1,22 @@
+"""The box, in world space, around the geometry of a subtree."""
+
+import numpy as np
+
+from raygrip.ecs import Entity
+
+from .columns import Floats
+from .geometry import geometry_of
+from .table import TransformTable
+
+
+def world_bounds(root: Entity) -> Floats | None:
+    """The lowest and highest corner around every finite vertex, or None if there is none."""
+    from .propagation import enclose
+
+    table = TransformTable.of(root.world)
+    table.sync()
+    box = np.array([[np.inf] * 3, [-np.inf] * 3])
+    for entity in (root, *root.descendants()):
+        if entity in table.rows and (geometry := geometry_of(entity)) is not None:
+            enclose(geometry._vertices, table.matrices[table.rows[entity]], box)
+    return box if box[0, 0] <= box[1, 0] else None

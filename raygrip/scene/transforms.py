@@ -1,0 +1,172 @@
+"""The transforms of many entities, read and written as arrays."""
+
+from __future__ import annotations
+
+from collections import deque
+from collections.abc import Iterable
+from itertools import repeat
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from raygrip.ecs import Entity, WorldError
+
+from . import arrays
+from .columns import NO_ROWS, Floats, Rows
+from .table import TransformTable
+from .transform import Transform
+
+_POSITION, _ROTATION, _SCALE = slice(0, 3), slice(3, 7), slice(7, 10)
+
+
+class Transforms:
+    """The `Transform`s of some entities as arrays, with one row each, in the order given.
+
+    Make it once and keep it: reading and assigning then do no work in Python for each entity. Reading
+    gives a read-only copy, so write `many.positions = many.positions + step`. Assign one row for each
+    entity, or a single row for all. Nothing changes if an array is refused. Once one of the entities is
+    despawned or loses its `Transform`, every use raises `WorldError`.
+    """
+
+    __slots__ = ("_entities", "_generations", "_removals", "_rows", "_table")
+
+    def __init__(self, entities: Iterable[Entity]) -> None:
+        if isinstance(entities, Entity) or not isinstance(entities, Iterable):
+            raise TypeError(f"Transforms takes a list of entities, not {entities!r}.")
+        self._entities = tuple(entities)
+        seen: set[Entity] = set()
+        for entity in self._entities:
+            if not isinstance(entity, Entity):
+                raise TypeError(f"Transforms takes entities, as spawn() returns, not {entity!r}.")
+            if entity.world is not self._entities[0].world:
+                raise ValueError(f"{entity} and {self._entities[0]} are in different worlds.")
+            if entity in seen:
+                raise ValueError(f"{entity} is given twice. Transforms takes each entity once.")
+            seen.add(entity)
+        self._table = TransformTable.of(self._entities[0].world) if self._entities else None
+        self._rows, self._removals = NO_ROWS, 0
+        if self._table is not None:
+            self._find_rows(self._table)
+
+    @property
+    def entities(self) -> tuple[Entity, ...]:
+        """The entity of each row."""
+        return self._entities
+
+    @property
+    def positions(self) -> Floats:
+        """(n, 3), each relative to its parent."""
+        return self._read(_POSITION)
+
+    @positions.setter
+    def positions(self, positions: ArrayLike) -> None:
+        self._write(_POSITION, self._checked(positions, "positions", 3))
+
+    @property
+    def rotations(self) -> Floats:
+        """(n, 4) quaternions, xyzw, each relative to its parent. Assigned ones are normalised."""
+        return self._read(_ROTATION)
+
+    @rotations.setter
+    def rotations(self, rotations: ArrayLike) -> None:
+        turns = np.asarray(self._checked(rotations, "rotations", 4), np.float64)
+        lengths = np.sqrt(np.einsum("ij,ij->i", turns, turns))
+        if not (usable := (lengths > 0) & (lengths < np.inf)).all():
+            row = int(usable.argmin())
+            raise ValueError(
+                f"rotations must be quaternions, but row {row} is {turns[row].tolist()}. "
+                "No rotation is (0, 0, 0, 1)."
+            )
+        self._write(_ROTATION, turns / lengths[:, None])
+
+    @property
+    def scales(self) -> Floats:
+        """(n, 3). One number, or (n, 1), scales all axes alike; so does (n,), unless n is 3."""
+        return self._read(_SCALE)
+
+    @scales.setter
+    def scales(self, scales: ArrayLike) -> None:
+        self._write(_SCALE, self._checked(scales, "scales", 3, uniform=True))
+
+    @property
+    def world_positions(self) -> Floats:
+        """(n, 3), in world space."""
+        return arrays.frozen(self.world_matrices[:, :3, 3].copy())
+
+    @property
+    def world_rotations(self) -> Floats:
+        """(n, 4), the products of the rotations from the root down."""
+        if self._table is None:
+            return self.rotations
+        self._table.sync()
+        return arrays.frozen(self._table.rotations.take(self._current_rows(self._table), axis=0))
+
+    @property
+    def world_matrices(self) -> Floats:
+        """(n, 4, 4), each as `GlobalTransform.matrix`."""
+        matrices = np.empty((len(self), 4, 4))
+        matrices[:, 3] = 0, 0, 0, 1
+        if self._table is not None:
+            self._table.sync()
+            matrices[:, :3] = self._table.matrices.take(self._current_rows(self._table), axis=0)
+        return arrays.frozen(matrices)
+
+    def __len__(self) -> int:
+        return len(self._entities)
+
+    def __repr__(self) -> str:
+        return f"<Transforms of {len(self):,} entities>"
+
+    def _checked(self, values: ArrayLike, what: str, width: int, *, uniform: bool = False) -> NDArray[Any]:
+        """One row, or one for each entity."""
+        try:
+            given = np.asarray(values)
+        except ValueError:
+            return arrays.table(values, what, (width,))  # which names the ragged rows
+        if given.shape == (width,):
+            given = given[None]
+        elif uniform and given.shape in ((), (len(self),), (len(self), 1)):
+            given = given.reshape(-1, 1).repeat(width, axis=1)
+        rows = arrays.table(given, what, (width,))
+        if len(rows) not in (1, len(self)):
+            raise ValueError(f"{what} must have a row for each of {len(self)} entities, not {len(rows)}.")
+        return rows
+
+    def _read(self, part: slice) -> Floats:
+        if self._table is None:
+            return arrays.frozen(np.empty((0, part.stop - part.start)))
+        return arrays.frozen(self._table.local.take(self._current_rows(self._table), axis=0)[:, part].copy())
+
+    def _write(self, part: slice, values: NDArray[Any]) -> None:
+        if self._table is None:
+            return
+        rows = self._current_rows(self._table)
+        self._table.local[rows, part] = values
+        self._table.moved_together.add(rows)
+        self._mark_changed()
+
+    def _mark_changed(self) -> None:
+        """`Entity.mark_changed` for them all, in loops that run in C."""
+        world = self._entities[0].world
+        if (log := world._structure.stores[Transform].changed) is not None:
+            with log._lock:
+                tick = max(world._tick, next(reversed(log.values()), 0))
+                deque(map(log.pop, self._entities, repeat(None)), maxlen=0)
+                log.update(zip(self._entities, repeat(tick)))
+
+    def _current_rows(self, table: TransformTable) -> Rows:
+        if self._removals != table.removals:
+            if not np.array_equal(table.generations[self._rows], self._generations):
+                self._find_rows(table)
+            self._removals = table.removals
+        return self._rows
+
+    def _find_rows(self, table: TransformTable) -> None:
+        for index, entity in enumerate(self._entities):
+            if entity not in table.rows:
+                cause = "has no Transform. Insert one, or make" if entity.alive else "is not alive. Make"
+                raise WorldError(f"{entity}, in row {index}, {cause} a new Transforms without it.")
+        self._rows = np.array([table.rows[entity] for entity in self._entities], np.int32)
+        self._generations = table.generations[self._rows]
+        self._removals = table.removals

@@ -15,6 +15,7 @@ INSIDE = "RAYGRIP_TEST_INSIDE"
 KERNELS = [
     "raygrip.scene.propagation",
     "raygrip.picking.bvh.building",
+    "raygrip.picking.bvh.fitting",
     "raygrip.picking.bvh.walking",
     "raygrip.ui.text.distance",
 ]

@@ -7,7 +7,8 @@ from typing import Annotated
 from raygrip.ecs import Entity, On, Res, With, World
 from raygrip.picking import Click, Enter, Hovered, PointerButton, Press, Pressed
 from raygrip.picking.components import is_disabled
-from raygrip.scene import Highlight, Mesh
+from raygrip.scene import Highlight
+from raygrip.scene.geometry import geometry_of
 from raygrip.ui import Feedback
 from raygrip.ui.widget import Node
 from raygrip.xr import Haptics
@@ -47,7 +48,7 @@ def take_button_for_panel(on: Annotated[On[Press], With[Node]]) -> None:
 
 
 class Highlighter:
-    """Lights up meshes that would answer a squeeze or a click, then puts back any highlight they had."""
+    """Lights up geometry that would answer a squeeze or a click, then puts back any highlight they had."""
 
     def __init__(self) -> None:
         self._lit: dict[Entity, tuple[Highlight, Highlight | None]] = {}  # ours, and what it replaced
@@ -58,18 +59,18 @@ class Highlighter:
             if is_disabled(entity):
                 continue
             if Grabbable in entity:
-                wanted.update(dict.fromkeys(_meshes_of(entity), HOVER_GLOW))
+                wanted.update(dict.fromkeys(_drawn_parts(entity), HOVER_GLOW))
             elif PushButton in entity:
-                wanted.update(dict.fromkeys(_meshes_of(entity), _glow_of(entity)))
+                wanted.update(dict.fromkeys(_drawn_parts(entity), _glow_of(entity)))
             elif (
                 hovered.direct
-                and Mesh in entity
+                and geometry_of(entity)
                 and Teleportable not in entity
                 and any(e.is_observed(Click, Press) for e in entity.lineage())
             ):
                 wanted[entity] = _glow_of(entity)
         for entity, _ in world.query(Entity, Held):
-            wanted.update(dict.fromkeys(_meshes_of(entity), PRESS_GLOW))
+            wanted.update(dict.fromkeys(_drawn_parts(entity), PRESS_GLOW))
 
         for entity, (ours, theirs) in list(self._lit.items()):
             if wanted.get(entity) != ours.strength:
@@ -86,5 +87,5 @@ def _glow_of(entity: Entity) -> float:
     return PRESS_GLOW if Pressed in entity and entity[Pressed].selecting else HOVER_GLOW
 
 
-def _meshes_of(root: Entity) -> list[Entity]:
-    return [entity for entity in (root, *root.descendants()) if Mesh in entity]
+def _drawn_parts(root: Entity) -> list[Entity]:
+    return [entity for entity in (root, *root.descendants()) if geometry_of(entity)]

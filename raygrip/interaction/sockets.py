@@ -11,7 +11,8 @@ from raygrip import checks
 from raygrip.ecs import Add, Component, Discard, Entity, EntityEvent, Insert, On, With, Without, World
 from raygrip.picking import Intangible
 from raygrip.picking.components import is_disabled
-from raygrip.scene import GlobalTransform, Material, Mesh, Transform
+from raygrip.scene import GlobalTransform, Material, Transform
+from raygrip.scene.geometry import geometry_of
 from raygrip.ui import Feedback
 
 from .grab import Guided, Held, LeftHands
@@ -205,8 +206,8 @@ def _pin(item: Entity, socket: Entity) -> bool:
 def _ghost_of(entity: Entity, parent: Entity | None) -> Entity:
     place = entity[Transform].copy() if Transform in entity else Transform()
     ghost = entity.world.spawn(place, Intangible(), name=None if parent else "socket preview", parent=parent)
-    if Mesh in entity:
-        ghost.insert(entity[Mesh], _GHOST)
+    if geometry := geometry_of(entity):
+        ghost.insert(geometry, _GHOST)
     for child in entity.children:
         if child.visible:
             _ghost_of(child, ghost)

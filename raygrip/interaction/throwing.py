@@ -9,7 +9,8 @@ import numpy as np
 
 from raygrip.ecs import Entity, Time
 from raygrip.feel import Feel
-from raygrip.scene import GlobalTransform, Mesh, Quat, Vec3
+from raygrip.scene import GlobalTransform, Quat, Vec3
+from raygrip.scene.geometry import geometry_of
 from raygrip.xr import Origin
 
 from .parents import seen_rotation
@@ -56,15 +57,15 @@ class Trail:
 
 
 def center_of(entity: Entity) -> Vec3:
-    """The middle of its meshes and its parts', in its own space. A model's origin can be far from that."""
+    """The middle of its geometry and its parts', in its own space. A model's origin can be far from that."""
     boxes = [
-        (part[GlobalTransform].matrix[:3], part[Mesh].bounds)
+        (part[GlobalTransform].matrix[:3], geometry.bounds)
         for part in (entity, *entity.descendants())
-        if Mesh in part and GlobalTransform in part
+        if (geometry := geometry_of(part)) and GlobalTransform in part
     ]
     if not boxes:
         return Vec3()
     matrices, bounds = (np.array(column) for column in zip(*boxes, strict=True))
     ends = matrices[:, None, :, :3] * bounds[:, :, None, :]  # what each end of each axis adds
     low, high = (matrices[:, :, 3] + side.sum(axis=2) for side in (ends.min(axis=1), ends.max(axis=1)))
-    return entity[GlobalTransform].to_local((low.min(axis=0) + high.max(axis=0)) / 2)
+    return entity[GlobalTransform].to_local(Vec3(*(low.min(axis=0) + high.max(axis=0)) / 2))

@@ -38,6 +38,7 @@ from .modality import Modality
 from .plugin import PICKING, PickingPlugin
 from .pointer import Pointer, PointerButton, Sensor
 from .pointer_query import PointerQuery
+from .points import points_within
 from .probes import Hit, Probe, Ray, Sphere, Tip
 from .queries import QueryCost, RetainedQuery, Traversal
 from .selections import (
@@ -106,4 +107,5 @@ __all__ = [
     "SphereCollider",
     "Tip",
     "Traversal",
+    "points_within",
 ]

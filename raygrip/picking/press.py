@@ -7,7 +7,8 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
 from raygrip.ecs import Entity
-from raygrip.scene import GlobalTransform, Mesh, Vec3
+from raygrip.scene import GlobalTransform, Vec3
+from raygrip.scene.geometry import geometry_of
 from raygrip.scene.vectors import as_vec3
 
 from . import events
@@ -205,7 +206,7 @@ def _common_object(first: Entity, second: Entity) -> Entity | None:
         return None
     lineage = set(first.lineage())
     common = next((ancestor for ancestor in second.lineage() if ancestor in lineage), None)
-    return common if common and (compound or Mesh in common) else None
+    return common if common and (compound or geometry_of(common)) else None
 
 
 def _compound_of(entity: Entity) -> Entity | None:

@@ -104,7 +104,7 @@ class Hit:
     normal: Vec3
     """Of unit length, on the side that the probe came from."""
     index: int | None
-    """The triangle that was hit, where there are any."""
+    """The triangle or the point that was hit, where there are any."""
 
     def __init__(
         self, entity: Entity, distance: float, point: VecLike, normal: VecLike, index: int | None = None

@@ -1,4 +1,4 @@
-"""The built-in backend for meshes and colliders."""
+"""The built-in backend for meshes, point clouds and colliders."""
 
 from __future__ import annotations
 
@@ -7,10 +7,12 @@ import threading
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from raygrip.ecs import Entity, World
-from raygrip.scene import Material, Mesh
+from raygrip.scene import Material, Mesh, PointCloud
 from raygrip.scene.columns import Floats, Rows, grown
+from raygrip.scene.geometry import Geometry
 from raygrip.scene.instances import Instances
 
 from .backends import BoundedHits
@@ -18,25 +20,29 @@ from .bvh import layout as at
 from .components import BoxCollider, Intangible, SphereCollider
 from .probes import Hit, Probe, Ray, Sphere, Tip
 
+POINT_TOLERANCE_DEG = 0.3
+"""How far a ray may pass beside a cloud's point and still hit it. That is twice a hand's tremor."""
+
 _EMPTY_BOX = (math.inf,) * 3 + (-math.inf,) * 3
 
 
 class ShapeBackend(Instances):
-    """Finds the nearest hit of each mesh and collider. Its kernels load with the first cast."""
+    """Finds the nearest hit of each mesh, point cloud and collider. Its kernels load with the first cast."""
 
     order = 0
     probes = (Ray, Tip, Sphere)
 
     def __init__(self, world: World) -> None:
-        super().__init__(world, (Mesh, SphereCollider, BoxCollider), (Material, Intangible))
+        super().__init__(world, (Mesh, PointCloud, SphereCollider, BoxCollider), (Material, Intangible))
         self.tests = 0
-        """How many times a probe has been tested against one instance's mesh or collider."""
+        """How many times a probe has been tested against one instance's geometry or collider."""
         self.version = 0
         self.arrays: tuple[Any, ...] = ()  # the scene, as the walking kernel takes it
         self._shapes: Rows = np.empty((0, 2), np.int32)
         self._half_sizes: Floats = np.empty((0, 3))
         self._frames: Floats = np.empty((0, 2, 3, 4))
         self._boxes: Floats = np.empty((0, 6))
+        self._balls: Floats = np.empty(0)  # the radius of a cloud's points in the world
         self._lock = threading.Lock()
 
     def cast(self, probe: Probe) -> _Walk:
@@ -50,13 +56,11 @@ class ShapeBackend(Instances):
                 self._load()
             elif not (self.changes or self.slots.changed or self._tree.rebuilt):
                 return
-            pool, tree, table = self._pool, self._tree, self.table
-            for slot in sorted(self.slots.changed):
-                pool.put(slot, self.slots.geometries[slot])
-                self.slots.changed.remove(slot)
+            forest, tree, table = self._forest, self._tree, self.table
+            for slot in self.slots.changed:
+                forest.put(slot, self.slots.geometries[slot])
+            self.slots.changed.clear()
             rows = self.changes.take()
-            meshes = self.slot[rows]
-            self._shapes[rows, at.SHAPE] = np.where(meshes >= 0, meshes, self._shapes[rows, at.SHAPE])
             self._place(
                 rows,
                 table.matrices,
@@ -64,29 +68,36 @@ class ShapeBackend(Instances):
                 self._shapes,
                 self._half_sizes,
                 self.slots.bounds,
+                forest.radii,
                 self._frames,
                 self._boxes,
+                self._balls,
             )
             tree.update(rows, self._boxes)
-            instances = tree.boxes, tree.links, tree.loose, self._boxes, self._shapes, self._frames
-            self.arrays = (
-                *instances,
-                pool.roots,
-                pool.boxes,
-                pool.links,
-                pool.triangles,
-                pool.normals,
-                pool.indices,
-            )
+            spread = math.tan(math.radians(POINT_TOLERANCE_DEG)) if forest.radii.any() else 0.0
+            instances = self._boxes, self._shapes, self._frames, self._balls
+            self.arrays = spread, tree.boxes, tree.links, tree.loose, *instances, forest.records
             self.version += 1
 
-    def _load(self) -> None:
-        from .bvh import building, trees, walking
+    def tend(self, slot: int) -> None:
+        with self._lock:
+            self._forest.tend(slot)
 
-        self._pool, self._tree = trees.MeshPool(), trees.InstanceTree()
+    def gather(self, cloud: Entity, matrix: Floats, radius: float, found: NDArray[np.int64]) -> int | None:
+        """As `fitting.scan`, but in no order. None if the cloud has no tree, as it is not picked."""
+        self.update()
+        if (slot := int(self.slot[self.table.rows[cloud]])) < 0:
+            return None
+        with self._lock:
+            return self._forest.gather(slot, matrix, radius, found)
+
+    def _load(self) -> None:
+        from .bvh import building, forest, trees, walking
+
+        self._forest, self._tree = forest.Forest(), trees.InstanceTree()
         self._place, self.next_hit = building.place_instances, walking.next_hit
 
-    def _describe(self, entity: Entity, row: int) -> Mesh | None:
+    def _describe(self, entity: Entity, row: int) -> Geometry | None:
         if Intangible in entity:
             return None
         material = entity.get(Material)
@@ -96,8 +107,12 @@ class ShapeBackend(Instances):
         elif box := entity.get(BoxCollider):
             self._shapes[row, at.SHAPE], self._half_sizes[row] = at.UNIT_BOX, box.size / 2
         else:
-            return entity[Mesh]
+            return entity.get(Mesh) or entity[PointCloud]
         return None
+
+    def _assign(self, row: int, slot: int) -> None:
+        super()._assign(row, slot)
+        self._shapes[row, at.SHAPE] = slot
 
     def _clear(self, row: int) -> None:
         self._shapes[row, at.SHAPE] = at.NO_SHAPE
@@ -108,6 +123,7 @@ class ShapeBackend(Instances):
         self._half_sizes = grown(self._half_sizes, length)
         self._frames = grown(self._frames, length)
         self._boxes = grown(self._boxes, length, _EMPTY_BOX)
+        self._balls = grown(self._balls, length)
 
 
 class _Walk(BoundedHits):
@@ -134,7 +150,6 @@ class _Walk(BoundedHits):
         if self._version != backend.version:
             self._version, state[at.QUEUED] = backend.version, at.NOT_STARTED
         while True:
-            state[at.TESTS] = 0
             row = backend.next_hit(state, self._queue, distance, *backend.arrays)
             tests, found, x, y, z, nx, ny, nz, index = state[at.TESTS :].tolist()
             backend.tests += int(tests)
@@ -142,6 +157,9 @@ class _Walk(BoundedHits):
                 return None
             if row == at.QUEUE_FULL:
                 self._queue = grown(self._queue, 4 * len(self._queue))
+                continue
+            if row == at.NEEDS_TREE:
+                backend.tend(int(index))
                 continue
             entity = backend.table.entities[row]
             if entity is not None and entity not in self._given and found >= self._distance:

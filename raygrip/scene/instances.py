@@ -104,6 +104,9 @@ class Instances(ABC):
     @abstractmethod
     def _clear(self, row: int) -> None: ...
 
+    def _assign(self, row: int, slot: int) -> None:
+        self.slot[row] = slot
+
     def _grow(self, length: int) -> None:
         self.slot = grown(self.slot, length, -1)
 
@@ -138,6 +141,6 @@ class Instances(ABC):
             if entity in self.table.rows and any(kind in entity for kind in self._subjects):
                 row = self._rows[entity] = self.table.rows[entity]
                 if (geometry := self._describe(entity, row)) is not None:
-                    self.slot[row] = self.slots.acquire(geometry, row)
+                    self._assign(row, self.slots.acquire(geometry, row))
                 self.table.touched.add(row)
         self.slots.collect(released)

@@ -52,4 +52,6 @@ def missed(app: App, entity: Entity, hit: Hit | None) -> DriverError:
         return DriverError(
             f"{name} is out of reach: it is {distance:.1f} m away, and rays end at {reach:g} m."
         )
-    return DriverError(f"{name} cannot be hovered. It needs a mesh, collider or widget that is hoverable.")
+    return DriverError(
+        f"{name} cannot be hovered. It needs a mesh, cloud, collider or widget that is hoverable."
+    )

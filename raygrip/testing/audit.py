@@ -13,7 +13,7 @@ from raygrip.ecs import Entity, World
 from raygrip.interaction import Grabbable
 from raygrip.picking import BoxCollider, Click, Intangible, Press, SphereCollider
 from raygrip.picking.components import is_disabled
-from raygrip.scene import GlobalTransform, Mesh, Vec3
+from raygrip.scene import GlobalTransform, Mesh, PointCloud, Vec3
 from raygrip.scene.columns import Floats
 from raygrip.ui import Control
 from raygrip.ui.painter import BOX, GLYPH, IMAGE, Quads
@@ -86,8 +86,8 @@ def _corners_of(entity: Entity) -> Floats | None:
         bounds = np.outer((-1, 1), (sphere.radius,) * 3)
     elif box := entity.get(BoxCollider):
         bounds = np.outer((-0.5, 0.5), box.size)
-    elif mesh := entity.get(Mesh):
-        bounds = mesh.bounds
+    elif geometry := entity.get(Mesh) or entity.get(PointCloud):
+        bounds = geometry.bounds + np.outer((-1, 1), (geometry._margin,) * 3)
     else:
         return None
     return np.array([entity[GlobalTransform].to_world(corner) for corner in bounds[_CORNERS, range(3)]])

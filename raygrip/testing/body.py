@@ -12,7 +12,7 @@ from raygrip.xr import Origin
 from raygrip.xr.scripted import Body, Controller
 from raygrip.xr.skeleton import INDEX_KNUCKLE, INDEX_TIP
 
-from .targets import center_of
+from .targets import aim_of
 
 
 class VirtualHead:
@@ -57,12 +57,12 @@ class VirtualHead:
         self._body.estimated = bool(estimated)
 
     def point_at(self, target: Entity | VecLike) -> None:
-        """Turn towards the middle of an entity, or towards a point in world space."""
+        """Turn towards the middle of an entity (of a cloud, the point nearest that), or a world point."""
         self.rotation = Quat.looking(self._place_of(target) - self.position)
 
     def _place_of(self, target: Entity | VecLike) -> Vec3:
         point = (
-            center_of(target) if isinstance(target, Entity) else as_vec3(target, "A target that is no entity")
+            aim_of(target) if isinstance(target, Entity) else as_vec3(target, "A target that is no entity")
         )
         place = self._origin.entity[GlobalTransform].to_local(point)
         if place == self.position:

@@ -9,7 +9,9 @@ import numpy as np
 from raygrip import checks, ui
 from raygrip.ecs import Entity, World
 from raygrip.picking import Modality
-from raygrip.scene import GlobalTransform, Mesh, Vec3
+from raygrip.scene import GlobalTransform, Mesh, PointCloud, Vec3
+from raygrip.scene.arrays import is_finite
+from raygrip.scene.columns import Floats
 from raygrip.ui.surface import Surface
 from raygrip.ui.widget import Node
 from raygrip.xr import Origin
@@ -79,9 +81,19 @@ def center_of(entity: Entity) -> Vec3:
     return next(aim_points(entity))
 
 
+def aim_of(entity: Entity) -> Vec3:
+    """Its middle, or if it is all point clouds, which are mostly gaps, the point nearest to that."""
+    middle, parts = center_of(entity), _picked_parts(entity)
+    if not parts or any(isinstance(geometry, Mesh) for _, geometry in parts):
+        return middle
+    points = np.concatenate([frame.to_world(geometry._vertices) for frame, geometry in parts])
+    points = points[is_finite(points)]
+    return Vec3(*points[np.linalg.norm(points - middle, axis=1).argmin()].tolist()) if len(points) else middle
+
+
 def aim_points(entity: Entity) -> Iterator[Vec3]:
     """Its middle, then points on its surface, as the middle of a ring is a hole."""
-    parts = [part for part in (entity, *entity.descendants()) if Mesh in part and len(part[Mesh].faces)]
+    parts = _picked_parts(entity)
     if Node in entity or not parts:
         if GlobalTransform not in entity:
             raise DriverError(f"{describe(entity)} has no Transform, so it cannot be pointed at.")
@@ -89,12 +101,27 @@ def aim_points(entity: Entity) -> Iterator[Vec3]:
         if Node in entity:
             yield from _unclipped_points(entity[Node].widget)
         return
-    centres = np.array([part[GlobalTransform].to_world(part[Mesh].bounds.mean(axis=0)) for part in parts])
+    centres = np.array([frame.to_world(geometry.bounds.mean(axis=0)) for frame, geometry in parts])
     yield Vec3(*((centres.min(axis=0) + centres.max(axis=0)) / 2).tolist())
-    for part in parts[:16]:
-        mesh = part[Mesh]
-        for face in mesh.faces[:: len(mesh.faces) // 16 + 1]:
-            yield part[GlobalTransform].to_world(mesh.vertices[face].mean(axis=0))
+    for frame, geometry in parts[:: len(parts) // 16 + 1]:
+        yield from map(frame.to_world, _some_points_on(geometry))
+
+
+def _picked_parts(entity: Entity) -> list[tuple[GlobalTransform, Mesh | PointCloud]]:
+    return [
+        (part[GlobalTransform], geometry)
+        for part in (entity, *entity.descendants())
+        if (geometry := part.get(Mesh) or part.get(PointCloud))
+        and GlobalTransform in part
+        and len(geometry.faces if isinstance(geometry, Mesh) else geometry.points)
+    ]
+
+
+def _some_points_on(geometry: Mesh | PointCloud) -> Floats:
+    if isinstance(geometry, Mesh):
+        return np.asarray(geometry.vertices[geometry.faces[:: len(geometry.faces) // 16 + 1]].mean(axis=1))
+    finite = np.flatnonzero(is_finite(geometry.points))
+    return geometry.points[finite[:: len(finite) // 16 + 1]]
 
 
 def _unclipped_points(widget: ui.Widget) -> Iterator[Vec3]:

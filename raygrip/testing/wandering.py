@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from raygrip.ecs import Entity, Without
 from raygrip.interaction import Grabbable, Pokeable
 from raygrip.picking import Intangible
-from raygrip.scene import GlobalTransform, Mesh, Quat, Vec3
+from raygrip.scene import GlobalTransform, Mesh, PointCloud, Quat, Vec3
 from raygrip.ui import Control
 from raygrip.ui.surface import Surface
 from raygrip.xr import Keystroke
@@ -101,7 +101,11 @@ class Wanderer:
         world = self._user.app.world
         controls = [w.entity for panel in world.query(Surface) for w in panel.shown if isinstance(w, Control)]
         things = [entity for kind in (Grabbable, Pokeable) for entity, _ in world.query(Entity, kind)]
-        scenery = [entity for entity, _ in world.query(Entity, Mesh, filters=[Without[Intangible]])]
+        scenery = [
+            entity
+            for kind in (Mesh, PointCloud)
+            for entity, _ in world.query(Entity, kind, filters=[Without[Intangible]])
+        ]
         pools = [pool for pool in (controls, controls, things, things, things, scenery) if pool]
         entity = self._random.choice(self._random.choice(pools)) if pools else None
         if entity is None or GlobalTransform not in entity:

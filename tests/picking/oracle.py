@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from raygrip.picking import BoxCollider, Intangible, Ray, Sphere, SphereCollider
-from raygrip.scene import Material, Mesh, Transform
+from raygrip.picking import BoxCollider, Intangible, Ray, Sphere, SphereCollider, Tip
+from raygrip.scene import Material, Mesh, PointCloud, Transform
 
 CUBE = Mesh.box(1.0)
 
@@ -187,3 +187,38 @@ def _sweep_ellipsoid(linear, offset, direction, radius, reach):
         else:
             low, high = times[max(gaps.argmin() - 1, 0)], times[min(gaps.argmin() + 1, 128)]
     return found
+
+
+def world_points(entity):
+    matrix = world_matrix(entity)
+    points = entity[PointCloud].points
+    points = np.where(np.isfinite(points).all(axis=1, keepdims=True), points, np.nan)
+    return points @ matrix[:3, :3].T + matrix[:3, 3]
+
+
+def cast_at_cloud(entity, probe):
+    """The distance and index of the point that is hit and whether it is touched, or None."""
+    ball = entity[PointCloud].size / 2 * np.linalg.norm(world_matrix(entity)[:3, :3], axis=0).max()
+    origin = probe.start if isinstance(probe, Tip) else probe.at(0)
+    offsets = np.array(origin) - world_points(entity)
+    gaps = np.linalg.norm(offsets, axis=1) - ball
+    with np.errstate(invalid="ignore"):
+        if isinstance(probe, Sphere):
+            distances = np.maximum(gaps, 0)
+        elif isinstance(probe, Tip):
+            direction = np.array(probe.end - probe.start) / probe.reach
+            distances = np.where(
+                gaps <= probe.radius, 0, _first_root(offsets, direction, ball + probe.radius)
+            )
+        else:
+            distances = _first_root(offsets, np.array(probe.direction), ball)
+    distances = np.where((distances >= 0) & (distances <= probe.reach), distances, np.inf)
+    if distances.min() < np.inf:
+        return distances.min(), distances.argmin(), True
+    if isinstance(probe, Ray):
+        along = -offsets @ probe.direction
+        slopes = (np.linalg.norm(np.cross(offsets, probe.direction), axis=1) - ball) / along
+        slopes = np.where((along > 0) & (along <= probe.length) & (slopes > 0), slopes, np.inf)
+        if slopes.min() <= np.tan(np.radians(0.3)):
+            return along[slopes.argmin()], slopes.argmin(), False
+    return None

@@ -265,9 +265,9 @@ def test_a_raycast_refuses_to_go_on_after_the_scene_moved(rig, change):
         (lambda: setattr(Transform(), "scale", math.inf), "scale"),
         (lambda: setattr(Transform(), "rotation", (0, 0, 0, 0)), "rotation"),
         (lambda: Mesh([(0, 0, 0), (1, 0, 0), (0, NAN, 0)], [(0, 1, 2)]), "vertices must be finite"),
-        (lambda: Mesh(SQUARE.vertices, [(0, 1, 4)]), "Face 0"),
-        (lambda: Mesh(SQUARE.vertices, [(0, 1, -1)]), "Face 0"),
-        (lambda: Mesh(SQUARE.vertices, [(0, 1, 2**32)]), "Face 0"),
+        (lambda: Mesh(SQUARE.vertices, [(0, 1, 4)]), "in row 0"),
+        (lambda: Mesh(SQUARE.vertices, [(0, 1, -1)]), "in row 0"),
+        (lambda: Mesh(SQUARE.vertices, [(0, 1, 2**32)]), "in row 0"),
         (lambda: Mesh(SQUARE.vertices, [0, 1, 2, 3]), "faces"),
     ],
 )
@@ -283,7 +283,7 @@ def test_checked_indices_cannot_be_changed_behind_the_kernels(rig):
     faces[:] = 10**9
     with pytest.raises(ValueError, match="read-only"):
         mesh.faces[0] = 10**9
-    with pytest.raises(ValueError, match="Face"):
+    with pytest.raises(ValueError, match="there are 2 vertices"):
         mesh.update(SQUARE.vertices[:2])
     assert len(rig.cast(ray_at(0))) == 1
 

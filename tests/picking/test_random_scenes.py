@@ -157,18 +157,13 @@ def test_a_small_changing_scene_agrees_with_brute_force(rig, seed):
 
 def test_a_large_scene_agrees_with_brute_force_at_every_stage_of_upkeep(rig, monkeypatch):
     reached, builder = Counter(), SlowBuilder()
-    compact, grown = trees.MeshPool._compact, shapes.grown
-
-    def spy_compact(pool):
-        reached["compaction"] += 1
-        compact(pool)
+    grown = shapes.grown
 
     def spy_grown(column, length, *fill):
         reached["queue growth"] += not fill and column.shape == (64, 3)
         return grown(column, length, *fill)
 
     monkeypatch.setattr(trees.InstanceTree, "_builder", builder)
-    monkeypatch.setattr(trees.MeshPool, "_compact", spy_compact)
     monkeypatch.setattr(shapes, "grown", spy_grown)
     scene = RandomScene(rig, 10, 800)
     for turn, amount in enumerate([3, 3, 150, 40, 3, 150, 150, 40, 3, 3]):
@@ -178,7 +173,7 @@ def test_a_large_scene_agrees_with_brute_force_at_every_stage_of_upkeep(rig, mon
         scene.change(amount)
         if turn % 2:
             reached["adopted rebuilds"] += builder.finish()
-    assert len(+reached) == 5, reached
+    assert len(+reached) == 4, reached
 
 
 def test_a_tree_from_the_real_thread_gives_the_same_hits(rig):

@@ -120,7 +120,7 @@ def build(items: Floats, leaf_size: int, order: Rows, boxes: Floats, links: Rows
 
 @kernel(
     "void(i4[::1], f8[:, :, ::1], b1[::1], i4[:, ::1], f8[:, ::1],"
-    " f8[:, :, ::1], f8[:, :, :, ::1], f8[:, ::1])"
+    " f8[:, :, ::1], f8[::1], f8[:, :, :, ::1], f8[:, ::1], f8[::1])"
 )
 def place_instances(
     rows: Rows,
@@ -129,10 +129,12 @@ def place_instances(
     shapes: Rows,
     half_sizes: Floats,
     mesh_bounds: Floats,
+    point_radii: Floats,
     frames: Floats,
     boxes: Floats,
+    balls: Floats,
 ) -> None:
-    """Work out the rows' matrices and world boxes. A row that cannot be hit gets an empty box."""
+    """Work out the rows' matrices, world boxes and points' radii. What cannot be hit gets an empty box."""
     for row in rows:
         _empty(boxes, row)
         shape = shapes[row, SHAPE]
@@ -147,10 +149,15 @@ def place_instances(
                 a, b, c, d = (j + 1) % 3, (j + 2) % 3, (i + 1) % 3, (i + 2) % 3
                 inverse[i, j] = m[a, c] * m[b, d] - m[a, d] * m[b, c]
         scale = 1 / (m[0, 0] * inverse[0, 0] + m[0, 1] * inverse[1, 0] + m[0, 2] * inverse[2, 0])
+        balls[row] = 0.0
+        if shape >= 0 and point_radii[shape]:
+            for j in range(3):
+                length = np.sqrt(m[0, j] ** 2 + m[1, j] ** 2 + m[2, j] ** 2)
+                balls[row] = max(balls[row], point_radii[shape] * length)
         total = 0.0
         for i in range(3):
             inverse[i, 3] = 0.0
-            centre, reach = m[i, 3], 0.0
+            centre, reach = m[i, 3], balls[row]
             for j in range(3):
                 inverse[i, j] *= scale
                 inverse[i, 3] -= inverse[i, j] * m[j, 3]

@@ -6,10 +6,15 @@ A tree is `boxes` (low xyz, high xyz) and `links` (first, count). A leaf holds `
 
 FIRST, COUNT = 0, 1
 
-# An instance's `shape` is the slot of its mesh, or one of these. Colliders are unit shapes, scaled.
+# An instance's `shape` is the slot of its geometry, or one of these. Colliders are unit shapes, scaled.
 NO_SHAPE, UNIT_SPHERE, UNIT_BOX = -1, -2, -3
 SHAPE, TWO_SIDED = 0, 1
 FORWARD, INVERSE = 0, 1  # an instance's two 3x4 matrices
+
+# A slot's record: whether it is current, how many more items may be tested before its tree is tended,
+# the number of nodes, and the addresses of its arrays. A cloud's FACES are 0, as are missing NORMALS.
+READY, PATIENCE, NODES, BOXES, LINKS, ORDER, VERTICES, FACES, NORMALS = range(9)
+RECORD_SIZE = 9
 
 RAY, SWEEP, SPHERE = 0, 1, 2
 
@@ -20,6 +25,6 @@ DISTANCE, POINT, NORMAL, INDEX = 11, 12, 15, 18
 STATE_SIZE = 19
 NOT_STARTED = -1
 
-NO_HIT, QUEUE_FULL = -1, -2
+NO_HIT, QUEUE_FULL, NEEDS_TREE = -1, -2, -3  # with the last, INDEX holds the slot
 
 MAX_DEPTH = 96

@@ -8,17 +8,21 @@ import math
 from typing import TypeAlias
 
 import numpy as np
+from numba import carray
 from numpy.typing import NDArray
 
 from raygrip.jit import helper, kernel, wide
 from raygrip.scene.columns import Floats, Rows
 
 from . import layout as at
+from .addresses import ANY_LENGTH, pointer
 
+Record: TypeAlias = NDArray[np.int64]
 V: TypeAlias = tuple[float, float, float]
 
 NODE, INSTANCE, HIT = 0, 1 << 32, 2 << 32  # added to a number, they make a queue entry's code
 MISS = math.inf
+ROUNDING = 1 + 1e-8  # widens a search, so that the shape of a tree never decides between equal hits
 
 
 @helper
@@ -104,6 +108,31 @@ def _box_distance(boxes: Floats, row: int, point: V) -> float:
     for axis in range(3):
         total += max(boxes[row, axis] - point[axis], point[axis] - boxes[row, axis + 3], 0.0) ** 2
     return math.sqrt(total)
+
+
+@helper
+def _depth_of_box(boxes: Floats, row: int, origin: V, direction: V) -> float:
+    """How far ahead its furthest corner is."""
+    depth = 0.0
+    for axis in range(3):
+        depth += (boxes[row, axis + (3 if direction[axis] > 0 else 0)] - origin[axis]) * direction[axis]
+    return depth if depth > 0 else 0.0
+
+
+@helper
+def _floats(address: int, width: int) -> Floats:
+    return carray(pointer(address), (ANY_LENGTH, width), np.float64)  # type: ignore[no-any-return]
+
+
+@helper
+def _rows(address: int, width: int) -> Rows:
+    return carray(pointer(address), (ANY_LENGTH, width), np.int32)  # type: ignore[no-any-return]
+
+
+@helper
+def _corners(values: Floats, faces: Rows, face: int) -> tuple[V, V, V]:
+    a, b, c = wide(faces[face, 0]), wide(faces[face, 1]), wide(faces[face, 2])
+    return _three(values, a, 0), _three(values, b, 0), _three(values, c, 0)
 
 
 @helper
@@ -249,8 +278,43 @@ def _test_collider(
 
 
 @helper
+def _stretch(inverse: Floats) -> V:
+    """How far a ball of one metre reaches along each of an instance's axes, in its units."""
+    return _norm(_three(inverse, 0, 0)), _norm(_three(inverse, 1, 0)), _norm(_three(inverse, 2, 0))
+
+
+@helper
+def _descend(
+    boxes: Floats, first: int, start: V, reciprocal: V, pad: V, limit: float, stack: Rows, height: int
+) -> int:
+    """Stack the children that the probe reaches, the nearer on top. Returns the new height."""
+    left = _enter_box(boxes, first, start, reciprocal, pad, limit)
+    right = _enter_box(boxes, first + 1, start, reciprocal, pad, limit)
+    swap = right < left
+    if left == right < MISS:
+        swap = _box_distance(boxes, first + 1, start) < _box_distance(boxes, first, start)
+    if max(left, right) < MISS:
+        stack[height] = first if swap else first + 1
+        height += 1
+    if min(left, right) < MISS:
+        stack[height] = first + 1 if swap else first
+        height += 1
+    return height
+
+
+@helper
+def _is_apart(a: V, b: V, c: V, start: V, end: V, pad: V) -> bool:
+    """Whether the box around a triangle misses the padded one around a segment."""
+    for axis in range(3):
+        low, high = min(start[axis], end[axis]) - pad[axis], max(start[axis], end[axis]) + pad[axis]
+        if min(a[axis], b[axis], c[axis]) > high or max(a[axis], b[axis], c[axis]) < low:
+            return True
+    return False
+
+
+@helper
 def _test_mesh(
-    root: int,
+    record: Record,
     two_sided: bool,
     frame: Floats,
     origin: V,
@@ -258,9 +322,6 @@ def _test_mesh(
     length: float,
     radius: float,
     mode: int,
-    boxes: Floats,
-    links: Rows,
-    triangles: Floats,
     stack: Rows,
 ) -> tuple[float, int]:
     """The nearest triangle of one instance, and its distance.
@@ -268,36 +329,26 @@ def _test_mesh(
     Rays are tested in the mesh's space, unnormalised, so distances stay those of the world.
     Spheres would be distorted there, so their triangles are brought into the world.
     """
+    boxes, links, order = _floats(record[at.BOXES], 6), _rows(record[at.LINKS], 2), _rows(record[at.ORDER], 1)
+    vertices, faces = _floats(record[at.VERTICES], 3), _rows(record[at.FACES], 3)
     forward, inverse = frame[at.FORWARD], frame[at.INVERSE]
-    start, step = _into(frame, origin), _turn(inverse, direction)
+    start, step, stretch = _into(frame, origin), _turn(inverse, direction), _stretch(inverse)
     reciprocal = 1 / step[0], 1 / step[1], 1 / step[2]
-    stretch = _norm(_three(inverse, 0, 0)), _norm(_three(inverse, 1, 0)), _norm(_three(inverse, 2, 0))
     z = 0 if abs(step[0]) > max(abs(step[1]), abs(step[2])) else 1 if abs(step[1]) > abs(step[2]) else 2
     best, found = length, -1
-    stack[0], height = root, 1
+    stack[0], height = 0, min(record[at.NODES], 1)
     while height:
         height -= 1
-        node = stack[height]
-        pad = _times(stretch, best if mode == at.SPHERE else radius)
-        first, count = links[node, at.FIRST], links[node, at.COUNT]
+        first, count = wide(links[stack[height], at.FIRST]), links[stack[height], at.COUNT]
+        pad = _times(stretch, (best if mode == at.SPHERE else radius) * ROUNDING)
         if count == 0:
-            left = _enter_box(boxes, first, start, reciprocal, pad, best)
-            right = _enter_box(boxes, first + 1, start, reciprocal, pad, best)
-            swap = right < left
-            if mode == at.SPHERE and left == right:
-                swap = _box_distance(boxes, first + 1, start) < _box_distance(boxes, first, start)
-            if max(left, right) < MISS:
-                stack[height] = first if swap else first + 1
-                height += 1
-            if min(left, right) < MISS:
-                stack[height] = first + 1 if swap else first
-                height += 1
-        for triangle in range(first, first + count):
-            a, b, c = (
-                _three(triangles, triangle, 0),
-                _three(triangles, triangle, 3),
-                _three(triangles, triangle, 6),
-            )
+            height = _descend(boxes, first, start, reciprocal, pad, best * ROUNDING, stack, height)
+        record[at.PATIENCE] -= count
+        for place in range(first, first + count):
+            face = wide(order[place, 0])
+            a, b, c = _corners(vertices, faces, face)
+            if mode != at.RAY and _is_apart(a, b, c, start, _add(start, step, best), pad):
+                continue
             front = _cross(_sub(b, a), _sub(c, a))
             distance = MISS
             if mode == at.RAY:
@@ -311,10 +362,82 @@ def _test_mesh(
                 if mode == at.SPHERE:
                     distance = _norm(_sub(_nearest_on_triangle(a, b, c, origin), origin))
                 else:
-                    distance = _approach(root, frame, a, b, c, origin, direction, radius)
-            if distance < best or (distance == best < MISS and found < 0):
-                best, found = distance, triangle
+                    distance = _approach(wide(0), frame, a, b, c, origin, direction, radius)
+            if distance < best or (distance == best < MISS and not 0 <= found < face):
+                best, found = distance, face
     return (best if found >= 0 else MISS), found
+
+
+@helper
+def _test_cloud(
+    record: Record,
+    ball: float,
+    frame: Floats,
+    origin: V,
+    direction: V,
+    length: float,
+    radius: float,
+    mode: int,
+    spread: float,
+    stack: Rows,
+) -> tuple[float, int]:
+    """The first point of one instance that the probe touches, and its distance. Points are world balls.
+
+    A ray that touches none takes the one that it misses by the least slope, up to `spread`.
+    """
+    boxes, links, order = _floats(record[at.BOXES], 6), _rows(record[at.LINKS], 2), _rows(record[at.ORDER], 1)
+    points, forward, inverse = _floats(record[at.VERTICES], 3), frame[at.FORWARD], frame[at.INVERSE]
+    x, y, z = _column(forward, 0), _column(forward, 1), _column(forward, 2)
+    shift, ahead = _sub(_column(forward, 3), origin), _turn_transposed(forward, direction)
+    start, step, stretch = _into(frame, origin), _turn(inverse, direction), _stretch(inverse)
+    reciprocal = 1 / step[0], 1 / step[1], 1 / step[2]
+    touch = ball + radius
+    best, found, passing, passed = length, -1, MISS, -1
+    stack[0], height = 0, min(record[at.NODES], 1)
+    while height:
+        height -= 1
+        node = wide(stack[height])
+        first, count = wide(links[node, at.FIRST]), links[node, at.COUNT]
+        if count == 0:
+            reach = ball + best if mode == at.SPHERE else touch
+            if spread:
+                reach += spread * _depth_of_box(boxes, node, start, ahead)
+            pad = _times(stretch, reach * ROUNDING)
+            height = _descend(boxes, first, start, reciprocal, pad, best * ROUNDING, stack, height)
+        record[at.PATIENCE] -= count
+        for place in range(first, first + count):
+            point = wide(order[place, 0])
+            offset = _add(_add(_add(shift, x, points[point, 0]), y, points[point, 1]), z, points[point, 2])
+            along = _dot(offset, direction)
+            aside = _add(offset, direction, -along)
+            squared = _dot(aside, aside)
+            if not squared <= (touch + spread * along) ** 2 < MISS:  # nor if the point is not finite
+                continue
+            if mode == at.SPHERE:
+                distance = max(math.sqrt(squared) - ball, 0.0)
+            elif squared <= touch * touch:
+                half = math.sqrt(touch * touch - squared)
+                distance = 0.0 if mode == at.SWEEP and abs(along) <= half else along - half
+            else:
+                slope = min((math.sqrt(squared) - ball) / along, spread)
+                if 0 < along <= length and (slope < spread or not 0 <= passed < point):
+                    spread, passing, passed = slope, along, point
+                continue
+            if 0 <= distance < best or (distance == best and not 0 <= found < point):
+                best, found, spread = distance, point, 0.0
+    return (best, found) if found >= 0 else (passing, passed)
+
+
+@helper
+def _cloud_contact(
+    record: Record, point: int, ball: float, frame: Floats, direction: V, centre: V, mode: int
+) -> tuple[V, V]:
+    middle = _move(frame[at.FORWARD], _three(_floats(record[at.VERTICES], 3), point, 0))
+    outwards = _sub(centre, middle)
+    gap = _norm(outwards)
+    if mode == at.RAY:
+        return centre, outwards if gap <= ball * ROUNDING else _times(direction, -1.0)
+    return (_add(middle, outwards, ball / gap) if gap > ball else centre), outwards
 
 
 @helper
@@ -330,30 +453,20 @@ def _collider_contact(shape: int, frame: Floats, origin: V, centre: V, mode: int
 
 
 @helper
-def _mesh_contact(
-    triangle: int,
-    frame: Floats,
-    triangles: Floats,
-    normals: NDArray[np.float32],
-    origin: V,
-    centre: V,
-    mode: int,
-) -> tuple[V, V]:
-    forward = frame[at.FORWARD]
-    a, b, c = _three(triangles, triangle, 0), _three(triangles, triangle, 3), _three(triangles, triangle, 6)
+def _mesh_contact(record: Record, face: int, frame: Floats, origin: V, centre: V, mode: int) -> tuple[V, V]:
+    forward, faces = frame[at.FORWARD], _rows(record[at.FACES], 3)
+    a, b, c = _corners(_floats(record[at.VERTICES], 3), faces, face)
     point = centre
     if mode != at.RAY:
         point = _nearest_on_triangle(_move(forward, a), _move(forward, b), _move(forward, c), centre)
     front = _cross(_sub(b, a), _sub(c, a))
-    weights = _weights(a, b, c, _into(frame, point))
-    normal = 0.0, 0.0, 0.0
-    for corner in range(3):
-        given = normals[triangle, 3 * corner : 3 * corner + 3]
-        normal = _add(
-            normal, (np.float64(given[0]), np.float64(given[1]), np.float64(given[2])), weights[corner]
-        )
-    if not _norm(normal) > 1e-6:
-        normal = front
+    normal = front
+    if record[at.NORMALS]:
+        u, v, w = _weights(a, b, c, _into(frame, point))
+        p, q, r = _corners(_floats(record[at.NORMALS], 3), faces, face)
+        blend = _add(_add(_times(p, u), q, v), r, w)
+        if _norm(blend) > 1e-6 * max(_norm(p), _norm(q), _norm(r)):
+            normal = blend
     if _dot(front, _sub(_into(frame, origin), a)) < 0:
         normal = _times(normal, -1.0)
     return point, _turn_transposed(frame[at.INVERSE], normal)
@@ -400,54 +513,54 @@ def _pop(queue: Floats, size: int) -> int:
 
 
 @helper
-def _reach_box(boxes: Floats, row: int, origin: V, reciprocal: V, radius: float, mode: int) -> float:
+def _reach_box(
+    boxes: Floats, row: int, origin: V, direction: V, reciprocal: V, radius: float, spread: float, mode: int
+) -> float:
     if mode == at.SPHERE:
         return _box_distance(boxes, row, origin)
-    return _enter_box(boxes, row, origin, reciprocal, (radius, radius, radius), MISS)
+    pad = spread * _depth_of_box(boxes, row, origin, direction) if spread else radius
+    return _enter_box(boxes, row, origin, reciprocal, (pad, pad, pad), MISS)
 
 
 @kernel(
-    "i8(f8[::1], f8[:, ::1], f8, f8[:, ::1], i4[:, ::1], i4[::1], f8[:, ::1], i4[:, ::1], f8[:, :, :, ::1],"
-    " i4[::1], f8[:, ::1], i4[:, ::1], f8[:, ::1], f4[:, ::1], i4[::1])"
+    "i8(f8[::1], f8[:, ::1], f8, f8, f8[:, ::1], i4[:, ::1], i4[::1],"
+    " f8[:, ::1], i4[:, ::1], f8[:, :, :, ::1], f8[::1], i8[:, ::1])"
 )
 def next_hit(
     state: Floats,
     queue: Floats,
     limit: float,
+    spread: float,
     top_boxes: Floats,
     top_links: Rows,
     loose: Rows,
     instance_boxes: Floats,
     shapes: Rows,
     frames: Floats,
-    roots: Rows,
-    boxes: Floats,
-    links: Rows,
-    triangles: Floats,
-    normals: NDArray[np.float32],
-    indices: Rows,
+    balls: Floats,
+    records: Record,
 ) -> int:
-    """Walk on to the next hit within `limit`, put it in `state`, and return its row."""
+    """Walk on to the next hit within `limit`, put it in `state`, and return its row.
+
+    `spread` is the slope by which a ray may miss a cloud's point.
+    """
     origin = state[at.ORIGIN], state[at.ORIGIN + 1], state[at.ORIGIN + 2]
     direction = state[at.DIRECTION], state[at.DIRECTION + 1], state[at.DIRECTION + 2]
     reciprocal = 1 / direction[0], 1 / direction[1], 1 / direction[2]
-    length, radius, mode, size = (
-        state[at.LENGTH],
-        state[at.RADIUS],
-        int(state[at.MODE]),
-        int(state[at.QUEUED]),
-    )
-    nothing = wide(-1)
+    length, radius = state[at.LENGTH], state[at.RADIUS]
+    mode, size, nothing = int(state[at.MODE]), int(state[at.QUEUED]), wide(-1)
+    spread = spread if mode == at.RAY else 0.0
+    state[at.TESTS] = 0
     if size == at.NOT_STARTED:
         if len(queue) < len(loose) + 2:
             return at.QUEUE_FULL
         size += 1
         for node in range(min(1, len(top_links))):
-            reach = _reach_box(top_boxes, node, origin, reciprocal, radius, mode)
+            reach = _reach_box(top_boxes, node, origin, direction, reciprocal, radius, spread, mode)
             size = _push(queue, size, reach, NODE + node, nothing, length)
         for place in range(len(loose)):
             row = wide(loose[place])
-            reach = _reach_box(instance_boxes, row, origin, reciprocal, radius, mode)
+            reach = _reach_box(instance_boxes, row, origin, direction, reciprocal, radius, spread, mode)
             size = _push(queue, size, reach, INSTANCE + row, nothing, length)
 
     stack = np.empty(at.MAX_DEPTH + 2, np.int32)
@@ -456,51 +569,50 @@ def next_hit(
         if size + 1 >= len(queue):
             result = at.QUEUE_FULL
             break
-        distance, code, triangle = queue[0, 0], int(queue[0, 1]), int(queue[0, 2])
+        distance, code, item = queue[0, 0], int(queue[0, 1]), int(queue[0, 2])
         size = _pop(queue, size)
         row = code % INSTANCE
         if code < INSTANCE and top_links[row, at.COUNT] == 0:
             for child in range(wide(top_links[row, at.FIRST]), top_links[row, at.FIRST] + 2):
-                reach = _reach_box(top_boxes, child, origin, reciprocal, radius, mode)
+                reach = _reach_box(top_boxes, child, origin, direction, reciprocal, radius, spread, mode)
                 size = _push(queue, size, reach, NODE + child, nothing, length)
             continue
         if code < INSTANCE:
             row = wide(top_links[row, at.FIRST])
-        shape, frame = wide(shapes[row, at.SHAPE]), frames[row]
+        shape, frame, ball = wide(shapes[row, at.SHAPE]), frames[row], balls[row]
         if code < HIT:
-            state[at.TESTS] += 1
             entry, two_sided = distance, shapes[row, at.TWO_SIDED] != 0
             if shape < 0:
                 distance = _test_collider(shape, two_sided, frame, origin, direction, radius, mode)
-            else:
-                distance, triangle = _test_mesh(
-                    wide(roots[shape]),
-                    two_sided,
-                    frame,
-                    origin,
-                    direction,
-                    length,
-                    radius,
-                    mode,
-                    boxes,
-                    links,
-                    triangles,
-                    stack,
+            elif not records[shape, at.READY] or records[shape, at.PATIENCE] <= 0:
+                size = _push(queue, size, entry, code, nothing, length)
+                state[at.INDEX], result = shape, at.NEEDS_TREE
+                break
+            elif records[shape, at.FACES]:
+                distance, item = _test_mesh(
+                    records[shape], two_sided, frame, origin, direction, length, radius, mode, stack
                 )
+            else:
+                distance, item = _test_cloud(
+                    records[shape], ball, frame, origin, direction, length, radius, mode, spread, stack
+                )
+            state[at.TESTS] += 1
             if distance < entry:  # only by rounding, but hits would then come out of order
                 distance = entry
-            size = _push(queue, size, distance, HIT + row, triangle, length)
+            size = _push(queue, size, distance, HIT + row, item, length)
             continue
 
         centre = _add(origin, direction, distance)
         if shape < 0:
             point, normal = _collider_contact(shape, frame, origin, centre, mode)
+        elif records[shape, at.FACES]:
+            point, normal = _mesh_contact(records[shape], item, frame, origin, centre, mode)
         else:
-            point, normal = _mesh_contact(triangle, frame, triangles, normals, origin, centre, mode)
+            point, normal = _cloud_contact(records[shape], item, ball, frame, direction, centre, mode)
         normal = _times(normal, 1 / _norm(normal)) if 0 < _norm(normal) < MISS else (0.0, 1.0, 0.0)
         for axis in range(3):
             state[at.POINT + axis], state[at.NORMAL + axis] = point[axis], normal[axis]
-        state[at.DISTANCE], state[at.INDEX] = distance, indices[triangle] if shape >= 0 else -1
+        state[at.DISTANCE], state[at.INDEX] = distance, item
         result = row
     state[at.QUEUED] = size
     return result

@@ -1,0 +1,40 @@
+"""Finds all the points of a cloud in a region, as a brush does."""
+
+from __future__ import annotations
+
+import numpy as np
+from numpy.typing import NDArray
+
+from raygrip.ecs import Entity, WorldError
+from raygrip.scene import GlobalTransform, PointCloud, VecLike
+from raygrip.scene.geometry import geometry_of
+
+from .probes import Sphere
+from .shapes import ShapeBackend
+
+
+def points_within(entity: Entity, center: VecLike, radius: float) -> NDArray[np.int64]:
+    """The indices, in rising order, of the entity's points whose centres are in a world-space sphere.
+
+    For a mesh or lines, they are those of its vertices. Descendants are not searched. It works on hidden
+    and `Intangible` entities too.
+    """
+    from .bvh import fitting
+
+    if not isinstance(entity, Entity):
+        raise TypeError(f"points_within takes the entity that has the points, not {entity!r}.")
+    sphere = Sphere(center, radius)
+    if (geometry := geometry_of(entity)) is None:
+        if not entity.alive:
+            raise WorldError(f"{entity} is not alive, so it has no points.")
+        raise ValueError(
+            f"{entity} has no PointCloud, Mesh or Lines. For a model's root, pass one of its descendants."
+        )
+    matrix = entity[GlobalTransform].matrix[:3]
+    matrix[:, 3] -= sphere.center
+    found = np.empty(len(geometry._vertices), np.int64)
+    shapes = entity.world.get_resource(ShapeBackend) if isinstance(geometry, PointCloud) else None
+    count = None if shapes is None else shapes.gather(entity, matrix, sphere.radius, found)
+    if count is None:
+        return found[: fitting.scan(geometry._vertices, matrix, sphere.radius, found)].copy()
+    return np.sort(found[:count])

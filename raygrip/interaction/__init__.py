@@ -1,6 +1,7 @@
 """What hands do: point, poke, grab, work handles and move the user about."""
 
 from .access import Access
+from .clutch import Clutch
 from .grab import Drop, Grab, Grabbable, Held, Use
 from .handles import Dial, HandleChange, HandleCommit, Hinge, Slide
 from .home import FliesHome
@@ -12,6 +13,7 @@ from .teleport import Teleportable
 
 __all__ = [
     "Access",
+    "Clutch",
     "Dial",
     "Drop",
     "FliesHome",

@@ -8,9 +8,11 @@ from raygrip.xr.origin import XrPlugin
 
 from . import feedback, grab, home, sockets, visuals
 from .access import Access
+from .clutch import Clutches
 from .hand_models import HandModel
 from .pointers import drive_pointers, spawn_pointers
 from .push_button import move_push_buttons
+from .source import Source
 
 
 class InteractionPlugin:
@@ -19,7 +21,8 @@ class InteractionPlugin:
         world.add_plugin(UiPlugin())
         world.insert_resource(Access())
         overlay = world.insert_resource(visuals.OverlaySwitch())
-        world.insert_resource(spawn_pointers(world))
+        pointers = world.insert_resource(spawn_pointers(world))
+        sources = {side: pointers.hand(side)[Source] for side in SIDES}
         for observer in (
             grab.take,
             grab.let_go,
@@ -37,11 +40,14 @@ class InteractionPlugin:
             feedback.take_button_for_panel,
         ):
             world.observe(observer)
-        carrier, keeper = grab.Carrier(world), sockets.SocketKeeper(world)
+        carrier, keeper, clutches = grab.Carrier(world), sockets.SocketKeeper(world), Clutches(world, sources)
         highlighter, models = feedback.Highlighter(), [HandModel(world, side) for side in SIDES]
 
         # Two systems in all, as each would cost every frame of an app that has no use for it.
         def move_things(world: World) -> None:
+            for side, source in sources.items():
+                source.claim_pull(pointers.hand(side))
+            clutches.update(world)
             carrier.carry(world)
             move_push_buttons(world)
             home.fly(world)

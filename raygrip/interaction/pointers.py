@@ -39,10 +39,10 @@ class Pointers:
         return source.side if source else None
 
     def taken(self, side: Side, button: Literal["trigger", "squeeze"]) -> bool:
-        """Whether a panel or a grab is using that button, from its press up to its release."""
+        """Whether a panel or a grab is using that button. Of a trigger, that is the whole pull."""
         source = self.hand(side)[Source]
         checks.one_of(button, ("trigger", "squeeze"), "button")
-        return (PointerButton.SELECT if button == "trigger" else PointerButton.SQUEEZE) in source.taken
+        return source.uses(PointerButton.SELECT if button == "trigger" else PointerButton.SQUEEZE)
 
 
 def spawn_pointers(world: World) -> Pointers:

@@ -6,6 +6,7 @@ from raygrip.ecs import Entity, World
 from raygrip.feel import Feel
 from raygrip.picking import AimHelp, Backends, HoverMap, Modality, Pointer, PointerButton, Ray, Sphere
 from raygrip.scene import Quat, Transform
+from raygrip.ui.widget import Node
 from raygrip.xr import ButtonState, Input, Origin, Pose, Side
 
 from .access import Access
@@ -17,6 +18,8 @@ from .poke import Finger
 from .readings import Kind, Reading, read_controller, read_mouse
 
 SELECT, SQUEEZE = PointerButton.SELECT, PointerButton.SQUEEZE
+TRIGGER_REST = 0.05
+"""A finger that only lies on the trigger can give this much."""
 _GRIP_TO_LEVEL = Quat.from_euler(pitch_deg=-60)
 
 
@@ -32,6 +35,8 @@ class Source:
         self.taken: set[PointerButton] = set()
         self.suspended = False
         """The hand is aiming a teleport."""
+        self.steering = False
+        """The hand holds a clutch."""
         self.finger = Finger(world, side) if side else None
         self.gaze = Gaze() if kind == "gaze" else None
         self._world = world
@@ -41,17 +46,33 @@ class Source:
         self._aim_help = AimHelp()
         self._near = False
         self._untracked_for = 0.0
+        self._pulling = False
+        self._pull_is_ours: bool | None = None  # None until picking has seen where the pull began
 
     @property
     def busy(self) -> bool:
         return bool(self._down) or (self.finger is not None and self.finger.pressing)
+
+    def uses(self, button: PointerButton) -> bool:
+        """For the trigger that is the whole pull, so that code which reads its value sees none of a click."""
+        return button in self.taken or (button is SELECT and bool(self._pull_is_ours))
+
+    def claim_pull(self, entity: Entity) -> None:
+        """Call it after picking."""
+        if not self._pulling:
+            self._pull_is_ours = None
+        elif self._pull_is_ours is None:
+            hovered = self._world.resource(HoverMap).get(entity, ())
+            self._pull_is_ours = Grip in entity or any(Node in target for target in hovered)
+        elif SELECT in self.taken:
+            self._pull_is_ours = True
 
     def drive(self, entity: Entity, given: Input, seconds: float, feel: Feel, access: Access) -> None:
         pointer, grip = entity[Pointer], entity.get(Grip)
         if given.recentered:
             self._aim_help.reset()  # or the smoothed ray would sweep after the jump
         reading = self._read(entity, given, seconds, feel)
-        if not given.focused or self.suspended or self._is_unused(access):
+        if not given.focused or self.suspended or self.steering or self._is_unused(access):
             self._switch_off(pointer)
         elif grip:
             self._hold(entity, grip, reading, seconds, feel)
@@ -67,6 +88,7 @@ class Source:
             if any(reading.scroll) and pointer.probe is not None:
                 pointer.scroll(*reading.scroll)
 
+        self._pulling = reading.select.value > TRIGGER_REST
         touching = self.finger is not None and self.finger.touching
         self._pass_on(pointer, SELECT, reading.select, may_press=not (grip or touching))
         if grip and access.grab_toggles and self.gaze is None:

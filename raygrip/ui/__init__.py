@@ -20,6 +20,7 @@ from .widgets.plot import Plot
 from .widgets.scrolling import ListView, ScrollView
 from .widgets.slider import ProgressBar, Slider
 from .widgets.text_input import TextInput
+from .world_label import WorldLabel
 
 __all__ = [
     "Box",
@@ -58,4 +59,5 @@ __all__ = [
     "Toggle",
     "Tooltip",
     "Widget",
+    "WorldLabel",
 ]

@@ -7,20 +7,11 @@ from raygrip.scene import Highlight
 from raygrip.xr.device import Fov
 from tests.support import extent_of, mask_of, pixel_of
 
+from .conftest import AHEAD, SIZE, color_at, shot
+
 pytestmark = pytest.mark.gl
 
-SIZE = 320, 180
-AHEAD = rg.Vec3(0, 1.6, -2)
 RED = (255, 0, 0)
-
-
-def shot(user):
-    return user.screenshot(size=SIZE)
-
-
-def color_at(user, point):
-    x, y = pixel_of(point, SIZE, Fov.of_window(SIZE))
-    return shot(user)[int(y), int(x), :3].astype(int)
 
 
 def card(user, color, position=AHEAD, **transform):

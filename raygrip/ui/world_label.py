@@ -1,0 +1,48 @@
+"""Text that stands in the scene."""
+
+from __future__ import annotations
+
+from typing import ClassVar, Unpack
+
+from raygrip.checks import positive
+from raygrip.ecs import Entity
+from raygrip.picking import Intangible
+
+from .placement import FaceUser
+from .style import StyleOptions
+from .widgets.label import Captioned, Label
+from .widgets.panel import Panel
+
+FONT_PIXELS = 32
+
+
+class WorldLabel(Captioned, Panel):
+    """A small panel with one text, which pointers pass through. It may be a child of what it names.
+
+    `size` is that of the font, in metres. It turns to the head unless `face_user` is false.
+    """
+
+    defaults: ClassVar[StyleOptions] = {
+        "padding": (4, 14),
+        "border_radius": 14,
+        "font_size": FONT_PIXELS,
+        "text_align": "center",
+    }
+
+    def __init__(
+        self,
+        text: str = "",
+        size: float = 0.03,
+        *,
+        face_user: bool = True,
+        on_top: bool = False,
+        name: str | None = None,
+        **style: Unpack[StyleOptions],
+    ) -> None:
+        self._label, self._face_user = Label(text), face_user
+        pixel_size = positive(size, "A label's size") / FONT_PIXELS
+        super().__init__(self._label, pixel_size=pixel_size, on_top=on_top, name=name, **style)
+
+    def on_add(self, entity: Entity) -> None:
+        super().on_add(entity)
+        entity.insert(Intangible(), [FaceUser(upright=False)] if self._face_user else [], overwrite=False)

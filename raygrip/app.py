@@ -2,18 +2,18 @@
 
 from __future__ import annotations
 
-import asyncio
 import atexit
 import contextlib
 import gc
 import math
 import sys
+import threading
 import time
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, Literal, Self
+from typing import TYPE_CHECKING, Literal, Self, TypeVar
 
 from numpy.typing import ArrayLike
 
@@ -24,6 +24,7 @@ from raygrip.ecs.groups import Member
 from raygrip.feel import Feel
 from raygrip.interaction import Pointers
 from raygrip.interaction.plugin import InteractionPlugin
+from raygrip.loading import Job, Loader
 from raygrip.overlays import FrameTimes, HelpBar
 from raygrip.picking import Backends, Hit, Ray
 from raygrip.picking.shapes import ShapeBackend
@@ -31,6 +32,11 @@ from raygrip.recording import Recorder
 from raygrip.recording.recorder import Recorders
 from raygrip.recording.replay import Replay, Tape
 from raygrip.scene import Environment, Transform, VecLike
+from raygrip.scene.geometry import Geometry
+from raygrip.scripts import shell
+from raygrip.scripts.calls import Calls
+from raygrip.scripts.methods import Scripting
+from raygrip.scripts.scheduler import Scripts
 from raygrip.xr import DeviceError, Haptics, HeadsetOptions, Input, Keyboard, Origin, Pose, Side
 from raygrip.xr.buttons import StickEdges, let_go
 from raygrip.xr.choice import open_device, resolve_mode
@@ -39,6 +45,8 @@ from raygrip.xr.scripted import ScriptedDevice
 
 if TYPE_CHECKING:
     from raygrip.render.renderer import Renderer
+
+G = TypeVar("G", bound=Geometry)
 
 SWITCH_INTERVAL = 0.0002
 """With Python's 5 ms, one busy thread would cost a frame that long at each call that frees the GIL."""
@@ -59,7 +67,7 @@ class Frame:
         return self._pointers.taken(side, button)
 
 
-class App:
+class App(Scripting):
     """A scene and the loop that runs it. It opens nothing until it runs, and works on the calling thread.
 
     `mode` is "auto" (a headset if there is one, else the simulator), "headset", "simulator", "tracking"
@@ -82,11 +90,13 @@ class App:
         self.world.insert_resource(Environment())
         self.world.add_plugin(InteractionPlugin())
         self.world.add_plugin(AudioPlugin(listener=self.origin.head))
+        self._loader = Loader(self.world)
         self._recorders = self.world.insert_resource(Recorders(self.world))
         self._help, self._frame_times = HelpBar(self.world), FrameTimes(self.world)
         self._device: Device | None = None
         self._renderer: Renderer | None = None
         self._opened = contextlib.ExitStack()
+        self._background = shell.Background(self.close)
         self._options = launch.Options()
         self._frames = 0
         self._stick_edges = StickEdges()
@@ -136,6 +146,25 @@ class App:
         """What the ray hits, lazily and front to back, with every change made so far."""
         return self.world.resource(Backends).cast(Ray(origin, direction, length))
 
+    def load(
+        self, path: str | PathLike[str], fit: float | None = None, *, parent: Entity | None = None
+    ) -> Entity:
+        """Spawn a glTF, GLB, OBJ, STL or PLY file, and return its root.
+
+        With `fit`, the model is centred on the root and scaled so that its longest side is that many metres.
+        """
+        return self._loader.load(path, fit, parent)
+
+    def load_async(
+        self, path: str | PathLike[str], fit: float | None = None, *, parent: Entity | None = None
+    ) -> Job[Entity]:
+        """Like `load`, in the background while frames go on. The model appears when it is ready."""
+        return self._loader.load_async(path, fit, parent)
+
+    def prepare(self, geometry: G) -> Job[G]:
+        """Make a large mesh or point cloud ready in the background, so that spawning it stalls no frame."""
+        return self._loader.prepare(geometry)
+
     def record(self, path: str | PathLike[str], *, overwrite: bool = False) -> Recorder:
         """Write the input of every frame from the next on to an MCAP file, until it or the app is closed."""
         return self._recorders.start(path, overwrite, self.title)
@@ -149,15 +178,26 @@ class App:
         self._recorders.log(name, value)
 
     def run(self, *, replay: str | PathLike[str] | None = None) -> None:
-        """Run until the app quits, its window is closed or the recording ends, then close it."""
+        """Run until the app quits, its window is closed or the recording ends, then close it.
+
+        In Jupyter or at IPython's prompt it returns at once, and the app runs on between cells.
+        """
+        if (loop := shell.idle_loop()) is not None:
+            shell.close_earlier(self.close)
+            self._background.start(loop, self.frames(replay=replay))
+            return
         with self:
             for _ in self.frames(replay=replay):
                 pass
 
-    async def run_async(self) -> None:
-        """Like `run`, with a turn for other tasks in each frame."""
+    async def run_async(self, *, replay: str | PathLike[str] | None = None) -> None:
+        """Run to the end like `run`, with a turn for other asyncio tasks in each frame."""
+        import asyncio
+
+        shell.close_earlier(self.close)
+        self._background.stop()
         with self:
-            for _ in self.frames():
+            for _ in self.frames(replay=replay):
                 await asyncio.sleep(0)
 
     def frames(self, *, replay: str | PathLike[str] | None = None) -> Iterator[Frame]:
@@ -185,14 +225,16 @@ class App:
         self._quitting = True
 
     def close(self) -> None:
-        """Close the window and let go of the headset. The scene stays, and the app can run again."""
+        """Cancel scripts and let go of the window and headset. The scene stays, and can run again."""
         self._quitting = True
+        self._background.stop()
         if self._in_frame:
             self._closing = True
             return
         self._closing = False
         with contextlib.ExitStack() as closing, self._opened:
             closing.callback(self._recorders.stop)  # last, so that it has what closing leads to
+            self._opened.callback(self._cancel_scripts)
             if self._device is not None and self._frames:
                 self._opened.callback(self._cancel_input)
             path, self._options.screenshot = self._options.screenshot, None
@@ -246,6 +288,7 @@ class App:
                 if tape and not silent:
                     mode = "simulator"
                 if mode != "headless":
+                    shell.close_earlier(self.close)
                     self._warm_up(warmed)  # first, as a runtime expects frames from an open session
                 device, self._options = open_device(mode, self.title, self._headset), options
                 device = Replay(tape, device) if tape else device
@@ -254,6 +297,8 @@ class App:
             self._opened.push(warmed.pop_all())
         self._device, self._frames, self._stick_edges = device, 0, StickEdges()
         self.world.resource(Keyboard)._holder = device.keys
+        self.world.resource(Scripts).thread = threading.get_ident()
+        self.world.resource(Calls).open()
         self._recorders.replayed = replay
         self._opened.callback(self._forget_device)
         self._opened.callback(device.close)
@@ -276,6 +321,15 @@ class App:
         finally:
             self._in_frame = self._closing = False
             self.world.resource(Haptics)._take()
+
+    def _cancel_scripts(self) -> None:
+        scripts, self._in_frame = self.world.resource(Scripts), True
+        try:
+            scripts.close()
+        finally:
+            self._in_frame = self._closing = False
+            scripts.thread = None
+            self.world.resource(Calls).close()
 
     def _forget_device(self) -> None:
         self._device = self._renderer = self.world.resource(Keyboard)._holder = None

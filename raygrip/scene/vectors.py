@@ -7,6 +7,8 @@ from collections.abc import Iterable
 from numbers import Real
 from typing import Any, NamedTuple, TypeAlias, overload
 
+from raygrip.checks import number
+
 VecLike: TypeAlias = Iterable[float]
 """Three numbers in any sequence or array."""
 
@@ -50,6 +52,14 @@ class Vec3(NamedTuple):
     y: float = 0.0
     z: float = 0.0
 
+    @staticmethod
+    def from_angles(*, azimuth_deg: float = 0.0, elevation_deg: float = 0.0) -> Vec3:
+        """The unit direction that is this far to the right of -Z, and this far above the horizon."""
+        azimuth = math.radians(number(azimuth_deg, "azimuth_deg"))
+        elevation = math.radians(number(elevation_deg, "elevation_deg"))
+        level = math.cos(elevation)
+        return Vec3(level * math.sin(azimuth), math.sin(elevation), -level * math.cos(azimuth))
+
     def __add__(self, other: VecLike | float) -> Vec3:  # type: ignore[override]
         x, y, z = _spread(other)
         return _make(Vec3, (self[0] + x, self[1] + y, self[2] + z))
@@ -88,6 +98,16 @@ class Vec3(NamedTuple):
     @property
     def length(self) -> float:
         return math.hypot(*self)
+
+    @property
+    def azimuth_deg(self) -> float:
+        """How far it points to the right of -Z, from -180 to 180. Yaw has the opposite sign."""
+        return math.degrees(math.atan2(self[0], 0.0 - self[2]))
+
+    @property
+    def elevation_deg(self) -> float:
+        """How far it points above the horizon, from -90 to 90."""
+        return math.degrees(math.atan2(self[1], math.hypot(self[0], self[2])))
 
     def normalized(self) -> Vec3:
         length = math.hypot(*self)

@@ -114,6 +114,15 @@ class Runner:
     def focused(self, focused: bool) -> None:
         self._device.focused = bool(focused)
 
+    @property
+    def present(self) -> bool:
+        """Set it to false as when the user takes the headset off. Many runtimes take the focus then too."""
+        return self._device.present
+
+    @present.setter
+    def present(self, present: bool) -> None:
+        self._device.present = bool(present)
+
     def tremble(self, rms_deg: float = 0.1, *, seed: int = 0) -> None:
         """From now on, both controllers shake at 6 to 12 Hz, by this much about each of two axes."""
         size = checks.number(rms_deg, "rms_deg", 0, 45)

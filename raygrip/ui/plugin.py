@@ -20,11 +20,11 @@ from raygrip.ecs import (
 )
 from raygrip.picking import PICKING, Backends, Disabled, Hovered, PickingPlugin, Pressed
 from raygrip.scene import Transform
+from raygrip.scripts.plugin import ScriptsPlugin
 from raygrip.xr.origin import XrPlugin
 
 from . import routing
 from .backend import PanelBackend
-from .callbacks import Tasks, turn_tasks
 from .focus import Focus
 from .placement import place_entities
 from .surface import Surface
@@ -40,7 +40,8 @@ class UiPlugin:
     def build(self, world: World) -> None:
         world.add_plugin(XrPlugin())
         world.add_plugin(PickingPlugin())
-        for resource in (Theme(), Focus(world), OpenDialogs(), Tasks()):
+        world.add_plugin(ScriptsPlugin())
+        for resource in (Theme(), Focus(world), OpenDialogs()):
             world.insert_resource(resource)
         for on_top in (False, True):
             world.resource(Backends).add(PanelBackend(world, on_top))
@@ -57,7 +58,6 @@ class UiPlugin:
         world.add_systems(
             PostUpdate,
             chain(
-                turn_tasks,
                 follow_theme,
                 tick_widgets,
                 flatten,

@@ -55,7 +55,7 @@ class ScriptedDevice(Device):
             side: Controller(Vec3(x, 0.95, 0), down, side=side)
             for side, x in zip(SIDES, (-0.22, 0.22), strict=True)
         }
-        self.focused = True
+        self.focused = self.present = True
         self.pulses: list[Pulse] = []
         self.typed: list[Keystroke] = []
         self.rate_hz = rate_hz
@@ -68,7 +68,7 @@ class ScriptedDevice(Device):
         time_ns = round(self._frames * 1e9 / self.rate_hz)
         left, right = (self._read(side, feel) for side in SIDES)
         typed, self.typed = tuple(self.typed), []
-        return Input(time_ns, self.focused, self.head.pose(), left, right, typed=typed)
+        return Input(time_ns, self.focused, self.head.pose(), left, right, typed=typed, present=self.present)
 
     def draw(self, paint: Paint) -> None:
         pass

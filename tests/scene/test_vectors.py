@@ -60,3 +60,11 @@ def test_operators_and_slerp_take_every_form_that_their_types_allow():
 def test_a_mistake_is_named(mistake, message):
     with pytest.raises(TypeError, match=message):
         mistake()
+
+
+def test_azimuth_goes_right_and_elevation_up():
+    assert Vec3.from_angles(azimuth_deg=90) == pytest.approx((1, 0, 0))
+    direction = Vec3.from_angles(azimuth_deg=-130, elevation_deg=25)
+    assert direction == pytest.approx(Quat.from_euler(yaw_deg=130, pitch_deg=25).forward)
+    assert ((direction * 3).azimuth_deg, (direction * 3).elevation_deg) == pytest.approx((-130, 25))
+    assert Vec3(0, 1, 0).azimuth_deg == 0

@@ -174,7 +174,9 @@ def test_a_list_makes_no_row_beyond_a_count_that_an_earlier_row_lowered(user):
 def test_an_async_callback_that_still_waits_at_the_exit_is_cancelled_quietly():
     program = """
 import asyncio
-from raygrip.ui.callbacks import Tasks
+import raygrip as rg
+from raygrip import ui
+from raygrip.testing import Driver
 
 async def work():
     try:
@@ -182,9 +184,9 @@ async def work():
     except asyncio.CancelledError:
         print("cancelled")
 
-tasks = Tasks()
-tasks.start(work())
-tasks.turn()
+app = rg.App()
+app.spawn(ui.Panel(ui.Button("Work", work)), rg.Transform((0, 1.5, -1)))
+Driver(app).click("Work")
 """
     result = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True, check=True)
     assert (result.stdout, result.stderr) == ("cancelled\n", "")

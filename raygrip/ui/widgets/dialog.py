@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Generator, Sequence
 from functools import partial
-from typing import ClassVar, Unpack
+from typing import Any, ClassVar, Unpack
 
-from raygrip.ecs import Entity
+from raygrip.ecs import Entity, WorldError
 from raygrip.picking import Intangible, Pointer, PointerButton
 from raygrip.scene import Material, Mesh
 from raygrip.scene.overlay import Overlay
+from raygrip.scripts.scheduler import Scripts, script_world
 
 from ..callbacks import call, checked
 from ..placement import FollowHead
@@ -33,7 +34,10 @@ class Dialog(Panel):
     """Spawn it, and it opens before the user. Until it closes, the rest is dimmed and cannot be operated.
 
     Strings among its content become text. Each button closes it and calls `on_close` with that
-    button's text. The last is the primary one. Escape closes it with `None`.
+    button's text. The last stands out, unless `primary` is false: then all look alike and fill the row,
+    as suits a rating. Escape closes it with `None`.
+
+    In a script, `await dialog` spawns it if need be, and gives the answer. A cancelled wait closes it.
     """
 
     defaults: ClassVar[StyleOptions] = {**Panel.defaults, "width": 560, "padding": 32}
@@ -43,6 +47,7 @@ class Dialog(Panel):
         title: str,
         *content: Widget | str,
         buttons: Sequence[str] = ("OK",),
+        primary: bool = True,
         on_close: Callable[[str | None], object] | None = None,
         name: str | None = None,
         **style: Unpack[StyleOptions],
@@ -51,8 +56,9 @@ class Dialog(Panel):
         self._closed = False
         self.answer: str | None = None
         answers = [buttons] if isinstance(buttons, str) else list(buttons)
+        size: StyleOptions = {"min_width": 130} if primary else {"flex_grow": 1, "padding": 12}
         choices = [
-            Button(text, partial(self.close, text), primary=text is answers[-1], min_width=130)
+            Button(text, partial(self.close, text), primary=primary and text is answers[-1], **size)
             for text in answers
         ]
         super().__init__(
@@ -63,6 +69,23 @@ class Dialog(Panel):
             name=name,
             **style,
         )
+
+    def __await__(self) -> Generator[Any, None, str | None]:
+        if self._entity is None:
+            if (world := script_world.get()) is None:
+                raise WorldError("Outside a script, a dialog does not know its app. Spawn it, then await it.")
+            world.spawn(self)
+        scripts = self.entity.world.resource(Scripts)
+        try:
+            while self._surface is not None:
+                yield from scripts.next_frame()
+        except GeneratorExit:
+            raise  # the garbage collector must not change the scene
+        except BaseException:
+            if self._surface is not None:
+                self.close()
+            raise
+        return self.answer
 
     def close(self, answer: str | None = None) -> None:
         """Despawn it, and call `on_close`. Only the first call counts."""

@@ -1,0 +1,5 @@
+"""Code that runs across frames or beside them: scripts, calls from other threads, and notebooks."""
+
+from .script import Script
+
+__all__ = ["Script"]

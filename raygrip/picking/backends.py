@@ -6,7 +6,8 @@ import itertools
 import math
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Iterable, Iterator
-from typing import Protocol
+from types import GeneratorType
+from typing import Any, Protocol, cast
 
 from raygrip.checks import number
 from raygrip.ecs import World, WorldError
@@ -14,6 +15,8 @@ from raygrip.scene.table import TransformTable
 
 from .components import Intangible
 from .probes import Hit, Probe, Ray, Sphere, Tip, check_probe
+
+_NO_HITS = ()
 
 
 class Backend(Protocol):
@@ -28,11 +31,13 @@ class Backend(Protocol):
         """The kinds of probe that it takes."""
 
     def cast(self, probe: Probe, /) -> Iterable[Hit]:
-        """Yield hits front to back, or return a finished list in any order."""
+        """Yield hits front to back, or return a finished list in any order. `()` is the cheapest miss."""
 
 
 class BoundedHits(ABC, Iterator[Hit]):
     """What a backend may return so as never to search behind another backend's nearer hit."""
+
+    _vetted = False  # its hits are known to be in order, visible and tangible
 
     @abstractmethod
     def next_within(self, distance: float) -> Hit | None:
@@ -50,6 +55,7 @@ class Backends:
     def __init__(self, world: World) -> None:
         self._table = TransformTable.of(world)
         self._backends: list[Backend] = []
+        self._layers: dict[type, list[list[Backend]]] = {}  # for each kind of probe, the highest first
 
     def add(self, backend: Backend) -> None:
         missing = [name for name in ("order", "probes", "cast") if not hasattr(backend, name)]
@@ -60,16 +66,24 @@ class Backends:
         if not isinstance(backend.probes, tuple) or not set(backend.probes) <= {Ray, Tip, Sphere}:
             raise TypeError(f"{name}.probes must be a tuple such as (Ray,), not {backend.probes!r}.")
         self._backends.append(backend)
+        self._layers.clear()
 
     def remove(self, backend: Backend) -> None:
         if backend not in self._backends:
             raise ValueError(f"{backend!r} is not among the backends.")
         self._backends.remove(backend)
+        self._layers.clear()
 
     def cast(self, probe: Probe) -> HitStream:
         """Every hit, by layer and then front to back, each found only when it is asked for."""
-        check_probe(probe)
-        return HitStream(self._table, probe, [b for b in self._backends if isinstance(probe, b.probes)])
+        if (layers := self._layers.get(type(probe))) is None:
+            check_probe(probe)
+            takers = sorted(
+                (b for b in self._backends if isinstance(probe, b.probes)), key=lambda b: -b.order
+            )
+            layers = [list(layer) for _, layer in itertools.groupby(takers, key=lambda b: b.order)]
+            self._layers[type(probe)] = layers
+        return HitStream(self._table, probe, layers)
 
 
 class _Source:
@@ -77,17 +91,19 @@ class _Source:
 
     __slots__ = ("backend", "bounded", "head", "hits", "last")
 
-    def __init__(self, backend: Backend, probe: Probe) -> None:
-        found = backend.cast(probe)
-        if not isinstance(found, Iterable):
-            raise TypeError(f"{type(backend).__name__}.cast() gave {found!r}. Yield hits, or return a list.")
+    def __init__(self, backend: Backend, found: Iterable[Hit]) -> None:
         self.backend = backend
-        if isinstance(found, Collection):
-            found = sorted(found, key=lambda hit: self._checked(hit).distance)
-        self.hits = iter(found)
-        self.bounded = found if isinstance(found, BoundedHits) else None
         self.head: Hit | None = None
         self.last = 0.0
+        # Abstract classes answer isinstance() slowly, so the usual kinds are recognised without it.
+        self.bounded = cast(BoundedHits, found) if BoundedHits in type(found).__mro__ else None
+        if self.bounded is None and type(found) is not GeneratorType:
+            if not isinstance(found, Iterable):
+                name = type(backend).__name__
+                raise TypeError(f"{name}.cast() gave {found!r}. Yield hits, or return a list.")
+            if isinstance(found, Collection):
+                found = sorted(found, key=lambda hit: self._checked(hit).distance)
+        self.hits = iter(found)
 
     def peek(self, limit: float) -> Hit | None:
         if self.head is None:
@@ -110,36 +126,53 @@ class _Source:
 class HitStream(Iterator[Hit]):
     """It skips entities that went or were hidden, and raises if it is resumed after anything moved."""
 
-    def __init__(self, table: TransformTable, probe: Probe, backends: list[Backend]) -> None:
+    __slots__ = ("_layers", "_motion", "_probe", "_sole", "_sources", "_table", "limit")
+
+    def __init__(self, table: TransformTable, probe: Probe, layers: list[list[Backend]]) -> None:
         self.limit = probe.reach
         """Nothing further than this is searched for. It may be lowered on the way."""
         self._table = table
         self._probe = probe
-        self._layers = itertools.groupby(sorted(backends, key=lambda b: -b.order), key=lambda b: b.order)
+        self._layers = iter(layers)
         self._sources: list[_Source] = []
+        self._sole: BoundedHits | None = None  # in place of them, if there is nothing to merge or check
         self._motion: int | None = None
 
     def __next__(self) -> Hit:
-        self._table.sync()
-        if self._motion not in (None, self._table.motion):
+        table = self._table
+        table.sync()
+        if self._motion not in (None, table.motion):
             raise WorldError(
                 "The scene moved while a raycast was being read, so its order no longer holds. "
                 "Collect the hits first with list(), or move things through commands."
             )
-        self._motion = self._table.motion
+        self._motion = table.motion
         while True:
-            hit = self._take_nearest()
+            if self._sole is not None and (hit := self._sole.next_within(self.limit)):
+                return hit
+            hit = self._take_nearest() if self._sources else None
             if hit is None:
-                self._sources = [_Source(backend, self._probe) for backend in next(self._layers)[1]]
+                self._open_layer()
             elif hit.entity.visible and Intangible not in hit.entity:
                 return hit
 
+    def _open_layer(self) -> None:
+        """Move on to the next layer that may have hits, or raise StopIteration."""
+        casts: list[tuple[Backend, Any]] = []
+        while not casts:
+            for backend in next(self._layers):
+                if (found := backend.cast(self._probe)) is not _NO_HITS:
+                    casts.append((backend, found))
+        if len(casts) == 1 and getattr(casts[0][1], "_vetted", False):
+            self._sole, self._sources = casts[0][1], []
+        else:
+            self._sole, self._sources = None, [_Source(*each) for each in casts]
+
     def _take_nearest(self) -> Hit | None:
-        limit = self.limit
+        limit, nearest = self.limit, None
         for source in self._sources:  # those that cannot be bounded go first, and so bound the others
             if (source.bounded is None or source.head is not None) and (hit := source.peek(limit)):
                 limit = hit.distance
-        nearest = None
         for source in self._sources:
             if (hit := source.peek(limit)) and (nearest is None or hit.distance < limit):
                 nearest, limit = source, hit.distance

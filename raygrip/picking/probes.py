@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from typing import TypeAlias
 
 from raygrip.checks import count, number, positive
@@ -90,7 +90,7 @@ def has_moved(before: Probe, after: Probe) -> bool:
 
 
 def check_probe(probe: object) -> None:
-    if not isinstance(probe, Ray | Tip | Sphere):
+    if not isinstance(probe, Probe):
         raise TypeError(f"A probe must be a Ray, Tip or Sphere, not {probe!r}.")
 
 
@@ -116,3 +116,20 @@ class Hit:
         _set(self, "point", as_vec3(point, "A hit's point"))
         _set(self, "normal", as_direction(normal, "A hit's normal"))
         _set(self, "index", None if index is None else count(index, "A hit's index"))
+
+
+_new_vector = tuple.__new__
+_set_entity, _set_distance, _set_point, _set_normal, _set_index = (
+    vars(Hit)[field.name].__set__ for field in fields(Hit)
+)
+
+
+def unchecked_hit(entity: Entity, distance: float, point: VecLike, normal: VecLike, index: int | None) -> Hit:
+    """A hit from floats that are known to be right, without the cost of checking them."""
+    hit = object.__new__(Hit)
+    _set_entity(hit, entity)
+    _set_distance(hit, distance)
+    _set_point(hit, _new_vector(Vec3, point))
+    _set_normal(hit, _new_vector(Vec3, normal))
+    _set_index(hit, index)
+    return hit

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 import threading
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -18,12 +19,21 @@ from raygrip.scene.instances import Instances
 from .backends import BoundedHits
 from .bvh import layout as at
 from .components import BoxCollider, Intangible, SphereCollider
-from .probes import Hit, Probe, Ray, Sphere, Tip
+from .probes import Hit, Probe, Ray, Sphere, Tip, unchecked_hit
 
 POINT_TOLERANCE_DEG = 0.3
 """How far a ray may pass beside a cloud's point and still hit it. That is twice a hand's tremor."""
 
 _EMPTY_BOX = (math.inf,) * 3 + (-math.inf,) * 3
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class _Scene:
+    """What the walking kernel takes. It keeps alive the arrays that the address leads to."""
+
+    address: int
+    spread: float
+    arrays: tuple[NDArray[Any], ...]
 
 
 class ShapeBackend(Instances):
@@ -36,8 +46,8 @@ class ShapeBackend(Instances):
         super().__init__(world, (Mesh, PointCloud, SphereCollider, BoxCollider), (Material, Intangible))
         self.tests = 0
         """How many times a probe has been tested against one instance's geometry or collider."""
-        self.version = 0
-        self.arrays: tuple[Any, ...] = ()  # the scene, as the walking kernel takes it
+        self._scene: _Scene | None = None
+        self._stack = np.empty(at.MAX_DEPTH + 2, np.int32)  # one will do, as the kernel keeps the GIL
         self._shapes: Rows = np.empty((0, 2), np.int32)
         self._half_sizes: Floats = np.empty((0, 3))
         self._frames: Floats = np.empty((0, 2, 3, 4))
@@ -48,14 +58,14 @@ class ShapeBackend(Instances):
     def cast(self, probe: Probe) -> _Walk:
         return _Walk(self, probe)
 
-    def update(self) -> None:
+    def update(self) -> _Scene:
         """Bring both levels of the hierarchy up to date."""
         self.sync()
         with self._lock:
-            if not self.arrays:
+            if self._scene is None:
                 self._load()
             elif not (self.changes or self.slots.changed or self._tree.rebuilt):
-                return
+                return self._scene
             forest, tree, table = self._forest, self._tree, self.table
             for slot in self.slots.changed:
                 forest.put(slot, self.slots.geometries[slot])
@@ -75,9 +85,13 @@ class ShapeBackend(Instances):
             )
             tree.update(rows, self._boxes)
             spread = math.tan(math.radians(POINT_TOLERANCE_DEG)) if forest.radii.any() else 0.0
-            instances = self._boxes, self._shapes, self._frames, self._balls
-            self.arrays = spread, tree.boxes, tree.links, tree.loose, *instances, forest.records
-            self.version += 1
+            arrays = (
+                *(tree.boxes, tree.links, tree.loose),
+                *(self._boxes, self._shapes, self._frames, self._balls, forest.records, self._stack),
+            )
+            record = np.array([len(tree.links), len(tree.loose), *(a.ctypes.data for a in arrays)], np.int64)
+            self._scene = _Scene(record.ctypes.data, spread, (record, *arrays))
+            return self._scene
 
     def tend(self, slot: int) -> None:
         with self._lock:
@@ -129,40 +143,44 @@ class ShapeBackend(Instances):
 class _Walk(BoundedHits):
     """One traversal. If entities come or go on the way, it starts again and skips what it has passed."""
 
+    _vetted = True
+
     def __init__(self, backend: ShapeBackend, probe: Probe) -> None:
         self._backend = backend
-        self._version = -1
+        self._scene: _Scene | None = None
         self._given: set[Entity] = set()
         self._distance = 0.0
-        self._queue: Floats = np.empty((64, 3))
-        self._state: Floats = np.empty(at.STATE_SIZE)
+        self._queue: Floats = np.empty((40, 3))  # numpy keeps blocks of under a kilobyte at hand
+        self._size = at.NOT_STARTED
+        self._probe: tuple[Any, ...]
         if isinstance(probe, Ray):
-            self._state[: at.QUEUED] = *probe.origin, *probe.direction, probe.length, 0, at.RAY
+            (x, y, z), (dx, dy, dz) = probe.origin, probe.direction
+            self._probe = at.RAY, x, y, z, dx, dy, dz, probe.length, 0.0
         elif isinstance(probe, Tip):
-            direction = (probe.end - probe.start).normalized() if probe.reach else (0, 0, -1)
-            self._state[: at.QUEUED] = *probe.start, *direction, probe.reach, probe.radius, at.SWEEP
+            direction = (probe.end - probe.start).normalized() if probe.reach else (0.0, 0.0, -1.0)
+            self._probe = at.SWEEP, *probe.start, *direction, probe.reach, probe.radius
         else:
-            self._state[: at.QUEUED] = *probe.center, 0, 0, 0, probe.radius, probe.radius, at.SPHERE
+            self._probe = at.SPHERE, *probe.center, 0.0, 0.0, 0.0, probe.radius, probe.radius
 
     def next_within(self, distance: float) -> Hit | None:
-        backend, state = self._backend, self._state
-        backend.update()
-        if self._version != backend.version:
-            self._version, state[at.QUEUED] = backend.version, at.NOT_STARTED
+        backend = self._backend
+        scene = backend.update()
+        if scene is not self._scene:
+            self._scene, self._size = scene, at.NOT_STARTED
         while True:
-            row = backend.next_hit(state, self._queue, distance, *backend.arrays)
-            tests, found, x, y, z, nx, ny, nz, index = state[at.TESTS :].tolist()
-            backend.tests += int(tests)
-            if row == at.NO_HIT:
+            self._size, tests, row, item, found, point, normal = backend.next_hit(
+                self._queue, self._size, distance, scene.address, scene.spread, *self._probe
+            )
+            backend.tests += tests
+            if row >= 0:
+                entity = backend.table.entities[row]
+                if entity is not None and entity not in self._given and found >= self._distance:
+                    self._given.add(entity)
+                    self._distance = found
+                    return unchecked_hit(entity, found, point, normal, item if item >= 0 else None)
+            elif row == at.NO_HIT:
                 return None
-            if row == at.QUEUE_FULL:
+            elif row == at.QUEUE_FULL:
                 self._queue = grown(self._queue, 4 * len(self._queue))
-                continue
-            if row == at.NEEDS_TREE:
-                backend.tend(int(index))
-                continue
-            entity = backend.table.entities[row]
-            if entity is not None and entity not in self._given and found >= self._distance:
-                self._given.add(entity)
-                self._distance = found
-                return Hit(entity, found, (x, y, z), (nx, ny, nz), int(index) if index >= 0 else None)
+            else:
+                backend.tend(item)

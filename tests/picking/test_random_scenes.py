@@ -160,7 +160,7 @@ def test_a_large_scene_agrees_with_brute_force_at_every_stage_of_upkeep(rig, mon
     grown = shapes.grown
 
     def spy_grown(column, length, *fill):
-        reached["queue growth"] += not fill and column.shape == (64, 3)
+        reached["queue growth"] += not fill and column.shape == (40, 3)
         return grown(column, length, *fill)
 
     monkeypatch.setattr(trees.InstanceTree, "_builder", builder)

@@ -173,30 +173,29 @@ def place_instances(
             _empty(boxes, row)
 
 
-@helper
-def _refit_node(node: int, items: Floats, boxes: Floats, links: Rows) -> float:
-    """Returns how much an inner node's area grew."""
-    before, first = _area(boxes, node), links[node, FIRST]
-    _empty(boxes, node)
-    if links[node, COUNT]:
-        _include(boxes, node, items, first)
-        return 0.0
-    _include(boxes, node, boxes, first)
-    _include(boxes, node, boxes, first + 1)
-    return _area(boxes, node) - before
-
-
 @kernel("f8(i4[::1], f8[:, ::1], f8[:, ::1], i4[:, ::1], i4[::1])")
 def refit(leaves: Rows, items: Floats, boxes: Floats, links: Rows, parents: Rows) -> float:
-    """Fit a tree of one-item leaves to the items of these leaves. Returns how much its area grew."""
-    growth = 0.0
-    if len(leaves) * 24 > len(links):
-        for node in range(len(links) - 1, -1, -1):
-            growth += _refit_node(node, items, boxes, links)
-        return growth
+    """Fit a tree of one-item leaves to the items of these distinct leaves. Returns how much its area grew."""
+    waiting = np.zeros(len(links), np.int8)  # how many of a node's children are still to be fitted
     for leaf in leaves:
-        node = wide(leaf)
+        node = parents[leaf]
         while node >= 0:
-            growth += _refit_node(node, items, boxes, links)
-            node = wide(parents[node])
+            waiting[node] += 1
+            node = parents[node] if waiting[node] == 1 else np.int32(-1)
+    growth = 0.0
+    for leaf in leaves:
+        for part in range(6):
+            boxes[leaf, part] = items[links[leaf, FIRST], part]
+        node = parents[leaf]
+        while node >= 0:
+            waiting[node] -= 1
+            if waiting[node]:
+                break
+            first = links[node, FIRST]
+            growth -= _area(boxes, wide(node))
+            for axis in range(3):
+                boxes[node, axis] = min(boxes[first, axis], boxes[first + 1, axis])
+                boxes[node, axis + 3] = max(boxes[first, axis + 3], boxes[first + 1, axis + 3])
+            growth += _area(boxes, wide(node))
+            node = parents[node]
     return growth

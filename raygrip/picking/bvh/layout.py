@@ -18,13 +18,12 @@ RECORD_SIZE = 9
 
 RAY, SWEEP, SPHERE = 0, 1, 2
 
-# A walk's state: the probe, the progress, and the latest hit.
-ORIGIN, DIRECTION, LENGTH, RADIUS, MODE = 0, 3, 6, 7, 8
-QUEUED, TESTS = 9, 10
-DISTANCE, POINT, NORMAL, INDEX = 11, 12, 15, 18
-STATE_SIZE = 19
-NOT_STARTED = -1
+# The scene's record: the number of nodes over instances and of instances outside them, then addresses.
+TOP_NODES, LOOSE_COUNT, TOP_BOXES, TOP_LINKS, LOOSE, WORLD_BOXES, SHAPES, FRAMES, BALLS, RECORDS, STACK = (
+    range(11)
+)
 
-NO_HIT, QUEUE_FULL, NEEDS_TREE = -1, -2, -3  # with the last, INDEX holds the slot
+NOT_STARTED = -1  # as the size of a walk's queue
+NO_HIT, QUEUE_FULL, NEEDS_TREE = -1, -2, -3  # in place of a row
 
 MAX_DEPTH = 96

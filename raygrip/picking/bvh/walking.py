@@ -56,6 +56,14 @@ def _norm(a: V) -> float:
 
 
 @helper
+def _square_to(direction: V) -> V:
+    """A unit vector at right angles to a unit vector, or to none."""
+    x, y, _ = direction
+    flat = math.hypot(x, y)
+    return (-y / flat, x / flat, 0.0) if flat > 1e-100 else (1.0, 0.0, 0.0)
+
+
+@helper
 def _three(table: Floats, row: int, start: int) -> V:
     return table[row, start], table[row, start + 1], table[row, start + 2]
 
@@ -127,6 +135,21 @@ def _floats(address: int, width: int) -> Floats:
 @helper
 def _rows(address: int, width: int) -> Rows:
     return carray(pointer(address), (ANY_LENGTH, width), np.int32)  # type: ignore[no-any-return]
+
+
+@helper
+def _record_at(address: int) -> Record:
+    return carray(pointer(address), ANY_LENGTH, np.int64)  # type: ignore[no-any-return]
+
+
+@helper
+def _record(scene: Record, slot: int) -> Record:
+    return _record_at(scene[at.RECORDS] + slot * at.RECORD_SIZE * 8)
+
+
+@helper
+def _frame(scene: Record, row: int) -> Floats:
+    return carray(pointer(scene[at.FRAMES]), (ANY_LENGTH, 2, 3, 4), np.float64)[row]  # type: ignore[no-any-return]
 
 
 @helper
@@ -391,23 +414,27 @@ def _test_cloud(
     shift, ahead = _sub(_column(forward, 3), origin), _turn_transposed(forward, direction)
     start, step, stretch = _into(frame, origin), _turn(inverse, direction), _stretch(inverse)
     reciprocal = 1 / step[0], 1 / step[1], 1 / step[2]
-    touch = ball + radius
+    side = _square_to(direction)
+    touch, across, sideways = ball + radius, _turn_transposed(forward, side), _dot(shift, side)
     best, found, passing, passed = length, -1, MISS, -1
     stack[0], height = 0, min(record[at.NODES], 1)
     while height:
         height -= 1
         node = wide(stack[height])
         first, count = wide(links[node, at.FIRST]), links[node, at.COUNT]
+        reach = (ball + best if mode == at.SPHERE else touch) * ROUNDING
+        if spread:
+            reach += spread * _depth_of_box(boxes, node, start, ahead) * ROUNDING
         if count == 0:
-            reach = ball + best if mode == at.SPHERE else touch
-            if spread:
-                reach += spread * _depth_of_box(boxes, node, start, ahead)
-            pad = _times(stretch, reach * ROUNDING)
+            pad = _times(stretch, reach)
             height = _descend(boxes, first, start, reciprocal, pad, best * ROUNDING, stack, height)
         record[at.PATIENCE] -= count
         for place in range(first, first + count):
             point = wide(order[place, 0])
-            offset = _add(_add(_add(shift, x, points[point, 0]), y, points[point, 1]), z, points[point, 2])
+            local = _three(points, point, 0)
+            if abs(_dot(local, across) + sideways) > reach:  # a quick way out for nearly all
+                continue
+            offset = _add(_add(_add(shift, x, local[0]), y, local[1]), z, local[2])
             along = _dot(offset, direction)
             aside = _add(offset, direction, -along)
             squared = _dot(aside, aside)
@@ -473,42 +500,41 @@ def _mesh_contact(record: Record, face: int, frame: Floats, origin: V, centre: V
 
 
 @helper
-def _sooner(queue: Floats, a: int, b: int) -> bool:
+def _sooner(a: V, b: V) -> bool:
     """Ties go by code, so that the order of hits does not depend on the shape of the tree."""
-    return bool(queue[a, 0] < queue[b, 0] or (queue[a, 0] == queue[b, 0] and queue[a, 1] < queue[b, 1]))
+    return a[0] < b[0] or (a[0] == b[0] and a[1] < b[1])
 
 
 @helper
-def _swap(queue: Floats, a: int, b: int) -> None:
-    for part in range(3):
-        queue[a, part], queue[b, part] = queue[b, part], queue[a, part]
+def _store(queue: Floats, place: int, entry: V) -> None:
+    queue[place, 0], queue[place, 1], queue[place, 2] = entry
 
 
 @helper
-def _push(queue: Floats, size: int, distance: float, code: int, triangle: int, length: float) -> int:
+def _push(queue: Floats, size: int, distance: float, code: int, item: int, length: float) -> int:
     if not (distance <= length and distance < MISS):
         return size
-    queue[size, 0], queue[size, 1], queue[size, 2] = distance, code, triangle
-    child = size
-    while child and _sooner(queue, child, (child - 1) // 2):
-        _swap(queue, child, (child - 1) // 2)
-        child = (child - 1) // 2
+    entry, place = (distance, float(code), float(item)), size
+    while place and _sooner(entry, _three(queue, (place - 1) >> 1, 0)):
+        _store(queue, place, _three(queue, (place - 1) >> 1, 0))
+        place = (place - 1) >> 1
+    _store(queue, place, entry)
     return size + 1
 
 
 @helper
 def _pop(queue: Floats, size: int) -> int:
     last = size - 1
-    parent = wide(0)
-    _swap(queue, parent, last)
-    while 2 * parent + 1 < last:
-        child = 2 * parent + 1
-        if child + 1 < last and _sooner(queue, child + 1, child):
+    entry, place = _three(queue, last, 0), wide(0)
+    while 2 * place + 1 < last:
+        child = 2 * place + 1
+        if child + 1 < last and _sooner(_three(queue, child + 1, 0), _three(queue, child, 0)):
             child += 1
-        if not _sooner(queue, child, parent):
+        if not _sooner(_three(queue, child, 0), entry):
             break
-        _swap(queue, parent, child)
-        parent = child
+        _store(queue, place, _three(queue, child, 0))
+        place = child
+    _store(queue, place, entry)
     return last
 
 
@@ -522,56 +548,77 @@ def _reach_box(
     return _enter_box(boxes, row, origin, reciprocal, (pad, pad, pad), MISS)
 
 
+@helper
+def _contact(
+    scene: Record, row: int, item: int, origin: V, direction: V, distance: float, mode: int
+) -> tuple[V, V]:
+    """The point and the unit normal of a hit."""
+    shape, frame = wide(_rows(scene[at.SHAPES], 2)[row, at.SHAPE]), _frame(scene, row)
+    centre = _add(origin, direction, distance)
+    if shape < 0:
+        point, normal = _collider_contact(shape, frame, origin, centre, mode)
+    elif _record(scene, shape)[at.FACES]:
+        point, normal = _mesh_contact(_record(scene, shape), item, frame, origin, centre, mode)
+    else:
+        ball = _floats(scene[at.BALLS], 1)[row, 0]
+        point, normal = _cloud_contact(_record(scene, shape), item, ball, frame, direction, centre, mode)
+    return point, _times(normal, 1 / _norm(normal)) if 0 < _norm(normal) < MISS else (0.0, 1.0, 0.0)
+
+
 @kernel(
-    "i8(f8[::1], f8[:, ::1], f8, f8, f8[:, ::1], i4[:, ::1], i4[::1],"
-    " f8[:, ::1], i4[:, ::1], f8[:, :, :, ::1], f8[::1], i8[:, ::1])"
+    "Tuple((i8, i8, i8, i8, f8, UniTuple(f8, 3), UniTuple(f8, 3)))"
+    "(f8[:, ::1], i8, f8, i8, f8, i8, f8, f8, f8, f8, f8, f8, f8, f8)"
 )
 def next_hit(
-    state: Floats,
-    queue: Floats,
+    entries: Floats,
+    size: int,
     limit: float,
+    address: int,
     spread: float,
-    top_boxes: Floats,
-    top_links: Rows,
-    loose: Rows,
-    instance_boxes: Floats,
-    shapes: Rows,
-    frames: Floats,
-    balls: Floats,
-    records: Record,
-) -> int:
-    """Walk on to the next hit within `limit`, put it in `state`, and return its row.
+    mode: int,
+    x: float,
+    y: float,
+    z: float,
+    dx: float,
+    dy: float,
+    dz: float,
+    length: float,
+    radius: float,
+) -> tuple[int, int, int, int, float, V, V]:
+    """Walk on to the next hit within `limit`, with a queue of `size` entries, in the scene at `address`.
 
-    `spread` is the slope by which a ray may miss a cloud's point.
+    `spread` is the slope by which a ray may miss a cloud's point. Returns the queue's new size, how many
+    instances were tested, and the hit's row, item, distance, point and normal. With `NEEDS_TREE` for the
+    row, the item is the slot. Numbers and addresses cross from Python several times faster than arrays,
+    and arrays that are made from addresses cost no reference counting.
     """
-    origin = state[at.ORIGIN], state[at.ORIGIN + 1], state[at.ORIGIN + 2]
-    direction = state[at.DIRECTION], state[at.DIRECTION + 1], state[at.DIRECTION + 2]
-    reciprocal = 1 / direction[0], 1 / direction[1], 1 / direction[2]
-    length, radius = state[at.LENGTH], state[at.RADIUS]
-    mode, size, nothing = int(state[at.MODE]), int(state[at.QUEUED]), wide(-1)
+    scene, queue = _record_at(address), _floats(entries.ctypes.data, 3)
+    top_boxes, top_links = _floats(scene[at.TOP_BOXES], 6), _rows(scene[at.TOP_LINKS], 2)
+    shapes, stack = _rows(scene[at.SHAPES], 2), carray(pointer(scene[at.STACK]), at.MAX_DEPTH + 2, np.int32)
+    origin, direction, reciprocal = (x, y, z), (dx, dy, dz), (1 / dx, 1 / dy, 1 / dz)
     spread = spread if mode == at.RAY else 0.0
-    state[at.TESTS] = 0
+    tests, nothing = 0, wide(-1)
     if size == at.NOT_STARTED:
-        if len(queue) < len(loose) + 2:
-            return at.QUEUE_FULL
+        if len(entries) < scene[at.LOOSE_COUNT] + 2:
+            return size, tests, at.QUEUE_FULL, nothing, MISS, origin, origin
         size += 1
-        for node in range(min(1, len(top_links))):
+        for node in range(min(1, scene[at.TOP_NODES])):
             reach = _reach_box(top_boxes, node, origin, direction, reciprocal, radius, spread, mode)
             size = _push(queue, size, reach, NODE + node, nothing, length)
-        for place in range(len(loose)):
-            row = wide(loose[place])
-            reach = _reach_box(instance_boxes, row, origin, direction, reciprocal, radius, spread, mode)
+        for place in range(scene[at.LOOSE_COUNT]):
+            row, boxes = wide(_rows(scene[at.LOOSE], 1)[place, 0]), _floats(scene[at.WORLD_BOXES], 6)
+            reach = _reach_box(boxes, row, origin, direction, reciprocal, radius, spread, mode)
             size = _push(queue, size, reach, INSTANCE + row, nothing, length)
 
-    stack = np.empty(at.MAX_DEPTH + 2, np.int32)
-    result = at.NO_HIT
-    while size and queue[0, 0] <= limit and result == at.NO_HIT:
-        if size + 1 >= len(queue):
-            result = at.QUEUE_FULL
-            break
-        distance, code, item = queue[0, 0], int(queue[0, 1]), int(queue[0, 2])
+    while size and queue[0, 0] <= limit:
+        if size + 1 >= len(entries):
+            return size, tests, at.QUEUE_FULL, nothing, MISS, origin, origin
+        entry, code, item = queue[0, 0], int(queue[0, 1]), int(queue[0, 2])
         size = _pop(queue, size)
         row = code % INSTANCE
+        if code >= HIT:
+            point, normal = _contact(scene, row, item, origin, direction, entry, mode)
+            return size, tests, row, item, entry, point, normal
         if code < INSTANCE and top_links[row, at.COUNT] == 0:
             for child in range(wide(top_links[row, at.FIRST]), top_links[row, at.FIRST] + 2):
                 reach = _reach_box(top_boxes, child, origin, direction, reciprocal, radius, spread, mode)
@@ -579,40 +626,29 @@ def next_hit(
             continue
         if code < INSTANCE:
             row = wide(top_links[row, at.FIRST])
-        shape, frame, ball = wide(shapes[row, at.SHAPE]), frames[row], balls[row]
-        if code < HIT:
-            entry, two_sided = distance, shapes[row, at.TWO_SIDED] != 0
-            if shape < 0:
-                distance = _test_collider(shape, two_sided, frame, origin, direction, radius, mode)
-            elif not records[shape, at.READY] or records[shape, at.PATIENCE] <= 0:
+        shape, two_sided, frame = (
+            wide(shapes[row, at.SHAPE]),
+            shapes[row, at.TWO_SIDED] != 0,
+            _frame(scene, row),
+        )
+        if shape < 0:
+            distance = _test_collider(shape, two_sided, frame, origin, direction, radius, mode)
+        else:
+            record = _record(scene, shape)
+            if not record[at.READY] or record[at.PATIENCE] <= 0:
                 size = _push(queue, size, entry, code, nothing, length)
-                state[at.INDEX], result = shape, at.NEEDS_TREE
-                break
-            elif records[shape, at.FACES]:
+                return size, tests, at.NEEDS_TREE, shape, MISS, origin, origin
+            if record[at.FACES]:
                 distance, item = _test_mesh(
-                    records[shape], two_sided, frame, origin, direction, length, radius, mode, stack
+                    record, two_sided, frame, origin, direction, length, radius, mode, stack
                 )
             else:
+                ball = _floats(scene[at.BALLS], 1)[row, 0]
                 distance, item = _test_cloud(
-                    records[shape], ball, frame, origin, direction, length, radius, mode, spread, stack
+                    record, ball, frame, origin, direction, length, radius, mode, spread, stack
                 )
-            state[at.TESTS] += 1
-            if distance < entry:  # only by rounding, but hits would then come out of order
-                distance = entry
-            size = _push(queue, size, distance, HIT + row, item, length)
-            continue
-
-        centre = _add(origin, direction, distance)
-        if shape < 0:
-            point, normal = _collider_contact(shape, frame, origin, centre, mode)
-        elif records[shape, at.FACES]:
-            point, normal = _mesh_contact(records[shape], item, frame, origin, centre, mode)
-        else:
-            point, normal = _cloud_contact(records[shape], item, ball, frame, direction, centre, mode)
-        normal = _times(normal, 1 / _norm(normal)) if 0 < _norm(normal) < MISS else (0.0, 1.0, 0.0)
-        for axis in range(3):
-            state[at.POINT + axis], state[at.NORMAL + axis] = point[axis], normal[axis]
-        state[at.DISTANCE], state[at.INDEX] = distance, item
-        result = row
-    state[at.QUEUED] = size
-    return result
+        tests += 1
+        if distance < entry:  # only by rounding, but hits would then come out of order
+            distance = entry
+        size = _push(queue, size, distance, HIT + row, item, length)
+    return size, tests, at.NO_HIT, nothing, MISS, origin, origin

@@ -233,3 +233,13 @@ def test_a_user_grabs_and_moves_a_sparse_fine_cloud(as_child):
         user.right.position += (0, 0.2, 0)
         user.step(60)
         assert root[GlobalTransform].position.y == pytest.approx(1.6, abs=0.02)
+
+
+def test_the_real_thread_sorts_a_resting_mesh_and_the_hits_stay(rig):
+    vertices, faces = sheet(40)
+    rig.world.spawn(Mesh(vertices, np.random.default_rng(8).permutation(faces)), Transform((0, 0, -2)))
+    rays = [ray_at(x, x / 3) for x in np.linspace(-0.9, 0.9, 60)]
+    before = [rig.cast(ray) for ray in rays]
+    forest.Forest._sorter.submit(int).result(timeout=60)  # it runs after the sort
+    assert [rig.cast(ray) for ray in rays] == before
+    assert not rig.shapes._forest._plots[0].tree.makeshift

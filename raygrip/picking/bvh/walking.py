@@ -595,7 +595,8 @@ def next_hit(
     scene, queue = _record_at(address), _floats(entries.ctypes.data, 3)
     top_boxes, top_links = _floats(scene[at.TOP_BOXES], 6), _rows(scene[at.TOP_LINKS], 2)
     shapes, stack = _rows(scene[at.SHAPES], 2), carray(pointer(scene[at.STACK]), at.MAX_DEPTH + 2, np.int32)
-    origin, direction, reciprocal = (x, y, z), (dx, dy, dz), (1 / dx, 1 / dy, 1 / dz)
+    origin, direction = (x, y, z), (dx, dy, dz)
+    reciprocal = np.divide(1.0, dx), np.divide(1.0, dy), np.divide(1.0, dz)  # infinite with the JIT off too
     spread = spread if mode == at.RAY else 0.0
     tests, nothing = 0, wide(-1)
     if size == at.NOT_STARTED:

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+import threading
 from os import PathLike
 from pathlib import Path
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, BinaryIO, NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -12,6 +13,12 @@ from numpy.typing import ArrayLike, NDArray
 ImageLike: TypeAlias = str | PathLike[str] | ArrayLike
 
 MAX_SIDE = 16_384
+
+_opening = threading.Lock()
+
+
+class UnreadableImage(ValueError):
+    """A file that is no picture, or a damaged one."""
 
 
 class Texture:
@@ -101,18 +108,32 @@ def _to_bytes(array: NDArray[Any]) -> NDArray[Any]:
 
 
 def _read(path: Path) -> NDArray[Any]:
-    from PIL import Image, ImageOps
-
+    path = path.expanduser()
     if not path.is_file():
         raise FileNotFoundError(f"There is no image file {path.resolve()}.")
+    return decode_image(path, str(path), upright=True)
+
+
+def decode_image(source: Path | BinaryIO, what: str, *, upright: bool = False) -> NDArray[Any]:
+    """The values in an image file. `upright` turns a photograph as its camera was held."""
+    from PIL import Image, ImageOps, UnidentifiedImageError
+
     try:
-        with Image.open(path) as opened:
-            _check_size(*opened.size, str(path))
-            image = ImageOps.exif_transpose(opened)
+        with _opening:  # Pillow's own limit is below ours, and can only be set for the whole process
+            limit, Image.MAX_IMAGE_PIXELS = Image.MAX_IMAGE_PIXELS, None
+            try:
+                image = Image.open(source)
+            finally:
+                Image.MAX_IMAGE_PIXELS = limit
+        with image:
+            _check_size(*image.size, what)
+            if upright:
+                ImageOps.exif_transpose(image, in_place=True)
             if image.mode.startswith("I"):  # 16-bit grey, which convert() would clip
                 return np.asarray(image).clip(0, 65535).astype(np.uint16)
             return np.asarray(image if image.mode == "F" else image.convert("RGBA"))
     except (OSError, SyntaxError, Image.DecompressionBombError) as error:
-        raise ValueError(
-            f"{path} cannot be read as an image ({error}). Save it again as PNG or JPEG."
+        cause = "its format is unknown" if isinstance(error, UnidentifiedImageError) else error
+        raise UnreadableImage(
+            f"{what} cannot be read as an image ({cause}). Save it again as PNG or JPEG."
         ) from None

@@ -1,0 +1,162 @@
+"""From a path to entities."""
+
+from __future__ import annotations
+
+import importlib
+import logging
+from collections.abc import Callable
+from os import PathLike
+from pathlib import Path
+from typing import TypeVar
+
+from raygrip import checks
+from raygrip.ecs import Entity, World
+from raygrip.ecs.entity import check_parent
+from raygrip.scene.geometry import Geometry
+
+from .job import Ending, Job, Jobs, Report
+from .node import Node
+from .source import Source
+
+G = TypeVar("G", bound=Geometry)
+
+READERS = {".gltf": "gltf", ".glb": "gltf", ".obj": "obj", ".stl": "stl", ".ply": "ply"}
+"""The module for each extension. It is imported when first needed, as it may compile kernels."""
+READING_SHARE = 0.5
+"""Of a job's progress. The rest is for making the geometry ready to pick and draw."""
+
+_log = logging.getLogger("raygrip")
+
+
+class Loader:
+    """Reads model files into a world, at once or in the background."""
+
+    def __init__(self, world: World) -> None:
+        self._world = world
+        self._jobs = Jobs(world)
+
+    def load(
+        self, path: str | PathLike[str], fit: float | None = None, parent: Entity | None = None
+    ) -> Entity:
+        """Spawn a file, and return its root."""
+        spawning = self._spawn(read_model(*self._checked(path, fit, parent), lambda _: None), parent)
+        while True:
+            try:
+                next(spawning)
+            except StopIteration as stop:
+                root: Entity = stop.value
+                return root
+
+    def load_async(
+        self, path: str | PathLike[str], fit: float | None = None, parent: Entity | None = None
+    ) -> Job[Entity]:
+        """Like `load`, while frames go on."""
+        file, size = self._checked(path, fit, parent)
+
+        def work(report: Report) -> Ending[Entity]:
+            model = read_model(file, size, lambda share: report(share * READING_SHARE))
+            _prepare(model.geometries(), lambda share: report(READING_SHARE + share * (1 - READING_SHARE)))
+            return self._spawn(model, parent)
+
+        return self._jobs.start(f"Loading {file.name}", work)
+
+    def prepare(self, geometry: G) -> Job[G]:
+        """Do in the background what picking and drawing a geometry would first have to."""
+        if not isinstance(geometry, Geometry):
+            raise TypeError(f"prepare takes a Mesh, a PointCloud or Lines, not {type(geometry).__name__}.")
+
+        def hand_over() -> Ending[G]:
+            yield from ()
+            return geometry
+
+        def work(report: Report) -> Ending[G]:
+            _prepare([geometry], report)
+            return hand_over()
+
+        return self._jobs.start(f"Preparing {geometry}", work)
+
+    def _checked(
+        self, path: str | PathLike[str], fit: float | None, parent: Entity | None
+    ) -> tuple[Path, float | None]:
+        if not isinstance(path, str | PathLike):
+            raise TypeError(f"A model is loaded from a file's path, not from {type(path).__name__}.")
+        if isinstance(path, str) and "://" in path:
+            raise ValueError(
+                f"{path} cannot be loaded, as raygrip never uses the network. Download it first."
+            )
+        if isinstance(fit, bool):
+            raise TypeError(f"fit is the length of the longest side in metres, such as 0.5, not {fit}.")
+        check_parent(self._world, parent)
+        return Path(path).expanduser().absolute(), None if fit is None else checks.positive(fit, "fit")
+
+    def _spawn(self, model: Node, parent: Entity | None) -> Ending[Entity]:
+        """A model of many nodes takes several frames, and so is hidden until it is whole."""
+        root = self._world.spawn(model.transform, name=model.name, parent=parent)
+        try:
+            root.visible = False
+            pending = [(node, root) for node in reversed(model.children)]
+            while pending:
+                node, above = pending.pop()
+                drawn = () if node.geometry is None else (node.geometry, node.material)
+                entity = self._world.spawn(node.transform, *drawn, name=node.name, parent=above)
+                pending += [(child, entity) for child in reversed(node.children)]
+                if pending:
+                    yield
+            root.visible = True
+        except BaseException:
+            if root.alive:
+                root.despawn()
+            raise
+        return root
+
+
+def read_model(path: Path, fit: float | None, report: Report) -> Node:
+    """Read a file on any thread. Errors and warnings name it."""
+    if not path.exists():
+        nearby = (entry.name for entry in path.parent.iterdir()) if path.parent.is_dir() else ()
+        raise FileNotFoundError(f"There is no model file {path}.{checks.suggestion(path.name, nearby)}")
+    source = Source(path, report)
+    try:
+        if not path.is_file():
+            raise ValueError("It is not a file. If it is a folder, name the model in it.")
+        if path.suffix.lower() not in READERS:
+            raise ValueError(f"Its format is not supported. Convert it to one of {', '.join(READERS)}.")
+        _check_start(source)
+        reader = importlib.import_module(f"{__package__}.{READERS[path.suffix.lower()]}")
+        read: Callable[[Source], list[Node]] = reader.read
+        model = Node(path.stem, read(source))
+        if not model.children:
+            raise ValueError("It is empty: there is nothing to draw. Check what was selected for export.")
+    except ValueError as error:
+        raise ValueError(f"{path} cannot be loaded. {error}") from error.__cause__
+    if not model.geometries():
+        source.warn("It has nodes, but nothing to draw.")
+    if fit is not None:
+        model.fit(fit)
+    report(1)
+    for warning in source.warnings:
+        _log.warning("raygrip: %s: %s", path, warning)
+    return model
+
+
+def _check_start(source: Source) -> None:
+    with source.path.open("rb") as file:
+        start = file.read(64)
+    if not start:
+        raise ValueError("It is empty. Copy or export it again.")
+    if start.startswith(b"version https://git-lfs"):
+        raise ValueError("It is only a Git LFS pointer. Fetch the model with `git lfs pull`.")
+    if start.startswith((b"\xff\xfe", b"\xfe\xff")):
+        raise ValueError("It is UTF-16 or UTF-32 text. Save it as UTF-8.")
+
+
+def _prepare(geometries: list[Geometry], report: Report) -> None:
+    from raygrip.picking import bvh
+    from raygrip.render import packing
+
+    total, done = sum(len(geometry._vertices) for geometry in geometries) or 1, 0.0
+    for geometry in geometries:
+        for prepare, share in ((packing.prepare, 0.2), (bvh.prepare, 0.8)):
+            prepare(geometry)
+            done += share * len(geometry._vertices)
+            report(done / total)

@@ -1,0 +1,101 @@
+"""PLY files: meshes, lines and point clouds."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from raygrip.scene import Material, Texture
+from raygrip.scene.arrays import Bytes
+
+from . import building
+from .building import Array
+from .node import PLAIN, Node
+from .ply_elements import Element, PlyFile
+from .source import AGAIN, Source, check_limits
+
+COLORS = ("red green blue", "diffuse_red diffuse_green diffuse_blue", "r g b")
+SPLAT_COLORS = "f_dc_0 f_dc_1 f_dc_2"
+FIRST_HARMONIC = 0.28209479
+
+
+def read(source: Source) -> list[Node]:
+    """A mesh if there are faces, lines if there are edges, and with neither a cloud."""
+    file = PlyFile(source)
+    vertex, face, edge, strips = (
+        file.elements.get(name, Element(0)) for name in ("vertex", "face", "edge", "tristrips")
+    )
+    check_limits(triangles=face.count, points=0 if face.count else vertex.count)
+    if strips.count:
+        raise ValueError("Its triangle strips are not supported. Export it with faces.")
+    file.read_values()
+    source.report(0.6)
+    if not vertex.count:
+        return []
+    points = vertex.columns("x y z")
+    if points is None:
+        raise ValueError(f"Its vertices need x, y and z, but have {', '.join(vertex.properties)}. {AGAIN}")
+    colors = _colors(vertex)
+    parts = [_surface(source, file, points, colors)] if face.count else []
+    if edge.count and (pairs := edge.columns("vertex1 vertex2")) is not None:
+        building.check_indices(pairs, len(points))
+        if (own := _colors(edge)) is None:
+            parts.append(Node(geometry=building.lines(points, pairs, colors)))
+        else:
+            ends = np.arange(pairs.size).reshape(-1, 2)
+            parts.append(
+                Node(geometry=building.lines(points[pairs.astype(int).flat], ends, own[ends.flat[:] // 2]))
+            )
+    return parts or [Node(geometry=building.cloud(points, colors))]
+
+
+def _surface(source: Source, file: PlyFile, points: Array, colors: Bytes | None) -> Node:
+    from .polygons import triangulate
+
+    vertex, face = file.elements["vertex"], file.elements["face"]
+    name = "".join(face.first_of("vertex_indices", "vertex_index"))
+    if name not in face.lengths:
+        raise ValueError(f"Its faces have no list of vertex_indices. {AGAIN}")
+    corners, sizes = face.values[name].astype(np.int64), face.lengths[name]
+    building.check_indices(corners, len(points))
+    triangles = triangulate(points, corners, sizes)
+    normals, uvs = vertex.columns("nx ny nz"), vertex.columns("s t", "u v", "texture_u texture_v")
+    face_colors = _colors(face) if colors is None else None
+    has_corner_uvs = np.array_equal(face.lengths.get("texcoord", ()), 2 * sizes)
+    if face_colors is None and not has_corner_uvs:
+        triangles = corners[triangles]
+    else:  # faces disagree about the vertices that they share, so each gets its own
+        points = points[corners]
+        normals, colors, uvs = (None if part is None else part[corners] for part in (normals, colors, uvs))
+        if face_colors is not None:
+            colors = np.repeat(face_colors, sizes, axis=0)
+        if has_corner_uvs:
+            uvs = face.values["texcoord"].reshape(-1, 2)
+    material = PLAIN
+    if uvs is not None:
+        uvs, material = uvs * (1, -1) + (0, 1), _material(source, file.textures)
+    if material.texture is not None:
+        colors = None  # they are a coarse copy of the texture, which they would darken
+    return Node(geometry=building.mesh(points, triangles, normals, colors, uvs), material=material)
+
+
+def _material(source: Source, textures: list[str]) -> Material:
+    if len(textures) > 1:
+        source.warn("Several textures in a PLY file are not supported, so its surface is plain. Use OBJ.")
+    elif textures and (image := source.image(textures[0], source.find(textures[0]))) is not None:
+        return PLAIN.replace(texture=Texture(image, repeat=True))
+    return PLAIN
+
+
+def _colors(element: Element) -> Bytes | None:
+    if not (names := element.first_of(*COLORS)):
+        harmonics = element.columns(SPLAT_COLORS)
+        return None if harmonics is None else building.color_bytes(0.5 + FIRST_HARMONIC * harmonics, 1)
+    colors = _channels(element, names)
+    if "alpha" in element.values and element.values["alpha"].any():  # some scanners write zeros
+        return np.column_stack([colors, _channels(element, ["alpha"])])
+    return colors
+
+
+def _channels(element: Element, names: list[str]) -> Bytes:
+    full = 255 if element.properties[names[0]].type == "u1" else None
+    return building.color_bytes(np.column_stack([element.values[name] for name in names]), full)

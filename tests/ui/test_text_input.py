@@ -1,5 +1,6 @@
 import pytest
 
+import raygrip as rg
 from raygrip import ui
 from raygrip.xr import Keyboard
 
@@ -122,3 +123,19 @@ def test_setting_the_value_calls_nothing(user, field, commits):
     field.value = "from code"
     user.type("\n")
     assert (field.value, commits) == ("from code", [])
+
+
+@pytest.mark.parametrize("height", [1.5, 1.2, 1.05])
+def test_the_keyboard_leaves_its_field_in_sight_however_low_that_is(user, height):
+    field = ui.TextInput(width=300)
+    user.app.spawn(
+        ui.Panel(field, ui.Button("Save"), pixel_size=0.0005),
+        rg.Transform((0, height, -0.5)),
+        ui.FaceUser(False),
+    )
+    user.click(field)
+    assert "Space" in user.texts()
+    eye = user.head.position
+    for part in (field.entity, user.find("Save")):
+        hit = next(user.app.raycast(eye, part[rg.GlobalTransform].position - eye))
+        assert field.entity.parent in hit.entity.lineage()

@@ -136,22 +136,23 @@ def place_keyboards(world: World) -> None:
     for keyboard in world.query(VirtualKeyboard):
         field, keyboard.called_by = keyboard.called_by, None
         if field is not None and field._surface is not None:
-            keyboard.entity.insert(_place_under(field, len(keyboard.children)))
+            keyboard.entity.insert(_place_by(field, len(keyboard.children)))
 
 
-def _place_under(field: Widget, rows: int) -> Transform:
-    """Just under the field's panel as the user sees it, facing them, and always the same size to the eye."""
+def _place_by(field: Widget, rows: int) -> Transform:
+    """Under the field's panel as the user sees it, or over a low one, and always the same size to the eye."""
     world, surface = field.entity.world, field._mounted()
     head, plane = world.resource(Origin).head[GlobalTransform], surface.plane()
-    towards = (
-        plane.to_world(field.rect.center[0], surface.root.rect.height) - head.position if plane else None
-    )
-    if towards is None or towards.length < 0.01:
-        towards = head.rotation.forward
+    _, _, width, height = surface.root.rect
+    towards, edges_deg = head.rotation.forward, [head.rotation.forward.elevation_deg]
+    if plane and (edge := plane.to_world(field.rect.center[0], height) - head.position).length >= 0.01:
+        corners = (plane.to_world(x, y) for x in (0, width) for y in (0, height))
+        towards, edges_deg = edge, [(corner - head.position).elevation_deg for corner in corners]
     distance = max(0.45, min(1.1, 0.9 * towards.length))
-    scale = distance / 1.1
     half_height_deg = math.degrees(math.atan((rows * (KEY + GAP) + 28) / 2 * 0.001 / 1.1))
-    top_deg = max(LOWEST_DEG, math.degrees(math.atan2(towards.y, math.hypot(towards.x, towards.z))) - 1)
+    middle_deg = max(LOWEST_DEG, towards.elevation_deg - 1) - half_height_deg
+    if towards.elevation_deg < LOWEST_DEG and max(edges_deg) < 0:
+        middle_deg = max(middle_deg, max(edges_deg) + 1 + half_height_deg)
     yaw_deg = math.degrees(math.atan2(-towards.x, -towards.z))
-    rotation = Quat.from_euler(yaw_deg=yaw_deg, pitch_deg=top_deg - half_height_deg)
-    return Transform(head.position + rotation.forward * distance, rotation, scale)
+    rotation = Quat.from_euler(yaw_deg=yaw_deg, pitch_deg=middle_deg)
+    return Transform(head.position + rotation.forward * distance, rotation, distance / 1.1)

@@ -31,6 +31,7 @@ from raygrip.picking.shapes import ShapeBackend
 from raygrip.recording import Recorder
 from raygrip.recording.recorder import Recorders
 from raygrip.recording.replay import Replay, Tape
+from raygrip.render.stats import DrawStats
 from raygrip.scene import Environment, Transform, VecLike
 from raygrip.scene.geometry import Geometry
 from raygrip.scripts import shell
@@ -95,6 +96,7 @@ class App(Scripting):
         self._help, self._frame_times = HelpBar(self.world), FrameTimes(self.world)
         self._device: Device | None = None
         self._renderer: Renderer | None = None
+        self._draw_stats = DrawStats()
         self._opened = contextlib.ExitStack()
         self._background = shell.Background(self.close)
         self._options = launch.Options()
@@ -340,9 +342,11 @@ class App(Scripting):
 
     def _warm_up(self, undo: contextlib.ExitStack) -> None:
         """Do now what would otherwise stall a frame."""
+        from raygrip.render.draw_lists import Planner
         from raygrip.ui.text.atlas import shared_atlas
 
         self.world.resource(ShapeBackend).update()
+        Planner.of(self.world).drawables.sync()
         shared_atlas()
         undo.callback(sys.setswitchinterval, sys.getswitchinterval())
         sys.setswitchinterval(SWITCH_INTERVAL)
@@ -377,7 +381,12 @@ class App(Scripting):
         if self._device is not None:
             for pulse in self.world.resource(Haptics)._take():
                 self._device.vibrate(pulse.side, pulse.amplitude, pulse.seconds)
-            self._device.draw(self._paint)
+            self._device.draw(self._paint if self._device.has_opengl else self._plan)
+
+    def _plan(self, views: Sequence[View]) -> None:
+        from raygrip.render.draw_lists import Planner
+
+        self._draw_stats = DrawStats(len(Planner.of(self.world).plan(views).seen_rows))
 
     def _paint(self, views: Sequence[View]) -> None:
         if self._renderer is None:
@@ -385,7 +394,7 @@ class App(Scripting):
 
             self._renderer = Renderer(self.world)
         with self._frame_times.drawing():
-            self._renderer.paint(views)
+            self._draw_stats = self._renderer.paint(views)
 
 
 def check_image_path(path: Path) -> None:

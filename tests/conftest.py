@@ -17,6 +17,7 @@ KERNELS = [
     "raygrip.picking.bvh.building",
     "raygrip.picking.bvh.fitting",
     "raygrip.picking.bvh.walking",
+    "raygrip.render.culling",
     "raygrip.ui.text.distance",
 ]
 WRAPPERS = {

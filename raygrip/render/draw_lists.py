@@ -32,10 +32,11 @@ class Layer(NamedTuple):
 
 
 class DrawLists(NamedTuple):
+    environment: Environment
     eyes: list[Camera]
     sun: Camera | None
     changed: Rows
-    opaque_rows: Rows
+    seen_rows: Rows
     blended_rows: Rows
     shadow_rows: Rows
     shadows: list[Batch] | None
@@ -63,7 +64,8 @@ class Planner:
     def of(cls, world: World) -> Planner:
         return world.get_resource(cls) or world.insert_resource(cls(world))
 
-    def plan(self, views: Sequence[View], environment: Environment, *, afresh: bool = False) -> DrawLists:
+    def plan(self, views: Sequence[View], *, afresh: bool = False) -> DrawLists:
+        environment = self._world.get_resource(Environment) or Environment()
         origin = self._world.resource(Origin).entity[GlobalTransform].matrix
         eyes = [Camera.of_eye(view, origin) for view in views]
         head = eyes[0].position
@@ -78,7 +80,7 @@ class Planner:
         blended: list[Rows] = [NO_ROWS]
         scene, top = (self._layer(on_top, panels, head, blended) for on_top in (False, True))
         rows = self._seen.rows, np.concatenate(blended), self._lit.rows
-        return DrawLists(eyes, sun, changes.rows, *rows, shadows, scene, top, panels)
+        return DrawLists(environment, eyes, sun, changes.rows, *rows, shadows, scene, top, panels)
 
     def _layer(self, on_top: bool, panels: list[PanelDraw], head: Vec3, order: list[Rows]) -> Layer:
         """Each translucent mesh goes before the first translucent panel that it is behind."""

@@ -12,6 +12,7 @@ from raygrip.scene import Lines, Mesh
 from raygrip.scene.columns import NO_ROWS, Rows
 from raygrip.scene.geometry import Geometry
 
+from .calls import bare
 from .draw_lists import DrawLists
 from .drawables import Drawables
 from .gl import COLOR, NORMAL, POSITION, UV, Program, Table, VertexArray
@@ -20,6 +21,7 @@ from .looks import PLAIN, Look
 from .packing import pack
 from .selection import Batch
 from .state import set_missing_attributes
+from .stats import tally
 from .textures import Textures
 
 Pass = Literal["opaque", "blended", "shadow"]
@@ -50,11 +52,12 @@ class Uploaded:
 
     def draw(self, instances: int) -> None:
         self.array.bind()
+        tally.draw_calls += 1
         if self.kind == "points":
-            GL.glDrawArraysInstanced(GL.GL_POINTS, 0, self.count, instances)
+            bare.glDrawArraysInstanced(GL.GL_POINTS, 0, self.count, instances)
         else:
             primitive = GL.GL_TRIANGLES if self.kind == "mesh" else GL.GL_LINES
-            GL.glDrawElementsInstanced(primitive, self.count, GL.GL_UNSIGNED_INT, None, instances)
+            bare.glDrawElementsInstanced(primitive, self.count, GL.GL_UNSIGNED_INT, None, instances)
         if self.array.has(NORMAL) or self.array.has(COLOR):
             set_missing_attributes()
 
@@ -81,7 +84,7 @@ class GeometryPainter:
             rows = np.sort(lists.changed)
             for run in np.split(rows, np.flatnonzero(np.diff(rows) > 256) + 1):
                 self._instances.patch(int(run[0]) * data[0].nbytes, data[run[0] : run[-1] + 1])
-        self._set_order("opaque", lists.opaque_rows)
+        self._set_order("opaque", lists.seen_rows)
         self._set_order("blended", lists.blended_rows)
         self._set_order("shadow", lists.shadow_rows)
 
@@ -94,8 +97,8 @@ class GeometryPainter:
             if key & (MIRRORED | TWO_SIDED) != faces:
                 faces = key & (MIRRORED | TWO_SIDED)
                 # An open surface casts a shadow whichever way it faces.
-                (GL.glDisable if faces & TWO_SIDED or shadow else GL.glEnable)(GL.GL_CULL_FACE)
-                GL.glFrontFace(GL.GL_CW if faces & MIRRORED else GL.GL_CCW)
+                (bare.glDisable if faces & TWO_SIDED or shadow else bare.glEnable)(GL.GL_CULL_FACE)
+                bare.glFrontFace(GL.GL_CW if faces & MIRRORED else GL.GL_CCW)
             uploaded = self._geometry(key >> SLOT_SHIFT & NUMBER_MASK)
             look = self._drawables.looks.by_number[key >> LOOK_SHIFT & NUMBER_MASK]
             detailed = (
@@ -104,16 +107,16 @@ class GeometryPainter:
             if (wanted := self._program(uploaded.kind, detailed, shadow)) is not program:
                 program = wanted
                 wanted.use()
-            GL.glUniform1i(wanted.uniforms["first"], first)
+            bare.glUniform1i(wanted.uniforms["first"], first)
             if detailed:
                 self._set_details(wanted, uploaded, look)
             uploaded.draw(instances)
 
     def _set_details(self, program: Program, uploaded: Uploaded, look: Look) -> None:
         mapping = _NO_TEXTURE if look.texture is None else _BY_UVS if uploaded.has_uvs else _AS_GLOBE
-        GL.glUniform1i(program.uniforms["mapping"], mapping)
-        GL.glUniform1f(program.uniforms["radius"], uploaded.radius)
-        GL.glUniform1f(
+        bare.glUniform1i(program.uniforms["mapping"], mapping)
+        bare.glUniform1f(program.uniforms["radius"], uploaded.radius)
+        bare.glUniform1f(
             program.uniforms["alpha_cutoff"], -1 if look.alpha_cutoff is None else look.alpha_cutoff
         )
         if look.texture is not None:

@@ -13,6 +13,9 @@ from OpenGL import GL
 
 from raygrip.xr import DeviceError
 
+from .calls import bare
+from .stats import tally
+
 TEXTURE_UNITS = {"instances": 0, "order": 1, "shadow_map": 2, "atlas": 3, "quads": 4, "image": 5}
 FRAME_BINDING = 0
 POSITION, NORMAL, COLOR, UV = range(4)
@@ -49,11 +52,11 @@ class Program:
             self._handle, GL.glGetUniformBlockIndex(self._handle, "Frame"), FRAME_BINDING
         )
         for name, unit in TEXTURE_UNITS.items():
-            GL.glUniform1i(GL.glGetUniformLocation(self._handle, name), unit)
+            bare.glUniform1i(GL.glGetUniformLocation(self._handle, name), unit)
         self.uniforms = {name: GL.glGetUniformLocation(self._handle, name) for name in uniforms}
 
     def use(self) -> None:
-        GL.glUseProgram(self._handle)
+        bare.glUseProgram(self._handle)
 
 
 def _source(name: str) -> str:
@@ -74,21 +77,23 @@ class Buffer:
 
     def write(self, data: NDArray[Any]) -> None:
         """Replace it whole, which never waits for draws that still read the old contents."""
-        GL.glBindBuffer(GL.GL_COPY_WRITE_BUFFER, self.handle)
-        GL.glBufferData(GL.GL_COPY_WRITE_BUFFER, data.nbytes, _address(data), GL.GL_DYNAMIC_DRAW)
+        bare.glBindBuffer(GL.GL_COPY_WRITE_BUFFER, self.handle)
+        bare.glBufferData(GL.GL_COPY_WRITE_BUFFER, data.nbytes, _address(data), GL.GL_DYNAMIC_DRAW)
         self.size = data.nbytes
+        tally.uploaded_bytes += data.nbytes
 
     def patch(self, offset: int, data: NDArray[Any]) -> None:
-        GL.glBindBuffer(GL.GL_COPY_WRITE_BUFFER, self.handle)
-        GL.glBufferSubData(GL.GL_COPY_WRITE_BUFFER, offset, data.nbytes, _address(data))
+        bare.glBindBuffer(GL.GL_COPY_WRITE_BUFFER, self.handle)
+        bare.glBufferSubData(GL.GL_COPY_WRITE_BUFFER, offset, data.nbytes, _address(data))
+        tally.uploaded_bytes += data.nbytes
 
     def delete(self) -> None:
         GL.glDeleteBuffers(1, [self.handle])
 
 
-def _address(data: NDArray[Any]) -> ctypes.c_void_p:
+def _address(data: NDArray[Any]) -> int:
     assert data.flags.c_contiguous
-    return ctypes.c_void_p(data.ctypes.data)
+    return data.ctypes.data
 
 
 class GlTexture:
@@ -102,8 +107,8 @@ class GlTexture:
             GL.glTexParameteri(target, getattr(GL, f"GL_TEXTURE_{name.upper()}"), value)
 
     def bind(self) -> None:
-        GL.glActiveTexture(self._unit)
-        GL.glBindTexture(self._target, self.handle)
+        bare.glActiveTexture(self._unit)
+        bare.glBindTexture(self._target, self.handle)
 
     def delete(self) -> None:
         GL.glDeleteTextures([self.handle])
@@ -130,7 +135,7 @@ class VertexArray:
         self._attributes: dict[int, Buffer] = {}
         self._handle = int(GL.glGenVertexArrays(1))
         self.bind()
-        GL.glBindBuffer(GL.GL_ELEMENT_ARRAY_BUFFER, self.indices.handle)
+        bare.glBindBuffer(GL.GL_ELEMENT_ARRAY_BUFFER, self.indices.handle)
 
     def has(self, attribute: int) -> bool:
         return attribute in self._attributes
@@ -146,13 +151,13 @@ class VertexArray:
         if not self.has(attribute):
             self._attributes[attribute] = Buffer()
             kind = GL.GL_UNSIGNED_BYTE if values.dtype == np.uint8 else GL.GL_FLOAT
-            GL.glBindBuffer(GL.GL_ARRAY_BUFFER, self._attributes[attribute].handle)
+            bare.glBindBuffer(GL.GL_ARRAY_BUFFER, self._attributes[attribute].handle)
             GL.glEnableVertexAttribArray(attribute)
             GL.glVertexAttribPointer(attribute, values.shape[1], kind, True, 0, ctypes.c_void_p(0))
         self._attributes[attribute].write(values)
 
     def bind(self) -> None:
-        GL.glBindVertexArray(self._handle)
+        bare.glBindVertexArray(self._handle)
 
     def delete(self) -> None:
         GL.glDeleteVertexArrays(1, [self._handle])
@@ -167,7 +172,7 @@ class Multisampled:
         self.framebuffer = int(GL.glGenFramebuffers(1))
         self._storage = [int(GL.glGenRenderbuffers(1)) for _ in range(2)]
         samples = min(samples, int(GL.glGetIntegerv(GL.GL_MAX_SAMPLES)))
-        GL.glBindFramebuffer(GL.GL_FRAMEBUFFER, self.framebuffer)
+        bare.glBindFramebuffer(GL.GL_FRAMEBUFFER, self.framebuffer)
         depth_format = depth_format or GL.GL_DEPTH_COMPONENT24  # depth is only copied between equal formats
         parts = (color_format, GL.GL_COLOR_ATTACHMENT0), (depth_format, GL.GL_DEPTH_ATTACHMENT)
         for storage, (texel_format, attachment) in zip(self._storage, parts, strict=True):

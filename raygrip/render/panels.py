@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
+import struct
 from collections.abc import Sequence
 
-import numpy as np
 from OpenGL import GL
 
 from raygrip.scene import Texture, Vec3
@@ -12,15 +12,19 @@ from raygrip.ui.picture import Picture
 from raygrip.ui.surface import Surface
 from raygrip.ui.text import atlas
 
+from .calls import bare
 from .gl import GlTexture, Program, Table
 from .panel_order import PanelDraw
+from .stats import tally
 from .textures import Textures
+
+_NINE = struct.Struct("9f")
 
 
 class PanelPainter:
     def __init__(self, textures: Textures) -> None:
         self._program = Program(("panel.vert", "panel.frag"), ("plane", "first", "spread", "depth_only"))
-        GL.glUniform1f(self._program.uniforms["spread"], atlas.SPREAD)
+        bare.glUniform1f(self._program.uniforms["spread"], atlas.SPREAD)
         self._atlas = GlTexture("atlas", GL.GL_TEXTURE_2D, min_filter=GL.GL_LINEAR, mag_filter=GL.GL_LINEAR)
         GL.glTexImage2D(
             GL.GL_TEXTURE_2D, 0, GL.GL_R8, atlas.SIZE, atlas.SIZE, 0, GL.GL_RED, GL.GL_UNSIGNED_BYTE, None
@@ -43,6 +47,7 @@ class PanelPainter:
             generation, top, _ = self._atlas_mark
             top = top if generation == glyphs.generation else 0
             if len(rows := glyphs.pixels[top : glyphs.used_rows]):
+                tally.uploaded_bytes += rows.nbytes
                 GL.glTexSubImage2D(
                     GL.GL_TEXTURE_2D, 0, 0, top, atlas.SIZE, len(rows), GL.GL_RED, GL.GL_UNSIGNED_BYTE, rows
                 )
@@ -55,28 +60,29 @@ class PanelPainter:
         self._program.use()
         self._uploaded[surface][0].texture.bind()
         self._atlas.bind()
-        GL.glDisable(GL.GL_CULL_FACE)
-        GL.glUniform3fv(uniforms["plane"], 3, np.array([plane.corner, plane.across, plane.down], np.float32))
-        GL.glUniform1i(uniforms["depth_only"], False)
+        bare.glDisable(GL.GL_CULL_FACE)
+        bare.glUniform3fv(uniforms["plane"], 3, _NINE.pack(*plane.corner, *plane.across, *plane.down))
+        bare.glUniform1i(uniforms["depth_only"], False)
         count = len(picture.quads) if plane.height_of(eye) >= 0 else picture.backing
         for batch in picture.batches:
             if batch.image is not None:
                 self._textures.bind(batch.image)
             self._draw_quads(batch.start, min(batch.end, count))
 
-        GL.glUniform1i(uniforms["depth_only"], True)
-        GL.glColorMask(False, False, False, False)
-        GL.glDepthMask(True)
-        GL.glEnable(GL.GL_POLYGON_OFFSET_FILL)  # so that a later panel in the same plane does not flicker
+        bare.glUniform1i(uniforms["depth_only"], True)
+        bare.glColorMask(False, False, False, False)
+        bare.glDepthMask(True)
+        bare.glEnable(GL.GL_POLYGON_OFFSET_FILL)  # so that a later panel in the same plane does not flicker
         self._draw_quads(0, count)
-        GL.glDisable(GL.GL_POLYGON_OFFSET_FILL)
-        GL.glDepthMask(False)
-        GL.glColorMask(True, True, True, True)
+        bare.glDisable(GL.GL_POLYGON_OFFSET_FILL)
+        bare.glDepthMask(False)
+        bare.glColorMask(True, True, True, True)
 
     def _draw_quads(self, start: int, end: int) -> None:
         if start < end:
-            GL.glUniform1i(self._program.uniforms["first"], start)
-            GL.glDrawArraysInstanced(GL.GL_TRIANGLE_STRIP, 0, 4, end - start)
+            tally.draw_calls += 1
+            bare.glUniform1i(self._program.uniforms["first"], start)
+            bare.glDrawArraysInstanced(GL.GL_TRIANGLE_STRIP, 0, 4, end - start)
 
 
 def images_of(draws: Sequence[PanelDraw]) -> set[Texture]:

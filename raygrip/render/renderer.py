@@ -14,6 +14,7 @@ from raygrip.scene.color import as_color, linear
 from raygrip.xr.device import View
 
 from . import state
+from .calls import bare
 from .camera import SHADOW_SIZE, Camera
 from .draw_lists import Layer, Planner
 from .geometries import GeometryPainter
@@ -21,6 +22,7 @@ from .gl import FRAME_BINDING, Buffer, GlTexture, Multisampled, Program, VertexA
 from .hooks import DrawHook, Eye
 from .panels import PanelPainter, images_of
 from .selection import Batch
+from .stats import DrawStats, tally
 from .textures import Textures
 
 SAMPLES = 4
@@ -46,11 +48,12 @@ class Renderer:
         self._targets: dict[tuple[tuple[int, int], int, int], Multisampled] = {}
         self._shadow_map, self._shadow_framebuffer = _shadow_target()
 
-    def paint(self, views: Sequence[View]) -> None:
-        environment = self._world.get_resource(Environment) or Environment()
+    def paint(self, views: Sequence[View]) -> DrawStats:
+        calls, sent = tally.draw_calls, tally.uploaded_bytes
         hooks = [(entity, hook) for entity, hook in self._hooks if entity.visible]
         afresh = self._drawn != self._planner.plans
-        lists = self._planner.plan(views, environment, afresh=afresh)
+        lists = self._planner.plan(views, afresh=afresh)
+        environment = lists.environment
         state.set_all_state() if len(self._hooks) else state.set_frame_state()
         self._textures.begin_frame(self._planner.drawables.looks.textures() | images_of(lists.panels))
         self._geometries.upload(lists, afresh)
@@ -59,10 +62,10 @@ class Renderer:
         if lists.sun is not None and lists.shadows is not None:
             self._send_frame(lists.sun, (SHADOW_SIZE, SHADOW_SIZE), lists.sun, environment)
             self._aim_at(self._shadow_framebuffer, (SHADOW_SIZE, SHADOW_SIZE), clear=True)
-            GL.glPolygonOffset(1.5, 4.0)
-            GL.glEnable(GL.GL_POLYGON_OFFSET_FILL)
+            bare.glPolygonOffset(1.5, 4.0)
+            bare.glEnable(GL.GL_POLYGON_OFFSET_FILL)
             self._geometries.draw(lists.shadows, "shadow")
-            GL.glDisable(GL.GL_POLYGON_OFFSET_FILL)
+            bare.glDisable(GL.GL_POLYGON_OFFSET_FILL)
             state.set_frame_state()
         self._drawn = self._planner.plans
 
@@ -79,13 +82,14 @@ class Renderer:
             self._blend(lists.scene, eye.position)
             if view.depth_format:  # before the top layer clears it
                 _resolve(view, GL.GL_DEPTH_BUFFER_BIT)
-                GL.glBindFramebuffer(GL.GL_DRAW_FRAMEBUFFER, target)
+                bare.glBindFramebuffer(GL.GL_DRAW_FRAMEBUFFER, target)
             if any(lists.top):
-                GL.glDepthMask(True)
-                GL.glClear(GL.GL_DEPTH_BUFFER_BIT)
+                bare.glDepthMask(True)
+                bare.glClear(GL.GL_DEPTH_BUFFER_BIT)
                 self._draw_solid(lists.top, backdrop=False)
                 self._blend(lists.top, eye.position)
             _resolve(view, GL.GL_COLOR_BUFFER_BIT)
+        return DrawStats(len(lists.seen_rows), tally.draw_calls - calls, tally.uploaded_bytes - sent)
 
     def _keep_targets(self, views: Sequence[View]) -> None:
         needed = {(view.size, view.color_format, view.depth_format) for view in views}
@@ -113,23 +117,24 @@ class Renderer:
         self._frame.write(block)
 
     def _aim_at(self, framebuffer: int, size: tuple[int, int], *, clear: bool) -> None:
-        GL.glBindBufferBase(GL.GL_UNIFORM_BUFFER, FRAME_BINDING, self._frame.handle)
-        GL.glBindFramebuffer(GL.GL_FRAMEBUFFER, framebuffer)
-        GL.glViewport(0, 0, *size)
+        bare.glBindBufferBase(GL.GL_UNIFORM_BUFFER, FRAME_BINDING, self._frame.handle)
+        bare.glBindFramebuffer(GL.GL_FRAMEBUFFER, framebuffer)
+        bare.glViewport(0, 0, *size)
         self._shadow_map.bind()
         if clear:
-            GL.glDepthMask(True)
-            GL.glClear(GL.GL_COLOR_BUFFER_BIT | GL.GL_DEPTH_BUFFER_BIT)
+            bare.glDepthMask(True)
+            bare.glClear(GL.GL_COLOR_BUFFER_BIT | GL.GL_DEPTH_BUFFER_BIT)
 
     def _draw_solid(self, layer: Layer, backdrop: bool) -> None:
-        GL.glDisable(GL.GL_BLEND)
+        bare.glDisable(GL.GL_BLEND)
         self._geometries.draw(layer.opaque, "opaque")
         if backdrop:
-            GL.glDepthMask(False)
-            GL.glDisable(GL.GL_CULL_FACE)
+            bare.glDepthMask(False)
+            bare.glDisable(GL.GL_CULL_FACE)
             self._backdrop.use()
             self._no_vertices.bind()
-            GL.glDrawArrays(GL.GL_TRIANGLES, 0, 3)
+            tally.draw_calls += 1
+            bare.glDrawArraysInstanced(GL.GL_TRIANGLES, 0, 3, 1)
 
     def _call(self, entity: Entity, hook: DrawHook, eye: Eye) -> None:
         state.set_all_state()
@@ -144,8 +149,8 @@ class Renderer:
             _log.warning("raygrip: the draw hook of %s left the OpenGL error 0x%04X.", entity, errors[0])
 
     def _blend(self, layer: Layer, eye: Vec3) -> None:
-        GL.glDepthMask(False)
-        GL.glEnable(GL.GL_BLEND)
+        bare.glDepthMask(False)
+        bare.glEnable(GL.GL_BLEND)
         for item in layer.blended:
             if isinstance(item, Batch):
                 self._geometries.draw([item], "blended")
@@ -155,8 +160,8 @@ class Renderer:
 
 
 def _resolve(view: View, part: int) -> None:
-    GL.glBindFramebuffer(GL.GL_DRAW_FRAMEBUFFER, view.framebuffer)
-    GL.glBlitFramebuffer(0, 0, *view.size, 0, 0, *view.size, part, GL.GL_NEAREST)
+    bare.glBindFramebuffer(GL.GL_DRAW_FRAMEBUFFER, view.framebuffer)
+    bare.glBlitFramebuffer(0, 0, *view.size, 0, 0, *view.size, part, GL.GL_NEAREST)
 
 
 def _shadow_target() -> tuple[GlTexture, int]:
@@ -172,7 +177,7 @@ def _shadow_target() -> tuple[GlTexture, int]:
         GL.GL_TEXTURE_2D, 0, GL.GL_DEPTH_COMPONENT24, *size, 0, GL.GL_DEPTH_COMPONENT, GL.GL_FLOAT, None
     )
     framebuffer = int(GL.glGenFramebuffers(1))
-    GL.glBindFramebuffer(GL.GL_FRAMEBUFFER, framebuffer)
+    bare.glBindFramebuffer(GL.GL_FRAMEBUFFER, framebuffer)
     GL.glFramebufferTexture(GL.GL_FRAMEBUFFER, GL.GL_DEPTH_ATTACHMENT, texture.handle, 0)
     GL.glDrawBuffer(GL.GL_NONE)
     GL.glReadBuffer(GL.GL_NONE)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from OpenGL import GL
 
+from .calls import bare
 from .gl import COLOR, NORMAL, TEXTURE_UNITS
 
 _ON = GL.GL_DEPTH_TEST, GL.GL_FRAMEBUFFER_SRGB, GL.GL_MULTISAMPLE, GL.GL_PROGRAM_POINT_SIZE
@@ -29,43 +30,43 @@ _OFF = (
 def set_frame_state() -> None:
     """What our own code outside a frame may change too: a mirror's blit, or a runtime's copy."""
     for switch in _ON:
-        GL.glEnable(switch)
-    GL.glDepthFunc(GL.GL_LEQUAL)
-    GL.glBlendFunc(GL.GL_ONE, GL.GL_ONE_MINUS_SRC_ALPHA)
-    GL.glPolygonOffset(0.1, 4.0)
+        bare.glEnable(switch)
+    bare.glDepthFunc(GL.GL_LEQUAL)
+    bare.glBlendFunc(GL.GL_ONE, GL.GL_ONE_MINUS_SRC_ALPHA)
+    bare.glPolygonOffset(0.1, 4.0)
 
 
 def set_all_state() -> None:
     set_frame_state()
     for switch in _OFF:
-        GL.glDisable(switch)
+        bare.glDisable(switch)
     GL.glBlendEquation(GL.GL_FUNC_ADD)
-    GL.glColorMask(True, True, True, True)
-    GL.glDepthMask(True)
+    bare.glColorMask(True, True, True, True)
+    bare.glDepthMask(True)
     GL.glDepthRange(0, 1)
     GL.glClearColor(0, 0, 0, 0)
     GL.glClearDepth(1)
     GL.glCullFace(GL.GL_BACK)
-    GL.glFrontFace(GL.GL_CCW)
+    bare.glFrontFace(GL.GL_CCW)
     GL.glPolygonMode(GL.GL_FRONT_AND_BACK, GL.GL_FILL)
     GL.glPointParameteri(GL.GL_POINT_SPRITE_COORD_ORIGIN, GL.GL_UPPER_LEFT)
     if (GL.glGetIntegerv(GL.GL_MAJOR_VERSION), GL.glGetIntegerv(GL.GL_MINOR_VERSION)) >= (4, 5):
         GL.glClipControl(GL.GL_LOWER_LEFT, GL.GL_NEGATIVE_ONE_TO_ONE)
     for way in ("PACK", "UNPACK"):
-        GL.glBindBuffer(getattr(GL, f"GL_PIXEL_{way}_BUFFER"), 0)
+        bare.glBindBuffer(getattr(GL, f"GL_PIXEL_{way}_BUFFER"), 0)
         for name, value in {"ALIGNMENT": 4, "ROW_LENGTH": 0, "SKIP_ROWS": 0, "SKIP_PIXELS": 0}.items():
             GL.glPixelStorei(getattr(GL, f"GL_{way}_{name}"), value)
     for unit in TEXTURE_UNITS.values():
         GL.glBindSampler(unit, 0)
-    GL.glUseProgram(0)
-    GL.glBindVertexArray(0)
-    GL.glActiveTexture(GL.GL_TEXTURE0)
+    bare.glUseProgram(0)
+    bare.glBindVertexArray(0)
+    bare.glActiveTexture(GL.GL_TEXTURE0)
 
 
 def set_missing_attributes() -> None:
     """What geometry without normals or colours reads. A draw that has them may leave these undefined."""
-    GL.glVertexAttrib3f(NORMAL, 0, 0, 0)
-    GL.glVertexAttrib4f(COLOR, 1, 1, 1, 1)
+    bare.glVertexAttrib4f(NORMAL, 0, 0, 0, 1)
+    bare.glVertexAttrib4f(COLOR, 1, 1, 1, 1)
 
 
 def take_errors() -> list[int]:

@@ -9,6 +9,7 @@ from raygrip.scene import Texture
 from raygrip.scene.texture import Content
 
 from .gl import GlTexture, extensions
+from .stats import tally
 
 _MAX_ANISOTROPY = 0x84FE  # an extension before OpenGL 4.6
 
@@ -43,6 +44,7 @@ class Textures:
             GL.glTexSubImage2D(GL.GL_TEXTURE_2D, 0, 0, 0, *size, *layout, pixels)
         else:
             GL.glTexImage2D(GL.GL_TEXTURE_2D, 0, GL.GL_SRGB8_ALPHA8, *size, 0, *layout, pixels)
+        tally.uploaded_bytes += pixels.nbytes
         GL.glGenerateMipmap(GL.GL_TEXTURE_2D)
 
     def _create(self, texture: Texture) -> GlTexture:

@@ -1,8 +1,10 @@
 """Test an app without a headset, by moving a virtual head and hands."""
 
+from raygrip.render.stats import DrawStats
+
 from .audit import Finding
 from .body import VirtualHand, VirtualHead
 from .driver import Driver
 from .targets import DriverError
 
-__all__ = ["Driver", "DriverError", "Finding", "VirtualHand", "VirtualHead"]
+__all__ = ["DrawStats", "Driver", "DriverError", "Finding", "VirtualHand", "VirtualHead"]

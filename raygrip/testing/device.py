@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from dataclasses import replace
+from typing import TYPE_CHECKING, Literal, TypeAlias
 
 import numpy as np
 
@@ -11,11 +12,19 @@ from raygrip.feel import Feel
 from raygrip.recording.replay import Tape
 from raygrip.scene import Quat, Vec3
 from raygrip.ui.placement import bearing_deg
-from raygrip.xr import Hand, Input
+from raygrip.xr import Hand, Input, Pose
+from raygrip.xr.device import Fov, Paint, View
 from raygrip.xr.scripted import ScriptedDevice
+
+if TYPE_CHECKING:
+    from raygrip.xr.gl.target import Target
 
 TREMOR_HZ = 6.0, 12.0
 _WAVES = 8
+
+Drawing: TypeAlias = Literal["none", "lists", "opengl"]
+EYE_OFFSETS, EYE_FOV = (-0.032, 0.032), Fov(-1.2, 1.2, 1.2, -1.2)
+EYE_SIZE = 256, 256  # small, as nobody looks at the pictures
 
 
 class Tremor:
@@ -36,8 +45,10 @@ class Tremor:
 
 
 class DriverDevice(ScriptedDevice):
-    def __init__(self, rate_hz: float, tape: Tape | None) -> None:
+    def __init__(self, rate_hz: float, tape: Tape | None, drawing: Drawing) -> None:
         super().__init__(rate_hz)
+        self.draws, self.has_opengl = drawing != "none", drawing == "opengl"
+        self._targets: list[Target] = []
         self.tape = tape
         self.real_time = False
         self.tremor: Tremor | None = None
@@ -67,6 +78,20 @@ class DriverDevice(ScriptedDevice):
                 given, left=self._shaken(given.left, *left), right=self._shaken(given.right, *right)
             )
         return given
+
+    def draw(self, paint: Paint) -> None:
+        if not self.draws:
+            return
+        head = self.head
+        eyes = [Pose(head.position + head.rotation * (x, 0, 0), head.rotation, True) for x in EYE_OFFSETS]
+        if not self.has_opengl:
+            paint([View(eye, EYE_FOV, EYE_SIZE, 0, 0) for eye in eyes])
+            return
+        self._context().make_current()
+        from raygrip.xr.gl.target import Target
+
+        self._targets = self._targets or [Target(EYE_SIZE) for _ in eyes]
+        paint([target.view(eye, EYE_FOV) for target, eye in zip(self._targets, eyes, strict=True)])
 
     def recenter(self) -> None:
         """Move tracking space under the head, facing where that does. Nobody moves, but every pose jumps."""

@@ -19,6 +19,8 @@ class Driver(Handling):
     The head starts at (0, 1.6, 0), and the hands at the hips, pointing at the floor. The first frame
     runs when the driver is made. An action returns once its effects are applied, and an exception in
     the app comes out of the call that stepped it. With `replay`, frames come from that recording first.
+
+    With `drawing="opengl"` each frame is drawn for two eyes, to measure it. "lists" stops short of OpenGL.
     """
 
     __slots__ = ()

@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Callable
 from os import PathLike
-from typing import Self
+from typing import Self, get_args
 
 from raygrip import checks
 from raygrip.app import App
@@ -13,24 +13,33 @@ from raygrip.audio import Playback
 from raygrip.ecs import Entity
 from raygrip.ecs.errors import describe
 from raygrip.recording.replay import Tape
+from raygrip.render.stats import DrawStats
 from raygrip.xr import Pulse, Side
 from raygrip.xr.input import SIDES
 
 from . import targets
 from .body import VirtualHand, VirtualHead
-from .device import DriverDevice, Tremor
+from .device import Drawing, DriverDevice, Tremor
 from .targets import DriverError, Target
 
 
 class Runner:
     __slots__ = ("_device", "_sounds", "app", "head", "left", "right")
 
-    def __init__(self, app: App, *, rate_hz: float = 90.0, replay: str | PathLike[str] | None = None) -> None:
+    def __init__(
+        self,
+        app: App,
+        *,
+        rate_hz: float = 90.0,
+        replay: str | PathLike[str] | None = None,
+        drawing: Drawing = "none",
+    ) -> None:
         if not isinstance(app, App):
             raise TypeError(f"A Driver needs an App, not {app!r}. Call the function that builds it.")
+        checks.one_of(drawing, get_args(Drawing), "drawing")
         self.app = app
         tape = None if replay is None else Tape(replay)
-        self._device = DriverDevice(checks.number(rate_hz, "rate_hz", 4, 10_000), tape)
+        self._device = DriverDevice(checks.number(rate_hz, "rate_hz", 4, 10_000), tape, drawing)
         if app._open(self._device, replay) is not self._device:
             raise DriverError("The app is running already. Close it first, or build another.")
         self._sounds = app.audio._record()
@@ -61,6 +70,13 @@ class Runner:
     def sounds(self) -> list[Playback]:
         """Every sound that was played so far. The list may be cleared."""
         return self._sounds
+
+    @property
+    def draw_stats(self) -> DrawStats:
+        """Of the last frame. It needs `drawing="opengl"`, or "lists" for its `instances` alone."""
+        if not self._device.draws:
+            raise DriverError('This Driver draws nothing. Make it with drawing="opengl".')
+        return self.app._draw_stats
 
     def find(self, target: Target) -> Entity:
         """The one entity with this name, or that shows this text."""

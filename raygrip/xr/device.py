@@ -97,6 +97,9 @@ class Device(ABC):
 
     draws = True
 
+    has_opengl = True
+    """Without it, `draw` gives views that can only be planned for."""
+
     keys: WindowKeys | None = None
     """The keyboard of its window, if it has one."""
 

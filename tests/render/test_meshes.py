@@ -4,6 +4,7 @@ import pytest
 import raygrip as rg
 from raygrip import ui
 from raygrip.scene import Highlight
+from raygrip.testing import DrawStats
 from raygrip.xr.device import Fov
 from tests.support import extent_of, mask_of, pixel_of
 
@@ -77,20 +78,16 @@ def test_shadows_fall_on_the_floor_and_go_with_their_caster(user):
     assert color_at(user, spot).sum() == lit
 
 
-def test_draw_calls_do_not_grow_with_instances_and_a_still_scene_uploads_no_instances(user, monkeypatch):
-    from OpenGL import GL
-
-    mesh, calls = rg.Mesh.box(0.05), []
-    for name in ("glDrawElementsInstanced", "glBufferSubData"):
-        real = getattr(GL, name)
-        monkeypatch.setattr(GL, name, lambda *a, real=real, name=name: (calls.append(name), real(*a)))
-    for place in np.random.default_rng(0).uniform(-1, 1, (500, 3)):
+@pytest.mark.parametrize("count", [1, 500])
+def test_draw_calls_do_not_grow_with_instances_and_a_still_scene_uploads_only_its_cameras(drive, count):
+    user, mesh = drive(rg.App(), drawing="opengl"), rg.Mesh.box(0.05)
+    user.left.tracked = user.right.tracked = False
+    for place in np.random.default_rng(0).uniform(-1, 1, (count, 3)):
         user.app.spawn(mesh, rg.Material(abs(place)), rg.Transform(AHEAD + place))
-    shot(user)
-    assert calls == ["glDrawElementsInstanced"] * 2  # the shadows, and the view
-    calls.clear()
-    shot(user)
-    assert calls == ["glDrawElementsInstanced"]
+    user.step()
+    assert user.draw_stats.draw_calls == 5  # the shadows, and for each eye the boxes and the backdrop
+    user.step()
+    assert user.draw_stats == DrawStats(count, 4, 2 * 288)
 
 
 def test_a_new_context_draws_the_same_picture(user):

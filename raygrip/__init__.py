@@ -25,6 +25,7 @@ if TYPE_CHECKING:
     from .feel import Feel
     from .interaction import (
         Access,
+        Clutch,
         Dial,
         Drop,
         FliesHome,
@@ -38,6 +39,7 @@ if TYPE_CHECKING:
         Teleportable,
         Use,
     )
+    from .loading import Job
     from .physics import RigidBody
     from .picking import (
         Cancel,
@@ -54,19 +56,25 @@ if TYPE_CHECKING:
         Press,
         Release,
     )
+    from .render.hooks import DrawHook, Eye
     from .scene import (
         Color,
         ColorLike,
         Environment,
         GlobalTransform,
+        Lines,
         Material,
         Mesh,
+        PointCloud,
         Quat,
         QuatLike,
+        Texture,
         Transform,
+        Transforms,
         Vec3,
         VecLike,
     )
+    from .scripts import Script
     from .xr import DeviceError, Haptics, HeadsetOptions, Input
 
 __all__ = [
@@ -74,6 +82,7 @@ __all__ = [
     "App",
     "Cancel",
     "Click",
+    "Clutch",
     "Color",
     "ColorLike",
     "Commands",
@@ -82,10 +91,12 @@ __all__ = [
     "Drag",
     "DragEnd",
     "DragStart",
+    "DrawHook",
     "Drop",
     "Enter",
     "Entity",
     "Environment",
+    "Eye",
     "Feel",
     "FixedUpdate",
     "FliesHome",
@@ -98,7 +109,9 @@ __all__ = [
     "Hinge",
     "Hit",
     "Input",
+    "Job",
     "Leave",
+    "Lines",
     "Locomotion",
     "Material",
     "Mesh",
@@ -107,6 +120,7 @@ __all__ = [
     "Out",
     "Over",
     "Pickable",
+    "PointCloud",
     "Press",
     "PushButton",
     "Quat",
@@ -116,13 +130,16 @@ __all__ = [
     "Res",
     "ResMut",
     "RigidBody",
+    "Script",
     "Slide",
     "Socket",
     "Sound",
     "Startup",
     "Teleportable",
+    "Texture",
     "Time",
     "Transform",
+    "Transforms",
     "Update",
     "Use",
     "Vec3",
@@ -133,7 +150,19 @@ __all__ = [
 ]
 
 # Lowest first, so that a name loads no more than its own area needs.
-_AREAS = ("feel", "ecs", "scene", "xr", "audio", "picking", "interaction", "physics", "app")
+_AREAS = (
+    "feel",
+    "ecs",
+    "scripts",
+    "scene",
+    "xr",
+    "audio",
+    "picking",
+    "interaction",
+    "render.hooks",
+    "physics",
+    "app",
+)
 _SUBPACKAGES = (
     "audio",
     "ecs",

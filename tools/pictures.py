@@ -1,6 +1,7 @@
-"""Draw the pictures of the README and the docs again: `.venv/bin/python tools/pictures.py`."""
+"""Draw the pictures of the README and the docs again: `python -m tools.pictures`."""
 
-import runpy
+import tempfile
+import time
 from pathlib import Path
 
 from PIL import Image
@@ -9,8 +10,9 @@ import raygrip as rg
 from raygrip.demo.scene import build
 from raygrip.demo.tour import tour
 from raygrip.testing import Driver
+from tests.samples.survey import write_survey
+from tests.support import ROOT, sample
 
-ROOT = Path(__file__).resolve().parent.parent
 IMAGES = ROOT / "docs" / "images"
 
 
@@ -21,12 +23,8 @@ def demo() -> None:
         user.screenshot(IMAGES / "demo.png")
 
 
-def build_sample(name: str) -> rg.App:
-    return runpy.run_path(str(ROOT / "samples" / f"{name}.py"))["build"]()
-
-
 def gallery() -> None:
-    with Driver(build_sample("gallery")) as user:
+    with Driver(sample("gallery")["build"]()) as user:
         user.head.position = (0, 1.58, 0.45)
         user.left.tracked = False
         user.wait(4)
@@ -36,6 +34,88 @@ def gallery() -> None:
         )
 
 
+def pose_in_playground(user: Driver) -> None:
+    """A bare hand holds a gem over a socket, while a controller aims a teleport."""
+    user.head.position, user.head.rotation = (0, 1.6, 0.1), rg.Quat.from_euler(pitch_deg=-19)
+    left, right = user.left, user.right
+    left.bare, left.rotation = True, rg.Quat.from_euler(yaw_deg=-35, pitch_deg=5, roll_deg=25)
+    left.trigger = 0.5
+    left.tip = user.find("ruby")[rg.GlobalTransform].position + rg.Vec3(-0.02, 0.03, 0.02)
+    user.step(2)
+    left.trigger = 1
+    user.step()
+    left.position += (0.12, 0.08, -0.2)
+    right.position, right.rotation = (0.075, 1.35, -0.36), rg.Quat.from_euler(yaw_deg=-28, pitch_deg=4)
+    right.stick = (0, 1)
+    user.wait(0.3)
+
+
+def playground() -> None:
+    with Driver(sample("playground")["build"]()) as user:
+        pose_in_playground(user)
+        user.screenshot(IMAGES / "playground.png")
+
+
+def teleop(folder: Path) -> None:
+    script = sample("teleop")
+    camera = script["Camera"]()
+    camera.start()
+    with Driver(script["build"](folder, camera)) as user:
+        user.head.point_at((0, 1.25, -1.15))
+        user.left.position, user.left.rotation = (
+            (-0.25, 1.26, -0.52),
+            rg.Quat.from_euler(yaw_deg=15, pitch_deg=15),
+        )
+        user.right.position = (0.28, 1.35, -0.45)
+        user.click("episode name")
+        user.type("Reach the disc")
+        user.press_key("enter")
+        user.click("Record")
+        user.right.rotation, user.right.squeeze = rg.Quat(), 1
+        for _ in range(20):
+            user.step()
+            user.right.position += (0.003, -0.003, 0)
+        time.sleep(0.2)  # for the camera
+        user.screenshot(IMAGES / "teleop.png")
+    camera.stopped.set()
+
+
+def experiment(folder: Path) -> None:
+    with Driver(sample("experiment")["build"](folder)) as user:
+        user.click("id")
+        user.type("P07")
+        for target in ("Continue", "Begin", *["home", "target"] * 4, "home"):
+            user.click(target)
+            user.wait(0.4)
+        user.right.position = (0.22, 1.42, -0.45)
+        user.hover("target")
+        user.screenshot(IMAGES / "experiment.png")
+
+
+def inspector(folder: Path) -> None:
+    write_survey(folder / "survey.ply", 1_000_000)
+    with Driver(sample("inspector")["build"](folder / "survey.ply")) as user:
+        user.wait_until("Save", timeout=1000)
+        user.head.position = (-0.1, 1.7, -0.05)
+        user.head.point_at((-0.17, 1.4, -0.85))
+        user.right.position = (0.16, 1.52, -0.4)
+        user.right.point_at((-0.12, 1.31, -0.62))
+        user.step(30)
+        for user.right.trigger in (1, 0):
+            user.step()
+        user.click("Brush")
+        user.click("Building")
+        for step in range(-30, 50):
+            user.right.point_at((0.05 + max(step, 0) / 500, 1.39, -0.79))
+            user.right.trigger = step >= 0
+            user.step()
+        user.screenshot(IMAGES / "inspector.jpg")
+
+
 if __name__ == "__main__":
     demo()
     gallery()
+    playground()
+    for picture in (teleop, experiment, inspector):
+        with tempfile.TemporaryDirectory() as folder:
+            picture(Path(folder))

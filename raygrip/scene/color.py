@@ -23,6 +23,11 @@ class Color(NamedTuple):
     blue: float
     alpha: float = 1.0
 
+    @staticmethod
+    def of(value: ColorLike) -> Color:
+        """From a CSS name, "#rrggbb", "#rrggbbaa", or three or four numbers."""
+        return as_color(value)
+
     def with_alpha(self, alpha: float) -> Color:
         return as_color((*self[:3], alpha))
 

@@ -12,9 +12,9 @@ from raygrip.interaction.source import Source
 from raygrip.picking import Pressed
 from raygrip.testing import Driver
 from tests.support import sample
+from tools.pictures import pose_in_playground
 
 from .moves import grab_at, let_go, move, place_of
-from .picture import pose
 
 COUNTED = (
     *(rg.Press, rg.Release, rg.Cancel, rg.Click, rg.DragStart, rg.DragEnd, rg.Grab, rg.Use, rg.Drop),
@@ -171,6 +171,6 @@ def test_a_key_sounds_and_a_dropped_block_falls_only_with_physics(monkeypatch, p
 
 def test_the_picture_of_the_docs_shows_a_hand_a_preview_and_an_arc():
     with Driver(sample("playground")["build"]()) as user:
-        pose(user)
+        pose_in_playground(user)
         for name in ("bare hand", "socket preview", "teleport arc", "teleport marker"):
             assert user.find(name).visible

@@ -6,6 +6,7 @@ import pytest
 import raygrip as rg
 from raygrip import ui
 from raygrip.demo.scene import build as build_demo
+from tests.samples.survey import write_survey
 from tests.support import ROOT, sample
 
 SAMPLES = sorted(
@@ -13,9 +14,19 @@ SAMPLES = sorted(
 )
 
 
+def build_sample(name, folder):
+    script = sample(name)
+    if name == "teleop":
+        return script["build"](folder, script["Camera"]())
+    if name == "inspector":
+        write_survey(folder / "survey.ply", 2000)
+        return script["build"](folder / "survey.ply")
+    return script["build"](folder) if name == "experiment" else script["build"]()
+
+
 @pytest.mark.parametrize("name", ["demo", *SAMPLES])
-def test_the_demo_and_the_samples_pass_and_survive_a_random_user(drive, name):
-    user = drive(build_demo() if name == "demo" else sample(name)["build"]())
+def test_the_demo_and_the_samples_pass_and_survive_a_random_user(drive, name, tmp_path):
+    user = drive(build_demo() if name == "demo" else build_sample(name, tmp_path))
     user.wait(0.2)
     assert user.audit() == []
     user.wander(400, seed=3)

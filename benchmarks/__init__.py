@@ -1,0 +1,1 @@
+"""Benchmarks of raygrip beside its peers: `python -m benchmarks`."""

@@ -1,0 +1,168 @@
+"""Whole frames, up to the draw lists for two eyes."""
+
+import itertools
+import math
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import numpy as np
+
+import raygrip as rg
+from raygrip import ui
+from raygrip.interaction import Held
+from raygrip.picking import PointerQuery, Traversal
+from raygrip.testing import Driver
+
+from .harness import Row, agree, interleave, medians
+from .scene import Layout, RapierScene, as_tuples
+
+
+class BusyFrame:
+    """A tenth of the scene moves, a label changes, one hand carries a sphere and the other sweeps a panel."""
+
+    def __init__(self, layout: Layout, scale: int = 1, drawing: str = "lists") -> None:
+        app = rg.App()
+        moving = layout.spawn(app)[: layout.count // 10]
+        self.paths = layout.paths(len(moving))
+        self.as_array, self.one_by_one = rg.Transforms(moving), [entity[rg.Transform] for entity in moving]
+        self.tuples = [as_tuples(path) for path in self.paths]
+        self.labels = [spawn_panel(app, x, 100 * scale) for x in (-0.7, 0.0, 0.7)]
+        self.ball = app.spawn(rg.Mesh.sphere(0.05), rg.Transform((0.3, 1.25, -0.5)), rg.Grabbable())
+        self.visits = self.frames = 0
+        for _ in range(4):
+            app.world.resource(PointerQuery).add(self.visit)
+        self.user = user = Driver(app, drawing=drawing)
+        user.left.position, user.right.position = (-0.1, 1.5, -0.2), (0.2, 1.35, -0.2)
+        user.grab(self.ball)
+        sway = [math.sin(math.tau * frame / 180) for frame in range(180)]
+        self.turns = [rg.Quat.from_euler(yaw_deg=10 * s, pitch_deg=5 * s) for s in sway]
+
+    def visit(self, pointer: rg.Entity, hit: rg.Hit, world: object, commands: rg.Commands) -> Traversal:
+        self.visits += 1
+        return Traversal.HALT
+
+    def step(self) -> None:
+        self.as_array.positions = self.paths[self.frames % 4]
+        self._finish()
+
+    def step_one_by_one(self) -> None:
+        for transform, position in zip(self.one_by_one, self.tuples[self.frames % 4], strict=True):
+            transform.position = position
+        self._finish()
+
+    def _finish(self) -> None:
+        user = self.user
+        self.frames += 1
+        self.labels[1].text = f"{self.frames}"
+        user.head.rotation = user.left.rotation = user.right.rotation = self.turns[self.frames % 180]
+        user.step()
+
+    def check(self) -> None:
+        """That it did all that it claims."""
+        visits, before = self.visits, self.ball[rg.Transform].position
+        self.step()
+        agree("queries that two rays answered", self.visits - visits, 8)
+        agree("the ball is carried", Held in self.ball and self.ball[rg.Transform].position != before, True)
+        agree("instances are in view", self.user.draw_stats.instances > len(self.one_by_one), True)
+
+
+def spawn_panel(app: rg.App, x: float, nodes: int) -> ui.Label:
+    """A panel, a heading, and rows of seven nodes each. Returns the label of a value."""
+    values = [ui.Label("0", flex_grow=1) for _ in range((nodes - 2) // 7)]
+    rows = (
+        ui.Row(ui.Label(f"Joint {number}"), value, ui.Button("Less"), ui.Button("More"))
+        for number, value in enumerate(values)
+    )
+    panel = ui.Panel(ui.Label("Joints"), *rows, width=600)
+    agree(
+        "a panel's nodes",
+        1 + len(list(app.spawn(panel, rg.Transform((x, 1.5, -0.9))).descendants())),
+        nodes,
+        6,
+    )
+    return values[len(values) // 2]
+
+
+@contextmanager
+def busy_thread() -> Iterator[None]:
+    running = [True]
+
+    def spin() -> None:
+        while running:
+            sum(number * number for number in range(100))
+
+    thread = threading.Thread(target=spin)
+    thread.start()
+    try:
+        yield
+    finally:
+        running.clear()
+        thread.join()
+
+
+def busy_rows(scale: int) -> Iterator[Row]:
+    layout = Layout(scale)
+    peer, frame = RapierScene(layout), BusyFrame(layout, scale)
+    paths, rays = itertools.cycle(frame.tuples), itertools.cycle(layout.rays)
+
+    def move_and_cast() -> None:
+        peer.move(next(paths))
+        peer.first_distance(*next(rays))
+        peer.first_distance(*next(rays))
+
+    with frame.user:
+        ours, singly, theirs = medians(
+            frame.step, frame.step_one_by_one, move_and_cast, rounds=60 // scale, repeat=12
+        )
+        frame.check()
+        against = "rapier3d, to move the 1,000 and cast two rays"
+        yield Row("**A whole frame**", ours, against, theirs, 1)
+        yield Row("That frame, with the 1,000 set one by one", singly, "The same", theirs, 2)
+
+        (unit,) = medians(lambda: constant_work(1000), rounds=20)
+        size = round(1000 * ours / unit)
+        times = interleave(frame.step, lambda: constant_work(size), rounds=2000 // scale)
+        spread, floor = (float(np.percentile(t, 99) / np.median(t)) for t in times)
+        yield Row("That frame's p99 over its median", spread, "A constant workload", floor, 1.5, "")
+
+        alone, beside = [], []
+        for _ in range(10):
+            alone += medians(frame.step, rounds=30 // scale, clock=time.perf_counter)
+            with busy_thread():
+                beside += medians(frame.step, rounds=30 // scale, clock=time.perf_counter)
+        yield Row(
+            "That frame beside a busy thread", float(np.median(beside)), "Alone", float(np.median(alone)), 4
+        )
+
+
+def constant_work(size: int) -> None:
+    total = 0.0
+    for number in range(size):
+        total += math.sqrt(number)
+
+
+def idle_row(scale: int) -> Row:
+    """The head and hands still tremble, as real ones always do."""
+    users = []
+    for count in (100_000 * scale, 1000 * scale):
+        app = rg.App()
+        Layout(count / 10_000).spawn(app)
+        users.append(Driver(app, drawing="lists"))
+        users[-1].tremble()
+    sway = itertools.cycle([rg.Quat.from_euler(yaw_deg=0.3 * math.sin(frame / 9)) for frame in range(57)])
+
+    def step(user: Driver) -> None:
+        user.head.rotation = next(sway)
+        user.step()
+
+    many, few = medians(lambda: step(users[0]), lambda: step(users[1]), rounds=30, repeat=20)
+    for user in reversed(users):
+        user.close()
+    return Row("An idle frame with 100,000 entities", many, "With 1,000", few, 1.5)
+
+
+def rows(scale: int) -> Iterator[Row]:
+    yield from busy_rows(scale)
+    yield idle_row(scale)

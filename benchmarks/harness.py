@@ -1,0 +1,63 @@
+"""Timing in turns, and the rows that the benchmarks give."""
+
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+Work = Callable[[], object]
+
+
+@dataclass(frozen=True)
+class Row:
+    """`ours` and `theirs` are in `unit`, and `target` is the most that their ratio should be."""
+
+    work: str
+    ours: float
+    against: str = ""
+    theirs: float | None = None
+    target: float | None = None
+    unit: str = "s"
+
+    @property
+    def ratio(self) -> float | None:
+        return self.ours / self.theirs if self.theirs else None
+
+    @property
+    def met(self) -> bool | None:
+        return None if self.target is None or self.ratio is None else self.ratio <= self.target
+
+
+class Disagreement(Exception):
+    """Two contenders gave different answers, so their times mean nothing."""
+
+
+def agree(what: str, ours: object, theirs: object, tolerance: float = 0.0) -> None:
+    a, b = np.asarray(ours, float), np.asarray(theirs, float)
+    if a.shape != b.shape or not np.allclose(a, b, rtol=0, atol=tolerance):
+        raise Disagreement(f"{what}: raygrip gave {a}, and its peer {b}.")
+
+
+def interleave(
+    *contenders: Work, rounds: int, repeat: int = 1, clock: Callable[[], float] = time.thread_time
+) -> list[np.ndarray]:
+    """Each one's seconds for every call. They take turns of `repeat` calls, so other load hits all alike."""
+    seconds: list[list[float]] = [[] for _ in contenders]
+    turns = list(zip(contenders, seconds, strict=True))
+    for work in contenders:
+        work()
+    for _ in range(rounds):
+        turns.append(turns.pop(0))
+        for work, times in turns:
+            for _ in range(repeat):
+                start = clock()
+                work()
+                times.append(clock() - start)
+    return [np.array(times) for times in seconds]
+
+
+def medians(
+    *contenders: Work, rounds: int, repeat: int = 1, clock: Callable[[], float] = time.thread_time
+) -> list[float]:
+    return [float(np.median(t)) for t in interleave(*contenders, rounds=rounds, repeat=repeat, clock=clock)]

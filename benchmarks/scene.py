@@ -1,0 +1,80 @@
+"""The scene that the benchmarks share, in raygrip and in rapier3d."""
+
+import itertools
+import math
+
+import numpy as np
+import rapier3d as rapier
+
+import raygrip as rg
+
+COUNT, SIDE, RADIUS = 10_000, 40.0, 0.5
+STEP = 0.02
+"""How far a thing that moves goes in a frame, along each axis: 3 m/s at 90 Hz."""
+
+
+class Layout:
+    """Spheres placed and turned at random. At a larger `scale` there are more, as densely."""
+
+    def __init__(self, scale: float = 1) -> None:
+        self.random = random = np.random.default_rng(0)
+        self.count, half = round(COUNT * scale), SIDE / 2 * scale ** (1 / 3)
+        self.mesh = rg.Mesh.sphere(RADIUS, subdivisions=3)
+        self.positions = random.uniform(-half, half, (self.count, 3))
+        self.rotations = unit(random.normal(size=(self.count, 4)))
+        origins = unit(random.normal(size=(400, 3))) * 5 * random.random((400, 1)) ** (1 / 3)
+        rays = zip(origins, unit(random.normal(size=(400, 3))), strict=True)
+        # From inside a sphere the contenders differ by design, as raygrip does not hit backs.
+        outside = (
+            ray for ray in rays if np.linalg.norm(self.positions - ray[0], axis=1).min() > RADIUS + 0.1
+        )
+        self.rays = [(tuple(o.tolist()), tuple(d.tolist())) for o, d in itertools.islice(outside, 200)]
+
+    def spawn(self, app: rg.App) -> list[rg.Entity]:
+        poses = zip(self.positions.tolist(), self.rotations.tolist(), strict=True)
+        return [app.spawn(self.mesh, rg.Transform(*pose)) for pose in poses]
+
+    def paths(self, count: int) -> list[np.ndarray]:
+        """Where the first `count` spheres are in each frame of a round trip."""
+        heading = self.random.choice([-STEP, STEP], (count, 3))
+        return [self.positions[:count] + heading * frame for frame in (0, 1, 2, 1)]
+
+
+def unit(rows: np.ndarray) -> np.ndarray:
+    return rows / np.linalg.norm(rows, axis=1, keepdims=True)
+
+
+def first_distance(app: rg.App, origin: rg.VecLike, direction: rg.VecLike) -> float:
+    hit = next(app.raycast(origin, direction), None)
+    return hit.distance if hit else math.inf
+
+
+class RapierScene:
+    """Colliders that share one shape and have no bodies, so that no contacts are looked for."""
+
+    def __init__(self, layout: Layout) -> None:
+        self.world = rapier.PhysicsWorld()
+        self.world.set_num_threads(1)
+        shape = trimesh_of(layout.mesh)
+        poses = zip(layout.positions.tolist(), layout.rotations.tolist(), strict=True)
+        handles = [self.world.add_collider(rapier.Collider.new(shape).position(pose)) for pose in poses]
+        self.colliders = [self.world.colliders[handle] for handle in handles]
+        self.world.update_query_pipeline()
+        self.cast_ray = self.world.query_pipeline.cast_ray
+
+    def first_distance(self, origin: rg.VecLike, direction: rg.VecLike) -> float:
+        hit = self.cast_ray(rapier.Ray(origin, direction), 1e9, True)
+        return hit[1] if hit else math.inf
+
+    def move(self, positions: list[tuple[float, ...]]) -> None:
+        for collider, position in zip(self.colliders, positions, strict=False):
+            collider.translation = position
+        self.world.update_query_pipeline()
+
+
+def trimesh_of(mesh: rg.Mesh) -> rapier.SharedShape:
+    return rapier.SharedShape.trimesh(mesh.vertices.astype(np.float32), mesh.faces.astype(np.uint32))
+
+
+def as_tuples(positions: np.ndarray) -> list[tuple[float, ...]]:
+    return list(map(tuple, positions.tolist()))

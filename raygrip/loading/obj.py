@@ -79,7 +79,7 @@ class Contents:
         block.check(uvs, 1, "texture coordinates")
         block.check(normals, 3, "a normal")
         block.check(faces, 9, "three or more indices")
-        block.check(paths, 2, "two or more plain indices")
+        block.check(paths, 6, "two or more indices")
         block.check(points, 1, "indices")
         self.vertices.append(block.columns(vertices, 0, 3))
         self.uvs.append(block.columns(uvs, 0, 2))
@@ -108,7 +108,7 @@ class Contents:
             part.sizes.append(block.widths[faces] // 3)
             self._triangles += len(part.corners[-1]) - 2 * len(faces)
         if len(paths):
-            indices, sizes = self._indices(block, paths, defined[:1]).ravel(), block.widths[paths]
+            indices, sizes = self._indices(block, paths, defined)[:, 0], block.widths[paths] // 3
             starts = ranges(sizes.cumsum() - sizes, sizes - 1)
             part.segments.append(np.column_stack([indices[starts], indices[starts + 1]]))
         if len(points):

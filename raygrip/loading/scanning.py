@@ -22,7 +22,7 @@ SCANNING_SHARE = 0.8
 """Of the progress in reading a file."""
 
 _LF, _CR, _SPACE, _HASH, _PLUS, _MINUS, _DOT, _SLASH, _ZERO, _BACKSLASH = b"\n\r #+-./0\\"
-_A, _E, _F, _Z = b"aefz"
+_A, _E, _F, _L, _Z = b"aeflz"
 _LOWER = 0x20
 _NAN, _INF = int.from_bytes(b"nan"), int.from_bytes(b"inf")
 _POWERS = np.array([float(f"1e{power}") for power in range(309)])
@@ -32,7 +32,7 @@ _LINE = re.compile(rb"[^\r\n]*")
 class Block:
     """Whole lines, without blank ones and comments. Each may have a keyword before its numbers.
 
-    After the keyword `f`, each word gives three numbers, as in 1/2/3. Those left out are 0.
+    After `f` and `l`, each word gives three numbers, as in 1/2/3. Those left out are 0.
     """
 
     def __init__(self, source: Source, text: bytearray, offset: int) -> None:
@@ -198,7 +198,7 @@ def _scan(text: Bytes, table: Ints, values: Floats) -> tuple[int, int]:
             lines += 1
             if keyword:
                 continue
-        parts = 3 if table[lines - 1, 0] == _F else 1
+        parts = 3 if table[lines - 1, 0] in (_F, _L) else 1
         for part in range(parts):
             stop = start if part < parts - 1 else end
             while stop < end and text[stop] != _SLASH:

@@ -82,7 +82,7 @@ def test_negative_indices_comments_and_continued_lines(load, monkeypatch, block_
 
 
 def test_lines_points_and_bare_vertices(load):
-    lines, points = parts(load("a.obj", CORNERS + "l 1 2 3\nl 4 1\np 4 2\n"))
+    lines, points = parts(load("a.obj", CORNERS + "l 1 2 3\nl 4/1 1/1\np 4 2\n"))
     assert lines[Lines].segments.tolist() == [[0, 1], [1, 2], [3, 0]]
     assert np.array_equal(points[PointCloud].points, SQUARE[[3, 1]])
     assert np.array_equal(part(load("b.obj", CORNERS))[PointCloud].points, SQUARE)

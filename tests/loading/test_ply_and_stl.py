@@ -105,7 +105,7 @@ def test_the_solids_of_a_text_stl_are_nodes(load):
         ("a.stl", bytes(80) + struct.pack("<I", 50_000_001), "limit is 50,000,000"),
         ("a.stl", text_stl([]), "nothing to draw"),
         ("a.stl", text_stl([SQUARE]), "three vertices"),
-        ("a.stl", b"<html>Not found</html>", "not an STL file"),
+        ("a.stl", b"<p>Not found</p>" * 9, "does not start with 'solid'"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )

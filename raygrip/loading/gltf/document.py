@@ -144,14 +144,13 @@ class Document:
 
 
 def _decode(text: memoryview) -> Bytes:
-    result, filled, rest = np.empty(len(text) * 3 // 4 + 3, np.uint8), 0, b""
+    pieces, rest = [], b""
     for start in range(0, len(text), PIECE_BYTES):
         piece = rest + bytes(text[start : start + PIECE_BYTES]).replace(b"\\", b"")  # JSON may escape "/"
         whole = len(piece) // 4 * 4 if start + PIECE_BYTES < len(text) else len(piece)
-        decoded, rest = binascii.a2b_base64(piece[:whole] + b"=="), piece[whole:]
-        result[filled : filled + len(decoded)] = np.frombuffer(decoded, np.uint8)
-        filled += len(decoded)
-    return result[:filled]
+        pieces.append(binascii.a2b_base64(piece[:whole] + b"=="))
+        rest = piece[whole:]
+    return np.frombuffer(b"".join(pieces), np.uint8)
 
 
 def _check_version(version: str) -> None:

@@ -127,6 +127,9 @@ def decode_image(source: Path | BinaryIO, what: str, *, upright: bool = False) -
                 Image.MAX_IMAGE_PIXELS = limit
         with image:
             _check_size(*image.size, what)
+            if image.format in ("JPEG", "PNG") and image.mode in ("RGB", "RGBA"):
+                # Pillow would clear new memory while it holds the GIL: 60 ms for a side of 4096.
+                image.im = Image.fromarray(np.zeros(image.size[::-1], np.uint8)).convert(image.mode).im
             if upright:
                 ImageOps.exif_transpose(image, in_place=True)
             if image.mode.startswith("I"):  # 16-bit grey, which convert() would clip

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
 
 from raygrip.ecs import Entity, World
 from raygrip.picking import Hit, Intangible, Probe, Ray, Sphere, Tip
@@ -10,6 +11,14 @@ from raygrip.scene import Vec3
 
 from .plane import Plane
 from .surface import Surface
+from .widget import Widget
+
+
+class _Meeting(NamedTuple):
+    distance: float
+    point: Vec3
+    normal: Vec3
+    widgets: list[Widget]
 
 
 class PanelBackend:
@@ -25,19 +34,29 @@ class PanelBackend:
         self._on_top = on_top
         self._surfaces = world.query(Entity, Surface)
 
-    def cast(self, probe: Probe) -> Iterator[Hit]:
+    def cast(self, probe: Probe) -> Iterable[Hit]:
         meetings = []
         for entity, surface in self._surfaces:
             mine = surface.on_top == self._on_top and Intangible not in entity
             if mine and (plane := surface.plane()) and (meeting := _meet(probe, plane, surface)):
-                meetings.append((*meeting, plane, surface))
+                distance, point, in_front = meeting
+                widgets = list(surface.widgets_at(*plane.to_pixels(point)))
+                if not in_front:
+                    widgets = [widget for widget in widgets if widget is surface.root]
+                if widgets:
+                    meetings.append(
+                        _Meeting(distance, point, plane.normal if in_front else -plane.normal, widgets)
+                    )
+        return self._hits(meetings) if meetings else ()
+
+    def _hits(self, meetings: list[_Meeting]) -> Iterator[Hit]:
         meetings.reverse()  # of panels in one plane, the later is drawn over the earlier
-        meetings.sort(key=lambda meeting: round(meeting[0], 10))  # or rounding would decide between them
-        for distance, point, in_front, plane, surface in meetings:
-            x, y = plane.to_pixels(point)
-            for widget in list(surface.widgets_at(x, y)):
-                if in_front or widget is surface.root:
-                    yield Hit(widget.entity, distance, point, plane.normal if in_front else -plane.normal)
+        meetings.sort(
+            key=lambda meeting: round(meeting.distance, 10)
+        )  # or rounding would decide between them
+        for distance, point, normal, widgets in meetings:
+            for widget in widgets:
+                yield Hit(widget.entity, distance, point, normal)
 
 
 def _meet(probe: Probe, plane: Plane, surface: Surface) -> tuple[float, Vec3, bool] | None:

@@ -1,9 +1,8 @@
 """Puts panels into a world."""
 
-from typing import Annotated, Any
+from typing import Any
 
 from raygrip.ecs import (
-    Changed,
     Hidden,
     Insert,
     On,
@@ -19,7 +18,6 @@ from raygrip.ecs import (
     group,
 )
 from raygrip.picking import PICKING, Backends, Disabled, Hovered, PickingPlugin, Pressed
-from raygrip.scene import Transform
 from raygrip.scripts.plugin import ScriptsPlugin
 from raygrip.xr.origin import XrPlugin
 
@@ -98,9 +96,6 @@ def tick_widgets(world: World) -> None:
             node.widget.tick(seconds)
 
 
-def flatten(moved: Annotated[Query[Node], Changed[Transform]], _: World) -> None:
-    """A widget's place is the layout's to give, so a z that was set on it goes back to zero."""
-    for node in moved:
-        if surface := node.widget._surface:
-            surface.lay_out()
-            surface.place(node.widget)
+def flatten(surfaces: Query[Surface]) -> None:
+    for surface in surfaces:
+        surface.flatten()

@@ -5,12 +5,13 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from raygrip.ecs import Entity, Hidden
-from raygrip.scene import GlobalTransform, Transform, Vec3
+from raygrip.scene import GlobalTransform, Vec3
 from raygrip.scene.table import TransformTable
 
 from . import layout
 from .geometry import EVERYWHERE, Rect
 from .picture import Picture, assemble
+from .places import Places
 from .plane import Plane
 from .stack import stack_of
 from .text.atlas import shared_atlas
@@ -28,6 +29,7 @@ class Surface:
         self.on_top = on_top
         self.theme = entity.world.get_resource(Theme) or Theme()
         self._table = TransformTable.of(entity.world)
+        self._places = Places(self._table, pixel_size)
         self._stack: list[Widget] | None = None
         self._shown: dict[Widget, Rect] | None = None
         self._picture: Picture | None = None
@@ -64,6 +66,7 @@ class Surface:
 
     def restack(self) -> None:
         self._stack = None
+        self._places.forget()
         self.reshow()
 
     def request_layout(self) -> None:
@@ -72,16 +75,14 @@ class Surface:
     def lay_out(self) -> None:
         if not self.root._placed and self.root._surface is self:
             for widget in layout.lay_out(self.root):
-                self.place(widget)
+                self._places.put(widget)
             self.reshow()
 
-    def place(self, widget: Widget) -> None:
-        """Put the widget's entity in the middle of its rectangle, at z = 0."""
-        if widget._parent is not None and widget._entity and (transform := widget._entity.get(Transform)):
-            (x, y), (parent_x, parent_y) = widget._rect.center, widget._parent._rect.center
-            position = (x - parent_x) * self.pixel_size, (parent_y - y) * self.pixel_size, 0.0
-            if transform.position != position:
-                transform.position = position
+    def flatten(self) -> None:
+        """A widget's place is the layout's to give, so a position that was set on it is put back."""
+        if not self._places.intact():
+            self.lay_out()
+            self._places.restore(self.root._subtree()[1:])
 
     def use_theme(self, theme: Theme) -> None:
         self.theme = theme

@@ -1,5 +1,6 @@
 """Helpers for numpy columns that grow with the scene."""
 
+import functools
 from typing import Any, TypeVar
 
 import numpy as np
@@ -15,6 +16,14 @@ NO_ROWS: Rows = np.empty(0, np.int32)
 # A geometry's arrays, in a kernel's signature.
 READ_ONLY_FLOATS = "Array(f8, 2, 'C', readonly=True)"
 READ_ONLY_ROWS = "Array(i4, 2, 'C', readonly=True)"
+
+
+@functools.cache
+def kernels() -> Any:
+    """The module of the scene's kernels. It loads with their first use, as numba is slow to import."""
+    from . import propagation
+
+    return propagation
 
 
 def grown(column: NDArray[S], length: int, fill: Any = 0) -> NDArray[S]:
@@ -41,10 +50,9 @@ class RowLog:
         self._parts.append(rows)
 
     def take(self) -> Rows:
+        """Each of them once, in no order."""
         parts, self._parts = self._parts, []
         if len(parts) > 1:
             rows = np.concatenate(parts)
-            present = np.zeros(rows.max(initial=0) + 1, np.bool_)  # many times faster than np.unique
-            present[rows] = True
-            return np.flatnonzero(present).astype(np.int32)
+            return rows[: kernels().drop_repeats(rows)]
         return parts[0] if parts else NO_ROWS

@@ -1,5 +1,7 @@
 """The kernels that turn local transforms, and vertices, into world ones."""
 
+from typing import TypeAlias
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -8,34 +10,66 @@ from raygrip.jit import helper, kernel
 from .columns import READ_ONLY_FLOATS, Floats, Rows
 from .table import FIRST_CHILD, HIDDEN, NEXT, PARENT
 
+Four: TypeAlias = tuple[float, float, float, float]
+
+
+@helper
+def _through(above: Four, top: Four, middle: Four, bottom: Four) -> Four:
+    """A row of a parent's 3x4 matrix, times the three rows of its child's."""
+    a, b, c, shift = above
+    return (
+        a * top[0] + b * middle[0] + c * bottom[0],
+        a * top[1] + b * middle[1] + c * bottom[1],
+        a * top[2] + b * middle[2] + c * bottom[2],
+        a * top[3] + b * middle[3] + c * bottom[3] + shift,
+    )
+
 
 @helper
 def _place(row: int, parent: int, local: Floats, matrices: Floats, rotations: Floats) -> None:
-    px, py, pz = local[row, 0], local[row, 1], local[row, 2]
-    x, y, z, w = local[row, 3], local[row, 4], local[row, 5], local[row, 6]
-    sx, sy, sz = local[row, 7], local[row, 8], local[row, 9]
-    columns = (
-        (sx * (1 - 2 * (y * y + z * z)), sx * 2 * (x * y + z * w), sx * 2 * (x * z - y * w)),
-        (sy * 2 * (x * y - z * w), sy * (1 - 2 * (x * x + z * z)), sy * 2 * (y * z + x * w)),
-        (sz * 2 * (x * z + y * w), sz * 2 * (y * z - x * w), sz * (1 - 2 * (x * x + y * y))),
-        (px, py, pz),
-    )
-    for j in range(4):
-        column = columns[j]
-        for i in range(3):
-            if parent < 0:
-                matrices[row, i, j] = column[i]
-            else:
-                above = matrices[parent, i, 0], matrices[parent, i, 1], matrices[parent, i, 2]
-                turned = above[0] * column[0] + above[1] * column[1] + above[2] * column[2]
-                matrices[row, i, j] = turned + matrices[parent, i, 3] if j == 3 else turned
-    a, b, c, d = 0.0, 0.0, 0.0, 1.0
-    if parent >= 0:
-        a, b, c, d = rotations[parent]
-    rotations[row, 0] = d * x + a * w + b * z - c * y
-    rotations[row, 1] = d * y - a * z + b * w + c * x
-    rotations[row, 2] = d * z + a * y - b * x + c * w
-    rotations[row, 3] = d * w - a * x - b * y - c * z
+    own, matrix, turn = local[row], matrices[row], rotations[row]
+    x, y, z, w, sx, sy, sz = own[3], own[4], own[5], own[6], own[7], own[8], own[9]
+    top = sx * (1 - 2 * (y * y + z * z)), sy * 2 * (x * y - z * w), sz * 2 * (x * z + y * w), own[0]
+    middle = sx * 2 * (x * y + z * w), sy * (1 - 2 * (x * x + z * z)), sz * 2 * (y * z - x * w), own[1]
+    bottom = sx * 2 * (x * z - y * w), sy * 2 * (y * z + x * w), sz * (1 - 2 * (x * x + y * y)), own[2]
+    if parent < 0:
+        for j in range(4):
+            matrix[0, j], matrix[1, j], matrix[2, j] = top[j], middle[j], bottom[j]
+        turn[0], turn[1], turn[2], turn[3] = x, y, z, w
+        return
+    above, before = matrices[parent], rotations[parent]
+    for i in range(3):
+        matrix[i, 0], matrix[i, 1], matrix[i, 2], matrix[i, 3] = _through(
+            (above[i, 0], above[i, 1], above[i, 2], above[i, 3]), top, middle, bottom
+        )
+    a, b, c, d = before[0], before[1], before[2], before[3]
+    turn[0] = d * x + a * w + b * z - c * y
+    turn[1] = d * y - a * z + b * w + c * x
+    turn[2] = d * z + a * y - b * x + c * w
+    turn[3] = d * w - a * x - b * y - c * z
+
+
+@kernel("i8(i4[::1])")
+def drop_repeats(rows: Rows) -> int:
+    """Move the distinct rows to the front, and return how many there are."""
+    highest = 0
+    for row in rows:
+        highest = max(highest, row)
+    seen, count = np.zeros(highest + 1, np.bool_), 0
+    for row in rows:
+        if not seen[row]:
+            seen[row], rows[count] = True, row
+            count += 1
+    return count
+
+
+@kernel(f"void({READ_ONLY_FLOATS}, i4[::1], i8, f8[:, ::1])")
+def scatter(values: Floats, rows: Rows, first_column: int, table: Floats) -> None:
+    """`table[rows, first_column:...] = values`, which numpy does ten times slower."""
+    for place in range(len(rows)):
+        source = place if len(values) > 1 else 0
+        for column in range(values.shape[1]):
+            table[rows[place], first_column + column] = values[source, column]
 
 
 @kernel("i8(i4[::1], f8[:, ::1], i4[:, ::1], b1[::1], f8[:, :, ::1], f8[:, ::1], b1[::1], i4[::1])")

@@ -9,7 +9,7 @@ import numpy as np
 
 from raygrip.ecs import Add, Commands, Entity, Hidden, On, Remove, Reparent, World
 
-from .columns import Floats, RowLog, Rows, grown
+from .columns import Floats, RowLog, Rows, grown, kernels
 
 PARENT, FIRST_CHILD, NEXT, PREVIOUS, HIDDEN = range(5)
 _UNLINKED = (-1, -1, -1, -1, 1)
@@ -29,8 +29,8 @@ class TransformTable:
         self.matrices: Floats = np.empty((0, 3, 4))
         self.rotations: Floats = np.empty((0, 4))
         self.visible = np.empty(0, np.bool_)
+        self._view_bytes()
         self.moved: set[int] = set()
-        self.moved_together = RowLog()  # like `moved`, for rows that are written as arrays
         self.touched: set[int] = set()  # changed in some way that moves nothing
         self.pending: dict[Callable[[], None], None] = {}  # work that the next sync does first
         self.motion = 0  # counts the syncs that moved something
@@ -40,6 +40,7 @@ class TransformTable:
         self._links: Rows = np.empty((0, 5), np.int32)
         self._marks = np.empty(0, np.bool_)
         self._updated: Rows = np.empty(0, np.int32)
+        self._moved_together: dict[int, Rows] = {}  # like `moved`, for arrays of rows, by their ids
         self._free: list[int] = []
         self._logs: list[RowLog] = []
         self._lock = threading.RLock()  # systems that only read may still sync side by side
@@ -81,33 +82,37 @@ class TransformTable:
         for callback in self.on_free:
             callback(entity)
 
+    def write(self, rows: Rows, first_column: int, values: Floats) -> None:
+        """Set a part of `local` for many rows, from as many rows of values or from one."""
+        kernels().scatter(values, rows, first_column, self.local)
+        if len(self._moved_together) >= 1024:  # nobody syncs, so it must not grow for ever
+            self.moved.update(self._moved_together.popitem()[1].tolist())
+        self._moved_together[id(rows)] = rows
+
     def sync(self) -> None:
-        if not (self.moved or self.touched or self.pending or self.moved_together or self._syncing):
+        if not (self.moved or self.touched or self.pending or self._moved_together or self._syncing):
             return
         with self._lock:
             outer, self._syncing = self._syncing, True
             try:
-                self._finish_pending()
-                self._propagate()
+                while self.pending:
+                    work = next(iter(self.pending))
+                    del self.pending[work]
+                    work()
+                if self.moved or self.touched or self._moved_together:
+                    self._propagate()
             finally:
                 self._syncing = outer
 
-    def _finish_pending(self) -> None:
-        while self.pending:
-            work = next(iter(self.pending))
-            del self.pending[work]
-            work()
-
     def _propagate(self) -> None:
-        from .propagation import propagate
-
-        dirty, together = self.moved | self.touched, self.moved_together.take()
-        if not (dirty or len(together)):
-            return
-        self.motion += bool(self.moved or len(together))
+        propagate, dirty = kernels().propagate, self.moved | self.touched
+        self.motion += bool(self.moved or self._moved_together)
         self.moved -= dirty
         self.touched -= dirty
-        rows = np.concatenate([np.fromiter(dirty, np.int32, len(dirty)), together])
+        rows = np.fromiter(dirty, np.int32, len(dirty))
+        if self._moved_together:
+            together, self._moved_together = self._moved_together, {}
+            rows = np.concatenate([rows, *together.values()])
         count = propagate(
             rows,
             self.local,
@@ -134,6 +139,12 @@ class TransformTable:
         self._links = grown(self._links, new, _UNLINKED)
         self._marks = grown(self._marks, new)
         self._updated = grown(self._updated, new)
+        self._view_bytes()
+
+    def _view_bytes(self) -> None:
+        """`struct` reads and writes one row through these several times faster than numpy does."""
+        self.local_bytes, self.matrix_bytes = self.local.data, self.matrices.data
+        self.rotation_bytes = self.rotations.data
 
     def _on_reparent(self, on: On[Reparent]) -> None:
         self.moved.update(self._attach_from(on.entity))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import struct
 from collections.abc import Sequence
 from typing import Any, Self, overload
@@ -14,11 +15,14 @@ from raygrip.ecs import Component, Entity, WorldError
 from . import arrays
 from .columns import Floats
 from .table import TransformTable
-from .vectors import Quat, QuatLike, Vec3, VecLike, as_quat, as_size, as_vec3
+from .vectors import Quat, QuatLike, Vec3, VecLike, as_quat, as_size, as_vec3, three_floats
 
 _THREE, _FOUR, _TEN = struct.Struct("3d"), struct.Struct("4d"), struct.Struct("10d")
-_POSITION, _ROTATION, _SCALE = 0, 24, 56  # byte offsets in a row
+_MATRIX, _LAST_COLUMN = struct.Struct("12d"), struct.Struct("24xd24xd24xd")
+_make = tuple.__new__
+_POSITION, _ROTATION, _SCALE, _ROW_SIZE = 0, 24, 56, 80  # byte offsets in a row
 
+_BOTTOM_ROW = np.array([[0.0, 0, 0, 1]])
 _LISTS, _ROWS = (list, tuple), (list, tuple, np.ndarray)
 
 
@@ -36,9 +40,14 @@ class GlobalTransform(Component):
 
     def _row(self) -> int:
         self._table.sync()
-        if self._entity not in self._table.rows:
+        if (row := self._table.rows.get(self._entity)) is None:
             raise WorldError(f"{self._entity} has no Transform, and so no place in the world. Insert one.")
-        return self._table.rows[self._entity]
+        return row
+
+    def _cells(self) -> tuple[float, ...]:
+        """The twelve numbers of its 3x4 matrix, row by row."""
+        row = self._row()
+        return _MATRIX.unpack_from(self._table.matrix_bytes, row * _MATRIX.size)
 
     def _affine(self) -> Floats:
         row = self._row()
@@ -46,23 +55,25 @@ class GlobalTransform(Component):
 
     @property
     def position(self) -> Vec3:
-        return Vec3(*self._affine()[:, 3].tolist())
+        row = self._row()
+        return _make(Vec3, _LAST_COLUMN.unpack_from(self._table.matrix_bytes, row * _MATRIX.size))
 
     @property
     def rotation(self) -> Quat:
         """The product of the rotations from the root down."""
         row = self._row()
-        return Quat(*self._table.rotations[row].tolist())
+        return _make(Quat, _FOUR.unpack_from(self._table.rotation_bytes, row * _FOUR.size))
 
     @property
     def scale(self) -> Vec3:
         """The lengths of its three axes."""
-        return Vec3(*np.linalg.norm(self._affine()[:, :3], axis=0).tolist())
+        a, b, c, _, d, e, f, _, g, h, i, _ = self._cells()
+        return _make(Vec3, (math.hypot(a, d, g), math.hypot(b, e, h), math.hypot(c, f, i)))
 
     @property
     def matrix(self) -> Floats:
         """A new 4x4 array that takes column vectors from the entity's space to the world's."""
-        return np.vstack([self._affine(), (0, 0, 0, 1)])
+        return np.concatenate((self._affine(), _BOTTOM_ROW))
 
     @property
     def bounds(self) -> Floats:
@@ -88,8 +99,11 @@ class GlobalTransform(Component):
             affine = self._affine()
             with np.errstate(invalid="ignore"):  # a cloud's points need not be finite
                 return points @ affine[:, :3].T + affine[:, 3]
-        x, y, z = as_vec3(point, "point")
-        return Vec3(*(a * x + b * y + c * z + d for a, b, c, d in self._affine().tolist()))
+        x, y, z = three_floats(point, "point")
+        a, b, c, px, d, e, f, py, g, h, i, pz = self._cells()
+        return _make(
+            Vec3, (a * x + b * y + c * z + px, d * x + e * y + f * z + py, g * x + h * y + i * z + pz)
+        )
 
     @overload
     def to_local(self, point: NDArray[Any]) -> Any: ...
@@ -99,15 +113,25 @@ class GlobalTransform(Component):
     def to_local(self, point: Sequence[Sequence[float]]) -> Floats: ...
     def to_local(self, point: Any) -> Any:
         """The reverse of `to_world`. Along an axis with no scale, the result is zero."""
-        affine = self._affine()
         if (points := _as_points(point)) is not None:
+            affine = self._affine()
             try:
                 inverse = np.linalg.inv(affine[:, :3])
             except np.linalg.LinAlgError:
                 inverse = np.linalg.pinv(affine[:, :3])
             with np.errstate(invalid="ignore"):
                 return (points - affine[:, 3]) @ inverse.T
-        offset = as_vec3(point, "point") - affine[:, 3].tolist()
+        x, y, z = three_floats(point, "point")
+        a, b, c, px, d, e, f, py, g, h, i, pz = self._cells()
+        x, y, z = x - px, y - py, z - pz
+        first, second, third = e * i - f * h, f * g - d * i, d * h - e * g
+        volume = a * first + b * second + c * third
+        if 1e-100 < abs(volume) < 1e100:  # Cramer's rule, wherever its products are safe
+            u = first * x + (c * h - b * i) * y + (b * f - c * e) * z
+            v = second * x + (a * i - c * g) * y + (c * d - a * f) * z
+            w = third * x + (b * g - a * h) * y + (a * e - b * d) * z
+            return _make(Vec3, (u / volume, v / volume, w / volume))
+        affine, offset = self._affine(), (x, y, z)
         try:
             return Vec3(*np.linalg.solve(affine[:, :3], offset).tolist())
         except np.linalg.LinAlgError:
@@ -119,6 +143,8 @@ class GlobalTransform(Component):
 
 def _as_points(value: Any) -> NDArray[Any] | None:
     """The value as an (n, 3) array, or None if it is meant as one point."""
+    if type(value) is Vec3:
+        return None
     if isinstance(value, np.ndarray):
         many = value.ndim > 1
     else:
@@ -133,7 +159,7 @@ class Transform(Component):
     to an entity is copied when it is inserted into another. A removed one keeps its last values.
     """
 
-    __slots__ = ("_entity", "_own", "_row", "_table")
+    __slots__ = ("_entity", "_own", "_row", "_store", "_table")
     requires = (GlobalTransform,)
 
     def __init__(
@@ -144,21 +170,29 @@ class Transform(Component):
         self._row = 0
         self._own = bytearray(
             _TEN.pack(
-                *as_vec3(position, "position"), *as_quat(rotation, "rotation"), *as_size(scale, "scale")
+                *three_floats(position, "position"), *as_quat(rotation, "rotation"), *as_size(scale, "scale")
             )
         )
 
     @property
     def position(self) -> Vec3:
-        return Vec3(*self._read(_THREE, _POSITION))
+        return _make(Vec3, self._read(_THREE, _POSITION))
 
     @position.setter
     def position(self, position: VecLike) -> None:
-        self._write(_THREE, _POSITION, as_vec3(position, "position"))
+        x, y, z = three_floats(position, "position")
+        if (table := self._table) is None:
+            _THREE.pack_into(self._own, _POSITION, x, y, z)
+            return
+        # This is `_write` without its calls, which would double the cost of the commonest change of all.
+        _THREE.pack_into(table.local_bytes, self._row * _ROW_SIZE, x, y, z)
+        table.moved.add(self._row)
+        if self._store.changed is not None and self._entity is not None:
+            self._entity.mark_changed(Transform)
 
     @property
     def rotation(self) -> Quat:
-        return Quat(*self._read(_FOUR, _ROTATION))
+        return _make(Quat, self._read(_FOUR, _ROTATION))
 
     @rotation.setter
     def rotation(self, rotation: QuatLike) -> None:
@@ -166,7 +200,7 @@ class Transform(Component):
 
     @property
     def scale(self) -> Vec3:
-        return Vec3(*self._read(_THREE, _SCALE))
+        return _make(Vec3, self._read(_THREE, _SCALE))
 
     @scale.setter
     def scale(self, scale: VecLike | float) -> None:
@@ -203,13 +237,13 @@ class Transform(Component):
     def _read(self, layout: struct.Struct, offset: int) -> tuple[float, ...]:
         if self._table is None:
             return layout.unpack_from(self._own, offset)
-        return layout.unpack_from(self._table.local.data, self._row * _TEN.size + offset)
+        return layout.unpack_from(self._table.local_bytes, self._row * _ROW_SIZE + offset)
 
     def _write(self, layout: struct.Struct, offset: int, values: tuple[float, ...]) -> None:
         if self._table is None or self._entity is None:
             layout.pack_into(self._own, offset, *values)
             return
-        layout.pack_into(self._table.local.data, self._row * _TEN.size + offset, *values)
+        layout.pack_into(self._table.local_bytes, self._row * _ROW_SIZE + offset, *values)
         self._table.moved.add(self._row)
         self._entity.mark_changed(Transform)
 
@@ -236,4 +270,5 @@ class Transform(Component):
 
     def _bind(self, entity: Entity, table: TransformTable, row: int) -> None:
         self._entity, self._table, self._row = entity, table, row
-        _TEN.pack_into(table.local.data, row * _TEN.size, *_TEN.unpack(self._own))
+        self._store = entity.world._structure.stores[Transform]
+        _TEN.pack_into(table.local_bytes, row * _ROW_SIZE, *_TEN.unpack(self._own))

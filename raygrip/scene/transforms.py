@@ -142,8 +142,7 @@ class Transforms:
         if self._table is None:
             return
         rows = self._current_rows(self._table)
-        self._table.local[rows, part] = values
-        self._table.moved_together.add(rows)
+        self._table.write(rows, part.start, np.ascontiguousarray(values, np.float64))
         self._mark_changed()
 
     def _mark_changed(self) -> None:

@@ -16,13 +16,14 @@ QuatLike: TypeAlias = Iterable[float]
 """Four numbers, xyzw, in any sequence or array."""
 
 _make = tuple.__new__
+_NUMBERS = (int, float)
 
 
 def _spread(other: Any) -> Any:
     """The other side of an operator, as three numbers."""
     if type(other) is Vec3 or (type(other) is tuple and len(other) == 3):
         return other
-    if isinstance(other, int | float):
+    if isinstance(other, _NUMBERS):
         return other, other, other
     if isinstance(other, Quat):
         raise TypeError("A Quat turns a vector from the left: quat * vector.")
@@ -61,20 +62,22 @@ class Vec3(NamedTuple):
         return Vec3(level * math.sin(azimuth), math.sin(elevation), -level * math.cos(azimuth))
 
     def __add__(self, other: VecLike | float) -> Vec3:  # type: ignore[override]
-        x, y, z = _spread(other)
+        x, y, z = other if type(other) is Vec3 else _spread(other)
         return _make(Vec3, (self[0] + x, self[1] + y, self[2] + z))
 
     def __radd__(self, other: VecLike | float) -> Vec3:
         return self + other
 
     def __sub__(self, other: VecLike | float) -> Vec3:
-        x, y, z = _spread(other)
+        x, y, z = other if type(other) is Vec3 else _spread(other)
         return _make(Vec3, (self[0] - x, self[1] - y, self[2] - z))
 
     def __rsub__(self, other: VecLike | float) -> Vec3:
         return -self + other
 
     def __mul__(self, other: VecLike | float) -> Vec3:  # type: ignore[override]
+        if type(other) is float:
+            return _make(Vec3, (self[0] * other, self[1] * other, self[2] * other))
         x, y, z = _spread(other)
         return _make(Vec3, (self[0] * x, self[1] * y, self[2] * z))
 
@@ -82,6 +85,8 @@ class Vec3(NamedTuple):
         return self * other
 
     def __truediv__(self, other: VecLike | float) -> Vec3:
+        if type(other) is float:
+            return _make(Vec3, (self[0] / other, self[1] / other, self[2] / other))
         x, y, z = _spread(other)
         return _make(Vec3, (self[0] / x, self[1] / y, self[2] / z))
 
@@ -97,7 +102,7 @@ class Vec3(NamedTuple):
 
     @property
     def length(self) -> float:
-        return math.hypot(*self)
+        return math.hypot(self[0], self[1], self[2])
 
     @property
     def azimuth_deg(self) -> float:
@@ -110,7 +115,7 @@ class Vec3(NamedTuple):
         return math.degrees(math.atan2(self[1], math.hypot(self[0], self[2])))
 
     def normalized(self) -> Vec3:
-        length = math.hypot(*self)
+        length = math.hypot(self[0], self[1], self[2])
         if length == 0:
             raise ValueError("A zero vector has no direction. Check its length first.")
         return _make(Vec3, (self[0] / length, self[1] / length, self[2] / length))
@@ -129,10 +134,13 @@ class Vec3(NamedTuple):
 
     def angle_deg(self, other: VecLike) -> float:
         """The angle between two directions."""
-        return math.degrees(math.atan2(self.cross(other).length, self.dot(other)))
+        (a, b, c), (x, y, z) = self, other
+        across = math.hypot(b * z - c * y, c * x - a * z, a * y - b * x)
+        return math.degrees(math.atan2(across, a * x + b * y + c * z))
 
     def lerp(self, other: VecLike, fraction: float) -> Vec3:
-        return self - (self - other) * fraction
+        (a, b, c), (x, y, z), (i, j, k) = self, _spread(other), _spread(fraction)
+        return _make(Vec3, (a - (a - x) * i, b - (b - y) * j, c - (c - z) * k))
 
 
 class Quat(NamedTuple):
@@ -146,7 +154,8 @@ class Quat(NamedTuple):
     @staticmethod
     def from_axis_angle(axis: VecLike, angle_deg: float) -> Quat:
         half = math.radians(angle_deg) / 2
-        return Quat(*(as_direction(axis, "axis") * math.sin(half)), math.cos(half))
+        (x, y, z), sine = as_direction(axis, "axis"), math.sin(half)
+        return _make(Quat, (x * sine, y * sine, z * sine, math.cos(half)))
 
     @staticmethod
     def from_euler(*, yaw_deg: float = 0.0, pitch_deg: float = 0.0, roll_deg: float = 0.0) -> Quat:
@@ -158,9 +167,9 @@ class Quat(NamedTuple):
     def between(start: VecLike, end: VecLike) -> Quat:
         """The shortest rotation from one direction to another."""
         a, b = as_direction(start, "start"), as_direction(end, "end")
-        if a.dot(b) < -1 + 1e-12:
+        if (cosine := a.dot(b)) < -1 + 1e-12:
             return Quat.from_axis_angle(_perpendicular(a), 180)
-        return as_quat((*a.cross(b), 1 + a.dot(b)), "rotation")
+        return as_quat((*a.cross(b), 1 + cosine), "rotation")
 
     @staticmethod
     def looking(direction: VecLike, up: VecLike = (0, 1, 0)) -> Quat:
@@ -214,46 +223,60 @@ class Quat(NamedTuple):
     @property
     def forward(self) -> Vec3:
         """Where it turns -Z to."""
-        return self * (0.0, 0.0, -1.0)
+        x, y, z, w = self
+        return _make(Vec3, (0.0 - 2 * (w * y + z * x), 2 * (w * x - z * y) + 0.0, 2 * (x * x + y * y) - 1.0))
 
     def inverse(self) -> Quat:
         return _make(Quat, (-self[0], -self[1], -self[2], self[3]))
 
     def to_rotation_vector(self) -> Vec3:
         """The axis times the angle in radians, the short way round."""
-        axis = Vec3(*self[:3]) * math.copysign(1, self[3])
-        sine = axis.length
-        return axis * (2 * math.atan2(sine, abs(self[3])) / sine) if sine else axis
+        x, y, z, w = self
+        sine = math.hypot(x, y, z)
+        factor = math.copysign(2 * math.atan2(sine, abs(w)) / sine, w) if sine else 1.0
+        return _make(Vec3, (x * factor, y * factor, z * factor))
 
     def slerp(self, other: QuatLike, fraction: float) -> Quat:
         turn = (as_quat(other, "other") * self.inverse()).to_rotation_vector()
-        return (
-            Quat.from_axis_angle(turn, math.degrees(turn.length) * fraction) * self if turn.length else self
-        )
+        angle = turn.length
+        return Quat.from_axis_angle(turn, math.degrees(angle) * fraction) * self if angle else self
 
 
 def _perpendicular(direction: Vec3) -> Vec3:
     return Vec3(0, 0, 1).cross(direction) if abs(direction.z) < 0.9 else Vec3(0, 1, 0).cross(direction)
 
 
-def as_vec3(value: Any, what: str) -> Vec3:
+def three_floats(value: Any, what: str) -> tuple[float, float, float]:
     """Three finite floats from a user's value, or an error that names `what`."""
     try:
         x, y, z = value
+        if type(x) is type(y) is type(z) is float and math.isfinite(x + y + z):
+            return x, y, z
         if math.isfinite(x) and math.isfinite(y) and math.isfinite(z):
-            return _make(Vec3, (float(x), float(y), float(z)))
+            return float(x), float(y), float(z)
     except (TypeError, ValueError):
         raise TypeError(f"{what} must be three numbers (x, y, z), not {value!r}.") from None
     raise ValueError(f"{what} must be finite, not {value!r}.")
 
 
+def as_vec3(value: Any, what: str) -> Vec3:
+    """Like `three_floats`, as a vector."""
+    if type(value) is Vec3:
+        x, y, z = value
+        if type(x) is type(y) is type(z) is float and math.isfinite(x + y + z):
+            return value
+    return _make(Vec3, three_floats(value, what))
+
+
 def as_size(value: Any, what: str) -> Vec3:
     """Like `as_vec3`, where one number stands for all three."""
+    if type(value) is float:
+        return as_vec3((value, value, value), what)
     return as_vec3((value,) * 3 if _is_single(value) and hasattr(value, "__float__") else value, what)
 
 
 def as_direction(value: Any, what: str) -> Vec3:
-    x, y, z = as_vec3(value, what)
+    x, y, z = three_floats(value, what)
     length = math.hypot(x, y, z)
     if not 0 < length < math.inf:
         raise ValueError(f"{what} must point somewhere, but it is {value!r}.")

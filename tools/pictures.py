@@ -95,7 +95,7 @@ def experiment(folder: Path) -> None:
 def inspector(folder: Path) -> None:
     write_survey(folder / "survey.ply", 1_000_000)
     with Driver(sample("inspector")["build"](folder / "survey.ply")) as user:
-        user.wait_until("Save", timeout=1000)
+        user.wait_until("Save")
         user.head.position = (-0.1, 1.7, -0.05)
         user.head.point_at((-0.17, 1.4, -0.85))
         user.right.position = (0.16, 1.52, -0.4)

@@ -157,6 +157,12 @@ class Jobs:
         threading.Thread(target=job._work, args=(work,), name=f"raygrip: {title}", daemon=True).start()
         return job
 
+    def finish(self) -> None:
+        """Wait for them all, so that what happens in which frame does not depend on the machine."""
+        for job in list(self._running):
+            _wait(job._worked)
+            job._advance(math.inf)
+
     def _end_jobs(self, world: World) -> None:
         self._loop_thread = threading.get_ident()
         while self._failed:

@@ -33,7 +33,7 @@ class Loader:
 
     def __init__(self, world: World) -> None:
         self._world = world
-        self._jobs = Jobs(world)
+        self.jobs = Jobs(world)
 
     def load(
         self, path: str | PathLike[str], fit: float | None = None, parent: Entity | None = None
@@ -58,7 +58,7 @@ class Loader:
             _prepare(model.geometries(), lambda share: report(READING_SHARE + share * (1 - READING_SHARE)))
             return self._spawn(model, parent)
 
-        return self._jobs.start(f"Loading {file.name}", work)
+        return self.jobs.start(f"Loading {file.name}", work)
 
     def prepare(self, geometry: G) -> Job[G]:
         """Do in the background what picking and drawing a geometry would first have to."""
@@ -73,7 +73,7 @@ class Loader:
             _prepare([geometry], report)
             return hand_over()
 
-        return self._jobs.start(f"Preparing {geometry}", work)
+        return self.jobs.start(f"Preparing {geometry}", work)
 
     def _checked(
         self, path: str | PathLike[str], fit: float | None, parent: Entity | None

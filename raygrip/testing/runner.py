@@ -89,6 +89,7 @@ class Runner:
     def step(self, frames: int = 1) -> None:
         for _ in range(checks.count(frames, "frames")):
             self._check_open()
+            self.app._loader.jobs.finish()
             self.app.step()
 
     def wait(self, seconds: float) -> None:

@@ -42,7 +42,7 @@ def test_a_million_points_are_fitted_scaled_picked_labelled_and_saved(drive, tmp
     user.stretch(model, 1.5)
     assert model[rg.Transform].scale.x == pytest.approx(1.5, rel=0.05)
 
-    user.right.position = (0.1, 1.7, -0.3)
+    user.left.tracked, user.right.position = False, (0.1, 1.7, -0.3)
     hit = dab(user)
     assert "Point {}: None\n{:.3f}, {:.3f}, {:.3f}".format(hit.index, *points[hit.index]) in user.texts()
     user.click("Brush")

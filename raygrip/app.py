@@ -4,9 +4,7 @@ from __future__ import annotations
 
 import atexit
 import contextlib
-import gc
 import math
-import sys
 import threading
 import time
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
@@ -22,12 +20,12 @@ from raygrip.audio import Audio, AudioPlugin
 from raygrip.ecs import Entity, First, Observer, PreUpdate, Time, World, WorldError
 from raygrip.ecs.groups import Member
 from raygrip.feel import Feel
+from raygrip.frozen import altered
 from raygrip.interaction import Pointers
 from raygrip.interaction.plugin import InteractionPlugin
 from raygrip.loading import Job, Loader
 from raygrip.overlays import FrameTimes, HelpBar
 from raygrip.picking import Backends, Hit, Ray
-from raygrip.picking.shapes import ShapeBackend
 from raygrip.recording import Recorder
 from raygrip.recording.recorder import Recorders
 from raygrip.recording.replay import Replay, Tape
@@ -38,6 +36,7 @@ from raygrip.scripts import shell
 from raygrip.scripts.calls import Calls
 from raygrip.scripts.methods import Scripting
 from raygrip.scripts.scheduler import Scripts
+from raygrip.warmup import warm_up
 from raygrip.xr import DeviceError, Haptics, HeadsetOptions, Input, Keyboard, Origin, Pose, Side
 from raygrip.xr.buttons import StickEdges, let_go
 from raygrip.xr.choice import open_device, resolve_mode
@@ -49,8 +48,6 @@ if TYPE_CHECKING:
 
 G = TypeVar("G", bound=Geometry)
 
-SWITCH_INTERVAL = 0.0002
-"""With Python's 5 ms, one busy thread would cost a frame that long at each call that frees the GIL."""
 FIRST_DELTA_NS = 11_111_111
 
 
@@ -291,11 +288,11 @@ class App(Scripting):
                     mode = "simulator"
                 if mode != "headless":
                     shell.close_earlier(self.close)
-                    self._warm_up(warmed)  # first, as a runtime expects frames from an open session
+                    warm_up(self.world, warmed)  # first, as a runtime expects frames from an open session
                 device, self._options = open_device(mode, self.title, self._headset), options
                 device = Replay(tape, device) if tape else device
             elif device.draws:
-                self._warm_up(warmed)
+                warm_up(self.world, warmed)
             self._opened.push(warmed.pop_all())
         self._device, self._frames, self._stick_edges = device, 0, StickEdges()
         self.world.resource(Keyboard)._holder = device.keys
@@ -340,20 +337,6 @@ class App(Scripting):
         self._frame_times.show(False)
         atexit.unregister(self.close)
 
-    def _warm_up(self, undo: contextlib.ExitStack) -> None:
-        """Do now what would otherwise stall a frame."""
-        from raygrip.render.draw_lists import Planner
-        from raygrip.ui.text.atlas import shared_atlas
-
-        self.world.resource(ShapeBackend).update()
-        Planner.of(self.world).drawables.sync()
-        shared_atlas()
-        undo.callback(sys.setswitchinterval, sys.getswitchinterval())
-        sys.setswitchinterval(SWITCH_INTERVAL)
-        gc.collect()
-        gc.freeze()  # a full collection then passes over the scene as it was built
-        undo.callback(gc.unfreeze)
-
     def _update(self) -> Frame:
         if self._in_frame:
             raise WorldError("A frame cannot begin inside a frame. Step from outside systems and callbacks.")
@@ -361,7 +344,7 @@ class App(Scripting):
         device.keys_captured = world.resource(Keyboard).captured
         given = self._stick_edges.add_to(device.poll(self.feel), self.feel)
         if not given.host_time_ns:  # only a headset knows better than now
-            given = replace(given, host_time_ns=time.perf_counter_ns())
+            given = altered(given, host_time_ns=time.perf_counter_ns())
         delta_ns = given.time_ns - self.input.time_ns if self._frames else FIRST_DELTA_NS
         world.insert_resource(given)
         self._help.show(device.controls)

@@ -1,7 +1,6 @@
 """Runs each test where its marker says: here, under Xvfb, or inside the Monado rig."""
 
 import functools
-import importlib
 import os
 import shutil
 import subprocess
@@ -10,16 +9,10 @@ from pathlib import Path
 
 import pytest
 
+from raygrip.warmup import load_kernels
+
 ROOT = Path(__file__).parent.parent
 INSIDE = "RAYGRIP_TEST_INSIDE"
-KERNELS = [
-    "raygrip.scene.propagation",
-    "raygrip.picking.bvh.building",
-    "raygrip.picking.bvh.fitting",
-    "raygrip.picking.bvh.walking",
-    "raygrip.render.culling",
-    "raygrip.ui.text.distance",
-]
 WRAPPERS = {
     "desktop": ["xvfb-run", "--auto-servernum", "--server-args=-screen 0 1600x900x24 -nolisten tcp"],
     "monado": ["bash", str(ROOT / "tools/rig/run.sh")],
@@ -53,8 +46,7 @@ def lack(need):
 
 def pytest_sessionstart():
     """Compile the kernels first, or whichever program a test starts first says so among its errors."""
-    for module in KERNELS:
-        importlib.import_module(module)
+    load_kernels()
 
 
 def pytest_runtest_setup(item):

@@ -1,6 +1,7 @@
 import os
 
-from tests.support import python
+from raygrip.warmup import KERNELS
+from tests.support import ROOT, python
 
 KERNEL = """
 from raygrip.jit import kernel
@@ -39,3 +40,37 @@ def test_kernels_work_where_nothing_can_be_cached(tmp_path):
     assert done.stdout.strip() == "42", done.stderr
     assert os.name == "nt" or "NUMBA_CACHE_DIR" in done.stderr
     assert os.name == "nt" or "Later starts skip" not in done.stderr
+
+
+BUSY_APP = """
+import numpy as np
+from numba.core import event
+import raygrip as rg
+from raygrip import jit, ui
+from raygrip.testing import Driver
+from tests.support import sample
+
+user = Driver(sample("playground")["build"](), drawing="lists")
+late, jit.kernel = [], lambda *_, **__: late.append
+with event.install_recorder("numba:compile") as compiled:
+    app, points = user.app, np.random.default_rng(0).random((5000, 3))
+    cloud = app.spawn(app.prepare(rg.PointCloud(points)).result(), rg.Transform((0, 1, -2)))
+    cloud[rg.PointCloud].update(points[::-1].astype("f4"))
+    rg.picking.points_within(cloud, (0, 1, -2), 0.5), cloud[rg.GlobalTransform].bounds
+    app.spawn(ui.WorldLabel("Ελληνικά"), rg.Transform((0, 1.6, -1)))
+    app.load(FILE)
+    user.wander(100)
+print(len(late), len(compiled.buffer))
+"""
+
+
+def test_no_kernel_compiles_or_loads_after_the_first_frame(tmp_path):
+    (tmp_path / "model.obj").write_text("v 0 0 0\nv 2 0 0\nv 1 1 0\nv 2 2 0\nv 0 2 0\nf 1 2 3 4 5\n")
+    done = python("-c", BUSY_APP.replace("FILE", repr(str(tmp_path / "model.obj"))))
+    assert done.stdout.split() == ["0", "0"], done.stderr
+
+
+def test_every_module_with_a_kernel_is_loaded_before_the_first_frame():
+    files = (path for path in (ROOT / "raygrip").rglob("*.py") if "\n@kernel(" in path.read_text("utf-8"))
+    modules = {".".join(path.relative_to(ROOT / "raygrip").with_suffix("").parts) for path in files}
+    assert modules == set(KERNELS)

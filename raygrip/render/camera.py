@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import functools
-import math
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -12,51 +12,49 @@ from raygrip.scene import Quat, Vec3
 from raygrip.scene.columns import Floats
 from raygrip.xr.device import FAR, NEAR, Fov, View
 
+from .culling import aim
+
 SHADOW_SIZE = 2048
 SHADOW_REACH = 5.12
 """Half the width of the shadow map in metres, which makes a texel 5 mm."""
 SHADOW_DEPTH = 30.0
 
+_SUN_BOX = np.diag([1 / SHADOW_REACH, 1 / SHADOW_REACH, -1 / SHADOW_DEPTH, 1])
 
-class Camera(NamedTuple):
-    position: Vec3
-    view: Floats
-    projection: Floats
-    to_direction: Floats
+
+class Cameras(NamedTuple):
+    """With a row for each eye, or one for the sun."""
+
+    projections: Sequence[Floats]
+    to_world: Floats
+    views: Floats
     sides: Floats
-    """Four planes around what it sees, as a unit normal that points inwards and an offset; then its place."""
-    pixel_angle: float
+    """Four planes around what each sees, as an inward unit normal and an offset; then its place."""
 
     @staticmethod
-    def of_eye(view: View, origin: Floats) -> Camera:
+    def of_eyes(views: Sequence[View], origin: Floats) -> Cameras:
         """`origin` takes tracking space to the world's."""
-        to_world = origin @ _pose_matrix(view.pose.position, view.pose.rotation)
-        projection, to_eye, planes = _lens(view.fov)
-        pixel_angle = (view.fov.up - view.fov.down) / view.size[1]
-        return _placed(to_world, projection, to_world @ to_eye, planes, pixel_angle)
+        return _placed([(v.pose.position, v.pose.rotation, projection_of(v.fov)) for v in views], origin)
 
     @staticmethod
-    def of_sun(direction: Vec3, around: Vec3) -> Camera:
+    def of_sun(direction: Vec3, around: Vec3) -> Cameras:
         """It follows in steps of whole texels, so that shadows do not crawl. In between it is the same."""
-        rotation = _facing(direction)
-        return _sun(rotation, Vec3(*map(round, rotation.inverse() * around)))
+        rotation, back = _facing(direction)
+        x, y, z = back * around
+        return _sun(rotation, (round(x), round(y), round(z)))
+
+    def position(self, index: int) -> Vec3:
+        return Vec3(*self.sides[index, 4, :3].tolist())
 
 
-def _placed(
-    to_world: Floats, projection: Floats, to_direction: Floats, planes: Floats, angle: float
-) -> Camera:
-    view, sides = np.asarray(np.linalg.inv(to_world), np.float64), np.empty((5, 4))
-    sides[:4], sides[4] = planes @ view, to_world[:, 3]
-    sides[:4] /= np.array([[math.hypot(x, y, z)] for x, y, z, _ in sides[:4].tolist()])
-    return Camera(Vec3(*to_world[:3, 3].tolist()), view, projection, to_direction, sides, angle)
+NO_CAMERAS = Cameras((), np.empty((0, 4, 4)), np.empty((0, 4, 4)), np.empty((0, 5, 4)))
 
 
 @functools.lru_cache(maxsize=8)
-def _lens(fov: Fov) -> tuple[Floats, Floats, Floats]:
-    """The projection, the way back from clip space to a direction, and the side planes."""
+def projection_of(fov: Fov) -> Floats:
     left, right, up, down = fov
     width, height = right - left, up - down
-    projection = np.array(
+    return np.array(
         [
             [2 / width, 0, (right + left) / width, 0],
             [0, 2 / height, (up + down) / height, 0],
@@ -64,35 +62,30 @@ def _lens(fov: Fov) -> tuple[Floats, Floats, Floats]:
             [0, 0, -1, 0],
         ]
     )
-    to_eye = np.array(
-        [[width / 2, 0, 0, (right + left) / 2], [0, height / 2, 0, (up + down) / 2], [0, 0, 0, -1], [0] * 4]
-    )
-    return projection, to_eye, _side_planes(projection)
+
+
+@functools.lru_cache(maxsize=8)
+def unprojection_of(fov: Fov) -> Floats:
+    """From clip space to a direction in the eye's."""
+    left, right, up, down = fov
+    across, upwards = [(right - left) / 2, 0, 0, (right + left) / 2], [0, (up - down) / 2, 0, (up + down) / 2]
+    return np.array([across, upwards, [0, 0, 0, -1], [0] * 4])
+
+
+def _placed(lenses: list[tuple[Vec3, Quat, Floats]], origin: Floats) -> Cameras:
+    count = len(lenses)
+    to_world, views, sides = np.empty((count, 4, 4)), np.empty((count, 4, 4)), np.empty((count, 5, 4))
+    for index, (position, rotation, projection) in enumerate(lenses):
+        aim(origin, *position, *rotation, projection, index, to_world, views, sides)
+    return Cameras([projection for _, _, projection in lenses], to_world, views, sides)
 
 
 @functools.lru_cache(maxsize=1)
-def _facing(direction: Vec3) -> Quat:
-    return Quat.looking(-direction)
+def _facing(direction: Vec3) -> tuple[Quat, Quat]:
+    rotation = Quat.looking(-direction)
+    return rotation, rotation.inverse()
 
 
 @functools.lru_cache(maxsize=1)
-def _sun(rotation: Quat, centre: Vec3) -> Camera:
-    box = np.diag([1 / SHADOW_REACH, 1 / SHADOW_REACH, -1 / SHADOW_DEPTH, 1])
-    return _placed(_pose_matrix(rotation * centre, rotation), box, np.eye(4), _side_planes(box), 0.0)
-
-
-def _side_planes(projection: Floats) -> Floats:
-    x, y, _, w = projection
-    return np.array([w + x, w - x, w + y, w - y])
-
-
-def _pose_matrix(position: Vec3, rotation: Quat) -> Floats:
-    x, y, z, w = rotation
-    return np.array(
-        [
-            [1 - 2 * (y * y + z * z), 2 * (x * y - z * w), 2 * (x * z + y * w), position[0]],
-            [2 * (x * y + z * w), 1 - 2 * (x * x + z * z), 2 * (y * z - x * w), position[1]],
-            [2 * (x * z - y * w), 2 * (y * z + x * w), 1 - 2 * (x * x + y * y), position[2]],
-            [0, 0, 0, 1.0],
-        ]
-    )
+def _sun(rotation: Quat, centre: tuple[int, int, int]) -> Cameras:
+    return _placed([(rotation * centre, rotation, _SUN_BOX)], np.eye(4))

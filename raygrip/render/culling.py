@@ -1,17 +1,26 @@
-"""The kernels that place instances for the shaders and find those in view."""
+"""The kernels that place instances and cameras, and find what those see."""
 
 import math
 
 import numpy as np
 from numpy.typing import NDArray
 
-from raygrip.jit import kernel
+from raygrip.jit import helper, kernel
 from raygrip.scene.columns import Floats, Rows
 
 from .keys import CASTS_SHADOW, MIRRORED, NOT_DRAWN, SLOT_SHIFT
 
 Keys = NDArray[np.int64]
 Flags = NDArray[np.bool_]
+
+
+@helper
+def _volume(m: Floats) -> float:
+    return float(
+        m[0, 0] * (m[1, 1] * m[2, 2] - m[1, 2] * m[2, 1])
+        - m[0, 1] * (m[1, 0] * m[2, 2] - m[1, 2] * m[2, 0])
+        + m[0, 2] * (m[1, 0] * m[2, 1] - m[1, 1] * m[2, 0])
+    )
 
 
 @kernel(
@@ -48,18 +57,76 @@ def place(
                     extent += abs(m[i, j]) * (bounds[slot, 1, j] - bounds[slot, 0, j]) / 2
                 data[row, i, 3], spheres[row, i] = shift, centre
                 reach += extent * extent
-            volume = (
-                m[0, 0] * (m[1, 1] * m[2, 2] - m[1, 2] * m[2, 1])
-                - m[0, 1] * (m[1, 0] * m[2, 2] - m[1, 2] * m[2, 0])
-                + m[0, 2] * (m[1, 0] * m[2, 1] - m[1, 1] * m[2, 0])
-            )
-            key = traits[row] | slot << SLOT_SHIFT | (MIRRORED if volume < 0 else 0)
+            key = traits[row] | slot << SLOT_SHIFT | (MIRRORED if _volume(m) < 0 else 0)
             if visible[row]:
                 spheres[row, 3] = math.sqrt(reach)
                 shadowed |= key & CASTS_SHADOW != 0
         rekeyed |= key != old
         keys[row] = key
     return rekeyed, shadowed
+
+
+@kernel(f"void(f8[:, ::1], {'f8, ' * 7}f8[:, ::1], i8, f8[:, :, ::1], f8[:, :, ::1], f8[:, :, ::1])")
+def aim(
+    origin: Floats,
+    px: float,
+    py: float,
+    pz: float,
+    x: float,
+    y: float,
+    z: float,
+    w: float,
+    projection: Floats,
+    index: int,
+    to_world: Floats,
+    views: Floats,
+    sides: Floats,
+) -> None:
+    """Fill a row of `Cameras` from a pose in the space that `origin` takes to the world's."""
+    columns = (
+        (1 - 2 * (y * y + z * z), 2 * (x * y + z * w), 2 * (x * z - y * w)),
+        (2 * (x * y - z * w), 1 - 2 * (x * x + z * z), 2 * (y * z + x * w)),
+        (2 * (x * z + y * w), 2 * (y * z - x * w), 1 - 2 * (x * x + y * y)),
+        (px, py, pz),
+    )
+    m, view, planes = to_world[index], views[index], sides[index]
+    for j in range(4):
+        a, b, c = columns[j]
+        m[3, j] = view[3, j] = j == 3
+        for i in range(3):
+            m[i, j] = origin[i, 0] * a + origin[i, 1] * b + origin[i, 2] * c + origin[i, 3] * (j == 3)
+    volume = _volume(m)
+    for i in range(3):
+        view[i, 3], u, v = 0, (i + 1) % 3, (i + 2) % 3
+        for j in range(3):
+            view[i, j] = (
+                m[(j + 1) % 3, u] * m[(j + 2) % 3, v] - m[(j + 2) % 3, u] * m[(j + 1) % 3, v]
+            ) / volume
+            view[i, 3] -= view[i, j] * m[j, 3]
+    for p in range(4):
+        planes[4, p] = m[p, 3]
+        for j in range(4):
+            planes[p, j] = 0
+            for k in range(4):
+                planes[p, j] += (projection[3, k] + (1 - 2 * (p % 2)) * projection[p // 2, k]) * view[k, j]
+        length = math.sqrt(planes[p, 0] ** 2 + planes[p, 1] ** 2 + planes[p, 2] ** 2)
+        for j in range(4):
+            planes[p, j] /= length
+
+
+@kernel("b1(f8[:, :, ::1], f8[:, :, ::1], f8, f8)")
+def has_left(sides: Floats, kept: Floats, slack: float, slack_angle: float) -> bool:
+    """Whether any camera has moved or turned by more than the slack."""
+    if len(sides) != len(kept):
+        return True
+    for v in range(len(sides)):
+        for p in range(5):
+            change = 0.0
+            for i in range(3):
+                change += (sides[v, p, i] - kept[v, p, i]) ** 2
+            if not change <= (slack if p == 4 else slack_angle) ** 2:
+                return True
+    return False
 
 
 @kernel("b1(i4[::1], f8[:, ::1], f8[:, :, ::1], f8, f8, b1[::1])")

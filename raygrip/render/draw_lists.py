@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -15,7 +16,7 @@ from raygrip.ui.surface import Surface
 from raygrip.xr import Origin
 from raygrip.xr.device import View
 
-from .camera import Camera
+from .camera import NO_CAMERAS, Cameras
 from .drawables import Drawables
 from .keys import CASTS_SHADOW, OVERLAY, TRANSLUCENT
 from .panel_order import PanelDraw, back_to_front
@@ -33,8 +34,8 @@ class Layer(NamedTuple):
 
 class DrawLists(NamedTuple):
     environment: Environment
-    eyes: list[Camera]
-    sun: Camera | None
+    eyes: Cameras
+    sun: Cameras | None
     changed: Rows
     seen_rows: Rows
     blended_rows: Rows
@@ -56,7 +57,7 @@ class Planner:
         self._world = world
         self._seen = Selection(self.drawables, 0, SLACK, SLACK_ANGLE)
         self._lit = Selection(self.drawables, CASTS_SHADOW)
-        self._sun: Camera | None = None
+        self._sun: Cameras | None = None
         self._panels = world.query(Surface)
         self._atlas_keeper = AtlasKeeper()
 
@@ -66,13 +67,13 @@ class Planner:
 
     def plan(self, views: Sequence[View], *, afresh: bool = False) -> DrawLists:
         environment = self._world.get_resource(Environment) or Environment()
-        origin = self._world.resource(Origin).entity[GlobalTransform].matrix
-        eyes = [Camera.of_eye(view, origin) for view in views]
-        head = eyes[0].position
-        sun = Camera.of_sun(Vec3(*environment.sun), head - (0, 1, 0)) if environment.shadows else None
+        origin = self._world.resource(Origin).entity[GlobalTransform]._affine()
+        eyes = Cameras.of_eyes(views, origin)
+        head = eyes.position(0)
+        sun = Cameras.of_sun(Vec3(*environment.sun), head - (0, 1, 0)) if environment.shadows else None
         changes = self.drawables.update()
         self._seen.update(eyes, changes)
-        self._lit.update([sun] if sun else [], changes)
+        self._lit.update(sun or NO_CAMERAS, changes)
         shadows = self._lit.batches if sun and (afresh or changes.shadows or sun is not self._sun) else None
         self._sun, self.plans = sun, self.plans + 1
 
@@ -86,6 +87,8 @@ class Planner:
         """Each translucent mesh goes before the first translucent panel that it is behind."""
         panels = [panel for panel in panels if panel.surface.on_top == on_top]
         batches = [batch for batch in self._seen.batches if bool(batch.key & OVERLAY) == on_top]
+        if not (panels or batches):
+            return Layer([], [])
         opaque = [batch for batch in batches if not batch.key & TRANSLUCENT]
         blended: list[Batch | PanelDraw] = [panel for panel in panels if panel.picture.opaque]
         clear_panels = [panel for panel in panels if not panel.picture.opaque]
@@ -93,7 +96,8 @@ class Planner:
             return Layer(opaque, [*blended, *clear_panels])
         waiting = self._seen.rows[batches[len(opaque)].first : batches[-1].first + batches[-1].instances]
         centres = self.drawables.spheres[:, :3]
-        waiting = waiting[np.argsort(-np.square(centres[waiting] - head).sum(axis=1), kind="stable")]
+        away = centres[waiting] - np.array(tuple(head))
+        waiting = waiting[(-np.add.reduce(away * away, axis=1)).argsort(kind="stable")]
         for panel in clear_panels:
             heights = (centres[waiting] - panel.plane.corner) @ panel.plane.normal
             behind = heights * panel.plane.height_of(head) < 0
@@ -112,11 +116,9 @@ class Planner:
         """Append the rows to the order, and return the draws that cover them."""
         if not len(rows):
             return []
-        offset = sum(map(len, order))
+        batches, first = [], sum(map(len, order))
         order.append(rows)
-        keys = self.drawables.keys[rows]
-        starts = [0, *(np.flatnonzero(keys[1:] != keys[:-1]) + 1).tolist()]
-        return [
-            Batch(key, offset + start, end - start)
-            for key, start, end in zip(keys[starts].tolist(), starts, [*starts[1:], len(rows)], strict=True)
-        ]
+        for key, run in itertools.groupby(self.drawables.keys[rows].tolist()):
+            batches.append(Batch(key, first, len(list(run))))
+            first += batches[-1].instances
+        return batches

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import logging
+import math
 from collections.abc import Sequence
 
 import numpy as np
@@ -15,8 +16,8 @@ from raygrip.xr.device import View
 
 from . import state
 from .calls import bare
-from .camera import SHADOW_SIZE, Camera
-from .draw_lists import Layer, Planner
+from .camera import SHADOW_SIZE, Cameras, unprojection_of
+from .draw_lists import DrawLists, Layer, Planner
 from .geometries import GeometryPainter
 from .gl import FRAME_BINDING, Buffer, GlTexture, Multisampled, Program, VertexArray
 from .hooks import DrawHook, Eye
@@ -44,7 +45,9 @@ class Renderer:
         self._panels = PanelPainter(self._textures)
         self._backdrop = Program(("backdrop.vert", "backdrop.frag"))
         self._no_vertices = VertexArray()
-        self._frame = Buffer()
+        self._frame, self._block = Buffer(), np.zeros((18, 4), np.float32)
+        self._environment: Environment | None = None
+        self._sun: Cameras | None = None
         self._targets: dict[tuple[tuple[int, int], int, int], Multisampled] = {}
         self._shadow_map, self._shadow_framebuffer = _shadow_target()
 
@@ -53,14 +56,14 @@ class Renderer:
         hooks = [(entity, hook) for entity, hook in self._hooks if entity.visible]
         afresh = self._drawn != self._planner.plans
         lists = self._planner.plan(views, afresh=afresh)
-        environment = lists.environment
+        self._describe_surroundings(lists)
         state.set_all_state() if len(self._hooks) else state.set_frame_state()
         self._textures.begin_frame(self._planner.drawables.looks.textures() | images_of(lists.panels))
         self._geometries.upload(lists, afresh)
         self._panels.upload(lists.panels)
 
         if lists.sun is not None and lists.shadows is not None:
-            self._send_frame(lists.sun, (SHADOW_SIZE, SHADOW_SIZE), lists.sun, environment)
+            self._send_camera(lists.sun, 0, None)
             self._aim_at(self._shadow_framebuffer, (SHADOW_SIZE, SHADOW_SIZE), clear=True)
             bare.glPolygonOffset(1.5, 4.0)
             bare.glEnable(GL.GL_POLYGON_OFFSET_FILL)
@@ -70,16 +73,16 @@ class Renderer:
         self._drawn = self._planner.plans
 
         self._keep_targets(views)
-        for index, (view, eye) in enumerate(zip(views, lists.eyes, strict=True)):
+        for index, view in enumerate(views):
+            eye = lists.eyes.position(index)
             target = self._targets[view.size, view.color_format, view.depth_format].framebuffer
-            self._send_frame(eye, view.size, lists.sun, environment)
+            self._send_camera(lists.eyes, index, view)
             self._aim_at(target, view.size, clear=True)
             self._draw_solid(lists.scene, backdrop=not view.see_through)
             for entity, hook in hooks:
-                self._call(
-                    entity, hook, Eye(index, eye.view.copy(), eye.projection.copy(), target, view.size)
-                )
-            self._blend(lists.scene, eye.position)
+                matrices = lists.eyes.views[index].copy(), lists.eyes.projections[index].copy()
+                self._call(entity, hook, Eye(index, *matrices, target, view.size))
+            self._blend(lists.scene, eye)
             if view.depth_format:  # before the top layer clears it
                 _resolve(view, GL.GL_DEPTH_BUFFER_BIT)
                 bare.glBindFramebuffer(GL.GL_DRAW_FRAMEBUFFER, target)
@@ -87,7 +90,7 @@ class Renderer:
                 bare.glDepthMask(True)
                 bare.glClear(GL.GL_DEPTH_BUFFER_BIT)
                 self._draw_solid(lists.top, backdrop=False)
-                self._blend(lists.top, eye.position)
+                self._blend(lists.top, eye)
             _resolve(view, GL.GL_COLOR_BUFFER_BIT)
         return DrawStats(len(lists.seen_rows), tally.draw_calls - calls, tally.uploaded_bytes - sent)
 
@@ -98,22 +101,27 @@ class Renderer:
         for key in needed - self._targets.keys():
             self._targets[key] = Multisampled(*key, SAMPLES)
 
-    def _send_frame(
-        self, camera: Camera, size: tuple[int, int], sun: Camera | None, environment: Environment
-    ) -> None:
-        block = np.zeros((18, 4), np.float32)
-        block[:4] = (camera.projection @ camera.view).T
-        if sun is not None:
-            block[4:8] = (sun.projection @ sun.view).T
-        block[8:12] = camera.to_direction.T
-        block[12:] = (
-            (*camera.position, camera.pixel_angle),
+    def _describe_surroundings(self, lists: DrawLists) -> None:
+        environment, sun, block = lists.environment, lists.sun, self._block
+        if environment is self._environment and sun is self._sun:
+            return
+        self._environment, self._sun = environment, sun
+        block[4:8] = (sun.projections[0] @ sun.views[0]).T if sun else 0
+        block[13:17] = (
             (*environment.sun, sun is not None),
             linear(as_color(environment.sky)),
             linear(as_color(environment.horizon)),
             (*linear(as_color(environment.floor))[:3], environment.grid),
-            (*size, Vec3(*camera.view[0, :3].tolist()).length, 0),
         )
+
+    def _send_camera(self, cameras: Cameras, index: int, view: View | None) -> None:
+        """The rows of the block are the members of `Frame` in common.glsl."""
+        block = self._block
+        block[:4] = (cameras.projections[index] @ cameras.views[index]).T
+        if view is not None:
+            block[8:12] = (cameras.to_world[index] @ unprojection_of(view.fov)).T
+            block[12] = *cameras.position(index), (view.fov.up - view.fov.down) / view.size[1]
+            block[17] = *view.size, math.hypot(*cameras.views[index, 0, :3].tolist()), 0
         self._frame.write(block)
 
     def _aim_at(self, framebuffer: int, size: tuple[int, int], *, clear: bool) -> None:

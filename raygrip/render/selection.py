@@ -2,15 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from raygrip.scene.columns import NO_ROWS, Floats, Rows, grown
 
-from .camera import Camera
-from .culling import gather, mark
+from .camera import Cameras
+from .culling import gather, has_left, mark
 from .drawables import Changes, Drawables
 
 
@@ -36,13 +35,12 @@ class Selection:
         self._inside = np.empty(0, np.bool_)
         self._runs = np.empty((0, 3), np.int64)
 
-    def update(self, cameras: Sequence[Camera], changes: Changes) -> bool:
+    def update(self, cameras: Cameras, changes: Changes) -> bool:
         """Returns whether `rows` and `batches` are new. It must be told of every change."""
         drawables, rows = self._drawables, changes.rows
         self._inside = grown(self._inside, len(drawables.keys))
-        views = np.array([camera.sides for camera in cameras]).reshape(-1, 5, 4)
-        if self._has_left(views):
-            self._views, rows = views, drawables.order
+        if has_left(cameras.sides, self._views, self._slack, self._slack_angle):
+            self._views, rows = cameras.sides, drawables.order
         news = mark(rows, drawables.spheres, self._views, self._slack, self._slack_angle, self._inside)
         if not (news or changes.order):
             return False
@@ -50,9 +48,3 @@ class Selection:
         count, runs = gather(drawables.order, self._inside, drawables.keys, self._needed, chosen, self._runs)
         self.rows, self.batches = chosen[:count], list(map(Batch._make, self._runs[:runs].tolist()))
         return True
-
-    def _has_left(self, views: Floats) -> bool:
-        if views.shape != self._views.shape:
-            return True
-        moves = np.square(views - self._views)[..., :3].sum(axis=2).tolist()
-        return any(max(turns) > self._slack_angle**2 or step > self._slack**2 for *turns, step in moves)

@@ -1,13 +1,14 @@
 """Derives edges from a button's value. Runtimes' own edges go wrong around a change of focus."""
 
-from dataclasses import replace
 from typing import Any
 
 from raygrip.feel import Feel
+from raygrip.frozen import altered
 
 from .input import BUTTONS, SIDES, ButtonState, Hand, Input, Mouse
 
 DIRECTIONS = ("stick_up", "stick_down", "stick_left", "stick_right")
+_AT_REST = ButtonState()
 
 
 class ButtonTracker:
@@ -26,6 +27,8 @@ class ButtonTracker:
             self._held, self._armed = False, True
         elif value >= on:
             self._held = self._armed
+        if not (value or was_held):
+            return _AT_REST
         return ButtonState(value, self._held, self._held and not was_held, was_held and not self._held)
 
 
@@ -49,9 +52,9 @@ class StickEdges:
                         self._trackers[side].items(), (y, -y, -x, x), strict=True
                     )
                 }
-                changed[side] = replace(hand, **states)
+                changed[side] = altered(hand, **states)
             self._resting[side] = resting
-        return replace(given, **changed) if changed else given
+        return altered(given, **changed) if changed else given
 
 
 def let_go(last: Input) -> Input:

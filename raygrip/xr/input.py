@@ -7,6 +7,8 @@ from typing import Literal, TypeAlias
 
 import numpy as np
 
+from raygrip.checks import one_of
+from raygrip.frozen import quick
 from raygrip.scene import Quat, Vec3
 from raygrip.scene.columns import Floats
 
@@ -15,7 +17,8 @@ SIDES: tuple[Side, Side] = ("left", "right")
 BUTTONS = ("trigger", "squeeze", "primary", "secondary", "menu", "stick_click", "trackpad_click")
 
 
-@dataclass(frozen=True, slots=True)
+@quick
+@dataclass(frozen=True)
 class Pose:
     """A position and rotation. They mean nothing unless it is `valid`."""
 
@@ -46,7 +49,8 @@ def _z_up(vector: Vec3) -> Vec3:
     return Vec3(-vector.z, -vector.x, vector.y)
 
 
-@dataclass(frozen=True, slots=True)
+@quick
+@dataclass(frozen=True)
 class ButtonState:
     value: float = 0.0
     """From 0 to 1."""
@@ -59,7 +63,8 @@ class ButtonState:
     """That release was not the user's: focus or the controller was lost."""
 
 
-@dataclass(frozen=True, slots=True)
+@quick
+@dataclass(frozen=True)
 class Hand:
     aim: Pose = Pose()
     """Its -Z is where the hand points."""
@@ -89,7 +94,8 @@ class Hand:
     stick_right: ButtonState = ButtonState()
 
 
-@dataclass(frozen=True, slots=True)
+@quick
+@dataclass(frozen=True)
 class Mouse:
     """The simulator's mouse, which is a ray from the eye like any other."""
 
@@ -113,7 +119,8 @@ class Keystroke:
     control: bool = False
 
 
-@dataclass(frozen=True, slots=True)
+@quick
+@dataclass(frozen=True)
 class Input:
     """One frame's input, and the resource that holds the latest. It is safe to hand to another thread."""
 
@@ -143,4 +150,8 @@ class Input:
         return self.time_ns / 1e9
 
     def hand(self, side: Side) -> Hand:
-        return {"left": self.left, "right": self.right}[side]
+        if side == "left":
+            return self.left
+        if side != "right":
+            one_of(side, SIDES, "side")
+        return self.right

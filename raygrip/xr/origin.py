@@ -13,6 +13,8 @@ from .events import changes
 from .input import SIDES, Input, Pose, Side
 from .keyboard import Keyboard
 
+_HOME = (0, 0, 0), (0, 0, 0, 1), (1, 1, 1)
+
 
 @dataclass(frozen=True)
 class Origin:
@@ -32,8 +34,15 @@ class Origin:
 
     def to_world(self, pose: Pose) -> tuple[Vec3, Quat]:
         """A pose of `Input` as a position and rotation in world space."""
+        if self._is_home():
+            return pose.position, pose.rotation
         frame = self.entity[GlobalTransform]
         return frame.to_world(pose.position), frame.rotation * pose.rotation
+
+    def _is_home(self) -> bool:
+        """Whether tracking space is the world's, as in most apps. Asking brings nothing up to date."""
+        place = self.entity[Transform]
+        return self.entity.parent is None and (place.position, place.rotation, place.scale) == _HOME
 
 
 @dataclass(frozen=True, slots=True)

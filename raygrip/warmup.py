@@ -1,0 +1,48 @@
+"""What is done before the first frame, so that it stalls no later one."""
+
+from __future__ import annotations
+
+import gc
+import importlib
+import sys
+from contextlib import ExitStack
+
+from raygrip.ecs import World
+from raygrip.picking.shapes import ShapeBackend
+
+SWITCH_INTERVAL = 0.0002
+"""With Python's 5 ms, one busy thread would cost a frame that long at each call that frees the GIL."""
+
+KERNELS = (
+    "scene.propagation",
+    "picking.bvh.building",
+    "picking.bvh.fitting",
+    "picking.bvh.walking",
+    "ui.text.distance",
+    "render.culling",
+    "loading.ply_elements",
+    "loading.polygons",
+    "loading.scanning",
+    "loading.spacing",
+)
+
+
+def load_kernels() -> None:
+    """Compile those that are not cached. Even on another thread, that would hold up frames."""
+    for module in KERNELS:
+        importlib.import_module(f"raygrip.{module}")
+
+
+def warm_up(world: World, undo: ExitStack) -> None:
+    load_kernels()
+    from raygrip.render.draw_lists import Planner
+    from raygrip.ui.text.atlas import shared_atlas
+
+    world.resource(ShapeBackend).update()
+    Planner.of(world).drawables.sync()
+    shared_atlas()
+    undo.callback(sys.setswitchinterval, sys.getswitchinterval())
+    sys.setswitchinterval(SWITCH_INTERVAL)
+    gc.collect()
+    gc.freeze()  # a full collection then passes over the scene as it was built
+    undo.callback(gc.unfreeze)

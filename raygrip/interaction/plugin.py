@@ -20,7 +20,7 @@ class InteractionPlugin:
         world.add_plugin(XrPlugin())
         world.add_plugin(UiPlugin())
         world.insert_resource(Access())
-        overlay = world.insert_resource(visuals.OverlaySwitch())
+        overlay = world.insert_resource(visuals.OverlaySwitch(world))
         pointers = world.insert_resource(spawn_pointers(world))
         sources = {side: pointers.hand(side)[Source] for side in SIDES}
         for observer in (

@@ -41,12 +41,12 @@ class HandVisual(Component):
 class OverlaySwitch:
     """While a panel that can be pointed at is on top, the hands and their rays are too."""
 
-    def __init__(self) -> None:
+    def __init__(self, world: World) -> None:
         self.on = False
+        self._panels = world.query(Surface, filters=[Without[Intangible]])
 
     def update(self, world: World) -> None:
-        panels = world.query(Surface, filters=[Without[Intangible]])
-        if any(surface.on_top and surface.entity.visible for surface in panels) != self.on:
+        if any(surface.on_top and surface.entity.visible for surface in self._panels) != self.on:
             self.on = not self.on
             for entity in world.query(Entity, filters=[With[HandVisual]]):
                 entity.insert(Overlay()) if self.on else entity.remove(Overlay)
@@ -57,6 +57,7 @@ class Part:
 
     def __init__(self, world: World, mesh: Mesh, name: str | None = None) -> None:
         self._world, self._mesh, self._name = world, mesh, name
+        self._where: object = None
         self._spawn()
 
     @property
@@ -70,6 +71,13 @@ class Part:
             self.entity.insert(material)
         show(self.entity, True)
         return self.entity
+
+    def place(self, material: Material, position: Vec3, up: Vec3, scale: tuple[float, float, float]) -> None:
+        """Show it there. One that stays where it is sends nothing to the graphics card."""
+        where = self.show(material), position, up, scale
+        if where != self._where:
+            self._where, transform = where, self.entity[Transform]
+            transform.position, transform.rotation, transform.scale = position, Quat.between(_UP, up), scale
 
     def hide(self) -> None:
         if self.entity.alive:
@@ -95,25 +103,25 @@ class RayVisual:
         hit, material = over[-1] if over else None, ACTIVE if source.busy else IDLE
         if self.beam and ray:
             length = grip.distance if grip else hit.distance if hit else min(IDLE_LENGTH, ray.length)
-            place(self.beam.show(material), ray.origin, ray.direction, (1, length, 1))
+            self.beam.place(material, ray.origin, ray.direction, (1, length, 1))
         elif self.beam:
             self.beam.hide()
         if hit:
             distance = hit.point.distance(head)
             radius = distance * math.radians(RETICLE_DEG / 2)
             spot = hit.point + hit.normal * (0.0015 * distance)
-            place(self.reticle.show(material), spot, hit.normal, (radius,) * 3)
+            self.reticle.place(material, spot, hit.normal, (radius,) * 3)
         else:
             self.reticle.hide()
         if self.bead and tip and source.kind == "controller":
-            self.bead.show(material)[Transform].position = tip
+            self.bead.place(material, tip, _UP, (1, 1, 1))
         elif self.bead:
             self.bead.hide()
         if self.ring and ray and source.gaze and source.gaze.progress:
             distance = 0.9 * (grip.distance if grip else hit.distance if hit else 1.0)
             size_deg = RETICLE_DEG + (DWELL_RING_DEG - RETICLE_DEG) * (1 - source.gaze.progress)
             radius = distance * math.radians(size_deg / 2)
-            place(self.ring.show(ACTIVE), ray.at(distance), -ray.direction, (radius,) * 3)
+            self.ring.place(ACTIVE, ray.at(distance), -ray.direction, (radius,) * 3)
         elif self.ring:
             self.ring.hide()
 
@@ -128,11 +136,6 @@ def show(entity: Entity, shown: bool) -> bool:
     if (Hidden in entity) == shown:
         entity.visible = shown
     return shown
-
-
-def place(entity: Entity, position: Vec3, up: Vec3, scale: tuple[float, float, float]) -> None:
-    transform = entity[Transform]
-    transform.position, transform.rotation, transform.scale = position, Quat.between(_UP, up), scale
 
 
 def tinted_lathe(rings: list[tuple[float, float, float, float]], segments: int) -> Mesh:

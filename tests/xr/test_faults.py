@@ -104,7 +104,7 @@ def test_an_unworn_headset_idles_cheaply_and_says_so_once(runtime, start, monkey
 
 
 def test_kernels_are_compiled_before_the_session_opens(runtime, start, monkeypatch):
-    monkeypatch.setattr(rg.App, "_warm_up", lambda *_: runtime.calls.append("warm up"))
+    monkeypatch.setattr("raygrip.app.warm_up", lambda *_: runtime.calls.append("warm up"))
     start()
     assert runtime.calls[0] == "warm up"
 

@@ -77,8 +77,9 @@ class Entity:
 
     def despawn(self) -> None:
         """Remove the entity, then its descendants. Doing so twice is harmless."""
-        if self._alive is not False:
-            self._perform(self.world._structure.despawn)
+        structure = self.world._structure
+        if self._alive is not False and not structure.despawn_if_inert(self):
+            self._perform(structure.despawn)
 
     def mark_changed(self, kind: type) -> None:
         """Tell `Changed[kind]` filters that the component was changed in place."""
@@ -142,7 +143,12 @@ class Entity:
     @property
     def visible(self) -> bool:
         """Whether it is drawn and picked: false if it, or anything above it, was hidden."""
-        return self._alive is True and not any(Hidden in entity._components for entity in self.lineage())
+        entity: Entity | None = self
+        while entity is not None:
+            if Hidden in entity._components:
+                return False
+            entity = entity._parent
+        return self._alive is True
 
     @visible.setter
     def visible(self, visible: bool) -> None:

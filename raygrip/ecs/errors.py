@@ -89,4 +89,5 @@ def run_all(actions: Iterable[Callable[[], object]]) -> None:
             action()
         except Exception as error:
             errors.append(error)
-    raise_first(errors)
+    if errors:
+        raise_first(errors)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import itertools
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from enum import Enum
 from functools import partial
@@ -45,15 +45,25 @@ class Runner:
             for gate in step.gates
         }
         self._verdicts: dict[Gate, bool] = {}
+        self._actions = [self._action_for(step) for step in steps]
 
     def run(self) -> None:
         self._verdicts.clear()
+        try:
+            for action in self._actions:
+                action()
+        except Exception as error:
+            errors: list[BaseException] = [error]
+        else:
+            self._sync()
+            return
         # Systems that finished have their commands applied even if a later one fails.
-        run_all((self._run_steps, self._sync))
+        run_all((partial(raise_first, errors), self._sync))
 
-    def _run_steps(self) -> None:
-        for step in self._steps:
-            self._run_alone(step)
+    def _action_for(self, step: Step) -> Callable[[], None]:
+        if step.gates or self._eager:
+            return partial(self._run_alone, step)
+        return self._systems[step].run if step.system else self._sync
 
     def _run_alone(self, step: Step) -> None:
         if step.gates and not self._passes(step):
@@ -73,7 +83,12 @@ class Runner:
         return True
 
     def _sync(self) -> None:
-        run_all([partial(run_for, s.system, s.commands.apply) for s in self._commanding if s.commands._queue])
+        waiting = []
+        for bound in self._commanding:
+            if bound.commands._queue:
+                waiting.append(partial(run_for, bound.system, bound.commands.apply))
+        if waiting:
+            run_all(waiting)
 
 
 class ThreadedRunner(Runner):
@@ -85,11 +100,11 @@ class ThreadedRunner(Runner):
     def __init__(self, world: World, steps: list[Step], systems: Mapping[System, BoundSystem]) -> None:
         super().__init__(world, steps, systems, eager=False)
         self._pool = ThreadPoolExecutor(thread_name_prefix="raygrip-system")
-        self._phases = []
+        self._actions = []
         for exclusive, run in itertools.groupby(steps, lambda step: step.access.exclusive):
             phase = list(run)
             if exclusive:
-                self._phases += [partial(self._run_alone, step) for step in phase]
+                self._actions += map(self._action_for, phase)
             else:
                 waits = {
                     step: {
@@ -97,11 +112,7 @@ class ThreadedRunner(Runner):
                     }
                     for index, step in enumerate(phase)
                 }
-                self._phases.append(partial(self._run_together, waits))
-
-    def _run_steps(self) -> None:
-        for phase in self._phases:
-            phase()
+                self._actions.append(partial(self._run_together, waits))
 
     def _run_together(self, waits: dict[Step, set[Step]]) -> None:
         waiting, done = dict(waits), set[Step]()

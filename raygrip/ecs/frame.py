@@ -24,6 +24,8 @@ class FrameSchedule(Enum):
     PostUpdate = "what follows from it: carried objects, layout"
     Last = "the end of the frame"
 
+    __hash__ = object.__hash__  # Enum's own is written in Python, and every frame looks these up
+
     def __repr__(self) -> str:
         return self.name
 
@@ -36,6 +38,8 @@ FixedUpdate: Final = FrameSchedule.FixedUpdate
 Update: Final = FrameSchedule.Update
 PostUpdate: Final = FrameSchedule.PostUpdate
 Last: Final = FrameSchedule.Last
+
+_EVERY_FRAME = (First, PreUpdate, StateTransition, FixedUpdate, Update, PostUpdate, Last)
 
 
 class StageTimes(dict[str, float]):
@@ -55,14 +59,15 @@ def run_frame(world: World, delta_ns: int) -> None:
         world._started = True
         time._advance(delta_ns)
         run_all([world._states.enter_initial, partial(world.run_schedule, Startup)])
-    world._structure.close_gaps()
+    if world._structure.gappy:
+        world._structure.close_gaps()
     times = world.get_resource(StageTimes)
-    for label in (First, PreUpdate, StateTransition, FixedUpdate, Update, PostUpdate, Last):
-        start = perf_counter()
+    for label in _EVERY_FRAME:
+        start = 0.0 if times is None else perf_counter()
         if label is FixedUpdate:
             _run_fixed_steps(world, time)
-        else:
-            world.run_schedule(label)
+        elif schedule := world._schedules.get(label):
+            schedule.run(world)
         if times is not None:
             times[label.name] += perf_counter() - start
 
@@ -71,7 +76,8 @@ def _expire_messages(world: World) -> None:
     fixed = world._schedules.get(FixedUpdate)
     awaited = fixed._messages_read if fixed else ()
     for kind, queue in world._messages.items():
-        queue.begin_frame(kind in awaited)
+        if queue._items:
+            queue.begin_frame(kind in awaited)
 
 
 def _run_fixed_steps(world: World, time: Time) -> None:

@@ -45,8 +45,6 @@ class MessageQueue:
         return self._items[position - self._first]
 
     def begin_frame(self, wait_for_fixed_step: bool) -> None:
-        if not self._items:
-            return
         self._last_frame, self._this_frame = self._this_frame, self.end
         keep = self._last_frame
         if wait_for_fixed_step:
@@ -79,7 +77,8 @@ class _Reader:
         self._cursor = 0
 
     def __len__(self) -> int:
-        return self._queue.end - self._queue.start(self._cursor, self._messages.in_fixed_step)
+        queue = self._queue
+        return queue.end - queue.start(self._cursor, self._messages.in_fixed_step) if queue._items else 0
 
     def _unread(self) -> Iterator[Any]:
         queue, end = self._queue, self._queue.end
@@ -94,7 +93,7 @@ class MessageReader(_Reader, Generic[T]):
     __slots__ = ()
 
     def __iter__(self) -> Iterator[T]:
-        return self._unread()
+        return self._unread() if self._queue._items else iter(())
 
 
 class Removed(_Reader, Generic[T]):
@@ -103,7 +102,7 @@ class Removed(_Reader, Generic[T]):
     __slots__ = ()
 
     def __iter__(self) -> Iterator[Entity]:
-        return self._unread()
+        return self._unread() if self._queue._items else iter(())
 
 
 class MessageWriter(Generic[T]):

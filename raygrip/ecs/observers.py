@@ -16,6 +16,7 @@ from .query import QuerySpec, unpack
 from .system import BoundSystem, System
 
 if TYPE_CHECKING:
+    from .rows import Selector
     from .structure import Action
     from .world import World
 
@@ -138,11 +139,12 @@ class Observers:
         self._world = world
         self._global: list[Observer] = []
         self._routes: dict[tuple[type, tuple[type, ...]], list[Observer]] = {}
+        self._filters: dict[tuple[type, ...], list[Selector]] = {}
 
     def add(self, observer: Observer, entities: Sequence[Entity] | None) -> None:
         if entities is None:
             self._global.append(observer)
-            self._routes.clear()
+            self._forget_routes()
             return
         if not issubclass(observer._event, EntityEvent):
             raise ScheduleError(
@@ -161,7 +163,7 @@ class Observers:
     def remove(self, observer: Observer) -> None:
         if observer._active and not observer._entities:
             self._global.remove(observer)
-            self._routes.clear()
+            self._forget_routes()
         for entity in observer._entities:
             entity._observers = [other for other in entity._observers or () if other is not observer]
         observer._entities = set()
@@ -174,10 +176,15 @@ class Observers:
         entity._observers = None
 
     def watches(self, entity: Entity, events: tuple[type, ...]) -> bool:
-        return any(observer._event in events for observer in entity._observers or ()) or any(
-            observer._event in events and observer._filter and observer._filter.matches(entity)
-            for observer in self._global
-        )
+        for observer in entity._observers or ():
+            if observer._event in events:
+                return True
+        filters = self._filters.get(events)
+        if filters is None:
+            filters = self._filters[events] = [
+                o._filter for o in self._global if o._filter and o._event in events
+            ]
+        return bool(filters) and any(selector.matches(entity) for selector in filters)
 
     def check_trigger(self, event: object, target: Entity | None, components: tuple[type, ...]) -> None:
         check_types(components)
@@ -204,7 +211,7 @@ class Observers:
             # The path is fixed first, so that it survives an observer that despawns its target.
             for hop in list(target.lineage()) if target is not None and bubbles else [target]:
                 on._entity = hop
-                for observer in self._route(type(event), hop, components):
+                for observer in self.route(type(event), hop, components):
                     if observer._active and (hop is None or hop._alive):
                         observer._run(on, queue)
                 if on._stopped:
@@ -220,7 +227,7 @@ class Observers:
         self, kind: Any, entity: Entity, components: tuple[type, ...] | None, errors: list[BaseException]
     ) -> None:
         """Trigger a lifecycle event. Its operation must end whatever observers raise."""
-        route = self._route(kind, entity, components or ())
+        route = self.route(kind, entity, components or ())
         if route:
             on = On(self._world, kind() if components is None else kind(components), entity)
             queue = self._world._structure.queue
@@ -232,13 +239,19 @@ class Observers:
                 except BaseException as error:
                     errors.append(error)
 
-    def _route(self, kind: type, target: Entity | None, components: tuple[type, ...]) -> list[Observer]:
+    def route(self, kind: type, target: Entity | None, components: tuple[type, ...]) -> list[Observer]:
         route = self._routes.get((kind, components))
         if route is None:
             route = self._routes[kind, components] = _ordered(self._global, kind, components)
         if target is not None and target._observers:
-            return _ordered([*route, *target._observers], kind, components)
+            own = [observer for observer in target._observers if issubclass(kind, observer._event)]
+            return _ordered(route + own, kind, components) if own else route
         return route
+
+    def _forget_routes(self) -> None:
+        self._routes.clear()
+        self._filters.clear()
+        self._world._structure.archetypes.clear()
 
 
 def _ordered(observers: list[Observer], kind: type, components: tuple[type, ...]) -> list[Observer]:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import dataclass
 from enum import Enum
-from typing import TYPE_CHECKING, Annotated, Any, TypeAlias, TypeVar, get_args, get_origin
+from typing import TYPE_CHECKING, Annotated, Any, NamedTuple, TypeAlias, TypeVar, get_args, get_origin
 
 from .access import Access
 from .commands import Commands
@@ -40,9 +40,15 @@ class SkipSystem(Exception):
     """A parameter says that the system has nothing to do."""
 
 
+class Constant(NamedTuple):
+    """An argument that is the same object in every run, and so need not be fetched."""
+
+    value: object
+
+
 @dataclass(frozen=True, slots=True)
 class Param:
-    bind: Callable[[BoundSystem], Fetch]
+    bind: Callable[[BoundSystem], Fetch | Constant]
     impurity: str | None = None
     """Why a condition may not have it."""
 
@@ -61,18 +67,14 @@ def parse(annotation: object, access: Access) -> Param | None:
         return _messages(origin, _arguments(bare)[0], access)
     if origin is Commands:
         access.has_commands = True
-        return Param(lambda system: lambda: system.commands, "changes the world")
+        return Param(lambda system: Constant(system.commands), "changes the world")
     if origin is WorldView:
         access.reads_everything = True
-        return Param(lambda system: _always(WorldView(system.world)))
+        return Param(lambda system: Constant(WorldView(system.world)))
     if isinstance(origin, type) and issubclass(origin, WorldView):
         access.exclusive = True
-        return Param(lambda system: _always(system.world), "can change the world; ask for a WorldView")
+        return Param(lambda system: Constant(system.world), "can change the world; ask for a WorldView")
     return None
-
-
-def _always(value: object) -> Fetch:
-    return lambda: value
 
 
 def _arguments(generic: Any) -> tuple[Any, ...]:
@@ -107,14 +109,16 @@ def _resource(kind: Any, optional: bool, writes: bool, access: Access) -> Param:
 def _local(kind: Any) -> Param:
     if kind in (int, float, bool, str, tuple) or not isinstance(kind, type):
         raise ScheduleError("Local needs a class whose objects can change, such as a dataclass or a list.")
-    return Param(lambda _: _always(kind()), "keeps state")
+    return Param(lambda _: Constant(kind()), "keeps state")
 
 
 def _query(origin: type, spec: QuerySpec, optional: bool, access: Access) -> Param:
     access.queries.append(spec)
 
-    def bind(system: BoundSystem) -> Fetch:
+    def bind(system: BoundSystem) -> Fetch | Constant:
         query: Query[*tuple[Any, ...]] = Query(system.world, spec)
+        if origin is Query and not (spec.added or spec.changed):
+            return Constant(query)
 
         def fetch() -> object:
             query._since = system.last_run
@@ -138,10 +142,10 @@ def _messages(origin: type, kind: type, access: Access) -> Param:
         raise ScheduleError(f"{origin.__name__} takes one class. Use one parameter for each.")
     if origin is MessageWriter:
         access.writes.add(("message", kind))
-        return Param(lambda system: _always(MessageWriter(system.world._messages, kind)), "sends messages")
+        return Param(lambda system: Constant(MessageWriter(system.world._messages, kind)), "sends messages")
     key = (Removed, kind) if origin is Removed else kind
     access.reads.add(("message", key))
     return Param(
-        lambda system: _always(origin(system.world._messages, key)),
+        lambda system: Constant(origin(system.world._messages, key)),
         "remembers what it has read, which is state",
     )

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import types
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
 from typing import (
     TYPE_CHECKING,
@@ -128,6 +128,7 @@ class Query(Generic[*Items]):
             for kind in kinds:
                 if getattr(structure.stores[kind], log) is None:
                     setattr(structure.stores[kind], log, ChangeLog())
+                    structure.archetypes.clear()
                 self._logs.append(getattr(structure.stores[kind], log))
 
     @overload
@@ -135,12 +136,24 @@ class Query(Generic[*Items]):
     @overload
     def __iter__(self) -> Iterator[tuple[*Items]]: ...  # type: ignore[overload-cannot-match]
     def __iter__(self) -> Iterator[Any]:
+        rows = self._rows
+        if not rows.positions:
+            return iter(())
         if not self._logs or self._since is None:
-            return iter(self._rows)
-        return self._rows.only(filter(self.__contains__, self._logs[0].since(self._since)))
+            return rows.loop()
+        recent = self._recent(self._since)
+        return rows.only(recent) if recent else iter(())
 
     def __len__(self) -> int:
-        return sum(1 for _ in self) if self._logs else len(self._rows.positions)
+        if not self._logs or self._since is None:
+            return len(self._rows.positions)
+        return len(self._recent(self._since))
+
+    def _recent(self, tick: int) -> Collection[Entity]:
+        entities: Collection[Entity] = self._rows.positions
+        for log in self._logs:
+            entities = log.since(tick, among=entities)
+        return entities
 
     def __contains__(self, entity: Entity) -> bool:
         since = self._since

@@ -4,8 +4,10 @@ from __future__ import annotations
 
 import itertools
 import weakref
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Set as AbstractSet
 from dataclasses import dataclass
+from operator import attrgetter, itemgetter
 from typing import TYPE_CHECKING, Any
 
 from .entity import Entity
@@ -23,8 +25,22 @@ class Selector:
     excluded: frozenset[type]
 
     def matches(self, entity: Entity) -> bool:
-        held = entity._components.keys()
+        return self.accepts(entity._components.keys())
+
+    def accepts(self, held: AbstractSet[type]) -> bool:
         return held >= self.required and held.isdisjoint(self.excluded)
+
+    def row_maker(self) -> Callable[[Entity], Any]:
+        """A function from a matching entity to its row, which is quickest for the usual kinds of row."""
+        items = self.items
+        if items == (Entity,):
+            return lambda entity: entity
+        if items and self.required.issuperset(items) and Entity not in items:
+            pick = itemgetter(*items)
+            return lambda entity: pick(entity._components)
+        if len(items) == 1:
+            return lambda entity: entity._components.get(items[0])
+        return lambda entity: tuple([entity if k is Entity else entity._components.get(k) for k in items])
 
 
 class _Loop(itertools.compress):  # type: ignore[type-arg]
@@ -38,10 +54,11 @@ class Rows:
     """
 
     def __init__(self, selector: Selector, structure: Structure) -> None:
-        self._selector = selector
+        self.selector = selector
+        self._make_row = selector.row_maker()
         self._values: list[Any] = []
         self._present: list[bool] = []
-        self._loops: weakref.WeakSet[_Loop] = weakref.WeakSet()
+        self._loops: set[weakref.ref[_Loop]] = set()  # not a WeakSet, which is written in Python
         self._gappy = structure.gappy
         self.positions: dict[Entity, int] = {}
 
@@ -49,38 +66,41 @@ class Rows:
             structure.stores[kind].queries.append(self)
         if not selector.required:
             structure.unconditional.append(self)
-        pools = [structure.stores[kind].values.keys() for kind in selector.required]
-        for entity in sorted(min(pools, key=len, default=structure.entities.keys()), key=lambda e: e.id):
-            self.update(entity)
+        structure.archetypes.clear()
+        pools = [structure.stores[kind].holders for kind in selector.required]
+        candidates = min(pools, key=len, default=structure.entities)
+        for entity in sorted(candidates, key=attrgetter("id")):
+            if selector.matches(entity):
+                self.add(entity)
 
-    def __iter__(self) -> Iterator[Any]:
+    def loop(self) -> Iterator[Any]:
         loop = _Loop(itertools.islice(self._values, len(self._values)), self._present)
-        self._loops.add(loop)
+        self._loops.add(weakref.ref(loop, self._loops.discard))
         return loop
 
     def only(self, entities: Iterable[Entity]) -> Iterator[Any]:
-        """A loop over the rows of those of the entities that match."""
-        positions = sorted(self.positions[entity] for entity in entities if entity in self.positions)
+        """A loop over the rows of these entities, which all match."""
+        positions = sorted(map(self.positions.__getitem__, entities))
         loop = _Loop(map(self._values.__getitem__, positions), map(self._present.__getitem__, positions))
-        self._loops.add(loop)
+        self._loops.add(weakref.ref(loop, self._loops.discard))
         return loop
 
     def row_of(self, entity: Entity) -> Any:
         return self._values[self.positions[entity]]
 
     def update(self, entity: Entity) -> None:
-        if not self._selector.matches(entity):
+        if not self.selector.matches(entity):
             self.discard(entity)
-            return
-        held = entity._components
-        items = [entity if kind is Entity else held.get(kind) for kind in self._selector.items]
-        row = items[0] if len(items) == 1 else tuple(items)
-        position = self.positions.setdefault(entity, len(self._values))
-        if position < len(self._values):
-            self._values[position] = row
+        elif entity in self.positions:
+            self._values[self.positions[entity]] = self._make_row(entity)
         else:
-            self._values.append(row)
-            self._present.append(True)
+            self.add(entity)
+
+    def add(self, entity: Entity) -> None:
+        """Give a row to an entity that matches and has none."""
+        self.positions[entity] = len(self._values)
+        self._values.append(self._make_row(entity))
+        self._present.append(True)
 
     def discard(self, entity: Entity) -> None:
         position = self.positions.pop(entity, None)

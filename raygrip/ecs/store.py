@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import itertools
 import threading
-from typing import TYPE_CHECKING, Any
+from collections.abc import Collection
+from typing import TYPE_CHECKING
 
 from .component import Component
 from .messages import MessageQueue, Messages, Removed
@@ -32,23 +34,29 @@ class ChangeLog(dict["Entity", int]):
         with self._lock:
             self.mark(entity, max(tick, next(reversed(self.values()), tick)))
 
-    def since(self, tick: int) -> list[Entity]:
-        recent = []
+    def since(self, tick: int, among: Collection[Entity]) -> set[Entity]:
+        """Those of some entities that changed after the tick. It looks through the fewer of the two."""
         with self._lock:
+            if next(reversed(self.values()), tick) <= tick:
+                return set()
+            if next(itertools.islice(reversed(self.values()), len(among), None), tick) > tick:
+                return {entity for entity in among if self.get(entity, tick) > tick}
+            recent = set()
             for entity, changed_at in reversed(self.items()):
                 if changed_at <= tick:
                     break
-                recent.append(entity)
-        return recent
+                if entity in among:
+                    recent.add(entity)
+            return recent
 
 
 class Store:
     """The change logs stay `None` until a system asks for them: a first run sees everything anyway."""
 
-    __slots__ = ("added", "changed", "hooks", "queries", "removed", "requires", "values")
+    __slots__ = ("added", "changed", "holders", "hooks", "queries", "removed", "requires")
 
     def __init__(self, kind: type, removed: MessageQueue) -> None:
-        self.values: dict[Entity, Any] = {}
+        self.holders: dict[Entity, None] = {}
         self.queries: list[Rows] = []
         self.added: ChangeLog | None = None
         self.changed: ChangeLog | None = None
@@ -59,15 +67,15 @@ class Store:
             self.hooks = frozenset(h for h in _HOOKS if getattr(kind, h) is not getattr(Component, h))
             self.requires = kind.requires
 
-    def write(self, entity: Entity, value: object, tick: int) -> None:
-        if self.added is not None and entity not in self.values:
+    def write(self, entity: Entity, tick: int) -> None:
+        if self.added is not None and entity not in self.holders:
             self.added.mark(entity, tick)
         if self.changed is not None:
             self.changed.mark(entity, tick)
-        self.values[entity] = value
+        self.holders[entity] = None
 
     def erase(self, entity: Entity) -> None:
-        del self.values[entity]
+        del self.holders[entity]
         if self.added is not None:
             self.added.pop(entity, None)
         if self.changed is not None:

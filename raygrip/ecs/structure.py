@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
+from .archetypes import Archetype, Archetypes
 from .entity import Entity
 from .errors import WorldError, blame, describe, raise_first, run_all
 from .events import AddEvent, DespawnEvent, DiscardEvent, InsertEvent, LifecycleEvent, RemoveEvent, Reparent
@@ -39,6 +40,7 @@ class Structure:
         self.entities: dict[Entity, None] = {}
         self.named: dict[str, dict[Entity, None]] = {}
         self.stores = Stores(world._messages)
+        self.archetypes = Archetypes(world)
         self.unconditional: list[Rows] = []  # queries that an empty entity matches
         self.gappy: set[Rows] = set()  # queries whose gaps a running loop kept open
         self.queue: list[Action] | None = None
@@ -105,6 +107,30 @@ class Structure:
         if self._depth > MAX_DEPTH - 8:
             self._suspects[describe(function)] = None
 
+    def spawn_if_inert(self, components: tuple[object, ...]) -> Entity | None:
+        """The short way, where nothing has to wait and none of the user's code can run."""
+        values = {}
+        for component in components:
+            values[type(component)] = component
+        archetype = self.archetypes.get(tuple(values))  # only types that passed the checks have one
+        if not (archetype and archetype.inert and len(values) == len(components)):
+            return None
+        if self.queue is not None or self.lock is not None:
+            return None
+        entity = Entity(self._world, next(self._ids))
+        self._enter(entity, archetype, values)
+        return entity
+
+    def despawn_if_inert(self, entity: Entity) -> bool:
+        """The counterpart of `spawn_if_inert`. Returns whether that way was open."""
+        if not entity._alive or entity._children or entity._observers:
+            return False
+        archetype = self.archetypes[tuple(entity._components)]
+        if not archetype.inert or self.queue is not None or self.lock is not None:
+            return False
+        self._leave(entity, archetype)
+        return True
+
     def spawn(self, entity: Entity, values: dict[type, Any], name: str | None, parent: Entity | None) -> None:
         entity._alive = False  # which stays if a component refuses, or the parent went
         try:
@@ -115,12 +141,14 @@ class Structure:
         finally:
             if not entity._alive:
                 self._world._observers.forget(entity)
-        self.entities[entity] = None
+        archetype = self.archetypes[tuple(values)]
+        self._enter(entity, archetype, values)
         if name is not None:
             self.rename(entity, name)
         if parent is not None:
             self._link(entity, parent)
-        self._write(entity, values, tuple(values), self.unconditional)
+        self._arriving(AddEvent, entity, archetype)
+        self._arriving(InsertEvent, entity, archetype)
 
     def insert(self, entity: Entity, values: dict[type, Any], overwrite: bool) -> None:
         if not entity._alive:
@@ -128,30 +156,43 @@ class Structure:
         held = entity._components
         if not overwrite:
             values = {kind: value for kind, value in values.items() if kind not in held}
-        if values:
-            self._complete(entity, values)
-            self._leaving(DiscardEvent, entity, tuple(kind for kind in values if kind in held))
-            self._write(entity, values, tuple(kind for kind in values if kind not in held), ())
+        if not values:
+            return
+        self._complete(entity, values)
+        overwritten = self.archetypes[tuple(filter(held.__contains__, values))]
+        added = self.archetypes[tuple(itertools.filterfalse(held.__contains__, values))]
+        self._leaving(DiscardEvent, entity, overwritten)
+        written = self.archetypes[tuple(values)]
+        held.update(values)
+        for store in written.stores:
+            store.write(entity, self._world._tick)
+        for rows in written.affected:
+            rows.update(entity)
+        self._arriving(AddEvent, entity, added)
+        self._arriving(InsertEvent, entity, written)
 
     def remove(self, entity: Entity, kinds: Iterable[type]) -> None:
-        held = tuple(kind for kind in dict.fromkeys(kinds) if kind in entity._components)
-        for rows in self._erase(entity, held):
+        held = entity._components
+        lost = self.archetypes[tuple(filter(held.__contains__, dict.fromkeys(kinds)))]
+        self._leaving(DiscardEvent, entity, lost)
+        self._leaving(RemoveEvent, entity, lost)
+        for kind in lost.kinds:
+            del held[kind]
+            self.stores[kind].erase(entity)
+        for rows in self.archetypes[lost.kinds].affected:  # anew, as an observer may have made a query
             rows.update(entity)
 
     def despawn(self, root: Entity) -> None:
         doomed = [root] if root._alive else []
         while doomed:
             entity = doomed.pop()
-            kinds = tuple(entity._components)
-            self._world._observers.notify(DespawnEvent, entity, kinds, self._errors)
-            self._run_hooks(DespawnEvent, entity, kinds)
-            for rows in (*self._erase(entity, kinds), *self.unconditional):
-                rows.discard(entity)
-            self._link(entity, None)
-            self._unlist_name(entity)
+            archetype = self.archetypes[tuple(entity._components)]
+            self._world._observers.notify(DespawnEvent, entity, archetype.kinds, self._errors)
+            self._run_hooks(DespawnEvent, entity, archetype)
+            self._leaving(DiscardEvent, entity, archetype)
+            self._leaving(RemoveEvent, entity, archetype)
+            self._leave(entity, self.archetypes[archetype.kinds])  # anew, as in `remove`
             self._world._observers.forget(entity)
-            del self.entities[entity]
-            entity._alive = False
             if entity._children:
                 for child in entity._children:
                     child._parent = None
@@ -208,51 +249,48 @@ class Structure:
                         f"{kind.__name__}.for_entity must return a {kind.__name__}, such as self."
                     )
 
-    def _write(
-        self, entity: Entity, values: dict[type, Any], added: tuple[type, ...], queries: Iterable[Rows]
-    ) -> None:
-        entity._components.update(values)
-        affected = set(queries)
-        for kind, value in values.items():
-            store = self.stores[kind]
-            store.write(entity, value, self._world._tick)
-            affected.update(store.queries)
-        for rows in affected:
-            rows.update(entity)
-        self._arriving(AddEvent, entity, added)
-        self._arriving(InsertEvent, entity, tuple(values))
+    def _enter(self, entity: Entity, archetype: Archetype, values: dict[type, Any]) -> None:
+        entity._alive, entity._components = True, values
+        self.entities[entity] = None
+        for store in archetype.stores:
+            store.holders[entity] = None
+        for log in archetype.logs:
+            log[entity] = self._world._tick
+        for rows in archetype.matching:
+            rows.add(entity)
 
-    def _erase(self, entity: Entity, kinds: tuple[type, ...]) -> set[Rows]:
-        self._leaving(DiscardEvent, entity, kinds)
-        self._leaving(RemoveEvent, entity, kinds)
-        affected: set[Rows] = set()
-        for kind in kinds:
-            del entity._components[kind]
-            store = self.stores[kind]
+    def _leave(self, entity: Entity, archetype: Archetype) -> None:
+        for store in archetype.stores:
             store.erase(entity)
-            affected.update(store.queries)
-        return affected
+        for rows in archetype.matching:
+            rows.discard(entity)
+        if entity._parent is not None:
+            self._link(entity, None)
+        if entity._name is not None:
+            self._unlist_name(entity)
+        del self.entities[entity]
+        entity._components.clear()
+        entity._alive = False
 
-    def _arriving(self, event: type[LifecycleEvent], entity: Entity, kinds: tuple[type, ...]) -> None:
-        if kinds:
-            self._run_hooks(event, entity, kinds)
-            self._world._observers.notify(event, entity, kinds, self._errors)
+    def _arriving(self, event: type[LifecycleEvent], entity: Entity, archetype: Archetype) -> None:
+        if archetype.kinds:
+            self._run_hooks(event, entity, archetype)
+            self._world._observers.notify(event, entity, archetype.kinds, self._errors)
 
-    def _leaving(self, event: type[LifecycleEvent], entity: Entity, kinds: tuple[type, ...]) -> None:
-        if kinds:
-            self._world._observers.notify(event, entity, kinds, self._errors)
-            self._run_hooks(event, entity, kinds)
+    def _leaving(self, event: type[LifecycleEvent], entity: Entity, archetype: Archetype) -> None:
+        if archetype.kinds:
+            self._world._observers.notify(event, entity, archetype.kinds, self._errors)
+            self._run_hooks(event, entity, archetype)
 
-    def _run_hooks(self, event: type[LifecycleEvent], entity: Entity, kinds: tuple[type, ...]) -> None:
-        for kind in kinds:
-            if event.hook in self.stores[kind].hooks:
-                hook = getattr(entity._components[kind], event.hook)
-                self.calling(hook)
-                try:
-                    hook(entity)
-                except BaseException as error:  # Ctrl-C too must not leave half an entity
-                    blame(error, f"hook {describe(hook)}")
-                    self._errors.append(error)
+    def _run_hooks(self, event: type[LifecycleEvent], entity: Entity, archetype: Archetype) -> None:
+        for kind in archetype.hooked[event]:
+            hook = getattr(entity._components[kind], event.hook)
+            self.calling(hook)
+            try:
+                hook(entity)
+            except BaseException as error:  # Ctrl-C too must not leave half an entity
+                blame(error, f"hook {describe(hook)}")
+                self._errors.append(error)
 
 
 def _make(required: type, by: type) -> object:

@@ -92,7 +92,7 @@ class System:
 class BoundSystem:
     """A system with its state in one world."""
 
-    __slots__ = ("_fetchers", "commands", "last_run", "system", "world")
+    __slots__ = ("_constants", "_fetchers", "commands", "last_run", "system", "world")
 
     def __init__(self, system: System, world: World) -> None:
         self.system = system
@@ -100,19 +100,24 @@ class BoundSystem:
         self.commands = Commands(world)
         self.last_run: int | None = None
         try:
-            self._fetchers = [(name, param.bind(self)) for name, param in system.params.items()]
+            bound = [(name, param.bind(self)) for name, param in system.params.items()]
         except Exception as error:  # from the class of a Local
             blame(error, f"the parameters of {system}")
             raise
+        self._constants = {name: b.value for name, b in bound if isinstance(b, params.Constant)}
+        self._fetchers = [(name, b) for name, b in bound if not isinstance(b, params.Constant)]
 
     def arguments(self) -> dict[str, object] | None:
         """What to call the function with, or `None` if it is to be skipped."""
+        arguments = self._constants.copy()
         try:
-            return {name: fetch() for name, fetch in self._fetchers}
+            for name, fetch in self._fetchers:
+                arguments[name] = fetch()
         except params.SkipSystem:
             return None
+        return arguments
 
-    def call(self, arguments: dict[str, object], *first: object) -> object:
+    def call(self, arguments: dict[str, object], first: tuple[object, ...] = ()) -> object:
         queue = self.commands._queue
         queued_before = len(queue)
         try:
@@ -129,9 +134,9 @@ class BoundSystem:
         self.world._tick += 1
 
     def run(self, *first: object) -> None:
-        arguments = self.arguments()
+        arguments = self.arguments() if self._fetchers else self._constants
         if arguments is not None:
-            self.call(arguments, *first)
+            self.call(arguments, first)
             self.finish()
 
     def holds(self) -> bool:

@@ -26,6 +26,7 @@ class WorldView:
 
     def __init__(self, world: World) -> None:
         self._world = world
+        self._resources: dict[type, Any] = world._resources
 
     @property
     def entities(self) -> tuple[Entity, ...]:
@@ -41,7 +42,7 @@ class WorldView:
 
     def resource(self, kind: type[A]) -> A:
         try:
-            return self._world._resources[kind]  # type: ignore[no-any-return]
+            return self._resources[kind]  # type: ignore[no-any-return]
         except KeyError:
             check_types([kind])
             raise MissingError(
@@ -49,7 +50,7 @@ class WorldView:
             ) from None
 
     def get_resource(self, kind: type[A]) -> A | None:
-        return self._world._resources.get(kind)
+        return self._resources.get(kind)
 
     @overload
     def query(self, a: type[A], /, *, filters: Iterable[object] = ()) -> Query[A]: ...

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Hashable, Iterable
+from contextlib import AbstractContextManager
 from enum import Enum
 from typing import TYPE_CHECKING, Any, Protocol, TypeVar
 
@@ -46,13 +46,14 @@ class World(WorldView):
     """
 
     def __init__(self) -> None:
+        self._resources = {Time: Time()}
         super().__init__(self)
+        self._view = WorldView(self)
         self._tick = 0
         self._messages = Messages()
         self._structure = Structure(self)
         self._observers = Observers(self)
         self._states = States(self)
-        self._resources: dict[type, Any] = {Time: Time()}
         self._rows: dict[Selector, Rows] = {}
         self._queries: dict[object, Query[*tuple[Any, ...]]] = {}
         self._schedules: dict[Hashable, Schedule] = {}
@@ -62,9 +63,11 @@ class World(WorldView):
 
     def spawn(self, *components: object, name: str | None = None, parent: Entity | None = None) -> Entity:
         """Make an entity from components, bundles, and tuples or lists of them."""
+        structure = self._structure
+        if name is None and parent is None and (entity := structure.spawn_if_inert(components)):
+            return entity
         check_name(name)
         check_parent(self, parent)
-        structure = self._structure
         entity = structure.reserve()
         structure.perform(structure.spawn, entity, by_type(components), name, parent)
         return entity
@@ -182,14 +185,26 @@ class World(WorldView):
             self._plugins.add(type(plugin))
             plugin.build(self)
 
-    @contextmanager
-    def read_only(self, where: str) -> Iterator[WorldView]:
+    def read_only(self, where: str) -> AbstractContextManager[WorldView]:
         """Refuse structural changes inside the block. Errors say "cannot be changed `where`"."""
-        outer, self._structure.lock = self._structure.lock, where
-        try:
-            yield WorldView(self)
-        finally:
-            self._structure.lock = outer
+        return _ReadOnly(self, where)
+
+
+class _ReadOnly:
+    """Entered for every pointer in every frame, and `contextmanager` costs three times as much."""
+
+    __slots__ = ("_outer", "_where", "_world")
+
+    def __init__(self, world: World, where: str) -> None:
+        self._world, self._where = world, where
+
+    def __enter__(self) -> WorldView:
+        structure = self._world._structure
+        self._outer, structure.lock = structure.lock, self._where
+        return self._world._view
+
+    def __exit__(self, *_: object) -> None:
+        self._world._structure.lock = self._outer
 
 
 def apply_state_transition(world: World) -> None:

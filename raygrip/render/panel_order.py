@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 from typing import NamedTuple
 
 import numpy as np
@@ -27,21 +28,23 @@ def back_to_front(panels: list[PanelDraw], eye: Vec3) -> list[PanelDraw]:
     """
     if len(panels) < 2:
         return panels
-    corners = np.array([_corners(panel) for panel in panels])
-    normals = np.array([p.plane.normal * (1 if p.plane.height_of(eye) >= 0 else -1) for p in panels])
+    order = _order(tuple([(panel.plane, panel.plane.height_of(eye) >= 0) for panel in panels]))
+    return [panels[index] for index in order]
+
+
+@functools.lru_cache(maxsize=4)
+def _order(planes: tuple[tuple[Plane, bool], ...]) -> tuple[int, ...]:
+    """From each plane and whether the eye is in front of it, which stay the same for many frames."""
+    corners = np.array([plane.corners for plane, _ in planes])
+    normals = np.array([plane.normal if in_front else -plane.normal for plane, in_front in planes])
     # heights[a, b]: the corners of a over the plane of b, positive on the eye's side
     heights = np.einsum("abck,bk->abc", corners[:, None] - corners[None, :, :1], normals)
     beyond, before = heights.max(axis=2) < COPLANAR, heights.min(axis=2) > -COPLANAR
     behind = beyond | before.T
     behind &= ~behind.T  # if each is behind the other, they never overlap
     waits, order = behind.sum(axis=0), []
-    for _ in panels:
+    for _ in planes:
         order.append(int(waits.argmin()))  # one that waits for none, unless they form a ring
         waits -= behind[order[-1]]
-        waits[order[-1]] = 2 * len(panels)
-    return [panels[index] for index in order]
-
-
-def _corners(panel: PanelDraw) -> list[Vec3]:
-    _, _, width, height = panel.surface.root._rect
-    return [panel.plane.to_world(x, y) for x in (0, width) for y in (0, height)]
+        waits[order[-1]] = 2 * len(planes)
+    return tuple(order)

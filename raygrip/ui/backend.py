@@ -40,7 +40,7 @@ class PanelBackend:
             mine = surface.on_top == self._on_top and Intangible not in entity
             if mine and (plane := surface.plane()) and (meeting := _meet(probe, plane, surface)):
                 distance, point, in_front = meeting
-                widgets = list(surface.widgets_at(*plane.to_pixels(point)))
+                widgets = surface.widgets_at(*plane.to_pixels(point))
                 if not in_front:
                     widgets = [widget for widget in widgets if widget is surface.root]
                 if widgets:

@@ -41,10 +41,12 @@ class Rect(NamedTuple):
         return core_x + (x - core_x) * radius / away, core_y + (y - core_y) * radius / away
 
     def contains(self, x: float, y: float, radius: float = 0.0) -> bool:
-        if not (
-            0 <= x - self.x <= self.width and 0 <= y - self.y <= self.height and self.width and self.height
-        ):
+        left, top, width, height = self
+        across, down = x - left, y - top
+        if not (0 <= across <= width and 0 <= down <= height and width and height):
             return False
+        if radius <= across <= width - radius or radius <= down <= height - radius:  # clear of the corners
+            return True
         return self.nearest(x, y, radius) == (x, y)
 
 

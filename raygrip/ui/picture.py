@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+import functools
 import logging
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple, TypeVar
 
@@ -17,6 +18,9 @@ from .painter import Drawing, Quads, corners
 from .text.atlas import shared_atlas
 
 T = TypeVar("T")
+
+Part = tuple[Drawing, Rect, Rect]
+"""A widget's drawing, rectangle and clip."""
 
 CROWDED_SECONDS = 10.0
 """When even a cleared atlas cannot hold what is shown, it is not tried again for this long."""
@@ -47,27 +51,56 @@ class Picture:
         return self.backing > 0 and bool(self.quads[0, 7] == 1)
 
 
-def assemble(parts: Sequence[tuple[Drawing, Rect, Rect]]) -> Picture:
-    """From each widget's drawing, rectangle and clip, in the order of the stack."""
-    counts = [len(drawing.quads) for drawing, _, _ in parts]
-    quads = np.concatenate([drawing.quads for drawing, _, _ in parts])
-    places = np.repeat(
-        np.array([(rect.x, rect.y, *corners(clip)) for _, rect, clip in parts], np.float32), counts, axis=0
-    )
-    quads[:, :2] += places[:, :2]
-    quads[:, 16:18] = np.maximum(quads[:, 16:18] + places[:, :2], places[:, 2:4])
-    quads[:, 18:] = np.minimum(quads[:, 18:] + places[:, :2], places[:, 4:])
+class Collage:
+    """Makes a picture from parts in the order of the stack, and a new one when some of them change."""
 
-    batches: list[Batch] = []
-    current, start, offset = None, 0, 0
-    for (drawing, _, _), count in zip(parts, counts, strict=True):
-        for number, image in drawing.images.items():
-            if current is not None and image is not current:
-                batches.append(Batch(len(batches), current, start, offset + number))
-                start = offset + number
-            current = image
-        offset += count
-    return Picture(quads, (*batches, Batch(len(batches), current, start, offset)), counts[0])
+    def __init__(self, parts: Sequence[Part]) -> None:
+        drawings = [drawing for drawing, _, _ in parts]
+        self._counts = [len(drawing.quads) for drawing in drawings]
+        self._images = {number: drawing.images for number, drawing in enumerate(drawings) if drawing.images}
+        quads = np.concatenate([drawing.quads for drawing in drawings])
+        places = np.array([(rect.x, rect.y, *corners(clip)) for _, rect, clip in parts], np.float32)
+        places = np.repeat(places, self._counts, axis=0)
+        quads[:, :2] += places[:, :2]
+        quads[:, 16:18] = np.maximum(quads[:, 16:18] + places[:, :2], places[:, 2:4])
+        quads[:, 18:] = np.minimum(quads[:, 18:] + places[:, :2], places[:, 4:])
+        self.picture = self._picture_of(quads)
+
+    def patch(self, parts: Mapping[int, Part]) -> None:
+        """Replace the parts with these numbers."""
+        old, counts = self.picture.quads, self._counts
+        pieces, passed, end = [], 0, 0
+        for number in sorted(parts):
+            drawing, rect, clip = parts[number]
+            shift, lowest, highest = _placing(rect.x, rect.y, clip)
+            start = end + sum(counts[passed:number])
+            pieces += [old[end:start], np.minimum(np.maximum(drawing.quads + shift, lowest), highest)]
+            passed, end = number + 1, start + counts[number]
+            counts[number] = len(drawing.quads)
+            if drawing.images or number in self._images:
+                self._images[number] = drawing.images
+        self.picture = self._picture_of(np.concatenate([*pieces, old[end:]]))
+
+    def _picture_of(self, quads: Quads) -> Picture:
+        batches: list[Batch] = []
+        current, start, passed, offset = None, 0, 0, 0
+        for part, images in sorted(self._images.items()):
+            passed, offset = part, offset + sum(self._counts[passed:part])
+            for number, image in images.items():
+                if current is not None and image is not current:
+                    batches.append(Batch(len(batches), current, start, offset + number))
+                    start = offset + number
+                current = image
+        return Picture(quads, (*batches, Batch(len(batches), current, start, len(quads))), self._counts[0])
+
+
+@functools.lru_cache(maxsize=256)
+def _placing(x: float, y: float, clip: Rect) -> tuple[Quads, Quads, Quads]:
+    """What to add to a quad to move it there, and the limits that then cut its own clip down to this."""
+    shift, lowest, highest = (np.full(20, value, np.float32) for value in (0, -np.inf, np.inf))
+    shift[:2] = shift[16:18] = shift[18:] = x, y
+    lowest[16:18], highest[18:] = corners(clip)[:2], corners(clip)[2:]
+    return shift, lowest, highest
 
 
 class AtlasKeeper:

@@ -2,17 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-
-from raygrip.ecs import Entity, Hidden
-from raygrip.scene import GlobalTransform, Vec3
+from raygrip.ecs import Entity
 from raygrip.scene.table import TransformTable
 
 from . import layout
-from .geometry import EVERYWHERE, Rect
-from .picture import Picture, assemble
+from .geometry import Rect
+from .picture import Picture
 from .places import Places
 from .plane import Plane
+from .showing import Showing
 from .stack import stack_of
 from .text.atlas import shared_atlas
 from .theme import Theme
@@ -31,8 +29,9 @@ class Surface:
         self._table = TransformTable.of(entity.world)
         self._places = Places(self._table, pixel_size)
         self._stack: list[Widget] | None = None
-        self._shown: dict[Widget, Rect] | None = None
-        self._picture: Picture | None = None
+        self._showing: Showing | None = None
+        self._plane: Plane | None = None
+        self._plane_for: tuple[bytes, Rect] | None = None
         self._atlas_generation = 0
 
     @property
@@ -46,23 +45,18 @@ class Surface:
     @property
     def shown(self) -> dict[Widget, Rect]:
         """Those of the stack that are not hidden or wholly clipped, each with the clip that it inherits."""
-        stack = self.stack
-        if self._shown is None:
-            clips = self._clips()
-            self._shown = {w: clips[w] for w in stack if w in clips and _can_show(w._rect, clips[w])}
-        return self._shown
+        return self._show().clips
 
-    def widgets_at(self, x: float, y: float) -> Iterator[Widget]:
+    def widgets_at(self, x: float, y: float) -> list[Widget]:
         """From the top of the stack down."""
-        for widget, clip in reversed(self.shown.items()):
-            if widget._rect.contains(x, y, widget._style.border_radius) and clip.contains(x, y):
-                yield widget
+        return self._show().widgets_at(x, y)
 
-    def repaint(self) -> None:
-        self._picture = None
+    def repaint(self, widget: Widget) -> None:
+        if self._showing is not None:
+            self._showing.repaint(widget)
 
     def reshow(self) -> None:
-        self._shown = self._picture = None
+        self._showing = None
 
     def restack(self) -> None:
         self._stack = None
@@ -76,7 +70,8 @@ class Surface:
         if not self.root._placed and self.root._surface is self:
             for widget in layout.lay_out(self.root):
                 self._places.put(widget)
-            self.reshow()
+                if self._showing is not None and not self._showing.follow(widget):
+                    self.reshow()
 
     def flatten(self) -> None:
         """A widget's place is the layout's to give, so a position that was set on it is put back."""
@@ -87,47 +82,31 @@ class Surface:
     def use_theme(self, theme: Theme) -> None:
         self.theme = theme
         self.root._forget_layout()
-        self.root.relayout()
+        self.root._restack()
 
     def plane(self) -> Plane | None:
         """`None` where it is hidden, or scaled down to nothing."""
-        frame = self.entity.get(GlobalTransform)
-        if frame is None or not self.entity.visible or self.root._style.display == "none":
+        table, root = self._table, self.root
+        table.sync()
+        row = table.rows.get(self.entity)
+        if row is None or not table.visible[row] or root._style.display == "none":
             return None
-        x, y, z, centre = (Vec3(*column) for column in frame._affine().T.tolist())
-        normal = x.cross(y)
-        if not 1e-30 < normal.length < 1e30:
-            return None
-        across, down, rect = x * self.pixel_size, y * -self.pixel_size, self.root._rect
-        corner = centre - across * (rect.width / 2) - down * (rect.height / 2)
-        return Plane(corner, across, down, normal.normalized() * (-1 if normal.dot(z) < 0 else 1))
+        matrix = table.matrices[row]
+        if (place := (matrix.tobytes(), root._rect)) != self._plane_for:
+            self._plane, self._plane_for = Plane.around(matrix, root._rect, self.pixel_size), place
+        return self._plane
 
     def paint(self) -> Picture:
         """The same object for as long as nothing changes."""
-        shown, generation = self.shown, shared_atlas().generation
-        if self._atlas_generation != generation:
-            self._atlas_generation, self._picture = generation, None
+        if self._atlas_generation != (generation := shared_atlas().generation):
+            self._atlas_generation = generation
+            self.reshow()
             for widget in self.root._subtree():
                 widget._drawing = None
-        if self._picture is None:
-            self._picture = assemble([(w._draw(self.theme), w._rect, clip) for w, clip in shown.items()])
-        return self._picture
+        return self._show().paint(self.theme)
 
-    def _clips(self) -> dict[Widget, Rect]:
-        clips, pending = {self.root: EVERYWHERE}, [self.root]
-        for widget in pending:
-            inner, style = clips[widget], widget._style
-            if style.overflow == "hidden":
-                inner = inner.overlap(widget._rect.inset(*[style.border_width] * 4))
-            for child in widget._children:
-                if child._entity and child._entity.alive and Hidden not in child._entity:
-                    clips[child] = EVERYWHERE if child._style.escape_clip else inner
-                    pending.append(child)
-        return clips
-
-
-def _can_show(rect: Rect, clip: Rect) -> bool:
-    if clip is EVERYWHERE:
-        return True
-    overlap = rect.overlap(clip)
-    return overlap.width > 0 and overlap.height > 0
+    def _show(self) -> Showing:
+        if self._showing is None or not self.root._placed:
+            stack = self.stack
+            self._showing = self._showing or Showing(stack)
+        return self._showing

@@ -16,7 +16,7 @@ from raygrip.scene import ColorLike, Transform
 from .geometry import Rect
 from .painter import Drawing, Painter, Type
 from .style import Edges, Style, StyleOptions
-from .text.font import Shaper, inter
+from .text.font import inter
 from .theme import Theme
 
 if TYPE_CHECKING:
@@ -58,6 +58,7 @@ class Widget(Component):
         self._placed = False
         self._scroll = 0.0, 0.0  # how far its children are shifted left and up
         self._drawing: tuple[Rect, Drawing] | None = None
+        self._lettering: Type | None = None
         self._adopt(children)
 
     def __repr__(self) -> str:
@@ -114,13 +115,12 @@ class Widget(Component):
         """Have `paint` called again before the next picture."""
         self._drawing = None
         if self._surface is not None:
-            self._surface.repaint()
+            self._surface.repaint(self)
 
     def relayout(self) -> None:
         """Say that its `content_size` has changed."""
         self.repaint()
-        for widget in self._lineage():
-            widget._measures.clear()
+        self._measures["outdated"] = True
         self._reposition()
 
     def _content_width(self, narrowest: bool) -> float:
@@ -131,7 +131,8 @@ class Widget(Component):
         return self.content_size()[1]
 
     def _insets(self) -> Edges:
-        return Edges(*(side + self._style.border_width for side in self._style.padding))
+        padding, border = self._style.padding, self._style.border_width
+        return Edges(*[side + border for side in padding]) if border else padding
 
     def _shown_text(self) -> str:
         """What a user would call it by."""
@@ -147,9 +148,14 @@ class Widget(Component):
 
     def _paint_whole(self, painter: Painter) -> None:
         style, (fill, outline) = self._style, self._colors(painter.theme)
-        painter.box(
-            painter.rect, fill, radius=style.border_radius, border=style.border_width, border_color=outline
-        )
+        if style.border_width or fill != "transparent":
+            painter.box(
+                painter.rect,
+                fill,
+                radius=style.border_radius,
+                border=style.border_width,
+                border_color=outline,
+            )
         self.paint(painter)
 
     def _colors(self, theme: Theme) -> tuple[ColorLike, ColorLike]:
@@ -160,22 +166,28 @@ class Widget(Component):
         """The colour of text in it and below it, if it has a say."""
         return self._style.color
 
-    def _font(self) -> tuple[Shaper, float]:
-        theme = self._mounted().theme
-        font = self._inherited("font") or theme.font or inter()
-        return font._weights[self._inherited("font_weight") or "normal"], self._inherited(
-            "font_size"
-        ) or theme.font_size
+    def _plain_type(self) -> Type:
+        """Its text style in the theme's colour, which is all that measuring needs."""
+        if self._lettering is None:
+            theme, inherited = self._mounted().theme, self._inherited
+            font = inherited("font") or theme.font or inter()
+            self._lettering = Type(
+                font._weights[inherited("font_weight") or "normal"],
+                inherited("font_size") or theme.font_size,
+                theme.text,
+                inherited("text_align") or "left",
+                inherited("text_overflow") == "ellipsis",
+            )
+        return self._lettering
 
     def _type(self) -> Type:
-        theme = self._mounted().theme
-        color = next(
-            (ink for widget in self._lineage() if (ink := widget._ink(theme)) is not None), theme.text
-        )
+        theme, plain = self._mounted().theme, self._plain_type()
         if is_disabled(self.entity):
-            color = theme.faded(theme.muted_text, 0.25)
-        ellipsis = self._inherited("text_overflow") == "ellipsis"
-        return Type(*self._font(), color, self._inherited("text_align") or "left", ellipsis)
+            return plain._replace(color=theme.faded(theme.muted_text, 0.25))
+        for widget in self._lineage():
+            if (ink := widget._ink(theme)) is not None:
+                return plain._replace(color=ink)
+        return plain
 
     def _inherited(self, keyword: str) -> Any:
         return next((v for w in self._lineage() if (v := getattr(w._style, keyword)) is not None), None)
@@ -208,10 +220,14 @@ class Widget(Component):
         """For a change that may be inherited."""
         for widget in self._subtree():
             widget._measures.clear()
-            widget._placed, widget._drawing = False, None
+            widget._placed, widget._drawing, widget._lettering = False, None, None
 
     def _restack(self) -> None:
-        self.relayout()
+        """For a change of its style or its children."""
+        self._drawing = None
+        for widget in self._lineage():
+            widget._measures.clear()
+        self._reposition()
         if self._surface is not None:
             self._surface.restack()
 
@@ -286,6 +302,8 @@ class Widget(Component):
 
     def on_add(self, entity: Entity) -> None:
         self._reposition()  # a layout that ran while the spawn was queued could not place the entity
+        if self._surface is not None:
+            self._surface.reshow()
 
     def on_remove(self, entity: Entity) -> None:
         self._detach()

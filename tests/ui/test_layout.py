@@ -53,12 +53,12 @@ def change_something(rng, root):
             widget.add(copy_of(donor))
         case "style":
             widget._style = donor._style  # not `restyle`, which would also clear what is below it
-            widget.relayout()
+            widget._restack()
         case "hide" if widget is not root:
             widget.restyle(display="flex" if widget.style.display == "none" else "none")
         case "remove" if widget is not root:
             widget._parent._children.remove(widget)
-            widget._parent.relayout()
+            widget._parent._restack()
         case "scroll":
             scroll(widget, rng.randint(0, 20), rng.randint(0, 20))
 
@@ -80,6 +80,42 @@ def test_layout_after_changes_equals_a_fresh_one(seed):
         assert set(yielded) - {root} == due - {root}
         assert len(set(yielded)) == len(yielded)
         assert not any(w._parent in yielded[index:] for index, w in enumerate(yielded))
+
+
+@pytest.mark.parametrize("seed", range(100))
+def test_layout_after_several_changes_of_content_equals_a_fresh_one(seed):
+    rng = random.Random(seed)
+    root = build(rng.choice([case for case in CASES if str(case["tree"]).count("words") > 1])["tree"])
+    texts = [widget for widget in root._subtree() if isinstance(widget, Words)]
+    for _ in range(12):
+        for text in rng.sample(texts, rng.randint(1, 2)):
+            words = rng.sample(text.words, len(text.words))  # in another order, only the height can change
+            words[0] = max(1, words[0] + rng.choice([0, -1, 1, 30]))
+            rewrite(text, words)
+        fresh = copy_of(root)
+        lay_out(root), lay_out(fresh)
+        assert [w._rect for w in displayed(root)] == [w._rect for w in displayed(fresh)]
+
+
+def test_a_change_goes_up_only_as_far_as_it_changes_a_size():
+    root = table()
+    lay_out(root)
+    kept = root._measures["arrangement"]
+    rewrite(root.children[3].children[2], [21, 30])
+    lay_out(root)
+    assert root._measures["arrangement"] is kept
+
+
+def test_a_change_is_not_lost_when_measuring_it_fails():
+    text = Words([60])
+    root = ui.Box(ui.Box(text), width=100)
+    lay_out(root)
+    rewrite(text, None)
+    with pytest.raises(TypeError):
+        lay_out(root)
+    rewrite(text, [60, 60])
+    lay_out(root)
+    assert root._rect.height == 20
 
 
 def test_nothing_is_done_when_nothing_changed():
@@ -139,7 +175,7 @@ def test_percentages_follow_a_height_that_becomes_definite_at_the_same_size():
     lay_out(root)
     assert half._rect.height == 0
     root._style = root.style.changed({"height": 40})
-    root.relayout()
+    root._restack()
     assert lay_out(root) == [root, half]
     assert half._rect.height == 20
 
@@ -155,7 +191,7 @@ def test_what_a_widget_keeps_is_bounded():
     root = ui.Box(text)
     for width in range(200):
         root._style = root.style.changed({"width": width})
-        root.relayout()
+        root._restack()
         lay_out(root)
     assert sum(len(kept) if isinstance(kept, dict) else 1 for kept in text._measures.values()) < 30
 

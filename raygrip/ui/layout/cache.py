@@ -1,4 +1,4 @@
-"""Results kept in a widget's `_measures`, which is cleared when it or anything below it changes."""
+"""Results kept in a widget's `_measures`, until a change in it or below it outdates them."""
 
 from __future__ import annotations
 
@@ -6,6 +6,8 @@ from ..widget import Widget
 
 # One layout asks a widget about a few sizes, but a panel that is resized asks about new ones for ever.
 _SIZES_KEPT = 12
+# With more answers than this, a change counts without asking. It is fewer than are kept, so none was dropped.
+SIZES_ASKED_AGAIN = 4
 
 
 def recall(widget: Widget, question: str, given: object) -> float | None:

@@ -69,7 +69,8 @@ def flex(line: list[Item], spare: float) -> None:
         share = shared / weights if weights else 0.0
         corrections = []
         for item, _, weight in flexible:
-            wanted = item.base + share * weight
+            # Rounded, or an item that fills the room would shift its neighbours a hair with its content.
+            wanted = round(item.base + share * weight, 9)
             item.size = max(min(wanted, item.main.most), item.least)
             corrections.append(item.size - wanted)
         total = sum(corrections)

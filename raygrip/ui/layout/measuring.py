@@ -60,14 +60,14 @@ def content_width(widget: Widget, narrowest: bool, height: float | None, limit: 
 
 def content_height(widget: Widget, width: float, limit: float) -> float:
     """The height of its content at a width, with its insets. A column that wraps does so at `limit`."""
-    style, children = widget._style, in_flow(widget)
+    style = widget._style
     wraps_down = style.flex_wrap == "wrap" and not is_row(style)
-    given = (width, limit) if wraps_down else width
+    given = width, limit if wraps_down else math.inf
     if (known := recall(widget, "height", given)) is not None:
         return known
 
     inner_width, insets = width - across(widget, None).insets, down(widget, None).insets
-    if not children:
+    if not in_flow(widget):
         inner = widget._content_height(inner_width)
     elif is_row(style):
         lines = row_lines(widget, inner_width, None)
@@ -107,6 +107,9 @@ def _contribution(container: Style, child: Widget, narrowest: bool, inner_height
 
 def row_lines(widget: Widget, width: float, height: float | None) -> list[list[Item]]:
     """A row's children with their final widths, and their heights before they are stretched to their line."""
+    kept: tuple[object, list[list[Item]]] | None = widget._measures.get("lines")
+    if kept and kept[0] == (width, height):  # a row is mostly arranged in the size that it was measured for
+        return kept[1]
     style, items = widget._style, []
     for child in in_flow(widget):
         items.append(_row_item(style, child, width, height))
@@ -114,6 +117,7 @@ def row_lines(widget: Widget, width: float, height: float | None) -> list[list[I
     for item in items:
         if item.cross_size == math.inf:
             item.cross_size = fitted_height(item.widget, item.cross, item.size)
+    widget._measures["lines"] = (width, height), lines
     return lines
 
 

@@ -12,6 +12,7 @@ from .arranging import Placement, arrange_flow
 from .cache import in_flow
 from .extents import across, down
 from .measuring import fitted_height, fitted_width
+from .refreshing import refresh
 
 
 def lay_out(root: Widget) -> Iterator[Widget]:
@@ -19,6 +20,7 @@ def lay_out(root: Widget) -> Iterator[Widget]:
 
     Yields, parents first, each that was not placed, or whose rectangle or whose parent's has changed.
     """
+    refresh(root)
     horizontal, vertical = across(root, None), down(root, None)
     width = fitted_width(root, horizontal, math.inf, vertical.definite(), vertical.most)
     rect = Rect(0.0, 0.0, width, fitted_height(root, vertical, width))
@@ -32,13 +34,17 @@ def lay_out(root: Widget) -> Iterator[Widget]:
             continue
         # Percentages inside can change their meaning while the rectangle stays as it is.
         given = rect.width, rect.height, definite
-        arranged_for, placements = widget._measures.get("arrangement", (None, ()))
+        corner = left, top = rect.x - widget._scroll[0], rect.y - widget._scroll[1]
+        arranged_for, placed_from, placements = widget._measures.get("arrangement", (None, None, ()))
         if arranged_for != given:
             placements = _arrange(widget, *given)
-            widget._measures["arrangement"] = given, placements
-        elif placed and not moved:
+        elif placed_from == corner and not moved:
+            if not placed:
+                pending += [
+                    (p.widget, p.widget._rect, p.definite, False) for p in placements if not p.widget._placed
+                ]
             continue
-        left, top = rect.x - widget._scroll[0], rect.y - widget._scroll[1]
+        widget._measures["arrangement"] = given, corner, placements
         for child, x, y, width, height, definite in placements:
             pending.append((child, Rect(left + x, top + y, width, height), definite, moved))
 

@@ -40,6 +40,7 @@ class Shaper:
     def __init__(self, face: Face, bold: bool, made_bold: bool) -> None:
         self.face = face
         self._bold, self._made_bold = bold, made_bold
+        self._ascii = frozenset(filter(face.glyph_of, map(chr, range(32, 127))))
         self.shape = functools.lru_cache(maxsize=4096)(self._shape)
 
     def thickens(self, face: Face) -> bool:
@@ -50,6 +51,9 @@ class Shaper:
         return inter()._weights["bold" if self._bold else "normal"].face
 
     def _shape(self, text: str) -> Run:
+        if text and self._ascii.issuperset(text):  # it needs no other face
+            shaped, width = self.face.shape(text, 0.0)
+            return Run(tuple(shaped), width)
         faces: list[Face] = []
         for character in text:
             faces.append(self._face_for(character, faces[-1] if faces else self.face))

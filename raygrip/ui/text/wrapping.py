@@ -80,4 +80,4 @@ def _cut(shaper: Shaper, text: str, width: float, least: int = 0) -> int:
 
 
 def _paragraphs(text: str) -> list[str]:
-    return re.split(r"\r\n|[\r\n]", text.expandtabs(4))
+    return [text] if text.isprintable() else re.split(r"\r\n|[\r\n]", text.expandtabs(4))

@@ -69,7 +69,7 @@ class Panel(Container):
         if self._name is not None and entity.name is None:
             entity.name = self._name
         self._mount(self.children)
-        self.relayout()
+        self._restack()
 
     def on_remove(self, entity: Entity) -> None:
         entity.remove(Surface, *self._own_components())

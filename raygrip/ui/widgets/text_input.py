@@ -140,7 +140,7 @@ class TextInput(ValueControl[str]):
         return 40.0 if narrowest else 240.0
 
     def _content_height(self, width: float) -> float:
-        return LINE_HEIGHT * self._font()[1]
+        return LINE_HEIGHT * self._plain_type().size
 
     def _shown_text(self) -> str:
         return self._value or self._placeholder
@@ -171,7 +171,7 @@ class TextInput(ValueControl[str]):
             self._typing = False
 
     def _x_of(self, place: int) -> float:
-        shaper, size = self._font()
+        shaper, size, *_ = self._plain_type()
         return shaper.shape(_BREAKS.sub(" ", self._value[:place])).width * size
 
     def _place_at(self, event: PointerEvent) -> int:

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import math
+import operator
 import threading
-from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -24,15 +24,16 @@ from .probes import Hit, Probe, Ray, Sphere, Tip, unchecked_hit
 POINT_TOLERANCE_DEG = 0.3
 """How far a ray may pass beside a cloud's point and still hit it. That is twice a hand's tremor."""
 
+_SPREAD = math.tan(math.radians(POINT_TOLERANCE_DEG))
 _EMPTY_BOX = (math.inf,) * 3 + (-math.inf,) * 3
 
 
-@dataclass(frozen=True, slots=True, eq=False)
-class _Scene:
+class _Scene(NamedTuple):
     """What the walking kernel takes. It keeps alive the arrays that the address leads to."""
 
     address: int
     spread: float
+    record: NDArray[np.int64]
     arrays: tuple[NDArray[Any], ...]
 
 
@@ -48,9 +49,11 @@ class ShapeBackend(Instances):
         """How many times a probe has been tested against one instance's geometry or collider."""
         self._scene: _Scene | None = None
         self._stack = np.empty(at.MAX_DEPTH + 2, np.int32)  # one will do, as the kernel keeps the GIL
+        self._frame: Floats = np.zeros((2, 3, 4))  # likewise
+        self._loaded = False
         self._shapes: Rows = np.empty((0, 2), np.int32)
         self._half_sizes: Floats = np.empty((0, 3))
-        self._frames: Floats = np.empty((0, 2, 3, 4))
+        self._reboxed: Rows = np.empty(0, np.int32)
         self._boxes: Floats = np.empty((0, 6))
         self._balls: Floats = np.empty(0)  # the radius of a cloud's points in the world
         self._lock = threading.Lock()
@@ -59,39 +62,49 @@ class ShapeBackend(Instances):
         return _Walk(self, probe)
 
     def update(self) -> _Scene:
-        """Bring both levels of the hierarchy up to date."""
+        """Bring both levels of the hierarchy up to date. The result is a new object if anything changed."""
+        self.table.sync()
+        if not self.changes and (scene := self._scene) is not None and not self._tree.rebuilt:
+            return scene
         self.sync()
         with self._lock:
-            if self._scene is None:
+            before, self._scene = self._scene, None  # so that other threads wait for the lock
+            if not self._loaded:
                 self._load()
-            elif not (self.changes or self.slots.changed or self._tree.rebuilt):
-                return self._scene
-            forest, tree, table = self._forest, self._tree, self.table
-            for slot in self.slots.changed:
-                forest.put(slot, self.slots.geometries[slot])
-            self.slots.changed.clear()
-            rows = self.changes.take()
-            self._place(
-                rows,
-                table.matrices,
-                table.visible,
-                self._shapes,
-                self._half_sizes,
-                self.slots.bounds,
-                forest.radii,
-                self._frames,
-                self._boxes,
-                self._balls,
-            )
-            tree.update(rows, self._boxes)
-            spread = math.tan(math.radians(POINT_TOLERANCE_DEG)) if forest.radii.any() else 0.0
-            arrays = (
-                *(tree.boxes, tree.links, tree.loose),
-                *(self._boxes, self._shapes, self._frames, self._balls, forest.records, self._stack),
-            )
-            record = np.array([len(tree.links), len(tree.loose), *(a.ctypes.data for a in arrays)], np.int64)
-            self._scene = _Scene(record.ctypes.data, spread, (record, *arrays))
-            return self._scene
+            self._follow_changes()
+            scene = self._scene = self._describe_scene(before)
+            return scene
+
+    def _follow_changes(self) -> None:
+        forest, table = self._forest, self.table
+        for slot in self.slots.changed:
+            forest.put(slot, self.slots.geometries[slot])
+        self.slots.changed.clear()
+        count = self._place(
+            self.changes.take(),
+            table.matrices,
+            table.visible,
+            self._shapes,
+            self._half_sizes,
+            self.slots.bounds,
+            forest.outer_radii,
+            forest.radii,
+            self._boxes,
+            self._balls,
+            self._reboxed,
+        )
+        self._tree.update(self._reboxed[:count], self._boxes)
+
+    def _describe_scene(self, before: _Scene | None) -> _Scene:
+        tree, spread = self._tree, _SPREAD if self._forest.has_clouds else 0.0
+        arrays = (
+            *(tree.boxes, tree.links, tree.loose, self._boxes, self._shapes, self.table.matrices),
+            *(self._half_sizes, self._balls, self._forest.records, self._stack, self._frame),
+        )
+        if before is not None and all(map(operator.is_, arrays, before.arrays)):
+            return _Scene(before.address, spread, before.record, arrays)  # as addresses are slow to get
+        record = np.array([len(tree.links), len(tree.loose), *(a.ctypes.data for a in arrays)], np.int64)
+        return _Scene(record.ctypes.data, spread, record, arrays)
 
     def tend(self, slot: int) -> None:
         with self._lock:
@@ -110,6 +123,7 @@ class ShapeBackend(Instances):
 
         self._forest, self._tree = forest.Forest(), trees.InstanceTree()
         self._place, self.next_hit = building.place_instances, walking.next_hit
+        self._loaded = True
 
     def _describe(self, entity: Entity, row: int) -> Geometry | None:
         if Intangible in entity:
@@ -135,7 +149,7 @@ class ShapeBackend(Instances):
         super()._grow(length)
         self._shapes = grown(self._shapes, length, (at.NO_SHAPE, 0))
         self._half_sizes = grown(self._half_sizes, length)
-        self._frames = grown(self._frames, length)
+        self._reboxed = grown(self._reboxed, length)
         self._boxes = grown(self._boxes, length, _EMPTY_BOX)
         self._balls = grown(self._balls, length)
 

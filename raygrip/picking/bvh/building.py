@@ -6,8 +6,12 @@ from numpy.typing import NDArray
 from raygrip.jit import helper, kernel, wide
 from raygrip.scene.columns import Floats, Rows
 
-from .layout import COUNT, FIRST, FORWARD, INVERSE, MAX_DEPTH, NO_SHAPE, SHAPE
+from .layout import COUNT, FIRST, MAX_DEPTH, NO_SHAPE, SHAPE, UNIT_SPHERE
 
+V = tuple[float, float, float]
+
+SLACK = 0.04
+"""The room on each side of a moving instance's box, as a share of the sum of its three edges."""
 BINS = 16
 SAH_DEPTH = MAX_DEPTH - 34  # below it, ranges are halved, which ends within 32 more levels
 
@@ -118,9 +122,21 @@ def build(items: Floats, leaf_size: int, order: Rows, boxes: Floats, links: Rows
     return used
 
 
+@helper
+def _span(axis: V, origin: float, middle: V, half: V, radius: float, ball: float) -> tuple[float, float]:
+    """The extent, along one axis of the world, of what is both in a box and in a sphere around its middle."""
+    x, y, z = axis
+    centre = origin + x * middle[0] + y * middle[1] + z * middle[2]
+    reach = abs(x) * half[0] + abs(y) * half[1] + abs(z) * half[2]
+    rounded = radius * np.sqrt(x * x + y * y + z * z)
+    reach = (rounded if rounded < reach else reach) + ball
+    reach += 1e-12 * (reach + abs(centre) + abs(origin))  # so that rounding never trims the mesh
+    return centre - reach, centre + reach
+
+
 @kernel(
-    "void(i4[::1], f8[:, :, ::1], b1[::1], i4[:, ::1], f8[:, ::1],"
-    " f8[:, :, ::1], f8[::1], f8[:, :, :, ::1], f8[:, ::1], f8[::1])"
+    "i8(i4[::1], f8[:, :, ::1], b1[::1], i4[:, ::1], f8[:, ::1],"
+    " f8[:, :, ::1], f8[::1], f8[::1], f8[:, ::1], f8[::1], i4[::1])"
 )
 def place_instances(
     rows: Rows,
@@ -128,74 +144,86 @@ def place_instances(
     visible: NDArray[np.bool_],
     shapes: Rows,
     half_sizes: Floats,
-    mesh_bounds: Floats,
+    bounds: Floats,
+    outer_radii: Floats,
     point_radii: Floats,
-    frames: Floats,
     boxes: Floats,
     balls: Floats,
-) -> None:
-    """Work out the rows' matrices, world boxes and points' radii. What cannot be hit gets an empty box."""
+    reboxed: Rows,
+) -> int:
+    """Work out the rows' world boxes and points' radii. What cannot be hit gets an empty box.
+
+    A box that moves is given slack, and kept while it fits. Those that change are listed in `reboxed`,
+    and their number is returned.
+    """
+    count = 0
+    for place in range(len(rows)):
+        row = wide(rows[place])
+        shape, m, box = shapes[row, SHAPE], matrices[row], boxes[row]
+        a, b, c = (m[0, 0], m[0, 1], m[0, 2]), (m[1, 0], m[1, 1], m[1, 2]), (m[2, 0], m[2, 1], m[2, 2])
+        middle, radius, ball = (0.0, 0.0, 0.0), np.inf, 0.0
+        if shape >= 0:
+            low, high, radius = bounds[shape, 0], bounds[shape, 1], outer_radii[shape]
+            middle = (low[0] + high[0]) / 2, (low[1] + high[1]) / 2, (low[2] + high[2]) / 2
+            half = (high[0] - low[0]) / 2, (high[1] - low[1]) / 2, (high[2] - low[2]) / 2
+            if point_radii[shape]:
+                for j in range(3):
+                    ball = max(ball, point_radii[shape] * np.sqrt(m[0, j] ** 2 + m[1, j] ** 2 + m[2, j] ** 2))
+                balls[row] = ball
+        else:
+            half = half_sizes[row, 0], half_sizes[row, 1], half_sizes[row, 2]
+            radius = half[0] if shape == UNIT_SPHERE else radius
+        x0, x1 = _span(a, m[0, 3], middle, half, radius, ball)
+        y0, y1 = _span(b, m[1, 3], middle, half, radius, ball)
+        z0, z1 = _span(c, m[2, 3], middle, half, radius, ball)
+        size, slack = (x1 - x0) + (y1 - y0) + (z1 - z0), 0.0
+        volume = (
+            a[0] * (b[1] * c[2] - b[2] * c[1])
+            + a[1] * (b[2] * c[0] - b[0] * c[2])
+            + a[2] * (b[0] * c[1] - b[1] * c[0])
+        )
+        if shape == NO_SHAPE or not visible[row] or volume == 0 or not size < np.inf:
+            if box[0] > box[3]:
+                continue
+            x0, y0, z0, x1, y1, z1 = np.inf, np.inf, np.inf, -np.inf, -np.inf, -np.inf
+        else:
+            outside = max(box[0] - x0, box[1] - y0, box[2] - z0, x1 - box[3], y1 - box[4], z1 - box[5])
+            before = (box[3] - box[0]) + (box[4] - box[1]) + (box[5] - box[2])
+            if outside <= 0 and before <= size * (1 + 9 * SLACK):
+                continue
+            if 0 < outside < size * SLACK:  # slack is of no use to what is new, shrinks or jumps
+                slack = size * SLACK
+        box[0], box[1], box[2] = x0 - slack, y0 - slack, z0 - slack
+        box[3], box[4], box[5] = x1 + slack, y1 + slack, z1 + slack
+        reboxed[count] = row
+        count += 1
+    return count
+
+
+@kernel("Tuple((f8, i8))(i4[::1], f8[:, ::1], i4[::1], f8[:, ::1], i4[:, ::1], i4[::1])")
+def refit(
+    rows: Rows, items: Floats, leaves: Rows, boxes: Floats, links: Rows, parents: Rows
+) -> tuple[float, int]:
+    """Fit a tree of one-item leaves to the items of these rows, going up only as far as boxes change.
+
+    Returns how much its area grew, and how many of the rows have no leaf.
+    """
+    growth, strays = 0.0, 0
     for row in rows:
-        _empty(boxes, row)
-        shape = shapes[row, SHAPE]
-        if shape == NO_SHAPE or not visible[row]:
+        leaf = leaves[row]
+        if leaf < 0:
+            strays += 1
             continue
-        m, inverse = frames[row, FORWARD], frames[row, INVERSE]
-        for i in range(3):
-            for j in range(4):
-                m[i, j] = matrices[row, i, j] * (half_sizes[row, j] if shape < 0 and j < 3 else 1.0)
-        for i in range(3):
-            for j in range(3):
-                a, b, c, d = (j + 1) % 3, (j + 2) % 3, (i + 1) % 3, (i + 2) % 3
-                inverse[i, j] = m[a, c] * m[b, d] - m[a, d] * m[b, c]
-        scale = 1 / (m[0, 0] * inverse[0, 0] + m[0, 1] * inverse[1, 0] + m[0, 2] * inverse[2, 0])
-        balls[row] = 0.0
-        if shape >= 0 and point_radii[shape]:
-            for j in range(3):
-                length = np.sqrt(m[0, j] ** 2 + m[1, j] ** 2 + m[2, j] ** 2)
-                balls[row] = max(balls[row], point_radii[shape] * length)
-        total = 0.0
-        for i in range(3):
-            inverse[i, 3] = 0.0
-            centre, reach = m[i, 3], balls[row]
-            for j in range(3):
-                inverse[i, j] *= scale
-                inverse[i, 3] -= inverse[i, j] * m[j, 3]
-                low, high = (
-                    (mesh_bounds[shape, 0, j], mesh_bounds[shape, 1, j]) if shape >= 0 else (-1.0, 1.0)
-                )
-                centre += m[i, j] * (low + high) / 2
-                reach += abs(m[i, j]) * (high - low) / 2
-            reach += 1e-12 * (reach + abs(centre) + abs(m[i, 3]))  # so that rounding never trims the mesh
-            boxes[row, i], boxes[row, i + 3] = centre - reach, centre + reach
-            total += reach + inverse[i, 0] + inverse[i, 1] + inverse[i, 2] + inverse[i, 3]
-        if not np.isfinite(total):  # flattened by a scale of zero, or overflowed
-            _empty(boxes, row)
-
-
-@kernel("f8(i4[::1], f8[:, ::1], f8[:, ::1], i4[:, ::1], i4[::1])")
-def refit(leaves: Rows, items: Floats, boxes: Floats, links: Rows, parents: Rows) -> float:
-    """Fit a tree of one-item leaves to the items of these distinct leaves. Returns how much its area grew."""
-    waiting = np.zeros(len(links), np.int8)  # how many of a node's children are still to be fitted
-    for leaf in leaves:
-        node = parents[leaf]
-        while node >= 0:
-            waiting[node] += 1
-            node = parents[node] if waiting[node] == 1 else np.int32(-1)
-    growth = 0.0
-    for leaf in leaves:
         for part in range(6):
-            boxes[leaf, part] = items[links[leaf, FIRST], part]
-        node = parents[leaf]
+            boxes[leaf, part] = items[row, part]
+        node = wide(parents[leaf])
         while node >= 0:
-            waiting[node] -= 1
-            if waiting[node]:
-                break
-            first = links[node, FIRST]
-            growth -= _area(boxes, wide(node))
+            box, left, right = boxes[node], boxes[links[node, FIRST]], boxes[links[node, FIRST] + 1]
+            before, changed = _area(boxes, node), False
             for axis in range(3):
-                boxes[node, axis] = min(boxes[first, axis], boxes[first + 1, axis])
-                boxes[node, axis + 3] = max(boxes[first, axis + 3], boxes[first + 1, axis + 3])
-            growth += _area(boxes, wide(node))
-            node = parents[node]
-    return growth
+                low, high = min(left[axis], right[axis]), max(left[axis + 3], right[axis + 3])
+                changed |= (low != box[axis]) | (high != box[axis + 3])
+                box[axis], box[axis + 3] = low, high
+            growth += _area(boxes, node) - before
+            node = wide(parents[node]) if changed else -1
+    return growth, strays

@@ -93,6 +93,15 @@ def _parts(geometry: Geometry) -> tuple[Floats, Rows | None]:
     return geometry._vertices, geometry.faces if isinstance(geometry, Mesh) else None
 
 
+def _outer_radius(geometry: Geometry | None) -> float:
+    """It keeps the box of a round mesh tight however that is turned. Large meshes are not worth the pass."""
+    if not isinstance(geometry, Mesh) or len(geometry.vertices) > QUICK_SORT * 2:
+        return np.inf
+    with np.errstate(over="ignore", invalid="ignore"):
+        offsets = geometry.vertices - (geometry.bounds[0] + geometry.bounds[1]) / 2
+        return float(np.sqrt(np.einsum("ij,ij->i", offsets, offsets).max(initial=0)))
+
+
 def _sizes(vertices: Floats, faces: Rows | None) -> tuple[int, int]:
     return (len(vertices), POINTS_PER_LEAF) if faces is None else (len(faces), TRIANGLES_PER_LEAF)
 
@@ -115,6 +124,8 @@ class Forest:
     def __init__(self) -> None:
         self.records: NDArray[np.int64] = np.empty((0, at.RECORD_SIZE), np.int64)
         self.radii: Floats = np.empty(0)  # of a cloud's points, and zero for a mesh
+        self.outer_radii: Floats = np.empty(0)  # of a sphere around all of it, from the middle of its bounds
+        self.has_clouds = False
         self._plots: dict[int, _Plot] = {}
 
     def put(self, slot: int, geometry: Geometry | None) -> None:
@@ -123,6 +134,9 @@ class Forest:
         self.records, self.radii = grown(self.records, room), grown(self.radii, room)
         self.records[slot, at.READY] = False
         self.radii[slot] = 0 if geometry is None else geometry._margin
+        self.has_clouds = bool(self.radii.any())
+        self.outer_radii = grown(self.outer_radii, room)
+        self.outer_radii[slot] = _outer_radius(geometry)
         if (plot := self._plots.get(slot)) and plot.geometry is not geometry:
             del self._plots[slot]
             if plot.sorting is not None:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from concurrent.futures import Future, ThreadPoolExecutor
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -28,6 +29,15 @@ def build_tree(items: Floats, leaf_size: int) -> tuple[Floats, Rows, Rows]:
     return boxes[:nodes], links[:nodes], order
 
 
+class _Built(NamedTuple):
+    boxes: Floats
+    links: Rows
+    parents: Rows
+    rows: Rows
+    leaves: Rows  # of those rows
+    area: float
+
+
 class InstanceTree:
     """The tree over instances' boxes. It is refitted as they move, and rebuilt when that has worn it out.
 
@@ -42,7 +52,7 @@ class InstanceTree:
         self.loose: Rows = NO_ROWS
         self._parents = self._leaves = NO_ROWS
         self._area = self._built_area = 0.0
-        self._rebuild: Future[tuple[Floats, Rows]] | None = None
+        self._rebuild: Future[_Built] | None = None
 
     @property
     def rebuilt(self) -> bool:
@@ -54,15 +64,10 @@ class InstanceTree:
         self._leaves = grown(self._leaves, len(items), -1)
         if self._rebuild is not None and self._rebuild.done():
             rebuild, self._rebuild = self._rebuild, None
-            self._adopt(*rebuild.result(), items)
-        else:
-            leaves = self._leaves[rows]
-            if len(leaves) and leaves.min() < 0:
-                outside = rows[leaves < 0]
-                if len(outside := outside[_occupied(items[outside])]):
-                    self.loose = np.union1d(self.loose, outside)
-                leaves = leaves[leaves >= 0]
-            self._area += building.refit(leaves, items, self.boxes, self.links, self._parents)
+            self._adopt(rebuild.result(), items)
+        elif len(rows) and self._refit(rows, items):
+            strays = rows[self._leaves[rows] < 0]
+            self.loose = np.union1d(self.loose, strays[_occupied(items[strays])])
 
         worn = len(self.loose) > MAX_LOOSE or not self._area <= MAX_GROWTH * self._built_area
         outgrown = len(self.loose) > max(MAX_LOOSE, len(self.links))
@@ -70,33 +75,36 @@ class InstanceTree:
             members = np.flatnonzero(_occupied(items)).astype(np.int32)
             if outgrown or len(members) <= QUICK_BUILD:
                 self._rebuild = None
-                self._adopt(*_build_over(members, items[members]), items)
+                self._adopt(_build_over(members, items[members]), items)
             else:
                 self._rebuild = self._builder.submit(_build_over, members, items[members])
 
-    def _adopt(self, boxes: Floats, links: Rows, items: Floats) -> None:
-        self.boxes, self.links = boxes, links
-        leaves, inner = (
-            np.flatnonzero((links[:, COUNT] > 0) == leaf).astype(np.int32) for leaf in (True, False)
-        )
-        self._parents = np.full(len(links), -1, np.int32)
-        self._parents[links[inner, FIRST]] = self._parents[links[inner, FIRST] + 1] = inner
+    def _refit(self, rows: Rows, items: Floats) -> int:
+        """Returns how many of the rows are not in the tree."""
+        growth, strays = building.refit(rows, items, self._leaves, self.boxes, self.links, self._parents)
+        self._area += growth
+        return strays
+
+    def _adopt(self, built: _Built, items: Floats) -> None:
+        self.boxes, self.links, self._parents = built.boxes, built.links, built.parents
         self._leaves[:] = -1
-        self._leaves[links[leaves, FIRST]] = leaves
+        self._leaves[built.rows] = built.leaves
         self.loose = np.flatnonzero(_occupied(items) & (self._leaves < 0)).astype(np.int32)
-        with np.errstate(over="ignore", invalid="ignore"):
-            sizes = boxes[inner, 3:] - boxes[inner, :3]
-            self._built_area = float((sizes * np.roll(sizes, 1, axis=1)).sum())
-        self._area = self._built_area + building.refit(leaves, items, boxes, links, self._parents)
+        self._area = self._built_area = built.area
+        self._refit(built.rows, items)  # which may have moved meanwhile
 
 
 def _occupied(items: Floats) -> NDArray[np.bool_]:
     return items[:, 0] <= items[:, 3]
 
 
-def _build_over(rows: Rows, items: Floats) -> tuple[Floats, Rows]:
+def _build_over(rows: Rows, items: Floats) -> _Built:
     """A tree whose leaves each hold one of the rows."""
     boxes, links, order = build_tree(items, 1)
-    leaves = links[:, COUNT] > 0
-    links[leaves, FIRST] = rows[order[links[leaves, FIRST]]]
-    return boxes, links
+    leaves, inner = (np.flatnonzero((links[:, COUNT] > 0) == leaf).astype(np.int32) for leaf in (True, False))
+    links[leaves, FIRST] = held = rows[order[links[leaves, FIRST]]]
+    parents = np.full(len(links), -1, np.int32)
+    parents[links[inner, FIRST]] = parents[links[inner, FIRST] + 1] = inner
+    with np.errstate(over="ignore", invalid="ignore"):
+        sizes = boxes[inner, 3:] - boxes[inner, :3]
+        return _Built(boxes, links, parents, held, leaves, float((sizes * np.roll(sizes, 1, axis=1)).sum()))

@@ -95,18 +95,19 @@ def _into(frame: Floats, point: V) -> V:
 
 
 @helper
+def _clip(near: float, far: float, low: float, high: float, inverse: float) -> tuple[float, float]:
+    """The part of a ray between two planes. The comparisons ignore the NaN of a ray that lies in one."""
+    a, b = (high if inverse < 0 else low) * inverse, (low if inverse < 0 else high) * inverse
+    return a if a > near else near, b if b < far else far
+
+
+@helper
 def _enter_box(boxes: Floats, row: int, origin: V, inverse: V, pad: V, limit: float) -> float:
-    """Where a ray enters a padded box. The comparisons ignore the NaN of a ray that lies in a side."""
-    near, far = 0.0, limit
-    for axis in range(3):
-        a = (boxes[row, axis] - pad[axis] - origin[axis]) * inverse[axis]
-        b = (boxes[row, axis + 3] + pad[axis] - origin[axis]) * inverse[axis]
-        if inverse[axis] < 0:
-            a, b = b, a
-        if a > near:
-            near = a
-        if b < far:
-            far = b
+    """Where a ray enters a padded box."""
+    box = boxes[row]
+    near, far = _clip(0.0, limit, box[0] - pad[0] - origin[0], box[3] + pad[0] - origin[0], inverse[0])
+    near, far = _clip(near, far, box[1] - pad[1] - origin[1], box[4] + pad[1] - origin[1], inverse[1])
+    near, far = _clip(near, far, box[2] - pad[2] - origin[2], box[5] + pad[2] - origin[2], inverse[2])
     return near * (1 - 1e-15) if near <= far * (1 + 1e-15) else MISS
 
 
@@ -148,8 +149,27 @@ def _record(scene: Record, slot: int) -> Record:
 
 
 @helper
-def _frame(scene: Record, row: int) -> Floats:
-    return carray(pointer(scene[at.FRAMES]), (ANY_LENGTH, 2, 3, 4), np.float64)[row]  # type: ignore[no-any-return]
+def _frame(scene: Record) -> Floats:
+    return carray(pointer(scene[at.FRAME]), (2, 3, 4), np.float64)  # type: ignore[no-any-return]
+
+
+@helper
+def _load_frame(scene: Record, row: int) -> bool:
+    """Work out an instance's two matrices, as few of those that move are ever tested. False on overflow."""
+    matrix, size = _floats(scene[at.MATRICES], 12)[row], (1.0, 1.0, 1.0)
+    if _rows(scene[at.SHAPES], 2)[row, at.SHAPE] < 0:
+        size = _three(_floats(scene[at.HALF_SIZES], 3), row, 0)
+    forward, inverse = _frame(scene)[at.FORWARD], _frame(scene)[at.INVERSE]
+    for i in range(3):
+        forward[i, 0], forward[i, 1] = matrix[4 * i] * size[0], matrix[4 * i + 1] * size[1]
+        forward[i, 2], forward[i, 3] = matrix[4 * i + 2] * size[2], matrix[4 * i + 3]
+    x, y, z = _column(forward, 0), _column(forward, 1), _column(forward, 2)
+    scale = 1 / _dot(x, _cross(y, z))
+    a, b, c = _times(_cross(y, z), scale), _times(_cross(z, x), scale), _times(_cross(x, y), scale)
+    _store(inverse, 0, a)
+    _store(inverse, 1, b)
+    _store(inverse, 2, c)
+    return math.isfinite(_dot(_add(_add(a, b, 1.0), c, 1.0), _column(forward, 3)))
 
 
 @helper
@@ -553,7 +573,8 @@ def _contact(
     scene: Record, row: int, item: int, origin: V, direction: V, distance: float, mode: int
 ) -> tuple[V, V]:
     """The point and the unit normal of a hit."""
-    shape, frame = wide(_rows(scene[at.SHAPES], 2)[row, at.SHAPE]), _frame(scene, row)
+    _load_frame(scene, row)
+    shape, frame = wide(_rows(scene[at.SHAPES], 2)[row, at.SHAPE]), _frame(scene)
     centre = _add(origin, direction, distance)
     if shape < 0:
         point, normal = _collider_contact(shape, frame, origin, centre, mode)
@@ -612,7 +633,7 @@ def next_hit(
             size = _push(queue, size, reach, INSTANCE + row, nothing, length)
 
     while size and queue[0, 0] <= limit:
-        if size + 1 >= len(entries):
+        if size + 2 >= len(entries):
             return size, tests, at.QUEUE_FULL, nothing, MISS, origin, origin
         entry, code, item = queue[0, 0], int(queue[0, 1]), int(queue[0, 2])
         size = _pop(queue, size)
@@ -621,17 +642,24 @@ def next_hit(
             point, normal = _contact(scene, row, item, origin, direction, entry, mode)
             return size, tests, row, item, entry, point, normal
         if code < INSTANCE and top_links[row, at.COUNT] == 0:
-            for child in range(wide(top_links[row, at.FIRST]), top_links[row, at.FIRST] + 2):
-                reach = _reach_box(top_boxes, child, origin, direction, reciprocal, radius, spread, mode)
-                size = _push(queue, size, reach, NODE + child, nothing, length)
+            # Going on down the nearer side spares the queue most nodes, and opens no leaf early.
+            while entry < MISS and top_links[row, at.COUNT] == 0 and size + 2 < len(entries):
+                first = wide(top_links[row, at.FIRST])
+                left = _reach_box(top_boxes, first, origin, direction, reciprocal, radius, spread, mode)
+                right = _reach_box(top_boxes, first + 1, origin, direction, reciprocal, radius, spread, mode)
+                swap = wide(right < left)
+                row, entry = first + swap, min(left, right)
+                if max(left, right) < MISS:
+                    size = _push(queue, size, max(left, right), NODE + first + 1 - swap, nothing, length)
+                if entry > min(limit, length):
+                    break
+            size = _push(queue, size, entry, NODE + row, nothing, length)
             continue
         if code < INSTANCE:
             row = wide(top_links[row, at.FIRST])
-        shape, two_sided, frame = (
-            wide(shapes[row, at.SHAPE]),
-            shapes[row, at.TWO_SIDED] != 0,
-            _frame(scene, row),
-        )
+        if not _load_frame(scene, row):
+            continue
+        shape, two_sided, frame = wide(shapes[row, at.SHAPE]), shapes[row, at.TWO_SIDED] != 0, _frame(scene)
         if shape < 0:
             distance = _test_collider(shape, two_sided, frame, origin, direction, radius, mode)
         else:

@@ -1,6 +1,7 @@
 """What tests of several areas share."""
 
 import os
+import re
 import runpy
 import subprocess
 import sys
@@ -17,6 +18,10 @@ ROOT = Path(__file__).parent.parent
 
 def sample(name):
     return runpy.run_path(str(ROOT / "samples" / f"{name}.py"))
+
+
+def blocks(page):
+    return re.findall(r"^```python\n(.*?)^```", page.read_text(encoding="utf-8"), re.MULTILINE | re.DOTALL)
 
 
 def record(observed, *kinds):

@@ -3,6 +3,7 @@
 import tempfile
 import time
 from pathlib import Path
+from typing import Any
 
 from PIL import Image
 
@@ -11,7 +12,7 @@ from raygrip.demo.scene import build
 from raygrip.demo.tour import tour
 from raygrip.testing import Driver
 from tests.samples.survey import write_survey
-from tests.support import ROOT, sample
+from tests.support import ROOT, blocks, sample
 
 IMAGES = ROOT / "docs" / "images"
 
@@ -54,6 +55,21 @@ def playground() -> None:
     with Driver(sample("playground")["build"]()) as user:
         pose_in_playground(user)
         user.screenshot(IMAGES / "playground.png")
+
+
+def tutorial() -> None:
+    script: dict[str, Any] = {"__name__": __name__}
+    exec("\n".join(blocks(ROOT / "docs" / "tutorial.md")), script)
+    with Driver(script["build"]()) as user:
+        user.head.position, user.right.position = (0, 1.6, -0.25), (0.22, 1.36, -0.68)
+        user.head.point_at((0, 1.33, -1.2))
+        user.click("Start")
+        user.grab("red ball")
+        user.carry("red bin")
+        user.drop()
+        user.right.position = (0.22, 1.36, -0.68)
+        user.hover("blue ball")
+        user.screenshot(IMAGES / "tutorial.png")
 
 
 def teleop(folder: Path) -> None:
@@ -116,6 +132,7 @@ if __name__ == "__main__":
     demo()
     gallery()
     playground()
+    tutorial()
     for picture in (teleop, experiment, inspector):
         with tempfile.TemporaryDirectory() as folder:
             picture(Path(folder))

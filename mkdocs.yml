@@ -1,0 +1,74 @@
+site_name: raygrip
+site_dir: build/site
+strict: true
+validation:
+  omitted_files: warn
+  unrecognized_links: warn
+  anchors: warn
+
+theme:
+  name: readthedocs
+  highlightjs: false
+  navigation_depth: 2
+
+markdown_extensions:
+  - pymdownx.highlight
+  - pymdownx.superfences
+  - toc: {permalink: true, toc_depth: 2}
+
+plugins:
+  - search
+  - mkdocstrings:
+      handlers:
+        python:
+          options:
+            docstring_style: null
+            filters: ["!^_", "!^(for_entity|on_(add|insert|discard|remove|despawn)|requires|defaults)$"]
+            inherited_members: true
+            members_order: source
+            merge_init_into_class: true
+            separate_signature: true
+            show_bases: false
+            show_if_no_docstring: true
+            show_root_toc_entry: false
+            show_signature_annotations: true
+            show_source: false
+
+nav:
+  - Start:
+      - index.md
+      - tutorial.md
+      - samples.md
+      - runtimes.md
+  - Manual:
+      - apps.md
+      - scene.md
+      - models.md
+      - ui.md
+      - interaction.md
+      - locomotion.md
+      - scripts.md
+      - sound.md
+      - physics.md
+      - picking.md
+      - ecs.md
+      - headset.md
+      - simulator.md
+      - testing.md
+      - recording.md
+      - performance.md
+  - Inside:
+      - architecture.md
+      - contributing.md
+  - Reference:
+      - reference/raygrip.md
+      - reference/scene.md
+      - reference/ui.md
+      - reference/interaction.md
+      - reference/picking.md
+      - reference/ecs.md
+      - reference/xr.md
+      - reference/audio.md
+      - reference/physics.md
+      - reference/recording.md
+      - reference/testing.md

@@ -43,14 +43,23 @@ class Selector:
         return lambda entity: tuple([entity if k is Entity else entity._components.get(k) for k in items])
 
 
-class _Loop(itertools.compress):  # type: ignore[type-arg]
-    """`compress`, which skips gaps at C speed, in a form that a weak reference can follow."""
+class _Straight(itertools.chain):  # type: ignore[type-arg]
+    """`chain`, which runs through a list of parts at C speed, in a form that a weak reference can follow."""
+
+    __slots__ = ("__weakref__",)
+
+
+class _Skipping(itertools.compress):  # type: ignore[type-arg]
+    """Likewise for `compress`, which skips gaps."""
+
+    __slots__ = ("__weakref__",)
 
 
 class Rows:
     """Rows in the order in which they came to match.
 
     A row that goes leaves a gap, so running loops stay valid. Gaps close when no loop is running.
+    While there are none, a loop runs straight down the list, and is diverted if rows come or go under it.
     """
 
     def __init__(self, selector: Selector, structure: Structure) -> None:
@@ -58,7 +67,8 @@ class Rows:
         self._make_row = selector.row_maker()
         self._values: list[Any] = []
         self._present: list[bool] = []
-        self._loops: set[weakref.ref[_Loop]] = set()  # not a WeakSet, which is written in Python
+        self._loops: set[weakref.ref[Iterator[Any]]] = set()  # not a WeakSet, which is written in Python
+        self._straight: dict[weakref.ref[Iterator[Any]], list[Iterator[Any]]] = {}
         self._gappy = structure.gappy
         self.positions: dict[Entity, int] = {}
 
@@ -74,16 +84,34 @@ class Rows:
                 self.add(entity)
 
     def loop(self) -> Iterator[Any]:
-        loop = _Loop(itertools.islice(self._values, len(self._values)), self._present)
-        self._loops.add(weakref.ref(loop, self._loops.discard))
+        if len(self._values) > len(self.positions):
+            return self._skipping(itertools.islice(self._values, len(self._values)), self._present)
+        parts: list[Iterator[Any]] = [iter(self._values)]
+        loop = _Straight.from_iterable(parts)
+        self._straight[weakref.ref(loop, self._straight.pop)] = parts
         return loop
 
     def only(self, entities: Iterable[Entity]) -> Iterator[Any]:
         """A loop over the rows of these entities, which all match."""
         positions = sorted(map(self.positions.__getitem__, entities))
-        loop = _Loop(map(self._values.__getitem__, positions), map(self._present.__getitem__, positions))
+        values, present = map(self._values.__getitem__, positions), map(self._present.__getitem__, positions)
+        return self._skipping(values, present)
+
+    def _skipping(self, values: Iterable[Any], present: Iterable[bool]) -> Iterator[Any]:
+        loop = _Skipping(values, present)
         self._loops.add(weakref.ref(loop, self._loops.discard))
         return loop
+
+    def _divert(self) -> None:
+        """Use up each straight loop, and give it the rows that it had left in a form that skips gaps."""
+        for parts in list(self._straight.values()):
+            end = len(self._values)
+            if left := len(list(parts[0])):
+                values, present = (
+                    itertools.islice(c, end - left, end) for c in (self._values, self._present)
+                )
+                parts.append(self._skipping(values, present))
+        self._straight.clear()
 
     def row_of(self, entity: Entity) -> Any:
         return self._values[self.positions[entity]]
@@ -98,6 +126,8 @@ class Rows:
 
     def add(self, entity: Entity) -> None:
         """Give a row to an entity that matches and has none."""
+        if self._straight:
+            self._divert()
         self.positions[entity] = len(self._values)
         self._values.append(self._make_row(entity))
         self._present.append(True)
@@ -106,6 +136,8 @@ class Rows:
         position = self.positions.pop(entity, None)
         if position is None:
             return
+        if self._straight:
+            self._divert()
         self._values[position] = None
         self._present[position] = False
         if len(self._values) > 2 * len(self.positions) + 32:

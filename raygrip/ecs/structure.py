@@ -113,7 +113,7 @@ class Structure:
         for component in components:
             values[type(component)] = component
         archetype = self.archetypes.get(tuple(values))  # only types that passed the checks have one
-        if not (archetype and archetype.inert and len(values) == len(components)):
+        if archetype is None or not archetype.inert or len(values) != len(components):
             return None
         if self.queue is not None or self.lock is not None:
             return None
@@ -261,7 +261,10 @@ class Structure:
 
     def _leave(self, entity: Entity, archetype: Archetype) -> None:
         for store in archetype.stores:
-            store.erase(entity)
+            del store.holders[entity]
+            store.removed.offer(entity)
+        for log in archetype.logs:
+            log.pop(entity, None)
         for rows in archetype.matching:
             rows.discard(entity)
         if entity._parent is not None:

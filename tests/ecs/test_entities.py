@@ -2,7 +2,7 @@ from dataclasses import dataclass
 
 import pytest
 
-from raygrip.ecs import Add, Bundle, Component, Entity, MissingError, World, WorldError
+from raygrip.ecs import Add, Bundle, Component, Entity, MissingError, Remove, World, WorldError
 
 from .parts import A, B, C, Score, notes
 
@@ -196,3 +196,24 @@ def test_a_plugin_is_built_once_for_each_world(log):
     for world in (first, first, second):
         world.add_plugin(Plugin())
     assert log == [first, second]
+
+
+def test_a_familiar_combination_of_components_is_checked_and_observed_like_a_new_one(world):
+    old = world.spawn(A(1))
+    world.spawn(A(2)).despawn()
+    with pytest.raises(ValueError, match="given twice"):
+        world.spawn(A(3), A(4))
+    with world.read_only("here"):
+        with pytest.raises(WorldError, match="here"):
+            world.spawn(A(5))
+        with pytest.raises(WorldError, match="here"):
+            old.despawn()
+
+    query, seen = world.query(A), []
+    world.spawn(A(6))
+    world.observe(lambda on: seen.append(on.entity[A].value), Add[A])
+    world.observe(lambda on: seen.append(-on.entity[A].value), Remove[A])
+    world.spawn(A(7))
+    old.despawn()
+    assert seen == [7, -1]
+    assert [a.value for a in query] == [6, 7]

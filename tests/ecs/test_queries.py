@@ -130,3 +130,25 @@ def test_single_skips_the_system_unless_exactly_one_entity_matches(world, log):
 def test_bad_queries_are_refused_with_the_cure(world, items, filters, cure):
     with pytest.raises(ScheduleError, match=cure):
         world.query(*items, filters=filters)
+
+
+@pytest.mark.parametrize("with_gap", [False, True])
+def test_loops_at_different_rows_each_skip_what_went_and_miss_what_came(world, with_gap):
+    entities = [world.spawn(A(n)) for n in range(100)]
+    query = world.query(A)
+    if with_gap:
+        world.spawn(A(-1)).despawn()
+    unstarted, halfway, finished = iter(query), iter(query), iter(query)
+    assert [next(halfway).value for _ in range(50)] == list(range(50))
+    assert len(list(finished)) == 100
+
+    world.spawn(A(100))
+    for entity in entities[1:98]:
+        entity.despawn()
+    entities[99].insert(A(990))
+    world.step()
+
+    assert [a.value for a in unstarted] == [0, 98, 990]
+    assert [a.value for a in halfway] == [98, 990]
+    assert list(finished) == []
+    assert [a.value for a in query] == [0, 98, 990, 100]

@@ -3,6 +3,7 @@
 numba does not notice when a function in another file changes, so kernels that call each other share a file.
 """
 
+import contextlib
 import functools
 import logging
 from collections.abc import Callable
@@ -10,7 +11,8 @@ from typing import Any, TypeVar, cast
 
 import numba
 import numpy as np
-from numba.core import event
+from numba.core import caching, event
+from numba.core.runtime import rtsys
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -32,6 +34,17 @@ class _Announcer(event.Listener):  # type: ignore[misc]
 
     def on_end(self, _: object) -> None:
         pass
+
+
+class _QuickCache(caching.FunctionCache):  # type: ignore[misc]
+    """numba imports its whole compiler before it loads anything, but compiled code needs only its runtime."""
+
+    def load_overload(self, signature: object, context: object) -> Any:
+        with contextlib.suppress(Exception):  # these are numba's insides, so its own way remains
+            rtsys.initialize(context)
+            if (loaded := self._load_overload(signature, context)) is not None:
+                return loaded
+        return super().load_overload(signature, context)
 
 
 def kernel(signature: str, *, nogil: bool = False) -> Callable[[F], F]:
@@ -58,6 +71,7 @@ def helper(function: F) -> F:
 
 def _compile_cached(function: Callable[..., Any], signature: str, nogil: bool) -> Any:
     compiled = numba.njit(cache=True, nogil=nogil, **_OPTIONS)(function)
+    compiled._cache = _QuickCache(function)
     try:
         compiled.compile(signature)
     except numba.core.errors.NumbaError:

@@ -1,0 +1,57 @@
+"""From starting Python to the first drawn frame, beside importing the dependencies alone."""
+
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+
+from .harness import Row, agree
+
+ROOT = Path(__file__).parent.parent
+ROUNDS = 7
+
+START = """
+import runpy
+from raygrip.testing import Driver
+user = Driver(runpy.run_path("samples/hello.py")["build"](), drawing="opengl")
+assert user.draw_stats.draw_calls > 0
+"""
+DEPENDENCIES = ("numpy", "numba", "OpenGL.GL", "PIL.Image", "PIL.ImageColor", "uharfbuzz")
+"""Those that this start loads. The others, such as pyopenxr and trimesh, would flatter it."""
+REPORT = """
+import sys, time
+print(time.time(), *sys.modules)
+"""
+
+
+def run(program: str, bytecode: str) -> tuple[float, set[str]]:
+    """The seconds from launch to the program's end, without Python's own exit, and the modules it loaded."""
+    environment = {**os.environ, "PYTHONPYCACHEPREFIX": bytecode, "PYTHONDONTWRITEBYTECODE": ""}
+    start = time.time()
+    printed = subprocess.check_output(
+        [sys.executable, "-c", program + REPORT], cwd=ROOT, env=environment, text=True
+    )
+    end, *modules = printed.splitlines()[-1].split()
+    return float(end) - start, set(modules)
+
+
+def rows(scale: int) -> Iterator[Row]:
+    """The first sample has one size. An untimed round compiles the kernels and both sides' bytecode."""
+    if scale != 1:
+        return
+    programs = START, f"import {', '.join(DEPENDENCIES)}"
+    with tempfile.TemporaryDirectory() as bytecode:
+        (_, loaded), _ = (run(program, bytecode) for program in programs)
+        agree(
+            "the start loads each dependency",
+            [name in loaded for name in DEPENDENCIES],
+            [True] * len(DEPENDENCIES),
+        )
+        ours, theirs = np.median([[run(p, bytecode)[0] for p in programs] for _ in range(ROUNDS)], axis=0)
+    against = "Importing numpy, numba, PyOpenGL, Pillow and uharfbuzz"
+    yield Row("Start to first frame, kernels cached", float(ours), against, float(theirs), 1.5)

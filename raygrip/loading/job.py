@@ -12,6 +12,7 @@ from concurrent.futures import CancelledError
 from typing import Any, Generic, TypeAlias, TypeVar
 
 from raygrip.ecs import First, World
+from raygrip.scripts.scheduler import Scripts
 
 T = TypeVar("T")
 
@@ -30,7 +31,8 @@ _log = logging.getLogger("raygrip")
 class Job(Generic[T]):
     """Work in the background. Watch `done` and take the `result()`, or `await` it.
 
-    An error that nobody has fetched a frame later is logged.
+    An error that nobody has fetched a frame later is logged. Closing the app cancels it, and so does
+    cancelling the one who awaits it.
     """
 
     def __init__(self, jobs: Jobs, title: str) -> None:
@@ -78,11 +80,20 @@ class Job(Generic[T]):
                 self._advance(math.inf)
 
     def __await__(self) -> Generator[None, None, T]:
-        while not self.done:
-            yield
-            if self._jobs.on_loop():  # under asyncio there may be no frames to end it
-                self._advance(time.perf_counter())
-        return self.result()
+        import asyncio
+
+        try:
+            while not self.done:
+                yield
+                if self._jobs.on_loop():  # under asyncio there may be no frames to end it
+                    self._advance(time.perf_counter())
+        except asyncio.CancelledError:
+            self.cancel()
+            raise
+        try:
+            return self.result()
+        except CancelledError as error:  # which scripts and asyncio would take for a failure
+            raise asyncio.CancelledError(*error.args) from None
 
     def __repr__(self) -> str:
         ended = "cancelled" if self._cancelled else "failed" if self._error else "done"
@@ -145,6 +156,7 @@ class Jobs:
         self._failed: list[weakref.finalize[..., Any]] = []
         self._loop_thread = threading.get_ident()
         world.add_systems(First, self._end_jobs)
+        world.resource(Scripts).on_close.append(self._cancel_all)
 
     def on_loop(self) -> bool:
         """Whether this is the thread that runs frames."""
@@ -162,6 +174,10 @@ class Jobs:
         for job in list(self._running):
             _wait(job._worked)
             job._advance(math.inf)
+
+    def _cancel_all(self) -> None:
+        for job in list(self._running):
+            job.cancel()
 
     def _end_jobs(self, world: World) -> None:
         self._loop_thread = threading.get_ident()

@@ -100,8 +100,7 @@ class Loader:
                 drawn = () if node.geometry is None else (node.geometry, node.material)
                 entity = self._world.spawn(node.transform, *drawn, name=node.name, parent=above)
                 pending += [(child, entity) for child in reversed(node.children)]
-                if pending:
-                    yield
+                yield
             root.visible = True
         except BaseException:
             if root.alive:

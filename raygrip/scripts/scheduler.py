@@ -6,7 +6,7 @@ import contextvars
 import inspect
 import threading
 import types
-from collections.abc import Awaitable, Generator
+from collections.abc import Awaitable, Callable, Generator
 from functools import partial
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -36,6 +36,8 @@ class Scripts:
     def __init__(self, world: World) -> None:
         self.thread: int | None = None
         """The one that runs the frames, while the app is open."""
+        self.on_close: list[Callable[[], None]] = []
+        """What cancels other work that frames would have ended."""
         self._world = world
         self._tasks: list[Task[Any]] = []
         self._loops: Loops | None = None
@@ -98,6 +100,9 @@ class Scripts:
 
     def close(self) -> None:
         """Cancel every script and wait, and let them clean up. No frames follow, so nor can they wait."""
+        run_all([self._cancel_all, *self.on_close])
+
+    def _cancel_all(self) -> None:
         self._closings += 1
         self._wake_sleepers()
         errors: list[BaseException] = []

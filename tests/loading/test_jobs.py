@@ -88,6 +88,60 @@ def test_cancelling_leaves_nothing(app, path, frames, warnings):
     assert entities(app) == before and warnings() == []
 
 
+@pytest.fixture
+def held(app, path, monkeypatch):
+    """A job that is still reading."""
+    gate, read = threading.Event(), loader.read_model
+    monkeypatch.setattr(loader, "read_model", lambda *given: gate.wait(30) and read(*given))
+    yield app.load_async(path)
+    gate.set()
+
+
+def test_a_script_that_awaits_a_cancelled_job_is_cancelled_and_frames_go_on(app, held):
+    script = app.start(held)
+    app.step()
+    held.cancel()
+    app.step()
+    with pytest.raises(asyncio.CancelledError, match=r"five\.glb"):
+        script.result()
+
+
+def test_a_timeout_on_the_wait_cancels_the_job(app, held):
+    app.start(held, timeout=0.02)
+    with pytest.raises(TimeoutError):
+        for _ in range(10):
+            app.step()
+    assert held.done and "cancelled" in repr(held)
+
+
+def test_closing_cancels_jobs_so_that_no_thread_waits_for_ever(app, held):
+    app.step()
+    app.close()
+    assert held.done
+    with ThreadPoolExecutor(1) as pool, pytest.raises(CancelledError):
+        pool.submit(held.result).result()
+
+
+@pytest.mark.usefixtures("one_entity_a_frame")
+def test_closing_leaves_no_half_spawned_model(app, path):
+    app.step()
+    before, job = entities(app), app.load_async(path)
+    job._worked.wait()
+    app.step()
+    app.step()
+    app.close()
+    assert entities(app) == before
+
+
+def test_cancelling_as_the_last_part_is_spawned_leaves_nothing(app, tmp_path):
+    (tmp_path / "one.obj").write_text("v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n")
+    app.observe(lambda on: job.cancel(), Add[rg.Mesh])
+    before, job = entities(app), app.load_async(tmp_path / "one.obj")
+    with pytest.raises(CancelledError):
+        job.result()
+    assert entities(app) == before
+
+
 @pytest.mark.parametrize("fetched", [False, True])
 def test_an_error_is_logged_unless_it_is_fetched(app, tmp_path, warnings, fetched):
     job = app.load_async(tmp_path / "gone.stl")

@@ -2,19 +2,20 @@
 
 from __future__ import annotations
 
-import threading
+from collections.abc import Callable
 from os import PathLike
 from pathlib import Path
-from typing import Any, BinaryIO, NamedTuple, TypeAlias
+from typing import TYPE_CHECKING, Any, BinaryIO, NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+if TYPE_CHECKING:
+    from PIL.Image import Image
+
 ImageLike: TypeAlias = str | PathLike[str] | ArrayLike
 
 MAX_SIDE = 16_384
-
-_opening = threading.Lock()
 
 
 class UnreadableImage(ValueError):
@@ -119,17 +120,7 @@ def decode_image(source: Path | BinaryIO, what: str, *, upright: bool = False) -
     from PIL import Image, ImageOps, UnidentifiedImageError
 
     try:
-        with _opening:  # Pillow's own limit is below ours, and can only be set for the whole process
-            limit, Image.MAX_IMAGE_PIXELS = Image.MAX_IMAGE_PIXELS, None
-            try:
-                image = Image.open(source)
-            finally:
-                Image.MAX_IMAGE_PIXELS = limit
-        with image:
-            _check_size(*image.size, what)
-            if image.format in ("JPEG", "PNG") and image.mode in ("RGB", "RGBA"):
-                # Pillow would clear new memory while it holds the GIL: 60 ms for a side of 4096.
-                image.im = Image.fromarray(np.zeros(image.size[::-1], np.uint8)).convert(image.mode).im
+        with source.open("rb") if isinstance(source, Path) else source as file, _open(file, what) as image:
             if upright:
                 ImageOps.exif_transpose(image, in_place=True)
             if image.mode.startswith("I"):  # 16-bit grey, which convert() would clip
@@ -140,3 +131,21 @@ def decode_image(source: Path | BinaryIO, what: str, *, upright: bool = False) -
         raise UnreadableImage(
             f"{what} cannot be read as an image ({cause}). Save it again as PNG or JPEG."
         ) from None
+
+
+def _open(file: BinaryIO, what: str) -> Image:
+    """PNG and JPEG go straight to their readers, as `Image.open` has a limit on pixels that is below ours."""
+    from PIL import Image, JpegImagePlugin, PngImagePlugin
+
+    readers: dict[bytes, Callable[[BinaryIO], Image.Image]] = {
+        b"\x89PN": PngImagePlugin.PngImageFile,
+        b"\xff\xd8\xff": JpegImagePlugin.JpegImageFile,
+    }
+    reader = readers.get(file.read(3))
+    file.seek(0)
+    image = (reader or Image.open)(file)
+    _check_size(*image.size, what)
+    if reader and image.mode in ("RGB", "RGBA"):
+        # Memory to decode into. Pillow would clear its own under the GIL: 80 ms for a side of 4096.
+        image.im = Image.fromarray(np.zeros(image.size[::-1], np.uint8)).convert(image.mode).im
+    return image

@@ -18,6 +18,8 @@ DELIBERATE_DEG = 5.0
 FADE = 0.06
 """After a release, the correction fades with this time constant."""
 
+_NO_TURN = Quat()
+
 
 class AimHelp:
     """Smooths tremor, and undoes the dip that pulling a trigger gives a ray. Keep one for each hand.
@@ -32,7 +34,7 @@ class AimHelp:
         """Forget the past, as after a loss of tracking."""
         self._raw: Vec3 | None = None
         self._smooth = self._velocity = Vec3()
-        self._correction = Quat()
+        self._correction = _NO_TURN
         self._pull_so_far: deque[tuple[float, Vec3]] = deque()
         self._now = self._rose_at = self._pull = 0.0
         self._held = False
@@ -45,14 +47,18 @@ class AimHelp:
         self._now += seconds
         smooth = self._filter(ray.direction, seconds, feel)
         if not held and not self._held:
-            self._correction = self._correction.slerp(Quat(), 1 - math.exp(-seconds / FADE))
-            if self._correction.w > 1 - 1e-10:
-                self._correction = Quat()
-            self._note_pull(self._correction * smooth, pull, feel)
+            if self._correction is not _NO_TURN:
+                self._correction = self._correction.slerp(_NO_TURN, 1 - math.exp(-seconds / FADE))
+                if self._correction.w > 1 - 1e-10:
+                    self._correction = _NO_TURN
+            self._note_pull(self._corrected(smooth), pull, feel)
         elif not self._held:
             self._rewind(smooth, feel)
         self._held, self._pull = held, pull
-        return Ray(ray.origin, self._correction * smooth, ray.length)
+        return Ray(ray.origin, self._corrected(smooth), ray.length)
+
+    def _corrected(self, direction: Vec3) -> Vec3:
+        return direction if self._correction is _NO_TURN else self._correction * direction
 
     def _filter(self, raw: Vec3, seconds: float, feel: Feel) -> Vec3:
         """The one-euro filter of Casiez, Roussel and Vogel, with a bound on its lag."""
@@ -64,9 +70,9 @@ class AimHelp:
         cutoff = feel.smoothing_hz + feel.smoothing_beta * self._velocity.length
         lag = (self._smooth - raw) * (1 - _weight(cutoff, seconds))
         most = math.radians(min(feel.smoothing_lag_deg, 30))
-        if lag.length > most:
-            lag *= most / lag.length
-        self._smooth = (raw + lag).normalized() if lag.length > 1e-6 else raw
+        if (length := lag.length) > most:
+            lag, length = lag * (most / length), most
+        self._smooth = (raw + lag).normalized() if length > 1e-6 else raw
         return self._smooth
 
     def _note_pull(self, direction: Vec3, pull: float, feel: Feel) -> None:

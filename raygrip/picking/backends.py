@@ -5,7 +5,7 @@ from __future__ import annotations
 import itertools
 import math
 from abc import ABC, abstractmethod
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from types import GeneratorType
 from typing import Any, Protocol, cast
 
@@ -37,6 +37,7 @@ class Backend(Protocol):
 class BoundedHits(ABC, Iterator[Hit]):
     """What a backend may return so as never to search behind another backend's nearer hit."""
 
+    __slots__ = ()
     _vetted = False  # its hits are known to be in order, visible and tangible
 
     @abstractmethod
@@ -109,7 +110,7 @@ class _Source:
         if self.head is None:
             hit = self.bounded.next_within(limit) if self.bounded is not None else next(self.hits, None)
             if hit is not None:
-                if self._checked(hit).distance < self.last - 1e-9:
+                if (hit if type(hit) is Hit else self._checked(hit)).distance < self.last - 1e-9:
                     raise ValueError(
                         f"{type(self.backend).__name__}.cast() gave {hit!r} after one at {self.last:g}. "
                         "Yield hits front to back, or return a list, which is sorted for you."
@@ -134,39 +135,44 @@ class HitStream(Iterator[Hit]):
         self._table = table
         self._probe = probe
         self._layers = iter(layers)
-        self._sources: list[_Source] = []
+        self._sources: Sequence[_Source] = ()
         self._sole: BoundedHits | None = None  # in place of them, if there is nothing to merge or check
         self._motion: int | None = None
 
     def __next__(self) -> Hit:
         table = self._table
         table.sync()
-        if self._motion not in (None, table.motion):
+        if self._motion != table.motion and self._motion is not None:
             raise WorldError(
                 "The scene moved while a raycast was being read, so its order no longer holds. "
                 "Collect the hits first with list(), or move things through commands."
             )
         self._motion = table.motion
         while True:
-            if self._sole is not None and (hit := self._sole.next_within(self.limit)):
-                return hit
-            hit = self._take_nearest() if self._sources else None
-            if hit is None:
-                self._open_layer()
-            elif hit.entity.visible and Intangible not in hit.entity:
-                return hit
+            if self._sole is not None:
+                if (hit := self._sole.next_within(self.limit)) is not None:
+                    return hit
+            elif self._sources:
+                while (hit := self._take_nearest()) is not None:
+                    if hit.entity.visible and Intangible not in hit.entity:
+                        return hit
+            self._open_layer()
 
     def _open_layer(self) -> None:
         """Move on to the next layer that may have hits, or raise StopIteration."""
+        probe = self._probe
         casts: list[tuple[Backend, Any]] = []
-        while not casts:
-            for backend in next(self._layers):
-                if (found := backend.cast(self._probe)) is not _NO_HITS:
+        for layer in self._layers:
+            for backend in layer:
+                if (found := backend.cast(probe)) is not _NO_HITS:
                     casts.append((backend, found))
-        if len(casts) == 1 and getattr(casts[0][1], "_vetted", False):
-            self._sole, self._sources = casts[0][1], []
-        else:
-            self._sole, self._sources = None, [_Source(*each) for each in casts]
+            if len(casts) == 1 and getattr(casts[0][1], "_vetted", False):
+                self._sole = casts[0][1]
+                return
+            if casts:
+                self._sole, self._sources = None, [_Source(*each) for each in casts]
+                return
+        raise StopIteration
 
     def _take_nearest(self) -> Hit | None:
         limit, nearest = self.limit, None

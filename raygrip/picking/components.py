@@ -93,4 +93,7 @@ class Pressed:
 
 
 def is_disabled(entity: Entity) -> bool:
-    return any(Disabled in ancestor for ancestor in entity.lineage())
+    above: Entity | None = entity
+    while above is not None and Disabled not in above:
+        above = above.parent
+    return above is not None

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 from raygrip.ecs import Entity
 
@@ -18,6 +18,15 @@ class _ByPointer(Mapping[Entity, T]):
 
     def __getitem__(self, pointer: Entity) -> T:
         return self._values[pointer]
+
+    # Mapping's own versions of these go through __getitem__, at several times the cost.
+    if not TYPE_CHECKING:
+
+        def get(self, pointer, default=None):
+            return self._values.get(pointer, default)
+
+    def __contains__(self, pointer: object) -> bool:
+        return pointer in self._values
 
     def __iter__(self) -> Iterator[Entity]:
         return iter(self._values)

@@ -16,8 +16,21 @@ from .tracker import Tracker
 class Marks:
     def __init__(self) -> None:
         self._marks: dict[type, dict[Entity, object]] = {Hovered: {}, Pressed: {}}
+        self._causes: list[object] = []
 
     def write(self, trackers: Mapping[Entity, Tracker]) -> None:
+        causes: list[object] = []
+        for pointer, tracker in trackers.items():
+            causes += pointer, tuple(tracker.entered), tuple(tracker.hover)
+            for button, press in tracker.presses.items():
+                causes.append(button)
+                for contact in press.contacts:
+                    causes.append(tuple(contact.entity.lineage()))
+        if causes != self._causes:  # which is rare
+            self._causes = causes
+            self._rewrite(trackers)
+
+    def _rewrite(self, trackers: Mapping[Entity, Tracker]) -> None:
         # For each entity: all the pointers, and those among them that are direct, or selecting.
         hovered: dict[Entity, tuple[set[Entity], set[Entity]]] = {}
         pressed: dict[Entity, tuple[set[Entity], set[Entity]]] = {}

@@ -27,6 +27,9 @@ class PointerQuery:
     def __iter__(self) -> Iterator[RetainedQuery]:
         return iter([query for query in self._queries if not query._removed])
 
+    def _forget_removed(self) -> None:
+        self._queries = [query for query in self._queries if not query._removed]
+
     def add(
         self,
         function: QueryFunction,

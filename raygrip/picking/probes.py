@@ -3,15 +3,21 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass, fields
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 from raygrip.checks import count, number, positive
 from raygrip.ecs import Entity
 from raygrip.scene import Vec3, VecLike
 from raygrip.scene.vectors import as_direction, as_vec3
 
-_set = object.__setattr__
+_set, _new_vector = object.__setattr__, tuple.__new__
+
+
+def _setters(frozen: Any) -> list[Callable[[Any, Any], None]]:
+    """Those of a dataclass's slots, which are twice as fast as `_set`."""
+    return [vars(frozen)[field.name].__set__ for field in fields(frozen)]
 
 
 @dataclass(frozen=True, slots=True, init=False)
@@ -23,9 +29,9 @@ class Ray:
     length: float
 
     def __init__(self, origin: VecLike, direction: VecLike, length: float = math.inf) -> None:
-        _set(self, "origin", as_vec3(origin, "A ray's origin"))
-        _set(self, "direction", as_direction(direction, "A ray's direction"))
-        _set(self, "length", length if length == math.inf else number(length, "A ray's length", low=0))
+        _set_origin(self, as_vec3(origin, "A ray's origin"))
+        _set_direction(self, as_direction(direction, "A ray's direction"))
+        _set_length(self, length if length == math.inf else number(length, "A ray's length", low=0))
 
     @property
     def reach(self) -> float:
@@ -34,7 +40,11 @@ class Ray:
 
     def at(self, distance: float) -> Vec3:
         """Where the pointer is, for something that it hit at this distance."""
-        return self.origin + self.direction * distance
+        (x, y, z), (dx, dy, dz) = self.origin, self.direction
+        return _new_vector(Vec3, (x + dx * distance, y + dy * distance, z + dz * distance))
+
+
+_set_origin, _set_direction, _set_length = _setters(Ray)
 
 
 @dataclass(frozen=True, slots=True, init=False)
@@ -86,6 +96,8 @@ Probe: TypeAlias = Ray | Tip | Sphere
 
 def has_moved(before: Probe, after: Probe) -> bool:
     """A new length or radius is no movement, and nor is a tip that starts and ends where it last ended."""
+    if isinstance(before, Ray) and isinstance(after, Ray):
+        return before.origin != after.origin or before.direction != after.direction
     return before != after and (before.at(0) != after.at(0) or before.at(1) != after.at(1))
 
 
@@ -111,17 +123,14 @@ class Hit:
     ) -> None:
         if not isinstance(entity, Entity):
             raise TypeError(f"A hit's entity must be an Entity, as spawn() returns, not {entity!r}.")
-        _set(self, "entity", entity)
-        _set(self, "distance", number(distance, "A hit's distance", low=0))
-        _set(self, "point", as_vec3(point, "A hit's point"))
-        _set(self, "normal", as_direction(normal, "A hit's normal"))
-        _set(self, "index", None if index is None else count(index, "A hit's index"))
+        _set_entity(self, entity)
+        _set_distance(self, number(distance, "A hit's distance", low=0))
+        _set_point(self, as_vec3(point, "A hit's point"))
+        _set_normal(self, as_direction(normal, "A hit's normal"))
+        _set_index(self, None if index is None else count(index, "A hit's index"))
 
 
-_new_vector = tuple.__new__
-_set_entity, _set_distance, _set_point, _set_normal, _set_index = (
-    vars(Hit)[field.name].__set__ for field in fields(Hit)
-)
+_set_entity, _set_distance, _set_point, _set_normal, _set_index = _setters(Hit)
 
 
 def unchecked_hit(entity: Entity, distance: float, point: VecLike, normal: VecLike, index: int | None) -> Hit:

@@ -28,6 +28,8 @@ class Traversal(Enum):
     HALT = "halt"
 
 
+_CONTINUE, _HALT = Traversal.CONTINUE, Traversal.HALT  # as an enum is slow to give its members
+
 QueryFunction: TypeAlias = Callable[[Entity, Hit, WorldView, Commands], Traversal]
 
 
@@ -117,7 +119,7 @@ class QueryRun:
     def __init__(self, query: RetainedQuery) -> None:
         self.query = query
         self.hits = 0
-        self.reach = math.inf if query.max_distance is None else query.max_distance
+        self.reach = math.inf if query._max_distance is None else query._max_distance
 
     def offer(self, source: Entity, hit: Hit, world: WorldView, commands: Commands) -> bool:
         """Give it a hit, and return whether it wants more."""
@@ -136,12 +138,14 @@ class QueryRun:
             raise
         finally:
             query._nanoseconds += time.perf_counter_ns() - start
-        if not isinstance(answer, Traversal):
+        if answer is _HALT:
+            return False
+        if answer is not _CONTINUE:
             raise TypeError(
                 f"The pointer query {query.name} returned {answer!r}. "
                 "Return Traversal.CONTINUE or Traversal.HALT."
             )
-        return answer is Traversal.CONTINUE and self.hits != query.max_hits
+        return self.hits != query._max_hits
 
     def exhausted(self) -> None:
         """The hits ran out before it halted."""

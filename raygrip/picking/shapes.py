@@ -157,6 +157,7 @@ class ShapeBackend(Instances):
 class _Walk(BoundedHits):
     """One traversal. If entities come or go on the way, it starts again and skips what it has passed."""
 
+    __slots__ = ("_backend", "_distance", "_given", "_probe", "_queue", "_scene", "_size")
     _vetted = True
 
     def __init__(self, backend: ShapeBackend, probe: Probe) -> None:
@@ -168,8 +169,8 @@ class _Walk(BoundedHits):
         self._size = at.NOT_STARTED
         self._probe: tuple[Any, ...]
         if isinstance(probe, Ray):
-            (x, y, z), (dx, dy, dz) = probe.origin, probe.direction
-            self._probe = at.RAY, x, y, z, dx, dy, dz, probe.length, 0.0
+            start, way = probe.origin, probe.direction
+            self._probe = at.RAY, start[0], start[1], start[2], way[0], way[1], way[2], probe.length, 0.0
         elif isinstance(probe, Tip):
             direction = (probe.end - probe.start).normalized() if probe.reach else (0.0, 0.0, -1.0)
             self._probe = at.SWEEP, *probe.start, *direction, probe.reach, probe.radius

@@ -31,12 +31,19 @@ class Tracker:
         self._hovered_before: Hover = {}
         self._entered_before: dict[Entity, Hit] = {}
 
+    @property
+    def was_on(self) -> bool:
+        """Whether it had a probe in the last frame. One that stays off has no events."""
+        return self._probe is not None
+
     def leave(self, hover: Hover) -> Events:
         self._hovered_before, self._entered_before = self.hover, self.entered
-        self.hover, self.entered = hover, {}
+        entered: dict[Entity, Hit] = {}
+        self.hover, self.entered = hover, entered
         for entity, hit in hover.items():
             for ancestor in reversed(list(entity.lineage())):
-                self.entered.setdefault(ancestor, hover.get(ancestor, hit))
+                if ancestor not in entered:
+                    entered[ancestor] = hover.get(ancestor, hit)
         for entity, hit in self._hovered_before.items():
             if entity not in hover:
                 yield events.Out(entity, self.entity, hit)
@@ -75,7 +82,8 @@ class Tracker:
                 yield from press.move(
                     probe, self.hover, feel.ray_drag_deg if own is None else own, feel.tip_drag
                 )
-            yield from (events.Move(entity, self.entity, hit) for entity, hit in self.hover.items())
+            for entity, hit in self.hover.items():
+                yield events.Move(entity, self.entity, hit)
         for given in inputs:
             if isinstance(given, CancelInput):
                 yield from self._cancel(given.button)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from raygrip.ecs import Commands, Entity, WorldView
 
@@ -16,17 +16,10 @@ from .queries import QueryRun, RetainedQuery
 Accepts = Callable[[Entity], bool] | None
 
 
-@dataclass(slots=True)
-class Found:
-    visited: list[Hit] = field(default_factory=list)
-    over: list[Hit] = field(default_factory=list)
-
-    def hover(self) -> dict[Entity, Hit]:
-        hover: dict[Entity, Hit] = {}
-        for hit in self.over:
-            if _pickable(hit).hoverable:
-                hover.setdefault(hit.entity, hit)
-        return hover
+class Found(NamedTuple):
+    visited: list[Hit]
+    over: list[Hit]
+    hover: dict[Entity, Hit]
 
 
 class Traversals:
@@ -36,6 +29,7 @@ class Traversals:
         self.errors: list[BaseException] = []
         self._world = world
         self._commands = commands
+        self._backends, self._modality = world.resource(Backends), world.resource(Modality)
 
     def run(
         self,
@@ -47,8 +41,8 @@ class Traversals:
         hover: bool = True,
     ) -> Found:
         """Go front to back for as long as hover, or any query, wants more."""
-        found, runs = Found(), [QueryRun(query) for query in queries]
-        stream, modality = self._world.resource(Backends).cast(probe), self._world.resource(Modality)
+        found, runs = Found([], [], {}), list(map(QueryRun, queries))
+        stream, modality = self._backends.cast(probe), self._modality
         try:
             while hover or runs:
                 if not hover:
@@ -56,10 +50,15 @@ class Traversals:
                 if (hit := next(stream, None)) is None:
                     break
                 found.visited.append(hit)
-                if hover and modality.allows(hit.entity) and (accepts is None or accepts(hit.entity)):
+                entity = hit.entity
+                if hover and modality.allows(entity) and (accepts is None or accepts(entity)):
                     found.over.append(hit)
-                    hover = not _pickable(hit).blocks
-                runs = [run for run in runs if self._offer(run, source, hit)]
+                    pickable = entity.get(Pickable) or DEFAULT_PICKABLE
+                    hover = not pickable.blocks
+                    if pickable.hoverable:
+                        found.hover.setdefault(entity, hit)
+                if runs:
+                    runs = self._offer(runs, source, hit)
         except Exception as error:
             self.errors.append(error)
         else:
@@ -67,13 +66,13 @@ class Traversals:
                 run.exhausted()
         return found
 
-    def _offer(self, run: QueryRun, source: Entity, hit: Hit) -> bool:
-        try:
-            return run.offer(source, hit, self._world, self._commands)
-        except Exception as error:
-            self.errors.append(error)
-            return False
-
-
-def _pickable(hit: Hit) -> Pickable:
-    return hit.entity.get(Pickable) or DEFAULT_PICKABLE
+    def _offer(self, runs: list[QueryRun], source: Entity, hit: Hit) -> list[QueryRun]:
+        """Give them all a hit, and return those that want more."""
+        eager = []
+        for run in runs:
+            try:
+                if run.offer(source, hit, self._world, self._commands):
+                    eager.append(run)
+            except Exception as error:
+                self.errors.append(error)
+        return eager

@@ -139,7 +139,8 @@ class Vec3(NamedTuple):
         return math.degrees(math.atan2(across, a * x + b * y + c * z))
 
     def lerp(self, other: VecLike, fraction: float) -> Vec3:
-        (a, b, c), (x, y, z), (i, j, k) = self, _spread(other), _spread(fraction)
+        (a, b, c), (x, y, z) = self, _spread(other)
+        i, j, k = (fraction, fraction, fraction) if type(fraction) is float else _spread(fraction)
         return _make(Vec3, (a - (a - x) * i, b - (b - y) * j, c - (c - z) * k))
 
 

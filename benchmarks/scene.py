@@ -2,11 +2,13 @@
 
 import itertools
 import math
+from collections.abc import Iterable
 
 import numpy as np
 import rapier3d as rapier
 
 import raygrip as rg
+from raygrip.ecs import World
 
 COUNT, SIDE, RADIUS = 10_000, 40.0, 0.5
 STEP = 0.02
@@ -30,14 +32,15 @@ class Layout:
         )
         self.rays = [(tuple(o.tolist()), tuple(d.tolist())) for o, d in itertools.islice(outside, 200)]
 
-    def spawn(self, app: rg.App) -> list[rg.Entity]:
+    def spawn(self, app: rg.App | World) -> list[rg.Entity]:
         poses = zip(self.positions.tolist(), self.rotations.tolist(), strict=True)
         return [app.spawn(self.mesh, rg.Transform(*pose)) for pose in poses]
 
-    def paths(self, count: int) -> list[np.ndarray]:
-        """Where the first `count` spheres are in each frame of a round trip."""
+    def paths(self, count: int, steps: int = 2) -> list[np.ndarray]:
+        """Where the first `count` spheres are in each frame of a trip of `steps` out and as many back."""
         heading = self.random.choice([-STEP, STEP], (count, 3))
-        return [self.positions[:count] + heading * frame for frame in (0, 1, 2, 1)]
+        out = [self.positions[:count] + heading * frame for frame in range(steps + 1)]
+        return out + out[-2:0:-1]
 
 
 def unit(rows: np.ndarray) -> np.ndarray:
@@ -49,15 +52,13 @@ def first_distance(app: rg.App, origin: rg.VecLike, direction: rg.VecLike) -> fl
     return hit.distance if hit else math.inf
 
 
-class RapierScene:
-    """Colliders that share one shape and have no bodies, so that no contacts are looked for."""
+class RapierColliders:
+    """Colliders that have no bodies, so that no contacts are looked for."""
 
-    def __init__(self, layout: Layout) -> None:
+    def __init__(self, colliders: Iterable[rapier.ColliderBuilder]) -> None:
         self.world = rapier.PhysicsWorld()
         self.world.set_num_threads(1)
-        shape = trimesh_of(layout.mesh)
-        poses = zip(layout.positions.tolist(), layout.rotations.tolist(), strict=True)
-        handles = [self.world.add_collider(rapier.Collider.new(shape).position(pose)) for pose in poses]
+        handles = [self.world.add_collider(collider) for collider in colliders]
         self.colliders = [self.world.colliders[handle] for handle in handles]
         self.world.update_query_pipeline()
         self.cast_ray = self.world.query_pipeline.cast_ray
@@ -69,7 +70,16 @@ class RapierScene:
     def move(self, positions: list[tuple[float, ...]]) -> None:
         for collider, position in zip(self.colliders, positions, strict=False):
             collider.translation = position
-        self.world.update_query_pipeline()
+        self.world.step()  # which refits only what moved, while update_query_pipeline() refits everything
+
+
+class RapierScene(RapierColliders):
+    """The layout's spheres, which share one shape."""
+
+    def __init__(self, layout: Layout) -> None:
+        shape = trimesh_of(layout.mesh)
+        poses = zip(layout.positions.tolist(), layout.rotations.tolist(), strict=True)
+        super().__init__(rapier.Collider.new(shape).position(pose) for pose in poses)
 
 
 def trimesh_of(mesh: rg.Mesh) -> rapier.SharedShape:

@@ -5,13 +5,16 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from raygrip.ecs import Entity, World
+from raygrip.ecs import World
 from raygrip.picking import Hit, Intangible, Probe, Ray, Sphere, Tip
 from raygrip.scene import Vec3
 
 from .plane import Plane
 from .surface import Surface
 from .widget import Widget
+
+# The distance and the point at which a probe meets a plane, and whether from the front.
+_Crossing = tuple[float, Vec3, bool]
 
 
 class _Meeting(NamedTuple):
@@ -32,48 +35,66 @@ class PanelBackend:
     def __init__(self, world: World, on_top: bool) -> None:
         self.order = int(on_top)
         self._on_top = on_top
-        self._surfaces = world.query(Entity, Surface)
+        self._surfaces = world.query(Surface)
 
     def cast(self, probe: Probe) -> Iterable[Hit]:
         meetings = []
-        for entity, surface in self._surfaces:
-            mine = surface.on_top == self._on_top and Intangible not in entity
-            if mine and (plane := surface.plane()) and (meeting := _meet(probe, plane, surface)):
-                distance, point, in_front = meeting
-                widgets = surface.widgets_at(*plane.to_pixels(point))
-                if not in_front:
-                    widgets = [widget for widget in widgets if widget is surface.root]
-                if widgets:
-                    meetings.append(
-                        _Meeting(distance, point, plane.normal if in_front else -plane.normal, widgets)
-                    )
+        for surface in self._surfaces:
+            if surface.on_top is self._on_top and (plane := surface.plane()):
+                meeting = _meet(probe, plane, surface)
+                if meeting and Intangible not in surface.entity:
+                    meetings.append(meeting)
         return self._hits(meetings) if meetings else ()
 
     def _hits(self, meetings: list[_Meeting]) -> Iterator[Hit]:
-        meetings.reverse()  # of panels in one plane, the later is drawn over the earlier
-        meetings.sort(
-            key=lambda meeting: round(meeting.distance, 10)
-        )  # or rounding would decide between them
+        if len(meetings) > 1:
+            meetings.reverse()  # of panels in one plane, the later is drawn over the earlier
+            meetings.sort(key=lambda meeting: round(meeting.distance, 10))  # or rounding would decide
         for distance, point, normal, widgets in meetings:
             for widget in widgets:
                 yield Hit(widget.entity, distance, point, normal)
 
 
-def _meet(probe: Probe, plane: Plane, surface: Surface) -> tuple[float, Vec3, bool] | None:
-    """The distance and the point at which the probe meets the plane, and whether from the front."""
+def _meet(probe: Probe, plane: Plane, surface: Surface) -> _Meeting | None:
     if isinstance(probe, Ray):
-        height, closing = plane.height_of(probe.origin), -probe.direction.dot(plane.normal)
-        if not closing or not 0 <= (distance := height / closing) <= probe.length:
-            return None
-        return distance, probe.at(distance), closing > 0
-    if isinstance(probe, Tip):
-        start, end = plane.height_of(probe.start), plane.height_of(probe.end)
-        if start < 0 or min(start, end) > probe.radius:
-            return None
-        fraction = (start - probe.radius) / (start - end) if start > probe.radius else 0.0
-        centre = probe.start.lerp(probe.end, fraction)
-        return probe.reach * fraction, centre - plane.normal * plane.height_of(centre), True
-    within = surface.root._rect.inset(*[1e-6] * 4)  # so that rounding cannot put the point outside
-    point = plane.to_world(*within.nearest(*plane.to_pixels(probe.center), surface.root._style.border_radius))
-    distance = point.distance(probe.center)
-    return (distance, point, plane.height_of(probe.center) >= 0) if distance <= probe.radius else None
+        found = _meet_ray(probe, plane)
+    elif isinstance(probe, Tip):
+        found = _meet_tip(probe, plane)
+    else:
+        found = _meet_sphere(probe, plane, surface.root)
+    if found is None:
+        return None
+    distance, point, in_front = found
+    widgets = surface.widgets_at(*plane.to_pixels(point))
+    if not in_front:
+        widgets = [widget for widget in widgets if widget is surface.root]
+    return (
+        _Meeting(distance, point, plane.normal if in_front else -plane.normal, widgets) if widgets else None
+    )
+
+
+def _meet_ray(ray: Ray, plane: Plane) -> _Crossing | None:
+    (x, y, z), (dx, dy, dz), (nx, ny, nz) = ray.origin, ray.direction, plane.normal
+    closing = -(dx * nx + dy * ny + dz * nz)
+    if not closing or not 0 <= (distance := plane.height_of(ray.origin) / closing) <= ray.length:
+        return None
+    return distance, Vec3(x + dx * distance, y + dy * distance, z + dz * distance), closing > 0
+
+
+def _meet_tip(tip: Tip, plane: Plane) -> _Crossing | None:
+    start, end = plane.height_of(tip.start), plane.height_of(tip.end)
+    if start < 0 or min(start, end) > tip.radius:
+        return None
+    fraction = (start - tip.radius) / (start - end) if start > tip.radius else 0.0
+    centre = tip.start.lerp(tip.end, fraction)
+    return tip.reach * fraction, centre - plane.normal * plane.height_of(centre), True
+
+
+def _meet_sphere(sphere: Sphere, plane: Plane, panel: Widget) -> _Crossing | None:
+    height = plane.height_of(sphere.center)
+    if abs(height) > sphere.radius + 1e-9:
+        return None
+    within = panel._rect.inset(*[1e-6] * 4)  # so that rounding cannot put the point outside
+    point = plane.to_world(*within.nearest(*plane.to_pixels(sphere.center), panel._style.border_radius))
+    distance = point.distance(sphere.center)
+    return (distance, point, height >= 0) if distance <= sphere.radius else None

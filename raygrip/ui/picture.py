@@ -48,7 +48,7 @@ class Picture:
     @property
     def opaque(self) -> bool:
         """Whether its background hides what is behind it."""
-        return self.backing > 0 and bool(self.quads[0, 7] == 1)
+        return self.backing > 0 and self.quads.item(7) == 1
 
 
 class Collage:

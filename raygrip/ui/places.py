@@ -2,13 +2,17 @@
 
 from __future__ import annotations
 
+import struct
+
 import numpy as np
+from numpy.typing import NDArray
 
 from raygrip.scene import Transform
-from raygrip.scene.columns import Floats, Rows
 from raygrip.scene.table import TransformTable
 
 from .widget import Widget
+
+_POSITION = struct.Struct("3d")
 
 
 class Places:
@@ -18,8 +22,8 @@ class Places:
         self._table = table
         self._pixel_size = pixel_size
         self._numbers: dict[Widget, int] = {}
-        self._rows: Rows | None = None
-        self._written: Floats = np.empty((0, 3))
+        self._cells: NDArray[np.intp] | None = None  # of their positions, in the table
+        self._written = bytearray()
 
     def put(self, widget: Widget) -> None:
         """Put the widget's entity in the middle of its rectangle, at z = 0."""
@@ -29,27 +33,25 @@ class Places:
             if transform.position != position:
                 transform.position = position
                 if widget in self._numbers:
-                    self._written[self._numbers[widget]] = position
+                    _POSITION.pack_into(self._written, self._numbers[widget] * _POSITION.size, *position)
 
     def forget(self) -> None:
         """Say that widgets came or went."""
-        self._rows = None
+        self._cells = None
 
     def intact(self) -> bool:
         """Whether every entity is known to be where it was put."""
-        return self._rows is not None and self._read(self._rows).tobytes() == self._written.tobytes()
+        return self._cells is not None and self._table.local.take(self._cells).tobytes() == self._written
 
     def restore(self, widgets: list[Widget]) -> None:
         """Put back those of the widgets that strayed, and watch these from now on."""
-        table_rows, numbers, written = self._table.rows, self._numbers, self._written.tolist()
-        present = [widget for widget in widgets if widget._entity in table_rows]
-        rows = np.array([table_rows[widget.entity] for widget in present], np.int32)
-        for widget, position in zip(present, self._read(rows).tolist(), strict=True):
+        rows, local = self._table.rows, self._table.local
+        numbers, written = self._numbers, list(_POSITION.iter_unpack(self._written))
+        present = [widget for widget in widgets if widget._entity in rows]
+        cells = np.array([rows[w.entity] for w in present], np.intp)[:, None] * local.shape[1] + np.arange(3)
+        for widget, position in zip(present, _POSITION.iter_unpack(local.take(cells).tobytes()), strict=True):
             if widget not in numbers or position != written[numbers[widget]]:
                 self.put(widget)
         self._numbers = {widget: number for number, widget in enumerate(present)}
-        self._written = self._read(rows).copy()
-        self._rows = rows if len(present) == len(widgets) else None  # the others may yet get a Transform
-
-    def _read(self, rows: Rows) -> Floats:
-        return self._table.local.take(rows, axis=0)[:, :3]
+        self._written = bytearray(local.take(cells).tobytes())
+        self._cells = cells if len(present) == len(widgets) else None  # the others may yet get a Transform

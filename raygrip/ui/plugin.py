@@ -1,6 +1,6 @@
 """Puts panels into a world."""
 
-from typing import Any
+from typing import Annotated, Any
 
 from raygrip.ecs import (
     Hidden,
@@ -89,11 +89,10 @@ def follow_theme(surfaces: Query[Surface], theme: Res[Theme]) -> None:
             surface.use_theme(theme)
 
 
-def tick_widgets(world: World) -> None:
-    seconds = world.resource(Time).real_delta
-    for node in world.query(Node, filters=[With[Ticking]]):
+def tick_widgets(nodes: Annotated[Query[Node], With[Ticking]], world: World) -> None:
+    for node in nodes:
         if node.widget._surface is not None and node.widget.entity.visible:
-            node.widget.tick(seconds)
+            node.widget.tick(world.resource(Time).real_delta)
 
 
 def flatten(surfaces: Query[Surface]) -> None:

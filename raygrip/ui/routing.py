@@ -77,9 +77,10 @@ def cancel_undisplayed(world: World) -> None:
 
 def keep_in_bounds(world: World) -> None:
     """Confine pointers to an open dialog, and take the focus from a control that can no longer have it."""
-    dialogs = [dialog.entity for dialog in world.resource(OpenDialogs).shown()]
-    keyboards = world.query(Entity, filters=[With[VirtualKeyboard]])
-    world.resource(Modality).roots = {dialogs[-1], *keyboards} if dialogs else None
+    roots = None
+    if dialogs := world.resource(OpenDialogs).shown():
+        roots = {dialogs[-1].entity, *world.query(Entity, filters=[With[VirtualKeyboard]])}
+    world.resource(Modality).roots = roots
     focus = world.resource(Focus)
     if focus.control is not None and not _operable(world, focus.control):
         focus.move_to(None)

@@ -91,9 +91,12 @@ class Surface:
         row = table.rows.get(self.entity)
         if row is None or not table.visible[row] or root._style.display == "none":
             return None
-        matrix = table.matrices[row]
-        if (place := (matrix.tobytes(), root._rect)) != self._plane_for:
-            self._plane, self._plane_for = Plane.around(matrix, root._rect, self.pixel_size), place
+        place = table.matrix_bytes[row : row + 1].tobytes(), root._rect
+        if place != self._plane_for:
+            self._plane, self._plane_for = (
+                Plane.around(table.matrices[row], root._rect, self.pixel_size),
+                place,
+            )
         return self._plane
 
     def paint(self) -> Picture:

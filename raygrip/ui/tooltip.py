@@ -60,6 +60,8 @@ class Tooltips:
         self._visits: dict[Entity, _Visit] = {}
 
     def update(self, world: World) -> None:
+        if not (self._visits or len(world.query(Tooltip))):
+            return
         now, resting = world.resource(Time).real_elapsed, {}
         for hover in world.resource(HoverMap).values():
             for entity, hit in hover.items():

@@ -47,7 +47,7 @@ def runtime(monkeypatch):
         "xr.gl.target.copy_to_window": lambda view, size: fake.mirrored.append(view),
         "xr.openxr.device.RETRY_SECONDS": 0.0,
         "xr.openxr.device.bound_exit": lambda: None,
-        "app.gc": MagicMock(),  # collecting all of pytest would take longer than the test
+        "warmup.gc": MagicMock(),  # collecting all of pytest would take longer than the test
     }.items():
         monkeypatch.setattr(f"raygrip.{name}", value)
     yield fake

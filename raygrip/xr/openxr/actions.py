@@ -5,7 +5,7 @@ from __future__ import annotations
 import contextlib
 import ctypes
 import logging
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from ctypes import byref
 from typing import Any
 
@@ -15,7 +15,7 @@ from ..input import BUTTONS, SIDES, Pose, Side
 from .api import CallError, Result, base
 from .bindings import GAZE_PATH, GAZE_PROFILE, PROFILES
 from .instance import Instance
-from .session import Locator, Session
+from .session import NO_POSE, Locator, Session
 
 _log = logging.getLogger("raygrip.openxr")
 
@@ -57,23 +57,31 @@ class Actions:
         self._profile_state, self._profile_names = xr.InteractionProfileState(), {0: ""}
         hands = self._hands.items()
         self._haptics = {side: xr.HapticActionInfo(self._actions["haptic"], path) for side, path in hands}
-        self._queries = {
-            (side, name): xr.ActionStateGetInfo(self._actions[name], path)
+        self._sync = api.prepare("xrSyncActions", session.handle, byref(self._sync_info))
+        self._profiles = {
+            side: api.prepare(
+                "xrGetCurrentInteractionProfile",
+                session.handle,
+                ctypes.c_uint64(path),
+                byref(self._profile_state),
+            )
             for side, path in hands
-            for name in (*BUTTONS, *_AXES)
         }
+        self._buttons = self._prepare_states("xrGetActionStateFloat", BUTTONS, self._float)
+        self._axes = self._prepare_states("xrGetActionStateVector2f", _AXES, self._vector)
         self._poses = {(side, name): self._locator(name, path) for side, path in hands for name in _POSES}
         self._gaze = self._locator("gaze", 0) if instance.tracks_eyes else None
 
     def sync(self) -> bool:
         """Fetch this frame's input, and return whether the app has focus."""
-        return bool(self._api.xrSyncActions(self._session.handle, byref(self._sync_info)) == Result.SUCCESS)
+        if (code := self._sync()) < 0:
+            raise CallError("xrSyncActions", code)
+        return bool(code == Result.SUCCESS)
 
     def profile(self, side: Side) -> str:
         """Asked for in each frame, as the event comes a frame after the new controller's first input."""
-        self._api.xrGetCurrentInteractionProfile(
-            self._session.handle, self._hands[side], byref(self._profile_state)
-        )
+        if (code := self._profiles[side]()) < 0:
+            raise CallError("xrGetCurrentInteractionProfile", code)
         path = self._profile_state.interaction_profile
         if path not in self._profile_names:
             text = ctypes.create_string_buffer(xr.MAX_PATH_LENGTH)
@@ -85,19 +93,24 @@ class Actions:
         return self._poses[side, name].locate()
 
     def gaze(self) -> Pose:
-        return self._gaze.locate() if self._gaze else Pose()
+        return self._gaze.locate() if self._gaze else NO_POSE
 
-    def value(self, side: Side, name: str) -> float | None:
-        state = self._float
-        self._api.xrGetActionStateFloat(self._session.handle, byref(self._queries[side, name]), byref(state))
-        return state.current_state if state.is_active else None
+    def values(self) -> dict[tuple[Side, str], float | None]:
+        """That of each button, or `None` where it cannot be read."""
+        state, values = self._float, {}
+        for button, read in self._buttons.items():
+            if (code := read()) < 0:
+                raise CallError("xrGetActionStateFloat", code)
+            values[button] = state.current_state if state.is_active else None
+        return values
 
     def axes(self, side: Side, name: str) -> tuple[float, float]:
-        state = self._vector
-        self._api.xrGetActionStateVector2f(
-            self._session.handle, byref(self._queries[side, name]), byref(state)
-        )
-        return (state.current_state.x, state.current_state.y) if state.is_active else (0.0, 0.0)
+        if (code := self._axes[side, name]()) < 0:
+            raise CallError("xrGetActionStateVector2f", code)
+        if not self._vector.is_active:
+            return 0.0, 0.0
+        vector = self._vector.current_state
+        return vector.x, vector.y
 
     def vibrate(self, side: Side, amplitude: float, seconds: float) -> None:
         pulse = xr.HapticVibration(
@@ -120,6 +133,20 @@ class Actions:
             subaction_paths=[xr.Path(path) for path in hands] or None,
         )
         return self._api.create("xrCreateAction", xr.Action, self._set, info)
+
+    def _prepare_states(
+        self, function: str, names: Iterable[str], state: Any
+    ) -> dict[tuple[Side, str], Callable[[], int]]:
+        return {
+            (side, name): self._api.prepare(
+                function,
+                self._session.handle,
+                byref(xr.ActionStateGetInfo(self._actions[name], path)),
+                byref(state),
+            )
+            for side, path in self._hands.items()
+            for name in names
+        }
 
     def _locator(self, action: str, hand: int) -> Locator:
         info = xr.ActionSpaceCreateInfo(self._actions[action], hand)

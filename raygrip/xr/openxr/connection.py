@@ -6,7 +6,6 @@ import contextlib
 import time
 from collections.abc import Callable
 from concurrent.futures import Future
-from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from ..device import Paint, View
@@ -168,4 +167,4 @@ class Connection:
         if when <= 0:  # which no call would accept
             return None
         session.sample_at(when)
-        return replace(self._reader.read(), host_time_ns=self.clock.to_host(when))
+        return self._reader.read(self.clock.to_host(when))

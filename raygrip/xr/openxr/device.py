@@ -9,9 +9,9 @@ import sys
 import time
 from collections.abc import Iterator
 from concurrent.futures import Future
-from dataclasses import replace
 
 from raygrip.feel import Feel
+from raygrip.frozen import altered
 
 from ..device import Context, Device, NoHeadsetError, Paint
 from ..gl.offscreen import open_offscreen
@@ -72,7 +72,7 @@ class Headset(Device):
         sample = self._sample()
         self._time_ns = max(self._time_ns, sample.host_time_ns - self._opened)
         left, right = self._edges.hands(sample, feel)
-        given = replace(
+        given = altered(
             sample.input,
             time_ns=self._time_ns,
             host_time_ns=self._opened + self._time_ns,
@@ -157,7 +157,7 @@ class Headset(Device):
         if self.draws:
             time.sleep(IDLE_SLEEP)
         connected = self.connection is not None and not self.connection.stalled
-        return Sample(Input(present=self._present, connected=connected), host_time_ns=time.perf_counter_ns())
+        return Sample(Input(present=self._present, connected=connected), {}, time.perf_counter_ns())
 
     def _keep_rate(self) -> None:
         """Frames keep to a grid, so that the rate is exact. Those that were missed are not made up for."""

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import ctypes
+from collections.abc import Callable
 from ctypes import byref
 
 import numpy as np
@@ -41,19 +42,20 @@ class HandTracker:
             wanted._requested_data_sources = (ctypes.c_int * 1)(xr.HandTrackingDataSourceEXT.UNOBSTRUCTED)
             self._source = xr.HandTrackingDataSourceStateEXT()
             info._next, self._locations._next = ctypes.addressof(wanted), ctypes.addressof(self._source)
-        self._handle = None
+        self._locate: Callable[[], int] | None = None
         with contextlib.suppress(CallError):  # as without the user's permission: controllers still work
             self._handle = self._api.create("xrCreateHandTrackerEXT", xr.HandTrackerEXT, session.handle, info)
+            self._locate = self._api.prepare(
+                "xrLocateHandJointsEXT", self._handle, byref(self._locate_info), byref(self._locations)
+            )
 
     def locate(self) -> Floats | None:
-        if self._handle is None:
+        if self._locate is None:
             return None
         self._locate_info.time = self._session.time
-        try:
-            self._api.xrLocateHandJointsEXT(self._handle, byref(self._locate_info), byref(self._locations))
-        except CallError as error:
-            if error.code != Result.ERROR_TIME_INVALID:
-                raise
+        if (code := self._locate()) < 0:
+            if code != Result.ERROR_TIME_INVALID:
+                raise CallError("xrLocateHandJointsEXT", code)
             return None
         if not self._locations.is_active or not (self._joints["flags"] & VALID == VALID).all():
             return None

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import Any, NamedTuple
 
 from raygrip.feel import Feel
+from raygrip.frozen import altered
 
 from ..buttons import ButtonTracker
 from ..input import BUTTONS, SIDES, Hand, Input, Side
@@ -15,13 +15,12 @@ from .joints import HandTracker
 from .session import Session
 
 
-@dataclass(frozen=True, slots=True)
-class Sample:
+class Sample(NamedTuple):
     """Input as the runtime has it: buttons are bare values, and are absent where they cannot be read."""
 
     input: Input
-    values: dict[tuple[Side, str], float | None] = field(default_factory=dict)
-    host_time_ns: int = 0
+    values: dict[tuple[Side, str], float | None]
+    host_time_ns: int
 
 
 class Reader:
@@ -30,10 +29,10 @@ class Reader:
         sides = SIDES if instance.tracks_hands else ()
         self._trackers = {side: HandTracker(instance, session, side) for side in sides}
 
-    def read(self) -> Sample:
+    def read(self, host_time_ns: int) -> Sample:
         session, actions = self._session, self._actions
         focused = actions.sync()
-        left, right = (self._hand(side) if focused else Hand(profile=actions.profile(side)) for side in SIDES)
+        left, right = [self._hand(side) if focused else Hand(profile=actions.profile(side)) for side in SIDES]
         given = Input(
             focused=focused,
             head=session.head.locate(),
@@ -43,8 +42,7 @@ class Reader:
             present=session.present,
             gaze=actions.gaze(),
         )
-        names = BUTTONS if focused else ()
-        return Sample(given, {(side, name): actions.value(side, name) for side in SIDES for name in names})
+        return Sample(given, actions.values() if focused else {}, host_time_ns)
 
     def _hand(self, side: Side) -> Hand:
         actions = self._actions
@@ -77,4 +75,4 @@ class Edges:
             name: self._buttons[side, name].update(None if swapped else sample.values.get((side, name)), feel)
             for name in BUTTONS
         }
-        return replace(hand, **buttons)
+        return altered(hand, **buttons)

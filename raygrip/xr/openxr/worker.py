@@ -5,7 +5,7 @@ from __future__ import annotations
 import queue
 import threading
 from collections.abc import Callable
-from concurrent.futures import Future, wait
+from concurrent.futures import Future
 from typing import Any, TypeVar
 
 T = TypeVar("T")
@@ -36,4 +36,10 @@ class Worker:
 
 def ends(job: Future[Any] | None, seconds: float) -> bool:
     """Whether the job is over within that time."""
-    return job is None or job.done() or bool(wait([job], max(seconds, 0)).done)
+    if job is None:
+        return True
+    try:
+        job.exception(max(seconds, 0))  # which waits, at a fraction of the cost of `futures.wait`
+    except TimeoutError:
+        return False
+    return True

@@ -67,6 +67,8 @@ def as_texture(source: ImageLike | Texture) -> Texture:
 
 def read_pixels(image: ImageLike) -> NDArray[np.uint8]:
     array = _read(Path(image)) if isinstance(image, str | PathLike) else np.asarray(image)
+    if array.ndim == 0:  # such as the None of a camera that had no frame
+        raise TypeError(f"An image must be a file's path or an array, not {type(image).__name__}.")
     if array.ndim == 2:
         array = array[..., None]
     if array.ndim != 3 or array.shape[2] not in (1, 3, 4) or not array.size:

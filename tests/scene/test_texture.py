@@ -45,3 +45,11 @@ def test_a_photograph_stands_as_its_camera_was_held(tmp_path):
     exif[0x0112] = 6  # the orientation: a quarter turn
     NOISE.convert("RGB").save(tmp_path / "a.jpg", exif=exif)
     assert rg.Texture(tmp_path / "a.jpg").size == (24, 40)
+
+
+@pytest.mark.parametrize("image", [None, b"\xff\xd8\xff", 3])
+def test_what_is_no_image_is_named_and_the_last_picture_stays(image):
+    texture = rg.Texture(np.ones((2, 3)))
+    with pytest.raises(TypeError, match=f"path or an array, not {type(image).__name__}"):
+        texture.update(image)
+    assert texture.size == (3, 2)

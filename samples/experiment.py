@@ -179,7 +179,9 @@ def is_trigger(press: rg.Press) -> bool:
 
 
 def build(folder: str | Path = "results", blocks: int = 2) -> rg.App:
+    Path(folder).mkdir(parents=True, exist_ok=True)  # so that a bad one fails before a participant comes
     app = rg.App("Pointing study")
+    app.feel.aim_help = False  # the study measures the hand, and not a steadied ray
     app.world.insert_resource(
         rg.Environment(sky="#0d1424", horizon="#3b4d70", floor="#222b3d", shadows=False)
     )

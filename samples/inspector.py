@@ -85,9 +85,12 @@ class Inspector:
         self.kind = ui.RadioGroup(list(CLASSES), "Ground")
         self.radius = ui.Slider(0.03, min=0.005, max=0.15, name="radius")
         self.status = ui.Label(muted=True)
+        self.materials = {entity: entity[rg.Material] for entity in labels.parts}
+        plain = ui.Toggle("Plain surfaces", on_change=self.dress)
         panel = ui.Panel(
             ui.TitleBar(f"{len(labels.values):,} points"),
             *(self.tool, ui.Divider(), self.kind, ui.Label("Brush size", muted=True), self.radius),
+            plain,
             ui.Row(ui.Button("Fit", self.fit), ui.Button("Save", self.save, primary=True), self.status),
             width=440,
             pixel_size=0.0009,
@@ -103,6 +106,11 @@ class Inspector:
 
     def fit(self) -> None:
         self.model.insert(rg.Transform(HOME))
+
+    def dress(self, plain: bool) -> None:
+        """A material tints the colours of the classes: on a yellow one, blue looks green."""
+        for entity, material in self.materials.items():
+            entity.insert(rg.Material("white", double_sided=True) if plain else material)
 
     async def save(self) -> None:
         try:

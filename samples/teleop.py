@@ -14,6 +14,7 @@ import numpy as np
 import raygrip as rg
 from raygrip import ui
 from raygrip.interaction import Pointers
+from raygrip.picking import Intangible
 from raygrip.recording import Recorder
 
 TABLE = rg.Vec3(0, 1.0, -1.15)
@@ -81,6 +82,7 @@ class Episodes:
     """An episode is on disk from its first frame, so one that is cut off stays there as "unfinished"."""
 
     def __init__(self, app: rg.App, folder: Path) -> None:
+        folder.mkdir(parents=True, exist_ok=True)  # so that a bad one fails before the arm moves
         self.app, self.folder = app, folder
         self.recorder: Recorder | None = None
         self.name = ui.TextInput(placeholder="Episode name", name="episode name")
@@ -92,7 +94,6 @@ class Episodes:
         app.spawn(ui.Panel(self.status, self.name, buttons, pixel_size=0.00065), ui.OnWrist("left"))
 
     def start(self) -> None:
-        self.folder.mkdir(parents=True, exist_ok=True)
         numbers = (re.match(r"\d+", path.name) for path in self.folder.glob("*.mcap"))
         self.number = 1 + max((int(number[0]) for number in numbers if number), default=0)
         self.recorder = self.app.record(self.folder / f"{self.number:03}-unfinished.mcap")
@@ -127,9 +128,11 @@ def build(folder: Path, camera: Camera) -> rg.App:
         rg.Mesh.cylinder(0.06, 0.004), rg.Material("#33bf8c"), rg.Transform((0.15, 0, 0.05)), parent=table
     )
     monitor = ui.Panel(ui.Label("Gripper camera"), ui.Image(camera.picture, border_radius=12), width=520)
-    app.spawn(monitor, rg.Transform((0.45, 0.5, -0.4)), ui.FaceUser(), parent=table)
+    # Intangible, or it would take the trigger from a hand that happens to point at it.
+    app.spawn(monitor, rg.Transform((0.45, 0.5, -0.4)), ui.FaceUser(), Intangible(), parent=table)
 
-    arm, episodes = Arm(app, table), Episodes(app, folder)
+    arm = Arm(app, table)
+    Episodes(app, folder)
     clutch = rg.Clutch("right", scale=0.8)
     target = app.spawn(clutch, rg.Mesh.axes(0.1), rg.Transform((0.05, 0.3, 0)), name="target", parent=table)
     hint = ui.WorldLabel("Hold the right grip to steer", 0.032)
@@ -146,7 +149,6 @@ def build(folder: Path, camera: Camera) -> rg.App:
         app.log("gripper", arm.closed)
 
     app.add_systems(rg.Update, control)
-    episodes.show("Ready")
     return app
 
 

@@ -133,3 +133,23 @@ def test_a_trial_with_the_mouse_in_the_simulator(tmp_path):
     assert [(row["participant"], row["outcome"]) for row in rows(tmp_path / "participant-p9-1")] == [
         ("p9", "hit")
     ]
+
+
+def test_a_bad_folder_is_refused_before_a_participant_comes(tmp_path):
+    (tmp_path / "file").touch()
+    with pytest.raises(FileExistsError):
+        SAMPLE["build"](tmp_path / "file")
+
+
+def test_the_error_is_that_of_the_hand_and_not_of_a_steadied_ray(drive, tmp_path):
+    user = drive(SAMPLE["build"](tmp_path))
+    begin(user, "1")
+    show_target(user)
+    user.right.position = user.head.position
+    ahead = rg.Quat.looking(user.find("target")[rg.GlobalTransform].position - user.head.position)
+    user.right.rotation = ahead
+    user.wait(1)
+    user.right.rotation, user.right.trigger = ahead * rg.Quat.from_euler(pitch_deg=0.5), 1
+    user.step(2)
+    (row,) = rows(tmp_path / "participant-1-1")
+    assert float(row["error_deg"]) == pytest.approx(0.5, abs=0.02)

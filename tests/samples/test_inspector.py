@@ -85,3 +85,13 @@ def test_labels_of_another_file_are_left_alone(drive, tmp_path):
     assert "survey.ply.labels.npz is for other points or classes. Move it away." in user.texts()
     user.close()
     assert saved(path).tolist() == ["a", "b"]
+
+
+def test_plain_surfaces_show_the_classes_untinted_and_give_the_material_back(drive, tmp_path):
+    (tmp_path / "a.mtl").write_text("newmtl paint\nKd 1 1 0\n")
+    (tmp_path / "a.obj").write_text("mtllib a.mtl\nusemtl paint\nv 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n")
+    user = opened(drive, tmp_path / "a.obj")
+    (part,) = user.find("model").children
+    for color in ("white", "yellow"):
+        user.click("Plain surfaces")
+        assert part[rg.Material].color == rg.Color.of(color)

@@ -92,3 +92,19 @@ def test_the_cameras_thread_feeds_the_picture(user, camera):
     camera.stopped.set()
     camera.join()
     assert (camera.picture.pixels[..., :3] == (51, 191, 140)).all(axis=-1).any()
+
+
+def test_the_gripper_closes_while_the_hand_points_at_the_cameras_picture(user, tmp_path):
+    user.click("Record")
+    user.right.rotation = rg.Quat.looking(SAMPLE["TABLE"] + rg.Vec3(0.45, 0.5, -0.4) - user.right.position)
+    user.step(60)
+    user.right.trigger = 1
+    user.step(5)
+    user.close()
+    assert Recording(tmp_path / "001-unfinished.mcap").logs["gripper"].value.any()
+
+
+def test_a_bad_folder_is_refused_at_the_start(tmp_path, camera):
+    (tmp_path / "file").touch()
+    with pytest.raises(FileExistsError):
+        SAMPLE["build"](tmp_path / "file", camera)

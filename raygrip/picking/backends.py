@@ -160,18 +160,18 @@ class HitStream(Iterator[Hit]):
 
     def _open_layer(self) -> None:
         """Move on to the next layer that may have hits, or raise StopIteration."""
-        probe = self._probe
-        casts: list[tuple[Backend, Any]] = []
         for layer in self._layers:
+            casts: list[tuple[Backend, Any]] = []
             for backend in layer:
-                if (found := backend.cast(probe)) is not _NO_HITS:
+                if (found := backend.cast(self._probe)) is not _NO_HITS:
                     casts.append((backend, found))
+            if not casts:
+                continue
             if len(casts) == 1 and getattr(casts[0][1], "_vetted", False):
                 self._sole = casts[0][1]
-                return
-            if casts:
+            else:
                 self._sole, self._sources = None, [_Source(*each) for each in casts]
-                return
+            return
         raise StopIteration
 
     def _take_nearest(self) -> Hit | None:

@@ -24,7 +24,6 @@ from .probes import Hit, Probe, Ray, Sphere, Tip, unchecked_hit
 POINT_TOLERANCE_DEG = 0.3
 """How far a ray may pass beside a cloud's point and still hit it. That is twice a hand's tremor."""
 
-_SPREAD = math.tan(math.radians(POINT_TOLERANCE_DEG))
 _EMPTY_BOX = (math.inf,) * 3 + (-math.inf,) * 3
 
 
@@ -51,6 +50,7 @@ class ShapeBackend(Instances):
         self._stack = np.empty(at.MAX_DEPTH + 2, np.int32)  # one will do, as the kernel keeps the GIL
         self._frame: Floats = np.zeros((2, 3, 4))  # likewise
         self._loaded = False
+        self._spread = 0.0
         self._shapes: Rows = np.empty((0, 2), np.int32)
         self._half_sizes: Floats = np.empty((0, 3))
         self._reboxed: Rows = np.empty(0, np.int32)
@@ -77,9 +77,11 @@ class ShapeBackend(Instances):
 
     def _follow_changes(self) -> None:
         forest, table = self._forest, self.table
-        for slot in self.slots.changed:
-            forest.put(slot, self.slots.geometries[slot])
-        self.slots.changed.clear()
+        if self.slots.changed:
+            for slot in self.slots.changed:
+                forest.put(slot, self.slots.geometries[slot])
+            self.slots.changed.clear()
+            self._spread = math.tan(math.radians(POINT_TOLERANCE_DEG)) if forest.radii.any() else 0.0
         count = self._place(
             self.changes.take(),
             table.matrices,
@@ -96,7 +98,7 @@ class ShapeBackend(Instances):
         self._tree.update(self._reboxed[:count], self._boxes)
 
     def _describe_scene(self, before: _Scene | None) -> _Scene:
-        tree, spread = self._tree, _SPREAD if self._forest.has_clouds else 0.0
+        tree, spread = self._tree, self._spread
         arrays = (
             *(tree.boxes, tree.links, tree.loose, self._boxes, self._shapes, self.table.matrices),
             *(self._half_sizes, self._balls, self._forest.records, self._stack, self._frame),

@@ -22,10 +22,10 @@ def table(
     values: ArrayLike, what: str, widths: tuple[int, ...] = (3,), *, finite: bool = True, limit: int = 0
 ) -> NDArray[Any]:
     """The values as rows of real numbers, without a copy where they are an array."""
-    shape = " or ".join(f"(n, {width})" for width in widths)
     try:
         array = np.asarray(values)
     except ValueError:
+        shape = _shapes(widths)
         raise ValueError(f"{what} must have the shape {shape}, but its rows differ in length.") from None
     if array.size == 0:
         return np.empty((0, widths[0]), int)
@@ -34,13 +34,18 @@ def table(
     if array.dtype.kind not in "iuf":
         raise TypeError(f"{what} must be real numbers, not {array.dtype}.")
     if array.ndim != 2 or array.shape[1] not in widths:
-        raise ValueError(f"{what} must have the shape {shape}, not {array.shape}.{_cure(array, widths)}")
+        cure = _cure(array, widths)
+        raise ValueError(f"{what} must have the shape {_shapes(widths)}, not {array.shape}.{cure}")
     if limit and len(array) > limit:
         raise ValueError(f"{what} can number {limit:,} at most, not {len(array):,}. Thin them out.")
-    if finite and not np.isfinite(array).all():
+    if finite and np.count_nonzero(np.isfinite(array)) < array.size:
         row = int(np.argmin(np.isfinite(array).all(axis=1)))
         raise ValueError(f"{what} must be finite, but row {row} is {array[row].tolist()}.")
     return array
+
+
+def _shapes(widths: tuple[int, ...]) -> str:
+    return " or ".join(f"(n, {width})" for width in widths)
 
 
 def _cure(array: NDArray[Any], widths: tuple[int, ...]) -> str:

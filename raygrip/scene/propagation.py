@@ -26,27 +26,35 @@ def _through(above: Four, top: Four, middle: Four, bottom: Four) -> Four:
 
 
 @helper
-def _place(row: int, parent: int, local: Floats, matrices: Floats, rotations: Floats) -> None:
-    own, matrix, turn = local[row], matrices[row], rotations[row]
+def _product(first: Four, second: Four) -> Four:
+    (a, b, c, d), (x, y, z, w) = first, second
+    return (
+        d * x + a * w + b * z - c * y,
+        d * y - a * z + b * w + c * x,
+        d * z + a * y - b * x + c * w,
+        d * w - a * x - b * y - c * z,
+    )
+
+
+@helper
+def _four(row: Floats) -> Four:
+    return row[0], row[1], row[2], row[3]
+
+
+@helper
+def _store(row: Floats, values: Four) -> None:
+    row[0], row[1], row[2], row[3] = values
+
+
+@helper
+def _matrix(own: Floats) -> tuple[Four, Four, Four]:
+    """The rows of the 3x4 matrix for a position, rotation and scale."""
     x, y, z, w, sx, sy, sz = own[3], own[4], own[5], own[6], own[7], own[8], own[9]
-    top = sx * (1 - 2 * (y * y + z * z)), sy * 2 * (x * y - z * w), sz * 2 * (x * z + y * w), own[0]
-    middle = sx * 2 * (x * y + z * w), sy * (1 - 2 * (x * x + z * z)), sz * 2 * (y * z - x * w), own[1]
-    bottom = sx * 2 * (x * z - y * w), sy * 2 * (y * z + x * w), sz * (1 - 2 * (x * x + y * y)), own[2]
-    if parent < 0:
-        for j in range(4):
-            matrix[0, j], matrix[1, j], matrix[2, j] = top[j], middle[j], bottom[j]
-        turn[0], turn[1], turn[2], turn[3] = x, y, z, w
-        return
-    above, before = matrices[parent], rotations[parent]
-    for i in range(3):
-        matrix[i, 0], matrix[i, 1], matrix[i, 2], matrix[i, 3] = _through(
-            (above[i, 0], above[i, 1], above[i, 2], above[i, 3]), top, middle, bottom
-        )
-    a, b, c, d = before[0], before[1], before[2], before[3]
-    turn[0] = d * x + a * w + b * z - c * y
-    turn[1] = d * y - a * z + b * w + c * x
-    turn[2] = d * z + a * y - b * x + c * w
-    turn[3] = d * w - a * x - b * y - c * z
+    return (
+        (sx * (1 - 2 * (y * y + z * z)), sy * 2 * (x * y - z * w), sz * 2 * (x * z + y * w), own[0]),
+        (sx * 2 * (x * y + z * w), sy * (1 - 2 * (x * x + z * z)), sz * 2 * (y * z - x * w), own[1]),
+        (sx * 2 * (x * z - y * w), sy * 2 * (y * z + x * w), sz * (1 - 2 * (x * x + y * y)), own[2]),
+    )
 
 
 @kernel("i8(i4[::1])")
@@ -65,11 +73,12 @@ def drop_repeats(rows: Rows) -> int:
 
 @kernel(f"void({READ_ONLY_FLOATS}, i4[::1], i8, f8[:, ::1])")
 def scatter(values: Floats, rows: Rows, first_column: int, table: Floats) -> None:
-    """`table[rows, first_column:...] = values`, which numpy does ten times slower."""
+    """`table[rows, first_column:...] = values` for three or four columns, which numpy does ten times slower."""
     for place in range(len(rows)):
-        source = place if len(values) > 1 else 0
-        for column in range(values.shape[1]):
-            table[rows[place], first_column + column] = values[source, column]
+        source, target = values[place if len(values) > 1 else 0], table[rows[place], first_column:]
+        target[0], target[1], target[2] = source[0], source[1], source[2]
+        if values.shape[1] == 4:
+            target[3] = source[3]
 
 
 @kernel("i8(i4[::1], f8[:, ::1], i4[:, ::1], b1[::1], f8[:, :, ::1], f8[:, ::1], b1[::1], i4[::1])")
@@ -88,13 +97,14 @@ def propagate(
     `dirty` may repeat rows, and is overwritten.
     """
     distinct = 0
-    for row in dirty:
+    for place in range(len(dirty)):
+        row = dirty[place]
         if not marks[row]:
             marks[row], dirty[distinct] = True, row
             distinct += 1
-    dirty = dirty[:distinct]
     count = 0
-    for root in dirty:
+    for place in range(distinct):
+        root = dirty[place]
         above = links[root, PARENT]
         while above >= 0 and not marks[above]:
             above = links[above, PARENT]
@@ -106,16 +116,27 @@ def propagate(
         while done < count:
             row = updated[done]
             done += 1
-            parent = links[row, PARENT]
-            _place(row, parent, local, matrices, rotations)
+            parent, own, matrix = links[row, PARENT], local[row], matrices[row]
+            (top, middle, bottom), turn = _matrix(own), (own[3], own[4], own[5], own[6])
+            if parent >= 0:
+                top, middle, bottom = (
+                    _through(_four(matrices[parent, 0]), top, middle, bottom),
+                    _through(_four(matrices[parent, 1]), top, middle, bottom),
+                    _through(_four(matrices[parent, 2]), top, middle, bottom),
+                )
+                turn = _product(_four(rotations[parent]), turn)
+            _store(matrix[0], top)
+            _store(matrix[1], middle)
+            _store(matrix[2], bottom)
+            _store(rotations[row], turn)
             visible[row] = not links[row, HIDDEN] and (parent < 0 or visible[parent])
             child = links[row, FIRST_CHILD]
             while child >= 0:
                 updated[count] = child
                 count += 1
                 child = links[child, NEXT]
-    for row in dirty:
-        marks[row] = False
+    for place in range(distinct):
+        marks[dirty[place]] = False
     return count
 
 

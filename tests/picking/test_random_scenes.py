@@ -8,7 +8,7 @@ import pytest
 
 from raygrip.picking import BoxCollider, Intangible, Ray, Sphere, SphereCollider, Tip, shapes
 from raygrip.picking.bvh import trees
-from raygrip.scene import Material, Mesh, Transform
+from raygrip.scene import Material, Mesh, Quat, Transform, Transforms
 
 from .oracle import Oracle
 
@@ -153,6 +153,34 @@ def test_a_small_changing_scene_agrees_with_brute_force(rig, seed):
         compared += check(rig, scene, rays=15, others=8)
         scene.change(20)
     assert len(compared) == 9, "every kind of probe must meet every kind of shape"
+
+
+def test_a_scene_that_creeps_within_and_out_of_its_slack_agrees_with_brute_force(rig):
+    scene = RandomScene(rig, 4, 60)
+    many = Transforms(thing for thing in scene.things if Transform in thing)
+    heading = scene.random.normal(0, 0.03, (len(many), 3))
+    for _ in range(12):
+        many.positions, many.scales = many.positions + heading, many.scales * 0.97
+        many.rotations = many.rotations + scene.random.normal(0, 0.02, (len(many), 4))
+        check(rig, scene, rays=8, others=2)
+
+
+def test_what_is_hidden_or_flattened_within_its_slack_is_not_hit(rig):
+    ball, ray = rig.world.spawn(Mesh.sphere(), Transform((0, 0, -2))), Ray((0, 0, 0), (0, 0, -1))
+    for depth in (2, 2.02, 2.04):
+        ball[Transform].position = 0, 0, -depth
+        assert rig.cast(ray)[0].distance == pytest.approx(depth - 0.5)
+    ball.visible = False
+    assert rig.cast(ray) == []
+    ball.visible, ball[Transform].scale = True, 1
+    assert len(rig.cast(ray)) == 1
+    ball[Transform].scale = 1, 1, 0
+    assert rig.cast(ray) == []
+
+
+def test_a_turned_sphere_is_not_tested_by_a_ray_that_passes_its_corners(rig):
+    rig.world.spawn(Mesh.sphere(), Transform((0, 0, -2), Quat.from_euler(roll_deg=45)))
+    assert (rig.cast(Ray((0.55, 0, 0), (0, 0, -1))), rig.shapes.tests) == ([], 0)
 
 
 def test_a_large_scene_agrees_with_brute_force_at_every_stage_of_upkeep(rig, monkeypatch):

@@ -7,6 +7,7 @@ import pytest
 
 from raygrip.ecs import Changed, Entity, Query, Schedule, World, WorldError
 from raygrip.scene import GlobalTransform, Lines, Mesh, PointCloud, Quat, Transform, Transforms, Vec3
+from raygrip.scene.table import TransformTable
 
 
 @pytest.fixture
@@ -159,3 +160,12 @@ def test_arrays_of_points_go_between_spaces_as_single_ones_do(world, scale):
         assert not np.isfinite(convert([(np.inf, -np.inf, 0)])).any()
         with pytest.raises(ValueError, match="Transpose"):
             convert(np.ones((3, 7)))
+
+
+def test_arrays_that_are_written_before_one_sync_all_count(world):
+    things = [world.spawn(Transform()) for _ in range(1100)]
+    log = TransformTable.of(world).watch()
+    for place, thing in enumerate(things):
+        Transforms([thing]).positions = place, 0, 0
+    assert Transforms(things).world_positions[:, 0].tolist() == list(range(1100))
+    assert sorted(log.take()) == list(range(1100))

@@ -1,5 +1,7 @@
 """Kernels that build trees over boxes and keep them fitted."""
 
+import math
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -123,13 +125,23 @@ def build(items: Floats, leaf_size: int, order: Rows, boxes: Floats, links: Rows
 
 
 @helper
+def _square(a: V) -> float:
+    return a[0] * a[0] + a[1] * a[1] + a[2] * a[2]
+
+
+@helper
+def _volume(a: V, b: V, c: V) -> float:
+    x, y, z = b[1] * c[2] - b[2] * c[1], b[2] * c[0] - b[0] * c[2], b[0] * c[1] - b[1] * c[0]
+    return a[0] * x + a[1] * y + a[2] * z
+
+
+@helper
 def _span(axis: V, origin: float, middle: V, half: V, radius: float, ball: float) -> tuple[float, float]:
-    """The extent, along one axis of the world, of what is both in a box and in a sphere around its middle."""
+    """The extent of a box along one axis of the world, but no further from its middle than `radius`."""
     x, y, z = axis
     centre = origin + x * middle[0] + y * middle[1] + z * middle[2]
     reach = abs(x) * half[0] + abs(y) * half[1] + abs(z) * half[2]
-    rounded = radius * np.sqrt(x * x + y * y + z * z)
-    reach = (rounded if rounded < reach else reach) + ball
+    reach = (radius if radius < reach else reach) + ball
     reach += 1e-12 * (reach + abs(centre) + abs(origin))  # so that rounding never trims the mesh
     return centre - reach, centre + reach
 
@@ -173,26 +185,21 @@ def place_instances(
         else:
             half = half_sizes[row, 0], half_sizes[row, 1], half_sizes[row, 2]
             radius = half[0] if shape == UNIT_SPHERE else radius
+        radius *= math.sqrt(max(_square(a), _square(b), _square(c)))
         x0, x1 = _span(a, m[0, 3], middle, half, radius, ball)
         y0, y1 = _span(b, m[1, 3], middle, half, radius, ball)
         z0, z1 = _span(c, m[2, 3], middle, half, radius, ball)
-        size, slack = (x1 - x0) + (y1 - y0) + (z1 - z0), 0.0
-        volume = (
-            a[0] * (b[1] * c[2] - b[2] * c[1])
-            + a[1] * (b[2] * c[0] - b[0] * c[2])
-            + a[2] * (b[0] * c[1] - b[1] * c[0])
-        )
-        if shape == NO_SHAPE or not visible[row] or volume == 0 or not size < np.inf:
+        size = (x1 - x0) + (y1 - y0) + (z1 - z0)
+        before = (box[3] - box[0]) + (box[4] - box[1]) + (box[5] - box[2])
+        outside = max(box[0] - x0, box[1] - y0, box[2] - z0, x1 - box[3], y1 - box[4], z1 - box[5])
+        present = shape != NO_SHAPE and visible[row] and size < np.inf
+        if present and outside <= 0 and before <= size * (1 + 9 * SLACK):
+            continue
+        slack = size * SLACK if 0 < outside < size * SLACK else 0.0  # none for what is new, shrinks or jumps
+        if not present or _volume(a, b, c) == 0:
             if box[0] > box[3]:
                 continue
-            x0, y0, z0, x1, y1, z1 = np.inf, np.inf, np.inf, -np.inf, -np.inf, -np.inf
-        else:
-            outside = max(box[0] - x0, box[1] - y0, box[2] - z0, x1 - box[3], y1 - box[4], z1 - box[5])
-            before = (box[3] - box[0]) + (box[4] - box[1]) + (box[5] - box[2])
-            if outside <= 0 and before <= size * (1 + 9 * SLACK):
-                continue
-            if 0 < outside < size * SLACK:  # slack is of no use to what is new, shrinks or jumps
-                slack = size * SLACK
+            x0, y0, z0, x1, y1, z1, slack = np.inf, np.inf, np.inf, -np.inf, -np.inf, -np.inf, 0.0
         box[0], box[1], box[2] = x0 - slack, y0 - slack, z0 - slack
         box[3], box[4], box[5] = x1 + slack, y1 + slack, z1 + slack
         reboxed[count] = row

@@ -125,7 +125,6 @@ class Forest:
         self.records: NDArray[np.int64] = np.empty((0, at.RECORD_SIZE), np.int64)
         self.radii: Floats = np.empty(0)  # of a cloud's points, and zero for a mesh
         self.outer_radii: Floats = np.empty(0)  # of a sphere around all of it, from the middle of its bounds
-        self.has_clouds = False
         self._plots: dict[int, _Plot] = {}
 
     def put(self, slot: int, geometry: Geometry | None) -> None:
@@ -134,7 +133,6 @@ class Forest:
         self.records, self.radii = grown(self.records, room), grown(self.radii, room)
         self.records[slot, at.READY] = False
         self.radii[slot] = 0 if geometry is None else geometry._margin
-        self.has_clouds = bool(self.radii.any())
         self.outer_radii = grown(self.outer_radii, room)
         self.outer_radii[slot] = _outer_radius(geometry)
         if (plot := self._plots.get(slot)) and plot.geometry is not geometry:

@@ -22,6 +22,7 @@ V: TypeAlias = tuple[float, float, float]
 
 NODE, INSTANCE, HIT = 0, 1 << 32, 2 << 32  # added to a number, they make a queue entry's code
 MISS = math.inf
+NO_PAD = (0.0, 0.0, 0.0)
 ROUNDING = 1 + 1e-8  # widens a search, so that the shape of a tree never decides between equal hits
 
 
@@ -113,18 +114,18 @@ def _enter_box(boxes: Floats, row: int, origin: V, inverse: V, pad: V, limit: fl
 
 @helper
 def _box_distance(boxes: Floats, row: int, point: V) -> float:
-    total = 0.0
-    for axis in range(3):
-        total += max(boxes[row, axis] - point[axis], point[axis] - boxes[row, axis + 3], 0.0) ** 2
-    return math.sqrt(total)
+    box, (x, y, z) = boxes[row], point
+    return _norm(
+        (max(box[0] - x, x - box[3], 0.0), max(box[1] - y, y - box[4], 0.0), max(box[2] - z, z - box[5], 0.0))
+    )
 
 
 @helper
 def _depth_of_box(boxes: Floats, row: int, origin: V, direction: V) -> float:
     """How far ahead its furthest corner is."""
-    depth = 0.0
-    for axis in range(3):
-        depth += (boxes[row, axis + (3 if direction[axis] > 0 else 0)] - origin[axis]) * direction[axis]
+    box, (x, y, z) = boxes[row], direction
+    corner = box[3 if x > 0 else 0], box[4 if y > 0 else 1], box[5 if z > 0 else 2]
+    depth = _dot(_sub(corner, origin), direction)
     return depth if depth > 0 else 0.0
 
 
@@ -384,7 +385,16 @@ def _test_mesh(
         height -= 1
         first, count = wide(links[stack[height], at.FIRST]), links[stack[height], at.COUNT]
         pad = _times(stretch, (best if mode == at.SPHERE else radius) * ROUNDING)
-        if count == 0:
+        while count == 0 and mode == at.RAY:  # as `_descend`, but the nearer child skips the stack
+            left = _enter_box(boxes, first, start, reciprocal, NO_PAD, best * ROUNDING)
+            right = _enter_box(boxes, first + 1, start, reciprocal, NO_PAD, best * ROUNDING)
+            if min(left, right) == MISS:
+                break
+            swap = wide(right < left)
+            stack[height] = first + 1 - swap
+            height += wide(max(left, right) < MISS)
+            first, count = wide(links[first + swap, at.FIRST]), links[first + swap, at.COUNT]
+        if count == 0 and mode != at.RAY:
             height = _descend(boxes, first, start, reciprocal, pad, best * ROUNDING, stack, height)
         record[at.PATIENCE] -= count
         for place in range(first, first + count):
@@ -645,16 +655,24 @@ def next_hit(
             # Going on down the nearer side spares the queue most nodes, and opens no leaf early.
             while entry < MISS and top_links[row, at.COUNT] == 0 and size + 2 < len(entries):
                 first = wide(top_links[row, at.FIRST])
-                left = _reach_box(top_boxes, first, origin, direction, reciprocal, radius, spread, mode)
-                right = _reach_box(top_boxes, first + 1, origin, direction, reciprocal, radius, spread, mode)
+                if mode == at.RAY and not spread:  # the usual case, which is small enough to be inlined
+                    left = _enter_box(top_boxes, first, origin, reciprocal, NO_PAD, MISS)
+                    right = _enter_box(top_boxes, first + 1, origin, reciprocal, NO_PAD, MISS)
+                else:
+                    left = _reach_box(top_boxes, first, origin, direction, reciprocal, radius, spread, mode)
+                    right = _reach_box(
+                        top_boxes, first + 1, origin, direction, reciprocal, radius, spread, mode
+                    )
                 swap = wide(right < left)
                 row, entry = first + swap, min(left, right)
                 if max(left, right) < MISS:
                     size = _push(queue, size, max(left, right), NODE + first + 1 - swap, nothing, length)
                 if entry > min(limit, length):
                     break
-            size = _push(queue, size, entry, NODE + row, nothing, length)
-            continue
+            if top_links[row, at.COUNT] == 0 or not entry < min(limit, length, queue[0, 0] if size else MISS):
+                size = _push(queue, size, entry, NODE + row, nothing, length)
+                continue
+            code = NODE + row
         if code < INSTANCE:
             row = wide(top_links[row, at.FIRST])
         if not _load_frame(scene, row):

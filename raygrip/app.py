@@ -341,7 +341,7 @@ class App(Scripting):
         if self._in_frame:
             raise WorldError("A frame cannot begin inside a frame. Step from outside systems and callbacks.")
         device, world = self._open(), self.world
-        device.keys_captured = world.resource(Keyboard).captured
+        device.keys_captured = world.resource(Keyboard)._captured
         given = self._stick_edges.add_to(device.poll(self.feel), self.feel)
         if not given.host_time_ns:  # only a headset knows better than now
             given = altered(given, host_time_ns=time.perf_counter_ns())

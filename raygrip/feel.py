@@ -6,7 +6,7 @@ from dataclasses import dataclass, fields
 from raygrip.checks import number, positive
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, kw_only=True)
 class Feel:
     """One resource of settings, which can be changed at any time: `app.feel.ray_length = 30`.
 

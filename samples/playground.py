@@ -153,7 +153,7 @@ def add_panel(app: rg.App, say: ui.Label, moving: rg.Locomotion) -> None:
         "Seated": lambda on: moving.set_eye_height(1.6 if on else None),
     }
     controls: list[ui.Widget] = [ui.Toggle(text, on_change=change) for text, change in toggles.items()]
-    controls.append(ui.Button("Recentre", on_click=moving.recenter))
+    controls.append(ui.Button("Recentre", on_click=moving.stand_at))
     columns = ui.Row(ui.Column(*controls[:3]), ui.Column(*controls[3:]), gap=32, align_items="start")
     panel = ui.Panel(ui.TitleBar("Playground"), say, columns)
     app.spawn(panel, rg.Transform((0, TOP + 0.4, -1.1), rg.Quat.from_euler(pitch_deg=-10)), name="settings")

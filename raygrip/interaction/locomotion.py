@@ -79,7 +79,7 @@ class Locomotion:
         position = head.position + turn * (origin.position - head.position)
         self._world.resource(Origin).entity[Transform].set_world_pose(position, turn * origin.rotation)
 
-    def recenter(self, position: VecLike = (0, 0, 0), *, yaw_deg: float = 0.0) -> None:
+    def stand_at(self, position: VecLike = (0, 0, 0), *, yaw_deg: float = 0.0) -> None:
         """Put the user at this point at once, facing -Z turned to the left by `yaw_deg`."""
         point, facing = as_vec3(position, "position"), checks.number(yaw_deg, "yaw_deg")
         self.turn(facing - _heading_deg(self._frames()[1].rotation))

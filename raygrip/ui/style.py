@@ -184,7 +184,7 @@ class Style:
     text_align: TextAlign | None = _keyword(_choice(TextAlign))
     text_overflow: TextOverflow | None = _keyword(_choice(TextOverflow))
 
-    def changed(self, options: Mapping[str, Any]) -> Style:
+    def _changed(self, options: Mapping[str, Any]) -> Style:
         checked: dict[str, Any] = {}
         for name, value in options.items():
             if name not in _FIELDS:

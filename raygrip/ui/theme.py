@@ -13,7 +13,7 @@ from .style import check_font
 from .text.font import Font
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Theme:
     """A resource, dark by default: `app.world.insert_resource(ui.Theme.light(accent="teal"))`."""
 

@@ -47,7 +47,7 @@ class Widget(Component):
     def __init__(self, *children: Widget, name: str | None = None, **style: Unpack[StyleOptions]) -> None:
         check_name(name)
         self._name = name
-        self._style = Style().changed({**self.defaults, **style})
+        self._style = Style()._changed({**self.defaults, **style})
         self._parent: Widget | None = None
         self._children: list[Widget] = []
         self._entity: Entity | None = None
@@ -87,7 +87,7 @@ class Widget(Component):
 
     def restyle(self, **style: Unpack[StyleOptions]) -> None:
         """Change some style keywords, and keep the rest."""
-        changed = self._style.changed(style)
+        changed = self._style._changed(style)
         if changed != self._style:
             self._style = changed
             self._forget_layout()

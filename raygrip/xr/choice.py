@@ -33,7 +33,7 @@ def open_device(mode: str, title: str, options: HeadsetOptions) -> Device:
         if mode == "simulator":
             return Simulator(title)
         try:
-            return open_headset(title, replace(options, wait_seconds=0))
+            return open_headset(title, replace(options, timeout=0))
         except NoHeadsetError as why:
             simulator = Simulator(title)
             _log.warning("raygrip: opening the simulator. %s", why)

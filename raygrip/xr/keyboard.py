@@ -20,10 +20,10 @@ class Clipboard(Protocol):
 
 
 class Keyboard:
-    """The resource through which widgets claim the keys and reach the clipboard."""
+    """The resource with the clipboard."""
 
     def __init__(self) -> None:
-        self.captured = False
+        self._captured = False
         """While it is true, the simulator does not take keys as its own controls."""
         self._holder: Clipboard | None = None
         self._text = ""

@@ -20,13 +20,13 @@ class HeadsetOptions:
     """Fill `Input.gaze`, where the headset can. Runtimes may ask the user's permission."""
     tracking_hz: float = 90.0
     """Frames a second in the mode "tracking"."""
-    wait_seconds: float = 30.0
+    timeout: float = 30.0
     """How long the modes "headset" and "tracking" wait for one to be connected. It may be infinite."""
 
     def __post_init__(self) -> None:
         limits = {"render_scale": (0.01, 4), "tracking_hz": (1, 10_000)}
-        if self.wait_seconds != math.inf:
-            checks.number(self.wait_seconds, "wait_seconds", 0)
+        if self.timeout != math.inf:
+            checks.number(self.timeout, "timeout", 0)
         for name, (low, high) in limits.items():
             object.__setattr__(self, name, checks.number(getattr(self, name), name, low, high))
         for name in ("passthrough", "mirror", "eye_gaze"):

@@ -143,7 +143,7 @@ def test_a_seated_user_is_raised_through_teleports_and_recentring(alone, moving)
         moving.set_eye_height(1.6)
     moving.teleport_to((3, 1, 3), fade=False)
     assert head_of(alone) == pytest.approx((3, 2.6, 3))
-    moving.recenter()
+    moving.stand_at()
     assert head_of(alone) == pytest.approx((0, 1.6, 0))
     assert alone.app.origin.head[rg.GlobalTransform].rotation.forward == pytest.approx((0, 0, -1))
     moving.set_eye_height(None)
@@ -167,7 +167,7 @@ def test_a_one_handed_user_walks_with_the_main_stick_where_there_is_no_teleport(
 
 def test_locomotion_that_is_in_no_world_says_so():
     with pytest.raises(rg.ecs.WorldError, match="add_plugin"):
-        Locomotion().recenter()
+        Locomotion().stand_at()
 
 
 @pytest.mark.gl

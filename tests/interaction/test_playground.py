@@ -101,7 +101,7 @@ class Monkey:
             setattr(victim, name, not value)
             user.head.point_at(place_of(choose(self.things)))
             if self.random.random() < 0.3:
-                user.app.world.resource(act.Locomotion).recenter()
+                user.app.world.resource(act.Locomotion).stand_at()
                 user.app.world.resource(act.Access).one_handed = False
 
 

@@ -174,7 +174,7 @@ def test_percentages_follow_a_height_that_becomes_definite_at_the_same_size():
     root = ui.Box(ui.Box(half, min_height=40))
     lay_out(root)
     assert half._rect.height == 0
-    root._style = root.style.changed({"height": 40})
+    root._style = root.style._changed({"height": 40})
     root._restack()
     assert lay_out(root) == [root, half]
     assert half._rect.height == 20
@@ -190,7 +190,7 @@ def test_what_a_widget_keeps_is_bounded():
     text = Words([20, 30])
     root = ui.Box(text)
     for width in range(200):
-        root._style = root.style.changed({"width": width})
+        root._style = root.style._changed({"width": width})
         root._restack()
         lay_out(root)
     assert sum(len(kept) if isinstance(kept, dict) else 1 for kept in text._measures.values()) < 30

@@ -63,7 +63,7 @@ def test_an_egl_context_that_the_runtime_cannot_take_is_explained(runtime, start
 def test_a_runtime_without_a_headset_is_named_with_the_way_to_change_it(runtime, start):
     runtime.plugged = False
     with pytest.raises(NoHeadsetError, match=r"FakeVR, has no headset.*XR_RUNTIME_JSON"):
-        start(wait_seconds=0)
+        start(timeout=0)
     assert runtime.windows == []
 
 
@@ -80,7 +80,7 @@ def test_ctrl_c_ends_the_wait_for_a_headset(runtime, start, monkeypatch):
     runtime.plugged = False
     monkeypatch.setattr(time, "sleep", MagicMock(side_effect=KeyboardInterrupt))
     with pytest.raises(KeyboardInterrupt):
-        start(wait_seconds=float("inf"))
+        start(timeout=float("inf"))
     assert runtime.calls[-1] == "xrDestroyInstance"
 
 

@@ -65,7 +65,7 @@ def test_closing_cancels_presses_and_grabs_without_another_update():
     [
         ({"render_scale": 0}, "render_scale must be from 0.01 to 4"),
         ({"tracking_hz": "fast"}, "tracking_hz must be a number"),
-        ({"wait_seconds": -1}, "wait_seconds must be at least 0"),
+        ({"timeout": -1}, "timeout must be at least 0"),
         ({"mirror": "no"}, "mirror must be True or False"),
     ],
 )

@@ -22,9 +22,9 @@ class Image(Widget):
     """
 
     def __init__(
-        self, source: ImageLike | Texture, *, name: str | None = None, **style: Unpack[StyleOptions]
+        self, image: ImageLike | Texture, *, name: str | None = None, **style: Unpack[StyleOptions]
     ) -> None:
-        self._texture = as_texture(source)
+        self._texture = as_texture(image)
         self._size = self._texture.size
         super().__init__(name=name, **style)
 
@@ -33,9 +33,9 @@ class Image(Widget):
         """RGBA, read-only."""
         return self._texture.pixels
 
-    def update(self, source: ImageLike | Texture) -> None:
+    def update(self, image: ImageLike | Texture) -> None:
         """Show another picture. One of the same size needs no new layout."""
-        self._texture = as_texture(source)
+        self._texture = as_texture(image)
         self.repaint()
         self.tick(0)
 

@@ -111,7 +111,7 @@ class Headset(Device):
         return context
 
     def _open(self) -> None:
-        deadline = time.monotonic() + self._options.wait_seconds
+        deadline = time.monotonic() + self._options.timeout
         while True:
             try:
                 with quiet_stderr():

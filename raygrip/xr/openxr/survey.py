@@ -46,7 +46,7 @@ def survey() -> Iterator[Finding]:
             }
             yield Finding(topic, "ok", instance.headset, details={"senses": senses})
         topic = "session"
-        with contextlib.closing(Headset(TITLE, HeadsetOptions(mirror=False, wait_seconds=0))) as headset:
+        with contextlib.closing(Headset(TITLE, HeadsetOptions(mirror=False, timeout=0))) as headset:
             given = _await_controllers(headset)
             if headset.connection is None or not given.connected:
                 raise DeviceError("The headset was lost at once. Check its cable, and restart the runtime.")

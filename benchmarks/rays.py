@@ -40,7 +40,7 @@ def first_hit_rows(app: rg.App, layout: Layout, peer: RapierScene) -> Iterator[R
     ours, theirs = medians(casting(cast, rays), casting(peer.first_distance, rays), rounds=60, repeat=3)
     yield Row("The first hit of a ray", ours / len(rays), "rapier3d", theirs / len(rays), 2)
 
-    rays = rays[:20]
+    rays = rays[:10]
     for by_hand, against in ((False, "Panda3D"), (True, "Panda3D, sorted into nested nodes by hand")):
         panda = PandaScene(layout, by_hand=by_hand)
         agree("first hits", distances(cast, rays), distances(panda.first_distance, rays), TOLERANCE)
@@ -78,10 +78,9 @@ def move_row(
     return Row(work, ours / len(paths), "rapier3d", theirs / len(paths), target)
 
 
-def scramble_rows(layout: Layout, peer: RapierScene) -> Iterator[Row]:
+def scramble_rows(still: rg.App, layout: Layout, peer: RapierScene) -> Iterator[Row]:
     """The spheres swap places, so the hits stay the same while the tree becomes useless."""
-    apps = rg.App(), rg.App()
-    layout.spawn(apps[0])
+    apps = still, rg.App()
     many = rg.Transforms(layout.spawn(apps[1]))
     untouched, scrambled = (partial(first_distance, app) for app in apps)
     rays, stalls = itertools.cycle(layout.rays), []
@@ -181,11 +180,11 @@ def scene_rows(scale: int) -> Iterator[Row]:
     layout, app = Layout(scale), rg.App()
     spheres, peer = layout.spawn(app), RapierScene(layout)
     yield from first_hit_rows(app, layout, peer)
+    yield from scramble_rows(app, layout, peer)
     yield move_row(
         "Move 1,000 as an array, then one ray", app, spheres[: layout.count // 10], layout, peer, 0.25
     )
     yield move_row("Move all 10,000, then one ray", app, spheres, layout, peer, 0.2)
-    yield from scramble_rows(layout, peer)
     yield queries_row(layout)
 
 

@@ -73,7 +73,7 @@ def drop_repeats(rows: Rows) -> int:
 
 @kernel(f"void({READ_ONLY_FLOATS}, i4[::1], i8, f8[:, ::1])")
 def scatter(values: Floats, rows: Rows, first_column: int, table: Floats) -> None:
-    """`table[rows, first_column:...] = values` for three or four columns, which numpy does ten times slower."""
+    """Write three or four columns of the table's rows, which numpy does several times slower."""
     for place in range(len(rows)):
         source, target = values[place if len(values) > 1 else 0], table[rows[place], first_column:]
         target[0], target[1], target[2] = source[0], source[1], source[2]

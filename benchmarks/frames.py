@@ -25,7 +25,7 @@ class BusyFrame:
     def __init__(self, layout: Layout, scale: int = 1, drawing: str = "lists") -> None:
         app = rg.App()
         moving = layout.spawn(app)[: layout.count // 10]
-        self.paths = layout.paths(len(moving))
+        self.paths = layout.paths(len(moving), steps=16)
         self.as_array, self.one_by_one = rg.Transforms(moving), [entity[rg.Transform] for entity in moving]
         self.tuples = [as_tuples(path) for path in self.paths]
         self.labels = [spawn_panel(app, x, 100 * scale) for x in (-0.7, 0.0, 0.7)]
@@ -44,11 +44,13 @@ class BusyFrame:
         return Traversal.HALT
 
     def step(self) -> None:
-        self.as_array.positions = self.paths[self.frames % 4]
+        self.as_array.positions = self.paths[self.frames % len(self.paths)]
         self._finish()
 
     def step_one_by_one(self) -> None:
-        for transform, position in zip(self.one_by_one, self.tuples[self.frames % 4], strict=True):
+        for transform, position in zip(
+            self.one_by_one, self.tuples[self.frames % len(self.paths)], strict=True
+        ):
             transform.position = position
         self._finish()
 
@@ -114,7 +116,7 @@ def busy_rows(scale: int) -> Iterator[Row]:
 
     with frame.user:
         ours, singly, theirs = medians(
-            frame.step, frame.step_one_by_one, move_and_cast, rounds=60 // scale, repeat=12
+            frame.step, frame.step_one_by_one, move_and_cast, rounds=30 // scale, repeat=32
         )
         frame.check()
         against = "rapier3d, to move the 1,000 and cast two rays"

@@ -11,7 +11,7 @@ import rapier3d as rapier
 
 import raygrip as rg
 from raygrip.ecs import World
-from raygrip.picking import PickingPlugin, Pointer, PointerQuery, Ray, Traversal, bvh
+from raygrip.picking import PickingPlugin, Pointer, PointerQuery, Ray, Traversal
 
 from .harness import Row, Work, agree, medians
 from .panda_scene import PandaScene
@@ -155,8 +155,7 @@ def large_mesh_rows(scale: int) -> Iterator[Row]:
 
     def build_ours() -> None:
         app, mesh = rg.App(), rg.Mesh(vertices, faces)
-        bvh.prepare(mesh)
-        app.spawn(mesh)
+        app.spawn(app.prepare(mesh).result())
         casts["ours"] = partial(first_distance, app)
         casts["ours"](*rays[0])
 

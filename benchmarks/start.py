@@ -22,7 +22,7 @@ user = Driver(runpy.run_path("samples/hello.py")["build"](), drawing="opengl")
 assert user.draw_stats.draw_calls > 0
 """
 DEPENDENCIES = ("numpy", "numba", "OpenGL.GL", "PIL.Image", "PIL.ImageColor", "uharfbuzz")
-"""Those that this start loads. The others, such as pyopenxr and trimesh, would flatter it."""
+"""Those that this start loads. The others, such as pyopenxr and glfw, would flatter it."""
 REPORT = """
 import sys, time
 print(time.time(), *sys.modules)

@@ -53,6 +53,8 @@ FIRST_DELTA_NS = 11_111_111
 
 @dataclass(frozen=True, slots=True)
 class Frame:
+    """What `App.step` and `App.frames` give for each frame."""
+
     input: Input
     index: int
     """From 0."""
@@ -103,14 +105,17 @@ class App(Scripting):
 
     @property
     def feel(self) -> Feel:
+        """The settings of pointing, pressing and grabbing, which may be changed at any time."""
         return self.world.resource(Feel)
 
     @property
     def origin(self) -> Origin:
+        """The entities that stand for the user."""
         return self.world.resource(Origin)
 
     @property
     def audio(self) -> Audio:
+        """What plays sounds."""
         return self.world.resource(Audio)
 
     @property

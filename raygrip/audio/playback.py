@@ -22,14 +22,17 @@ class Playback:
 
     @property
     def sound(self) -> Sound:
+        """What is played."""
         return self._sound
 
     @property
     def at(self) -> Entity | Vec3 | None:
+        """The entity or point that it comes from, if it has a place."""
         return self._at
 
     @property
     def loop(self) -> bool:
+        """Whether it repeats until it is stopped."""
         return self._loop
 
     @property

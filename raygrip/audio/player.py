@@ -61,6 +61,7 @@ class Audio:
         return playback
 
     def stop_all(self) -> None:
+        """Stop every sound that is playing or about to."""
         for playback in (*self._playing, *self._waiting):
             playback.stop()
 
@@ -121,5 +122,6 @@ class AudioPlugin:
             raise TypeError(f"A listener must be an entity with a Transform, not {self.listener!r}.")
 
     def build(self, world: World) -> None:
+        """Called by `World.add_plugin`."""
         check_member(world, self.listener, "The listener")
         world.add_systems(Last, world.insert_resource(Audio(self.listener))._update)

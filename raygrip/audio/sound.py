@@ -59,6 +59,7 @@ class Sound:
 
     @property
     def name(self) -> str:
+        """What errors and tests know it by."""
         return self._name
 
     @property
@@ -68,6 +69,7 @@ class Sound:
 
     @property
     def seconds(self) -> float:
+        """How long it lasts."""
         return len(self._samples) / RATE_HZ
 
     def __repr__(self) -> str:

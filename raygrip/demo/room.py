@@ -21,7 +21,7 @@ def furnish(app: rg.App) -> None:
     put(rg.Mesh.box((6.5, 0.02, 6.4)), rg.Material("#3d2f22", roughness=1), (0, -0.01, -1.2))
     board = rg.Mesh.box((0.232, 0.04, 6.4), radius=0.004)
     for index in range(27):
-        shade = OAK.color.mix("#8d6b48", index * 5 % 7 / 14)
+        shade = OAK.color.lerp("#8d6b48", index * 5 % 7 / 14)
         put(board, OAK.replace(color=shade), (index * 0.24 - 3.12, -0.01, -1.2))
 
     put(rg.Mesh.box((6.6, 0.7, 0.2), radius=0.015), PLASTER, (0, 0.35, -4.4))

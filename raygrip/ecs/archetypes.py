@@ -30,7 +30,8 @@ class Archetype:
         self.matching = [rows for rows in candidates if rows.selector.accepts(set(kinds))]
         """The queries that match an entity with just these."""
         self.hooked: dict[type[LifecycleEvent], list[type]] = {
-            event: [kind for kind in kinds if event.hook in structure.stores[kind].hooks] for event in _EVENTS
+            event: [kind for kind in kinds if event._hook in structure.stores[kind].hooks]
+            for event in _EVENTS
         }
         self.inert = not (
             any(store.hooks or store.requires for store in stores)

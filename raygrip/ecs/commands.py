@@ -38,10 +38,12 @@ class Commands:
         return entity
 
     def entity(self, entity: Entity) -> EntityCommands:
+        """The commands for one entity, which may still be waiting to be spawned."""
         check_member(self._world, entity, "The subject of commands")
         return EntityCommands(self, entity)
 
     def trigger(self, event: Event, target: Entity | None = None, *, components: Iterable[type] = ()) -> None:
+        """Queue `World.trigger`."""
         kinds = tuple(components)
         self._world._observers.check_trigger(event, target, kinds)
 
@@ -52,15 +54,19 @@ class Commands:
         self._queue.append(trigger)
 
     def send(self, message: object) -> None:
+        """Queue `World.send`."""
         self._queue.append(partial(self._world.send, message))
 
     def insert_resource(self, resource: object) -> None:
+        """Queue `World.insert_resource`."""
         self._queue.append(partial(self._world.insert_resource, resource))
 
     def remove_resource(self, kind: type) -> None:
+        """Queue `World.remove_resource`."""
         self._queue.append(partial(self._world.remove_resource, kind))
 
     def set_state(self, state: Enum, *, if_different: bool = False) -> None:
+        """Queue `World.set_state`."""
         self._queue.append(partial(self._world.set_state, state, if_different=if_different))
 
     def call(self, function: Callable[[World], object]) -> None:
@@ -86,18 +92,22 @@ class EntityCommands:
         self._entity = entity
 
     def insert(self, *components: object, overwrite: bool = True) -> Self:
+        """Queue `Entity.insert`."""
         return self._queue("insert", by_type(components), overwrite)
 
     def remove(self, *kinds: type) -> Self:
+        """Queue `Entity.remove`."""
         check_types(kinds)
         return self._queue("remove", kinds)
 
     def set_parent(self, parent: Entity | None) -> Self:
+        """Queue a change of `Entity.parent`."""
         if parent is not None:
             check_member(self._entity.world, parent, "A parent")
         return self._queue("reparent", parent)
 
     def despawn(self) -> None:
+        """Queue `Entity.despawn`."""
         self._queue("despawn")
 
     def _queue(self, operation: str, *arguments: object) -> Self:

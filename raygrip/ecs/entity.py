@@ -63,6 +63,7 @@ class Entity:
 
     @property
     def components(self) -> tuple[object, ...]:
+        """All that it holds."""
         return tuple(self._components.values())
 
     def insert(self, *components: object, overwrite: bool = True) -> None:
@@ -96,6 +97,7 @@ class Entity:
 
     @property
     def name(self) -> str | None:
+        """What `find` and the Driver know it by. It need not be unique."""
         return self._name
 
     @name.setter
@@ -105,6 +107,7 @@ class Entity:
 
     @property
     def parent(self) -> Entity | None:
+        """The entity above it. Setting it keeps its `Transform`, and so may move it in the world."""
         return self._parent
 
     @parent.setter
@@ -114,6 +117,7 @@ class Entity:
 
     @property
     def children(self) -> tuple[Entity, ...]:
+        """The entities directly below it, in the order they came."""
         return tuple(self._children or ())
 
     def lineage(self) -> Iterator[Entity]:

@@ -42,37 +42,37 @@ class EventPattern(Generic[*Components]):
 class LifecycleEvent(EntityEvent):
     components: tuple[type, ...]
     """Every component type that this phase of the operation affects."""
-    hook: ClassVar[str]
+    _hook: ClassVar[str]
 
 
 class AddEvent(LifecycleEvent):
     """The entity gained components that it did not have."""
 
-    hook = "on_add"
+    _hook = "on_add"
 
 
 class InsertEvent(LifecycleEvent):
     """Components were written, new or over old ones."""
 
-    hook = "on_insert"
+    _hook = "on_insert"
 
 
 class DiscardEvent(LifecycleEvent):
     """Components are about to be overwritten or removed. The old values can still be read."""
 
-    hook = "on_discard"
+    _hook = "on_discard"
 
 
 class RemoveEvent(LifecycleEvent):
     """The entity is about to lose components. They can still be read."""
 
-    hook = "on_remove"
+    _hook = "on_remove"
 
 
 class DespawnEvent(LifecycleEvent):
     """The entity is about to be despawned. It is still whole."""
 
-    hook = "on_despawn"
+    _hook = "on_despawn"
 
 
 class Add(AddEvent, EventPattern[*Components]):

@@ -115,6 +115,7 @@ class MessageWriter(Generic[T]):
         self._queue = messages[kind]
 
     def send(self, message: T) -> None:
+        """As `World.send`."""
         if not isinstance(message, self._kind):
             raise TypeError(f"A MessageWriter[{self._kind.__name__}] cannot send {message!r}.")
         self._queue.send(message)

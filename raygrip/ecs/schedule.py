@@ -80,6 +80,7 @@ class Schedule:
         return list(plan.ambiguities(*self._plan()))
 
     def run(self, world: World) -> None:
+        """Run its systems once. A bad graph raises `ScheduleError`."""
         if self._running:
             raise ScheduleError("A schedule cannot run inside itself. Put the inner systems in another one.")
         world._structure.check_unlocked()

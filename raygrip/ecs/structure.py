@@ -287,7 +287,7 @@ class Structure:
 
     def _run_hooks(self, event: type[LifecycleEvent], entity: Entity, archetype: Archetype) -> None:
         for kind in archetype.hooked[event]:
-            hook = getattr(entity._components[kind], event.hook)
+            hook = getattr(entity._components[kind], event._hook)
             self.calling(hook)
             try:
                 hook(entity)

@@ -41,14 +41,17 @@ class Time:
 
     @property
     def elapsed(self) -> float:
+        """The app's seconds so far, which follow `speed` and `paused`."""
         return (self._fixed_elapsed if self._in_fixed_step else self._elapsed) / SECOND
 
     @property
     def real_delta(self) -> float:
+        """Seconds since the last frame on the device's clock, whatever `speed` and `paused` are."""
         return self._real_delta / SECOND
 
     @property
     def real_elapsed(self) -> float:
+        """The sum of `real_delta`."""
         return self._real_elapsed / SECOND
 
     @property

@@ -41,6 +41,7 @@ class WorldView:
         return next(iter(named[name]))
 
     def resource(self, kind: type[A]) -> A:
+        """The resource of exactly this type. If there is none it raises `MissingError`."""
         try:
             return self._resources[kind]  # type: ignore[no-any-return]
         except KeyError:
@@ -50,6 +51,7 @@ class WorldView:
             ) from None
 
     def get_resource(self, kind: type[A]) -> A | None:
+        """The resource of exactly this type, or `None`."""
         return self._resources.get(kind)
 
     @overload

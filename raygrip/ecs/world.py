@@ -35,7 +35,8 @@ T = TypeVar("T")
 class Plugin(Protocol):
     """Anything that sets up a part of an app: its resources, systems and observers."""
 
-    def build(self, world: World) -> None: ...
+    def build(self, world: World) -> None:
+        """Set the world up. `World.add_plugin` calls it once."""
 
 
 class World(WorldView):
@@ -87,6 +88,7 @@ class World(WorldView):
         return resource
 
     def remove_resource(self, kind: type) -> None:
+        """Drop the resource of this type, if there is one."""
         check_types([kind])
         self._structure.check_unlocked()
         self._states.check_not_state(kind)

@@ -98,6 +98,7 @@ class Held:
 
     @property
     def pointers(self) -> tuple[Entity, ...]:
+        """Every pointer that holds it, in the order they took hold."""
         return tuple(grip.pointer for grip in self._hold.grips)
 
     def __repr__(self) -> str:

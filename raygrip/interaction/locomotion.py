@@ -52,6 +52,7 @@ class Locomotion:
         self._darkness = self._lift = 0.0
 
     def build(self, world: World) -> None:
+        """Called by `World.add_plugin`."""
         if self._built is not None:
             raise WorldError("This Locomotion is in another world already. Make one for each app.")
         self._built, self._visuals = world, TeleportVisuals(world)

@@ -30,6 +30,7 @@ class Pointers:
     """It has no `Pointer` until `Access.gaze` is first switched on."""
 
     def hand(self, side: Side) -> Entity:
+        """`left` or `right`, by name."""
         checks.one_of(side, SIDES, "side")
         return self.left if side == "left" else self.right
 

@@ -75,6 +75,7 @@ class Socket(Component):
 
     @property
     def item(self) -> Entity | None:
+        """What sits in it, if anything does."""
         return self._item
 
     def for_entity(self, entity: Entity) -> Socket:

@@ -62,14 +62,17 @@ class RigidBody(Component):
 
     @property
     def mass(self) -> float | None:
+        """In kilograms, or `None` if it follows from its size."""
         return self._mass
 
     @property
     def friction(self) -> float:
+        """The coefficient of its surface."""
         return self._friction
 
     @property
     def bounce(self) -> float:
+        """From 0 for none to 1 for a perfect one."""
         return self._bounce
 
     @property

@@ -59,6 +59,7 @@ class Backends:
         self._layers: dict[type, list[list[Backend]]] = {}  # for each kind of probe, the highest first
 
     def add(self, backend: Backend) -> None:
+        """Have every later cast ask this one too."""
         missing = [name for name in ("order", "probes", "cast") if not hasattr(backend, name)]
         if missing or isinstance(backend, type):
             raise TypeError(f"{backend!r} is not a backend. Pass an object with order, probes and cast().")
@@ -70,6 +71,7 @@ class Backends:
         self._layers.clear()
 
     def remove(self, backend: Backend) -> None:
+        """Stop asking one that was added."""
         if backend not in self._backends:
             raise ValueError(f"{backend!r} is not among the backends.")
         self._backends.remove(backend)

@@ -12,4 +12,5 @@ class Modality:
     roots: set[Entity] | None = None
 
     def allows(self, entity: Entity) -> bool:
+        """Whether pointers may hover the entity now."""
         return self.roots is None or not self.roots.isdisjoint(entity.lineage())

@@ -20,6 +20,7 @@ class PickingPlugin:
     """Pointers, backends and queries. Every `App` has it."""
 
     def build(self, world: World) -> None:
+        """Called by `World.add_plugin`."""
         if world.get_resource(Feel) is None:
             world.insert_resource(Feel())
         for resource in (RayMap(), PointerHits(), OverMap(), HoverMap(), PointerQuery(), Modality()):

@@ -15,6 +15,8 @@ from .probes import Probe, Ray, Sphere, Tip, check_probe
 
 
 class PointerButton(Enum):
+    """The trigger or left mouse button selects. The grip or right mouse button squeezes."""
+
     SELECT = "select"
     """The trigger, or the left mouse button. It presses and clicks."""
     SQUEEZE = "squeeze"
@@ -70,9 +72,11 @@ class Pointer:
             object.__setattr__(self, name, value)
 
     def press(self, button: PointerButton = PointerButton.SELECT) -> None:
+        """Press what it hovers, when picking next runs."""
         self._inputs.append(ButtonInput(PointerButton(button), down=True))
 
     def release(self, button: PointerButton = PointerButton.SELECT) -> None:
+        """End the button's press, when picking next runs."""
         self._inputs.append(ButtonInput(PointerButton(button), down=False))
 
     def scroll(self, x: float, y: float) -> None:

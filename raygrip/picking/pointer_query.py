@@ -48,7 +48,7 @@ class PointerQuery:
 
     def select(
         self,
-        filter: Callable[[Hit], object] | None = None,
+        where: Callable[[Hit], object] | None = None,
         *,
         key: Callable[[Hit], Any] | None = None,
         count: int | None = 1,
@@ -56,14 +56,14 @@ class PointerQuery:
         max_distance: float | None = None,
         max_hits: int | None = None,
     ) -> Selection:
-        """Track the `count` hits that pass `filter` and have the lowest `key`, or else are nearest.
+        """Track the `count` hits for which `where` is true that have the lowest `key`, or else are nearest.
 
         Entities get `SelectionOver`, `SelectionOut`, `SelectionPress` and `SelectionRelease`.
         """
-        for function, what in ((filter, "A selection's filter"), (key, "A selection's key")):
+        for function, what in ((where, "where"), (key, "key")):
             if function is not None:
                 takes(function, what, "hit")
         name = f"selection at {calling_line()}"
-        selection = Selection(filter, key, count, name, pointers, max_distance, max_hits)
+        selection = Selection(where, key, count, name, pointers, max_distance, max_hits)
         self._queries.append(selection)
         return selection

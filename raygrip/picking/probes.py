@@ -66,9 +66,11 @@ class Tip:
 
     @property
     def reach(self) -> float:
+        """The greatest distance that a hit can have."""
         return self.start.distance(self.end)
 
     def at(self, distance: float) -> Vec3:
+        """Its end, whatever the distance."""
         return self.end
 
 
@@ -85,9 +87,11 @@ class Sphere:
 
     @property
     def reach(self) -> float:
+        """The greatest distance that a hit can have."""
         return self.radius
 
     def at(self, distance: float) -> Vec3:
+        """Its centre, whatever the distance."""
         return self.center
 
 

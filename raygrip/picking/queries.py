@@ -86,6 +86,7 @@ class RetainedQuery:
 
     @property
     def cost(self) -> QueryCost:
+        """What it took in the latest frame."""
         return QueryCost(self._hits, self._nanoseconds / 1e9)
 
     def remove(self) -> None:

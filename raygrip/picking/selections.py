@@ -57,7 +57,7 @@ class Selection(RetainedQuery):
 
     def __init__(
         self,
-        filter: Callable[[Hit], object] | None,
+        where: Callable[[Hit], object] | None,
         key: Callable[[Hit], Any] | None,
         count: int | None,
         name: str,
@@ -66,7 +66,7 @@ class Selection(RetainedQuery):
         max_hits: int | None,
     ) -> None:
         super().__init__(self._consider, name, pointers, max_distance, max_hits)
-        self._filter, self._key = filter, key
+        self._where, self._key = where, key
         self._count = None if count is None else checks.count(count, "count", low=1)
         self._candidates: dict[Entity, dict[Entity, tuple[Any, Hit]]] = {}
         self._members: dict[Entity, dict[Entity, Hit]] = {}
@@ -81,7 +81,7 @@ class Selection(RetainedQuery):
 
     def _consider(self, source: Entity, hit: Hit, world: WorldView, commands: Commands) -> Traversal:
         candidates = self._candidates.setdefault(source, {})
-        if hit.entity not in candidates and (self._filter is None or self._filter(hit)):
+        if hit.entity not in candidates and (self._where is None or self._where(hit)):
             candidates[hit.entity] = self._key(hit) if self._key else 0, hit
         enough = self._key is None and len(candidates) == self._count  # the nearest are the best
         return Traversal.HALT if enough else Traversal.CONTINUE

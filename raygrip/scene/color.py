@@ -29,9 +29,11 @@ class Color(NamedTuple):
         return as_color(value)
 
     def with_alpha(self, alpha: float) -> Color:
+        """The same colour with another opacity."""
         return as_color((*self[:3], alpha))
 
-    def mix(self, other: ColorLike, fraction: float) -> Color:
+    def lerp(self, other: ColorLike, fraction: float) -> Color:
+        """The colour that fraction of the way to the other, in sRGB."""
         return Color(*(a + (b - a) * fraction for a, b in zip(self, as_color(other), strict=True)))
 
 

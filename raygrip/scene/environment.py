@@ -6,7 +6,7 @@ from .color import ColorLike, as_color
 from .vectors import VecLike, as_direction
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Environment:
     """The surroundings, as a resource: `app.world.insert_resource(Environment(grid=False))`.
 

@@ -55,6 +55,7 @@ class GlobalTransform(Component):
 
     @property
     def position(self) -> Vec3:
+        """Where its origin is."""
         row = self._row()
         return _make(Vec3, _LAST_COLUMN.unpack_from(self._table.matrix_bytes, row * _MATRIX.size))
 
@@ -176,6 +177,7 @@ class Transform(Component):
 
     @property
     def position(self) -> Vec3:
+        """In the parent's space. Assign a whole one, as a `Vec3` is immutable."""
         return _make(Vec3, self._read(_THREE, _POSITION))
 
     @position.setter
@@ -192,6 +194,7 @@ class Transform(Component):
 
     @property
     def rotation(self) -> Quat:
+        """Relative to the parent's. An assigned one is normalised."""
         return _make(Quat, self._read(_FOUR, _ROTATION))
 
     @rotation.setter
@@ -200,6 +203,7 @@ class Transform(Component):
 
     @property
     def scale(self) -> Vec3:
+        """Along its own axes. One number may be assigned for all three."""
         return _make(Vec3, self._read(_THREE, _SCALE))
 
     @scale.setter

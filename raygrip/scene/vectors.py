@@ -102,6 +102,7 @@ class Vec3(NamedTuple):
 
     @property
     def length(self) -> float:
+        """Its Euclidean length."""
         return math.hypot(self[0], self[1], self[2])
 
     @property
@@ -115,21 +116,25 @@ class Vec3(NamedTuple):
         return math.degrees(math.atan2(self[1], math.hypot(self[0], self[2])))
 
     def normalized(self) -> Vec3:
+        """The same direction, with a length of 1."""
         length = math.hypot(self[0], self[1], self[2])
         if length == 0:
             raise ValueError("A zero vector has no direction. Check its length first.")
         return _make(Vec3, (self[0] / length, self[1] / length, self[2] / length))
 
     def dot(self, other: VecLike) -> float:
+        """The dot product."""
         x, y, z = other
         return self[0] * x + self[1] * y + self[2] * z
 
     def cross(self, other: VecLike) -> Vec3:
+        """The cross product."""
         a, b, c = self
         x, y, z = other
         return _make(Vec3, (b * z - c * y, c * x - a * z, a * y - b * x))
 
     def distance(self, other: VecLike) -> float:
+        """The distance to another point."""
         return math.dist(self, other)
 
     def angle_deg(self, other: VecLike) -> float:
@@ -139,6 +144,7 @@ class Vec3(NamedTuple):
         return math.degrees(math.atan2(across, a * x + b * y + c * z))
 
     def lerp(self, other: VecLike, fraction: float) -> Vec3:
+        """The point that fraction of the way to the other."""
         (a, b, c), (x, y, z) = self, _spread(other)
         i, j, k = (fraction, fraction, fraction) if type(fraction) is float else _spread(fraction)
         return _make(Vec3, (a - (a - x) * i, b - (b - y) * j, c - (c - z) * k))
@@ -154,6 +160,7 @@ class Quat(NamedTuple):
 
     @staticmethod
     def from_axis_angle(axis: VecLike, angle_deg: float) -> Quat:
+        """A turn about the axis, counter-clockwise as seen from where that points."""
         half = math.radians(angle_deg) / 2
         (x, y, z), sine = as_direction(axis, "axis"), math.sin(half)
         return _make(Quat, (x * sine, y * sine, z * sine, math.cos(half)))
@@ -228,6 +235,7 @@ class Quat(NamedTuple):
         return _make(Vec3, (0.0 - 2 * (w * y + z * x), 2 * (w * x - z * y) + 0.0, 2 * (x * x + y * y) - 1.0))
 
     def inverse(self) -> Quat:
+        """The rotation that undoes it."""
         return _make(Quat, (-self[0], -self[1], -self[2], self[3]))
 
     def to_rotation_vector(self) -> Vec3:
@@ -238,6 +246,7 @@ class Quat(NamedTuple):
         return _make(Vec3, (x * factor, y * factor, z * factor))
 
     def slerp(self, other: QuatLike, fraction: float) -> Quat:
+        """The rotation that fraction of the short way to the other."""
         turn = (as_quat(other, "other") * self.inverse()).to_rotation_vector()
         angle = turn.length
         return Quat.from_axis_angle(turn, math.degrees(angle) * fraction) * self if angle else self

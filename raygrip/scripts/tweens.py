@@ -124,5 +124,5 @@ def _between(start: Any, end: Any, share: float) -> Any:
     if isinstance(start, Quat):
         return start.slerp(end, share)
     if isinstance(start, Color):
-        return start.mix(end, min(max(share, 0), 1))  # an ease may overshoot, but a colour cannot
+        return start.lerp(end, min(max(share, 0), 1))  # an ease may overshoot, but a colour cannot
     return start + (end - start) * share

@@ -25,6 +25,7 @@ class VirtualHead:
 
     @property
     def position(self) -> Vec3:
+        """In tracking space, which is the world's until the user is moved."""
         return self._body.position
 
     @position.setter
@@ -33,6 +34,7 @@ class VirtualHead:
 
     @property
     def rotation(self) -> Quat:
+        """In tracking space. It looks, or points, along -Z."""
         return self._body.rotation
 
     @rotation.setter
@@ -41,6 +43,7 @@ class VirtualHead:
 
     @property
     def tracked(self) -> bool:
+        """Set it to false to lose its pose."""
         return self._body.tracked
 
     @tracked.setter
@@ -117,6 +120,7 @@ class VirtualHand(VirtualHead):
 
     @property
     def trigger(self) -> float:
+        """From 0 to 1."""
         return self._body.trigger
 
     @trigger.setter
@@ -125,6 +129,7 @@ class VirtualHand(VirtualHead):
 
     @property
     def squeeze(self) -> float:
+        """From 0 to 1."""
         return self._body.squeeze
 
     @squeeze.setter
@@ -133,6 +138,7 @@ class VirtualHand(VirtualHead):
 
     @property
     def stick(self) -> tuple[float, float]:
+        """To the right and forwards, each from -1 to 1."""
         return self._body.stick
 
     @stick.setter

@@ -58,6 +58,7 @@ class Runner:
         self.close()
 
     def close(self) -> None:
+        """Close the app."""
         if self.app._device is self._device:
             self.app.close()
 
@@ -87,6 +88,7 @@ class Runner:
         return list(targets.visible_texts(self.app.world).values())
 
     def step(self, frames: int = 1) -> None:
+        """Run this many frames."""
         for _ in range(checks.count(frames, "frames")):
             self._check_open()
             self.app._loader.jobs.finish()

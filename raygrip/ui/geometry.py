@@ -7,6 +7,8 @@ from typing import NamedTuple
 
 
 class Rect(NamedTuple):
+    """In pixels from a top left corner, with y down."""
+
     x: float = 0.0
     y: float = 0.0
     width: float = 0.0
@@ -14,13 +16,16 @@ class Rect(NamedTuple):
 
     @property
     def center(self) -> tuple[float, float]:
+        """The x and y of its middle."""
         return self.x + self.width / 2, self.y + self.height / 2
 
     def inset(self, top: float, right: float, bottom: float, left: float) -> Rect:
+        """Smaller by this much on each side."""
         width, height = max(0, self.width - left - right), max(0, self.height - top - bottom)
         return Rect(self.x + left, self.y + top, width, height)
 
     def moved(self, x: float, y: float) -> Rect:
+        """The same size, shifted by this much."""
         return Rect(self.x + x, self.y + y, self.width, self.height)
 
     def overlap(self, other: Rect) -> Rect:
@@ -41,6 +46,7 @@ class Rect(NamedTuple):
         return core_x + (x - core_x) * radius / away, core_y + (y - core_y) * radius / away
 
     def contains(self, x: float, y: float, radius: float = 0.0) -> bool:
+        """Whether the point is inside it, with its corners rounded by `radius`."""
         left, top, width, height = self
         across, down = x - left, y - top
         if not (0 <= across <= width and 0 <= down <= height and width and height):

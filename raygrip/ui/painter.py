@@ -100,6 +100,7 @@ class Painter:
         self._data += quads.tobytes()
 
     def image(self, rect: Rect, image: Texture, *, radius: float = 0.0, opacity: float = 1.0) -> None:
+        """Stretch a texture over the rectangle."""
         if not isinstance(image, Texture):
             raise TypeError(
                 f"A painter draws a Texture, not a {type(image).__name__}. Make one once, and keep it."
@@ -133,6 +134,7 @@ class Painter:
             self._run(run, x, top + (number + 0.5) * step, size, style.color if color is None else color)
 
     def text_width(self, text: str, *, size: float | None = None) -> float:
+        """How many pixels wide one line of this text would be."""
         return max(run.width for run in wrap(self._type.shaper, text)) * (size or self._type.size)
 
     @contextlib.contextmanager

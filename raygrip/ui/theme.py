@@ -42,13 +42,15 @@ class Theme:
     def faded(self, color: ColorLike, fraction: float) -> Color:
         """The colour, this far on its way to that of the panel."""
         color = as_color(color)
-        return color.mix(as_color(self.panel).with_alpha(color.alpha), fraction)
+        return color.lerp(as_color(self.panel).with_alpha(color.alpha), fraction)
 
     @staticmethod
     def dark(**changes: Any) -> Theme:
+        """The default theme, with these changes."""
         return Theme(**changes)
 
     @staticmethod
     def light(**changes: Any) -> Theme:
+        """Dark text on light panels, with these changes."""
         surfaces = {"panel": "#f3f4f7", "outline": "#bcc3d0", "control": "#dde1e9", "field": "#ffffff"}
         return replace(Theme(text="#171b22", muted_text="#59627a"), **{**surfaces, **changes})

@@ -66,12 +66,14 @@ class Widget(Component):
 
     @property
     def entity(self) -> Entity:
+        """Its entity, which it has once its panel is spawned."""
         if self._entity is None:
             raise WorldError(f"{self} has no entity yet. It gets one when its panel is spawned.")
         return self._entity
 
     @property
     def children(self) -> tuple[Widget, ...]:
+        """The widgets directly in it."""
         return tuple(self._children)
 
     @property

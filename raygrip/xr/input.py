@@ -52,6 +52,8 @@ def _z_up(vector: Vec3) -> Vec3:
 @quick
 @dataclass(frozen=True)
 class ButtonState:
+    """A button or trigger in one frame."""
+
     value: float = 0.0
     """From 0 to 1."""
     held: bool = False
@@ -66,6 +68,8 @@ class ButtonState:
 @quick
 @dataclass(frozen=True)
 class Hand:
+    """One controller or bare hand in one frame."""
+
     aim: Pose = Pose()
     """Its -Z is where the hand points."""
     grip: Pose = Pose()
@@ -147,9 +151,11 @@ class Input:
 
     @property
     def time(self) -> float:
+        """`time_ns` in seconds."""
         return self.time_ns / 1e9
 
     def hand(self, side: Side) -> Hand:
+        """`left` or `right`, by name."""
         if side == "left":
             return self.left
         if side != "right":

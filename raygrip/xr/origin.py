@@ -30,6 +30,7 @@ class Origin:
     right: Entity
 
     def hand(self, side: Side) -> Entity:
+        """`left` or `right`, by name."""
         return {"left": self.left, "right": self.right}[side]
 
     def to_world(self, pose: Pose) -> tuple[Vec3, Quat]:
@@ -47,6 +48,8 @@ class Origin:
 
 @dataclass(frozen=True, slots=True)
 class Pulse:
+    """One vibration of a controller."""
+
     side: Side
     amplitude: float
     seconds: float

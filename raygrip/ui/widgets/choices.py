@@ -167,6 +167,7 @@ class Dropdown(_Chooser):
 
     @property
     def is_open(self) -> bool:
+        """Whether its menu is shown."""
         return self._menu is not None
 
     def handle(self, event: PointerEvent) -> None:

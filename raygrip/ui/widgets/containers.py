@@ -21,6 +21,7 @@ class Container(Widget):
 
     @property
     def children(self) -> tuple[Widget, ...]:
+        """Its widgets, in order."""
         return tuple(self._holder._children)
 
     def add(self, *children: Widget, index: int | None = None) -> None:
@@ -28,16 +29,19 @@ class Container(Widget):
         self._holder._adopt(children, index)
 
     def remove(self, *children: Widget) -> None:
+        """Take these children off the panel, and despawn them."""
         for child in children:
             self._index_of(child)
         for child in children:
             child._detach()
 
     def replace(self, old: Widget, new: Widget) -> None:
+        """Put a new widget in the place of a child, which is despawned."""
         self.add(new, index=self._index_of(old))
         old._detach()
 
     def clear(self) -> None:
+        """Remove and despawn all its children."""
         self.remove(*self.children)
 
     def _index_of(self, child: Widget) -> int:

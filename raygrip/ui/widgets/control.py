@@ -67,15 +67,18 @@ class Control(Widget):
 
     @property
     def hovered(self) -> bool:
+        """Whether a pointer is on it."""
         return self._entity is not None and Hovered in self._entity
 
     @property
     def pressed(self) -> bool:
+        """Whether a pointer is pressing it."""
         mark = self._entity.get(Pressed) if self._entity else None
         return mark is not None and bool(mark.selecting)
 
     @property
     def focused(self) -> bool:
+        """Whether it has the keys."""
         return self._entity is not None and Focus.of(self._entity).control is self
 
     def focus(self) -> None:
@@ -111,11 +114,11 @@ class Control(Widget):
         if is_disabled(self.entity):
             return theme.faded(color, 0.6)
         if self.pressed:
-            return color.mix((0, 0, 0, color.alpha), 0.25)
+            return color.lerp((0, 0, 0, color.alpha), 0.25)
         if self.hovered:
             pale = sum(color[:3]) > 2.2
             return (
-                color.mix((0, 0, 0, color.alpha), 0.08) if pale else color.mix((1, 1, 1, color.alpha), 0.16)
+                color.lerp((0, 0, 0, color.alpha), 0.08) if pale else color.lerp((1, 1, 1, color.alpha), 0.16)
             )
         return color
 

@@ -28,6 +28,7 @@ class Label(Widget):
 
     @property
     def text(self) -> str:
+        """What it shows."""
         return self._text
 
     @text.setter
@@ -72,6 +73,7 @@ class Captioned(Widget):
 
     @property
     def text(self) -> str:
+        """What it shows."""
         return self._label.text
 
     @text.setter

@@ -104,7 +104,7 @@ class Plot(Widget):
 
         for text, y in zip(texts, height_of(np.array(ticks)).tolist(), strict=True):
             painter.box(
-                Rect(area.x, y - 0.75, area.width, 1.5), as_color(theme.outline).mix(theme.field, 0.4)
+                Rect(area.x, y - 0.75, area.width, 1.5), as_color(theme.outline).lerp(theme.field, 0.4)
             )
             painter.text(text, Rect(painter.content.x, y, margin, 0), color=theme.muted_text, align="right")
         x, values = _thinned(

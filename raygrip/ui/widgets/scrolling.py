@@ -54,6 +54,7 @@ class _Scroller(Control):
 
     @property
     def max_offset(self) -> float:
+        """How many pixels it can scroll."""
         insets = self._insets()
         return max(0.0, self._content.rect.height + insets.top + insets.bottom - self._rect.height)
 

@@ -115,6 +115,7 @@ class ProgressBar(Widget):
 
     @property
     def value(self) -> float:
+        """From 0 to 1."""
         return self._value
 
     @value.setter

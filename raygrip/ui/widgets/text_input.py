@@ -128,7 +128,7 @@ class TextInput(ValueControl[str]):
                 start, end = map(self._x_of, edit.span)
                 painter.box(
                     line._replace(x=left + start, width=end - start),
-                    as_color(theme.accent).mix(theme.field, 0.45),
+                    as_color(theme.accent).lerp(theme.field, 0.45),
                     radius=3,
                 )
             shown, color = (edit.text, style.color) if edit.text else (self._placeholder, theme.muted_text)

@@ -11,10 +11,9 @@ from raygrip.interaction.hold import Grip
 from raygrip.interaction.source import Source
 from raygrip.picking import Pressed
 from raygrip.testing import Driver
+from tests.interaction.moves import grab_at, let_go, move, place_of
 from tests.support import sample
 from tools.pictures import pose_in_playground
-
-from .moves import grab_at, let_go, move, place_of
 
 COUNTED = (
     *(rg.Press, rg.Release, rg.Cancel, rg.Click, rg.DragStart, rg.DragEnd, rg.Grab, rg.Use, rg.Drop),

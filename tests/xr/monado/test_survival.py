@@ -100,7 +100,7 @@ def test_a_second_client_takes_focus_in_mid_grab_and_gives_it_back(validated):
 STOPPED_RUNTIME = """
 import os, signal, threading, raygrip as rg
 from raygrip.xr.openxr import connection, watchdog
-from tests.monado.conftest import hello
+from tests.xr.monado.conftest import hello
 
 connection.EXIT_SECONDS, connection.STALL_SECONDS, watchdog.HANG_SECONDS = 0.3, 0.5, 1.5
 signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job inherits SIG_IGN

@@ -5,8 +5,7 @@ from raygrip import ui
 from raygrip.testing import Driver
 from raygrip.ui.widget import Node
 from tests.support import sample
-
-from .conftest import move, point_in, press, release
+from tests.ui.conftest import move, point_in, press, release
 
 
 @pytest.fixture

@@ -13,8 +13,7 @@ import numpy as np
 
 from raygrip.scene import Quat, Vec3
 from raygrip.xr import Input
-
-JOINTS = 26, 8
+from raygrip.xr.skeleton import JOINTS_SHAPE
 
 _SCALARS = {bool: "boolean", int: "integer", float: "number", str: "string"}
 
@@ -59,8 +58,8 @@ def _codec_of(kind: Any) -> Codec:
     if origin is tuple:
         return _numbers(len(arguments), tuple)
     if origin is np.ndarray or getattr(origin, "__name__", "") == "NDArray":
-        schema = {"type": "array", "items": _numbers(JOINTS[1], tuple).schema}
-        return Codec(schema, _joints, np.ndarray.tolist, shape=JOINTS)
+        schema = {"type": "array", "items": _numbers(JOINTS_SHAPE[1], tuple).schema}
+        return Codec(schema, _joints, np.ndarray.tolist, shape=JOINTS_SHAPE)
     raise TypeError(f"A field of Input has the type {kind!r}, for which there is no codec.")
 
 
@@ -75,7 +74,7 @@ def _numbers(count: int, make: Callable[[Any], Any]) -> Codec:
 
 
 def _joints(rows: list[Any]) -> Any:
-    joints = np.array(rows, np.float64).reshape(JOINTS)
+    joints = np.array(rows, np.float64).reshape(JOINTS_SHAPE)
     joints.flags.writeable = False
     return joints
 

@@ -2,10 +2,11 @@
 
 from .device import DeviceError, NoDisplayError, NoGraphicsError, NoHeadsetError
 from .events import ConnectionChanged, FocusChanged, PresenceChanged, ProfileChanged, Recentered
+from .haptics import Haptics, Pulse
 from .input import ButtonState, Hand, Input, Keystroke, Mouse, Pose, Side
 from .keyboard import Keyboard
 from .options import HeadsetOptions
-from .origin import Haptics, Origin, Pulse
+from .origin import Origin
 
 __all__ = [
     "ButtonState",

@@ -7,7 +7,7 @@ import json
 import os
 import platform
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import asdict, dataclass, field
 from importlib import metadata
 from pathlib import Path
@@ -39,8 +39,7 @@ class Finding:
 
 
 def examine() -> Iterator[Finding]:
-    probes: dict[str, Callable[[], Iterator[Finding]]] = {"python": _python, "opengl": _opengl}
-    for topic, probe in {**probes, "runtime": _openxr}.items():
+    for topic, probe in (("python", _python), ("opengl", _opengl), ("runtime", _openxr)):
         try:
             yield from probe()
         except DeviceError as error:

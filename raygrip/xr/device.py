@@ -13,8 +13,8 @@ from numpy.typing import NDArray
 
 from raygrip.feel import Feel
 
+from .gl.keys import WindowKeys
 from .input import Input, Pose, Side
-from .keyboard import WindowKeys
 
 Pixels: TypeAlias = NDArray[np.uint8]
 Controls: TypeAlias = tuple[tuple[str, str], ...]

@@ -1,4 +1,4 @@
-"""The user's place in the scene, and what goes back out to the device."""
+"""The user's place in the scene, and the systems by which it follows the input."""
 
 from __future__ import annotations
 
@@ -10,6 +10,7 @@ from raygrip.scene import GlobalTransform, Quat, Transform, Vec3
 
 from .device import EYE_HEIGHT
 from .events import changes
+from .haptics import Haptics
 from .input import SIDES, Input, Pose, Side
 from .keyboard import Keyboard
 
@@ -31,7 +32,9 @@ class Origin:
 
     def hand(self, side: Side) -> Entity:
         """`left` or `right`, by name."""
-        return {"left": self.left, "right": self.right}[side]
+        if side not in SIDES:
+            checks.one_of(side, SIDES, "side")
+        return self.left if side == "left" else self.right
 
     def to_world(self, pose: Pose) -> tuple[Vec3, Quat]:
         """A pose of `Input` as a position and rotation in world space."""
@@ -44,35 +47,6 @@ class Origin:
         """Whether tracking space is the world's, as in most apps. Asking brings nothing up to date."""
         place = self.entity[Transform]
         return self.entity.parent is None and (place.position, place.rotation, place.scale) == _HOME
-
-
-@dataclass(frozen=True, slots=True)
-class Pulse:
-    """One vibration of a controller."""
-
-    side: Side
-    amplitude: float
-    seconds: float
-
-
-class Haptics:
-    """The resource through which controllers are made to vibrate."""
-
-    def __init__(self) -> None:
-        self._pulses: dict[Side, Pulse] = {}
-
-    def vibrate(self, side: Side, amplitude: float = 0.5, seconds: float = 0.05) -> None:
-        """A pulse replaces the one before it. Of those in one frame, the strongest is sent."""
-        checks.one_of(side, SIDES, "side")
-        pulse = Pulse(
-            side, checks.number(amplitude, "amplitude", 0, 1), checks.number(seconds, "seconds", 0, 3600)
-        )
-        if side not in self._pulses or pulse.amplitude >= self._pulses[side].amplitude:
-            self._pulses[side] = pulse
-
-    def _take(self) -> list[Pulse]:
-        pulses, self._pulses = self._pulses, {}
-        return list(pulses.values())
 
 
 class XrPlugin:

@@ -10,8 +10,8 @@ from raygrip.scene.columns import Floats
 
 from .buttons import ButtonTracker
 from .device import EYE_HEIGHT, Context, Device, Paint
+from .haptics import Pulse
 from .input import SIDES, Hand, Input, Keystroke, Pose, Side
-from .origin import Pulse
 from .skeleton import posed_hand
 
 GRIP_PITCH = Quat.from_euler(pitch_deg=60)

@@ -11,6 +11,7 @@ from raygrip.scene.columns import Floats
 
 from .input import Side
 
+JOINTS_SHAPE = 26, 8
 PALM, WRIST, THUMB_TIP, INDEX_KNUCKLE, INDEX_TIP = 0, 1, 5, 7, 10
 THUMB = range(2, 6)
 FINGERS = tuple(range(first, first + 5) for first in (6, 11, 16, 21))
@@ -39,7 +40,7 @@ def posed_hand(side: Side, grip: Vec3, rotation: Quat, pinch: float, fist: float
     x, y, z, w = rotation
     turn = np.array([rotation * axis for axis in ((1, 0, 0), (0, 1, 0), (0, 0, 1))])
     product = np.array([(w, z, -y, -x), (-z, w, x, -y), (y, -x, w, -z), (x, y, z, w)])
-    joints = np.empty((26, 8))
+    joints = np.empty(JOINTS_SHAPE)
     joints[:, :3] = shape[:, :3] @ turn + (grip - rotation * GRIP_IN_PALM)
     joints[:, 3:7], joints[:, 7] = shape[:, 3:7] @ product, shape[:, 7]
     joints.flags.writeable = False

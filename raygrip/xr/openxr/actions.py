@@ -15,7 +15,8 @@ from ..input import BUTTONS, SIDES, Pose, Side
 from .api import CallError, Result, base
 from .bindings import GAZE_PATH, GAZE_PROFILE, PROFILES
 from .instance import Instance
-from .session import NO_POSE, Locator, Session
+from .locator import NO_POSE, Locator
+from .session import Session
 
 _log = logging.getLogger("raygrip.openxr")
 

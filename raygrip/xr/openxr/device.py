@@ -14,14 +14,15 @@ from raygrip.feel import Feel
 from raygrip.frozen import altered
 
 from ..device import Context, Device, NoHeadsetError, Paint
+from ..gl.keys import WindowKeys
 from ..gl.offscreen import open_offscreen
 from ..input import Input, Side
-from ..keyboard import WindowKeys
 from ..options import HeadsetOptions
 from .api import CallError, Result
 from .connection import EXIT_SECONDS, IDLE_SLEEP, Connection
-from .instance import EGL, Instance, NoRuntimeError, UnpluggedError, quiet_stderr
+from .instance import EGL, Instance, NoRuntimeError, UnpluggedError
 from .mirror import Mirror
+from .quiet import quiet_stderr
 from .reader import Edges, Sample
 from .session import Blend, State
 from .watchdog import Watchdog, bound_exit

@@ -7,7 +7,6 @@ import ctypes
 import logging
 import os
 import sys
-from collections.abc import Iterator
 from typing import Any
 
 import xr
@@ -158,23 +157,3 @@ def _choose(offered: set[str], draws: bool, eye_gaze: bool) -> list[str]:
         *(profile.extension for profile in PROFILES.values()),
     ]
     return [name for name in dict.fromkeys(wanted) if name is not None and name in offered]
-
-
-@contextlib.contextmanager
-def quiet_stderr() -> Iterator[None]:
-    """The loader and runtimes print a dozen lines of their own for each failed connection."""
-    try:
-        sys.stderr.flush()
-        saved = None if validating() else os.dup(2)
-    except (OSError, AttributeError):  # there is no console
-        saved = None
-    if saved is None:
-        yield
-        return
-    try:
-        with open(os.devnull, "wb") as nowhere:  # noqa: PTH123
-            os.dup2(nowhere.fileno(), 2)
-        yield
-    finally:
-        os.dup2(saved, 2)
-        os.close(saved)

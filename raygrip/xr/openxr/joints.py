@@ -13,11 +13,12 @@ import xr
 from raygrip.scene.columns import Floats
 
 from ..input import Side
+from ..skeleton import JOINTS_SHAPE
 from .api import CallError, Result
 from .instance import HAND_SOURCE, Instance
-from .session import VALID, Session
+from .locator import VALID
+from .session import Session
 
-JOINT_COUNT = 26
 _JOINT = np.dtype([("flags", np.uint64), ("values", np.float32, 8)])
 _POSITION_FIRST = [4, 5, 6, 0, 1, 2, 3, 7]
 
@@ -27,9 +28,9 @@ class HandTracker:
 
     def __init__(self, instance: Instance, session: Session, side: Side) -> None:
         self._api, self._session = instance.api, session
-        self._joints = np.zeros(JOINT_COUNT, _JOINT)
+        self._joints = np.zeros(JOINTS_SHAPE[0], _JOINT)
         self._locations = xr.HandJointLocationsEXT()
-        self._locations.joint_count = JOINT_COUNT
+        self._locations.joint_count = len(self._joints)
         self._locations._joint_locations = self._joints.ctypes.data_as(
             ctypes.POINTER(xr.HandJointLocationEXT)
         )
@@ -65,4 +66,4 @@ class HandTracker:
         if not np.isfinite(joints).all():
             return None
         # An array over bytes cannot be made writable again.
-        return np.frombuffer(joints.tobytes(), np.float64).reshape(JOINT_COUNT, 8)
+        return np.frombuffer(joints.tobytes(), np.float64).reshape(JOINTS_SHAPE)

@@ -16,7 +16,8 @@ from ..device import FAR, NEAR, Fov, NoHeadsetError, Size, View
 from ..input import Pose
 from .api import Api, CallError, Result, filled
 from .instance import DEPTH, Instance
-from .session import STEREO, Blend, Session, to_pose
+from .locator import to_pose
+from .session import STEREO, Blend, Session
 
 # The runtime reads every format but the first as linear, which 8 bits hold badly.
 _FORMATS = (GL.GL_SRGB8_ALPHA8, GL.GL_RGBA16F, GL.GL_RGBA16, GL.GL_RGB10_A2, GL.GL_RGBA8)

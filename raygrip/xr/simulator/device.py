@@ -10,9 +10,9 @@ from raygrip.scene import Quat, Vec3
 
 from ..buttons import ButtonTracker
 from ..device import DESKTOP_SIZE, EYE_HEIGHT, Context, Controls, Device, Paint, Size
+from ..gl.keys import WindowKeys
 from ..gl.window import Window
 from ..input import SIDES, Input, Mouse, Pose, Side
-from ..keyboard import WindowKeys
 from .hands import SimulatedHands
 from .mouse import MouseState, WindowMouse
 from .screen import Screen

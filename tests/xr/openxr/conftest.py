@@ -74,8 +74,7 @@ def windows(runtime, monkeypatch):
     monkeypatch.setattr(ctypes, "WinDLL", lambda name: getattr(libraries, name), raising=False)
     monkeypatch.setattr(ctypes, "windll", libraries, raising=False)
     for module in ("graphics", "clock", "instance"):
-        system = SimpleNamespace(platform="win32", stderr=MagicMock())
-        monkeypatch.setattr(f"raygrip.xr.openxr.{module}.sys", system)
+        monkeypatch.setattr(f"raygrip.xr.openxr.{module}.sys", SimpleNamespace(platform="win32"))
 
 
 def until(app, condition):

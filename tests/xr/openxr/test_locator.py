@@ -18,7 +18,7 @@ xr = pytest.importorskip("xr", reason="pyopenxr does not load here")
     ],
 )
 def test_only_a_valid_finite_pose_gets_through(flags, w, valid, tracked):
-    from raygrip.xr.openxr.session import to_pose
+    from raygrip.xr.openxr.locator import to_pose
 
     pose = to_pose(xr.Posef(xr.Quaternionf(0, 0, 0, w), xr.Vector3f(1, 2, 3)), flags)
     assert (pose.valid, pose.tracked, pose.position) == (valid, tracked, (1, 2, 3) if valid else (0, 0, 0))

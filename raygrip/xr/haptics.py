@@ -1,0 +1,36 @@
+"""Makes controllers vibrate."""
+
+from dataclasses import dataclass
+
+from raygrip import checks
+
+from .input import SIDES, Side
+
+
+@dataclass(frozen=True, slots=True)
+class Pulse:
+    """One vibration of a controller."""
+
+    side: Side
+    amplitude: float
+    seconds: float
+
+
+class Haptics:
+    """The resource through which controllers are made to vibrate."""
+
+    def __init__(self) -> None:
+        self._pulses: dict[Side, Pulse] = {}
+
+    def vibrate(self, side: Side, amplitude: float = 0.5, seconds: float = 0.05) -> None:
+        """A pulse replaces the one before it. Of those in one frame, the strongest is sent."""
+        checks.one_of(side, SIDES, "side")
+        pulse = Pulse(
+            side, checks.number(amplitude, "amplitude", 0, 1), checks.number(seconds, "seconds", 0, 3600)
+        )
+        if side not in self._pulses or pulse.amplitude >= self._pulses[side].amplitude:
+            self._pulses[side] = pulse
+
+    def _take(self) -> list[Pulse]:
+        pulses, self._pulses = self._pulses, {}
+        return list(pulses.values())

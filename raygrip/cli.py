@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import argparse
+import io
 import itertools
 import os
 import runpy
@@ -24,6 +25,8 @@ from raygrip.xr.gl.libraries import has_display
 def main(arguments: Sequence[str] | None = None) -> int:
     parser = _parser()
     parsed = _parse(parser, list(sys.argv[1:] if arguments is None else arguments))
+    if parsed.command != "run" and isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # names of files and devices need not suit its encoding
     if parsed.command == "doctor":
         try:
             return doctor(parsed.json)
@@ -57,7 +60,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except OSError as error:
         if parsed.command != "demo" and error.filename != str(parsed.screenshot):
             raise  # the script's own
-        cure = " Choose another file with --screenshot." if error.filename else ""  # or a library failed
+        option = "--record" if error.filename == str(parsed.record) else "--screenshot"
+        cure = f" Choose another file with {option}." if error.filename else ""  # or a library failed
         print(f"raygrip: {error}.{cure}", file=sys.stderr)
         return 1
     except KeyboardInterrupt:

@@ -25,9 +25,7 @@ def doctor(as_json: bool) -> int:
         print(json.dumps({"usable": usable, "findings": list(map(asdict, findings)), "log": log}, indent=2))
     else:
         verdict = "A headset can be used." if usable else "No headset can be used."
-        report = "\n".join([*map(_describe, findings), "", verdict])
-        encoding = sys.stdout.encoding or "ascii"  # devices' names need not suit the console
-        print(report.encode(encoding, errors="replace").decode(encoding))
+        print(*map(_describe, findings), "", verdict, sep="\n")
     return 0 if usable else 1
 
 

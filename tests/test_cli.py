@@ -7,7 +7,10 @@ from PIL import Image
 from raygrip.cli import main
 from tests.support import ROOT, mask_of, python, without_display
 
+only_linux = pytest.mark.skipif(sys.platform != "linux", reason="other systems always have a display")
 
+
+@only_linux
 @pytest.mark.gl
 def test_without_a_display_the_demo_plays_a_tour_and_says_where_its_picture_is(tmp_path):
     (tmp_path / "raygrip-demo.png").write_text("an earlier one")
@@ -19,6 +22,7 @@ def test_without_a_display_the_demo_plays_a_tour_and_says_where_its_picture_is(t
     assert mask_of(np.asarray(Image.open(tmp_path / "raygrip-demo-2.png")), (27, 31, 39), 1).sum() > 30_000
 
 
+@only_linux
 @pytest.mark.gl
 def test_a_display_that_is_not_there_counts_as_none(tmp_path):
     done = python(
@@ -26,9 +30,10 @@ def test_a_display_that_is_not_there_counts_as_none(tmp_path):
     )
     assert done.returncode == 0, done.stderr
     assert (tmp_path / "raygrip-demo.png").exists()
-    assert sys.platform != "linux" or "The display cannot be opened" in done.stderr
+    assert "The display cannot be opened" in done.stderr
 
 
+@only_linux
 @pytest.mark.gl
 @pytest.mark.parametrize(
     "sabotage",
@@ -103,6 +108,24 @@ def test_after_ctrl_c_the_one_step_command_lets_its_program_wind_down():
         "sys.exit(runpy.run_path('tools/run.py')['call']([sys.executable, '-c', sys.argv[1]]))"
     )
     assert python("-c", program, slow).returncode == 7
+
+
+def test_a_path_that_the_console_cannot_spell_is_no_error(tmp_path):
+    recording, environment = (
+        ROOT / "tests/recording/version-1.mcap",
+        without_display(PYTHONIOENCODING="cp1252"),
+    )
+    done = python("-m", "raygrip", "export", recording, "試験.npz", cwd=tmp_path, env=environment)
+    assert (done.returncode, done.stdout.strip()) == (0, "Wrote ??.npz"), done.stderr
+
+
+def test_a_recording_that_cannot_be_made_is_not_blamed_on_the_screenshot(tmp_path, monkeypatch, capsys):
+    def refuse(path, *_):
+        raise PermissionError(13, "Permission denied", str(path))
+
+    monkeypatch.setattr("raygrip.recording.recorder.Writer", refuse)
+    assert main(["demo", "--mode", "headless", "--record", str(tmp_path / "run.mcap")]) == 1
+    assert "Choose another file with --record." in capsys.readouterr().err
 
 
 def test_a_library_that_fails_to_load_is_not_blamed_on_the_screenshot(monkeypatch, capsys):

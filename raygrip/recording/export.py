@@ -60,7 +60,7 @@ def export(
                 with draft.open("w", encoding="utf-8-sig", errors="replace", newline="") as file:
                     csv.writer(file).writerows(rows)
         for draft, final in zip(drafts, paths, strict=True):
-            draft.replace(final)
+            _put_in_place(draft, final)
     finally:
         for draft in drafts:
             draft.unlink(missing_ok=True)
@@ -70,6 +70,15 @@ def export(
 def as_text(text: str) -> str:
     """With an apostrophe in front, wherever a spreadsheet would take it for anything but text."""
     return f"'{text}" if _NOT_TEXT.match(text) else text
+
+
+def _put_in_place(draft: Path, final: Path) -> None:
+    try:
+        draft.replace(final)
+    except PermissionError:  # as on Windows, while a spreadsheet has it open
+        raise PermissionError(
+            f"{final} cannot be replaced. Close the program that has it open, or choose another name."
+        ) from None
 
 
 def _write_npz(path: Path, read: Recording, notes: dict[str, Series]) -> None:

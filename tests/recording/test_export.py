@@ -70,6 +70,17 @@ def test_the_command_exports_and_overwrites_only_on_request(tmp_path, capsys):
     assert ".csv or .npz" in capsys.readouterr().err
 
 
+def test_a_table_that_another_program_holds_is_left_as_it_was(tmp_path, monkeypatch):
+    def refuse(*_):
+        raise PermissionError(13, "Access is denied")
+
+    (path,) = export(VERSION_1, tmp_path / "run.npz")
+    monkeypatch.setattr("pathlib.Path.replace", refuse)
+    with pytest.raises(PermissionError, match=r"run\.npz cannot be replaced\. Close the program"):
+        export(VERSION_1, path, overwrite=True)
+    assert list(tmp_path.iterdir()) == [path]
+
+
 def test_the_notes_of_another_export_are_not_left_beside_a_csv(drive, tmp_path):
     user = drive(rg.App())
     with user.app.record(tmp_path / "plain.mcap"):

@@ -74,3 +74,10 @@ def test_bad_options_are_refused(options, message):
         HeadsetOptions(**options)
     with pytest.raises(TypeError, match="must be a HeadsetOptions"):
         rg.App(headset=options)
+
+
+def test_a_side_that_is_misspelt_is_named():
+    app = rg.App()
+    for owner in (app.input, app.origin):
+        with pytest.raises(ValueError, match="Did you mean 'left'"):
+            owner.hand("Left")

@@ -19,17 +19,21 @@ _CORE_3_3 = (0x3098, 3, 0x30FB, 3, 0x30FD, 1, 0x3038)  # major, minor, profile, 
 
 
 def open_offscreen() -> Context:
+    if sys.platform != "linux":
+        return _hidden_window()
     try:
-        if sys.platform != "linux":
-            raise no_graphics("no context could be made")
         return EglContext()
     except DeviceError as without_display:
         if not has_display():
             raise
         try:
-            return Window("raygrip", (16, 16), vsync=False, visible=False)
+            return _hidden_window()
         except DeviceError:
             raise without_display from None
+
+
+def _hidden_window() -> Window:
+    return Window("raygrip", (16, 16), vsync=False, visible=False)
 
 
 def release_offscreen() -> None:

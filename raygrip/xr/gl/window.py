@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import contextlib
 import sys
+import threading
 from collections.abc import Iterator
 from typing import Any, ClassVar
 
-from ..device import NoDisplayError, Size
+from ..device import DeviceError, NoDisplayError, Size
 from .libraries import has_display, load_gl, load_glfw, no_graphics
 
 # The renderer needs 3.3, but runtimes ask for up to 4.3, and macOS stops at 4.1.
@@ -22,6 +23,11 @@ class Window:
     def __init__(self, title: str, size: Size, *, vsync: bool, visible: bool = True) -> None:
         if not has_display():
             raise NoDisplayError("There is no display: neither DISPLAY nor WAYLAND_DISPLAY is set.")
+        if sys.platform == "darwin" and threading.current_thread() is not threading.main_thread():
+            raise DeviceError(  # or the system would end the process
+                "macOS has windows and OpenGL only on the main thread. "
+                "Run the app there, and your own work on other threads."
+            )
         self.glfw = glfw = load_glfw()
         with self.errors() as errors:
             if not glfw.init():

@@ -56,16 +56,22 @@ class Mirror:
         """Call it before the view's image goes back to the runtime."""
         from ..gl.target import copy_to_window
 
-        if self.window and self._visible and time.monotonic() >= self._due and all(size := self.window.size):
+        if (
+            self.window
+            and self._visible
+            and time.perf_counter() >= self._due
+            and all(size := self.window.size)
+        ):
             copy_to_window(view, size)
             self._copied = True
 
     def show(self) -> None:
         """Call it after the headset has its frame."""
         if self.window and self._copied:
-            self._copied, start = False, time.monotonic()
+            # Not `monotonic`, whose step of 16 ms on Windows would count as a slow swap.
+            self._copied, start = False, time.perf_counter()
             self.window.swap()
-            pause = PAUSE_PER_COST * (time.monotonic() - start)
+            pause = PAUSE_PER_COST * (time.perf_counter() - start)
             self._due = start + min(max(pause, LEAST_PAUSE), MOST_PAUSE)
 
     def hide(self) -> None:

@@ -5,7 +5,7 @@ import pytest
 import raygrip as rg
 from raygrip.picking import Hovered
 from raygrip.testing.targets import find
-from raygrip.ui.widget import Node
+from raygrip.ui.mounting import Node
 from raygrip.xr import HeadsetOptions
 from tests.samples.test_experiment import SAMPLE, rows
 

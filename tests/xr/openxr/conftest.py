@@ -1,6 +1,7 @@
 """An app on the fake runtime, with real OpenGL in place of a window's."""
 
 import ctypes
+import sys
 import time
 from types import SimpleNamespace
 from unittest.mock import MagicMock
@@ -29,6 +30,8 @@ class FakeWindow(EglContext):
 @pytest.fixture
 def runtime(monkeypatch):
     """It fails the test for any illegal call, and for anything that is left open."""
+    if sys.platform != "linux":
+        pytest.skip("the fake runtime draws through EGL")
     xr = pytest.importorskip("xr", reason="pyopenxr does not load here")
     from .fake import FakeRuntime
 

@@ -91,7 +91,7 @@ def test_each_control_of_each_controller_arrives(runtime, start, profile):
 @pytest.mark.skipif(not REGISTRY.exists(), reason="the table of Khronos' interaction profiles is absent")
 def test_every_suggested_binding_is_in_the_registry(runtime, start):
     start(eye_gaze=True)
-    profiles = json.loads(REGISTRY.read_text())["profiles"]
+    profiles = json.loads(REGISTRY.read_text("utf-8"))["profiles"]
     assert set(runtime.bindings) == {*CONTROLS, "ext/eye_gaze_interaction"}
     for name, bindings in runtime.bindings.items():
         known = profiles[f"/interaction_profiles/{name}"]

@@ -13,8 +13,9 @@ from tests.support import python, without_display
 def test_without_a_runtime_it_says_what_to_do_and_fails():
     done = python("-m", "raygrip", "doctor", env=without_display())
     assert (done.returncode, done.stderr) == (1, "")
-    for text in ("python", "opengl", "Start SteamVR", "No headset can be used."):
-        assert text in done.stdout
+    cure = "Headsets need Windows" if sys.platform == "darwin" else "Start SteamVR"
+    for text in ("python", "opengl", cure, "No headset can be used."):
+        assert text in " ".join(done.stdout.split())
 
 
 @pytest.mark.parametrize(

@@ -107,7 +107,7 @@ def test_drawing_survives_what_a_runtime_does_to_opengl(runtime, start, harm):
 @pytest.fixture
 def clock(monkeypatch):
     """The mirror's, which only the test advances."""
-    clock = SimpleNamespace(now=0.0, monotonic=lambda: clock.now)
+    clock = SimpleNamespace(now=0.0, perf_counter=lambda: clock.now)
     monkeypatch.setattr("raygrip.xr.openxr.mirror.time", clock)
     return clock
 

@@ -48,6 +48,6 @@ class Archetypes(dict[tuple[type, ...], Archetype]):
 
     def __missing__(self, kinds: tuple[type, ...]) -> Archetype:
         if len(self) >= MAX_ARCHETYPES:
-            self.clear()
+            self._world._observers.forget_routes()  # which grow with this cache, and clear it
         archetype = self[kinds] = Archetype(self._world, kinds)
         return archetype

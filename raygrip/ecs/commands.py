@@ -9,11 +9,10 @@ from typing import TYPE_CHECKING, Self
 
 from .component import by_type, check_types
 from .entity import Entity, check_member, check_name
-from .errors import run_all
+from .errors import Action, run_all
 from .events import Event
 
 if TYPE_CHECKING:
-    from .structure import Action
     from .world import World
 
 

@@ -5,6 +5,8 @@ import inspect
 from collections.abc import Callable, Iterable
 from typing import Any
 
+Action = Callable[[], object]
+
 
 class WorldError(RuntimeError):
     """The world cannot do this now, or not with this entity."""
@@ -61,7 +63,7 @@ def blame(error: BaseException, culprit: str) -> None:
         error.add_note(note)
 
 
-def run_for(culprit: object, action: Callable[[], object]) -> None:
+def run_for(culprit: object, action: Action) -> None:
     """Make a queued change. The stack no longer shows who asked for it, so an error must."""
     try:
         action()
@@ -81,7 +83,7 @@ def raise_first(errors: list[BaseException]) -> None:
         raise first
 
 
-def run_all(actions: Iterable[Callable[[], object]]) -> None:
+def run_all(actions: Iterable[Action]) -> None:
     """Run every action even if some fail, then raise the first failure."""
     errors: list[BaseException] = []
     for action in actions:

@@ -35,7 +35,6 @@ class Runner:
         self, world: World, steps: list[Step], systems: Mapping[System, BoundSystem], eager: bool
     ) -> None:
         self._world = world
-        self._steps = steps
         self._eager = eager
         self._systems = {step: systems[step.system] for step in steps if step.system}
         self._commanding = [bound for bound in self._systems.values() if bound.system.access.has_commands]

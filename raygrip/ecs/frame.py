@@ -59,8 +59,8 @@ def run_frame(world: World, delta_ns: int) -> None:
         world._started = True
         time._advance(delta_ns)
         run_all([world._states.enter_initial, partial(world.run_schedule, Startup)])
-    if world._structure.gappy:
-        world._structure.close_gaps()
+    for rows in tuple(world._structure.gappy):
+        rows.close_gaps()
     times = world.get_resource(StageTimes)
     for label in _EVERY_FRAME:
         start = 0.0 if times is None else perf_counter()

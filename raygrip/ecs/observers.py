@@ -10,14 +10,13 @@ from typing import TYPE_CHECKING, Any, Generic, TypeVar, get_args, get_origin
 from .component import check_types
 from .conditions import Condition, as_condition
 from .entity import Entity, check_member, check_usable
-from .errors import ScheduleError, WorldError, raise_first, run_all, run_for
+from .errors import Action, ScheduleError, WorldError, raise_first, run_all, run_for
 from .events import EntityEvent, Event, EventPattern, resolve_pattern
 from .query import QuerySpec, unpack
 from .system import BoundSystem, System
 
 if TYPE_CHECKING:
     from .rows import Selector
-    from .structure import Action
     from .world import World
 
 E = TypeVar("E", bound=Event, covariant=True)
@@ -121,7 +120,7 @@ class Observer:
         if self._conditions and not all([condition.holds() for condition in self._conditions]):  # noqa: C419
             return
         system = self._system
-        system.world._structure.calling(system.system.function)
+        system.world._structure.nesting.calling(system.system.function)
         outer, system.commands._queue = system.commands._queue, queue
         on.observer, before = self, len(queue)
         try:
@@ -144,7 +143,7 @@ class Observers:
     def add(self, observer: Observer, entities: Sequence[Entity] | None) -> None:
         if entities is None:
             self._global.append(observer)
-            self._forget_routes()
+            self.forget_routes()
             return
         if not issubclass(observer._event, EntityEvent):
             raise ScheduleError(
@@ -163,7 +162,7 @@ class Observers:
     def remove(self, observer: Observer) -> None:
         if observer._active and not observer._entities:
             self._global.remove(observer)
-            self._forget_routes()
+            self.forget_routes()
         for entity in observer._entities:
             entity._observers = [other for other in entity._observers or () if other is not observer]
         observer._entities = set()
@@ -206,7 +205,7 @@ class Observers:
         on = On(self._world, event, target)
         bubbles = isinstance(event, EntityEvent) and event.bubbles
         errors: list[BaseException] = []
-        structure.descend()
+        structure.nesting.descend()
         try:
             # The path is fixed first, so that it survives an observer that despawns its target.
             for hop in list(target.lineage()) if target is not None and bubbles else [target]:
@@ -219,9 +218,9 @@ class Observers:
         except Exception as error:
             errors.append(error)
         finally:
-            structure.ascend()
+            structure.nesting.ascend()
         if caused or errors:
-            run_all([partial(raise_first, errors), partial(structure.nested, caused)])
+            run_all([partial(raise_first, errors), partial(structure.nesting.run, caused)])
 
     def notify(
         self, kind: Any, entity: Entity, components: tuple[type, ...] | None, errors: list[BaseException]
@@ -248,7 +247,8 @@ class Observers:
             return _ordered(route + own, kind, components) if own else route
         return route
 
-    def _forget_routes(self) -> None:
+    def forget_routes(self) -> None:
+        """And the archetypes, which rest on them."""
         self._routes.clear()
         self._filters.clear()
         self._world._structure.archetypes.clear()

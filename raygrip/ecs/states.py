@@ -12,10 +12,9 @@ from typing import TYPE_CHECKING
 
 from .component import Component
 from .entity import Entity
-from .errors import WorldError, run_all
+from .errors import Action, WorldError, run_all
 
 if TYPE_CHECKING:
-    from .structure import Action
     from .world import World
 
 

@@ -9,18 +9,14 @@ from typing import TYPE_CHECKING, Any
 
 from .archetypes import Archetype, Archetypes
 from .entity import Entity
-from .errors import WorldError, blame, describe, raise_first, run_all
+from .errors import Action, WorldError, blame, describe, raise_first, run_all
 from .events import AddEvent, DespawnEvent, DiscardEvent, InsertEvent, LifecycleEvent, RemoveEvent, Reparent
+from .nesting import Nesting
 from .store import Stores
 
 if TYPE_CHECKING:
     from .rows import Rows
     from .world import World
-
-Action = Callable[[], object]
-
-MAX_DEPTH = 64
-"""How deep observers may cause further observers to run."""
 
 
 class Structure:
@@ -34,9 +30,7 @@ class Structure:
         self._world = world
         self._ids = itertools.count()
         self._errors: list[BaseException] = []
-        self._depth = 0
-        self._runaway = False
-        self._suspects: dict[str, None] = {}
+        self.nesting = Nesting()
         self.entities: dict[Entity, None] = {}
         self.named: dict[str, dict[Entity, None]] = {}
         self.stores = Stores(world._messages)
@@ -48,10 +42,6 @@ class Structure:
 
     def reserve(self) -> Entity:
         return Entity(self._world, next(self._ids))
-
-    def close_gaps(self) -> None:
-        for rows in tuple(self.gappy):
-            rows.close_gaps()
 
     def check_unlocked(self) -> None:
         if self.lock is not None:
@@ -73,39 +63,11 @@ class Structure:
         finally:
             self.queue = None
         if caused or errors:
-            run_all([partial(raise_first, errors), partial(self.nested, caused)])
+            run_all([partial(raise_first, errors), partial(self.nesting.run, caused)])
 
     def defer(self, action: Action) -> None:
         assert self.queue is not None
         self.queue.append(action)
-
-    def nested(self, actions: Iterable[Action]) -> None:
-        """Run the consequences of an event, one level deeper."""
-        self.descend()
-        try:
-            run_all(itertools.takewhile(lambda _: not self._runaway, actions))
-        finally:
-            self.ascend()
-
-    def descend(self) -> None:
-        if self._depth >= MAX_DEPTH:
-            self._runaway = True  # drops what is still queued, which may branch without end
-            raise RecursionError(
-                f"Observers caused each other to run {MAX_DEPTH} levels deep, so the rest was dropped. "
-                f"The last to run: {', '.join(self._suspects)}. Give one a case in which it does nothing."
-            )
-        self._depth += 1
-
-    def ascend(self) -> None:
-        self._depth -= 1
-        if self._depth == 0:
-            self._runaway = False
-            self._suspects.clear()
-
-    def calling(self, function: Callable[..., object]) -> None:
-        """Note an observer or hook near the limit. The very last may be a bystander, so keep several."""
-        if self._depth > MAX_DEPTH - 8:
-            self._suspects[describe(function)] = None
 
     def spawn_if_inert(self, components: tuple[object, ...]) -> Entity | None:
         """The short way, where nothing has to wait and none of the user's code can run."""
@@ -288,7 +250,7 @@ class Structure:
     def _run_hooks(self, event: type[LifecycleEvent], entity: Entity, archetype: Archetype) -> None:
         for kind in archetype.hooked[event]:
             hook = getattr(entity._components[kind], event._hook)
-            self.calling(hook)
+            self.nesting.calling(hook)
             try:
                 hook(entity)
             except BaseException as error:  # Ctrl-C too must not leave half an entity

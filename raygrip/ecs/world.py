@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Iterable
-from contextlib import AbstractContextManager
+from collections.abc import Callable, Hashable, Iterable, Iterator
+from contextlib import contextmanager
 from enum import Enum
 from typing import TYPE_CHECKING, Any, Protocol, TypeVar
 
@@ -187,26 +187,14 @@ class World(WorldView):
             self._plugins.add(type(plugin))
             plugin.build(self)
 
-    def read_only(self, where: str) -> AbstractContextManager[WorldView]:
+    @contextmanager
+    def read_only(self, where: str) -> Iterator[WorldView]:
         """Refuse structural changes inside the block. Errors say "cannot be changed `where`"."""
-        return _ReadOnly(self, where)
-
-
-class _ReadOnly:
-    """Entered for every pointer in every frame, and `contextmanager` costs three times as much."""
-
-    __slots__ = ("_outer", "_where", "_world")
-
-    def __init__(self, world: World, where: str) -> None:
-        self._world, self._where = world, where
-
-    def __enter__(self) -> WorldView:
-        structure = self._world._structure
-        self._outer, structure.lock = structure.lock, self._where
-        return self._world._view
-
-    def __exit__(self, *_: object) -> None:
-        self._world._structure.lock = self._outer
+        outer, self._structure.lock = self._structure.lock, where
+        try:
+            yield self._view
+        finally:
+            self._structure.lock = outer
 
 
 def apply_state_transition(world: World) -> None:

@@ -1,3 +1,4 @@
+import itertools
 from dataclasses import dataclass
 
 import pytest
@@ -217,3 +218,12 @@ def test_a_familiar_combination_of_components_is_checked_and_observed_like_a_new
     old.despawn()
     assert seen == [7, -1]
     assert [a.value for a in query] == [6, 7]
+
+
+def test_what_is_kept_for_combinations_of_components_is_bounded(world, monkeypatch):
+    monkeypatch.setattr("raygrip.ecs.archetypes.MAX_ARCHETYPES", 8)
+    markers = [type(f"Marker{number}", (), {})() for number in range(5)]
+    for order in itertools.permutations(markers):
+        world.spawn(*order).despawn()
+    assert len(world._structure.archetypes) <= 8
+    assert len(world._observers._routes) <= 8 * 5

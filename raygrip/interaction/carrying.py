@@ -75,10 +75,8 @@ class Carrying:
         self._offset, self._turn = back * (frame.position - frames[0][0]), back * turn
         if len(frames) > 1:
             (first, _), (second, _), back = *frames, turn.inverse()
-            self._span, self._middle = (
-                back * (second - first),
-                back * (first.lerp(second, 0.5) - frame.position),
-            )
+            self._span = back * (second - first)
+            self._middle = back * (first.lerp(second, 0.5) - frame.position)
             self._turns = [rotation.inverse() * turn for _, rotation in frames]
             self._factor = 1.0
 

@@ -10,7 +10,7 @@ from raygrip.picking.components import is_disabled
 from raygrip.scene import Highlight
 from raygrip.scene.geometry import geometry_of
 from raygrip.ui import Feedback
-from raygrip.ui.widget import Node
+from raygrip.ui.mounting import Node
 from raygrip.xr import Haptics
 
 from .grab import Grabbable, Held
@@ -75,8 +75,12 @@ class Highlighter:
         for entity, (ours, theirs) in list(self._lit.items()):
             if wanted.get(entity) != ours.strength:
                 del self._lit[entity]
-                if entity.get(Highlight) is ours:
-                    entity.insert(theirs) if theirs else entity.remove(Highlight)
+                if entity.get(Highlight) is not ours:
+                    continue
+                if theirs:
+                    entity.insert(theirs)
+                else:
+                    entity.remove(Highlight)
         for entity, strength in wanted.items():
             if entity not in self._lit:
                 self._lit[entity] = Highlight(strength), entity.get(Highlight)

@@ -8,7 +8,7 @@ from raygrip.feel import Feel
 from raygrip.picking import Click, HoverMap, Press
 from raygrip.picking.components import is_disabled
 from raygrip.scene import Vec3
-from raygrip.ui.widget import Node
+from raygrip.ui.mounting import Node
 from raygrip.xr import Pose
 
 from .grab import Grabbable

@@ -79,12 +79,6 @@ class Grip:
             rotation = Quat.looking(probe.direction) if isinstance(probe, Ray) else Quat()
         return position + rotation.forward * self.distance, rotation
 
-    def push(self, amount: float) -> None:
-        self.pushed += amount
-
-    def grow(self, amount: float) -> None:
-        self.grown += amount
-
     def slide_along_ray(self) -> None:
         """Move the held point to e ** pushed times its distance."""
         amount, self.pushed = self.pushed, 0.0

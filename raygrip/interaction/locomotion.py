@@ -7,14 +7,14 @@ from dataclasses import dataclass
 from itertools import takewhile
 
 from raygrip import checks
-from raygrip.ecs import Entity, Event, On, PreUpdate, Time, World, WorldError, chain, group
+from raygrip.ecs import Entity, Event, On, PreUpdate, Time, World, WorldError, chain
 from raygrip.feel import Feel
 from raygrip.picking import PICKING, Click, Hit, HoverMap, Pointer, Pressed, Ray
 from raygrip.scene import GlobalTransform, Quat, Transform, Vec3, VecLike
 from raygrip.scene.vectors import as_vec3
 from raygrip.ui import Feedback
-from raygrip.ui.placement import bearing_deg
-from raygrip.ui.widget import Node
+from raygrip.ui.mounting import Node
+from raygrip.ui.placement import heading_deg
 from raygrip.xr import Input, Origin, Side
 from raygrip.xr.input import SIDES
 
@@ -50,6 +50,7 @@ class Locomotion:
         self._rested = dict.fromkeys(SIDES, False)
         self._going_to: Vec3 | None = None
         self._darkness = self._lift = 0.0
+        self._awaited_eye_height: float | None = None
 
     def build(self, world: World) -> None:
         """Called by `World.add_plugin`."""
@@ -59,7 +60,8 @@ class Locomotion:
         world.insert_resource(self)
         world.observe(self._go_where_clicked)
         world.add_systems(
-            PreUpdate, group(chain(self._read_sticks, self._fade)).before(drive_pointers).before(PICKING)
+            PreUpdate,
+            chain(self._raise_eyes, self._read_sticks, self._fade).before(drive_pointers).before(PICKING),
         )
 
     def teleport_to(self, position: VecLike, *, fade: bool = True) -> None:
@@ -83,16 +85,20 @@ class Locomotion:
     def stand_at(self, position: VecLike = (0, 0, 0), *, yaw_deg: float = 0.0) -> None:
         """Put the user at this point at once, facing -Z turned to the left by `yaw_deg`."""
         point, facing = as_vec3(position, "position"), checks.number(yaw_deg, "yaw_deg")
-        self.turn(facing - _heading_deg(self._frames()[1].rotation))
+        self.turn(facing - heading_deg(self._frames()[1].rotation))
         self.teleport_to(point, fade=False)
 
     def set_eye_height(self, height: float | None) -> None:
-        """Raise a seated user, so that their eyes are now this far above the floor. `None` undoes it."""
+        """Raise a seated user, so that their eyes are now this far above the floor. `None` undoes it.
+
+        While the head is not tracked, as before the first frame, its height is measured as soon as it is.
+        """
         origin, head = (frame.position for frame in self._frames())
         lift = 0.0 if height is None else checks.positive(height, "An eye height") - (head.y - origin.y)
         self._let_go_of_handles()
         self._shift(Vec3(0, lift - self._lift, 0))
         self._lift = lift
+        self._awaited_eye_height = None if self._world.resource(Input).head.valid else height
 
     @property
     def _world(self) -> World:
@@ -116,6 +122,10 @@ class Locomotion:
         """They cannot come along, and the jump would slam them against a stop."""
         for entity, _, _ in self._world.query(Entity, Held, Guided):
             entity.remove(Held)
+
+    def _raise_eyes(self, world: World) -> None:
+        if self._awaited_eye_height is not None and world.resource(Input).head.valid:
+            self.set_eye_height(self._awaited_eye_height)
 
     def _read_sticks(self, world: World) -> None:
         given, feel, access = world.resource(Input), world.resource(Feel), world.resource(Access)
@@ -154,8 +164,7 @@ class Locomotion:
 
     def _aim(self, pointer: Entity, position: Vec3, rotation: Quat) -> list[Vec3]:
         world = self._world
-        carried = [world.resource(Origin).entity, *(entity for entity, _ in world.query(Entity, Held))]
-        path, hit = throw_arc(world, position, rotation.forward, world.resource(Feel).teleport_range, carried)
+        path, hit = throw_arc(world, position, rotation.forward)
         before, self._landing = self._landing, landing_of(hit) if hit else None
         if before is None and self._landing is not None:
             world.trigger(Feedback(pointer, "hover"))
@@ -164,7 +173,7 @@ class Locomotion:
     def _walk(self, x: float, y: float) -> None:
         feel = self._world.resource(Feel)
         if speed := beyond_dead_zone(min(1.0, math.hypot(x, y)), feel) * feel.move_speed:
-            heading = Quat.from_euler(yaw_deg=_heading_deg(self._frames()[1].rotation))
+            heading = Quat.from_euler(yaw_deg=heading_deg(self._frames()[1].rotation))
             self._shift(heading * Vec3(x, 0, -y).normalized() * (speed * self._world.resource(Time).delta))
 
     def _fade(self, world: World) -> None:
@@ -216,9 +225,3 @@ def _has_other_use(pointer: Entity, walking: bool) -> bool:
         return True
     hovered = pointer.world.resource(HoverMap).get(pointer, ())
     return pointer[Source].busy or (not walking and any(Node in entity for entity in hovered))
-
-
-def _heading_deg(head: Quat) -> float:
-    """Steady also when the user looks straight up or down."""
-    forward = head.forward
-    return bearing_deg(forward - head * (0, 1, 0) * forward.y)

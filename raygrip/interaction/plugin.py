@@ -23,6 +23,9 @@ class InteractionPlugin:
         overlay = world.insert_resource(visuals.OverlaySwitch(world))
         pointers = world.insert_resource(spawn_pointers(world))
         sources = {side: pointers.hand(side)[Source] for side in SIDES}
+        with_triggers = [
+            (entity, entity[Source]) for entity in (pointers.left, pointers.right, pointers.mouse)
+        ]
         for observer in (
             grab.take,
             grab.let_go,
@@ -45,8 +48,8 @@ class InteractionPlugin:
 
         # Two systems in all, as each would cost every frame of an app that has no use for it.
         def move_things(world: World) -> None:
-            for side, source in sources.items():
-                source.claim_pull(pointers.hand(side))
+            for pointer, source in with_triggers:
+                source.after_picking(pointer)
             clutches.update(world)
             carrier.carry(world)
             move_push_buttons(world)

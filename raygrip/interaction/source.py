@@ -6,7 +6,8 @@ from raygrip.ecs import Entity, World
 from raygrip.feel import Feel
 from raygrip.picking import AimHelp, Backends, HoverMap, Modality, Pointer, PointerButton, Ray, Sphere
 from raygrip.scene import Quat, Transform
-from raygrip.ui.widget import Node
+from raygrip.ui.focus import Focus
+from raygrip.ui.mounting import Node
 from raygrip.xr import ButtonState, Input, Origin, Pose, Side
 
 from .access import Access
@@ -46,7 +47,7 @@ class Source:
         self._aim_help = AimHelp()
         self._near = False
         self._untracked_for = 0.0
-        self._pulling = False
+        self._pulling = self._just_selected = False
         self._pull_is_ours: bool | None = None  # None until picking has seen where the pull began
 
     @property
@@ -57,8 +58,11 @@ class Source:
         """For the trigger that is the whole pull, so that code which reads its value sees none of a click."""
         return button in self.taken or (button is SELECT and bool(self._pull_is_ours))
 
-    def claim_pull(self, entity: Entity) -> None:
-        """Call it after picking."""
+    def after_picking(self, entity: Entity) -> None:
+        """Act on what the trigger turned out to be pointed at."""
+        if self._just_selected and not self._world.resource(HoverMap).get(entity):
+            self._world.resource(Focus).move_to(None)  # as any other press does, but empty space has no event
+        self._just_selected = False
         if not self._pulling:
             self._pull_is_ours = None
         elif self._pull_is_ours is None:
@@ -79,8 +83,8 @@ class Source:
             grip.alone = self.side is None or access.one_handed
             grip.jumped = given.recentered
             grip.steady &= not grip.jumped
-            grip.push(reading.push)
-            grip.grow(reading.grow if grip.alone else 0.0)
+            grip.pushed += reading.push
+            grip.grown += reading.grow if grip.alone else 0.0
         else:
             if given.recentered and self.finger is not None:
                 self.finger.withdraw(pointer)
@@ -210,6 +214,7 @@ class Source:
             self.taken.discard(button)
             self._down.add(button)
             pointer.press(button)
+            self._just_selected |= button is SELECT
         elif self._down and button in self._down and not state.held:
             self._let_up(pointer, button, cancelled=state.cancelled or not state.released)
 

@@ -6,9 +6,13 @@ import math
 from dataclasses import dataclass
 
 from raygrip.ecs import Entity, World
+from raygrip.feel import Feel
 from raygrip.picking import Backends, Hit, Modality, Pickable, Ray
 from raygrip.picking.components import is_disabled
 from raygrip.scene import GlobalTransform, Vec3
+from raygrip.xr import Origin
+
+from .grab import Held
 
 STEEPEST_DEG = 35.0
 ARC_SEGMENTS = 24
@@ -41,11 +45,10 @@ def landing_of(hit: Hit) -> Vec3 | None:
     return hit.point if hit.normal.angle_deg((0, 1, 0)) <= STEEPEST_DEG else None
 
 
-def throw_arc(
-    world: World, start: Vec3, direction: Vec3, reach: float, carried: list[Entity]
-) -> tuple[list[Vec3], Hit | None]:
-    """The path of a throw that would go `reach` far at 45°, up to the first thing that blocks it."""
-    velocity = direction * math.sqrt(reach)  # in units of time that make gravity 1
+def throw_arc(world: World, start: Vec3, direction: Vec3) -> tuple[list[Vec3], Hit | None]:
+    """The path of a throw that would go the teleport's range at 45°, up to the first thing that blocks it."""
+    carried = [world.resource(Origin).entity, *(entity for entity, _ in world.query(Entity, Held))]
+    velocity = direction * math.sqrt(world.resource(Feel).teleport_range)  # in a time that makes gravity 1
     flight = velocity.y + math.sqrt(velocity.y**2 + 2 * ARC_DROP)
     points = [start]
     for index in range(1, ARC_SEGMENTS + 1):

@@ -12,17 +12,17 @@ from raygrip.xr import Origin
 
 from .visuals import Part, ring, tinted_lathe
 
-RINGS, SIDES = 32, 6
+RINGS, SEGMENTS = 32, 6
 MARKER_RADIUS = 0.28
 _OPEN, _BLOCKED = Material("#4fe0c0", unlit=True), Material("#ff6b5e", unlit=True)
-_AROUND = np.linspace(0, 2 * np.pi, SIDES + 1)[None, :, None]
+_AROUND = np.linspace(0, 2 * np.pi, SEGMENTS + 1)[None, :, None]
 
 
 class TeleportVisuals:
     def __init__(self, world: World) -> None:
         self._world = world
         # A tube whose vertices are moved along the path. It fades in as it leaves the hand.
-        self._tube = tinted_lathe([(1, -row, 1, min(0.9, row / 4)) for row in range(RINGS)], SIDES)
+        self._tube = tinted_lathe([(1, -row, 1, min(0.9, row / 4)) for row in range(RINGS)], SEGMENTS)
         self._arc = Part(world, self._tube, "teleport arc")
         self._marker = Part(world, ring(), "teleport marker")
         self._veil: Entity | None = None

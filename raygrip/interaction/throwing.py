@@ -21,7 +21,7 @@ class Trail:
 
     def __init__(self, entity: Entity) -> None:
         self._entity = entity
-        self._center = center_of(entity)
+        self._center = _local_center_of(entity)
         self._origin = entity.world.resource(Origin).entity
         self._samples: deque[tuple[float, Vec3, Quat]] = deque()
 
@@ -56,7 +56,7 @@ class Trail:
         return moved / seconds, origin.rotation * turned / seconds
 
 
-def center_of(entity: Entity) -> Vec3:
+def _local_center_of(entity: Entity) -> Vec3:
     """The middle of its geometry and its parts', in its own space. A model's origin can be far from that."""
     boxes = [
         (part[GlobalTransform].matrix[:3], geometry.bounds)

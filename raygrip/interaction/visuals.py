@@ -49,7 +49,10 @@ class OverlaySwitch:
         if any(surface.on_top and surface.entity.visible for surface in self._panels) != self.on:
             self.on = not self.on
             for entity in world.query(Entity, filters=[With[HandVisual]]):
-                entity.insert(Overlay()) if self.on else entity.remove(Overlay)
+                if self.on:
+                    entity.insert(Overlay())
+                else:
+                    entity.remove(Overlay)
 
 
 class Part:

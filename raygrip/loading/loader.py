@@ -16,7 +16,7 @@ from raygrip.scene.geometry import Geometry
 
 from .job import Ending, Job, Jobs, Report
 from .node import Node
-from .source import Source
+from .source import AGAIN, Source
 
 G = TypeVar("G", bound=Geometry)
 
@@ -103,8 +103,7 @@ class Loader:
                 yield
             root.visible = True
         except BaseException:
-            if root.alive:
-                root.despawn()
+            root.despawn()
             raise
         return root
 
@@ -142,7 +141,7 @@ def _check_start(source: Source) -> None:
     with source.path.open("rb") as file:
         start = file.read(64)
     if not start:
-        raise ValueError("It is empty. Copy or export it again.")
+        raise ValueError(f"It is empty. {AGAIN}")
     if start.startswith(b"version https://git-lfs"):
         raise ValueError("It is only a Git LFS pointer. Fetch the model with `git lfs pull`.")
     if start.startswith((b"\xff\xfe", b"\xfe\xff")):

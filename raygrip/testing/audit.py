@@ -16,11 +16,11 @@ from raygrip.picking.components import is_disabled
 from raygrip.scene import GlobalTransform, Mesh, PointCloud, Vec3
 from raygrip.scene.columns import Floats
 from raygrip.ui import Control
+from raygrip.ui.mounting import Node
 from raygrip.ui.painter import BOX, GLYPH, IMAGE, Quads
 from raygrip.ui.plane import Plane
 from raygrip.ui.surface import Surface
 from raygrip.ui.text.atlas import TEXELS_PER_EM
-from raygrip.ui.widget import Node
 from raygrip.xr import Origin
 
 from .targets import describe
@@ -131,10 +131,8 @@ def _contrast(quads: Quads, glyph: int) -> float:
     centre, under = quads[glyph, :2] + quads[glyph, 2:4] / 2, quads[:glyph]
     if (centre < quads[glyph, 16:18]).any() or (centre > quads[glyph, 18:]).any():
         return math.inf  # it is clipped
-    low, high = (
-        np.maximum(under[:, :2], under[:, 16:18]),
-        np.minimum(under[:, :2] + under[:, 2:4], under[:, 18:]),
-    )
+    low = np.maximum(under[:, :2], under[:, 16:18])
+    high = np.minimum(under[:, :2] + under[:, 2:4], under[:, 18:])
     behind, on_image = np.array([0.0, 1.0]), False
     for quad in under[((low <= centre) & (centre <= high)).all(axis=1) & np.isin(under[:, 15], (BOX, IMAGE))]:
         behind = _over(quad, behind)

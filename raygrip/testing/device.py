@@ -11,7 +11,6 @@ import numpy as np
 from raygrip.feel import Feel
 from raygrip.recording.replay import Tape
 from raygrip.scene import Quat, Vec3
-from raygrip.ui.placement import bearing_deg
 from raygrip.xr import Hand, Input, Pose
 from raygrip.xr.device import Fov, Paint, View
 from raygrip.xr.scripted import ScriptedDevice
@@ -95,7 +94,7 @@ class DriverDevice(ScriptedDevice):
 
     def recenter(self) -> None:
         """Move tracking space under the head, facing where that does. Nobody moves, but every pose jumps."""
-        turn = Quat.from_euler(yaw_deg=-bearing_deg(self.head.rotation.forward))
+        turn = Quat.from_euler(yaw_deg=self.head.rotation.forward.azimuth_deg)
         floor = self.head.position * Vec3(1, 0, 1)
         for body in (self.head, *self.hands.values()):
             body.position, body.rotation = turn * (body.position - floor), turn * body.rotation

@@ -9,7 +9,6 @@ from raygrip.interaction.grab import grabbable_of
 from raygrip.interaction.teleport import landing_of, throw_arc
 from raygrip.scene import GlobalTransform, Quat, Vec3, VecLike
 from raygrip.ui import Widget
-from raygrip.ui.placement import bearing_deg
 from raygrip.xr import Side
 from raygrip.xr.input import SIDES
 
@@ -92,10 +91,8 @@ class Handling(Pointing):
         for number in range(1, frames + 1):
             turn = Quat.from_euler(yaw_deg=yaw_deg * number / frames)
             for hand, offset, rotation in starts:
-                hand.position, hand.rotation = (
-                    middle + turn * offset * factor ** (number / frames),
-                    turn * rotation,
-                )
+                hand.position = middle + turn * offset * factor ** (number / frames)
+                hand.rotation = turn * rotation
             self.step()
         self.wait(SETTLE_SECONDS)
         for side in SIDES:
@@ -116,9 +113,8 @@ class Handling(Pointing):
         for hand.stick in ((0, 0), (0, 1), (0, 1), (0, 0)):
             self.step()
         self.wait(2 * feel.teleport_fade + 0.05)
-        if (
-            miss := _level_distance(self.app.origin.head[GlobalTransform].position, goal)
-        ) > 2 * LANDING_ERROR:
+        miss = _level_distance(self.app.origin.head[GlobalTransform].position, goal)
+        if miss > 2 * LANDING_ERROR:
             raise DriverError(
                 f"The user is still {miss:.2f} m from {goal}. The stick was in use for something else."
             )
@@ -142,16 +138,14 @@ class Handling(Pointing):
 
     def _arc_to(self, start: Vec3, goal: Vec3, target: Entity | None) -> Quat:
         """The lowest aim whose arc lands on the goal, in world space."""
-        world, yaw_deg, wanted = self.app.world, bearing_deg(goal - start), _level_distance(start, goal)
-        carried = [self.app.origin.entity, *(entity for entity, _ in world.query(Entity, Held))]
+        world, yaw_deg, wanted = self.app.world, -(goal - start).azimuth_deg, _level_distance(start, goal)
         low, high = -90.0, 45.0
         for _ in range(16):
-            rotation = Quat.from_euler(yaw_deg=yaw_deg, pitch_deg=(low + high) / 2)
-            path, hit = throw_arc(world, start, rotation.forward, self.app.feel.teleport_range, carried)
+            pitch_deg = (low + high) / 2
+            rotation = Quat.from_euler(yaw_deg=yaw_deg, pitch_deg=pitch_deg)
+            path, hit = throw_arc(world, start, rotation.forward)
             end = hit.point if hit else path[-1]
-            low, high = (
-                ((low + high) / 2, high) if _level_distance(start, end) < wanted else (low, (low + high) / 2)
-            )
+            low, high = (pitch_deg, high) if _level_distance(start, end) < wanted else (low, pitch_deg)
         landing = landing_of(hit) if hit else None
         if hit and landing is not None and _level_distance(landing, goal) <= LANDING_ERROR:
             # An entity's middle is not at its floor's height, and one that is no floor only marks a place.

@@ -12,7 +12,7 @@ from raygrip.scene import GlobalTransform, Quat, Transform, Vec3, VecLike
 from raygrip.scene.vectors import as_vec3
 from raygrip.ui import Widget
 from raygrip.ui.focus import Focus
-from raygrip.ui.widget import Node
+from raygrip.ui.mounting import Node
 from raygrip.xr import Keyboard, Keystroke, Side
 from raygrip.xr.keyboard import KEYS
 

@@ -12,8 +12,8 @@ from raygrip.picking import Modality
 from raygrip.scene import GlobalTransform, Mesh, PointCloud, Vec3
 from raygrip.scene.arrays import is_finite
 from raygrip.scene.columns import Floats
+from raygrip.ui.mounting import Node
 from raygrip.ui.surface import Surface
-from raygrip.ui.widget import Node
 from raygrip.xr import Origin
 
 Target = str | Entity | ui.Widget

@@ -9,16 +9,18 @@ from .theme import Theme
 from .tooltip import Tooltip
 from .widget import Widget
 from .widgets.buttons import Button, Checkbox, Toggle
-from .widgets.choices import Dropdown, RadioGroup, Tab, Tabs
+from .widgets.choices import RadioGroup
 from .widgets.containers import Box, Column, Container, Divider, Row
 from .widgets.control import Control, Feedback
 from .widgets.dialog import Dialog
+from .widgets.dropdown import Dropdown
 from .widgets.image import Image
 from .widgets.label import Label
 from .widgets.panel import Panel, TitleBar
 from .widgets.plot import Plot
 from .widgets.scrolling import ListView, ScrollView
 from .widgets.slider import ProgressBar, Slider
+from .widgets.tabs import Tab, Tabs
 from .widgets.text_input import TextInput
 from .world_label import WorldLabel
 

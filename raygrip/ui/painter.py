@@ -35,7 +35,7 @@ _NOTHING = (0.0, 0.0, 0.0, 0.0)
 _SHARE_BEFORE = {"left": 0.0, "center": 0.5, "right": 1.0}
 
 
-class Type(NamedTuple):
+class Lettering(NamedTuple):
     """A widget's text style, with inheritance and the theme applied."""
 
     shaper: Shaper
@@ -61,11 +61,11 @@ class Painter:
     `content` is what its padding leaves.
     """
 
-    def __init__(self, theme: Theme, rect: Rect, content: Rect, text: Type) -> None:
+    def __init__(self, theme: Theme, rect: Rect, content: Rect, lettering: Lettering) -> None:
         self.theme = theme
         self.rect = rect
         self.content = content
-        self._type = text
+        self._lettering = lettering
         self._clip = EVERYWHERE
         self._data = bytearray()
         self._images: dict[int, Texture] = {}
@@ -120,7 +120,7 @@ class Painter:
         align: TextAlign | None = None,
     ) -> None:
         """Text that wraps in the rectangle's width and is centred in its height, in the widget's style."""
-        style = self._type
+        style = self._lettering
         checks.one_of(align or style.align, _SHARE_BEFORE, "align")
         size = size or style.size
         lines, step = style.lines(text, rect.width, size), LINE_HEIGHT * size
@@ -135,7 +135,7 @@ class Painter:
 
     def text_width(self, text: str, *, size: float | None = None) -> float:
         """How many pixels wide one line of this text would be."""
-        return max(run.width for run in wrap(self._type.shaper, text)) * (size or self._type.size)
+        return max(run.width for run in wrap(self._lettering.shaper, text)) * (size or self._lettering.size)
 
     @contextlib.contextmanager
     def clipped(self, rect: Rect) -> Iterator[None]:
@@ -147,7 +147,7 @@ class Painter:
             self._clip = outer
 
     def _run(self, run: Run, x: float, middle: float, size: float, color: ColorLike) -> None:
-        shaper, atlas = self._type.shaper, shared_atlas()
+        shaper, atlas = self._lettering.shaper, shared_atlas()
         ink, baseline = linear(as_color(color)), middle + shaper.face.middle * size
         for face, number, along, above in run.glyphs:
             try:

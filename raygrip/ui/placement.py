@@ -50,11 +50,9 @@ class FollowHead(Component):
         self._in_use = True
 
     def _follow(self, entity: Entity, head: GlobalTransform, seconds: float) -> None:
-        heading = _heading(head.rotation)
-        wanted, current = (
-            heading * self.distance + (0, self.height, 0),
-            entity[GlobalTransform].position - head.position,
-        )
+        heading = Quat.from_euler(yaw_deg=heading_deg(head.rotation)).forward
+        wanted = heading * self.distance + (0, self.height, 0)
+        current = entity[GlobalTransform].position - head.position
         level = current * (1, 0, 1)
         strayed = (
             abs(level.length - self.distance) > 0.3 * self.distance or abs(current.y - self.height) > 0.25
@@ -65,9 +63,9 @@ class FollowHead(Component):
         elif self._gliding and Pressed not in entity:
             # Around the user, not through them.
             share = 1 - math.exp(-seconds / CATCH_UP)
-            turn = (bearing_deg(heading) - bearing_deg(level) + 180) % 360 - 180
+            turn = (heading.azimuth_deg - level.azimuth_deg + 180) % 360 - 180
             reach = level.length + (self.distance - level.length) * share
-            offset = Quat.from_euler(yaw_deg=bearing_deg(level) + turn * share).forward * reach
+            offset = Vec3.from_angles(azimuth_deg=level.azimuth_deg + turn * share) * reach
             offset += (0, current.y + (self.height - current.y) * share, 0)
         else:
             return
@@ -88,22 +86,15 @@ class OnWrist(Component):
     def on_insert(self, entity: Entity) -> None:
         # The grip pose leans back by about 60 degrees from where the hand points.
         level, transform = Quat.from_euler(pitch_deg=-60), entity[Transform]
-        transform.position, transform.rotation = (
-            level * (0, 0.11, 0.05),
-            level * Quat.from_euler(pitch_deg=-40),
-        )
+        transform.position = level * (0, 0.11, 0.05)
+        transform.rotation = level * Quat.from_euler(pitch_deg=-40)
         entity.parent = entity.world.resource(Origin).hand(self.side)
 
 
-def bearing_deg(direction: Vec3) -> float:
-    """The yaw that points -Z along the direction."""
-    return math.degrees(math.atan2(-direction.x, -direction.z))
-
-
-def _heading(head: Quat) -> Vec3:
-    """Level, and steady also when the user looks straight up or down."""
+def heading_deg(head: Quat) -> float:
+    """The yaw that the user faces, which is steady also when they look straight up or down."""
     forward = head.forward
-    return Quat.from_euler(yaw_deg=bearing_deg(forward - head * (0, 1, 0) * forward.y)).forward
+    return -(forward - head * (0, 1, 0) * forward.y).azimuth_deg
 
 
 def place_entities(world: World) -> None:

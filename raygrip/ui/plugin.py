@@ -10,6 +10,7 @@ from raygrip.ecs import (
     PreUpdate,
     Query,
     Remove,
+    Reparent,
     Res,
     Time,
     With,
@@ -24,11 +25,11 @@ from raygrip.xr.origin import XrPlugin
 from . import routing
 from .backend import PanelBackend
 from .focus import Focus
+from .mounting import Node, Ticking
 from .placement import place_entities
 from .surface import Surface
 from .theme import Theme
 from .tooltip import Tooltips
-from .widget import Node, Ticking
 from .widgets.control import Control
 from .widgets.dialog import OpenDialogs
 from .widgets.keyboard import place_keyboards
@@ -44,6 +45,7 @@ class UiPlugin:
         for on_top in (False, True):
             world.resource(Backends).add(PanelBackend(world, on_top))
         world.observe(routing.route_pointer_event)
+        world.observe(repaint_subtree, Reparent)
         for pattern in (Insert, Remove):
             world.observe(repaint_control, pattern, components=[Hovered, Pressed], filters=[With[Node]])
             world.observe(repaint_subtree, pattern, components=[Disabled])
@@ -58,7 +60,7 @@ class UiPlugin:
             chain(
                 follow_theme,
                 tick_widgets,
-                flatten,
+                restore_places,
                 place_entities,
                 place_keyboards,
                 Tooltips().update,
@@ -95,6 +97,6 @@ def tick_widgets(nodes: Annotated[Query[Node], With[Ticking]], world: World) -> 
             node.widget.tick(world.resource(Time).real_delta)
 
 
-def flatten(surfaces: Query[Surface]) -> None:
+def restore_places(surfaces: Query[Surface]) -> None:
     for surface in surfaces:
-        surface.flatten()
+        surface.restore_places()

@@ -20,8 +20,9 @@ from raygrip.picking.components import is_disabled
 from raygrip.xr import Input
 
 from .focus import Focus
+from .mounting import Node
 from .surface import Surface
-from .widget import Node, Widget
+from .widget import Widget
 from .widgets.control import Control
 from .widgets.dialog import OpenDialogs
 from .widgets.keyboard import VirtualKeyboard
@@ -45,7 +46,7 @@ def route_pointer_event(on: On[PointerEvent]) -> None:
             is_disabled(control.entity) and not isinstance(event, Release | Cancel)
         ):
             continue
-        if control._ticks_on_hover and isinstance(event, Enter | Press):
+        if control._gives_feedback and isinstance(event, Enter | Press):
             control._feel(event.pointer, "hover" if isinstance(event, Enter) else "press")
         if control.handle(event):
             break

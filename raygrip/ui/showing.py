@@ -69,12 +69,15 @@ class Showing:
         """The same object for as long as nothing changes."""
         if self._collage is not None and not self._changed:
             return self._collage.picture
-        changed = list(self._changed)
-        if self._collage is None or len(changed) > max(1, PATCHED_SHARE * len(self.clips)):
-            self._collage = Collage([self._part(widget, theme) for widget in self.clips])
-        else:
-            self._collage.patch({self._numbers[widget]: self._part(widget, theme) for widget in changed})
-        self._changed.difference_update(changed)  # only now, as a widget's `paint` may raise
+        changed, self._changed = self._changed, set()  # a widget's `paint` may ask for repaints
+        try:
+            if self._collage is None or len(changed) > max(1, PATCHED_SHARE * len(self.clips)):
+                self._collage = Collage([self._part(widget, theme) for widget in self.clips])
+            else:
+                self._collage.patch({self._numbers[widget]: self._part(widget, theme) for widget in changed})
+        except BaseException:
+            self._changed |= changed
+            raise
         return self._collage.picture
 
     def _part(self, widget: Widget, theme: Theme) -> Part:

@@ -5,8 +5,9 @@ from .widget import Widget
 
 def stack_of(panel: Widget) -> list[Widget]:
     """Back to front. The panel is first, and a widget with a `global_z_index` starts a layer of its own."""
-    layers = [((0, 0), _layer(panel, roots := list[Widget]())[1:])]
-    for root in roots:
+    roots: list[Widget] = []
+    layers = [((0, 0), _layer(panel, roots)[1:])]
+    for root in roots:  # each layer may add more
         layers.append(((root._style.global_z_index or 0, root._style.z_index), _layer(root, roots)))
     layers.sort(key=lambda layer: layer[0])
     return [panel, *(widget for _, widgets in layers for widget in widgets)]

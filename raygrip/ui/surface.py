@@ -73,7 +73,7 @@ class Surface:
                 if self._showing is not None and not self._showing.follow(widget):
                     self.reshow()
 
-    def flatten(self) -> None:
+    def restore_places(self) -> None:
         """A widget's place is the layout's to give, so a position that was set on it is put back."""
         if not self._places.intact():
             self.lay_out()
@@ -93,10 +93,8 @@ class Surface:
             return None
         place = table.matrix_bytes[row : row + 1].tobytes(), root._rect
         if place != self._plane_for:
-            self._plane, self._plane_for = (
-                Plane.around(table.matrices[row], root._rect, self.pixel_size),
-                place,
-            )
+            self._plane = Plane.around(table.matrices[row], root._rect, self.pixel_size)
+            self._plane_for = place
         return self._plane
 
     def paint(self) -> Picture:

@@ -12,9 +12,9 @@ from raygrip.scene import ColorLike, GlobalTransform, Quat, Transform, Vec3
 from raygrip.xr import Origin
 
 from .geometry import Rect
+from .mounting import Node
 from .style import StyleOptions
 from .theme import Theme
-from .widget import Node
 from .widgets.label import Label, check_text
 from .widgets.panel import Panel
 

@@ -3,36 +3,23 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, ClassVar, Self, Unpack
 
 from raygrip.ecs import Component, Entity, WorldError
 from raygrip.ecs.component import by_type
 from raygrip.ecs.entity import check_name
-from raygrip.ecs.errors import run_all
 from raygrip.picking.components import is_disabled
-from raygrip.scene import ColorLike, Transform
+from raygrip.scene import ColorLike
 
 from .geometry import Rect
-from .painter import Drawing, Painter, Type
+from .mounting import mount
+from .painter import Drawing, Lettering, Painter
 from .style import Edges, Style, StyleOptions
 from .text.font import inter
 from .theme import Theme
 
 if TYPE_CHECKING:
     from .surface import Surface
-
-
-@dataclass(frozen=True, slots=True)
-class Node:
-    """The component by which the entity of any kind of widget leads to it."""
-
-    widget: Widget
-
-
-@dataclass(frozen=True, slots=True)
-class Ticking:
-    """Marks the entity of a widget that has a `tick`."""
 
 
 class Widget(Component):
@@ -58,7 +45,7 @@ class Widget(Component):
         self._placed = False
         self._scroll = 0.0, 0.0  # how far its children are shifted left and up
         self._drawing: tuple[Rect, Drawing] | None = None
-        self._lettering: Type | None = None
+        self._kept_lettering: Lettering | None = None
         self._adopt(children)
 
     def __repr__(self) -> str:
@@ -111,7 +98,7 @@ class Widget(Component):
         return 0.0, 0.0
 
     def tick(self, seconds: float) -> None:
-        """Called in each frame in which it is visible, with the real time that has passed."""
+        """Called in each frame in which its entity is visible, with the real time that has passed."""
 
     def repaint(self) -> None:
         """Have `paint` called again before the next picture."""
@@ -143,7 +130,7 @@ class Widget(Component):
     def _draw(self, theme: Theme) -> Drawing:
         own = Rect(0, 0, self._rect.width, self._rect.height)
         if self._drawing is None or self._drawing[0] != own:
-            painter = Painter(theme, own, own.inset(*self._insets()), self._type())
+            painter = Painter(theme, own, own.inset(*self._insets()), self._lettering())
             self._paint_whole(painter)
             self._drawing = own, painter._finish()
         return self._drawing[1]
@@ -168,22 +155,22 @@ class Widget(Component):
         """The colour of text in it and below it, if it has a say."""
         return self._style.color
 
-    def _plain_type(self) -> Type:
+    def _plain_lettering(self) -> Lettering:
         """Its text style in the theme's colour, which is all that measuring needs."""
-        if self._lettering is None:
+        if self._kept_lettering is None:
             theme, inherited = self._mounted().theme, self._inherited
             font = inherited("font") or theme.font or inter()
-            self._lettering = Type(
+            self._kept_lettering = Lettering(
                 font._weights[inherited("font_weight") or "normal"],
                 inherited("font_size") or theme.font_size,
                 theme.text,
                 inherited("text_align") or "left",
                 inherited("text_overflow") == "ellipsis",
             )
-        return self._lettering
+        return self._kept_lettering
 
-    def _type(self) -> Type:
-        theme, plain = self._mounted().theme, self._plain_type()
+    def _lettering(self) -> Lettering:
+        theme, plain = self._mounted().theme, self._plain_lettering()
         if is_disabled(self.entity):
             return plain._replace(color=theme.faded(theme.muted_text, 0.25))
         for widget in self._lineage():
@@ -222,7 +209,7 @@ class Widget(Component):
         """For a change that may be inherited."""
         for widget in self._subtree():
             widget._measures.clear()
-            widget._placed, widget._drawing, widget._lettering = False, None, None
+            widget._placed, widget._drawing, widget._kept_lettering = False, None, None
 
     def _restack(self) -> None:
         """For a change of its style or its children."""
@@ -243,7 +230,7 @@ class Widget(Component):
             child._parent = self
         self._restack()
         if self._surface is not None:
-            self._mount(children)
+            mount(self, children)
 
     def _check_children(self, children: Sequence[Widget]) -> None:
         seen = set(self._lineage())
@@ -260,28 +247,8 @@ class Widget(Component):
         if in_use or self._parent or self._entity:
             raise ValueError(f"{self} is in use already, and a widget is mounted once. Make a new one.")
 
-    def _mount(self, children: Sequence[Widget]) -> None:
-        """Spawn these children and all below them in one operation, so that observers see a whole tree."""
-        structure = self.entity.world._structure
-        for child in children:
-            for widget in child._subtree():
-                widget._surface, widget._entity = self._surface, structure.reserve()
-        structure.perform(lambda: run_all(w._spawn for child in children for w in child._subtree()))
-
-    def _spawn(self) -> None:
-        entity, parent = self.entity, self._parent
-        if self._surface is None or parent is None or entity._alive is not None or not parent.entity.alive:
-            return  # an observer has taken it away, or it comes with its parent
-        components = {type(self): self, Transform: Transform(), **self._own_components()}
-        try:
-            entity.world._structure.spawn(entity, components, self._name, parent.entity)
-        except Exception:  # an attached component refused
-            self._detach()
-            raise
-
-    def _own_components(self) -> dict[type, object]:
-        ticking: dict[type, object] = {Ticking: Ticking()} if type(self).tick is not Widget.tick else {}
-        return {Node: Node(self), **ticking, **self._components}
+    def _has_tick(self) -> bool:
+        return type(self).tick is not Widget.tick
 
     def _detach(self) -> None:
         """Leave the tree, and if it was spawned, the world."""

@@ -3,6 +3,7 @@ import pytest
 import raygrip as rg
 from raygrip import ui
 from raygrip.interaction import Access, Held, Locomotion, Teleportable, Teleported
+from raygrip.xr import Input, Pose
 
 from .moves import grab_at, let_go, place_of
 
@@ -148,6 +149,18 @@ def test_a_seated_user_is_raised_through_teleports_and_recentring(alone, moving)
     assert alone.app.origin.head[rg.GlobalTransform].rotation.forward == pytest.approx((0, 0, -1))
     moving.set_eye_height(None)
     assert head_of(alone).y == pytest.approx(1.1)
+
+
+def test_an_eye_height_that_is_set_before_the_head_is_known_waits_for_it():
+    app, moving = rg.App(), Locomotion()
+    app.world.add_plugin(moving)
+    moving.set_eye_height(1.7)
+    app.world.insert_resource(Input())
+    app.world.step(0.01)
+    for height, expected in ((1.1, 1.7), (1.0, 1.6)):  # it is measured once, so they can still duck
+        app.world.insert_resource(Input(head=Pose(rg.Vec3(0, height, 0), rg.Quat(), True, True)))
+        app.world.step(0.01)
+        assert place_of(app.origin.head).y == pytest.approx(expected)
 
 
 def test_a_left_handed_user_turns_with_the_left_stick_and_walks_with_the_right(alone, moving):

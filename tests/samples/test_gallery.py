@@ -3,7 +3,7 @@ import pytest
 import raygrip as rg
 from raygrip import ui
 from raygrip.testing import Driver
-from raygrip.ui.widget import Node
+from raygrip.ui.mounting import Node
 from tests.support import sample
 from tests.ui.conftest import move, point_in, press, release
 

@@ -8,7 +8,7 @@ import pytest
 
 import raygrip as rg
 from raygrip import ui
-from raygrip.picking import Backends, Ray
+from raygrip.picking import Backends, Disabled, Ray
 from raygrip.scene import Texture
 from raygrip.testing import Driver
 from raygrip.ui.backend import PanelBackend
@@ -21,7 +21,10 @@ TEXTURES = [Texture(np.full((20, width, 3), width, np.uint8)) for width in (20, 
 STYLES = {
     "width": [None, 90, 250, "50%"],
     "padding": [0, 9],
+    "height": [None, 40, "50%"],
     "flex_grow": [0, 1],
+    "flex_basis": [None, 0, "30%"],
+    "flex_wrap": ["nowrap", "wrap"],
     "flex_direction": ["row", "column"],
     "align_items": ["stretch", "start", "center"],
     "position": ["relative", "absolute"],
@@ -112,7 +115,7 @@ def settle(panel):
         for widget in panel._subtree():
             if widget._style.display != "none":
                 widget.tick(0)
-    panel.entity[Surface].flatten()
+    panel.entity[Surface].restore_places()
 
 
 def observe(panel, rays):
@@ -182,6 +185,30 @@ def test_a_changed_label_leaves_the_rest_alone(user):
     label.text = "1000"
     assert surface.shown is shown
     assert surface.plane() is plane
+
+
+def test_a_panel_fades_when_it_is_moved_under_something_disabled(user):
+    panel = show(user, ui.Button("Go"))
+    surface, holder = panel.entity[Surface], user.app.spawn(rg.Transform(), Disabled())
+    enabled = surface.paint().quads.tolist()
+    panel.entity.parent = holder
+    assert surface.paint().quads.tolist() != enabled
+    panel.entity.parent = None
+    assert surface.paint().quads.tolist() == enabled
+
+
+def test_a_repaint_that_another_widget_asks_for_while_it_paints_is_not_lost(user):
+    class Leader(ui.Widget):
+        def paint(self, painter):
+            bar.value = 1
+
+    bar = ui.ProgressBar(0)
+    surface = show(user, bar, Leader()).entity[Surface]
+    surface.paint()
+    bar.value = 0
+    surface.root.children[1].repaint()
+    empty = len(surface.paint().quads)
+    assert len(surface.paint().quads) == empty + 1
 
 
 def test_a_probe_that_meets_no_panel_gets_the_cheapest_miss(user):

@@ -141,6 +141,25 @@ def test_a_dropdown_opens_over_its_neighbours_and_out_of_its_clip(user):
     assert not dropdown.is_open
 
 
+def test_a_press_on_empty_space_closes_a_menu_and_the_keyboard(user):
+    commits = Calls()
+    dropdown, field = ui.Dropdown(["A", "B"]), ui.TextInput(on_commit=commits)
+    show(user, field, dropdown)
+
+    def press_the_sky():
+        press(user, (0, 9, -1))
+        release(user)
+
+    user.click(dropdown)
+    press_the_sky()
+    assert not dropdown.is_open
+    user.click(field)
+    user.click("q")
+    assert field.focused
+    press_the_sky()
+    assert (commits, "Enter" in user.texts()) == ([("", "q")], False)
+
+
 def test_the_keyboard_alone_operates_every_control(user):
     clicks = Calls()
     widgets = (

@@ -8,7 +8,7 @@ import pytest
 import raygrip as rg
 from raygrip import ui
 from raygrip.ecs import Add, Remove
-from raygrip.ui.widget import Node
+from raygrip.ui.mounting import Node
 
 from .conftest import Calls, move, point_in, press, release, show
 

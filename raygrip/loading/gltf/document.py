@@ -87,11 +87,8 @@ class Document:
         return rows
 
     def _rows(self, place: Json, kind: int, count: int, width: int) -> Array:
-        dtype, data, start = (
-            np.dtype(COMPONENTS[kind]),
-            self.view(place["bufferView"]),
-            place.get("byteOffset", 0),
-        )
+        dtype = np.dtype(COMPONENTS[kind])
+        data, start = self.view(place["bufferView"]), place.get("byteOffset", 0)
         size = width * dtype.itemsize
         stride = self.item("bufferViews", place["bufferView"]).get("byteStride") or size
         if count and start + (count - 1) * stride + size > len(data):

@@ -72,9 +72,8 @@ def boundaries(text: str) -> list[int]:
 
 def _cut(shaper: Shaper, text: str, width: float, least: int = 0) -> int:
     """The length of the longest start of the text that fits, of at least `least` letters."""
-    places = boundaries(
-        text[: int(max(width, 0) * 20) + 16]
-    )  # no letter is narrower than a twentieth of an em
+    most = int(max(width, 0) * 20) + 16  # no letter is narrower than a twentieth of an em
+    places = boundaries(text[:most])
     fitting = bisect.bisect_right(places, width, key=lambda place: shaper.shape(text[:place]).width)
     return places[max(fitting - 1, least)]
 

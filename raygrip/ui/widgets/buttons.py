@@ -130,10 +130,8 @@ class Checkbox(_Switch):
 
 def paint_mark(control: Control, painter: Painter, on: bool, radius: float) -> Rect:
     theme, box = painter.theme, Rect(0, painter.rect.center[1] - MARK / 2, MARK, MARK)
-    fill, outline = (
-        control.tint(theme.accent if on else theme.field),
-        control.tint(theme.faded(theme.muted_text, 0.35)),
-    )
+    fill = control.tint(theme.accent if on else theme.field)
+    outline = control.tint(theme.faded(theme.muted_text, 0.35))
     painter.box(box, fill, radius=radius, border=0 if on else 2, border_color=outline)
     return box
 

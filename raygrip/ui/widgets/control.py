@@ -36,7 +36,7 @@ class Control(Widget):
 
     focusable: ClassVar[bool] = True
     _takes_text: ClassVar[bool] = False
-    _ticks_on_hover: ClassVar[bool] = True
+    _gives_feedback: ClassVar[bool] = True
 
     def __init__(
         self,

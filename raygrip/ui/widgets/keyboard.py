@@ -69,10 +69,8 @@ class VirtualKeyboard(Panel):
 
     def _text_rows(self) -> list[list[Widget]]:
         self._characters = digits, top, middle, bottom = [list(map(self._character, row)) for row in _LETTERS]
-        self._shift_key, self._symbols_key = (
-            _key("⇧", self._toggle_shift, 1.5),
-            _key("#+=", self._toggle_symbols, 1.5),
-        )
+        self._shift_key = _key("⇧", self._toggle_shift, 1.5)
+        self._symbols_key = _key("#+=", self._toggle_symbols, 1.5)
         copy, paste = self._editing("Copy", "copy", 1.5), _key("Paste", self._paste, 1.5)
         space = _key("Space", partial(self._send, Keystroke(text=" ")), 5)
         return [
@@ -153,6 +151,5 @@ def _place_by(field: Widget, rows: int) -> Transform:
     middle_deg = max(LOWEST_DEG, towards.elevation_deg - 1) - half_height_deg
     if towards.elevation_deg < LOWEST_DEG and max(edges_deg) < 0:
         middle_deg = max(middle_deg, max(edges_deg) + 1 + half_height_deg)
-    yaw_deg = math.degrees(math.atan2(-towards.x, -towards.z))
-    rotation = Quat.from_euler(yaw_deg=yaw_deg, pitch_deg=middle_deg)
+    rotation = Quat.from_euler(yaw_deg=-towards.azimuth_deg, pitch_deg=middle_deg)
     return Transform(head.position + rotation.forward * distance, rotation, distance / 1.1)

@@ -47,13 +47,13 @@ class Label(Widget):
         return self._style.color or (theme.muted_text if self._muted else None)
 
     def _content_width(self, narrowest: bool) -> float:
-        style = self._plain_type()
+        style = self._plain_lettering()
         if narrowest:
             return 0.0 if style.ellipsis else widest_word(style.shaper, self._text) * style.size
         return max(run.width for run in style.lines(self._text, math.inf)) * style.size
 
     def _content_height(self, width: float) -> float:
-        style = self._plain_type()
+        style = self._plain_lettering()
         return len(style.lines(self._text, width)) * LINE_HEIGHT * style.size
 
 

@@ -12,12 +12,12 @@ from raygrip.scene.color import as_color
 from raygrip.xr import Origin
 
 from ..geometry import Rect
+from ..mounting import Node, components_of, mount
 from ..painter import Painter
-from ..placement import bearing_deg
 from ..style import StyleOptions
 from ..surface import Surface
 from ..theme import Theme
-from ..widget import Node, Widget
+from ..widget import Widget
 from .containers import Container
 from .control import Control
 from .label import Captioned, Label
@@ -65,14 +65,14 @@ class Panel(Container):
     def on_add(self, entity: Entity) -> None:
         self._entity = entity
         self._surface = Surface(self, entity, self._pixel_size, self._on_top)
-        entity.insert(self._surface, *self._own_components().values())
+        entity.insert(self._surface, *components_of(self).values())
         if self._name is not None and entity.name is None:
             entity.name = self._name
-        self._mount(self.children)
+        mount(self, self.children)
         self._restack()
 
     def on_remove(self, entity: Entity) -> None:
-        entity.remove(Surface, *self._own_components())
+        entity.remove(Surface, *components_of(self))
         for widget in self._subtree():
             widget._surface = None
         for child in self._children:
@@ -120,11 +120,9 @@ class TitleBar(Captioned, Control):
             self._grip = None
         elif isinstance(event, Drag):
             _, position, rotation = self._grip
-            head, start = (
-                panel.world.resource(Origin).head[GlobalTransform].position,
-                event.point - event.offset,
-            )
-            turn = Quat.from_euler(yaw_deg=bearing_deg(event.point - head) - bearing_deg(start - head))
+            head = panel.world.resource(Origin).head[GlobalTransform].position
+            start = event.point - event.offset
+            turn = Quat.from_euler(yaw_deg=(start - head).azimuth_deg - (event.point - head).azimuth_deg)
             panel[Transform].set_world_pose(event.point + turn * (position - start), turn * rotation)
 
     def paint(self, painter: Painter) -> None:

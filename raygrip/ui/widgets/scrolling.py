@@ -31,7 +31,7 @@ class _Scroller(Control):
     """Scrolls up and down by stick, wheel, a drag anywhere in it, or its bar."""
 
     focusable = False
-    _ticks_on_hover = False
+    _gives_feedback = False
 
     def __init__(self, content: Widget, disabled: bool, name: str | None, style: StyleOptions) -> None:
         self._content = content
@@ -87,8 +87,11 @@ class _Scroller(Control):
         self._move_to(wanted)
         self._speed = self._speed * slowing if self.offset == wanted else 0.0
         # Only a view that can scroll takes a press from the button under it.
-        if (room := self.max_offset > 0) != (Draggable in self.entity):
-            self.entity.insert(Draggable(takes_over=True)) if room else self.entity.remove(Draggable)
+        scrolls = self.max_offset > 0
+        if scrolls and Draggable not in self.entity:
+            self.entity.insert(Draggable(takes_over=True))
+        elif not scrolls and Draggable in self.entity:
+            self.entity.remove(Draggable)
 
     def paint(self, painter: Painter) -> None:
         if self.max_offset > 0:

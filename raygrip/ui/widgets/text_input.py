@@ -82,13 +82,9 @@ class TextInput(ValueControl[str]):
             if self.focused:
                 self._call_keyboard()  # the panel may have moved away from it
             self._pointer, edit = event.pointer, self._edit.moved(self._place_at(event))
-            self._apply(
-                edit
-                if event.count == 1
-                else edit.word_selected()
-                if event.count == 2
-                else edit.all_selected()
-            )
+            if event.count > 1:
+                edit = edit.word_selected() if event.count == 2 else edit.all_selected()
+            self._apply(edit)
         elif event.pointer is self._pointer and isinstance(event, Drag):
             self._apply(self._edit.moved(self._place_at(event), extend=True))
         elif event.pointer is self._pointer and isinstance(event, Release | Cancel):
@@ -115,7 +111,7 @@ class TextInput(ValueControl[str]):
             Focus.of(self.entity).move_to(None)
 
     def paint(self, painter: Painter) -> None:
-        theme, field, style, edit = painter.theme, painter.content, painter._type, self._edit
+        theme, field, style, edit = painter.theme, painter.content, painter._lettering, self._edit
         caret, middle = self._x_of(edit.caret), field.center[1]
         self._shift = max(
             0.0, caret - field.width, min(self._shift, caret, self._x_of(len(edit.text)) - field.width)
@@ -140,7 +136,7 @@ class TextInput(ValueControl[str]):
         return 40.0 if narrowest else 240.0
 
     def _content_height(self, width: float) -> float:
-        return LINE_HEIGHT * self._plain_type().size
+        return LINE_HEIGHT * self._plain_lettering().size
 
     def _shown_text(self) -> str:
         return self._value or self._placeholder
@@ -171,7 +167,7 @@ class TextInput(ValueControl[str]):
             self._typing = False
 
     def _x_of(self, place: int) -> float:
-        shaper, size, *_ = self._plain_type()
+        shaper, size, *_ = self._plain_lettering()
         return shaper.shape(_BREAKS.sub(" ", self._value[:place])).width * size
 
     def _place_at(self, event: PointerEvent) -> int:

@@ -73,21 +73,15 @@ def parts_of(entity: Entity, pose: Pose) -> list[Part]:
     parts = []
     for member in _members(entity):
         source = member.get(BoxCollider) or member.get(SphereCollider) or member.get(Mesh)
-        if (
-            source is None
-            or GlobalTransform not in member
-            or (isinstance(source, Mesh) and _is_empty(source))
-        ):
+        if source is None or GlobalTransform not in member:
+            continue
+        if isinstance(source, Mesh) and not len(source.faces):
             continue
         affine = member[GlobalTransform].matrix[:3]
         affine[:, 3] -= pose.position
         geometry = (source.vertices, source.faces) if isinstance(source, Mesh) else (None, None)
         parts.append(Part(member, source, geometry, to_body @ affine))
     return parts
-
-
-def _is_empty(mesh: Mesh) -> bool:
-    return len(mesh.faces) == 0
 
 
 def _members(entity: Entity) -> Iterator[Entity]:

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Literal, Self, TypeAlias, get_args
 
 from raygrip import checks
 from raygrip.ecs import Component, Entity
+from raygrip.interaction.grab import Guided
 from raygrip.scene import Transform, Vec3, VecLike
 
 from .extra import require_engine
@@ -57,6 +58,8 @@ class RigidBody(Component):
     @kind.setter
     def kind(self, kind: Kind) -> None:
         checks.one_of(kind, get_args(Kind), "A body's kind")
+        if kind == "dynamic" and self._body is not None and Guided in self._body.entity:
+            raise falling_handle(self._body.entity)
         self._kind = kind
         self._changed()
 
@@ -135,3 +138,10 @@ class RigidBody(Component):
     def _changed(self) -> None:
         if self._body is not None:
             self._body.on_change(self._body.entity)
+
+
+def falling_handle(entity: Entity) -> ValueError:
+    return ValueError(
+        f"{entity} has a Hinge, Slide or Dial, so it cannot be a dynamic body: it would fall. "
+        'Give it RigidBody("kinematic").'
+    )

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import Annotated
+
 from raygrip.ecs import (
     Entity,
     FixedUpdate,
@@ -11,10 +13,12 @@ from raygrip.ecs import (
     PreUpdate,
     Remove,
     Time,
+    With,
     World,
     group,
 )
 from raygrip.interaction import Drop
+from raygrip.interaction.grab import Guided
 from raygrip.picking import PICKING
 from raygrip.picking.components import Intangible
 from raygrip.scene import Mesh, Transform
@@ -24,9 +28,9 @@ from raygrip.scene.table import TransformTable
 from .body import Body, Throw
 from .crushing import CrushGuard
 from .engine import Engine
-from .parts import CARRIERS, SHAPES
+from .parts import CARRIERS, SHAPES, is_dynamic
 from .poses import pose_of
-from .rigid_body import RigidBody
+from .rigid_body import RigidBody, falling_handle
 from .settings import Physics
 
 PHYSICS = "physics"
@@ -54,8 +58,9 @@ class Simulation:
         if world.get_resource(Physics) is None:
             world.insert_resource(self._default_settings)
         watched = (*SHAPES, *CARRIERS, Intangible, Transform)
-        world.observe(self._on_insert, components=watched)
-        world.observe(self._on_remove, components=watched)
+        for pattern in (Insert, Remove):
+            world.observe(lambda on: self._mark_family(on.entity), pattern, components=watched)
+        world.observe(_refuse_falling_handle)
         world.observe(self._on_drop)
         world.add_systems(PreUpdate, group(self.sample_carried).after(PICKING).in_set(PHYSICS))
         world.add_systems(FixedUpdate, group(self.step).in_set(PHYSICS))
@@ -167,12 +172,6 @@ class Simulation:
         self._mark(entity)
         self._stale.update(dict.fromkeys(body.entity for body in self._below(entity)))
 
-    def _on_insert(self, on: On[Insert[()]]) -> None:
-        self._mark_family(on.entity)
-
-    def _on_remove(self, on: On[Remove[()]]) -> None:
-        self._mark_family(on.entity)
-
     def _on_drop(self, on: On[Drop]) -> None:
         entity, drop = on.entity, on.event
         if entity is not on.original or drop.cancelled:
@@ -182,3 +181,9 @@ class Simulation:
             if Transform in body.entity:
                 body.throw = Throw(pose_of(body.entity), drop.velocity, drop.angular_velocity)
                 self._stale[body.entity] = None
+
+
+def _refuse_falling_handle(on: Annotated[On[Insert[RigidBody, Guided]], With[RigidBody, Guided]]) -> None:
+    if is_dynamic(on.entity):
+        on.entity.remove(RigidBody)
+        raise falling_handle(on.entity)

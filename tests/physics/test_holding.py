@@ -227,3 +227,18 @@ def test_random_handling_leaves_everything_finite_and_on_the_floor(user):
         cube.visible = True
     user.wait(6)
     assert held_frames > 50 and all(0.04 < place(cube).y < 0.5 for cube in cubes)
+
+
+@pytest.mark.parametrize("handle", [rg.Hinge, rg.Slide, rg.Dial])
+def test_a_handle_cannot_be_a_dynamic_body(world, handle):
+    hinged, loose = world.spawn(BLOCK, handle()), block(world, (0, 1, 0))
+    door = world.spawn(BLOCK, handle(), RigidBody("kinematic"))
+    for mistake in (
+        lambda: world.spawn(BLOCK, handle(), RigidBody()),
+        lambda: hinged.insert(RigidBody()),
+        lambda: loose.insert(handle()),
+        lambda: setattr(door[RigidBody], "kind", "dynamic"),
+    ):
+        with pytest.raises(ValueError, match='RigidBody\\("kinematic"\\)'):
+            mistake()
+    assert [body.kind for body in world.query(RigidBody)] == ["kinematic"]

@@ -175,6 +175,7 @@ _SUBPACKAGES = (
     "ui",
     "xr",
 )
+_SHAPES = ("Cube", "Cylinder", "Plane", "Torus")
 
 if not TYPE_CHECKING:  # or a type checker would accept any name
 
@@ -182,10 +183,22 @@ if not TYPE_CHECKING:  # or a type checker would accept any name
         if name in _SUBPACKAGES:
             return importlib.import_module(f".{name}", __name__)
         if name not in __all__:
-            raise AttributeError(f"module 'raygrip' has no attribute {name!r}")
+            raise AttributeError(f"module 'raygrip' has no attribute {name!r}.{_whereabouts(name)}")
         areas = (importlib.import_module(f".{area}", __name__) for area in _AREAS)
         value = globals()[name] = next(getattr(area, name) for area in areas if hasattr(area, name))
         return value
+
+    def _whereabouts(name: str) -> str:
+        from .checks import suggestion
+
+        if not name[:1].isupper():  # the import system and other tools probe for such names
+            return ""
+        for area in _SUBPACKAGES:
+            if name in importlib.import_module(f".{area}", __name__).__all__:
+                return f" Write `from raygrip.{area} import {name}`."
+        return suggestion(name, __all__) or " Shapes are Mesh.box(), Mesh.sphere() and so on." * (
+            name in _SHAPES
+        )
 
     def __dir__() -> list[str]:
         return sorted([*__all__, *_SUBPACKAGES])

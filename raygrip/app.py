@@ -19,6 +19,7 @@ from raygrip import checks, launch
 from raygrip.audio import Audio, AudioPlugin
 from raygrip.ecs import Entity, First, Observer, PreUpdate, Time, World, WorldError
 from raygrip.ecs.groups import Member
+from raygrip.empty_view import explain_if_empty
 from raygrip.feel import Feel
 from raygrip.frozen import altered
 from raygrip.interaction import Pointers
@@ -49,6 +50,8 @@ if TYPE_CHECKING:
 G = TypeVar("G", bound=Geometry)
 
 FIRST_DELTA_NS = 11_111_111
+LOOK_AROUND_NS = 2_000_000_000
+"""When the simulator checks that something is in view."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -363,6 +366,8 @@ class App(Scripting):
             self._in_frame = False
             if self._closing:
                 self.close()
+        if device.controls and given.time_ns - delta_ns < LOOK_AROUND_NS <= given.time_ns:
+            explain_if_empty(world)
         return Frame(given, self._frames - 1, world.resource(Time).delta, world.resource(Pointers))
 
     def _draw(self) -> None:

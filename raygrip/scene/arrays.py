@@ -83,6 +83,13 @@ def colors(values: ArrayLike, what: str, count: int) -> Bytes:
     else:
         if isinstance(values, list | tuple) and values and isinstance(values[0], str):
             values = [as_color(value, what) for value in values]
+        if (
+            isinstance(values, np.ndarray)
+            and values.shape == (count,)
+            and values.dtype.kind in "iuf"
+            and count
+        ):
+            raise ValueError(f"{what} must be colours, not one number each. Pass them through a colour map.")
         given = one_each(table(values, what, (3, 4)), what, count)
     if given.dtype != np.uint8 and given.size:
         if given.min() < 0 or given.max() > 1:

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from raygrip.ecs.component import NOT_COMPONENTS
+
 from .color import ColorLike, as_color
 from .vectors import VecLike, as_direction
 
@@ -27,3 +29,6 @@ class Environment:
         for name in ("sky", "horizon", "floor"):
             object.__setattr__(self, name, as_color(getattr(self, name), name))
         object.__setattr__(self, "sun", as_direction(self.sun, "sun"))
+
+
+NOT_COMPONENTS[Environment] = "It is a resource: write app.world.insert_resource(...)."

@@ -10,10 +10,12 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from raygrip.ecs import Component, Entity
+from raygrip.ecs.component import NOT_COMPONENTS
 
 from . import arrays
 from .arrays import Bytes
 from .columns import Floats
+from .immutable import explain_assignment
 from .transform import Transform
 
 MAX_TRIANGLES = 50_000_000
@@ -126,6 +128,10 @@ class Geometry(Component):
             self._prepared = {}
         for user in list(self._users):
             user.reshaped(self) if reshaped else user.recolored(self)
+
+
+explain_assignment(Geometry, "Call update({}=...).")
+NOT_COMPONENTS[np.ndarray] = "Make a Transform, a PointCloud or a Mesh of it."
 
 
 def geometry_of(entity: Entity) -> Geometry | None:

@@ -6,8 +6,10 @@ from dataclasses import dataclass, fields
 from typing import Any, TypedDict, Unpack
 
 from raygrip.checks import number
+from raygrip.ecs.component import NOT_COMPONENTS
 
 from .color import Color, ColorLike, as_color
+from .immutable import explain_assignment
 from .texture import ImageLike, Texture, as_texture
 
 
@@ -67,6 +69,11 @@ class Material:
         values: dict[str, Any] = {field.name: getattr(self, field.name) for field in fields(self)}
         values.update(changes)
         return Material(**values)
+
+
+explain_assignment(Material, "Write entity.insert(entity[Material].replace({}=...)).")
+NOT_COMPONENTS[Texture] = "Write Material(texture=...), or ui.Image(...)."
+NOT_COMPONENTS[Color] = "Put it in a Material."
 
 
 @dataclass(frozen=True, slots=True)

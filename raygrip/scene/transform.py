@@ -8,12 +8,14 @@ from collections.abc import Sequence
 from typing import Any, Self, overload
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from raygrip.ecs import Component, Entity, WorldError
+from raygrip.ecs.component import NOT_COMPONENTS
 
 from . import arrays
 from .columns import Floats
+from .immutable import explain_assignment
 from .table import TransformTable
 from .vectors import Quat, QuatLike, Vec3, VecLike, as_quat, as_size, as_vec3, three_floats
 
@@ -175,6 +177,20 @@ class Transform(Component):
             )
         )
 
+    @classmethod
+    def from_matrix(cls, matrix: ArrayLike) -> Self:
+        """From a 4x4 matrix that takes column vectors. It may scale and mirror, but not shear."""
+        rows = arrays.table(matrix, "A transform's matrix", (4,)).astype(np.float64)
+        if len(rows) != 4 or not np.allclose(rows[3], (0, 0, 0, 1)):
+            raise ValueError("A transform's matrix has four rows, the last (0, 0, 0, 1). Is it transposed?")
+        scale = np.linalg.norm(rows[:3, :3], axis=0) * (np.sign(np.linalg.det(rows[:3, :3])), 1, 1)
+        axes = rows[:3, :3] / np.where(scale, scale, 1)
+        if not scale.all() or not np.allclose(axes.T @ axes, np.eye(3), atol=0.005):
+            raise ValueError(
+                "That matrix shears or flattens, which a Transform cannot. Apply it to the vertices."
+            )
+        return cls(rows[:3, 3], Quat.from_matrix(axes), scale)
+
     @property
     def position(self) -> Vec3:
         """In the parent's space. Assign a whole one, as a `Vec3` is immutable."""
@@ -276,3 +292,7 @@ class Transform(Component):
         self._entity, self._table, self._row = entity, table, row
         self._store = entity.world._structure.stores[Transform]
         _TEN.pack_into(table.local_bytes, row * _ROW_SIZE, *_TEN.unpack(self._own))
+
+
+explain_assignment(GlobalTransform, "Set the entity's Transform, or call its set_world_pose().")
+NOT_COMPONENTS.update(dict.fromkeys((Vec3, Quat), "Put it in a Transform."))

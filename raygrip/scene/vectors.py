@@ -9,6 +9,8 @@ from typing import Any, NamedTuple, TypeAlias, overload
 
 from raygrip.checks import number
 
+from .immutable import explain_assignment
+
 VecLike: TypeAlias = Iterable[float]
 """Three numbers in any sequence or array."""
 
@@ -185,15 +187,20 @@ class Quat(NamedTuple):
         back = -as_direction(direction, "direction")
         right = as_direction(up, "up").cross(back)
         right = (right if right.length > 1e-9 else _perpendicular(back)).normalized()
-        (xx, xy, xz), (yx, yy, yz), (zx, zy, zz) = right, back.cross(right), back
-        # Each row is the quaternion times one of its parts. The largest is the most exact.
-        rows = (
-            (1 + xx - yy - zz, xy + yx, xz + zx, yz - zy),
-            (xy + yx, 1 - xx + yy - zz, yz + zy, zx - xz),
-            (xz + zx, yz + zy, 1 - xx - yy + zz, xy - yx),
-            (yz - zy, zx - xz, xy - yx, 1 + xx + yy + zz),
-        )
-        return as_quat(rows[max(range(4), key=lambda i: rows[i][i])], "rotation")
+        return _from_axes(right, back.cross(right), back)
+
+    @staticmethod
+    def from_matrix(matrix: Iterable[Iterable[float]]) -> Quat:
+        """From a 3x3 rotation matrix that takes column vectors, as in SciPy."""
+        rows = [as_vec3(row, "Each row of a rotation matrix") for row in matrix]
+        if len(rows) != 3:
+            raise ValueError(f"A rotation matrix has 3 rows, not {len(rows)}.")
+        x, y, z = (Vec3(*column) for column in zip(*rows, strict=True))
+        if max(x.cross(y).distance(z), y.cross(z).distance(x), abs(x.length - 1)) > 0.01:
+            raise ValueError(
+                "That matrix scales, shears or mirrors. Use Transform.from_matrix, with a 4x4 one."
+            )
+        return _from_axes(x, y, z)
 
     @overload  # type: ignore[override]
     def __mul__(self, other: Quat) -> Quat: ...  # type: ignore[overload-overlap]
@@ -252,6 +259,22 @@ class Quat(NamedTuple):
         return Quat.from_axis_angle(turn, math.degrees(angle) * fraction) * self if angle else self
 
 
+explain_assignment(Vec3, "Make a new one, as in transform.position += (1, 0, 0).")
+explain_assignment(Quat, "Make a new one, as with Quat.from_euler(yaw_deg=90).")
+
+
+def _from_axes(x: Vec3, y: Vec3, z: Vec3) -> Quat:
+    (xx, xy, xz), (yx, yy, yz), (zx, zy, zz) = x, y, z
+    # Each row is the quaternion times one of its parts. The largest is the most exact.
+    rows = (
+        (1 + xx - yy - zz, xy + yx, xz + zx, yz - zy),
+        (xy + yx, 1 - xx + yy - zz, yz + zy, zx - xz),
+        (xz + zx, yz + zy, 1 - xx - yy + zz, xy - yx),
+        (yz - zy, zx - xz, xy - yx, 1 + xx + yy + zz),
+    )
+    return as_quat(rows[max(range(4), key=lambda i: rows[i][i])], "rotation")
+
+
 def _perpendicular(direction: Vec3) -> Vec3:
     return Vec3(0, 0, 1).cross(direction) if abs(direction.z) < 0.9 else Vec3(0, 1, 0).cross(direction)
 
@@ -265,8 +288,14 @@ def three_floats(value: Any, what: str) -> tuple[float, float, float]:
         if math.isfinite(x) and math.isfinite(y) and math.isfinite(z):
             return float(x), float(y), float(z)
     except (TypeError, ValueError):
-        raise TypeError(f"{what} must be three numbers (x, y, z), not {value!r}.") from None
+        raise TypeError(f"{what} must be three numbers (x, y, z), not {value!r}.{_cure(value)}") from None
     raise ValueError(f"{what} must be finite, not {value!r}.")
+
+
+def _cure(value: Any) -> str:
+    if getattr(value, "shape", None) == (4, 4):
+        return " For a matrix, use Transform.from_matrix()."
+    return " Put them in one tuple, as in (0, 1.5, -1)." if isinstance(value, int | float) else ""
 
 
 def as_vec3(value: Any, what: str) -> Vec3:
@@ -299,8 +328,13 @@ def as_quat(value: Any, what: str) -> Quat:
         length = math.hypot(x, y, z, w)
     except (TypeError, ValueError):
         raise TypeError(
-            f"{what} must be a quaternion (x, y, z, w), not {value!r}. For angles, use Quat.from_euler()."
+            f"{what} must be a quaternion (x, y, z, w), not {value!r}. "
+            "Use Quat.from_euler() for angles, or Quat.from_matrix()."
         ) from None
+    if 6 < length < math.inf and 0.9 < math.hypot(x, y, z) < 1.8:
+        raise ValueError(
+            f"{what} is {value!r}, which looks like an axis and an angle. Use Quat.from_axis_angle()."
+        )
     if not 0 < length < math.inf:
         raise ValueError(
             f"{what} must be finite and not zero, but it is {value!r}. No rotation is (0, 0, 0, 1)."

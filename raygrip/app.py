@@ -239,6 +239,8 @@ class App(Scripting):
             self._closing = True
             return
         self._closing = False
+        if self._device is not None:  # at exit, the main thread closes what another one ran
+            self.world._structure.thread = threading.get_ident()
         with contextlib.ExitStack() as closing, self._opened:
             closing.callback(self._recorders.stop)  # last, so that it has what closing leads to
             self._opened.callback(self._cancel_scripts)
@@ -304,7 +306,8 @@ class App(Scripting):
             self._opened.push(warmed.pop_all())
         self._device, self._frames, self._stick_edges = device, 0, StickEdges()
         self.world.resource(Keyboard)._holder = device.keys
-        self.world.resource(Scripts).thread = threading.get_ident()
+        self.world._structure.thread = threading.get_ident()
+        self.world.resource(Scripts).reports_stall = not silent
         self.world.resource(Calls).open()
         self._recorders.replayed = replay
         self._opened.callback(self._forget_device)
@@ -335,7 +338,7 @@ class App(Scripting):
             scripts.close()
         finally:
             self._in_frame = self._closing = False
-            scripts.thread = None
+            self.world._structure.thread = None
             self.world.resource(Calls).close()
 
     def _forget_device(self) -> None:
@@ -349,6 +352,7 @@ class App(Scripting):
         if self._in_frame:
             raise WorldError("A frame cannot begin inside a frame. Step from outside systems and callbacks.")
         device, world = self._open(), self.world
+        world._structure.thread = threading.get_ident()  # another may have opened it, as for a screenshot
         device.keys_captured = world.resource(Keyboard)._captured
         given = self._stick_edges.add_to(device.poll(self.feel), self.feel)
         if not given.host_time_ns:  # only a headset knows better than now

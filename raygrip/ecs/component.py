@@ -4,8 +4,11 @@ from __future__ import annotations
 
 import dataclasses
 from collections.abc import Iterable
-from types import GeneratorType
+from functools import partial
+from types import BuiltinFunctionType, FunctionType, GeneratorType, MethodType
 from typing import TYPE_CHECKING, Any, ClassVar, Self
+
+from .mistakes import brief, refuse_numbers, refuse_plugin
 
 if TYPE_CHECKING:
     from .entity import Entity
@@ -56,6 +59,9 @@ class Hidden:
 
 NOT_COMPONENTS: dict[type, str] = {
     **dict.fromkeys((int, float, bool, bytes, dict, set, type(None)), "Wrap it in a class of its own."),
+    **dict.fromkeys(
+        (FunctionType, MethodType, BuiltinFunctionType, partial), "Call it, and pass what it returns."
+    ),
     str: "For a name, write name={!r}.",
     GeneratorType: "Unpack it with *, or use spawn_batch() to make an entity of each item.",
 }
@@ -73,21 +79,28 @@ def _collect(components: Iterable[Any], found: dict[type, Any]) -> None:
     for value in components:
         kind = type(value)
         if kind is tuple or kind is list:
-            _collect(value, found)
+            try:
+                _collect(value, found)
+            except (TypeError, ValueError):
+                refuse_numbers(value)
+                raise
         elif isinstance(value, Bundle):
             parts = (getattr(value, field.name) for field in dataclasses.fields(value))  # type: ignore[arg-type]
             _collect((part for part in parts if part is not None), found)
         elif isinstance(value, type):
             raise TypeError(f"{value.__name__} is a class, not a component. Write {value.__name__}().")
         elif kind in NOT_COMPONENTS:
-            raise TypeError(f"{value!r} cannot be a component. {NOT_COMPONENTS[kind].format(value)}")
+            raise TypeError(f"{brief(value)} cannot be a component. {NOT_COMPONENTS[kind].format(value)}")
         elif kind in found:
             raise ValueError(f"{kind.__name__} is given twice. An entity holds one component of each type.")
         else:
+            if hasattr(value, "build") and not isinstance(value, Component):
+                refuse_plugin(kind)
             found[kind] = value
 
 
 def check_types(kinds: Iterable[object]) -> None:
     for kind in kinds:
         if not isinstance(kind, type):
-            raise TypeError(f"Expected a class, not the value {kind!r}. Write {type(kind).__name__}.")
+            cure = f"{kind} without quotes" if isinstance(kind, str) else type(kind).__name__
+            raise TypeError(f"Expected a class, not the value {kind!r}. Write {cure}.")

@@ -9,6 +9,7 @@ from raygrip.checks import suggestion
 
 from .component import NOT_COMPONENTS, Hidden, by_type, check_types
 from .errors import MissingError, WorldError
+from .mistakes import ComponentNames
 
 if TYPE_CHECKING:
     from .observers import Observer
@@ -17,7 +18,7 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 
 
-class Entity:
+class Entity(ComponentNames):
     """A thing in a world: components, a name, a parent and children.
 
     There is one handle per entity and neither it nor its `id` is ever reused, so the handle of a

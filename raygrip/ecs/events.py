@@ -99,6 +99,11 @@ class Reparent(EntityEvent):
     """The entity's parent was changed after it was spawned. A lifecycle event, like `AddEvent`."""
 
 
+def is_pattern(value: object) -> bool:
+    kind = get_origin(value) or value
+    return isinstance(kind, type) and issubclass(kind, Event)
+
+
 def resolve_pattern(pattern: object) -> tuple[type[Event], tuple[type, ...]]:
     """The event type that a pattern matches, and the components that narrow it."""
     kind = get_origin(pattern) or pattern

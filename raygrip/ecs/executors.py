@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 
 from .errors import raise_first, run_all, run_for
 from .plan import Gate, Step
+from .structure import SYSTEM_THREADS
 from .system import BoundSystem, System
 
 if TYPE_CHECKING:
@@ -59,7 +60,7 @@ class Runner:
         # Systems that finished have their commands applied even if a later one fails.
         run_all((partial(raise_first, errors), self._sync))
 
-    def _action_for(self, step: Step) -> Callable[[], None]:
+    def _action_for(self, step: Step) -> Callable[[], object]:
         if step.gates or self._eager:
             return partial(self._run_alone, step)
         return self._systems[step].run if step.system else self._sync
@@ -98,7 +99,7 @@ class ThreadedRunner(Runner):
 
     def __init__(self, world: World, steps: list[Step], systems: Mapping[System, BoundSystem]) -> None:
         super().__init__(world, steps, systems, eager=False)
-        self._pool = ThreadPoolExecutor(thread_name_prefix="raygrip-system")
+        self._pool = ThreadPoolExecutor(thread_name_prefix=SYSTEM_THREADS)
         self._actions = []
         for exclusive, run in itertools.groupby(steps, lambda step: step.access.exclusive):
             phase = list(run)

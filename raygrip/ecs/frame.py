@@ -7,7 +7,7 @@ from functools import partial
 from time import perf_counter
 from typing import TYPE_CHECKING, Final
 
-from .errors import run_all
+from .errors import ScheduleError, run_all
 from .time import Time
 
 if TYPE_CHECKING:
@@ -40,6 +40,16 @@ PostUpdate: Final = FrameSchedule.PostUpdate
 Last: Final = FrameSchedule.Last
 
 _EVERY_FRAME = (First, PreUpdate, StateTransition, FixedUpdate, Update, PostUpdate, Last)
+
+
+def check_not_quoted(label: object) -> None:
+    """A string would label a schedule of its own, which no frame runs."""
+    if isinstance(label, str):
+        for name in FrameSchedule.__members__:
+            if label.replace("_", "").lower() == name.lower():
+                raise ScheduleError(
+                    f"No frame runs a schedule labelled {label!r}. Write {name} without quotes."
+                )
 
 
 class StageTimes(dict[str, float]):

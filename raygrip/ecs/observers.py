@@ -11,7 +11,7 @@ from .component import check_types
 from .conditions import Condition, as_condition
 from .entity import Entity, check_member, check_usable
 from .errors import Action, ScheduleError, WorldError, raise_first, run_all, run_for
-from .events import EntityEvent, Event, EventPattern, resolve_pattern
+from .events import EntityEvent, Event, EventPattern, is_pattern, resolve_pattern
 from .query import QuerySpec, unpack
 from .system import BoundSystem, System
 
@@ -69,6 +69,8 @@ class Observer:
         filters: Iterable[object],
         conditions: Iterable[Condition],
     ) -> None:
+        if is_pattern(function):
+            raise ScheduleError(f"The function comes first: observe(function, {function.__name__}).")
         system = System(function, "observer")
         bare, metadata, _ = unpack(system.first_annotation)
         if pattern is None:
@@ -124,7 +126,13 @@ class Observer:
         outer, system.commands._queue = system.commands._queue, queue
         on.observer, before = self, len(queue)
         try:
-            system.run(on)
+            result = system.run(on)
+            if result is not None and (take := system.world._observers.take_result):
+                take(result)
+        except AttributeError as error:
+            if error.obj is on and hasattr(on.event, error.name or ""):
+                error.add_note(f"An observer gets an On, which holds the event. Write on.event.{error.name}.")
+            raise
         finally:
             system.commands._queue = outer
             if len(queue) > before:
@@ -136,6 +144,8 @@ class Observers:
 
     def __init__(self, world: World) -> None:
         self._world = world
+        self.take_result: Callable[[object], None] | None = None
+        """Gets what an observer returns, which is how an app comes to run it as a script."""
         self._global: list[Observer] = []
         self._routes: dict[tuple[type, tuple[type, ...]], list[Observer]] = {}
         self._filters: dict[tuple[type, ...], list[Selector]] = {}

@@ -83,7 +83,8 @@ class Schedule:
         """Run its systems once. A bad graph raises `ScheduleError`."""
         if self._running:
             raise ScheduleError("A schedule cannot run inside itself. Put the inner systems in another one.")
-        world._structure.check_unlocked()
+        if world._structure.lock is not None:
+            world._structure.check_unlocked()
         runner = self._prepare(world)
         self._running = True
         try:

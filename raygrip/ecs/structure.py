@@ -5,6 +5,7 @@ from __future__ import annotations
 import itertools
 from collections.abc import Callable, Iterable
 from functools import partial
+from threading import current_thread, get_ident
 from typing import TYPE_CHECKING, Any
 
 from .archetypes import Archetype, Archetypes
@@ -17,6 +18,9 @@ from .store import Stores
 if TYPE_CHECKING:
     from .rows import Rows
     from .world import World
+
+SYSTEM_THREADS = "raygrip-system"
+"""How the names of the multi-threaded executor's threads begin."""
 
 
 class Structure:
@@ -39,11 +43,21 @@ class Structure:
         self.gappy: set[Rows] = set()  # queries whose gaps a running loop kept open
         self.queue: list[Action] | None = None
         self.lock: str | None = None
+        self.thread: int | None = None  # the one that runs the frames, while an app is open
 
     def reserve(self) -> Entity:
         return Entity(self._world, next(self._ids))
 
+    def check_thread(self) -> None:
+        if self.thread not in (None, get_ident()) and not current_thread().name.startswith(SYSTEM_THREADS):
+            raise WorldError(
+                "The scene belongs to the thread that runs the app. "
+                "From any other, write app.call_soon(function, *arguments)."
+            )
+
     def check_unlocked(self) -> None:
+        if self.thread is not None and self.thread != get_ident():
+            self.check_thread()  # first, as the lock comes and goes with what the app's thread does
         if self.lock is not None:
             raise WorldError(f"The world cannot be changed {self.lock}")
 
@@ -79,6 +93,8 @@ class Structure:
             return None
         if self.queue is not None or self.lock is not None:
             return None
+        if self.thread is not None and self.thread != get_ident():
+            return None
         entity = Entity(self._world, next(self._ids))
         self._enter(entity, archetype, values)
         return entity
@@ -89,6 +105,8 @@ class Structure:
             return False
         archetype = self.archetypes[tuple(entity._components)]
         if not archetype.inert or self.queue is not None or self.lock is not None:
+            return False
+        if self.thread is not None and self.thread != get_ident():
             return False
         self._leave(entity, archetype)
         return True

@@ -12,6 +12,7 @@ from . import hints, params
 from .access import Access
 from .commands import Commands
 from .errors import ScheduleError, blame, describe, unwrap
+from .mistakes import parameter_cure
 
 if TYPE_CHECKING:
     from .world import World
@@ -32,7 +33,8 @@ class System:
         self.first_annotation: object = None
         if any(test(unwrap(function)) for test in _LAZY):
             raise ScheduleError(
-                f"{self} is async or yields, so its body would never run. Make it a plain def."
+                f"{self} is async or yields, so its body would never run. "
+                "Make it a plain def, and call app.start(...) from it for what has to wait."
             )
 
         try:
@@ -76,8 +78,8 @@ class System:
                 return
             fault = "has no annotation" if annotation is None else f"is annotated {annotation!r}"
             raise ScheduleError(
-                f"{self}: parameter {parameter.name!r} {fault}. "
-                f"Annotate it as one of {', '.join(params.KINDS)}, or give it a default."
+                f"{self}: parameter {parameter.name!r} {fault}. {parameter_cure(annotation)}"
+                f"A parameter is one of {', '.join(params.KINDS)}, or keeps a default of its own."
             )
         if parameter.kind is parameter.POSITIONAL_ONLY:
             raise ScheduleError(f"{self}: parameter {parameter.name!r} is passed by name. Remove the '/'.")
@@ -133,11 +135,13 @@ class BoundSystem:
         self.last_run = self.world._tick
         self.world._tick += 1
 
-    def run(self, *first: object) -> None:
+    def run(self, *first: object) -> object:
         arguments = self.arguments() if self._fetchers else self._constants
-        if arguments is not None:
-            self.call(arguments, first)
-            self.finish()
+        if arguments is None:
+            return None
+        result = self.call(arguments, first)
+        self.finish()
+        return result
 
     def holds(self) -> bool:
         """Evaluate it as a condition."""

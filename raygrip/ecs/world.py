@@ -15,7 +15,7 @@ from .conditions import Condition
 from .entity import Entity, check_name, check_parent, check_usable
 from .errors import ScheduleError, WorldError
 from .events import Event
-from .frame import StateTransition, run_frame
+from .frame import StateTransition, check_not_quoted, run_frame
 from .groups import Group, Member
 from .messages import Messages
 from .observers import Observer, Observers
@@ -145,7 +145,9 @@ class World(WorldView):
         """The schedule with this label. It is made if there is none."""
         if callable(label) or isinstance(label, Group):
             raise ScheduleError(f"{label!r} is not a schedule. Name one first: add_systems(Update, system).")
+        self._structure.check_thread()
         if label not in self._schedules:
+            check_not_quoted(label)
             self._schedules[label] = Schedule()
         return self._schedules[label]
 
@@ -153,6 +155,8 @@ class World(WorldView):
         """Run the schedule with this label, if there is one."""
         if schedule := self._schedules.get(label):
             schedule.run(self)
+        else:
+            check_not_quoted(label)
 
     def step(self, seconds: float = 0.0) -> None:
         """Run one frame's schedules, this long after the last frame. An `App` does this for you."""
@@ -183,6 +187,7 @@ class World(WorldView):
         """Build the plugin, unless one of its type was built already."""
         if isinstance(plugin, type):
             raise TypeError(f"{plugin.__name__} is a class, not a plugin. Write {plugin.__name__}().")
+        self._structure.check_thread()
         if type(plugin) not in self._plugins:
             self._plugins.add(type(plugin))
             plugin.build(self)

@@ -74,6 +74,8 @@ class LeftHands(Event):
 
     thing: Entity
     cancelled: bool
+    ray_origin: Vec3 | None
+    """That of the ray by which it was held, if it was."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -217,7 +219,7 @@ def _end(hold: Hold, cancelled: bool, handed_over: bool = False) -> None:
     if hold.ended:  # removing Held, below, comes back here
         return
     hold.ended = True
-    entity, pointer = hold.entity, hold.grips[0].pointer
+    entity, pointer, ray_origin = hold.entity, hold.grips[0].pointer, hold.ray_origin()
     velocities = () if cancelled or handed_over else hold.motion.velocities()
     for grip in hold.grips:
         if grip.pointer.alive:
@@ -227,4 +229,4 @@ def _end(hold: Hold, cancelled: bool, handed_over: bool = False) -> None:
     if entity.alive:
         hold.motion.finish(pointer, cancelled)
     if entity.alive and not handed_over:
-        entity.world.trigger(LeftHands(entity, cancelled))
+        entity.world.trigger(LeftHands(entity, cancelled, ray_origin))

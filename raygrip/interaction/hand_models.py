@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import functools
+import math
 from itertools import pairwise
 
 import numpy as np
@@ -14,7 +15,7 @@ from raygrip.xr import Input, Origin, Side
 from raygrip.xr.skeleton import FINGERS, THUMB, WRIST
 
 from .bare import bare_joints
-from .visuals import HandVisual, show
+from .visuals import AT_THE_EYES, HandVisual, show
 
 _SKIN = Material("#dfe5ef", roughness=0.55)
 _BONES = np.array(
@@ -35,11 +36,16 @@ class HandModel:
         self._bare: Entity | None = None
 
     def update(self, world: World) -> None:
-        origin, joints = world.resource(Origin), bare_joints(world.resource(Input).hand(self._side))
-        if not all(part.alive for part in self._controller):
-            self._controller[0].despawn()
-            self._controller = _spawn_controller(origin.hand(self._side))
-        show(self._controller[0], joints is None)
+        origin, given = world.resource(Origin), world.resource(Input)
+        hand = given.hand(self._side)
+        joints = bare_joints(hand)
+        for part in self._controller:
+            if not part.alive:
+                self._controller[0].despawn()
+                self._controller = _spawn_controller(origin.hand(self._side))
+                break
+        at_the_eyes = given.head.valid and math.dist(hand.aim.position, given.head.position) < AT_THE_EYES
+        show(self._controller[0], joints is None and not at_the_eyes)
         if self._bare is not None and self._bare.alive:
             if show(self._bare, joints is not None) and joints is not None:
                 vertices, normals = _skin(joints)

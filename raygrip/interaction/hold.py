@@ -43,6 +43,14 @@ class Hold:
     def includes(self, entity: Entity) -> bool:
         return self.entity in entity.lineage()
 
+    def ray_origin(self) -> Vec3 | None:
+        """Where the ray starts, if the thing hangs on one ray alone."""
+        grip = self.grips[0]
+        if len(self.grips) > 1 or grip.near or grip.in_palm or not grip.is_on:
+            return None
+        probe = grip.pointer[Pointer].probe
+        return probe.origin if isinstance(probe, Ray) else None
+
 
 class Grip:
     """The component of a pointer that holds something."""

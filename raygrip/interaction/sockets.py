@@ -11,12 +11,14 @@ from raygrip import checks
 from raygrip.ecs import Add, Component, Discard, Entity, EntityEvent, Insert, On, With, Without, World
 from raygrip.picking import Intangible
 from raygrip.picking.components import is_disabled
-from raygrip.scene import GlobalTransform, Material, Transform
+from raygrip.scene import GlobalTransform, Material, Transform, Vec3
 from raygrip.scene.geometry import geometry_of
 from raygrip.ui import Feedback
 
 from .grab import Guided, Held, LeftHands
 
+DEPTH_SLACK = 1 / 3
+"""Depth is hard to judge along a ray, so an item on one may be off by this share of its distance."""
 _GHOST = Material("#6aa5ff73", unlit=True)
 
 
@@ -59,7 +61,10 @@ class Socketed(Component):
 
 
 class Socket(Component):
-    """Takes one item that is let go with its origin within `radius` metres, and keeps it at its own pose."""
+    """Takes one item that is let go with its origin within `radius` metres, and keeps it at its own pose.
+
+    An item that is held by a ray need only be in line with it, and roughly as far away.
+    """
 
     requires = (Transform,)
 
@@ -113,16 +118,16 @@ def free_when_grabbed(on: Annotated[On[Add[Held]], With[Socketed]]) -> None:
 
 
 def catch(on: On[LeftHands]) -> None:
-    item = on.event.thing
+    item, ray_origin = on.event.thing, on.event.ray_origin
     if on.event.cancelled or not item.alive or Socketed in item:  # an observer of the drop may have seated it
         return
-    if not offer(item) and (near := _sockets_at(item)):
+    if not offer(item, ray_origin) and (near := _sockets_at(item, ray_origin)):
         on.world.trigger(SocketReject(item), near[0])
 
 
-def offer(item: Entity) -> bool:
+def offer(item: Entity, ray_origin: Vec3 | None = None) -> bool:
     """Put the item into the nearest socket that is within reach and would take it."""
-    if socket := _taker_of(item):
+    if socket := _taker_of(item, ray_origin):
         item.insert(Socketed(socket))
     return socket is not None
 
@@ -142,7 +147,9 @@ class SocketKeeper:
         for item, socketed in self._seated:
             if _pin(item, socketed.socket) and item in _supports_of(socketed.socket):
                 item.remove(Socketed)  # the socket has since been made a part of it
-        takers = {item: socket for item, _ in self._held if (socket := _taker_of(item))}
+        takers = {
+            item: socket for item, held in self._held if (socket := _taker_of(item, held._hold.ray_origin()))
+        }
         for item, (socket, ghost) in list(self._previews.items()):
             if takers.get(item) is not socket or not ghost.alive:
                 del self._previews[item]
@@ -163,24 +170,35 @@ def _empty(entity: Entity, socket: Socket) -> Entity | None:
     return item
 
 
-def _taker_of(item: Entity) -> Entity | None:
-    return next((socket for socket in _sockets_at(item) if socket[Socket]._would_take(item)), None)
+def _taker_of(item: Entity, ray_origin: Vec3 | None) -> Entity | None:
+    return next(
+        (socket for socket in _sockets_at(item, ray_origin) if socket[Socket]._would_take(item)), None
+    )
 
 
-def _sockets_at(item: Entity) -> list[Entity]:
-    """Nearest first."""
+def _sockets_at(item: Entity, ray_origin: Vec3 | None) -> list[Entity]:
+    """Nearest first, and after those that it is really at, those that it is only in line with."""
     if GlobalTransform not in item or Guided in item:
         return []
-    position = item[GlobalTransform].position
-    distances = {
-        entity: distance
-        for entity, socket, frame in item.world.query(Entity, Socket, GlobalTransform)
-        if (distance := frame.position.distance(position)) <= socket.radius
-        and entity.visible
-        and not is_disabled(entity)
-        and item not in _supports_of(entity)
-    }
-    return sorted(distances, key=distances.__getitem__)
+    position, ranks = item[GlobalTransform].position, {}
+    for entity, socket, frame in item.world.query(Entity, Socket, GlobalTransform):
+        distance = frame.position.distance(position)
+        far = distance > socket.radius
+        if far and ray_origin is not None:
+            distance = _gap_in_line(position, frame.position, ray_origin)
+        if distance > socket.radius or not entity.visible or is_disabled(entity):
+            continue
+        if item not in _supports_of(entity):
+            ranks[entity] = far, distance
+    return sorted(ranks, key=ranks.__getitem__)
+
+
+def _gap_in_line(item: Vec3, socket: Vec3, ray_origin: Vec3) -> float:
+    """How far apart they are, once the item has slid along its ray as far as it may."""
+    if (along := item - ray_origin).length:
+        share = (socket - item).dot(along) / along.dot(along)
+        item += along * max(-DEPTH_SLACK, min(share, DEPTH_SLACK))
+    return item.distance(socket)
 
 
 def _supports_of(entity: Entity) -> set[Entity]:

@@ -19,6 +19,8 @@ from .hold import Grip
 from .source import Source
 
 IDLE_LENGTH = 0.8
+AT_THE_EYES = 0.1
+"""A controller that is nearer to the head than this would fill the view, and is not drawn."""
 RETICLE_DEG = 0.75
 DWELL_RING_DEG = 4.0
 """The gaze's ring closes in from this size as the dwell passes."""
@@ -116,7 +118,7 @@ class RayVisual:
             self.reticle.place(material, spot, hit.normal, (radius,) * 3)
         else:
             self.reticle.hide()
-        if self.bead and tip and source.kind == "controller":
+        if self.bead and tip and source.kind == "controller" and math.dist(tip, head) > AT_THE_EYES:
             self.bead.place(material, tip, _UP, (1, 1, 1))
         elif self.bead:
             self.bead.hide()

@@ -7,6 +7,7 @@ from concurrent.futures import Future
 from typing import Any, Protocol, TypeVar, TypeVarTuple, overload
 
 from raygrip.ecs import Entity, Event, World
+from raygrip.ecs.events import is_pattern
 
 from . import tweens, waits
 from .calls import Calls
@@ -60,6 +61,8 @@ class Scripting:
 
         With an entity or a widget as the `target`, an event that has a target must reach that one.
         """
+        if any(map(is_pattern, target if isinstance(target, tuple) else [target])):
+            raise TypeError("The event comes first: wait_for(Click, target). For several, give a tuple.")
         entity: Any = getattr(target, "entity", target)
         return waits.event(self.world, event, entity, where, timeout)
 

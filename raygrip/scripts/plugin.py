@@ -11,7 +11,9 @@ class ScriptsPlugin:
     """Add it before whatever in `PostUpdate` should see what scripts did."""
 
     def build(self, world: World) -> None:
-        world.insert_resource(Calls(world.insert_resource(Scripts(world))))
+        scripts = world.insert_resource(Scripts(world))
+        world._observers.take_result = scripts.start_if_awaitable
+        world.insert_resource(Calls(scripts))
         world.insert_resource(Tweened())
         world.add_systems(PostUpdate, run_scripts)
 

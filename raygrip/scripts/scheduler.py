@@ -4,10 +4,12 @@ from __future__ import annotations
 
 import contextvars
 import inspect
+import logging
 import threading
 import types
 from collections.abc import Awaitable, Callable, Generator
 from functools import partial
+from time import perf_counter
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from raygrip.ecs import World, WorldError
@@ -27,6 +29,11 @@ T = TypeVar("T")
 PASSES = 16
 """How often in one frame scripts can wake each other, so that two of them cannot hold it up for ever."""
 
+STALL_SECONDS = 0.5
+"""A script that runs for longer between two awaits is reported."""
+
+_log = logging.getLogger("raygrip")
+
 script_world: contextvars.ContextVar[World | None] = contextvars.ContextVar("script_world", default=None)
 
 
@@ -34,8 +41,8 @@ class Scripts:
     """The resource that holds the running scripts, in the order in which they were started."""
 
     def __init__(self, world: World) -> None:
-        self.thread: int | None = None
-        """The one that runs the frames, while the app is open."""
+        self.reports_stall = False
+        """Whether somebody is watching the frames, and has not been told of a stall yet."""
         self.on_close: list[Callable[[], None]] = []
         """What cancels other work that frames would have ended."""
         self._world = world
@@ -44,6 +51,11 @@ class Scripts:
         self._sleepers: list[asyncio.Future[None]] = []  # asyncio tasks that wait for the next frame
         self._active = self._in_script = False
         self._closings = 0
+
+    @property
+    def thread(self) -> int | None:
+        """The one that runs the frames, while the app is open."""
+        return self._world._structure.thread
 
     def start(self, work: Awaitable[T], timeout: float | None = None) -> Script[T]:
         from .loops import Loops
@@ -60,8 +72,13 @@ class Scripts:
         self._tasks.append(task)
         return Script(task)
 
+    def start_if_awaitable(self, result: object) -> None:
+        """For what a callback or an observer returns, which nobody else could await."""
+        if inspect.isawaitable(result) and not isinstance(result, Script):
+            self.start(result)
+
     def check_thread(self) -> None:
-        if self.thread not in (None, threading.get_ident()):
+        if self._world._structure.thread not in (None, threading.get_ident()):
             raise WorldError("Scripts and waits belong to the thread that runs the app. Use app.call_soon().")
 
     @types.coroutine
@@ -121,13 +138,25 @@ class Scripts:
         self._in_script = True
         try:
             for task in due:
+                start = perf_counter() if self.reports_stall else None
                 try:
                     loops.advance(task)
                 except Exception as error:
                     errors.append(error)
+                if start is not None and (seconds := perf_counter() - start) > STALL_SECONDS:
+                    self._report_stall(task, seconds)
         finally:
             self._in_script = False
         return bool(due)
+
+    def _report_stall(self, task: Task[Any], seconds: float) -> None:
+        self.reports_stall = False
+        _log.warning(
+            "raygrip: the script %s held up a frame for %.1f s. In place of time.sleep, await app.wait(). "
+            "For slow work, await asyncio.to_thread().",
+            task.get_name(),
+            seconds,
+        )
 
     def _wake_sleepers(self) -> None:
         sleepers, self._sleepers = self._sleepers, []

@@ -16,7 +16,7 @@ from raygrip.scene.vectors import as_quat, as_size, as_vec3
 
 from .clock import Deadline
 from .scheduler import Scripts
-from .waits import Wait
+from .waits import Wait, named
 
 Ease: TypeAlias = Literal["smooth", "linear", "in", "out"] | Callable[[float], float]
 
@@ -85,7 +85,7 @@ def tween(world: World, target: object, seconds: float, ease: Ease, values: Mapp
             for name in mine():
                 del latest[id(target), name]
 
-    return tween()
+    return named("app.tween", tween())
 
 
 def _owner(target: object, name: str) -> object:

@@ -19,6 +19,12 @@ E = TypeVar("E", bound=Event)
 Wait: TypeAlias = Coroutine[Any, Any, T]
 
 
+def named(name: str, wait: Wait[T]) -> Wait[T]:
+    """Python warns by this name if nothing awaits it."""
+    wait.__qualname__ = name  # type: ignore[attr-defined]
+    return wait
+
+
 def delay(world: World, seconds: float) -> Wait[None]:
     seconds = checks.number(seconds, "The seconds to wait", low=0)
 
@@ -28,7 +34,7 @@ def delay(world: World, seconds: float) -> Wait[None]:
         while not end.passed():
             await scripts.next_frame()
 
-    return wait()
+    return named("app.wait", wait())
 
 
 def condition(world: World, holds: Callable[[], T | None], timeout: float | None) -> Wait[T]:
@@ -46,7 +52,7 @@ def condition(world: World, holds: Callable[[], T | None], timeout: float | None
             raise TypeError(f"{describe(holds)} is async, so it is no condition. Await it instead.")
         return value
 
-    return wait_until()
+    return named("app.wait_until", wait_until())
 
 
 def event(
@@ -98,4 +104,4 @@ def event(
             for observer in observers:
                 observer.remove()
 
-    return wait_for()
+    return named("app.wait_for", wait_for())

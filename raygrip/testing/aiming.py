@@ -29,15 +29,29 @@ def line_of_sight(
     """The first of some places in tracking space from which a ray reaches the entity, and its hit."""
     to_world, allows = app.origin.entity[GlobalTransform].to_world, app.world.resource(Modality).allows
     starts, obstacle = {place: to_world(place) for place in places}, None
+    tried = []
     for point in aim_points(entity) if points is None else points:
         for place, start in starts.items():
+            tried.append((start, point))
             for hit in app.raycast(start, point - start, app.feel.ray_length) if point != start else ():
                 if entity in hit.entity.lineage():
                     return place, hit
                 if (hit.entity.get(Pickable) or Pickable()).blocks and allows(hit.entity):
                     obstacle = obstacle or (hit if hit.distance <= start.distance(point) + 1e-6 else None)
                     break
+    if obstacle is None and any(_is_hit_from_behind(app, entity, *line) for line in tried):
+        raise DriverError(
+            f"{describe(entity)} turns only its back to the user. "
+            "Turn it, reverse its faces with faces[:, ::-1], or give it Material(double_sided=True)."
+        )
     raise missed(app, entity, obstacle)
+
+
+def _is_hit_from_behind(app: App, entity: Entity, start: Vec3, point: Vec3) -> bool:
+    if not 0 < start.distance(point) <= app.feel.ray_length:
+        return False
+    hits = app.raycast(start.lerp(point, 2), start - point, 2 * start.distance(point))
+    return any(entity in hit.entity.lineage() for hit in hits)
 
 
 def missed(app: App, entity: Entity, hit: Hit | None) -> DriverError:

@@ -2,13 +2,19 @@
 
 from __future__ import annotations
 
+from numbers import Real
+
 from raygrip import checks
 from raygrip.ecs import Entity
 from raygrip.interaction import Access, Grabbable, Held, Locomotion, Teleportable
 from raygrip.interaction.grab import grabbable_of
+from raygrip.interaction.handles import Handle
+from raygrip.interaction.hold import Grip
+from raygrip.interaction.parents import frame_above, turn_above
 from raygrip.interaction.teleport import landing_of, throw_arc
-from raygrip.scene import GlobalTransform, Quat, Vec3, VecLike
-from raygrip.ui import Widget
+from raygrip.scene import GlobalTransform, Quat, Transform, Vec3, VecLike
+from raygrip.ui import Slider, Widget
+from raygrip.ui.mounting import Node
 from raygrip.xr import Side
 from raygrip.xr.input import SIDES
 
@@ -24,6 +30,28 @@ BARE_STRIDE, BARE_CORRECTION = 0.4, 0.2
 
 class Handling(Pointing):
     __slots__ = ()
+
+    def drag(
+        self, target: Target, to: Target | VecLike | float, side: Side = "right", *, seconds: float = 0.4
+    ) -> None:
+        """Press the target, sweep the ray to another target or a world point, come to rest, and let go.
+
+        For a `Slider` or a handle, `to` may be the value to bring it to. A handle is grabbed for that.
+        """
+        entity, hand = self._ready(target, side), self._hand(side)
+        handle = next((part for part in entity.components if isinstance(part, Handle)), None)
+        if handle and isinstance(to, Real | float):
+            self._work(entity, handle, float(to), side, seconds)
+            return
+        end = _point_on_slider(entity, float(to)) if isinstance(to, Real | float) else self._point_of(to)
+        frames = self._frames_in(seconds)
+        start = self._aim_at(entity, side)
+        self._pull(hand, True)
+        for frame in range(1, frames + 1):
+            hand.point_at(start.lerp(end, frame / frames))
+            self.step()
+        self.wait(SETTLE_SECONDS)
+        self._pull(hand, False)
 
     def grab(self, target: Target, side: Side = "right") -> None:
         """Point at the target and squeeze. The hand holds it until `drop`."""
@@ -119,6 +147,36 @@ class Handling(Pointing):
                 f"The user is still {miss:.2f} m from {goal}. The stick was in use for something else."
             )
 
+    def _work(self, entity: Entity, handle: Handle, value: float, side: Side, seconds: float) -> None:
+        """Take a handle from close by, and move the hand as if it were fixed to it."""
+        checks.number(value, f"The value for {describe(entity)}", handle._low, handle._high)
+        hand, frames = self._hand(side), self._frames_in(seconds)
+        tracking, rest = self.app.origin.entity[GlobalTransform], (hand.position, hand.rotation)
+        # Far from its origin, as a hinge cannot be turned by its axle.
+        points = sorted(aim_points(entity), key=entity[GlobalTransform].position.distance, reverse=True)
+        _, hit = line_of_sight(self.app, entity, [self.head.position], points)
+        hand.position = tracking.to_local(hit.point + hit.normal * 0.01)
+        self._squeeze(entity, side)
+        held, pose = self._pointer(side)[Grip].frame()[0], entity[Transform].copy()
+        above, turn = frame_above(entity), tracking.rotation.inverse() * turn_above(entity)[0]
+        arm = pose.rotation.inverse() * ((above.to_local(held) if above else held) - pose.position)
+        wrist = (turn * pose.rotation).inverse() * hand.rotation
+        reach = hand.rotation.inverse() * (tracking.to_local(held) - hand.position)
+        stride = (value - handle.value) / frames
+        for _ in range(frames):
+            handle._move(pose, stride)
+            point = pose.position + pose.rotation * arm
+            place = tracking.to_local(above.to_world(point) if above else point)
+            hand.rotation = turn * pose.rotation * wrist
+            hand.position = place - hand.rotation * reach
+            self.step()
+        self.wait(SETTLE_SECONDS)
+        self.drop(side)
+        hand.position, hand.rotation = rest
+        self.step()
+        if abs(handle.value - handle._settled(value)) > handle._catch:
+            raise DriverError(f"{describe(entity)} stopped at {handle.value:g}. It may need both hands.")
+
     def _squeeze(self, entity: Entity, side: Side) -> None:
         if not any(grabbable_of(part) for part in (entity, *entity.descendants())):
             raise DriverError(f"{describe(entity)} cannot be grabbed. Give it, or an ancestor, Grabbable().")
@@ -165,6 +223,15 @@ class Handling(Pointing):
         raise DriverError(
             f"{goal} is out of reach, or has no Teleportable surface. The nearest arc ends at {end}."
         )
+
+
+def _point_on_slider(entity: Entity, value: float) -> Vec3:
+    slider = entity[Node].widget if Node in entity else None
+    if not isinstance(slider, Slider):
+        raise TypeError(
+            f"{describe(entity)} is no Slider or handle, so `to` must be a target or a point, not {value:g}."
+        )
+    return slider._point_for(value) or center_of(entity)
 
 
 def _level_distance(a: Vec3, b: Vec3) -> float:

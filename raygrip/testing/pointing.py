@@ -25,13 +25,15 @@ SETTLE_SECONDS = 0.35
 """How long a smoothed ray may take to arrive on its target."""
 PULL_SECONDS = 0.1
 POKE_FROM, POKE_SPEED = 0.05, 0.3
+VANTAGES = Vec3(0.15, -0.25, 0), Vec3(0.18, 0, 0), Vec3()
+"""Where a right hand with no line of sight goes, from the head: the shoulder, the ear, and last the eyes."""
 
 
 class Pointing(Runner):
     __slots__ = ()
 
     def hover(self, target: Target, side: Side = "right") -> None:
-        """Point a hand at the target: from where it is, or if that is no use, from in front of the eyes."""
+        """Point a hand at the target: from where it is, or if that is no use, from nearer to the eyes."""
         self._aim_at(self._ready(target, side, enabled=False), side)
 
     def click(self, target: Target, side: Side = "right") -> None:
@@ -39,20 +41,6 @@ class Pointing(Runner):
         self._aim_at(self._ready(target, side), side)
         for pulled in (True, False):
             self._pull(self._hand(side), pulled)
-
-    def drag(
-        self, target: Target, to: Target | VecLike, side: Side = "right", *, seconds: float = 0.4
-    ) -> None:
-        """Press the target, sweep the ray to another target or a world point, come to rest, and let go."""
-        entity, hand = self._ready(target, side), self._hand(side)
-        end, frames = self._point_of(to), self._frames_in(seconds)
-        start = self._aim_at(entity, side)
-        self._pull(hand, True)
-        for frame in range(1, frames + 1):
-            hand.point_at(start.lerp(end, frame / frames))
-            self.step()
-        self.wait(SETTLE_SECONDS)
-        self._pull(hand, False)
 
     def scroll(self, target: Target, notches: float, side: Side = "right") -> None:
         """Point at the target and scroll with the stick. Positive is down the page; a notch is 60 pixels."""
@@ -136,7 +124,9 @@ class Pointing(Runner):
     def _aim_at(self, entity: Entity, side: Side) -> Vec3:
         """Returns the point on the entity."""
         hand, pointer = self._hand(side), self._pointer(side)
-        hand.position, hit = line_of_sight(self.app, entity, (hand.position, self.head.position))
+        mirror = 1 if side == "right" else -1, 1, 1
+        vantages = (self.head.position + self.head.rotation * (offset * mirror) for offset in VANTAGES)
+        hand.position, hit = line_of_sight(self.app, entity, (hand.position, *vantages))
         hand.point_at(hit.point)
         name = describe(entity)
         for _ in range(self._frames_in(SETTLE_SECONDS)):
@@ -163,4 +153,4 @@ class Pointing(Runner):
     def _point_of(self, place: Target | VecLike) -> Vec3:
         if isinstance(place, str | Entity | Widget):
             return center_of(self.find(place))
-        return as_vec3(place, "A place that is no target")
+        return as_vec3(place, "`to`, unless it is a target,")

@@ -9,10 +9,22 @@ from typing import TypeVar
 
 from raygrip.checks import takes
 from raygrip.ecs import World
-from raygrip.scripts import Script
 from raygrip.scripts.scheduler import Scripts
 
 F = TypeVar("F", bound=Callable[..., object])
+
+
+class _DoNothing:
+    """A default that is not `None`, which is what `on_click=reset()` passes by mistake."""
+
+    def __call__(self) -> None:
+        pass
+
+    def __repr__(self) -> str:
+        return "do_nothing"
+
+
+do_nothing = _DoNothing()
 
 
 def checked(callback: F | None, name: str, *arguments: str) -> F | None:
@@ -25,5 +37,5 @@ def checked(callback: F | None, name: str, *arguments: str) -> F | None:
 
 def call(world: World, callback: Callable[..., object] | None, *arguments: object) -> None:
     result = None if callback is None else callback(*arguments)
-    if inspect.isawaitable(result) and not isinstance(result, Script):
-        world.resource(Scripts).start(result)
+    if result is not None:
+        world.resource(Scripts).start_if_awaitable(result)

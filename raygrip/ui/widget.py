@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any, ClassVar, Self, Unpack
 
 from raygrip.ecs import Component, Entity, WorldError
@@ -12,6 +12,7 @@ from raygrip.picking.components import is_disabled
 from raygrip.scene import ColorLike
 
 from .geometry import Rect
+from .mistakes import check_assignment, child_cure
 from .mounting import mount
 from .painter import Drawing, Lettering, Painter
 from .style import Edges, Style, StyleOptions
@@ -30,15 +31,15 @@ class Widget(Component):
 
     defaults: ClassVar[StyleOptions] = {}
     """The style that this kind of widget starts from."""
+    _surface: Surface | None = None  # here, as a subclass may set a property before it calls __init__
 
     def __init__(self, *children: Widget, name: str | None = None, **style: Unpack[StyleOptions]) -> None:
         check_name(name)
         self._name = name
-        self._style = Style()._changed({**self.defaults, **style})
+        self._style = self._checked_style(Style()._changed({**self.defaults, **style}))
         self._parent: Widget | None = None
         self._children: list[Widget] = []
         self._entity: Entity | None = None
-        self._surface: Surface | None = None
         self._components: dict[type, object] = {}  # for its entity, until there is one
         self._rect = Rect()
         self._measures: dict[object, Any] = {}  # what layout has worked out, until something changes
@@ -50,6 +51,13 @@ class Widget(Component):
 
     def __repr__(self) -> str:
         return f"<{type(self).__name__}{f' {self._name!r}' if getattr(self, '_name', None) else ''}>"
+
+    if not TYPE_CHECKING:  # which would let type checkers pass any name
+
+        def __setattr__(self, name, value):
+            if name[0] != "_":
+                check_assignment(self, name)
+            object.__setattr__(self, name, value)
 
     @property
     def entity(self) -> Entity:
@@ -76,7 +84,8 @@ class Widget(Component):
 
     def restyle(self, **style: Unpack[StyleOptions]) -> None:
         """Change some style keywords, and keep the rest."""
-        changed = self._style._changed(style)
+        self._check_thread()
+        changed = self._checked_style(self._style._changed(style))
         if changed != self._style:
             self._style = changed
             self._forget_layout()
@@ -111,6 +120,13 @@ class Widget(Component):
         self.repaint()
         self._measures["outdated"] = True
         self._reposition()
+
+    def _check_thread(self) -> None:
+        if self._surface is not None:
+            self._surface.entity.world._structure.check_thread()
+
+    def _checked_style(self, style: Style) -> Style:
+        return style
 
     def _content_width(self, narrowest: bool) -> float:
         """What it needs across: at its narrowest, or with room to spare."""
@@ -186,11 +202,12 @@ class Widget(Component):
             raise WorldError(f"{self} is not on a panel that is spawned.")
         return self._surface
 
-    def _lineage(self) -> Iterator[Widget]:
-        widget: Widget | None = self
-        while widget is not None:
-            yield widget
-            widget = widget._parent
+    def _lineage(self) -> list[Widget]:
+        """Itself, then its parent, and so on up to the panel."""
+        widgets: list[Widget] = [self]
+        while (parent := widgets[-1]._parent) is not None:
+            widgets += [parent]
+        return widgets
 
     def _subtree(self) -> list[Widget]:
         """Itself and all below it, each parent before its children."""
@@ -236,7 +253,7 @@ class Widget(Component):
         seen = set(self._lineage())
         for child in children:
             if not isinstance(child, Widget):
-                cure = f"Write ui.Label({child!r})." if isinstance(child, str) else "Unpack a list with *."
+                cure = child_cure(child)
                 raise TypeError(f"The children of a {type(self).__name__} are widgets, not {child!r}. {cure}")
             if not hasattr(child, "_style"):
                 raise TypeError(f"{type(child).__name__}.__init__ must call super().__init__().")
@@ -252,6 +269,7 @@ class Widget(Component):
 
     def _detach(self) -> None:
         """Leave the tree, and if it was spawned, the world."""
+        self._check_thread()
         if (parent := self._parent) is not None:
             parent._children.remove(self)
             parent._restack()

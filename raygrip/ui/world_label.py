@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import warnings
 from typing import ClassVar, Unpack
 
 from raygrip.checks import positive
@@ -14,6 +15,8 @@ from .widgets.label import Captioned, Label
 from .widgets.panel import Panel
 
 FONT_PIXELS = 32
+LARGEST_LIKELY = 5.0
+"""A size above this was probably meant in pixels or points."""
 
 
 class WorldLabel(Captioned, Panel):
@@ -41,6 +44,12 @@ class WorldLabel(Captioned, Panel):
     ) -> None:
         self._label, self._face_user = Label(text), face_user
         pixel_size = positive(size, "A label's size") / FONT_PIXELS
+        if size > LARGEST_LIKELY:
+            warnings.warn(
+                f"A WorldLabel's size is in metres, so its letters will be {size:g} m high. "
+                f"For {size:g} mm, write {size / 1000:g}.",
+                stacklevel=2,
+            )
         super().__init__(self._label, pixel_size=pixel_size, on_top=on_top, name=name, **style)
 
     def on_add(self, entity: Entity) -> None:

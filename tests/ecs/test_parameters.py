@@ -182,8 +182,8 @@ async def awaits_and_yields():
 @pytest.mark.parametrize(
     ("system", "cure"),
     [
-        (unannotated, "'rows' has no annotation. Annotate it as"),
-        (plain, "Annotate it as"),
+        (unannotated, "'rows' has no annotation. For the frame's seconds"),
+        (plain, "Write Res[Score]"),
         (unknown, "not under TYPE_CHECKING"),
         (unknown_with_default, "not under TYPE_CHECKING"),
         (misspelt, "Correct the annotation"),

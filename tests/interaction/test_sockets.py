@@ -154,3 +154,33 @@ def test_code_cannot_make_a_thing_chase_a_socket_that_it_carries(alone, key, soc
 def test_an_item_without_a_transform_is_seated_too(alone, socket):
     item = alone.app.spawn(Socketed(socket))
     assert (socket[Socket].item, place_of(item)) == (item, SLOT)
+
+
+@pytest.mark.parametrize(
+    ("place", "taken"),
+    [((0, 1.2, -1.3), True), ((0, 1.2, -0.7), True), ((0.15, 1.2, -1.3), False), ((0, 1.2, -2), False)],
+)
+def test_a_socket_in_line_with_an_item_on_a_ray_takes_it_if_about_as_far(alone, key, place, taken):
+    key[rg.Transform].position, alone.right.position = (0, 1.2, -1), (0, 1.2, 0)
+    alone.grab(key)
+    socket = alone.app.spawn(Socket(), rg.Transform(place))
+    alone.step()
+    assert len(previews(alone)) == taken
+    alone.drop()
+    assert (socket[Socket].item is key) == taken
+
+
+def test_a_socket_that_the_item_is_at_wins_over_one_in_line(alone, key):
+    key[rg.Transform].position, alone.right.position = (0, 1.2, -1), (0, 1.2, 0)
+    alone.grab(key)
+    alone.app.spawn(Socket(), rg.Transform((0, 1.2, -1.3)))
+    beside = alone.app.spawn(Socket(), rg.Transform((0.1, 1.2, -1)))
+    alone.drop()
+    assert key[Socketed].socket is beside
+
+
+def test_an_item_in_the_hand_must_really_be_at_the_socket(alone, key):
+    alone.app.spawn(Socket(0.05), rg.Transform(HOME + rg.Vec3(0, 0, -0.1)))
+    grab_at(alone, alone.right, HOME)
+    let_go(alone, alone.right)
+    assert Socketed not in key

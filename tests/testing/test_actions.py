@@ -169,3 +169,52 @@ def test_a_windows_line_end_is_one_enter(drive):
         user.type(5)
     user.type("ab\r\n")
     assert field.value == "ab"
+
+
+@pytest.mark.parametrize(("step", "value"), [(None, -2), (None, 3.3), (None, 8), (0.5, 6.5)])
+def test_it_drags_a_slider_to_a_value(user, step, value):
+    commits = []
+    slider = ui.Slider(0, min=-2, max=8, step=step, on_commit=lambda old, new: commits.append(new))
+    user.app.spawn(ui.Panel(ui.Label("Gain"), slider), rg.Transform(AHEAD))
+    user.drag(slider, value)
+    assert commits == [pytest.approx(value, abs=0.05 if value == 3.3 else 0)]
+    with pytest.raises(ValueError, match="from -2 to 8"):
+        user.drag(slider, 9)
+    with pytest.raises(TypeError, match="no Slider or handle"):
+        user.drag("Gain", 1)
+
+
+@pytest.mark.parametrize(("kind", "value"), [(rg.Slide, 0.2), (rg.Hinge, 70), (rg.Dial, -120)])
+def test_it_drags_a_handle_to_a_value(user, kind, value):
+    base = user.app.spawn(rg.Transform(AHEAD, rg.Quat.from_euler(yaw_deg=20), 1.5))
+    handle = user.app.spawn(rg.Mesh.box((0.3, 0.05, 0.05)), kind(), parent=base)
+    user.drag(handle, value)
+    assert (handle[kind].value, Held in handle) == (pytest.approx(value, rel=0.01), False)
+
+
+def test_it_says_when_one_hand_cannot_move_a_handle(user):
+    handle = user.app.spawn(rg.Mesh.box(0.1), rg.Transform(AHEAD), rg.Slide(hands=2))
+    with pytest.raises(DriverError, match=r"stopped at 0\. It may need both hands"):
+        user.drag(handle, 0.2)
+
+
+def test_it_says_when_a_mesh_is_wound_the_wrong_way(user):
+    mesh = rg.Mesh([(0, 0, 0), (0, 1, 0), (1, 0, 0)], [(0, 1, 2)])
+    triangle = user.app.spawn(mesh, rg.Transform(AHEAD))
+    with pytest.raises(DriverError, match=r"only its back.*double_sided"):
+        user.click(triangle)
+    triangle.insert(rg.Material(double_sided=True))
+    user.click(triangle)
+
+
+def test_a_hand_with_no_line_of_sight_stays_out_of_the_view(drive):
+    user = drive(rg.App())
+    target = user.app.spawn(rg.Mesh.box(0.1), rg.Transform((0, 1.5, -2)))
+    user.app.spawn(rg.Mesh.box((3, 1.4, 0.1)), rg.Transform((0, 0.7, -0.5)))
+    user.click(target)
+    controller = user.app.origin.right.find("controller")
+    assert user.right.position.distance(user.head.position) > 0.15
+    assert controller.visible
+    user.right.position = user.head.position
+    user.step()
+    assert not controller.visible

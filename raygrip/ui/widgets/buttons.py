@@ -9,7 +9,7 @@ from raygrip.picking import Click, PointerEvent
 from raygrip.scene import ColorLike
 from raygrip.xr import Keystroke
 
-from ..callbacks import call, checked
+from ..callbacks import call, checked, do_nothing
 from ..geometry import Rect
 from ..painter import Painter
 from ..style import StyleOptions
@@ -35,13 +35,15 @@ class Button(Captioned, Control):
     def __init__(
         self,
         text: str,
-        on_click: Callable[[], object] | None = None,
+        on_click: Callable[[], object] = do_nothing,
         *,
         primary: bool = False,
         disabled: bool = False,
         name: str | None = None,
         **style: Unpack[StyleOptions],
     ) -> None:
+        if on_click is None:
+            raise TypeError("on_click is None. Pass the function without calling it, or leave on_click out.")
         self._on_click, self._primary = checked(on_click, "on_click"), primary
         self._label = Label(text)
         super().__init__(self._label, disabled=disabled, name=name, **style)

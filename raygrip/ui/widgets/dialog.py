@@ -41,6 +41,7 @@ class Dialog(Panel):
     """
 
     defaults: ClassVar[StyleOptions] = {**Panel.defaults, "width": 560, "padding": 32}
+    answer: str | None = None
 
     def __init__(
         self,
@@ -54,7 +55,6 @@ class Dialog(Panel):
     ) -> None:
         self._on_close = checked(on_close, "on_close", "answer")
         self._closed = False
-        self.answer: str | None = None
         answers = [buttons] if isinstance(buttons, str) else list(buttons)
         size: StyleOptions = {"min_width": 130} if primary else {"flex_grow": 1, "padding": 12}
         choices = [

@@ -35,6 +35,7 @@ class Image(Widget):
 
     def update(self, image: ImageLike | Texture) -> None:
         """Show another picture. One of the same size needs no new layout."""
+        self._check_thread()
         self._texture = as_texture(image)
         self.repaint()
         self.tick(0)

@@ -42,7 +42,7 @@ class VirtualKeyboard(Panel):
     """Its keys send what physical ones would, and pressing it leaves the focus where it is."""
 
     def __init__(self, layout: str, field: Widget) -> None:
-        self.called_by: Widget | None = field
+        self._called_by: Widget | None = field
         """The field that it goes to at the end of the frame, once the head and that panel are placed."""
         self._characters: list[list[_Key]] = []
         self._shifted = self._symbols = False
@@ -132,7 +132,7 @@ def _key(text: str, on_click: Callable[[], object], units: float, primary: bool 
 
 def place_keyboards(world: World) -> None:
     for keyboard in world.query(VirtualKeyboard):
-        field, keyboard.called_by = keyboard.called_by, None
+        field, keyboard._called_by = keyboard._called_by, None
         if field is not None and field._surface is not None:
             keyboard.entity.insert(_place_by(field, len(keyboard.children)))
 

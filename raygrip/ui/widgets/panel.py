@@ -12,9 +12,10 @@ from raygrip.scene.color import as_color
 from raygrip.xr import Origin
 
 from ..geometry import Rect
+from ..mistakes import check_not_metres
 from ..mounting import Node, components_of, mount
 from ..painter import Painter
-from ..style import StyleOptions
+from ..style import Style, StyleOptions
 from ..surface import Surface
 from ..theme import Theme
 from ..widget import Widget
@@ -51,6 +52,10 @@ class Panel(Container):
     def _colors(self, theme: Theme) -> tuple[ColorLike, ColorLike]:
         fill = self._style.background or as_color(theme.panel)
         return fill, self._style.border_color or as_color(theme.outline).with_alpha(fill.alpha)
+
+    def _checked_style(self, style: Style) -> Style:
+        check_not_metres(style, self._pixel_size)
+        return style
 
     def _check_adoptable(self, in_use: bool) -> None:
         raise TypeError("A Panel cannot be inside another widget. Use a ui.Column or ui.Box there.")

@@ -71,6 +71,7 @@ class Plot(Widget):
 
     def append(self, *values: float) -> None:
         """Add one sample, with a value for each line. The oldest goes when there are too many."""
+        self._check_thread()
         sample = self._table([values], keep_lines=len(self._values) > 0)
         self._values = (
             np.concatenate([self._values[1 - self._capacity :], sample]) if len(self._values) else sample
@@ -80,6 +81,7 @@ class Plot(Widget):
 
     def update(self, values: ArrayLike, x: ArrayLike | None = None) -> None:
         """Show these samples instead, however many: (n,) or (n, lines), spaced by `x` or evenly."""
+        self._check_thread()
         table = self._table(values, keep_lines=False)
         places = np.arange(len(table), dtype=np.float64) if x is None else np.array(x, np.float64)
         if places.shape != (len(table),) or not np.isfinite(places).all() or (np.diff(places) < 0).any():

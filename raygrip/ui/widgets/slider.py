@@ -9,6 +9,7 @@ from typing import ClassVar, Unpack
 from raygrip.checks import number, positive
 from raygrip.ecs import Entity
 from raygrip.picking import Cancel, Drag, Draggable, PointerEvent, Press, Release
+from raygrip.scene import Vec3
 from raygrip.xr import Keystroke
 
 from ..geometry import Rect
@@ -98,6 +99,13 @@ class Slider(ValueControl[float]):
             steps = round((value - self._min) / self._step)
             value = float(Decimal(repr(self._min)) + steps * Decimal(repr(self._step)))  # 0.3, not 0.300...04
         return max(self._min, min(value, self._max))
+
+    def _point_for(self, value: float) -> Vec3 | None:
+        """Where in the world a pointer gives it this value, unless its panel has no size."""
+        share = (self._checked(value) - self._min) / (self._max - self._min)
+        travel, plane = self._travel(self.rect.inset(*self._insets())), self._mounted().plane()
+        beyond = KNOB / 2 * ((share == 1) - (share == 0))  # so that an end is reached exactly
+        return plane.to_world(travel.x + travel.width * share + beyond, travel.y) if plane else None
 
     def _travel(self, content: Rect) -> Rect:
         """The line along which the knob's centre moves."""

@@ -183,7 +183,7 @@ class TextInput(ValueControl[str]):
         if self._layout is None:
             return
         if self._keyboard is not None and (keyboard := self._keyboard.get(VirtualKeyboard)):
-            keyboard.called_by = self
+            keyboard._called_by = self
         else:
             self._keyboard = self.entity.world.spawn(VirtualKeyboard(self._layout, self))
 

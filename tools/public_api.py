@@ -15,6 +15,7 @@ from pathlib import Path
 from typing import Any
 
 from raygrip import cli
+from raygrip.ecs.mistakes import NotAnAttribute
 
 SNAPSHOT = Path(__file__).resolve().parent.parent / "tests" / "public_api.json"
 AREAS = ("ecs", "scene", "xr", "picking", "ui", "interaction", "audio", "physics", "recording", "testing")
@@ -59,6 +60,8 @@ def members(kind: type) -> dict[str, Any]:
         for name, value in vars(base).items():
             function = getattr(value, "__func__", value)
             is_code = inspect.isfunction(function) or isinstance(value, property)
+            if isinstance(value, NotAnAttribute):
+                continue
             if not name.startswith("__") or (is_code and name in _PROTOCOLS):
                 found[name] = function if is_code else None
     return {name: value for name, value in found.items() if not name.startswith("_") or name in _PROTOCOLS}

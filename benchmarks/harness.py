@@ -1,5 +1,6 @@
 """Timing in turns, and the rows that the benchmarks give."""
 
+import sys
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -7,6 +8,8 @@ from dataclasses import dataclass
 import numpy as np
 
 Work = Callable[[], object]
+
+CLOCK = time.perf_counter if sys.platform == "win32" else time.thread_time  # which steps by 16 ms there
 
 
 @dataclass(frozen=True)
@@ -40,7 +43,7 @@ def agree(what: str, ours: object, theirs: object, tolerance: float = 0.0) -> No
 
 
 def interleave(
-    *contenders: Work, rounds: int, repeat: int = 1, clock: Callable[[], float] = time.thread_time
+    *contenders: Work, rounds: int, repeat: int = 1, clock: Callable[[], float] = CLOCK
 ) -> list[np.ndarray]:
     """Each one's seconds for every call. They take turns of `repeat` calls, so other load hits all alike."""
     seconds: list[list[float]] = [[] for _ in contenders]
@@ -58,6 +61,6 @@ def interleave(
 
 
 def medians(
-    *contenders: Work, rounds: int, repeat: int = 1, clock: Callable[[], float] = time.thread_time
+    *contenders: Work, rounds: int, repeat: int = 1, clock: Callable[[], float] = CLOCK
 ) -> list[float]:
     return [float(np.median(t)) for t in interleave(*contenders, rounds=rounds, repeat=repeat, clock=clock)]

@@ -1,12 +1,12 @@
-"""Compiles numba kernels, with a disk cache that may be missing, read-only or damaged.
-
-numba does not notice when a function in another file changes, so kernels that call each other share a file.
-"""
+"""Compiles numba kernels, with a disk cache that may be missing, read-only or damaged."""
 
 import contextlib
 import functools
 import logging
+import re
+import zlib
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
@@ -23,14 +23,25 @@ _log = logging.getLogger("raygrip")
 _OPTIONS = {"error_model": "numpy"}  # dividing by zero gives infinity, which the slab test relies on
 
 
-@functools.cache
+COMPILING = "raygrip: compiling kernels for this machine, for up to a minute. Later starts skip this wait."
+NO_CACHE = "raygrip: kernels compile at every start. Set NUMBA_CACHE_DIR to a writable folder."
+_announced: set[str] = set()
+
+
+def is_filling_cache() -> bool:
+    """Whether a kernel has had to be compiled, and could be stored."""
+    return _announced == {COMPILING}
+
+
 def _announce(message: str) -> None:
-    _log.warning(message)
+    if message not in _announced:
+        _announced.add(message)
+        _log.warning(message)
 
 
 class _Announcer(event.Listener):  # type: ignore[misc]
     def on_start(self, _: object) -> None:
-        _announce("raygrip: compiling kernels for this machine. Later starts skip this wait.")
+        _announce(COMPILING)
 
     def on_end(self, _: object) -> None:
         pass
@@ -39,12 +50,30 @@ class _Announcer(event.Listener):  # type: ignore[misc]
 class _QuickCache(caching.FunctionCache):  # type: ignore[misc]
     """numba imports its whole compiler before it loads anything, but compiled code needs only its runtime."""
 
+    def __init__(self, function: Callable[..., Any]) -> None:
+        super().__init__(function)
+        index = self._cache_file  # which by itself misses a change to a helper or constant in another file
+        index._source_stamp = index._source_stamp, _digest(Path(function.__code__.co_filename))
+
     def load_overload(self, signature: object, context: object) -> Any:
         with contextlib.suppress(Exception):  # these are numba's insides, so its own way remains
             rtsys.initialize(context)
             if (loaded := self._load_overload(signature, context)) is not None:
                 return loaded
         return super().load_overload(signature, context)
+
+
+@functools.cache
+def _digest(source: Path) -> int:
+    """Of a file and those in its folder that it imports, directly or not."""
+    files, digest = [source], 0
+    for file in files:
+        text = file.read_bytes() if file.is_file() else b""
+        digest = zlib.crc32(text, digest)
+        for names in re.findall(rb"^from \.(\w+) import|^from \. import (\w+)", text, re.MULTILINE):
+            if (imported := file.with_name(b"".join(names).decode() + ".py")) not in files:
+                files.append(imported)
+    return digest
 
 
 def kernel(signature: str, *, nogil: bool = False) -> Callable[[F], F]:
@@ -57,7 +86,7 @@ def kernel(signature: str, *, nogil: bool = False) -> Callable[[F], F]:
             with event.install_listener("numba:compile", _Announcer()):
                 compiled = _compile_cached(function, signature, nogil)
         except (OSError, RuntimeError):
-            _announce("raygrip: kernels compile at every start. Set NUMBA_CACHE_DIR to a writable folder.")
+            _announce(NO_CACHE)
             compiled = numba.njit(signature, nogil=nogil, **_OPTIONS)(function)
         return cast(F, compiled)
 

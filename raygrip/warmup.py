@@ -3,34 +3,15 @@
 from __future__ import annotations
 
 import gc
-import importlib
 import sys
 from contextlib import ExitStack
 
 from raygrip.ecs import World
+from raygrip.kernels import load_kernels
 from raygrip.picking.shapes import ShapeBackend
 
 SWITCH_INTERVAL = 0.0002
 """With Python's 5 ms, one busy thread would cost a frame that long at each call that frees the GIL."""
-
-KERNELS = (
-    "scene.propagation",
-    "picking.bvh.building",
-    "picking.bvh.fitting",
-    "picking.bvh.walking",
-    "ui.text.distance",
-    "render.culling",
-    "loading.ply_elements",
-    "loading.polygons",
-    "loading.scanning",
-    "loading.spacing",
-)
-
-
-def load_kernels() -> None:
-    """Compile those that are not cached. Even on another thread, that would hold up frames."""
-    for module in KERNELS:
-        importlib.import_module(f"raygrip.{module}")
 
 
 def warm_up(world: World, undo: ExitStack) -> None:

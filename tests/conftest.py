@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from raygrip.warmup import load_kernels
+from raygrip.kernels import load_kernels
 
 ROOT = Path(__file__).parent.parent
 INSIDE = "RAYGRIP_TEST_INSIDE"

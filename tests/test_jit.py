@@ -1,6 +1,6 @@
 import os
 
-from raygrip.warmup import KERNELS
+from raygrip.kernels import KERNELS
 from tests.support import ROOT, python
 
 KERNEL = """
@@ -29,6 +29,16 @@ def test_kernels_are_cached_and_a_damaged_cache_is_mended(tmp_path):
             file.write_bytes(file.read_bytes()[:40])
         assert compiles()
     assert not compiles()
+
+
+def test_a_change_to_a_helper_in_another_file_is_noticed(tmp_path):
+    (tmp_path / "mine").mkdir()
+    (tmp_path / "mine" / "job.py").write_text(
+        "from .factor import FACTOR\n" + KERNEL.replace("2 *", "FACTOR *")
+    )
+    for factor in (2, 3):
+        (tmp_path / "mine" / "factor.py").write_text(f"FACTOR = {factor}")
+        assert python("-B", "-m", "mine.job", cwd=tmp_path).stdout.strip() == str(21 * factor)
 
 
 def test_kernels_work_where_nothing_can_be_cached(tmp_path):

@@ -1,7 +1,4 @@
-"""Lets a kernel reach arrays by their addresses, so that one call serves any number of geometries.
-
-Kernels bake this in: after a change, clear numba's cache.
-"""
+"""Lets a kernel reach arrays by their addresses, so that one call serves any number of geometries."""
 
 import ctypes
 from typing import Any

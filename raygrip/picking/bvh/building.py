@@ -8,9 +8,8 @@ from numpy.typing import NDArray
 from raygrip.jit import helper, kernel, wide
 from raygrip.scene.columns import Floats, Rows
 
+from .algebra import V, cross, dot
 from .layout import COUNT, FIRST, MAX_DEPTH, NO_SHAPE, SHAPE, UNIT_SPHERE
-
-V = tuple[float, float, float]
 
 SLACK = 0.04
 """The room on each side of a moving instance's box, as a share of the sum of its three edges."""
@@ -125,17 +124,6 @@ def build(items: Floats, leaf_size: int, order: Rows, boxes: Floats, links: Rows
 
 
 @helper
-def _square(a: V) -> float:
-    return a[0] * a[0] + a[1] * a[1] + a[2] * a[2]
-
-
-@helper
-def _volume(a: V, b: V, c: V) -> float:
-    x, y, z = b[1] * c[2] - b[2] * c[1], b[2] * c[0] - b[0] * c[2], b[0] * c[1] - b[1] * c[0]
-    return a[0] * x + a[1] * y + a[2] * z
-
-
-@helper
 def _span(axis: V, origin: float, middle: V, half: V, radius: float, ball: float) -> tuple[float, float]:
     """The extent of a box along one axis of the world, but no further from its middle than `radius`."""
     x, y, z = axis
@@ -185,7 +173,7 @@ def place_instances(
         else:
             half = half_sizes[row, 0], half_sizes[row, 1], half_sizes[row, 2]
             radius = half[0] if shape == UNIT_SPHERE else radius
-        radius *= math.sqrt(max(_square(a), _square(b), _square(c)))
+        radius *= math.sqrt(max(dot(a, a), dot(b, b), dot(c, c)))
         x0, x1 = _span(a, m[0, 3], middle, half, radius, ball)
         y0, y1 = _span(b, m[1, 3], middle, half, radius, ball)
         z0, z1 = _span(c, m[2, 3], middle, half, radius, ball)
@@ -196,7 +184,7 @@ def place_instances(
         if present and outside <= 0 and before <= size * (1 + 9 * SLACK):
             continue
         slack = size * SLACK if 0 < outside < size * SLACK else 0.0  # none for what is new, shrinks or jumps
-        if not present or _volume(a, b, c) == 0:
+        if not present or dot(a, cross(b, c)) == 0:
             if box[0] > box[3]:
                 continue
             x0, y0, z0, x1, y1, z1, slack = np.inf, np.inf, np.inf, -np.inf, -np.inf, -np.inf, 0.0

@@ -1,4 +1,4 @@
-"""How the kernels' arrays are laid out. Kernels bake these in: after a change, clear numba's cache.
+"""How the kernels' arrays are laid out.
 
 A tree is `boxes` (low xyz, high xyz) and `links` (first, count). A leaf holds `count` items from
 `first` on. An inner node has a count of 0 and the children `first` and `first + 1`, which come after it.

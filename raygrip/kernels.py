@@ -1,0 +1,56 @@
+"""Loads every kernel, and on a machine's first start compiles them on all its cores."""
+
+from __future__ import annotations
+
+import importlib
+import logging
+import os
+import subprocess
+import sys
+from concurrent.futures import Future, ThreadPoolExecutor
+from pathlib import Path
+
+KERNELS = (
+    "scene.propagation",
+    "loading.spacing",
+    "loading.polygons",
+    "ui.text.distance",
+    "loading.ply_elements",
+    "render.culling",
+    "picking.bvh.fitting",
+    "loading.scanning",
+    "picking.bvh.building",
+    "picking.bvh.walking",
+)
+"""The slowest to compile are last. Other processes begin there."""
+
+_log = logging.getLogger("raygrip")
+
+
+def load_kernels() -> None:
+    """Compile those that are not cached. Even on another thread, that would hold up frames."""
+    from raygrip import jit
+
+    spare_cores = 0 if getattr(sys, "frozen", False) else min(4, (os.cpu_count() or 1) - 1)
+    ahead: dict[str, Future[object]] = {}
+    pool = ThreadPoolExecutor(max(1, spare_cores))
+    waiting = [name for name in KERNELS if f"raygrip.{name}" not in sys.modules]
+    try:
+        while waiting:
+            name = waiting.pop(0)
+            if jit.is_filling_cache():
+                _log.warning("raygrip: %d of %d", len(KERNELS) - len(waiting), len(KERNELS))
+                if spare_cores and not ahead:
+                    ahead = {other: pool.submit(_compile_elsewhere, other) for other in reversed(waiting)}
+            if name in ahead and not ahead[name].cancel():
+                ahead[name].exception()  # waits; if it failed, the import compiles it after all
+            importlib.import_module(f"raygrip.{name}")
+    finally:
+        pool.shutdown(wait=False, cancel_futures=True)
+
+
+def _compile_elsewhere(name: str) -> object:
+    program = f"import sys; sys.path.append(sys.argv[1]); import raygrip.{name}"
+    # -P keeps a user's own numba.py or random.py, in the current folder, out of it.
+    command = [sys.executable, "-P", "-c", program, str(Path(__file__).parent.parent)]
+    return subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, timeout=600)

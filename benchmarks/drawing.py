@@ -28,7 +28,6 @@ def still_frame(spheres: float, panels: int = 0, nodes: int = 100) -> DrawStats:
     for number in range(panels):
         spawn_panel(app, 0.7 * (number - 1), nodes)
     with Driver(app, drawing="opengl") as user:
-        user.left.rotation = user.right.rotation = rg.Quat()
         app.feel.ray_length = 0.1  # so that no scene has a reticle more than another
         user.wait(0.2)
         return user.draw_stats

@@ -90,6 +90,15 @@ def test_draw_calls_do_not_grow_with_instances_and_a_still_scene_uploads_only_it
     assert user.draw_stats == DrawStats(count, 4, 2 * 288)
 
 
+def test_hands_at_rest_upload_nothing(drive):
+    user = drive(rg.App(), drawing="opengl")
+    user.app.spawn(rg.Mesh.box((2, 0.1, 2)))
+    user.right.rotation = rg.Quat.from_euler(yaw_deg=17, pitch_deg=-71)
+    user.app.feel.aim_help = False
+    user.step(3)
+    assert user.draw_stats.uploaded_bytes == 2 * 288
+
+
 def test_a_new_context_draws_the_same_picture(user):
     card(user, "red")
     user.app.spawn(ui.Panel(ui.Label("Again")), rg.Transform((0, 1.6, -0.5)))

@@ -45,7 +45,7 @@ def first_hit_rows(app: rg.App, layout: Layout, peer: RapierScene) -> Iterator[R
         panda = PandaScene(layout, by_hand=by_hand)
         agree("first hits", distances(cast, rays), distances(panda.first_distance, rays), TOLERANCE)
         ours, theirs = medians(casting(cast, rays), casting(panda.first_distance, rays), rounds=3, repeat=3)
-        work = "That ray again" if by_hand else "That ray"
+        work = "That ray, against a tuned scene" if by_hand else "That ray"
         yield Row(work, ours / len(rays), against, theirs / len(rays), 0.005)
 
 

@@ -58,7 +58,7 @@ def playground() -> None:
 
 
 def tutorial() -> None:
-    script: dict[str, Any] = {"__name__": __name__}
+    script: dict[str, Any] = {"__name__": "tutorial"}
     exec("\n".join(blocks(ROOT / "docs" / "tutorial.md")), script)
     with Driver(script["build"]()) as user:
         user.head.position, user.right.position = (0, 1.6, -0.25), (0.22, 1.36, -0.68)

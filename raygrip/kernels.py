@@ -7,6 +7,8 @@ import logging
 import os
 import subprocess
 import sys
+import threading
+import time
 from concurrent.futures import Future, ThreadPoolExecutor
 from pathlib import Path
 
@@ -32,8 +34,8 @@ def load_kernels() -> None:
     from raygrip import jit
 
     spare_cores = 0 if getattr(sys, "frozen", False) else min(4, (os.cpu_count() or 1) - 1)
-    ahead: dict[str, Future[object]] = {}
-    pool = ThreadPoolExecutor(max(1, spare_cores))
+    ahead: dict[str, Future[None]] = {}
+    pool, over = ThreadPoolExecutor(max(1, spare_cores)), threading.Event()
     waiting = [name for name in KERNELS if f"raygrip.{name}" not in sys.modules]
     try:
         while waiting:
@@ -41,16 +43,23 @@ def load_kernels() -> None:
             if jit.is_filling_cache():
                 _log.warning("raygrip: %d of %d", len(KERNELS) - len(waiting), len(KERNELS))
                 if spare_cores and not ahead:
-                    ahead = {other: pool.submit(_compile_elsewhere, other) for other in reversed(waiting)}
+                    ahead = {other: pool.submit(_compile_elsewhere, other, over) for other in waiting[::-1]}
             if name in ahead and not ahead[name].cancel():
                 ahead[name].exception()  # waits; if it failed, the import compiles it after all
             importlib.import_module(f"raygrip.{name}")
     finally:
         pool.shutdown(wait=False, cancel_futures=True)
+        over.set()  # or after Ctrl-C, Python would wait for them as it exits
+        pool.shutdown()
 
 
-def _compile_elsewhere(name: str) -> object:
+def _compile_elsewhere(name: str, over: threading.Event) -> None:
     program = f"import sys; sys.path.append(sys.argv[1]); import raygrip.{name}"
     # -P keeps a user's own numba.py or random.py, in the current folder, out of it.
     command = [sys.executable, "-P", "-c", program, str(Path(__file__).parent.parent)]
-    return subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, timeout=600)
+    nothing, deadline = subprocess.DEVNULL, time.monotonic() + 600
+    with subprocess.Popen(command, stdin=nothing, stdout=nothing, stderr=nothing) as process:
+        while process.poll() is None:
+            if over.wait(0.02) or time.monotonic() > deadline:
+                process.kill()
+                return

@@ -1,5 +1,12 @@
 import os
+import queue
+import subprocess
+import sys
+from types import SimpleNamespace
 
+import pytest
+
+from raygrip import jit, kernels
 from raygrip.kernels import KERNELS
 from tests.support import ROOT, python
 
@@ -84,3 +91,25 @@ def test_every_module_with_a_kernel_is_loaded_before_the_first_frame():
     files = (path for path in (ROOT / "raygrip").rglob("*.py") if "\n@kernel(" in path.read_text("utf-8"))
     modules = {".".join(path.relative_to(ROOT / "raygrip").with_suffix("").parts) for path in files}
     assert modules == set(KERNELS)
+
+
+def test_an_interrupted_first_start_ends_the_processes_that_compile(monkeypatch):
+    started, begin = queue.Queue(), subprocess.Popen
+
+    def begin_endless(_, **options):
+        started.put(process := begin([sys.executable, "-c", "import time; time.sleep(60)"], **options))
+        return process
+
+    def interrupt(_):
+        processes.append(started.get(timeout=30))
+        raise KeyboardInterrupt
+
+    processes = []
+    monkeypatch.setattr(kernels, "KERNELS", ("first", "second"))
+    monkeypatch.setattr(kernels, "importlib", SimpleNamespace(import_module=interrupt))
+    monkeypatch.setattr(jit, "is_filling_cache", lambda: True)
+    monkeypatch.setattr(os, "cpu_count", lambda: 2)
+    monkeypatch.setattr(subprocess, "Popen", begin_endless)
+    with pytest.raises(KeyboardInterrupt):
+        kernels.load_kernels()
+    assert processes[0].poll() not in (None, 0)

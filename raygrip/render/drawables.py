@@ -54,8 +54,9 @@ class Drawables(Instances):
                 if entity := self.table.entities[row]:
                     self._describe(entity, row)
             self.changes.add(np.unique(np.array(restyled, np.int32)))
+        new_holes = self.looks.take_new_holes()
         if not self.changes:
-            return Changes()
+            return Changes(shadows=new_holes)
         rows, table = self.changes.take(), self.table
         columns = (
             self.slot,
@@ -69,7 +70,7 @@ class Drawables(Instances):
         rekeyed, shadows = place(rows, table.matrices, table.visible, *columns)
         if rekeyed:
             self._sort(rows)
-        return Changes(rows, rekeyed, shadows)
+        return Changes(rows, rekeyed, shadows or new_holes)
 
     def _follow_geometries(self) -> list[int]:
         """Returns the rows whose geometry gained or lost its colours, or their translucency."""

@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from raygrip.scene import Texture
+from raygrip.scene.texture import Content
 
 
 class Look(NamedTuple):
@@ -24,6 +25,7 @@ class Looks:
         self._rows: dict[int, set[int]] = {}
         self._translucent: dict[int, bool] = {}
         self._free: list[int] = []
+        self._stencils: dict[Texture, Content] = {}
 
     def acquire(self, look: Look, row: int) -> int:
         if look == PLAIN:
@@ -53,6 +55,14 @@ class Looks:
                 self._translucent[number] = translucent
                 rows += self._rows[number]
         return rows
+
+    def take_new_holes(self) -> bool:
+        """Whether a texture that a cutoff makes holes in was updated, which may change a shadow."""
+        old = self._stencils
+        self._stencils = {
+            texture: texture._content for texture, cutoff in self._numbers if texture and cutoff
+        }
+        return any(new.translucent and new is not old.get(texture) for texture, new in self._stencils.items())
 
     def textures(self) -> set[Texture]:
         return {look.texture for look in self._numbers if look.texture}

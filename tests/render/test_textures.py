@@ -65,3 +65,18 @@ def test_entities_that_share_a_mesh_keep_their_own_textures(user):
     entities[0].insert(rg.Material("black", unlit=True))
     entities[1].insert(rg.Material(texture=np.ones((1, 1)), unlit=True))
     assert corners(user) == [[0, 0, 0], WHITE, BLUE, WHITE]
+
+
+def test_a_shadow_follows_the_holes_of_its_texture(user):
+    user.app.world.insert_resource(rg.Environment(sun=(0, 1, 0)))
+    floor, below = rg.Mesh.plane(3, facing=(0, 1, 0)), (0, 0.9, -3)
+    user.app.spawn(floor, rg.Material("white"), rg.Transform(below))
+    lit = color_at(user, below).tolist()
+    texture = rg.Texture(np.ones((2, 2, 4)))
+    user.app.spawn(floor, rg.Material(texture=texture, alpha_cutoff=0.5), rg.Transform((0, 2.5, -3)))
+    shaded = color_at(user, below).tolist()
+    assert shaded != lit
+    texture.update(np.zeros((2, 2, 4)))
+    assert color_at(user, below).tolist() == lit
+    texture.update(np.full((2, 2, 4), 0.8))  # as translucent as the last, so that no instance changes
+    assert color_at(user, below).tolist() == shaded

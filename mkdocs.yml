@@ -11,8 +11,10 @@ theme:
   highlightjs: false
   navigation_depth: 2
 
+extra_css: [site.css]
+
 markdown_extensions:
-  - pymdownx.highlight
+  - pymdownx.highlight: {noclasses: true}
   - pymdownx.superfences
   - toc: {permalink: true, toc_depth: 2}
 
@@ -23,12 +25,12 @@ plugins:
         python:
           options:
             docstring_style: null
-            filters: ["!^_", "!^(for_entity|on_(add|insert|discard|remove|despawn)|requires|defaults)$"]
-            inherited_members: true
+            extensions: [dataclasses, tools/reference.py]
+            filters: ["!^_", "!^(for_entity|on_(add|insert|discard|remove|despawn)|requires)$"]
             members_order: source
+            line_length: 100
             merge_init_into_class: true
             separate_signature: true
-            show_bases: false
             show_if_no_docstring: true
             show_root_toc_entry: false
             show_signature_annotations: true

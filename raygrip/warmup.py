@@ -25,5 +25,5 @@ def warm_up(world: World, undo: ExitStack) -> None:
     undo.callback(sys.setswitchinterval, sys.getswitchinterval())
     sys.setswitchinterval(SWITCH_INTERVAL)
     gc.collect(1)  # older garbage waits until the app closes, as finding it would slow every start
-    gc.freeze()  # a full collection then passes over the scene as it was built
+    gc.freeze()  # a full collection then skips the scene as it was built
     undo.callback(gc.unfreeze)

@@ -1,8 +1,10 @@
+import inspect
 import re
 
 import pytest
 
-from tests.support import ROOT, blocks
+from tests.support import ROOT, blocks, python
+from tools.public_api import exports, members
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 
@@ -24,3 +26,21 @@ def test_links_lead_somewhere(page):
     prose = re.sub(r"```.*?```|`.*?`", "", page.read_text(encoding="utf-8"), flags=re.DOTALL)
     links = re.findall(r"\]\((?!https?:)([^)#]+)", prose)
     assert [link for link in links if not (page.parent / link).exists()] == []
+
+
+def test_the_reference_has_every_public_name_and_no_private_one(tmp_path):
+    pytest.importorskip("mkdocstrings")
+    done = python("-m", "mkdocs", "build", "--strict", "--site-dir", str(tmp_path), cwd=ROOT)
+    assert done.returncode == 0, done.stderr
+    pages = "".join(page.read_text("utf-8") for page in tmp_path.glob("reference/*/index.html"))
+    listed = {tuple(path.split(".")[2:]) for path in re.findall(r'id="(raygrip\.[\w.]+)"', pages)}
+    listed |= {tuple(path.split(".")) for path in re.findall(r'id="raygrip\.([A-Z][\w.]+)"', pages)}
+    missing = []
+    for path, value in exports():
+        if (path.rpartition(".")[2],) not in listed:
+            missing.append(path)
+        for name in members(value) if inspect.isclass(value) else ():
+            if name[0] != "_" and not any((base.__name__, name) in listed for base in value.__mro__):
+                missing.append(f"{path}.{name}")
+    assert missing == []
+    assert re.findall(r"\b_[a-z]\w+", re.sub(r"<[^>]+>", "", pages)) == []

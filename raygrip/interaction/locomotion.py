@@ -43,7 +43,9 @@ class Locomotion:
     """A plugin, and then a resource: `app.world.add_plugin(Locomotion())`. Its switches can be changed."""
 
     def __init__(self, *, teleport: bool = True, snap_turn: bool = True, smooth_move: bool = False) -> None:
-        self.teleport, self.snap_turn, self.smooth_move = teleport, snap_turn, smooth_move
+        self.teleport = teleport
+        self.snap_turn = snap_turn
+        self.smooth_move = smooth_move
         self._built: World | None = None
         self._aiming: Side | None = None
         self._landing: Vec3 | None = None

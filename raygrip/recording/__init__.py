@@ -1,6 +1,6 @@
 """Recordings of an app's input: writing, reading and exporting them."""
 
-from .export import export
+from .exporting import export
 from .format import RecordingError, RecordingWarning
 from .reader import Recording, Series
 from .recorder import Recorder

@@ -57,14 +57,16 @@ class Recording(Mapping[str, NDArray[Any]]):
 
         self.title: str = stream.about.get("title", "")
         self.started = stream.started
-        self.complete = stream.complete
+        self.complete: bool = stream.complete
         """False if the file ends early."""
         self.time: NDArray[np.float64] = self["time_ns"] / 1e9
         """Of each frame, in seconds."""
-        self.markers = _series(notes.pop(format.MARKER_TOPIC))
-        self.typed = _series(typed)
-        """Text as it was typed, and other keys as "<enter>"."""
-        self.logs = {topic.removeprefix(format.LOG_TOPIC): _series(found) for topic, found in notes.items()}
+        self.markers: Series = _series(notes.pop(format.MARKER_TOPIC))
+        self.typed: Series = _series(typed)
+        """Text as it was typed, and other keys as `"<enter>"`."""
+        self.logs: dict[str, Series] = {
+            topic.removeprefix(format.LOG_TOPIC): _series(found) for topic, found in notes.items()
+        }
 
     def __getitem__(self, field: str) -> NDArray[Any]:
         if field not in self._parts:

@@ -44,7 +44,8 @@ class Runner:
             raise DriverError("The app is running already. Close it first, or build another.")
         self._sounds = app.audio._record()
         self.head = VirtualHead(self._device.head, app.origin)
-        self.left, self.right = (VirtualHand(self._device.hands[side], app.origin) for side in SIDES)
+        self.left = VirtualHand(self._device.hands["left"], app.origin)
+        self.right = VirtualHand(self._device.hands["right"], app.origin)
         try:
             self.step()
         except BaseException:

@@ -6,7 +6,7 @@ import pytest
 import raygrip as rg
 from raygrip.cli import main
 from raygrip.recording import Recording, export
-from raygrip.recording.export import as_text
+from raygrip.recording.exporting import as_text
 
 from .test_files import VERSION_1
 

@@ -309,7 +309,7 @@ class App(Scripting):
         self.world._structure.thread = threading.get_ident()
         self.world.resource(Scripts).reports_stall = not silent
         self.world.resource(Calls).open()
-        self._recorders.replayed = replay
+        self._recorders.replayed, launch.options.app_ran = replay, True
         self._opened.callback(self._forget_device)
         self._opened.callback(device.close)
         self._opened.callback(self.audio._close)

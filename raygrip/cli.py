@@ -54,6 +54,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
                     file=sys.stderr,
                 )
                 return 1
+            if not launch.options.app_ran:
+                print(f"raygrip: {parsed.file.name} ran no app. End it with app.run().", file=sys.stderr)
     except DeviceError as error:
         print(f"raygrip: {error}", file=sys.stderr)
         return 1

@@ -10,6 +10,7 @@ import textwrap
 from dataclasses import asdict
 
 from raygrip.xr.checkup import MARK, Finding
+from raygrip.xr.gl.libraries import has_display
 
 CHECKUP = [sys.executable, "-m", "raygrip.xr.checkup"]
 TIMEOUT_SECONDS = 60.0
@@ -24,9 +25,17 @@ def doctor(as_json: bool) -> int:
     if as_json:
         print(json.dumps({"usable": usable, "findings": list(map(asdict, findings)), "log": log}, indent=2))
     else:
-        verdict = "A headset can be used." if usable else "No headset can be used."
+        verdict = "A headset can be used." if usable else f"No headset can be used. {_simulator(findings)}"
         print(*map(_describe, findings), "", verdict, sep="\n")
     return 0 if usable else 1
+
+
+def _simulator(findings: list[Finding]) -> str:
+    if not any(finding.topic == "opengl" and finding.status != "problem" for finding in findings):
+        return "Nor can the simulator, without OpenGL."
+    return (
+        "The simulator needs none." if has_display() else "The simulator needs none, but it needs a display."
+    )
 
 
 def _examine() -> tuple[list[Finding], list[str]]:

@@ -16,6 +16,8 @@ class Options:
     record: Path | None = None
     overwrite: bool = False
     replay: Path | None = None
+    app_ran: bool = False
+    """The answer: an app has opened a device."""
 
 
 options = Options()

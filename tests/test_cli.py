@@ -135,3 +135,18 @@ def test_a_library_that_fails_to_load_is_not_blamed_on_the_screenshot(monkeypatc
     monkeypatch.setattr("raygrip.demo.scene.build", build)
     assert main(["demo"]) == 1
     assert capsys.readouterr().err == "raygrip: llvmlite.dll was not found.\n"
+
+
+@pytest.mark.parametrize("ending", ["", ".step()"])
+def test_a_script_that_never_runs_its_app_is_told_so(tmp_path, ending):
+    (tmp_path / "mine.py").write_text(f"import raygrip as rg; rg.App(mode='headless'){ending}")
+    done = python("-m", "raygrip", "run", "mine.py", cwd=tmp_path)
+    assert ("mine.py ran no app" in done.stderr, done.returncode) == (not ending, 0)
+
+
+@pytest.mark.parametrize("name", ["xr.py", "glfw.py"])
+def test_a_script_that_hides_a_library_is_told_to_rename_itself(tmp_path, name):
+    (tmp_path / name).write_text("import raygrip as rg; rg.App().step()")
+    done = python(name, cwd=tmp_path, env=without_display(DISPLAY=":4711"))
+    assert f"{name} hides" in done.stderr
+    assert "Rename that file." in done.stderr

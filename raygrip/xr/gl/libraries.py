@@ -1,10 +1,11 @@
 """Loads glfw and OpenGL, and says what to install where that fails."""
 
+import importlib.util
 import os
 import sys
 from typing import Any
 
-from ..device import NoDisplayError, NoGraphicsError
+from ..device import DeviceError, NoDisplayError, NoGraphicsError
 
 INSTALL_GL = (
     "Install it: on Debian or Ubuntu, `sudo apt install libgl1 libegl1 libgl1-mesa-dri`; "
@@ -22,7 +23,17 @@ def has_display() -> bool:
     return sys.platform != "linux" or bool(os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY"))
 
 
+def check_not_hidden(module: str, package: str) -> None:
+    """A script beside the user's own, or that one itself, is imported in place of a package of its name."""
+    spec = None if module in sys.modules else importlib.util.find_spec(module)
+    if spec is not None and spec.origin is not None and spec.submodule_search_locations is None:
+        raise DeviceError(
+            f"{spec.origin} hides {package}, which is imported as {module!r}. Rename that file."
+        )
+
+
 def load_glfw() -> Any:
+    check_not_hidden("glfw", "the library for windows")
     if sys.platform == "linux" and has_display():
         # A headset needs GLX, which XWayland has too. glfw reads this once, when it is imported.
         os.environ.setdefault("PYGLFW_LIBRARY_VARIANT", "x11" if os.environ.get("DISPLAY") else "wayland")

@@ -3,11 +3,12 @@
 import contextlib
 
 from ..device import Device, NoDisplayError, NoHeadsetError
-from ..gl.libraries import has_display, load_glfw
+from ..gl.libraries import check_not_hidden, has_display, load_glfw
 from ..options import HeadsetOptions
 
 
 def load_openxr() -> None:
+    check_not_hidden("xr", "pyopenxr")
     if has_display():
         with contextlib.suppress(NoDisplayError):  # which is reported where a window is needed
             load_glfw()  # before pyopenxr can import it with the wrong window system

@@ -14,7 +14,7 @@ def test_without_a_runtime_it_says_what_to_do_and_fails():
     done = python("-m", "raygrip", "doctor", env=without_display())
     assert (done.returncode, done.stderr) == (1, "")
     cure = "Headsets need Windows" if sys.platform == "darwin" else "Start SteamVR"
-    for text in ("python", "opengl", cure, "No headset can be used."):
+    for text in ("python", "opengl", cure, "No headset can be used.", "simulator"):
         assert text in " ".join(done.stdout.split())
 
 

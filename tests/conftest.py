@@ -1,7 +1,9 @@
-"""Runs each test where its marker says: here, under Xvfb, or inside the Monado rig."""
+"""Runs each test where its markers say: here, under Xvfb, or inside the rigs of tools/rig."""
 
+import contextlib
 import functools
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -10,17 +12,20 @@ from pathlib import Path
 import pytest
 
 from raygrip.kernels import load_kernels
+from raygrip.xr import DeviceError
+from raygrip.xr.openxr import load_openxr
 
 ROOT = Path(__file__).parent.parent
 INSIDE = "RAYGRIP_TEST_INSIDE"
-WRAPPERS = {
+RIGS = {"monado": "tools/rig", "wayland": "tools/rig/wayland", "wine": "tools/rig/wine"}
+WRAPPERS = {  # in the order in which they nest
     "desktop": ["xvfb-run", "--auto-servernum", "--server-args=-screen 0 1600x900x24 -nolisten tcp"],
-    "monado": ["bash", str(ROOT / "tools/rig/run.sh")],
+    **{name: ["bash", str(ROOT / folder / "run.sh")] for name, folder in RIGS.items()},
 }
 
 
-def succeeds(*command):
-    return subprocess.run(command, capture_output=True, timeout=120).returncode == 0
+def attempt(*command):
+    return subprocess.run(command, capture_output=True, text=True, errors="replace", timeout=120)
 
 
 @functools.cache
@@ -28,49 +33,66 @@ def lack(need):
     """Why this machine cannot run tests with that marker, or None if it can."""
     if need == "gl":
         probe = "from raygrip.xr.gl.offscreen import open_offscreen; open_offscreen().close()"
-        return None if succeeds(sys.executable, "-c", probe) else "there is no offscreen OpenGL 3.3"
+        return "there is no offscreen OpenGL 3.3" if attempt(sys.executable, "-c", probe).returncode else None
     if need == "desktop":
-        return (
-            lack("gl")
-            if shutil.which("xvfb-run") and shutil.which("xdotool")
-            else "Xvfb or xdotool is missing"
-        )
+        found = sys.platform == "linux" and shutil.which("xvfb-run") and shutil.which("xdotool")
+        return lack("gl") if found else "it needs Linux with Xvfb and xdotool"
     if sys.platform != "linux" or os.geteuid() != 0:
-        return "the Monado rig needs root on Debian"
-    return (
-        None
-        if succeeds(*WRAPPERS["monado"], "true")
-        else "the Monado rig does not start: run tools/rig/setup.sh"
-    )
+        return f"the {need.title()} rig needs root on Debian"
+    if (done := attempt(*WRAPPERS[need], "true")).returncode:
+        said = done.stderr.strip().rpartition("\n")[2]
+        return f"the {need.title()} rig does not start: {said}"
+    return None
+
+
+def go_without(reason):
+    (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)(reason)
 
 
 def pytest_sessionstart():
     """Compile the kernels first, or whichever program a test starts first says so among its errors."""
     load_kernels()
+    if sys.platform == "win32":  # where a test's bare `import xr` would need Visual Studio
+        with contextlib.suppress(DeviceError):
+            load_openxr()
 
 
 def pytest_runtest_setup(item):
-    for need in ("gl", "desktop", "monado"):
+    for need in ("gl", *WRAPPERS):
         if INSIDE not in os.environ and item.get_closest_marker(need) and (reason := lack(need)):
-            (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)(reason)
+            go_without(reason)
 
 
 @pytest.hookimpl(trylast=True)
 def pytest_collection_modifyitems(items):
     for index, item in enumerate(items):
-        for marker, wrapper in WRAPPERS.items():
-            if INSIDE not in os.environ and item.get_closest_marker(marker):
-                items[index] = pytest.Function.from_parent(
-                    item.parent, name=item.name, callobj=runner(wrapper, item.nodeid)
-                )
-                items[index].add_marker(marker)
+        marks = [mark for name in WRAPPERS if (mark := item.get_closest_marker(name))]
+        if marks and INSIDE not in os.environ:
+            items[index] = pytest.Function.from_parent(
+                item.parent, name=item.name, callobj=runner(marks, item.nodeid)
+            )
+            for mark in marks:
+                items[index].add_marker(mark.name)
 
 
-def runner(wrapper, test):
+def runner(marks, test):
+    """A marker's arguments are options for its rig, as in `wayland("--scale=2")`."""
+
     def run():
-        command = [*wrapper, sys.executable, "-m", "pytest", "-q", "-p", "no:cacheprovider", test]
-        environment = {**os.environ, INSIDE: "1", "WAYLAND_DISPLAY": ""}
-        done = subprocess.run(command, cwd=ROOT, env=environment, capture_output=True, text=True, timeout=300)
+        command = [word for mark in marks for word in (*WRAPPERS[mark.name], *mark.args)]
+        python = "python" if marks[-1].name == "wine" else sys.executable
+        done = subprocess.run(
+            [*command, python, "-m", "pytest", "-q", "-p", "no:cacheprovider", test],
+            cwd=ROOT,
+            env={**os.environ, INSIDE: "1", "WAYLAND_DISPLAY": ""},
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            text=True,
+            errors="replace",
+            timeout=600,  # the first under Wine compiles the kernels
+        )
+        if not done.returncode and (skipped := re.search(r"^SKIPPED \[1\] (.*)", done.stdout, re.MULTILINE)):
+            go_without(skipped[1])
         if done.returncode or "1 passed" not in done.stdout:
             pytest.fail(done.stdout + done.stderr, pytrace=False)
 

@@ -73,6 +73,12 @@ def x_screen(path):
     return np.frombuffer(data, np.uint8, width * height * 4, start).reshape(height, width, 4)[..., 2::-1]
 
 
+def send_input(*words):
+    """Has the Wine or Wayland rig run one xdotool command, and does not wait for it."""
+    with Path(os.environ["XR_RIG_INPUT"]).open("ab") as pipe:
+        pipe.write(" ".join(map(str, words)).encode() + b"\n")
+
+
 def history(app):
     """A function that gives the events so far and the world as it is, to compare two runs by."""
     events = []

@@ -6,56 +6,23 @@
 # CMD also gets XR_RIG_SERVICE_PID, XR_RIG_LOG, XR_RIG_SCREEN (the live screen, an XWD file) and
 # XR_RIG_RESTART: a program that kills Monado if it still runs, starts it afresh and prints its PID.
 set -euo pipefail
+source "$(dirname "$0")/common.sh"
 
-rig=${XR_RIG_DIR:-${XDG_CACHE_HOME:-$HOME/.cache}/raygrip-rig}
-(($#)) || { echo "usage: run.sh CMD..." >&2; exit 2; }
-[[ -f $rig/stamp ]] || { echo "run.sh: nothing in $rig; run setup.sh first" >&2; exit 2; }
-if (($$ != 1)) || [[ ! ${XR_RIG_INSIDE:-} ]]; then
-    # unshare ignores SIGTERM, so this shell stays as its parent and takes it along when killed.
-    XR_RIG_INSIDE=1 setpriv --pdeathsig KILL \
-        unshare --net --mount --pid --mount-proc --kill-child bash "$0" "$@"
-    exit
-fi
-unset XR_RIG_INSIDE
-trap 'exit 130' INT
-
-rig=$(realpath "$rig")
-root=$rig/tree
-lib=/usr/lib/$(uname -m)-linux-gnu
-run=$rig/run
-mkdir -p "$run"
-mount -t tmpfs -o mode=700 xr-rig "$run"
-ip link set lo up
-
-await() {  # await PID LOG TEST...
-    for _ in {1..600}; do
-        "${@:3}" && return
-        kill -0 "$1" 2>/dev/null || break
-        sleep 0.05
-    done
-    echo "run.sh: start-up failed:" >&2
-    cat "$2" >&2
-    exit 3
-}
-
-# Only the abstract X socket is opened, and that belongs to this network namespace.
-Xvfb -displayfd 3 -screen 0 960x540x24 -fbdir "$run" -nolisten unix -nolisten tcp -noreset \
-    3>"$run/display" >"$run/xvfb.log" 2>&1 &
-await $! "$run/xvfb.log" test -s "$run/display"
-
+(($#)) || fail "usage: run.sh CMD..."
+isolate "$@"
+start_x 960x540
 # Monado's client library needs Debian 13's glibc, and the app must share the service's Mesa.
-# Laying those libraries over the host's, in this namespace only, lets any host program run as is.
-mount -t overlay -o "ro,lowerdir=$root$lib:$lib" xr-rig "$lib"
+overlay "$lib"
 
-unset WAYLAND_DISPLAY RAYGRIP_MODE
-export DISPLAY=:$(<"$run/display") XDG_RUNTIME_DIR=$run
+export DISPLAY=$display XDG_RUNTIME_DIR=$run
 export XR_RUNTIME_JSON=$root/usr/share/openxr/1/openxr_monado.json
-export __EGL_VENDOR_LIBRARY_DIRS=$root/usr/share/glvnd/egl_vendor.d LIBGL_ALWAYS_SOFTWARE=1
-export XR_RIG_LOG=$run/monado.log XR_RIG_SCREEN=$run/Xvfb_screen0
+export __EGL_VENDOR_LIBRARY_DIRS=$root/usr/share/glvnd/egl_vendor.d
+export XR_RIG_LOG=$run/monado.log XR_RIG_SCREEN=$screen
 
 restart_service() {
     if [[ -f $run/service.pid ]]; then
-        local old=$(<"$run/service.pid")
+        local old
+        old=$(<"$run/service.pid")
         kill -KILL "$old" 2>/dev/null || true
         while kill -0 "$old" 2>/dev/null; do sleep 0.01; done
     fi
@@ -85,7 +52,4 @@ chmod +x "$XR_RIG_RESTART"
 XR_RIG_SERVICE_PID=$("$XR_RIG_RESTART")
 export XR_RIG_SERVICE_PID
 
-status=0
-"$@" || status=$?
-((status == 0)) || tail -n 15 "$XR_RIG_LOG" | sed 's/^/monado: /' >&2
-exit $status
+finish "$XR_RIG_LOG" "$@"

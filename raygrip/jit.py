@@ -1,18 +1,32 @@
 """Compiles numba kernels, with a disk cache that may be missing, read-only or damaged."""
 
 import contextlib
+import ctypes
 import functools
 import logging
 import re
+import sys
 import zlib
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
-import numba
 import numpy as np
-from numba.core import caching, event
-from numba.core.runtime import rtsys
+
+try:
+    import numba
+    from numba.core import caching, event
+    from numba.core.runtime import rtsys
+except (ImportError, OSError) as error:
+    if sys.platform == "win32":
+        try:
+            ctypes.CDLL("msvcp140")  # which neither Python nor numba brings
+        except OSError:
+            raise OSError(
+                "numba cannot be loaded, as MSVCP140.dll is missing. Install Microsoft's Visual C++ "
+                "Redistributable, as with `winget install Microsoft.VCRedist.2015+.x64`"
+            ) from error
+    raise
 
 F = TypeVar("F", bound=Callable[..., Any])
 

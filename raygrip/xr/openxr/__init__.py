@@ -13,7 +13,7 @@ from ..options import HeadsetOptions
 _PYTHON_LAYERS = "xr.api_layer.raw_functions"
 _REINSTALL = "`python -m pip install --force-reinstall --no-deps pyopenxr`"
 _CURES = {
-    "win32": f"Install Microsoft's Visual C++ Redistributable, use Python for x64, and run {_REINSTALL}.",
+    "win32": f"It needs Python for x64. If this is one, a file is missing or damaged: run {_REINSTALL}.",
     "linux": f"It needs glibc 2.34 or later. If this system has that, run {_REINSTALL}.",
 }
 

@@ -75,7 +75,7 @@ def x_screen(path):
 
 def send_input(*words):
     """Has the Wine or Wayland rig run one xdotool command, and does not wait for it."""
-    with Path(os.environ["XR_RIG_INPUT"]).open("ab") as pipe:
+    with Path(os.environ["XR_RIG_INPUT"]).open("wb") as pipe:
         pipe.write(" ".join(map(str, words)).encode() + b"\n")
 
 

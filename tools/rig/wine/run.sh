@@ -31,6 +31,7 @@ chmod +x "$run"/bin/*
 
 windows() { echo "Z:${1//\//\\}"; }
 unset TMPDIR  # with which Debian's Wine aborts
+unset PYTHONDONTWRITEBYTECODE  # or each start compiles pyopenxr for half a minute
 export PATH=$run/bin:$PATH DISPLAY=$display XDG_RUNTIME_DIR=/run/user/0 LANG=C.UTF-8
 export WINESERVER=/usr/lib/wine/wineserver64 WINEDEBUG=${WINEDEBUG:--all}
 # Microsoft's C runtime comes with Python, and numpy 2 needs it. No installers, menu entries or crash dialogs.

@@ -2,17 +2,23 @@
 
     python tools/run.py demo [options of `raygrip demo`]
     python tools/run.py test [options of pytest]
+    python tools/run.py check [options of pytest]    (the linters, and then the tests)
 
-The project goes into `.venv`. On Debian as root, the system packages that it needs are installed too.
+The project goes into `.venv`. On Debian as root, the system packages and rigs that it needs are set up too.
 """
 
 from __future__ import annotations  # so that an old Python gets as far as the version check
 
+import contextlib
 import hashlib
+import io
 import os
 import platform
+import signal
 import subprocess
 import sys
+import tempfile
+from collections.abc import Iterator
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -30,24 +36,66 @@ GRAPHICS = [
     "libxi6",
     "libxrandr2",
 ]
-TESTING = ["fonts-wqy-microhei", "git", "libasound2", "iproute2", "xauth", "xdotool", "xvfb"]
+TESTING = ["fonts-wqy-microhei", "gcc", "git", "libasound2", "iproute2", "xauth", "xdotool", "xvfb"]
+RIGS = {"Monado": "tools/rig", "Wayland": "tools/rig/wayland", "Wine": "tools/rig/wine"}
+LINTERS = [
+    ["ruff", "check", "."],
+    ["ruff", "format", "--check", "."],
+    ["lint-imports"],
+    ["mypy"],
+    ["mkdocs", "build", "--strict"],
+]
 
 
 def main(arguments: list[str]) -> int:
-    if arguments[:1] not in (["demo"], ["test"]):
+    if arguments[:1] not in (["demo"], ["test"], ["check"]):
         print(__doc__, file=sys.stderr)
         return 2
     if sys.version_info < (3, 11):  # noqa: UP036
         raise SystemExit(f"raygrip needs Python 3.11 or later, and this is {platform.python_version()}.")
-    testing = arguments[0] == "test"
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # a pipe on Windows cannot spell every path
+    testing = arguments[0] != "demo"
     if is_debian_root():
         install_system_packages(GRAPHICS + TESTING * testing + ["python3-venv"] * (not can_make_venv()))
-        if testing and subprocess.call(["bash", str(ROOT / "tools/rig/setup.sh")]):
-            print("Monado could not be set up, so the tests that need it cannot run.", file=sys.stderr)
-    install_project("[dev]" if testing else "")
-    if testing:
-        return call([str(PYTHON), "-m", "pytest", "-n", "2", "--dist", "worksteal", *arguments[1:]], cwd=ROOT)
-    return call([str(PYTHON), "-m", "raygrip", *arguments])
+    if not testing:
+        install_project("")
+        return call([str(PYTHON), "-m", "raygrip", *arguments])
+    with setting_up(RIGS if is_debian_root() else {}):
+        install_project("[dev]")
+        for program, *options in LINTERS if arguments[0] == "check" else []:
+            print(program, *options, flush=True)
+            if status := call([str(PYTHON.with_name(program)), *options], cwd=ROOT):
+                raise SystemExit(status)
+    return call([str(PYTHON), "-m", "pytest", "-n", "2", "--dist", "worksteal", *arguments[1:]], cwd=ROOT)
+
+
+@contextlib.contextmanager
+def setting_up(rigs: dict[str, str]) -> Iterator[None]:
+    """Sets the rigs up while the block runs, and then waits for them. An exception stops them."""
+
+    def stop(setup: subprocess.Popen[bytes]) -> None:
+        if setup.poll() is None:
+            os.killpg(setup.pid, signal.SIGTERM)
+            setup.wait()
+
+    with contextlib.ExitStack() as stack:
+        started = []
+        for name, folder in rigs.items():
+            log = stack.enter_context(tempfile.TemporaryFile("w+", errors="replace"))
+            command = ["bash", str(ROOT / folder / "setup.sh")]
+            setup = subprocess.Popen(
+                command, stdin=subprocess.DEVNULL, stdout=log, stderr=log, start_new_session=True
+            )
+            stack.callback(stop, setup)
+            started.append((name, setup, log))
+        yield
+        for name, setup, log in started:
+            if setup.poll() is None:
+                print(f"Setting up the {name} rig", flush=True)
+            if setup.wait():
+                log.seek(0)
+                print(f"{log.read()}Without the {name} rig, its tests cannot run.", file=sys.stderr)
 
 
 def call(command: list[str], cwd: Path | None = None) -> int:

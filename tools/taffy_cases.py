@@ -283,10 +283,10 @@ def chromium_rects(trees: list[Node], program: str) -> list[Rects]:
     script = f"{PAGE_SCRIPT} document.body.textContent = JSON.stringify({list(map(html, trees))}.map(rects))"
     with tempfile.TemporaryDirectory() as folder:
         page = Path(folder, "trees.html")
-        page.write_text(f"<!doctype html><style>{PAGE_STYLE}</style><body><script>{script}</script>")
+        page.write_text(f"<!doctype html><style>{PAGE_STYLE}</style><body><script>{script}</script>", "utf-8")
         # Its sandbox does not start as root, and the page is our own.
         command = [program, "--no-sandbox", "--disable-background-networking", "--dump-dom", page.as_uri()]
-        result = subprocess.run(command, capture_output=True, text=True, check=True)
+        result = subprocess.run(command, capture_output=True, encoding="utf-8", check=True)
     found = re.search(r"<body>(\[.*\])", result.stdout)
     if found is None:
         raise RuntimeError(f"{program} gave no rectangles:\n{result.stderr}")
@@ -309,7 +309,7 @@ def main() -> None:
     seeds = range(options.first_seed, options.first_seed + options.count)
     trees = [random_tree(random.Random(seed)) for seed in seeds]
     trees = [tree if seed % 2 else without_departures(tree) for seed, tree in zip(seeds, trees, strict=True)]
-    with options.output.open("w", newline="\n") as output:
+    with options.output.open("w", encoding="utf-8", newline="\n") as output:
         for seed, tree, refereed in zip(seeds, trees, chromium_rects(trees, options.chromium), strict=True):
             rects = taffy_rects(tree)
             source, rects = ("taffy", rects) if agree(rects, refereed) else ("chromium", refereed)

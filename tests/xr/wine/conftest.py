@@ -3,7 +3,7 @@ import pytest
 
 @pytest.fixture
 def runtime():
-    """The fake, behind the real loader. It fails the test for any illegal call, and for anything left open."""
+    """The fake, behind the real loader. It fails the test for an illegal call, or anything left open."""
     from tests.xr.openxr.fake.windows import WindowsRuntime
 
     fake = WindowsRuntime()

@@ -4,6 +4,8 @@ import subprocess
 import sys
 from dataclasses import dataclass
 from pathlib import Path
+
+import pytest
 from typing import Annotated
 
 import raygrip
@@ -81,6 +83,7 @@ def test_the_ecs_needs_only_the_standard_library():
 
 
 def test_parameters_unpack_to_exact_types_under_mypy(tmp_path):
+    pytest.importorskip("mypy")
     # The root package is left out, or mypy would follow its re-exports through everything else.
     package = tmp_path / "raygrip"
     shutil.copytree(ROOT / "raygrip" / "ecs", package / "ecs", ignore=shutil.ignore_patterns("__pycache__"))

@@ -91,7 +91,9 @@ class Entity(ComponentNames):
         log = structure.stores[kind].changed
         if log is None:
             return
-        if structure.lock is None:  # it is set whenever systems overlap
+        if structure.thread is not None and structure.is_foreign():
+            structure.changed_elsewhere.add((self, kind))
+        elif structure.lock is None:  # it is set whenever systems overlap
             log.mark(self, self.world._tick)
         else:
             log.mark_shared(self, self.world._tick)

@@ -69,6 +69,8 @@ def run_frame(world: World, delta_ns: int) -> None:
         world._started = True
         time._advance(delta_ns)
         run_all([world._states.enter_initial, partial(world.run_schedule, Startup)])
+    if world._structure.changed_elsewhere:
+        world._structure.take_changes()
     for rows in tuple(world._structure.gappy):
         rows.close_gaps()
     times = world.get_resource(StageTimes)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import itertools
 from collections.abc import Callable, Iterable
 from functools import partial
-from threading import current_thread, get_ident
+from threading import RLock, current_thread, get_ident
 from typing import TYPE_CHECKING, Any
 
 from .archetypes import Archetype, Archetypes
@@ -44,12 +44,32 @@ class Structure:
         self.queue: list[Action] | None = None
         self.lock: str | None = None
         self.thread: int | None = None  # the one that runs the frames, while an app is open
+        self.guard = RLock()
+        """Held while native code has the scene's data, or that is rearranged. Hold it briefly."""
+        self.changed_elsewhere: set[tuple[Entity, type]] = set()  # in place, by foreign threads
 
     def reserve(self) -> Entity:
         return Entity(self._world, next(self._ids))
 
+    def is_foreign(self) -> bool:
+        """Whether the scene belongs to another thread than this."""
+        thread = self.thread
+        return (
+            thread is not None
+            and thread != get_ident()
+            and not current_thread().name.startswith(SYSTEM_THREADS)
+        )
+
+    def take_changes(self) -> None:
+        """Log what foreign threads changed. They cannot, as systems read the logs without a lock."""
+        changes = self.changed_elsewhere.copy()
+        self.changed_elsewhere -= changes
+        for entity, kind in changes:
+            if kind in entity:
+                entity.mark_changed(kind)
+
     def check_thread(self) -> None:
-        if self.thread not in (None, get_ident()) and not current_thread().name.startswith(SYSTEM_THREADS):
+        if self.is_foreign():
             raise WorldError(
                 "The scene belongs to the thread that runs the app. "
                 "From any other, write app.call_soon(function, *arguments)."
@@ -63,6 +83,13 @@ class Structure:
 
     def perform(self, operation: Callable[..., None], *arguments: object) -> None:
         """Run the operation and then all that it caused, or queue it behind the one that is running."""
+        if self.thread is None:  # no thread owns the scene, so they take turns
+            with self.guard:
+                self._perform(operation, arguments)
+        else:
+            self._perform(operation, arguments)
+
+    def _perform(self, operation: Callable[..., None], arguments: tuple[object, ...]) -> None:
         self.check_unlocked()
         if self.queue is not None:
             self.defer(partial(self.perform, operation, *arguments))

@@ -155,12 +155,13 @@ class Jobs:
         self._running: list[Job[Any]] = []
         self._failed: list[weakref.finalize[..., Any]] = []
         self._loop_thread = threading.get_ident()
+        self._structure = world._structure
         world.add_systems(First, self._end_jobs)
         world.resource(Scripts).on_close.append(self._cancel_all)
 
     def on_loop(self) -> bool:
-        """Whether this is the thread that runs frames."""
-        return threading.get_ident() == self._loop_thread
+        """Whether this is the thread that runs frames, or while the app is closed, the last that did."""
+        return threading.get_ident() == (self._structure.thread or self._loop_thread)
 
     def start(self, title: str, work: Callable[[Report], Ending[T]]) -> Job[T]:
         """Call `work` on another thread, and then run what it returns on the main loop."""
@@ -171,6 +172,8 @@ class Jobs:
 
     def finish(self) -> None:
         """Wait for them all, so that what happens in which frame does not depend on the machine."""
+        if not self.on_loop():
+            return
         for job in list(self._running):
             _wait(job._worked)
             job._advance(math.inf)

@@ -72,11 +72,13 @@ class Body:
         return [] if self._native is None else self._native.colliders
 
     def velocities(self) -> tuple[Vec3, Vec3]:
-        if self.throw:
-            return self.throw.velocity, self.throw.spin
-        if self._native is None:
-            return Vec3(), Vec3()
-        return Vec3(*self._native.linvel.to_tuple()), Vec3(*self._native.angvel.to_tuple())
+        """Any thread may ask. It waits for a step that is under way."""
+        with self.entity.world._structure.guard:
+            if throw := self.throw:
+                return throw.velocity, throw.spin
+            if self._native is None:
+                return Vec3(), Vec3()
+            return Vec3(*self._native.linvel.to_tuple()), Vec3(*self._native.angvel.to_tuple())
 
     def read_scene(self, time: Time) -> None:
         """Take up whatever was done to the entity since it was last read or shown."""
@@ -103,11 +105,12 @@ class Body:
             self._enter(kind, pose)
         elif moved or reshaped:
             self._go_along(pose)
+        velocity, spin = component._next_velocity, component._next_spin
+        component._next_velocity = component._next_spin = None  # at once, as another thread may set the next
         if kind == "dynamic":
             if throw and throw.pose.is_near(pose):  # or an observer of the drop has put it elsewhere
                 self._launch(throw, time)
-            self._set_velocities(component._next_velocity, component._next_spin)
-        component._next_velocity = component._next_spin = None
+            self._set_velocities(velocity, spin)
         self._shown, self._shown_local = pose, self._local()
 
     def sample(self, now: float) -> None:

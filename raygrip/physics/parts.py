@@ -12,6 +12,7 @@ from raygrip.interaction import Held, Socketed
 from raygrip.picking.components import BoxCollider, Intangible, SphereCollider
 from raygrip.scene import GlobalTransform, Mesh
 from raygrip.scene.columns import Floats
+from raygrip.scene.geometry import Form
 
 from .poses import Pose
 from .rigid_body import RigidBody
@@ -25,8 +26,8 @@ SHAPES = (BoxCollider, SphereCollider, Mesh)
 class Part:
     entity: Entity
     source: BoxCollider | SphereCollider | Mesh
-    geometry: tuple[object, object]
-    """A mesh's arrays, which an update replaces."""
+    form: Form | None
+    """That of a mesh when it was read. The mesh itself may have been updated since."""
     affine: Floats
     """3x4, from the part's space to the body's, which has no scale."""
 
@@ -35,7 +36,8 @@ class Part:
         """Roughly how far it reaches from the body's origin."""
         source = self.source
         if isinstance(source, Mesh):
-            size = float(np.abs(source.bounds).max())
+            assert self.form is not None
+            size = float(np.abs(self.form.bounds).max())
         else:
             size = source.radius if isinstance(source, SphereCollider) else max(source.size)
         return float(np.abs(self.affine[:, :3]).max()) * size + float(np.abs(self.affine[:, 3]).max())
@@ -44,9 +46,16 @@ class Part:
         return (
             self.entity is other.entity
             and self.source == other.source
-            and all(mine is theirs for mine, theirs in zip(self.geometry, other.geometry, strict=True))
+            and is_same_solid(self.form, other.form)
             and bool(np.abs(self.affine - other.affine).max() < 1e-6)
         )
+
+
+def is_same_solid(one: Form | None, other: Form | None) -> bool:
+    """New normals or uvs make a new form of the same solid."""
+    if one is None or other is None:
+        return one is other
+    return one.vertices is other.vertices and one.faces is other.faces
 
 
 def is_carried(entity: Entity) -> bool:
@@ -75,12 +84,12 @@ def parts_of(entity: Entity, pose: Pose) -> list[Part]:
         source = member.get(BoxCollider) or member.get(SphereCollider) or member.get(Mesh)
         if source is None or GlobalTransform not in member:
             continue
-        if isinstance(source, Mesh) and not len(source.faces):
+        form = source._now.form if isinstance(source, Mesh) else None
+        if form is not None and (form.faces is None or not len(form.faces)):
             continue
         affine = member[GlobalTransform].matrix[:3]
         affine[:, 3] -= pose.position
-        geometry = (source.vertices, source.faces) if isinstance(source, Mesh) else (None, None)
-        parts.append(Part(member, source, geometry, to_body @ affine))
+        parts.append(Part(member, source, form, to_body @ affine))
     return parts
 
 

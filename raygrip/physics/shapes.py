@@ -14,10 +14,11 @@ import rapier3d as rapier
 from raygrip.picking.components import BoxCollider, SphereCollider
 from raygrip.scene import Mesh, Quat
 from raygrip.scene import shapes as built_in
-from raygrip.scene.columns import Floats
+from raygrip.scene.columns import Floats, Rows
+from raygrip.scene.geometry import Form
 
 from .bases import pyramids_in
-from .parts import Part
+from .parts import Part, is_same_solid
 
 THINNEST = 0.001
 """Half of what a flat thing is thickened to, since it would have no mass."""
@@ -44,7 +45,7 @@ class Outline(NamedTuple):
     pyramids: tuple[Floats, ...] = ()
 
 
-_outlines: weakref.WeakKeyDictionary[Mesh, tuple[object, object, Outline]] = weakref.WeakKeyDictionary()
+_outlines: weakref.WeakKeyDictionary[Mesh, tuple[Form, Outline]] = weakref.WeakKeyDictionary()
 
 
 def solid_of(part: Part, keep_hollows: bool) -> Solid:
@@ -61,12 +62,13 @@ def solid_of(part: Part, keep_hollows: bool) -> Solid:
             return Solid(rapier.SharedShape.cuboid(*half), place, reach)
         if np.ptp(half) < 1e-3 * half[0]:
             return Solid(rapier.SharedShape.ball(half[0]), place, reach)
-    if keep_hollows and outline.form == "concave" and isinstance(part.source, Mesh) and scale.min() > 1e-9:
-        vertices = (part.source.vertices @ linear.T + offset).astype(np.float32)
+    if keep_hollows and outline.form == "concave" and part.form is not None and scale.min() > 1e-9:
+        assert part.form.faces is not None
+        vertices = (part.form.vertices @ linear.T + offset).astype(np.float32)
         flags = (
             rapier.TriMeshFlags.FIX_INTERNAL_EDGES_TWO_SIDED | rapier.TriMeshFlags.MERGE_DUPLICATE_VERTICES
         )
-        shape = rapier.SharedShape.trimesh(vertices, part.source.faces.astype(np.uint32), flags)
+        shape = rapier.SharedShape.trimesh(vertices, part.form.faces.astype(np.uint32), flags)
         return Solid(shape, rapier.Isometry3(), reach)
     supports = tuple(_solid_hull(pyramid @ linear.T + offset) for pyramid in outline.pyramids)
     return Solid(_solid_hull(points), rapier.Isometry3(), reach, supports)
@@ -109,15 +111,16 @@ def _outline_of(part: Part) -> Outline:
         return Outline("box", origin, half, CORNERS * half)
     if isinstance(source, SphereCollider):
         return Outline("ball", origin, np.full(3, source.radius), UNIT_SPHERE * source.radius)
-    known = _outlines.get(source)
-    if known is None or known[0] is not source.vertices or known[1] is not source.faces:
-        known = _outlines[source] = source.vertices, source.faces, _recognise(source)
-    return known[2]
+    form, known = part.form, _outlines.get(source)
+    assert form is not None and form.faces is not None
+    if known is None or not is_same_solid(known[0], form):
+        known = _outlines[source] = form, _recognise(form.vertices, form.faces)
+    return known[1]
 
 
-def _recognise(mesh: Mesh) -> Outline:
+def _recognise(vertices: Floats, faces: Rows) -> Outline:
     """Exact boxes stack more steadily than hulls do, and only exact balls roll smoothly."""
-    points = mesh.vertices[np.unique(mesh.faces)]
+    points = vertices[np.unique(faces)]
     low, high = points.min(axis=0), points.max(axis=0)
     center, half = (low + high) / 2, (high - low) / 2
     size = float(half.max())
@@ -131,7 +134,7 @@ def _recognise(mesh: Mesh) -> Outline:
     hull = np.asarray(polyhedron.points, float) * size + center
     pyramids = tuple(pyramids_in(hull, np.asarray(polyhedron.indices, np.int32)))
     volume = shape.mass_properties(1.0).mass * size**3
-    a, b, c = (mesh.vertices[mesh.faces] - center).transpose(1, 0, 2)
+    a, b, c = (vertices[faces] - center).transpose(1, 0, 2)
     enclosed = abs(float(np.einsum("ij,ij", a, np.cross(b, c)))) / 6
     if not math.isclose(enclosed, volume, rel_tol=1e-3):
         return Outline("concave", center, half, hull, pyramids)

@@ -22,13 +22,14 @@ from raygrip.interaction.grab import Guided
 from raygrip.picking import PICKING
 from raygrip.picking.components import Intangible
 from raygrip.scene import Mesh, Transform
+from raygrip.scene.columns import Rows
 from raygrip.scene.geometry import Geometry
 from raygrip.scene.table import TransformTable
 
 from .body import Body, Throw
 from .crushing import CrushGuard
 from .engine import Engine
-from .parts import CARRIERS, SHAPES, is_dynamic
+from .parts import CARRIERS, SHAPES, is_dynamic, is_same_solid
 from .poses import pose_of
 from .rigid_body import RigidBody, falling_handle
 from .settings import Physics
@@ -38,7 +39,10 @@ PHYSICS = "physics"
 
 
 class Simulation:
-    """Only bodies that move, or that something was done to, are looked at in Python in each frame."""
+    """Only bodies that move, or that something was done to, are looked at in Python in each frame.
+
+    The engine frees the GIL in a step and refuses any use meanwhile, so every use holds the world's guard.
+    """
 
     def __init__(self, world: World) -> None:
         self._world = world
@@ -55,6 +59,7 @@ class Simulation:
         self._kinematic: dict[Body, None] = {}
         self._dynamic: dict[Body, None] = {}
         self._owners: dict[Entity, Entity] = {}
+        self._news: dict[Entity | Geometry, None] = {}  # what was changed in place, on any thread
         if world.get_resource(Physics) is None:
             world.insert_resource(self._default_settings)
         watched = (*SHAPES, *CARRIERS, Intangible, Transform)
@@ -71,43 +76,46 @@ class Simulation:
         return world.get_resource(cls) or world.insert_resource(cls(world))
 
     def add(self, entity: Entity, component: RigidBody) -> Body:
-        body = self._bodies[entity] = Body(entity, component, self._engine.world, self._mark_family)
+        body = self._bodies[entity] = Body(entity, component, self._engine.world, self._on_change)
         self._by_id[entity.id] = body
         self._mark_family(entity)
         return body
 
     def remove(self, entity: Entity) -> None:
-        self._mark_family(entity)
-        body = self._bodies.pop(entity)
-        del self._by_id[entity.id]
-        body.leave()
-        self._file(body)
+        with self._table.guard:
+            self._mark_family(entity)
+            body = self._bodies.pop(entity)
+            del self._by_id[entity.id]
+            body.leave()
+            self._file(body)
 
-    def recolored(self, geometry: Geometry) -> None:
-        pass
-
-    def reshaped(self, geometry: Geometry) -> None:
-        for entity, body in self._bodies.items():
-            if any(part.source is geometry for part in body.parts) or entity.get(Mesh) is geometry:
-                self._stale[entity] = None
+    def updated(self, geometry: Geometry, reshaped: bool) -> None:
+        if reshaped:
+            self._news[geometry] = None
 
     def sample_carried(self, world: World) -> None:
-        self._read_scene()
-        for body in self._kinematic:
-            body.sample(world.resource(Time).elapsed)
+        with self._table.guard:
+            self._read_scene()
+            for body in self._kinematic:
+                body.sample(world.resource(Time).elapsed)
 
     def step(self, world: World) -> None:
         time = world.resource(Time)
-        self._read_scene()
-        for body in self._kinematic:
-            body.steer(time.elapsed)
-        self._guard.update(body for body in self._kinematic if body.carried)
-        self._engine.step(time.delta, world.get_resource(Physics) or self._default_settings)
-        self._moving.update(dict.fromkeys(body for body in self._dynamic if body.read_engine()))
-        for body in [body for body in self._moving if body.kind is None]:
-            self._file(body)
+        with self._table.guard:
+            self._read_scene()
+            for body in self._kinematic:
+                body.steer(time.elapsed)
+            self._guard.update(body for body in self._kinematic if body.carried)
+            self._engine.step(time.delta, world.get_resource(Physics) or self._default_settings)
+            self._moving.update(dict.fromkeys(body for body in self._dynamic if body.read_engine()))
+            for body in [body for body in self._moving if body.kind is None]:
+                self._file(body)
 
     def show(self, world: World) -> None:
+        with self._table.guard:
+            self._show(world)
+
+    def _show(self, world: World) -> None:
         self._read_scene()
         if not self._moving:
             return
@@ -124,12 +132,34 @@ class Simulation:
         for body in with_parent:
             body.show(fraction)
         self._table.sync()
-        self._changed_rows.take()  # they are this system's own changes
+        if len(rows := self._changed_rows.take()) > len(shown):
+            self._mark_others(rows, {body.entity for body in shown})
         for body in with_parent:
             body.note_shown()
         self._moving = {body: None for body in self._moving if body.is_between_poses}
 
+    def _mark_others(self, rows: Rows, own: set[Entity]) -> None:
+        """Showing bodies moves them and all below them. Anything else was moved by another thread."""
+        for row in rows.tolist():
+            if (entity := self._table.entities[row]) is not None and own.isdisjoint(entity.lineage()):
+                self._mark(entity)
+
+    def _on_change(self, entity: Entity) -> None:
+        self._news[entity] = None
+
+    def _take_news(self) -> None:
+        for changed in self._news.copy():
+            del self._news[changed]
+            if isinstance(changed, Entity):
+                self._mark_family(changed)
+                continue
+            for entity, body in self._bodies.items():
+                if any(part.source is changed for part in body.parts) or entity.get(Mesh) is changed:
+                    self._stale[entity] = None
+
     def _read_scene(self) -> None:
+        if self._news:
+            self._take_news()
         self._table.sync()
         for row in self._changed_rows.take().tolist():
             if (entity := self._table.entities[row]) is not None:
@@ -144,7 +174,9 @@ class Simulation:
                 for part in body.parts:
                     self._owners[part.entity] = entity
                     if isinstance(part.source, Mesh):
-                        part.source._users.add(self)
+                        part.source._add_user(self)
+                        if part.form is not None and not is_same_solid(part.form, part.source._now.form):
+                            self._news[part.source] = None  # it was updated before it could tell
 
     def _file(self, body: Body) -> None:
         for kind, bodies in (

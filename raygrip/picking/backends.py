@@ -6,6 +6,7 @@ import itertools
 import math
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Iterable, Iterator, Sequence
+from threading import get_ident
 from types import GeneratorType
 from typing import Any, Protocol, cast
 
@@ -78,7 +79,10 @@ class Backends:
         self._layers.clear()
 
     def cast(self, probe: Probe) -> HitStream:
-        """Every hit, by layer and then front to back, each found only when it is asked for."""
+        """Every hit, by layer and then front to back, each found only when it is asked for.
+
+        While an app is open, only its own thread and its systems may ask.
+        """
         if (layers := self._layers.get(type(probe))) is None:
             check_probe(probe)
             takers = sorted(
@@ -127,9 +131,9 @@ class _Source:
 
 
 class HitStream(Iterator[Hit]):
-    """It skips entities that went or were hidden, and raises if it is resumed after anything moved."""
+    """It skips entities that went or were hidden, and raises if its thread moved anything meanwhile."""
 
-    __slots__ = ("_layers", "_motion", "_probe", "_sole", "_sources", "_table", "limit")
+    __slots__ = ("_layers", "_probe", "_sole", "_sources", "_still", "_table", "_thread", "limit")
 
     def __init__(self, table: TransformTable, probe: Probe, layers: list[list[Backend]]) -> None:
         self.limit = probe.reach
@@ -139,17 +143,23 @@ class HitStream(Iterator[Hit]):
         self._layers = iter(layers)
         self._sources: Sequence[_Source] = ()
         self._sole: BoundedHits | None = None  # in place of them, if there is nothing to merge or check
-        self._motion: int | None = None
+        self._thread: int | None = None  # that read the last hit
+        self._still: object = None
 
     def __next__(self) -> Hit:
-        table = self._table
+        table, thread = self._table, get_ident()
+        if (owner := table.structure.thread) is not None and owner != thread:
+            table.structure.check_thread()  # as panels and users' backends are for one thread
         table.sync()
-        if self._motion != table.motion and self._motion is not None:
+        if self._thread is not None and table.still.get(self._thread) is not self._still:
             raise WorldError(
                 "The scene moved while a raycast was being read, so its order no longer holds. "
                 "Collect the hits first with list(), or move things through commands."
             )
-        self._motion = table.motion
+        if self._thread != thread:
+            self._thread, self._still = thread, table.still.get(thread)
+            if self._still is None:
+                self._still = table.still[thread] = object()
         while True:
             if self._sole is not None:
                 if (hit := self._sole.next_within(self.limit)) is not None:

@@ -32,9 +32,9 @@ def points_within(entity: Entity, center: VecLike, radius: float) -> NDArray[np.
         )
     matrix = entity[GlobalTransform].matrix[:3]
     matrix[:, 3] -= sphere.center
-    found = np.empty(len(geometry._vertices), np.int64)
     shapes = entity.world.get_resource(ShapeBackend) if isinstance(geometry, PointCloud) else None
-    count = None if shapes is None else shapes.gather(entity, matrix, sphere.radius, found)
-    if count is None:
-        return found[: fitting.scan(geometry._vertices, matrix, sphere.radius, found)].copy()
-    return np.sort(found[:count])
+    if shapes is not None and (found := shapes.gather(entity, matrix, sphere.radius)) is not None:
+        return np.sort(found)
+    vertices = geometry._vertices
+    found = np.empty(len(vertices), np.int64)
+    return found[: fitting.scan(vertices, matrix, sphere.radius, found)].copy()

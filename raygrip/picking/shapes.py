@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import math
 import operator
-import threading
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -56,30 +55,38 @@ class ShapeBackend(Instances):
         self._reboxed: Rows = np.empty(0, np.int32)
         self._boxes: Floats = np.empty((0, 6))
         self._balls: Floats = np.empty(0)  # the radius of a cloud's points in the world
-        self._lock = threading.Lock()
 
     def cast(self, probe: Probe) -> _Walk:
         return _Walk(self, probe)
 
     def update(self) -> _Scene:
         """Bring both levels of the hierarchy up to date. The result is a new object if anything changed."""
+        with self.table.guard:
+            return self._update()
+
+    def _update(self) -> _Scene:
+        """The addresses in the result lead to the right arrays only until `table.guard` is let go."""
+        if self.slots.news:
+            self.slots.take_news()
         self.table.sync()
         if not self.changes and (scene := self._scene) is not None and not self._tree.rebuilt:
             return scene
         self.sync()
-        with self._lock:
-            before, self._scene = self._scene, None  # so that other threads wait for the lock
-            if not self._loaded:
-                self._load()
-            self._follow_changes()
-            scene = self._scene = self._describe_scene(before)
-            return scene
+        before, self._scene = self._scene, None  # in case it is interrupted
+        if not self._loaded:
+            self._load()
+        self._follow_changes()
+        scene = self._scene = self._describe_scene(before)
+        return scene
 
     def _follow_changes(self) -> None:
         forest, table = self._forest, self.table
         if self.slots.changed:
             for slot in self.slots.changed:
-                forest.put(slot, self.slots.geometries[slot])
+                if (geometry := self.slots.geometries[slot]) is None:
+                    forest.clear(slot)
+                else:
+                    forest.put(slot, geometry, self.slots.snapshots[slot].form)
             self.slots.changed.clear()
             self._spread = math.tan(math.radians(POINT_TOLERANCE_DEG)) if forest.radii.any() else 0.0
         count = self._place(
@@ -108,17 +115,15 @@ class ShapeBackend(Instances):
         record = np.array([len(tree.links), len(tree.loose), *(a.ctypes.data for a in arrays)], np.int64)
         return _Scene(record.ctypes.data, spread, record, arrays)
 
-    def tend(self, slot: int) -> None:
-        with self._lock:
-            self._forest.tend(slot)
-
-    def gather(self, cloud: Entity, matrix: Floats, radius: float, found: NDArray[np.int64]) -> int | None:
-        """As `fitting.scan`, but in no order. None if the cloud has no tree, as it is not picked."""
-        self.update()
-        if (slot := int(self.slot[self.table.rows[cloud]])) < 0:
-            return None
-        with self._lock:
-            return self._forest.gather(slot, matrix, radius, found)
+    def gather(self, cloud: Entity, matrix: Floats, radius: float) -> NDArray[np.int64] | None:
+        """As `fitting.scan`, but in no order. None if the cloud has no tree that this thread may use."""
+        with self.table.guard:
+            if self.table.structure.is_foreign():
+                return None
+            self._update()
+            if (row := self._rows.get(cloud)) is None or (slot := int(self.slot[row])) < 0:
+                return None
+            return self._forest.gather(slot, matrix, radius)
 
     def _load(self) -> None:
         from .bvh import building, forest, trees, walking
@@ -181,23 +186,24 @@ class _Walk(BoundedHits):
 
     def next_within(self, distance: float) -> Hit | None:
         backend = self._backend
-        scene = backend.update()
-        if scene is not self._scene:
-            self._scene, self._size = scene, at.NOT_STARTED
-        while True:
-            self._size, tests, row, item, found, point, normal = backend.next_hit(
-                self._queue, self._size, distance, scene.address, scene.spread, *self._probe
-            )
-            backend.tests += tests
-            if row >= 0:
-                entity = backend.table.entities[row]
-                if entity is not None and entity not in self._given and found >= self._distance:
-                    self._given.add(entity)
-                    self._distance = found
-                    return unchecked_hit(entity, found, point, normal, item if item >= 0 else None)
-            elif row == at.NO_HIT:
-                return None
-            elif row == at.QUEUE_FULL:
-                self._queue = grown(self._queue, 4 * len(self._queue))
-            else:
-                backend.tend(item)
+        with backend.table.guard:
+            scene = backend._update()
+            if scene is not self._scene:
+                self._scene, self._size = scene, at.NOT_STARTED
+            while True:
+                self._size, tests, row, item, found, point, normal = backend.next_hit(
+                    self._queue, self._size, distance, scene.address, scene.spread, *self._probe
+                )
+                backend.tests += tests
+                if row >= 0:
+                    entity = backend.table.entities[row]
+                    if entity is not None and entity not in self._given and found >= self._distance:
+                        self._given.add(entity)
+                        self._distance = found
+                        return unchecked_hit(entity, found, point, normal, item if item >= 0 else None)
+                elif row == at.NO_HIT:
+                    return None
+                elif row == at.QUEUE_FULL:
+                    self._queue = grown(self._queue, 4 * len(self._queue))
+                else:
+                    backend._forest.tend(item)

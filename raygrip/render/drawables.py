@@ -48,6 +48,10 @@ class Drawables(Instances):
         super().__init__(world, tuple(KINDS), (Material, Highlight, Overlay))
 
     def update(self) -> Changes:
+        with self.table.guard:
+            return self._update()
+
+    def _update(self) -> Changes:
         self.sync()
         if restyled := self._follow_geometries() + self.looks.take_changed_rows():
             for row in restyled:
@@ -80,11 +84,11 @@ class Drawables(Instances):
         rows: list[int] = []
         self._anchors = grown(self._anchors, len(slots.bounds))
         for slot in slots.changed | slots.repainted:
-            if (geometry := slots.geometries[slot]) is None:
+            if (snapshot := slots.snapshots.get(slot)) is None:
                 self._tints.pop(slot, None)
                 continue
-            self._anchors[slot] = anchor_of(geometry)
-            tint = geometry._colors is not None, geometry._translucent
+            self._anchors[slot] = anchor_of(snapshot.form)
+            tint = snapshot.colors is not None, snapshot.translucent
             if self._tints.get(slot) != tint:
                 self._tints[slot] = tint
                 rows += slots.rows_of(slot)
@@ -104,7 +108,8 @@ class Drawables(Instances):
     def _describe(self, entity: Entity, row: int) -> Geometry | None:
         if (geometry := geometry_of(entity)) is None:
             return None
-        material = entity.get(Material) or (_GREY if geometry._colors is None else _WHITE)
+        snapshot = self.slots.snapshot_of(geometry)
+        material = entity.get(Material) or (_GREY if snapshot.colors is None else _WHITE)
         glow = highlight.strength if (highlight := entity.get(Highlight)) else 0
         self.data[row, 3:] = (
             linear(material.color),
@@ -114,7 +119,7 @@ class Drawables(Instances):
         is_mesh = isinstance(geometry, Mesh)
         look = self.looks.acquire(Look(material.texture if is_mesh else None, material.alpha_cutoff), row)
         translucent = material.alpha_cutoff is None and (
-            material.color.alpha < 1 or geometry._translucent or self.looks.is_translucent(look)
+            material.color.alpha < 1 or snapshot.translucent or self.looks.is_translucent(look)
         )
         self._traits[row] = (
             look << LOOK_SHIFT

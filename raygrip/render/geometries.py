@@ -10,7 +10,7 @@ from OpenGL import GL
 
 from raygrip.scene import Lines, Mesh
 from raygrip.scene.columns import NO_ROWS, Rows
-from raygrip.scene.geometry import Geometry
+from raygrip.scene.geometry import Form, Geometry, Snapshot
 
 from .calls import bare
 from .draw_lists import DrawLists
@@ -36,19 +36,26 @@ class Uploaded:
     def __init__(self) -> None:
         self.array = VertexArray()
         self.indices: Rows | None = None
+        self._form: Form | None = None
 
-    def reshape(self, geometry: Geometry) -> None:
-        packed = geometry._take(pack)
+    def follow(self, geometry: Geometry, snapshot: Snapshot) -> None:
+        """All comes from one snapshot, as the driver would read past the end of a shorter buffer."""
+        if snapshot.form is not self._form:
+            self._reshape(geometry, snapshot.form)
+        self.array.set(COLOR, snapshot.colors)
+
+    def _reshape(self, geometry: Geometry, form: Form) -> None:
+        packed = pack(geometry, form)
         for attribute, values in ((POSITION, packed.positions), (NORMAL, packed.normals), (UV, packed.uvs)):
             self.array.set(attribute, values)
         if packed.indices is not None and packed.indices is not self.indices:
             self.array.indices.write(packed.indices)
-        self.indices, self.radius, self.has_uvs = packed.indices, geometry._margin, packed.uvs is not None
+        self.indices, self.radius, self.has_uvs = packed.indices, form.margin, packed.uvs is not None
         self.count = len(packed.positions) if packed.indices is None else packed.indices.size
         self.kind = (
             "mesh" if isinstance(geometry, Mesh) else "lines" if isinstance(geometry, Lines) else "points"
         )
-        self.array.set(COLOR, geometry._colors)
+        self._form = form
 
     def draw(self, instances: int) -> None:
         self.array.bind()
@@ -139,7 +146,7 @@ class GeometryPainter:
             geometry = self._drawables.slots.geometries[slot]
             assert geometry is not None
             self._uploaded[slot] = Uploaded()
-            self._uploaded[slot].reshape(geometry)
+            self._uploaded[slot].follow(geometry, self._drawables.slots.snapshots[slot])
         return self._uploaded[slot]
 
     def _follow_geometries(self) -> None:
@@ -147,10 +154,8 @@ class GeometryPainter:
         for slot in (drawables.reshaped | drawables.recolored) & self._uploaded.keys():
             if (geometry := drawables.slots.geometries[slot]) is None:
                 self._uploaded.pop(slot).array.delete()
-            elif slot in drawables.reshaped:
-                self._uploaded[slot].reshape(geometry)
             else:
-                self._uploaded[slot].array.set(COLOR, geometry._colors)
+                self._uploaded[slot].follow(geometry, drawables.slots.snapshots[slot])
         drawables.reshaped.clear()
         drawables.recolored.clear()
 

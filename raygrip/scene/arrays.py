@@ -57,7 +57,10 @@ def _cure(array: NDArray[Any], widths: tuple[int, ...]) -> str:
 
 
 def floats(values: ArrayLike, what: str, width: int = 3, *, finite: bool = True, limit: int = 0) -> Floats:
-    return frozen(np.array(table(values, what, (width,), finite=finite, limit=limit), np.float64, order="C"))
+    copy = np.array(table(values, what, (width,), finite=False, limit=limit), np.float64, order="C")
+    if finite:
+        table(copy, what, (width,))  # the copy, as another thread may be filling the original
+    return frozen(copy)
 
 
 def indices(values: ArrayLike, what: str, width: int, count: int, *, limit: int = 0) -> Rows:
@@ -71,7 +74,10 @@ def indices(values: ArrayLike, what: str, width: int, count: int, *, limit: int 
             f"{what} have {array[row].tolist()} in row {row}, but there are {count} vertices. "
             "Indices are whole numbers that count from 0."
         )
-    return frozen(np.array(array, np.int32, order="C"))
+    copy = np.array(array, np.int32, order="C")
+    if copy.size and int(copy.view(np.uint32).max()) >= count:  # kernels trust it, and check no bounds
+        raise ValueError(f"{what} changed while they were read. Pass a copy that no other thread writes to.")
+    return frozen(copy)
 
 
 def colors(values: ArrayLike, what: str, count: int) -> Bytes:

@@ -17,6 +17,6 @@ def world_bounds(root: Entity) -> Floats | None:
     table.sync()
     box = np.array([[np.inf] * 3, [-np.inf] * 3])
     for entity in (root, *root.descendants()):
-        if entity in table.rows and (geometry := geometry_of(entity)) is not None:
-            enclose(geometry._vertices, table.matrices[table.rows[entity]], box)
+        if (row := table.rows.get(entity)) is not None and (geometry := geometry_of(entity)) is not None:
+            enclose(geometry._vertices, table.matrices[row], box)
     return box if box[0, 0] <= box[1, 0] else None

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
+import threading
 import weakref
-from collections.abc import Callable
-from typing import Any, Protocol, Self, TypeVar
+from typing import Any, NamedTuple, Protocol, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -14,26 +14,53 @@ from raygrip.ecs.component import NOT_COMPONENTS
 
 from . import arrays
 from .arrays import Bytes
-from .columns import Floats
+from .columns import Floats, Rows
 from .immutable import explain_assignment
 from .transform import Transform
 
 MAX_TRIANGLES = 50_000_000
 MAX_POINTS = 100_000_000
 
-T = TypeVar("T")
-
 KINDS: list[type[Geometry]] = []
 
 
-class GeometryUser(Protocol):
-    def reshaped(self, geometry: Geometry) -> None: ...
+class Form(NamedTuple):
+    """A geometry but for its colours. It never changes, so its indices always fit its vertices."""
 
-    def recolored(self, geometry: Geometry) -> None: ...
+    vertices: Floats
+    bounds: Floats
+    prepared: dict[object, Any]
+    """Slow work that was done ahead, by the function that does it."""
+    margin: float = 0.0
+    """How far what is drawn reaches beyond the vertices."""
+    faces: Rows | None = None
+    segments: Rows | None = None
+    normals: Floats | None = None
+    uvs: Floats | None = None
+
+    def changed(self, vertices: Floats, **parts: Any) -> Form:
+        bounds = self.bounds if vertices is self.vertices else arrays.box_around(vertices)
+        return Form(vertices, bounds, {}, **parts)
+
+
+class Snapshot(NamedTuple):
+    """A geometry at one moment. Any thread may swap in another, so take it once and read all from that."""
+
+    form: Form
+    colors: Bytes | None = None
+    translucent: bool = False
+
+
+_NOTHING = Snapshot(Form(arrays.frozen(np.empty((0, 3))), arrays.frozen(np.zeros((2, 3))), {}))
+
+
+class GeometryUser(Protocol):
+    def updated(self, geometry: Geometry, reshaped: bool) -> None:
+        """Only take note, without waiting: this is the updating thread, which may be any."""
 
 
 class Geometry(Component):
-    """Vertices with colours, which any number of entities may share."""
+    """Vertices with colours, which any number of entities may share and any thread may update."""
 
     requires = (Transform,)
 
@@ -42,44 +69,52 @@ class Geometry(Component):
             KINDS.append(cls)
 
     def __init__(self) -> None:
-        self._users: weakref.WeakSet[GeometryUser] = weakref.WeakSet()
-        self._vertices: Floats = np.empty((0, 3))
-        self._colors: Bytes | None = None
-        self._translucent = False
-        self._margin = 0.0
-        """How far what is drawn reaches beyond the vertices."""
-        self._prepared: dict[Callable[[Any], Any], Any] = {}
+        self._now = _NOTHING
+        self._writing = threading.RLock()  # so that no update undoes another. Readers never take it.
+        self._users: set[weakref.ref[GeometryUser]] = set()  # a WeakSet cannot be read while it grows
 
     @property
     def colors(self) -> Bytes | None:
         """sRGBA bytes for each vertex, read-only."""
-        return None if self._colors is None else arrays.frozen(self._colors.view())
+        colors = self._now.colors
+        return None if colors is None else arrays.frozen(colors.view())
 
     @property
     def bounds(self) -> Floats:
         """The lowest and highest corner of the box around its vertices, as a (2, 3) array."""
-        return self._bounds
+        return self._now.form.bounds
+
+    @property
+    def _vertices(self) -> Floats:
+        return self._now.form.vertices
+
+    @property
+    def _margin(self) -> float:
+        return self._now.form.margin
 
     def recolor(self, indices: ArrayLike, colors: ArrayLike) -> None:
         """Give the vertices with these indices, or under this mask, one colour or one each."""
-        chosen, count = np.atleast_1d(indices), len(self._vertices)
-        if chosen.dtype == bool and chosen.shape == (count,):
-            chosen = np.flatnonzero(chosen)
-        if not chosen.size:
-            return
-        if chosen.ndim != 1 or chosen.dtype.kind not in "iu":
-            raise TypeError(
-                f"recolor takes a list of indices or a mask of {count}, "
-                f"not {chosen.dtype} of the shape {chosen.shape}."
-            )
-        if chosen.min() < -count or chosen.max() >= count:
-            raise IndexError(f"Indices are from {chosen.min()} to {chosen.max()}, but {self} has {count}.")
-        values = arrays.colors(colors, "colors", len(chosen))
-        if self._colors is None:
-            self._colors = np.full((count, 4), 255, np.uint8)
-        self._colors[chosen] = values
-        self._note_translucency(self._colors if self._translucent else None, values)
-        self._announce(reshaped=False)
+        with self._writing:
+            form, painted, translucent = self._now
+            chosen, count = np.atleast_1d(indices), len(form.vertices)
+            if chosen.dtype == bool and chosen.shape == (count,):
+                chosen = np.flatnonzero(chosen)
+            if not chosen.size:
+                return
+            if chosen.ndim != 1 or chosen.dtype.kind not in "iu":
+                raise TypeError(
+                    f"recolor takes a list of indices or a mask of {count}, "
+                    f"not {chosen.dtype} of the shape {chosen.shape}."
+                )
+            if chosen.min() < -count or chosen.max() >= count:
+                raise IndexError(
+                    f"Indices are from {chosen.min()} to {chosen.max()}, but {self} has {count}."
+                )
+            values = arrays.colors(colors, "colors", len(chosen))
+            if painted is None:
+                painted = np.full((count, 4), 255, np.uint8)
+            painted[chosen] = values  # in place, as a brush must not cost a copy. Their number stays.
+            self._publish(Snapshot(form, painted, _is_translucent(painted if translucent else values)))
 
     def for_entity(self, entity: Entity) -> Self:
         self._check_alone(entity)
@@ -96,38 +131,33 @@ class Geometry(Component):
                     "Give one of them to a child."
                 )
 
-    def _checked_colors(self, colors: ArrayLike | None, what: str, count: int) -> Bytes | None:
-        """The colours given, or else the old ones if their number still fits."""
+    def _set(self, form: Form, colors: ArrayLike | None, what: str) -> None:
+        """With the colours given, or else the old ones if their number still fits. Hold `_writing`."""
+        old, count = self._now, len(form.vertices)
         if colors is not None:
-            return arrays.colors(colors, what, count)
-        return self._colors if count == len(self._vertices) else None
+            painted = arrays.colors(colors, what, count)
+            self._publish(Snapshot(form, painted, _is_translucent(painted)))
+        elif count == len(old.form.vertices):
+            self._publish(Snapshot(form, old.colors, old.translucent))
+        else:
+            self._publish(Snapshot(form))
 
-    def _note_translucency(self, *candidates: Bytes | None) -> None:
-        self._translucent = any(c is not None and len(c) and c[:, 3].min() < 255 for c in candidates)
+    def _publish(self, snapshot: Snapshot) -> None:
+        reshaped, self._now = snapshot.form is not self._now.form, snapshot
+        for reference in self._users.copy():
+            if (user := reference()) is not None:
+                user.updated(self, reshaped)
 
-    def _set(self, vertices: Floats, colors: Bytes | None) -> None:
-        if vertices is not self._vertices:
-            self._vertices, self._bounds = vertices, arrays.box_around(vertices)
-        if colors is not self._colors:
-            self._colors = colors
-            self._note_translucency(colors)
+    def _add_user(self, user: GeometryUser) -> None:
+        """Call it before taking a snapshot, or an update in between would be missed."""
+        self._users.add(weakref.ref(user, self._users.discard))
 
-    def _prepare(self, derive: Callable[[Self], object]) -> None:
-        """Do slow work ahead, on any thread. If the geometry is reshaped meanwhile, it is thrown away."""
-        prepared = self._prepared
-        if derive not in prepared:
-            prepared[derive] = derive(self)
+    def _remove_user(self, user: GeometryUser) -> None:
+        self._users.discard(weakref.ref(user))
 
-    def _take(self, derive: Callable[[Self], T]) -> T:
-        """What was prepared, or else the same made now."""
-        prepared = self._prepared.pop(derive, None)
-        return derive(self) if prepared is None else prepared
 
-    def _announce(self, *, reshaped: bool) -> None:
-        if reshaped:
-            self._prepared = {}
-        for user in list(self._users):
-            user.reshaped(self) if reshaped else user.recolored(self)
+def _is_translucent(colors: Bytes) -> bool:
+    return bool(len(colors) and colors[:, 3].min() < 255)
 
 
 explain_assignment(Geometry, "Call update({}=...).")

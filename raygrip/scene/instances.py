@@ -10,7 +10,7 @@ import numpy as np
 from raygrip.ecs import Commands, Entity, Insert, On, Remove, World
 
 from .columns import Floats, Rows, grown
-from .geometry import Geometry
+from .geometry import Geometry, Snapshot
 from .table import TransformTable
 from .transform import Transform
 
@@ -19,13 +19,16 @@ class GeometrySlots:
     """Numbers the geometries that are in use.
 
     `changed` holds the slots that came, went or were reshaped, and `repainted` those with new colours.
+    Read a slot through its snapshot, which changes only along with those, and never through its geometry.
     """
 
     def __init__(self, table: TransformTable) -> None:
         self.geometries: list[Geometry | None] = []
+        self.snapshots: dict[int, Snapshot] = {}
         self.bounds: Floats = np.empty((0, 2, 3))
         self.changed: set[int] = set()
         self.repainted: set[int] = set()
+        self.news: set[Geometry] = set()  # updated since their snapshots were taken
         self._table = table
         self._slots: dict[Geometry, int] = {}
         self._rows: dict[int, set[int]] = {}
@@ -39,8 +42,8 @@ class GeometrySlots:
                 self.bounds = grown(self.bounds, 1 << len(self.geometries).bit_length())
             slot = self._slots[geometry] = self._free.pop()
             self.geometries[slot], self._rows[slot] = geometry, set()
-            geometry._users.add(self)
-            self.reshaped(geometry)
+            geometry._add_user(self)
+            self._adopt(slot, geometry._now)
         slot = self._slots[geometry]
         self._rows[slot].add(row)
         return slot
@@ -53,8 +56,8 @@ class GeometrySlots:
         for slot in slots:
             geometry = self.geometries[slot]
             if geometry is not None and not self._rows[slot]:
-                geometry._users.discard(self)
-                del self._slots[geometry], self._rows[slot]
+                geometry._remove_user(self)
+                del self._slots[geometry], self._rows[slot], self.snapshots[slot]
                 self.geometries[slot] = None
                 self._free.append(slot)
                 self.changed.add(slot)
@@ -62,21 +65,38 @@ class GeometrySlots:
     def rows_of(self, slot: int) -> set[int]:
         return self._rows.get(slot, set())
 
-    def reshaped(self, geometry: Geometry) -> None:
-        slot = self._slots[geometry]
-        self.bounds[slot] = geometry.bounds + np.array([[-1], [1]]) * geometry._margin
-        self.changed.add(slot)
-        self._table.moved |= self._rows[slot]
+    def snapshot_of(self, geometry: Geometry) -> Snapshot:
+        """That of its slot, or if it has none yet, the newest."""
+        slot = self._slots.get(geometry)
+        return geometry._now if slot is None else self.snapshots[slot]
 
-    def recolored(self, geometry: Geometry) -> None:
-        self.repainted.add(self._slots[geometry])
+    def updated(self, geometry: Geometry, reshaped: bool) -> None:
+        self.news.add(geometry)
+        if reshaped:
+            self._table.note_motion()
+            self._table.touched.update(self.rows_of(self._slots.get(geometry, -1)))
+
+    def take_news(self) -> None:
+        for geometry in self.news.copy():
+            self.news.discard(geometry)  # first, so that an update from now on is news again
+            if (slot := self._slots.get(geometry)) is not None:
+                self._adopt(slot, geometry._now)
+
+    def _adopt(self, slot: int, snapshot: Snapshot) -> None:
+        old, self.snapshots[slot], form = self.snapshots.get(slot), snapshot, snapshot.form
+        if old is not None and old.form is form:
+            self.repainted.add(slot)
+            return
+        self.bounds[slot] = form.bounds + np.array([[-1], [1]]) * form.margin
+        self.changed.add(slot)
+        self._table.touched.update(self._rows[slot])
 
 
 class Instances(ABC):
     """Follows the entities that have any of some components, lazily.
 
-    `slot` holds the slot of each row's geometry, or -1. After `table.sync()`, every column is current,
-    and `changes` has the rows that differ.
+    `slot` holds the slot of each row's geometry, or -1. After `sync()`, every column is current, and
+    `changes` has the rows that differ. That holds for as long as `table.guard` is held.
     """
 
     def __init__(self, world: World, subjects: tuple[type, ...], details: tuple[type, ...]) -> None:
@@ -93,9 +113,12 @@ class Instances(ABC):
         self.table.pending[self._refresh] = None
 
     def sync(self) -> None:
-        self.table.sync()
-        if len(self.slot) < len(self.table.entities):
-            self._grow(len(self.table.entities))
+        with self.table.guard:
+            if self.slots.news:
+                self.slots.take_news()
+            self.table.sync()
+            if len(self.slot) < len(self.table.entities):
+                self._grow(len(self.table.entities))
 
     @abstractmethod
     def _describe(self, entity: Entity, row: int) -> Geometry | None:

@@ -11,7 +11,7 @@ from raygrip import checks
 
 from . import arrays
 from .columns import Floats, Rows
-from .geometry import MAX_TRIANGLES, Geometry
+from .geometry import MAX_TRIANGLES, Form, Geometry
 
 
 class Lines(Geometry):
@@ -30,7 +30,6 @@ class Lines(Geometry):
         width: float = 0.003,
     ) -> None:
         super().__init__()
-        self._segments: Rows | None = None
         self.update(points, segments, colors, width=width)
 
     @property
@@ -41,10 +40,7 @@ class Lines(Geometry):
     @property
     def segments(self) -> Rows:
         """The pairs of points that are joined."""
-        if self._segments is not None:
-            return self._segments
-        starts = np.arange(len(self._vertices) - 1, dtype=np.int32)
-        return arrays.frozen(np.column_stack([starts, starts + 1]))
+        return segments_of(self._now.form)
 
     @property
     def width(self) -> float:
@@ -60,24 +56,31 @@ class Lines(Geometry):
         width: float | None = None,
     ) -> None:
         """Change them for every entity that has them, as `Mesh.update` does."""
-        vertices = self._vertices
-        if points is not None:
-            vertices = arrays.floats(points, "The points of lines", finite=False, limit=MAX_TRIANGLES)
-        pairs = self._segments if segments is None else segments
-        if pairs is not None:
-            pairs = arrays.indices(pairs, "The segments of lines", 2, len(vertices), limit=MAX_TRIANGLES)
-        checked = self._checked_colors(colors, "The colors of lines", len(vertices))
-        if width is not None:
-            self._margin = checks.positive(width, "A line's width") / 2
-        self._segments = pairs
-        self._set(vertices, checked)
-        self._announce(reshaped=True)
+        with self._writing:
+            form = self._now.form
+            vertices, margin = form.vertices, form.margin
+            if points is not None:
+                vertices = arrays.floats(points, "The points of lines", finite=False, limit=MAX_TRIANGLES)
+            pairs = form.segments if segments is None else segments
+            if pairs is not None:
+                pairs = arrays.indices(pairs, "The segments of lines", 2, len(vertices), limit=MAX_TRIANGLES)
+            if width is not None:
+                margin = checks.positive(width, "A line's width") / 2
+            self._set(form.changed(vertices, margin=margin, segments=pairs), colors, "The colors of lines")
 
     def __repr__(self) -> str:
         return f"<Lines through {len(self._vertices):,} points>"
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _restore, (self._vertices, self._segments, self._colors, self.width)
+        form, colors, _ = self._now
+        return _restore, (form.vertices, form.segments, colors, 2 * form.margin)
+
+
+def segments_of(form: Form) -> Rows:
+    if form.segments is not None:
+        return form.segments
+    starts = np.arange(len(form.vertices) - 1, dtype=np.int32)
+    return arrays.frozen(np.column_stack([starts, starts + 1]))
 
 
 def _restore(points: Floats, segments: Rows | None, colors: ArrayLike | None, width: float) -> Lines:

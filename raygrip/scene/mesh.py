@@ -11,8 +11,10 @@ from raygrip import checks
 
 from . import arrays, shapes
 from .columns import Floats, Rows
-from .geometry import MAX_TRIANGLES, Geometry
+from .geometry import MAX_TRIANGLES, Form, Geometry
 from .vectors import Quat, VecLike, as_direction, as_size
+
+_NO_FACES: Rows = arrays.frozen(np.empty((0, 3), np.int32))
 
 
 class Mesh(Geometry):
@@ -35,9 +37,6 @@ class Mesh(Geometry):
         if vertices is None or faces is None:
             raise TypeError("A Mesh needs vertices and faces. For points alone, use a PointCloud.")
         super().__init__()
-        self._faces: Rows = arrays.frozen(np.empty((0, 3), np.int32))
-        self._normals: Floats | None = None
-        self._uvs: Floats | None = None
         self.update(vertices, faces, normals, colors, uvs)
 
     @classmethod
@@ -85,22 +84,23 @@ class Mesh(Geometry):
     @property
     def vertices(self) -> Floats:
         """(n, 3), in the entity's space."""
-        return self._vertices
+        return self._now.form.vertices
 
     @property
     def faces(self) -> Rows:
         """(m, 3) indices of vertices."""
-        return self._faces
+        faces = self._now.form.faces
+        return _NO_FACES if faces is None else faces
 
     @property
     def normals(self) -> Floats | None:
         """(n, 3), if it has any."""
-        return self._normals
+        return self._now.form.normals
 
     @property
     def uvs(self) -> Floats | None:
         """(n, 2), if it has any. Without, a texture is wrapped around the origin like a globe's map."""
-        return self._uvs
+        return self._now.form.uvs
 
     def update(
         self,
@@ -110,36 +110,47 @@ class Mesh(Geometry):
         colors: ArrayLike | None = None,
         uvs: ArrayLike | None = None,
     ) -> None:
-        """Change the mesh for every entity that has it. Nothing changes if an array is refused.
+        """Change the mesh for every entity that has it, from any thread. A refused array changes nothing.
 
         What is left out stays, except that new vertices drop old normals, and a new number of
         vertices drops old colours and uvs.
         """
-        points, new_normals = self._vertices, self._normals
+        with self._writing:
+            form = self._now.form
+            if any(part is not None for part in (vertices, faces, normals, uvs)):
+                form = self._reshaped(vertices, faces, normals, uvs)
+            self._set(form, colors, "A mesh's colors")
+
+    def _reshaped(
+        self,
+        vertices: ArrayLike | None,
+        faces: ArrayLike | None,
+        normals: ArrayLike | None,
+        uvs: ArrayLike | None,
+    ) -> Form:
+        old, triangles = self._now.form, self.faces
+        points, new_normals = old.vertices, old.normals
         if vertices is not None:
             points, new_normals = arrays.floats(vertices, "A mesh's vertices", limit=3 * MAX_TRIANGLES), None
         count = len(points)
-        resized = count != len(self._vertices)
-        if faces is None and not resized:
-            triangles = self._faces
-        else:
-            given = self._faces if faces is None else faces
-            triangles = arrays.indices(given, "A mesh's faces", 3, count, limit=MAX_TRIANGLES)
-            if np.array_equal(triangles, self._faces):
-                triangles = self._faces  # the same object, so that its search tree is only refitted
+        resized = count != len(old.vertices)
+        if faces is not None or resized:
+            given = triangles if faces is None else faces
+            checked = arrays.indices(given, "A mesh's faces", 3, count, limit=MAX_TRIANGLES)
+            if not np.array_equal(checked, triangles):  # with the same object, its tree is only refitted
+                triangles = checked
         if normals is not None:
             new_normals = arrays.one_each(
                 arrays.floats(normals, "A mesh's normals"), "A mesh's normals", count
             )
-        new_uvs = None if resized else self._uvs
+        new_uvs = None if resized else old.uvs
         if uvs is not None:
             new_uvs = arrays.one_each(arrays.floats(uvs, "A mesh's uvs", 2), "A mesh's uvs", count)
-        self._set(points, self._checked_colors(colors, "A mesh's colors", count))
-        self._faces, self._normals, self._uvs = triangles, new_normals, new_uvs
-        self._announce(reshaped=any(part is not None for part in (vertices, faces, normals, uvs)))
+        return old.changed(points, faces=triangles, normals=new_normals, uvs=new_uvs)
 
     def __repr__(self) -> str:
-        return f"<Mesh of {len(self._faces):,} triangles>"
+        return f"<Mesh of {len(self.faces):,} triangles>"
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return type(self), (self._vertices, self._faces, self._normals, self._colors, self._uvs)
+        form, colors, _ = self._now
+        return type(self), (form.vertices, form.faces, form.normals, colors, form.uvs)

@@ -38,20 +38,23 @@ class PointCloud(Geometry):
         self, points: ArrayLike | None = None, colors: ArrayLike | None = None, *, size: float | None = None
     ) -> None:
         """Change it for every entity that has it, as `Mesh.update` does."""
-        vertices = self._vertices
-        if points is not None:
-            vertices = arrays.floats(points, "A point cloud's points", finite=False, limit=MAX_POINTS)
-        checked = self._checked_colors(colors, "A point cloud's colors", len(vertices))
-        if size is not None:
-            self._margin = checks.positive(size, "A point's size") / 2
-        self._set(vertices, checked)
-        self._announce(reshaped=points is not None or size is not None)
+        with self._writing:
+            form = self._now.form
+            vertices, margin = form.vertices, form.margin
+            if points is not None:
+                vertices = arrays.floats(points, "A point cloud's points", finite=False, limit=MAX_POINTS)
+            if size is not None:
+                margin = checks.positive(size, "A point's size") / 2
+            if points is not None or size is not None:
+                form = form.changed(vertices, margin=margin)
+            self._set(form, colors, "A point cloud's colors")
 
     def __repr__(self) -> str:
         return f"<PointCloud of {len(self._vertices):,} points>"
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _restore, (self._vertices, self._colors, self.size)
+        form, colors, _ = self._now
+        return _restore, (form.vertices, colors, 2 * form.margin)
 
 
 def _restore(points: Floats, colors: ArrayLike | None, size: float) -> PointCloud:

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-import threading
 from collections.abc import Callable
+from threading import get_ident
 
 import numpy as np
 
@@ -16,34 +16,42 @@ _UNLINKED = (-1, -1, -1, -1, 1)
 _IDENTITY = (0, 0, 0, 0, 0, 0, 1, 1, 1, 1)
 
 
+def _bytes_of(column: Floats) -> memoryview:
+    return column.reshape(-1).view(np.uint8).data
+
+
 class TransformTable:
     """One row for each entity with a Transform. Entities without one pass their parent's on.
 
     Call `sync` before reading `matrices`, `rotations` or `visible`.
+
+    Kernels check no bounds, so whoever links rows, grows a column here or beside these, or hands columns
+    to a kernel holds `guard`. Writing to a row of `local` and noting it in `touched` needs none.
     """
 
     def __init__(self, world: World) -> None:
+        self.structure = world._structure
+        self.guard = world._structure.guard
         self.rows: dict[Entity, int] = {}
         self.entities: list[Entity | None] = []
         self.local: Floats = np.empty((0, 10))  # position, rotation, scale
         self.matrices: Floats = np.empty((0, 3, 4))
         self.rotations: Floats = np.empty((0, 4))
         self.visible = np.empty(0, np.bool_)
+        self.local_bytes = _bytes_of(self.local)
         self._view_bytes()
-        self.moved: set[int] = set()
-        self.touched: set[int] = set()  # changed in some way that moves nothing
+        self.touched: set[int] = set()  # the rows that the next sync updates
         self.pending: dict[Callable[[], None], None] = {}  # work that the next sync does first
-        self.motion = 0  # counts the syncs that moved something
+        self.still: dict[int, object] = {}  # a token for each thread that has moved nothing since a cast
         self.removals = 0
         self.generations = np.empty(0, np.int64)  # how often each row was given up
         self.on_free: list[Callable[[Entity], None]] = []  # told of an entity that gives up its row
         self._links: Rows = np.empty((0, 5), np.int32)
         self._marks = np.empty(0, np.bool_)
         self._updated: Rows = np.empty(0, np.int32)
-        self._moved_together: dict[int, Rows] = {}  # like `moved`, for arrays of rows, by their ids
+        self._moved_together: dict[int, Rows] = {}  # like `touched`, for arrays of rows, by their ids
         self._free: list[int] = []
         self._logs: list[RowLog] = []
-        self._lock = threading.RLock()  # systems that only read may still sync side by side
         self._syncing = False
         world.observe(self._on_reparent)
         world.observe(self._on_hide)
@@ -55,60 +63,70 @@ class TransformTable:
 
     def watch(self) -> RowLog:
         """A log of the rows that each later sync updates, starting with all there are."""
-        self._logs.append(RowLog())
-        self._logs[-1].add(np.fromiter(self.rows.values(), np.int32, len(self.rows)))
-        return self._logs[-1]
+        log = RowLog()
+        with self.guard:
+            log.add(np.fromiter(self.rows.values(), np.int32, len(self.rows)))
+            self._logs.append(log)
+        return log
 
     def add(self, entity: Entity) -> int:
-        if not self._free:
-            self._grow()
-        row = self.rows[entity] = self._free.pop()
-        self.entities[row] = entity
-        self._attach(entity, row)
-        if self._attach_below(entity):
-            self.moved.add(row)
-        return row
+        with self.guard:
+            if not self._free:
+                self._grow()
+            row = self.rows[entity] = self._free.pop()
+            self.entities[row] = entity
+            self._attach(entity, row)
+            if self._attach_below(entity):
+                self.note_motion()
+            return row
 
     def remove(self, entity: Entity) -> None:
-        row = self.rows.pop(entity)
-        self.entities[row] = None
-        self._attach_below(entity)
-        self._unlink(row)
-        self._links[row] = _UNLINKED
-        self.touched.add(row)
-        self._free.append(row)
-        self.generations[row] += 1
-        self.removals += 1
-        for callback in self.on_free:
-            callback(entity)
+        with self.guard:
+            row = self.rows.pop(entity)
+            self.entities[row] = None
+            self._attach_below(entity)
+            self._unlink(row)
+            self._links[row] = _UNLINKED
+            self.touched.add(row)
+            self._free.append(row)
+            self.generations[row] += 1
+            self.removals += 1
+            for callback in self.on_free:
+                callback(entity)
 
     def write(self, rows: Rows, first_column: int, values: Floats) -> None:
-        """Set a part of `local` for many rows, from as many rows of values or from one."""
+        """Set a part of `local` for many rows, from as many rows of values or from one. Hold `guard`."""
         kernels().scatter(values, rows, first_column, self.local)
         if len(self._moved_together) >= 1024:  # nobody syncs, so it must not grow for ever
-            self.moved.update(self._moved_together.popitem()[1].tolist())
+            self.touched.update(self._moved_together.popitem()[1].tolist())
         self._moved_together[id(rows)] = rows
+        self.note_motion()
+
+    def note_motion(self) -> None:
+        """End the casts that this thread is reading. Others go on, as they could not have avoided it."""
+        if self.still:
+            self.still.pop(get_ident(), None)
 
     def sync(self) -> None:
-        if not (self.moved or self.touched or self.pending or self._moved_together or self._syncing):
+        """A thread that the scene does not belong to leaves the pending work, such as layout, undone."""
+        if not (self.touched or self.pending or self._moved_together or self._syncing):
             return
-        with self._lock:
+        with self.guard:
             outer, self._syncing = self._syncing, True
             try:
-                while self.pending:
-                    work = next(iter(self.pending))
-                    del self.pending[work]
-                    work()
-                if self.moved or self.touched or self._moved_together:
+                while self.pending and not self.structure.is_foreign():
+                    for work in self.pending.copy():
+                        if work in self.pending:  # unless a sync inside an earlier one did it
+                            del self.pending[work]
+                            work()
+                if self.touched or self._moved_together:
                     self._propagate()
             finally:
                 self._syncing = outer
 
     def _propagate(self) -> None:
-        propagate, dirty = kernels().propagate, self.moved | self.touched
-        self.motion += bool(self.moved or self._moved_together)
-        self.moved -= dirty
-        self.touched -= dirty
+        propagate, dirty = kernels().propagate, self.touched.copy()
+        self.touched -= dirty  # and not cleared, as another thread may have added to it
         rows = np.fromiter(dirty, np.int32, len(dirty))
         if self._moved_together:
             together, self._moved_together = self._moved_together, {}
@@ -131,7 +149,11 @@ class TransformTable:
         old, new = len(self.entities), max(64, 2 * len(self.entities))
         self.entities += [None] * (new - old)
         self._free += reversed(range(old, new))
-        self.local = grown(self.local, new, _IDENTITY)
+        local = grown(self.local, new, _IDENTITY)
+        view, size = _bytes_of(local), len(self.local_bytes)
+        # Once more, and with no call before the swap, so that no other thread's write falls in between.
+        view[:size] = self.local_bytes
+        self.local, self.local_bytes = local, view
         self.matrices = grown(self.matrices, new)
         self.rotations = grown(self.rotations, new)
         self.visible = grown(self.visible, new)
@@ -143,11 +165,11 @@ class TransformTable:
 
     def _view_bytes(self) -> None:
         """`struct` reads and writes one row through these several times faster than numpy does."""
-        self.local_bytes, self.matrix_bytes = self.local.data, self.matrices.data
-        self.rotation_bytes = self.rotations.data
+        self.matrix_bytes, self.rotation_bytes = self.matrices.data, self.rotations.data
 
     def _on_reparent(self, on: On[Reparent]) -> None:
-        self.moved.update(self._attach_from(on.entity))
+        if self._attach_from(on.entity):
+            self.note_motion()
 
     def _on_hide(self, on: On[Add[Hidden]]) -> None:
         self._attach_from(on.entity)
@@ -157,10 +179,11 @@ class TransformTable:
         commands.call(lambda _: self._attach_from(entity))  # once the mark is gone
 
     def _attach_from(self, entity: Entity) -> list[int]:
-        if entity not in self.rows:
-            return self._attach_below(entity)
-        self._attach(entity, self.rows[entity])
-        return [self.rows[entity]]
+        with self.guard:
+            if entity not in self.rows:
+                return self._attach_below(entity)
+            self._attach(entity, self.rows[entity])
+            return [self.rows[entity]]
 
     def _attach_below(self, entity: Entity) -> list[int]:
         """Attach the nearest descendants that have rows, and return those."""

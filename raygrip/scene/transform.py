@@ -203,8 +203,11 @@ class Transform(Component):
             _THREE.pack_into(self._own, _POSITION, x, y, z)
             return
         # This is `_write` without its calls, which would double the cost of the commonest change of all.
-        _THREE.pack_into(table.local_bytes, self._row * _ROW_SIZE, x, y, z)
-        table.moved.add(self._row)
+        row = self._row
+        _THREE.pack_into(table.local_bytes, row * _ROW_SIZE, x, y, z)
+        table.touched.add(row)
+        if table.still:
+            table.note_motion()
         if self._store.changed is not None and self._entity is not None:
             self._entity.mark_changed(Transform)
 
@@ -260,12 +263,16 @@ class Transform(Component):
         return layout.unpack_from(self._table.local_bytes, self._row * _ROW_SIZE + offset)
 
     def _write(self, layout: struct.Struct, offset: int, values: tuple[float, ...]) -> None:
-        if self._table is None or self._entity is None:
+        table, row = self._table, self._row  # once, as another thread may despawn the entity
+        if table is None:
             layout.pack_into(self._own, offset, *values)
             return
-        layout.pack_into(self._table.local_bytes, self._row * _ROW_SIZE + offset, *values)
-        self._table.moved.add(self._row)
-        self._entity.mark_changed(Transform)
+        layout.pack_into(table.local_bytes, row * _ROW_SIZE + offset, *values)
+        table.touched.add(row)
+        if table.still:
+            table.note_motion()
+        if self._store.changed is not None and self._entity is not None:
+            self._entity.mark_changed(Transform)
 
     def for_entity(self, entity: Entity) -> Self:
         return self if self._entity in (None, entity) else self.copy()
@@ -278,7 +285,7 @@ class Transform(Component):
         if self._table is None:  # it overwrote another
             table = TransformTable.of(entity.world)
             self._bind(entity, table, table.rows[entity])
-            table.moved.add(self._row)
+            table.note_motion()
 
     def on_discard(self, entity: Entity) -> None:
         _TEN.pack_into(self._own, 0, *self._read(_TEN, 0))
@@ -289,9 +296,10 @@ class Transform(Component):
         entity.remove(GlobalTransform)
 
     def _bind(self, entity: Entity, table: TransformTable, row: int) -> None:
-        self._entity, self._table, self._row = entity, table, row
         self._store = entity.world._structure.stores[Transform]
         _TEN.pack_into(table.local_bytes, row * _ROW_SIZE, *_TEN.unpack(self._own))
+        self._entity, self._table, self._row = entity, table, row
+        table.touched.add(row)  # after the write, as another thread may have synced the row already
 
 
 explain_assignment(GlobalTransform, "Set the entity's Transform, or call its set_world_pose().")

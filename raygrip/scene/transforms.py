@@ -47,7 +47,8 @@ class Transforms:
         self._table = TransformTable.of(self._entities[0].world) if self._entities else None
         self._rows, self._removals = NO_ROWS, 0
         if self._table is not None:
-            self._find_rows(self._table)
+            with self._table.guard:
+                self._find_rows(self._table)
 
     @property
     def entities(self) -> tuple[Entity, ...]:
@@ -99,8 +100,9 @@ class Transforms:
         """(n, 4), the products of the rotations from the root down."""
         if self._table is None:
             return self.rotations
-        self._table.sync()
-        return arrays.frozen(self._table.rotations.take(self._current_rows(self._table), axis=0))
+        with self._table.guard:
+            self._table.sync()
+            return arrays.frozen(self._table.rotations.take(self._current_rows(self._table), axis=0))
 
     @property
     def world_matrices(self) -> Floats:
@@ -108,8 +110,9 @@ class Transforms:
         matrices = np.empty((len(self), 4, 4))
         matrices[:, 3] = 0, 0, 0, 1
         if self._table is not None:
-            self._table.sync()
-            matrices[:, :3] = self._table.matrices.take(self._current_rows(self._table), axis=0)
+            with self._table.guard:
+                self._table.sync()
+                matrices[:, :3] = self._table.matrices.take(self._current_rows(self._table), axis=0)
         return arrays.frozen(matrices)
 
     def __len__(self) -> int:
@@ -136,23 +139,30 @@ class Transforms:
     def _read(self, part: slice) -> Floats:
         if self._table is None:
             return arrays.frozen(np.empty((0, part.stop - part.start)))
-        return arrays.frozen(self._table.local.take(self._current_rows(self._table), axis=0)[:, part].copy())
+        with self._table.guard:
+            rows = self._table.local.take(self._current_rows(self._table), axis=0)
+        return arrays.frozen(rows[:, part].copy())
 
     def _write(self, part: slice, values: NDArray[Any]) -> None:
         if self._table is None:
             return
-        rows = self._current_rows(self._table)
-        self._table.write(rows, part.start, np.ascontiguousarray(values, np.float64))
+        values = np.ascontiguousarray(values, np.float64)
+        with self._table.guard:
+            self._table.write(self._current_rows(self._table), part.start, values)
         self._mark_changed()
 
     def _mark_changed(self) -> None:
         """`Entity.mark_changed` for them all, in loops that run in C."""
         world = self._entities[0].world
-        if (log := world._structure.stores[Transform].changed) is not None:
-            with log._lock:
-                tick = max(world._tick, next(reversed(log.values()), 0))
-                deque(map(log.pop, self._entities, repeat(None)), maxlen=0)
-                log.update(zip(self._entities, repeat(tick)))
+        if (log := world._structure.stores[Transform].changed) is None:
+            return
+        if world._structure.is_foreign():
+            world._structure.changed_elsewhere.update(zip(self._entities, repeat(Transform)))
+            return
+        with log._lock:
+            tick = max(world._tick, next(reversed(log.values()), 0))
+            deque(map(log.pop, self._entities, repeat(None)), maxlen=0)
+            log.update(zip(self._entities, repeat(tick)))
 
     def _current_rows(self, table: TransformTable) -> Rows:
         if self._removals != table.removals:

@@ -118,10 +118,11 @@ def _picked_parts(entity: Entity) -> list[tuple[GlobalTransform, Mesh | PointClo
 
 
 def _some_points_on(geometry: Mesh | PointCloud) -> Floats:
-    if isinstance(geometry, Mesh):
-        return np.asarray(geometry.vertices[geometry.faces[:: len(geometry.faces) // 16 + 1]].mean(axis=1))
-    finite = np.flatnonzero(is_finite(geometry.points))
-    return geometry.points[finite[:: len(finite) // 16 + 1]]
+    form = geometry._now.form
+    if form.faces is not None:
+        return np.asarray(form.vertices[form.faces[:: len(form.faces) // 16 + 1]].mean(axis=1))
+    finite = np.flatnonzero(is_finite(form.vertices))
+    return form.vertices[finite[:: len(finite) // 16 + 1]]
 
 
 def _unclipped_points(widget: ui.Widget) -> Iterator[Vec3]:

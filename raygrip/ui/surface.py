@@ -38,9 +38,11 @@ class Surface:
     def stack(self) -> list[Widget]:
         """Every widget that is displayed, back to front."""
         self.lay_out()
-        if self._stack is None:
-            self._stack = stack_of(self.root)
-        return self._stack
+        if (stack := self._stack) is None:
+            stack = stack_of(self.root)
+            if not self._table.structure.is_foreign():  # or it could be out of date before it is kept
+                self._stack = stack
+        return stack
 
     @property
     def shown(self) -> dict[Widget, Rect]:
@@ -67,11 +69,15 @@ class Surface:
         self._table.pending[self.lay_out] = None  # widgets' places are transforms, so any sync needs it
 
     def lay_out(self) -> None:
-        if not self.root._placed and self.root._surface is self:
-            for widget in layout.lay_out(self.root):
-                self._places.put(widget)
-                if self._showing is not None and not self._showing.follow(widget):
-                    self.reshow()
+        """A thread that the scene does not belong to leaves the last layout as it is."""
+        if self.root._placed or self._table.structure.is_foreign():
+            return
+        with self._table.guard:
+            if not self.root._placed and self.root._surface is self:
+                for widget in layout.lay_out(self.root):
+                    self._places.put(widget)
+                    if self._showing is not None and not self._showing.follow(widget):
+                        self.reshow()
 
     def restore_places(self) -> None:
         """A widget's place is the layout's to give, so a position that was set on it is put back."""

@@ -166,7 +166,7 @@ def test_a_parent_that_went_meanwhile_fails_the_job(app, path):
 
 def test_prepare_hands_back_the_geometry_with_its_slow_work_done(app):
     mesh = rg.Mesh.sphere()
-    assert app.prepare(mesh).result() is mesh and mesh._prepared
+    assert app.prepare(mesh).result() is mesh and mesh._now.form.prepared
     app.spawn(mesh)
     assert next(app.raycast((0, 0, 2), (0, 0, -1))).distance == pytest.approx(1.5, abs=0.01)
     with pytest.raises(TypeError, match="Mesh, a PointCloud or Lines"):

@@ -15,9 +15,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import NDArray
 
-from raygrip.scene import Mesh
 from raygrip.scene.columns import Floats, Rows, grown
-from raygrip.scene.geometry import Geometry
+from raygrip.scene.geometry import Form, Geometry
 
 from . import fitting
 from . import layout as at
@@ -76,12 +75,9 @@ _sorted: weakref.WeakKeyDictionary[Geometry, Tree] = weakref.WeakKeyDictionary()
 
 
 def prepare(geometry: Geometry) -> None:
-    vertices, faces = _parts(geometry)
-    known = _sorted.get(geometry)
-    if known is not None and known.vertices is vertices and known.faces is faces:
-        return
-    if faces is None or faces.max(initial=-1) < len(vertices):  # or else another thread is amid an update
-        _sort(geometry, vertices, faces)
+    form, known = geometry._now.form, _sorted.get(geometry)
+    if known is None or known.vertices is not form.vertices or known.faces is not form.faces:
+        _sort(geometry, form.vertices, form.faces)
 
 
 def _sort(geometry: Geometry, vertices: Floats, faces: Rows | None) -> Tree:
@@ -89,16 +85,12 @@ def _sort(geometry: Geometry, vertices: Floats, faces: Rows | None) -> Tree:
     return tree
 
 
-def _parts(geometry: Geometry) -> tuple[Floats, Rows | None]:
-    return geometry._vertices, geometry.faces if isinstance(geometry, Mesh) else None
-
-
-def _outer_radius(geometry: Geometry | None) -> float:
+def _outer_radius(form: Form) -> float:
     """It keeps the box of a round mesh tight however that is turned. Large meshes are not worth the pass."""
-    if not isinstance(geometry, Mesh) or len(geometry.vertices) > QUICK_SORT * 2:
+    if form.faces is None or len(form.vertices) > QUICK_SORT * 2:
         return np.inf
     with np.errstate(over="ignore", invalid="ignore"):
-        offsets = geometry.vertices - (geometry.bounds[0] + geometry.bounds[1]) / 2
+        offsets = form.vertices - (form.bounds[0] + form.bounds[1]) / 2
         return float(np.sqrt(np.einsum("ij,ij->i", offsets, offsets).max(initial=0)))
 
 
@@ -111,8 +103,8 @@ class _Plot:
     """One slot. It keeps alive every array whose address is in the slot's record."""
 
     geometry: Geometry
+    form: Form
     tree: Tree | None = None
-    normals: Floats | None = None
     sorting: Future[Tree] | None = None
 
 
@@ -127,20 +119,22 @@ class Forest:
         self.outer_radii: Floats = np.empty(0)  # of a sphere around all of it, from the middle of its bounds
         self._plots: dict[int, _Plot] = {}
 
-    def put(self, slot: int, geometry: Geometry | None) -> None:
-        """Note that the slot's geometry came, went or was reshaped."""
+    def put(self, slot: int, geometry: Geometry, form: Form) -> None:
+        """Note that the slot's geometry came or was reshaped. It is searched in this form until the next."""
+        if (plot := self._plots.get(slot)) is None or plot.geometry is not geometry:
+            self.clear(slot)
+            plot = self._plots[slot] = _Plot(geometry, form)
+        self.records[slot, at.READY], plot.form = False, form
+        self.radii[slot], self.outer_radii[slot] = form.margin, _outer_radius(form)
+
+    def clear(self, slot: int) -> None:
+        """Note that the slot has no geometry."""
         room = 1 << slot.bit_length()
         self.records, self.radii = grown(self.records, room), grown(self.radii, room)
-        self.records[slot, at.READY] = False
-        self.radii[slot] = 0 if geometry is None else geometry._margin
         self.outer_radii = grown(self.outer_radii, room)
-        self.outer_radii[slot] = _outer_radius(geometry)
-        if (plot := self._plots.get(slot)) and plot.geometry is not geometry:
-            del self._plots[slot]
-            if plot.sorting is not None:
-                plot.sorting.cancel()
-        if geometry is not None and slot not in self._plots:
-            self._plots[slot] = _Plot(geometry)
+        self.records[slot, at.READY], self.radii[slot], self.outer_radii[slot] = False, 0, np.inf
+        if (plot := self._plots.pop(slot, None)) and plot.sorting is not None:
+            plot.sorting.cancel()
 
     def tend(self, slot: int) -> Tree:
         """Make the slot ready for a search, with the best tree that can be had without a wait."""
@@ -159,24 +153,24 @@ class Forest:
                 _sort, plot.geometry, tree.vertices, tree.faces
             )
             patience = 1  # so that every search looks for the result
-        normals = plot.geometry.normals if isinstance(plot.geometry, Mesh) else None
-        arrays = tree.boxes, tree.links, tree.order, tree.vertices, tree.faces, normals
+        arrays = tree.boxes, tree.links, tree.order, tree.vertices, tree.faces, plot.form.normals
         record[:] = True, patience, len(tree.links), *(0 if a is None else a.ctypes.data for a in arrays)
-        plot.tree, plot.normals = tree, normals
+        plot.tree = tree
         return tree
 
-    def gather(self, slot: int, matrix: Floats, radius: float, found: NDArray[np.int64]) -> int:
+    def gather(self, slot: int, matrix: Floats, radius: float) -> NDArray[np.int64]:
         """As `fitting.scan` over a cloud, but in no order."""
         tree = self.tend(slot)
+        found = np.empty(len(tree.vertices), np.int64)
         count, in_vain = fitting.gather(
             tree.vertices, tree.order, tree.links, tree.boxes, matrix, radius, found
         )
         self.records[slot, at.PATIENCE] -= in_vain
-        return count
+        return found[:count]
 
     @staticmethod
     def _best_tree(plot: _Plot) -> Tree:
-        vertices, faces = _parts(plot.geometry)
+        vertices, faces = plot.form.vertices, plot.form.faces
         tree, known = plot.tree, _sorted.get(plot.geometry)
         if known is not None and not known.suits(vertices, faces):
             _sorted.pop(plot.geometry, None)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import functools
 import string
+import threading
 from typing import NamedTuple
 
 import numpy as np
@@ -35,6 +36,7 @@ class Atlas:
     def __init__(self) -> None:
         self.pixels = np.zeros((SIZE, SIZE), np.uint8)
         self.generation = 0
+        self._lock = threading.Lock()  # apps on different threads share it
         self.clear()
         for shaper in inter()._weights.values():  # so that ordinary text never costs a frame
             for character in string.ascii_letters + string.digits + string.punctuation:
@@ -51,18 +53,22 @@ class Atlas:
 
     def glyph(self, face: Face, number: int) -> Glyph | None:
         """`None` for a blank one."""
-        key = face, number
-        if key not in self._glyphs:
-            if self.full or face.extent(number) > LARGEST_GLYPH:
-                raise Unavailable
-            self._glyphs[key] = self._draw(face, number)
-        return self._glyphs[key]
+        key, glyphs = (face, number), self._glyphs
+        if key in glyphs:
+            return glyphs[key]
+        with self._lock:
+            if key not in self._glyphs:
+                if self.full or face.extent(number) > LARGEST_GLYPH:
+                    raise Unavailable
+                self._glyphs[key] = self._draw(face, number)
+            return self._glyphs[key]
 
     def clear(self) -> None:
-        self._glyphs: dict[tuple[Face, int], Glyph | None] = {}
-        self._x = self._y = self._shelf_height = 0
-        self.full = False
-        self.generation += 1
+        with self._lock:
+            self._glyphs: dict[tuple[Face, int], Glyph | None] = {}
+            self._x = self._y = self._shelf_height = 0
+            self.full = False
+            self.generation += 1
 
     def _draw(self, face: Face, number: int) -> Glyph | None:
         from .distance import distance_field

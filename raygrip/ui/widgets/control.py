@@ -83,6 +83,7 @@ class Control(Widget):
 
     def focus(self) -> None:
         """Give it the keys."""
+        self._check_thread()
         Focus.of(self.entity).move_to(self, shown=True)
 
     def handle(self, event: PointerEvent) -> bool | None:

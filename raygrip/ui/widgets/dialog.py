@@ -90,6 +90,7 @@ class Dialog(Panel):
     def close(self, answer: str | None = None) -> None:
         """Despawn it, and call `on_close`. Only the first call counts."""
         if not self._closed:
+            self._check_thread()
             entity = self.entity
             self._closed, self.answer = True, answer
             entity.despawn()

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import threading
 from dataclasses import dataclass
 
 from raygrip import checks
@@ -31,6 +32,7 @@ class Audio:
         self._speaker: Speaker | None = None
         self._waiting: list[Playback] = []  # for the end of the frame, when their places are known
         self._playing: list[Playback] = []
+        self._lock = threading.Lock()  # for `_waiting`, as any thread may play
         self._uses_device = True
         self._history: list[Playback] | None = None
 
@@ -51,11 +53,12 @@ class Audio:
         With `at`, it comes from a point in world space or follows an entity.
         """
         playback = Playback(as_sound(sound), self._place(at), volume, bool(loop))
-        self._waiting = [other for other in self._waiting if other.playing]
-        others = [other for other in self._playing if other.playing] + self._waiting
-        if len(others) >= MAX_PLAYING:
-            min(others, key=lambda other: other.loop).stop()  # the oldest, and a loop only if all are
-        self._waiting.append(playback)
+        with self._lock:
+            self._waiting = [other for other in self._waiting if other.playing]
+            others = [other for other in self._playing if other.playing] + self._waiting
+            if len(others) >= MAX_PLAYING:
+                min(others, key=lambda other: other.loop).stop()  # the oldest, and a loop only if all are
+            self._waiting.append(playback)
         if self._history is not None:
             self._history.append(playback)
         return playback
@@ -100,7 +103,8 @@ class Audio:
             self._mixer.skip(round(now * RATE_HZ) - round(before * RATE_HZ))
         if frame := self._listener.get(GlobalTransform):
             self._ears = frame.position, frame.rotation
-        starting, self._waiting = [playback for playback in self._waiting if playback.playing], []
+        with self._lock:
+            starting, self._waiting = [playback for playback in self._waiting if playback.playing], []
         # One that was stopped stays until the mixer has faded it out.
         self._playing = [playback for playback in self._playing if not playback._voice.ended] + starting
         for playback in self._playing:

@@ -17,6 +17,8 @@ _log = logging.getLogger("raygrip")
 PERIOD_MS, PERIODS = 10, 4
 """The mixer needs the GIL, so it stays a few periods ahead."""
 WATCH_SECONDS = 0.1
+REOPEN_SECONDS = 1.0
+MOST_STOPS = 3
 CLOSE_SECONDS = 2.0
 
 
@@ -25,8 +27,8 @@ class Speaker:
 
     def __init__(self, mixer: Mixer) -> None:
         self.failure: str | None = None
-        """Why there is no sound. Once it is set, the mixer is not called again."""
-        self._mixer = mixer
+        """Why there is no sound at present. While it is set, the mixer is not called."""
+        self._mixer, self._warned = mixer, False
         self._closing = threading.Event()
         self._thread = threading.Thread(target=self._run, name="raygrip sound", daemon=True)
         self._thread.start()
@@ -38,23 +40,38 @@ class Speaker:
         self._thread.join(CLOSE_SECONDS)
 
     def _run(self) -> None:
-        try:
-            with _quiet_alsa():
-                device = open_device()
-        except Exception as error:  # also a library that does not load: the app is of use without sound
-            self._fail(f"no audio device could be opened ({error.args[0] if error.args else error!r})")
-            return
-        try:
-            with device:
-                stream = self._stream()
+        """An output may come and go with a headset, so a failed one is tried again."""
+        while True:
+            try:
+                with _quiet_alsa():
+                    device = open_device()
+            except Exception as error:  # also a library that does not load: the app is of use without sound
+                self._fail(f"no audio device could be opened ({error.args[0] if error.args else error!r})")
+                if isinstance(error, ImportError):
+                    return
+            else:
+                try:
+                    with _quiet_alsa(), device:
+                        self._play(device)
+                except Exception:
+                    _log.debug("The audio device failed.", exc_info=True)
+                    self._fail("the audio device stopped")
+            if self._closing.wait(REOPEN_SECONDS):
+                return
+
+    def _play(self, device: Any) -> None:
+        """miniaudio follows a new default output by a stop and a start, and its wrapper misses the start."""
+        stops = 0
+        while stops < MOST_STOPS:
+            if device.running:
+                stops = 0
+            else:
+                stops, self.failure, stream = stops + 1, None, self._stream()
                 next(stream)
                 device.start(stream)
-                while device.running:
-                    if self._closing.wait(WATCH_SECONDS):
-                        return
-        except Exception:
-            _log.debug("The audio device failed.", exc_info=True)
-        self._fail("the audio device stopped")
+            if self._closing.wait(WATCH_SECONDS):
+                return
+        raise OSError("It stops as soon as it is started.")
 
     def _stream(self) -> Generator[bytes, int, None]:
         count = yield b""
@@ -62,8 +79,9 @@ class Speaker:
             count = yield self._mixer.render(count).tobytes()
 
     def _fail(self, cause: str) -> None:
-        _log.warning("raygrip: %s, so the app goes on without sound. Check the system's output.", cause)
-        self.failure = cause
+        if not self._warned:
+            _log.warning("raygrip: %s, so the app goes on without sound. Check the system's output.", cause)
+        self.failure, self._warned = cause, True
 
 
 def open_device() -> Any:

@@ -72,14 +72,40 @@ def test_the_device_opens_for_the_first_sound_closes_and_opens_again(world, devi
     assert caplog.messages == []
 
 
-def test_a_device_that_goes_away_warns_once_and_sounds_still_end(world, devices, caplog):
+def test_sound_goes_on_when_the_default_output_changes(world, devices, caplog):
+    """miniaudio follows that by a stop and a start."""
     audio = world.resource(Audio)
     audio.play(STEADY, loop=True)
     assert step_until(world, lambda: devices and devices[0].running)
-    devices[0].stop()
-    playback = audio.play(STEADY)
-    assert step_until(world, lambda: not playback.playing, seconds=0.1)
-    assert len(caplog.messages) == 1 and "device stopped" in caplog.text
+    miniaudio.lib.ma_device_stop(devices[0]._device)
+    miniaudio.lib.ma_device_start(devices[0]._device)
+    playback = audio.play(Sound.tone(seconds=0.05))
+    assert step_until(world, lambda: not playback.playing)
+    assert (len(devices), caplog.messages) == (1, [])
+
+
+@pytest.mark.parametrize("gone", ["from the start", "later"])
+def test_without_a_device_sounds_still_end_and_the_next_device_is_used(
+    world, devices, monkeypatch, caplog, gone
+):
+    def refuse(*_):
+        raise miniaudio.MiniaudioError("no such device")
+
+    audio = world.resource(Audio)
+    monkeypatch.setattr(speaker, "REOPEN_SECONDS", 0.01)
+    if gone == "later":
+        audio.play(STEADY, loop=True)
+        assert step_until(world, lambda: devices and devices[0].running)
+    with monkeypatch.context() as unplugged:
+        unplugged.setattr(speaker, "open_device", refuse)
+        for device in devices:
+            device.start = refuse
+            device.stop()
+        playback = audio.play(STEADY)
+        assert step_until(world, lambda: not playback.playing, seconds=0.1)
+    playback = audio.play(Sound.tone(seconds=0.05))
+    assert step_until(world, lambda: not playback.playing)
+    assert len(caplog.messages) == 1 and "without sound" in caplog.text
 
 
 def test_a_library_that_does_not_load_warns_once(world, monkeypatch, caplog):

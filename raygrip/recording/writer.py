@@ -103,8 +103,8 @@ class _File:
         from mcap.writer import IndexType
         from mcap.writer import Writer as McapWriter
 
-        # Without an index, which would grow in memory.
-        self._mcap: Any = McapWriter(file, index_types=IndexType.NONE, enable_data_crcs=True)
+        # Without an index of messages, which would grow in memory.
+        self._mcap: Any = McapWriter(file, index_types=IndexType.METADATA, enable_data_crcs=True)
         self._codec = input_codec()
         self._channels: dict[str, int] = {}
         self._started_ns = time.time_ns()

@@ -254,3 +254,12 @@ def test_damaged_metadata_gives_a_clear_error(path):
         path.write_bytes(spoilt)
         with pytest.raises(RecordingError, match="damaged"):
             Recording(path)
+
+
+def test_mcaps_own_reader_finds_the_metadata(tmp_path):
+    from mcap.reader import make_reader
+
+    with rg.App("Trial", mode="headless") as app, app.record(tmp_path / "a.mcap"):
+        app.step()
+    with (tmp_path / "a.mcap").open("rb") as file:
+        assert [found.metadata["title"] for found in make_reader(file).iter_metadata()] == ["Trial"]

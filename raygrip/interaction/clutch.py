@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import logging
 import math
 from typing import Literal
 
@@ -20,6 +21,8 @@ Button = Literal["trigger", "squeeze", "primary", "secondary", "menu", "stick_cl
 LONGEST_FRAME = 0.25
 FASTEST_HAND, FASTEST_TURN_DEG = 10.0, 2500.0
 """A second. Beyond these it is the tracker that has jumped, not the hand."""
+
+_log = logging.getLogger("raygrip")
 
 
 class Clutch(Component):
@@ -80,9 +83,12 @@ class Clutch(Component):
     def on_discard(self, entity: Entity) -> None:
         self._entity = self._last = None
 
+    def _state(self, given: Input) -> ButtonState:
+        state: ButtonState = getattr(given.hand(self._side), self._button)
+        return state
+
     def _follow(self, entity: Entity, given: Input, source: Source) -> None:
-        hand, last = given.hand(self._side), self._last
-        button: ButtonState = getattr(hand, self._button)
+        hand, button, last = given.hand(self._side), self._state(given), self._last
         self._last = None
         trusted = given.focused and given.present and hand.grip.valid and hand.grip.tracked
         if not (button.held and trusted) or given.recentered or is_disabled(entity):
@@ -122,11 +128,18 @@ class Clutches:
 
     def __init__(self, world: World, sources: dict[Side, Source]) -> None:
         self._rows, self._sources = world.query(Entity, Clutch, Transform), sources
+        self._explained = False
 
     def update(self, world: World) -> None:
-        steering = set()
+        steering, given = set(), world.resource(Input)
         for entity, clutch, _ in self._rows:
-            clutch._follow(entity, world.resource(Input), self._sources[clutch._side])
+            clutch._follow(entity, given, self._sources[clutch._side])
+            if not (given.present or self._explained) and clutch._state(given).pressed:
+                self._explained = True
+                _log.warning(
+                    "raygrip: a Clutch does not engage while the headset is not worn. "
+                    "To steer with it on a desk or around the neck, cover its proximity sensor."
+                )
             if clutch.engaged:
                 steering.add(clutch._side)
         for side, source in self._sources.items():

@@ -2,17 +2,27 @@
 
 from __future__ import annotations
 
+import contextlib
 import json
 import subprocess
 import sys
 import tempfile
 import textwrap
+from collections.abc import Sequence
 from dataclasses import asdict
 
-from raygrip.xr.checkup import MARK, Finding
+from raygrip import ui
+from raygrip.app import App
+from raygrip.kernels import load_kernels
+from raygrip.scene import Lines, Material, Mesh, PointCloud, Transform
+from raygrip.warmup import warm_up
+from raygrip.xr.checkup import Finding, examine
+from raygrip.xr.device import View
 from raygrip.xr.gl.libraries import has_display
 
-CHECKUP = [sys.executable, "-m", "raygrip.xr.checkup"]
+CHECKUP = [sys.executable, "-m", "raygrip.doctor"]
+MARK = "raygrip finding: "
+"""Starts each line of ours, as drivers and runtimes print too."""
 TIMEOUT_SECONDS = 60.0
 _LOG_LINES = 60
 
@@ -20,19 +30,24 @@ _LOG_LINES = 60
 def doctor(as_json: bool) -> int:
     """Print the report, and return the command's exit status."""
     findings, log = _examine()
-    sessions = [finding.status for finding in findings if finding.topic == "session"]
-    usable = bool(sessions) and "problem" not in sessions
+    sessions = [finding for finding in findings if finding.topic in ("session", "frames", "checkup")]
+    usable = bool(sessions) and all(finding.status != "problem" for finding in sessions)
     if as_json:
         print(json.dumps({"usable": usable, "findings": list(map(asdict, findings)), "log": log}, indent=2))
     else:
-        verdict = "A headset can be used." if usable else f"No headset can be used. {_simulator(findings)}"
+        if not usable:
+            verdict = f"No headset can be used. {_simulator(findings)}"
+        elif any(finding.details.get("shown") for finding in sessions):
+            verdict = "A headset can be used."
+        else:
+            verdict = "A headset was found, but whether it can show frames is not known yet."
         print(*map(_describe, findings), "", verdict, sep="\n")
     return 0 if usable else 1
 
 
 def _simulator(findings: list[Finding]) -> str:
     if not any(finding.topic == "opengl" and finding.status != "problem" for finding in findings):
-        return "Nor can the simulator, without OpenGL."
+        return "Nor can the simulator."
     return (
         "The simulator needs none." if has_display() else "The simulator needs none, but it needs a display."
     )
@@ -40,6 +55,10 @@ def _simulator(findings: list[Finding]) -> str:
 
 def _examine() -> tuple[list[Finding], list[str]]:
     """The findings, and what else was printed. A driver that crashes or hangs takes only a child with it."""
+    try:
+        load_kernels()  # here, as a first start's compiling is no hang
+    except Exception as error:
+        return [Finding("python", "problem", "numba does not work, so no app can run.", str(error))], []
     # A file, as a runtime that the child starts would keep a pipe open.
     with tempfile.TemporaryFile() as output:
         try:
@@ -67,3 +86,37 @@ def _describe(finding: Finding) -> str:
     wrap = textwrap.TextWrapper(90, break_long_words=False, break_on_hyphens=False).wrap  # paths stay whole
     lines = [*wrap(finding.summary), *wrap(finding.cure)]
     return head + f"\n{' ' * len(head)}".join(lines)
+
+
+def _test_scene() -> App:
+    """It has one thing for each kind of shader."""
+    app = App(mode="headless")
+    head, corners = app.origin.head, [(-0.2, 0, 0), (0, 0.2, 0), (0.2, 0, 0)]
+    for x, geometry in ((-0.5, Mesh.box(0.2)), (0, Lines(corners)), (0.5, PointCloud(corners))):
+        app.spawn(geometry, Material("tomato"), Transform((x, -0.3, -1.5)), parent=head)
+    app.spawn(ui.Panel(ui.Label("raygrip can draw here")), Transform((0, 0.1, -1.5)), parent=head)
+    app.world.step(0)
+    return app
+
+
+def _check_here() -> None:
+    """The child's part."""
+    with contextlib.ExitStack() as undo:
+        app = _test_scene()
+        warm_up(app.world, undo)
+        head = app.origin.head[Transform]
+
+        def paint(views: Sequence[View]) -> None:
+            head.position, head.rotation = views[0].pose.position, views[0].pose.rotation
+            app._paint(views)
+
+        for finding in examine(paint):
+            _report(finding)
+
+
+def _report(finding: Finding) -> None:
+    print(f"\n{MARK}{json.dumps(asdict(finding))}", flush=True)
+
+
+if __name__ == "__main__":
+    _check_here()

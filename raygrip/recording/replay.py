@@ -9,7 +9,8 @@ from os import PathLike
 
 from raygrip.feel import Feel
 from raygrip.xr import Input, Pose, Side
-from raygrip.xr.device import Context, Device, Paint, Size, View
+from raygrip.xr.device import Device, Paint, Size, View
+from raygrip.xr.gl.current import Context
 
 from .format import RecordingError
 from .stream import Stream

@@ -39,6 +39,7 @@ _SIGNATURES = {
     "glUniform1f": "if",
     "glUniform1i": "ii",
     "glUniform3fv": "iip",
+    "glUniform4f": "iffff",
     "glUseProgram": "u",
     "glVertexAttrib4f": "uffff",
     "glViewport": "iiii",

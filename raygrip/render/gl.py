@@ -48,9 +48,8 @@ class Program:
         if not GL.glGetProgramiv(self._handle, GL.GL_LINK_STATUS):
             raise _refused(files[-1], GL.glGetProgramInfoLog(self._handle))
         self.use()
-        GL.glUniformBlockBinding(
-            self._handle, GL.glGetUniformBlockIndex(self._handle, "Frame"), FRAME_BINDING
-        )
+        if (block := GL.glGetUniformBlockIndex(self._handle, "Frame")) != GL.GL_INVALID_INDEX:
+            GL.glUniformBlockBinding(self._handle, block, FRAME_BINDING)
         for name, unit in TEXTURE_UNITS.items():
             bare.glUniform1i(GL.glGetUniformLocation(self._handle, name), unit)
         self.uniforms = {name: GL.glGetUniformLocation(self._handle, name) for name in uniforms}
@@ -179,6 +178,12 @@ class Multisampled:
             GL.glBindRenderbuffer(GL.GL_RENDERBUFFER, storage)
             GL.glRenderbufferStorageMultisample(GL.GL_RENDERBUFFER, samples, texel_format, *size)
             GL.glFramebufferRenderbuffer(GL.GL_FRAMEBUFFER, attachment, GL.GL_RENDERBUFFER, storage)
+        if GL.glCheckFramebufferStatus(GL.GL_FRAMEBUFFER) != GL.GL_FRAMEBUFFER_COMPLETE:
+            self.delete()
+            raise DeviceError(
+                f"The graphics driver cannot draw a picture of {size[0]} x {size[1]}. "
+                "Choose a smaller size or render_scale, or update the driver."
+            )
 
     def delete(self) -> None:
         GL.glDeleteFramebuffers(1, [self.framebuffer])

@@ -13,6 +13,8 @@ from raygrip.ecs import Entity, World
 from raygrip.scene import Environment, Vec3
 from raygrip.scene.color import as_color, linear
 from raygrip.xr.device import View
+from raygrip.xr.gl.current import kept_context
+from raygrip.xr.gl.target import take_errors
 
 from . import state
 from .calls import bare
@@ -21,6 +23,7 @@ from .draw_lists import DrawLists, Layer, Planner
 from .geometries import GeometryPainter
 from .gl import FRAME_BINDING, Buffer, GlTexture, Multisampled, Program, VertexArray
 from .hooks import DrawHook, Eye
+from .mask import FAR_PLANE, NEAR_PLANE, MaskPainter
 from .panels import PanelPainter, images_of
 from .selection import Batch
 from .stats import DrawStats, tally
@@ -44,6 +47,7 @@ class Renderer:
         self._geometries = GeometryPainter(self._planner.drawables, self._textures)
         self._panels = PanelPainter(self._textures)
         self._backdrop = Program(("backdrop.vert", "backdrop.frag"))
+        self._masks = MaskPainter()
         self._no_vertices = VertexArray()
         self._frame, self._block = Buffer(), np.zeros((18, 4), np.float32)
         self._environment: Environment | None = None
@@ -78,17 +82,20 @@ class Renderer:
             target = self._targets[view.size, view.color_format, view.depth_format].framebuffer
             self._send_camera(lists.eyes, index, view)
             self._aim_at(target, view.size, clear=True)
+            self._mask(index, view, NEAR_PLANE)
             self._draw_solid(lists.scene, backdrop=not view.see_through)
             for entity, hook in hooks:
                 matrices = lists.eyes.views[index].copy(), lists.eyes.projections[index].copy()
                 self._call(entity, hook, Eye(index, *matrices, target, view.size))
             self._blend(lists.scene, eye)
             if view.depth_format:  # before the top layer clears it
+                self._mask(index, view, FAR_PLANE)  # or the runtime would reproject it as something near
                 _resolve(view, GL.GL_DEPTH_BUFFER_BIT)
                 bare.glBindFramebuffer(GL.GL_DRAW_FRAMEBUFFER, target)
             if any(lists.top):
                 bare.glDepthMask(True)
                 bare.glClear(GL.GL_DEPTH_BUFFER_BIT)
+                self._mask(index, view, NEAR_PLANE)
                 self._draw_solid(lists.top, backdrop=False)
                 self._blend(lists.top, eye)
             _resolve(view, GL.GL_COLOR_BUFFER_BIT)
@@ -129,9 +136,14 @@ class Renderer:
         bare.glBindFramebuffer(GL.GL_FRAMEBUFFER, framebuffer)
         bare.glViewport(0, 0, *size)
         self._shadow_map.bind()
+        self._textures.bind_blank()
         if clear:
             bare.glDepthMask(True)
             bare.glClear(GL.GL_COLOR_BUFFER_BIT | GL.GL_DEPTH_BUFFER_BIT)
+
+    def _mask(self, index: int, view: View, depth: float) -> None:
+        if view.hidden is not None:
+            self._masks.draw(index, view, depth)
 
     def _draw_solid(self, layer: Layer, backdrop: bool) -> None:
         bare.glDisable(GL.GL_BLEND)
@@ -147,9 +159,10 @@ class Renderer:
     def _call(self, entity: Entity, hook: DrawHook, eye: Eye) -> None:
         state.set_all_state()
         try:
-            hook.draw(eye)
+            with kept_context():  # it may render with another library's
+                hook.draw(eye)
         finally:
-            errors = state.take_errors()  # or our next call would be blamed
+            errors = take_errors()  # or our next call would be blamed
             state.set_all_state()
             self._aim_at(eye.framebuffer, eye.size, clear=False)
         if errors and entity not in self._warned:

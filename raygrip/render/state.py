@@ -67,10 +67,3 @@ def set_missing_attributes() -> None:
     """What geometry without normals or colours reads. A draw that has them may leave these undefined."""
     bare.glVertexAttrib4f(NORMAL, 0, 0, 0, 1)
     bare.glVertexAttrib4f(COLOR, 1, 1, 1, 1)
-
-
-def take_errors() -> list[int]:
-    errors: list[int] = []
-    while len(errors) < 16 and (error := int(GL.glGetError())):  # a lost context never stops giving them
-        errors.append(error)
-    return errors

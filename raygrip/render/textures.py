@@ -20,6 +20,14 @@ class Textures:
         self._current: set[Texture] = set()
         self._anisotropic = any(name.endswith("texture_filter_anisotropic") for name in extensions())
         self._largest = int(GL.glGetIntegerv(GL.GL_MAX_TEXTURE_SIZE))
+        self._blank = GlTexture("image", GL.GL_TEXTURE_2D, min_filter=GL.GL_NEAREST)
+        GL.glTexImage2D(
+            GL.GL_TEXTURE_2D, 0, GL.GL_RGBA8, 1, 1, 0, GL.GL_RGBA, GL.GL_UNSIGNED_BYTE, b"\xff" * 4
+        )
+
+    def bind_blank(self) -> None:
+        """Apple's driver complains of a sampler without a texture, even one that is never read."""
+        self._blank.bind()
 
     def begin_frame(self, in_use: set[Texture]) -> None:
         self._current.clear()

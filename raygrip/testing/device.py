@@ -12,7 +12,8 @@ from raygrip.feel import Feel
 from raygrip.recording.replay import Tape
 from raygrip.scene import Quat, Vec3
 from raygrip.xr import Hand, Input, Pose
-from raygrip.xr.device import Fov, Paint, View
+from raygrip.xr.device import Fov, Paint, View, frames_missed
+from raygrip.xr.gl.current import kept_context
 from raygrip.xr.scripted import ScriptedDevice
 
 if TYPE_CHECKING:
@@ -55,6 +56,7 @@ class DriverDevice(ScriptedDevice):
         self.delay_ns = 0
         """How far the clock is ahead of the count of frames."""
         self._recentered = False
+        self._delayed_ns = 0
 
     @property
     def replaying(self) -> bool:
@@ -64,13 +66,15 @@ class DriverDevice(ScriptedDevice):
         given = super().poll(feel)
         if self.tape is not None and self.replaying:
             recorded = self.tape.take(self.real_time)
-            self.delay_ns = recorded.time_ns - given.time_ns
+            self.delay_ns = self._delayed_ns = recorded.time_ns - given.time_ns
             if self.tape.ended and recorded.head.valid:
                 self.head.position, self.head.rotation = recorded.head.position, recorded.head.rotation
             return recorded
         if self.delay_ns or self._recentered:
-            given = replace(given, time_ns=given.time_ns + self.delay_ns, recentered=self._recentered)
-            self._recentered = False
+            missed = frames_missed(self.delay_ns - self._delayed_ns + 1e9 / self.rate_hz, self.rate_hz)
+            time_ns = given.time_ns + self.delay_ns
+            given = replace(given, time_ns=time_ns, recentered=self._recentered, missed_frames=missed)
+            self._recentered, self._delayed_ns = False, self.delay_ns
         if self.tremor or self.dip_deg:
             left, right = self.tremor.at(given.time) if self.tremor else [[0.0, 0.0]] * 2
             given = replace(
@@ -86,11 +90,12 @@ class DriverDevice(ScriptedDevice):
         if not self.has_opengl:
             paint([View(eye, EYE_FOV, EYE_SIZE, 0, 0) for eye in eyes])
             return
-        self._context().make_current()
-        from raygrip.xr.gl.target import Target
+        with kept_context():
+            self._context().make_current()
+            from raygrip.xr.gl.target import Target
 
-        self._targets = self._targets or [Target(EYE_SIZE) for _ in eyes]
-        paint([target.view(eye, EYE_FOV) for target, eye in zip(self._targets, eyes, strict=True)])
+            self._targets = self._targets or [Target(EYE_SIZE) for _ in eyes]
+            paint([target.view(eye, EYE_FOV) for target, eye in zip(self._targets, eyes, strict=True)])
 
     def recenter(self) -> None:
         """Move tracking space under the head, facing where that does. Nobody moves, but every pose jumps."""

@@ -1,26 +1,21 @@
-"""Tries each thing that a headset needs. Run as a module, it prints its findings for `raygrip doctor`."""
+"""Tries each thing that a headset needs, for `raygrip doctor`."""
 
 from __future__ import annotations
 
 import contextlib
-import json
 import os
 import platform
-import sys
 from collections.abc import Iterator
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field, replace
 from importlib import metadata
-from pathlib import Path
 from typing import Any, Literal
 
-from .device import DeviceError
-from .gl.libraries import load_gl
-
-MARK = "raygrip finding: "
-"""Starts each line of ours, as drivers and runtimes print too."""
+from .device import DeviceError, NoDisplayError, Paint
+from .gl.cards import card_name, choosing_the_card, is_integrated, is_software
+from .gl.current import kept_context
+from .gl.libraries import has_display, load_gl
 
 _PACKAGES = ("raygrip", "pyopenxr", "PyOpenGL", "glfw", "numpy", "numba")
-_SOFTWARE_RENDERERS = ("llvmpipe", "softpipe", "swiftshader", "basic render", "gdi generic")
 
 
 @dataclass(frozen=True)
@@ -38,10 +33,16 @@ class Finding:
         return Finding(topic, "problem", cause.rstrip(".") + ".", cure or "Restart the runtime.", details)
 
 
-def examine() -> Iterator[Finding]:
-    for topic, probe in (("python", _python), ("opengl", _opengl), ("runtime", _openxr)):
+def examine(paint: Paint = lambda views: None) -> Iterator[Finding]:
+    """`paint` draws what is shown in the headset."""
+    judged: set[str | None] = set()
+    for topic, probe in (("python", _python()), ("opengl", _opengl()), ("runtime", _openxr(paint))):
         try:
-            yield from probe()
+            for finding in probe:
+                card = finding.details.get("card")
+                cure = _cure_for_card(card) if card and card not in judged else ""
+                judged.add(card)
+                yield replace(finding, status="warning", cure=cure) if cure else finding
         except DeviceError as error:
             yield Finding.of_error(topic, error)
         except Exception as error:
@@ -49,24 +50,14 @@ def examine() -> Iterator[Finding]:
             yield Finding(topic, "problem", f"The check failed with {error!r}.", cure)
 
 
-def active_manifest() -> str | None:
-    """The file by which the loader chooses a runtime."""
-    if chosen := os.environ.get("XR_RUNTIME_JSON"):
-        return chosen
-    if sys.platform == "win32":
-        import winreg
-
-        with (
-            contextlib.suppress(OSError),
-            winreg.OpenKey(winreg.HKEY_LOCAL_MACHINE, r"SOFTWARE\Khronos\OpenXR\1") as key,
-        ):
-            return str(winreg.QueryValueEx(key, "ActiveRuntime")[0])
-        return None
-    home = os.environ.get("XDG_CONFIG_HOME") or Path("~/.config").expanduser()
-    folders = [home, *(os.environ.get("XDG_CONFIG_DIRS") or "/etc/xdg").split(":"), "/etc"]
-    names = f"active_runtime.{platform.machine()}.json", "active_runtime.json"
-    files = (Path(folder, "openxr/1", name) for folder in folders for name in names)
-    return next((str(file.resolve()) for file in files if file.exists()), None)
+def _cure_for_card(card: str) -> str:
+    if is_software(card):
+        return (
+            "This draws without a graphics card, which is too slow for a headset. Install the card's driver."
+        )
+    if is_integrated(card):
+        return f"This is the processor's own graphics. If there is a second card, {choosing_the_card()}."
+    return ""
 
 
 def _python() -> Iterator[Finding]:
@@ -80,31 +71,24 @@ def _python() -> Iterator[Finding]:
 
 
 def _opengl() -> Iterator[Finding]:
-    from .gl.offscreen import open_offscreen
+    """With a display it is a window's, as a context without one may be on another card."""
+    from .gl.offscreen import hidden_window, open_offscreen
 
-    with contextlib.closing(open_offscreen()):
-        gl = load_gl()
-        version, renderer = (
-            gl.glGetString(name).decode(errors="replace") for name in (gl.GL_VERSION, gl.GL_RENDERER)
-        )
-    if any(name in renderer.lower() for name in _SOFTWARE_RENDERERS):
-        cure = (
-            "This draws without a graphics card, which is too slow for a headset. Install the card's driver."
-        )
-        yield Finding("opengl", "warning", f"{version} on {renderer}", cure)
-    else:
-        yield Finding("opengl", "ok", f"{version} on {renderer}")
+    with kept_context():
+        try:
+            context = hidden_window() if has_display() else open_offscreen()
+        except NoDisplayError:
+            context = open_offscreen()
+        with contextlib.closing(context):
+            gl, card = load_gl(), card_name()
+            version = gl.glGetString(gl.GL_VERSION).decode(errors="replace")
+    yield Finding("opengl", "ok", f"{version} on {card}", details={"card": card})
 
 
-def _openxr() -> Iterator[Finding]:
+def _openxr(paint: Paint) -> Iterator[Finding]:
     from .openxr import load_openxr
 
     load_openxr()
     from .openxr.survey import survey
 
-    yield from survey()
-
-
-if __name__ == "__main__":
-    for finding in examine():
-        print(f"\n{MARK}{json.dumps(asdict(finding))}", flush=True)
+    yield from survey(paint)

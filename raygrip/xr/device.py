@@ -5,16 +5,19 @@ from __future__ import annotations
 import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from typing import NamedTuple, Protocol, TypeAlias
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
 from raygrip.feel import Feel
 
-from .gl.keys import WindowKeys
 from .input import Input, Pose, Side
+
+if TYPE_CHECKING:
+    from .gl.current import Context
+    from .gl.keys import WindowKeys
 
 Pixels: TypeAlias = NDArray[np.uint8]
 Controls: TypeAlias = tuple[tuple[str, str], ...]
@@ -71,21 +74,23 @@ class View:
     """That of the framebuffer's depth, if it has any and wants the scene's."""
     see_through: bool = False
     """The real room shows wherever nothing is drawn."""
+    hidden: NDArray[np.float32] | None = field(default=None, compare=False)
+    """The corners of triangles that the lens hides, as (x, y) in the tangents of `fov`."""
 
 
 Paint: TypeAlias = Callable[[Sequence[View]], None]
 
 
-class Context(Protocol):
-    """An OpenGL context."""
-
-    def make_current(self) -> None: ...
-
-    def close(self) -> None: ...
+def frames_missed(gap_ns: float, rate_hz: float) -> int:
+    """How many were due between two frames that lie this far apart."""
+    return max(0, round(gap_ns * rate_hz / 1e9) - 1)
 
 
 class Device(ABC):
-    """Each frame is one `poll` and at most one `draw`. A device keeps one context for all its life."""
+    """Each frame is one `poll` and at most one `draw`.
+
+    A device keeps one OpenGL context for all its life, which is current only during its own calls.
+    """
 
     finished = False
     """The user asked to end the app, by closing the window or from the runtime's menu."""
@@ -128,10 +133,14 @@ class Device(ABC):
 
     def capture(self, paint: Paint, pose: Pose, size: Size | None) -> Pixels:
         """A picture from this pose, as RGBA with its top row first."""
-        self._context().make_current()
-        from .gl.target import Target
+        from .gl.current import kept_context
 
-        size = size or self._picture_size()
-        with Target(size) as target:
-            paint([target.view(pose, Fov.of_window(size))])
-            return target.read()
+        with kept_context():
+            self._context().make_current()
+            from .gl.target import Target, take_errors
+
+            take_errors()  # a runtime may have left one
+            size = size or self._picture_size()
+            with Target(size) as target:
+                paint([target.view(pose, Fov.of_window(size))])
+                return target.read()

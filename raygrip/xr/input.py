@@ -148,6 +148,12 @@ class Input:
     """Its -Z is where the eyes look, if `HeadsetOptions.eye_gaze` asks for that."""
     host_time_ns: int = field(default=0, compare=False)
     """`time_ns` on the clock of `time.perf_counter_ns`, for matching it with other sensors."""
+    gaze_host_time_ns: int = field(default=0, compare=False)
+    """When the eyes were where `gaze` says, on the clock of `host_time_ns`. 0 if that is not known."""
+    display_hz: float = 0.0
+    """How many pictures a second the display shows. 0 where that is not known."""
+    missed_frames: int = 0
+    """How many frames were due since the last one and did not come, as when the app was too slow."""
 
     @property
     def time(self) -> float:

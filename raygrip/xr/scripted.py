@@ -9,7 +9,8 @@ from raygrip.scene import Quat, Vec3
 from raygrip.scene.columns import Floats
 
 from .buttons import ButtonTracker
-from .device import EYE_HEIGHT, Context, Device, Paint
+from .device import EYE_HEIGHT, Device, Paint
+from .gl.current import Context
 from .haptics import Pulse
 from .input import SIDES, Hand, Input, Keystroke, Pose, Side
 from .skeleton import posed_hand
@@ -68,7 +69,10 @@ class ScriptedDevice(Device):
         time_ns = round(self._frames * 1e9 / self.rate_hz)
         left, right = (self._read(side, feel) for side in SIDES)
         typed, self.typed = tuple(self.typed), []
-        return Input(time_ns, self.focused, self.head.pose(), left, right, typed=typed, present=self.present)
+        head, rate = self.head.pose(), self.rate_hz
+        return Input(
+            time_ns, self.focused, head, left, right, typed=typed, present=self.present, display_hz=rate
+        )
 
     def draw(self, paint: Paint) -> None:
         pass

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
@@ -5,6 +7,7 @@ import raygrip as rg
 from raygrip import ui
 from raygrip.scene import Highlight
 from raygrip.testing import DrawStats
+from raygrip.xr import Pose
 from raygrip.xr.device import Fov
 from tests.support import extent_of, mask_of, pixel_of
 
@@ -106,3 +109,34 @@ def test_a_new_context_draws_the_same_picture(user):
     user.close()
     with type(user)(user.app) as again:
         assert np.array_equal(shot(again), before)
+
+
+def test_a_wall_seen_head_on_has_no_black_pixel(user):
+    """At a headset's pixel size, the cosine between normal and view rounds to over 1 in some pixels."""
+    user.app.world.insert_resource(rg.Environment(shadows=False))
+    user.app.spawn(rg.Mesh.box((3, 3, 0.1)), rg.Material("white"), rg.Transform((0, 1.6, -1.5)))
+    random, half = np.random.default_rng(0), 24 * 1.1e-3
+
+    def paint_narrowly(views):
+        turn = rg.Quat.from_euler(yaw_deg=random.normal(0, 0.3), pitch_deg=random.normal(0, 0.3))
+        head = Pose(rg.Vec3(*random.normal((0, 1.6, 0), 0.01)), turn, True)
+        user.app._paint([replace(views[0], pose=head, fov=Fov(-half, half, half, -half))])
+
+    darkest = min(user._device.capture(paint_narrowly, Pose(), (48, 48))[..., :3].min() for _ in range(150))
+    assert darkest > 200
+
+
+def test_the_sampler_of_images_always_has_a_texture(user):
+    from OpenGL import GL
+
+    from raygrip.render.gl import TEXTURE_UNITS
+
+    bound = []
+
+    def note(eye):
+        GL.glActiveTexture(GL.GL_TEXTURE0 + TEXTURE_UNITS["image"])
+        bound.append(GL.glGetIntegerv(GL.GL_TEXTURE_BINDING_2D))
+
+    user.app.spawn(rg.DrawHook(note))
+    shot(user)
+    assert bound != [] and all(bound)

@@ -3,7 +3,7 @@ import pytest
 
 import raygrip as rg
 from raygrip import ui
-from raygrip.testing import DriverError
+from raygrip.testing import Driver, DriverError
 from tests.support import names, record, sample
 
 
@@ -92,3 +92,11 @@ def test_screenshots_are_compared_with_a_tolerance(drive, tmp_path, monkeypatch)
         user.assert_looks_like(kept)
     assert kept.with_suffix(".diff.png").exists()
     user.assert_looks_like(kept, share=0.05)
+
+
+def test_a_stall_shows_as_missed_frames():
+    with Driver(rg.App(), rate_hz=100) as user:
+        user.stall(0.03)
+        assert (user.app.input.display_hz, user.app.input.missed_frames) == (100, 3)
+        user.step()
+        assert user.app.input.missed_frames == 0

@@ -21,14 +21,14 @@ vec3 shade(vec3 base, vec3 normal, vec3 view) {
     float roughness = max(surface.x, 0.08);
     vec3 diffuse = base * (1.0 - surface.y);
     vec3 reflectance = mix(vec3(0.04), base, surface.y);
-    float facing = max(dot(normal, view), 0.0);
+    float facing = clamp(dot(normal, view), 0.0, 1.0);  // it can round to over 1, and pow() takes no negative base
     float sunny = max(dot(normal, sun.xyz), 0.0);
 
     // GGX, with Kelemen's visibility term.
-    vec3 halfway = normalize(view + sun.xyz);
+    vec3 halfway = (view + sun.xyz) / max(length(view + sun.xyz), 1e-6);
     float a2 = pow(roughness, 4.0);
     float lobe = pow(max(dot(normal, halfway), 0.0), 2.0) * (a2 - 1.0) + 1.0;
-    float glint = a2 / (lobe * lobe) / (4.0 * max(pow(dot(sun.xyz, halfway), 2.0), 0.1));
+    float glint = a2 / (lobe * lobe) / (4.0 * pow(max(dot(sun.xyz, halfway), 0.316), 2.0));
     vec3 direct = (diffuse + reflectance * glint) * SUN_COLOR * sunny;
     if (sunny > 0.0) direct *= sunlight(from_eye + eye.xyz, normal);
 

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from ..input import Keystroke
 from ..keyboard import NAMED_KEYS, SHORTCUTS
+from .libraries import glfw_errors
 
 if TYPE_CHECKING:
     from .window import Window
@@ -27,7 +28,7 @@ class WindowKeys:
 
     @property
     def clipboard(self) -> str:
-        with self._window.errors():  # glfw counts an empty clipboard as one
+        with glfw_errors(self._glfw):  # glfw counts an empty clipboard as one
             text: bytes | None = self._glfw.get_clipboard_string(self._window.handle)
         return (text or b"").decode(errors="replace")
 

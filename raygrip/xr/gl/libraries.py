@@ -1,8 +1,11 @@
 """Loads glfw and OpenGL, and says what to install where that fails."""
 
+import contextlib
 import importlib.util
 import os
 import sys
+import threading
+from collections.abc import Iterator
 from typing import Any
 
 from ..device import DeviceError, NoDisplayError, NoGraphicsError
@@ -13,6 +16,10 @@ INSTALL_GL = (
     if sys.platform == "linux"
     else "Install the driver of your graphics card. Remote desktops often have none."
 )
+GLFW_LOCK = threading.RLock()
+"""glfw's state is the whole process's, and apps may run on several threads."""
+
+_VARIANT = "PYGLFW_LIBRARY_VARIANT"
 
 
 def no_graphics(cause: object) -> NoGraphicsError:
@@ -34,16 +41,31 @@ def check_not_hidden(module: str, package: str) -> None:
 
 def load_glfw() -> Any:
     check_not_hidden("glfw", "the library for windows")
-    if sys.platform == "linux" and has_display():
+    if chooses := sys.platform == "linux" and has_display() and _VARIANT not in os.environ:
         # A headset needs GLX, which XWayland has too. glfw reads this once, when it is imported.
-        os.environ.setdefault("PYGLFW_LIBRARY_VARIANT", "x11" if os.environ.get("DISPLAY") else "wayland")
+        os.environ[_VARIANT] = "x11" if os.environ.get("DISPLAY") else "wayland"
     try:
         import glfw
     except (ImportError, OSError) as error:
         raise NoDisplayError(
             f"No window can be opened, as glfw does not load ({error}). Reinstall it."
         ) from None
+    finally:
+        if chooses:
+            os.environ.pop(_VARIANT, None)
     return glfw
+
+
+@contextlib.contextmanager
+def glfw_errors(glfw: Any) -> Iterator[list[str]]:
+    """Collect glfw's errors, which it would print as warnings."""
+    errors: list[str] = []
+    with GLFW_LOCK:
+        previous = glfw.set_error_callback(lambda _, text: errors.append(text.decode(errors="replace")))
+        try:
+            yield errors
+        finally:
+            glfw.set_error_callback(previous)
 
 
 def load_gl() -> Any:

@@ -7,9 +7,9 @@ import functools
 import sys
 from collections.abc import Iterator
 from ctypes import byref, c_int, c_uint, c_void_p
-from typing import ClassVar
 
-from ..device import Context, DeviceError
+from ..device import DeviceError
+from .current import Context, release
 from .libraries import has_display, load_gl, no_graphics
 from .window import Window
 
@@ -19,28 +19,24 @@ _CORE_3_3 = (0x3098, 3, 0x30FB, 3, 0x30FD, 1, 0x3038)  # major, minor, profile, 
 
 
 def open_offscreen() -> Context:
+    """A new context, which is left current."""
     if sys.platform != "linux":
-        return _hidden_window()
+        return hidden_window()
     try:
         return EglContext()
     except DeviceError as without_display:
         if not has_display():
             raise
         try:
-            return _hidden_window()
+            return hidden_window()
         except DeviceError:
             raise without_display from None
 
 
-def _hidden_window() -> Window:
-    return Window("raygrip", (16, 16), vsync=False, visible=False)
-
-
-def release_offscreen() -> None:
-    """A thread cannot make a GLX context current while an EGL one is."""
-    if EglContext.current is not None:
-        _egl().eglMakeCurrent(EglContext.current.display, None, None, None)
-        EglContext.current = None
+def hidden_window() -> Window:
+    window = Window("raygrip", (16, 16), vsync=False, visible=False)
+    window.make_current()
+    return window
 
 
 @functools.cache
@@ -65,32 +61,31 @@ def _displays() -> Iterator[c_void_p]:
             yield c_void_p(egl.eglGetPlatformDisplay(_PLATFORM_DEVICE, c_void_p(device), None))
 
 
-class EglContext:
+class EglContext(Context):
     """The display is never terminated: every context of the process shares it."""
-
-    current: ClassVar[EglContext | None] = None
 
     def __init__(self) -> None:
         egl = _egl()
-        attributes = (c_int * len(_CORE_3_3))(*_CORE_3_3)
-        for self.display in _displays():
-            if self.display and egl.eglInitialize(self.display, None, None) and egl.eglBindAPI(_OPENGL_API):
-                self._handle = c_void_p(egl.eglCreateContext(self.display, None, None, attributes))
-                if self._handle:
-                    break
-        else:
-            raise no_graphics("EGL found no driver")
+        attributes, api = (c_int * len(_CORE_3_3))(*_CORE_3_3), egl.eglQueryAPI()
+        try:
+            for self._display in _displays():
+                if egl.eglInitialize(self._display, None, None) and egl.eglBindAPI(_OPENGL_API):
+                    self._handle = c_void_p(egl.eglCreateContext(self._display, None, None, attributes))
+                    if self._handle:
+                        break
+            else:
+                raise no_graphics("EGL found no driver")
+        finally:
+            egl.eglBindAPI(api)  # it decides the kind of the thread's next context, whoever makes that
         self.make_current()
         load_gl()
 
-    def make_current(self) -> None:
-        Window.release_current()
-        _egl().eglBindAPI(_OPENGL_API)
-        if not _egl().eglMakeCurrent(self.display, None, None, self._handle):
-            raise no_graphics(f"EGL error {_egl().eglGetError():#x}")
-        EglContext.current = self
-
     def close(self) -> None:
-        if EglContext.current is self:
-            release_offscreen()
-        _egl().eglDestroyContext(self.display, self._handle)
+        if self._binding and self._binding.is_current:
+            release()
+        self._binding = None
+        _egl().eglDestroyContext(self._display, self._handle)
+
+    def _bind(self) -> None:
+        if not _egl().eglMakeCurrent(self._display, None, None, self._handle):
+            raise no_graphics(f"EGL error {_egl().eglGetError():#x}")

@@ -51,6 +51,37 @@ class Target:
         GL.glDeleteRenderbuffers(1, [self._color])
 
 
+def take_errors() -> list[int]:
+    errors: list[int] = []
+    while len(errors) < 16 and (error := int(GL.glGetError())):  # a lost context never stops giving them
+        errors.append(error)
+    return errors
+
+
+def takes_resolve(framebuffer: int, parts: dict[int, tuple[int, int]]) -> bool:
+    """Attach a texture of a format at each attachment, and try to resolve a multisampled pixel into them."""
+    source = int(GL.glGenFramebuffers(1))
+    samples = [int(GL.glGenRenderbuffers(1)) for _ in parts]
+    buffers = GL.GL_COLOR_BUFFER_BIT | (GL.GL_DEPTH_BUFFER_BIT if GL.GL_DEPTH_ATTACHMENT in parts else 0)
+    try:
+        GL.glBindFramebuffer(GL.GL_READ_FRAMEBUFFER, source)
+        GL.glBindFramebuffer(GL.GL_DRAW_FRAMEBUFFER, framebuffer)
+        for storage, (attachment, (texture, texel_format)) in zip(samples, parts.items(), strict=True):
+            GL.glFramebufferTexture(GL.GL_DRAW_FRAMEBUFFER, attachment, texture, 0)
+            GL.glBindRenderbuffer(GL.GL_RENDERBUFFER, storage)
+            GL.glRenderbufferStorageMultisample(GL.GL_RENDERBUFFER, 4, texel_format, 1, 1)
+            GL.glFramebufferRenderbuffer(GL.GL_READ_FRAMEBUFFER, attachment, GL.GL_RENDERBUFFER, storage)
+        if GL.glCheckFramebufferStatus(GL.GL_DRAW_FRAMEBUFFER) != GL.GL_FRAMEBUFFER_COMPLETE:
+            return False
+        GL.glBlitFramebuffer(0, 0, 1, 1, 0, 0, 1, 1, buffers, GL.GL_NEAREST)
+        return not take_errors()  # a program may have turned PyOpenGL's own checks off
+    except GL.GLError:
+        return False
+    finally:
+        GL.glDeleteFramebuffers(1, [source])
+        GL.glDeleteRenderbuffers(len(samples), samples)
+
+
 def copy_to_window(view: View, window: Size, left: int = 0) -> None:
     """Fill the window, or a part of this size from `left` on, with the middle of the view's picture."""
     width, height = view.size

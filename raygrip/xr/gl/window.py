@@ -5,46 +5,57 @@ from __future__ import annotations
 import contextlib
 import sys
 import threading
-from collections.abc import Iterator
-from typing import Any, ClassVar
+import weakref
+from collections.abc import Callable
+from typing import Any
 
 from ..device import DeviceError, NoDisplayError, Size
-from .libraries import has_display, load_gl, load_glfw, no_graphics
+from .current import Context, kept_context, release
+from .libraries import GLFW_LOCK, glfw_errors, has_display, load_gl, load_glfw, no_graphics
 
 # The renderer needs 3.3, but runtimes ask for up to 4.3, and macOS stops at 4.1.
 _VERSIONS = ((4, 6), (4, 5), (4, 3), (4, 1), (3, 3))
 
 
-class Window:
-    """`glfw` and `handle` are there for the device that reads its input."""
+class _Token:
+    """Something for glfw to hold, whose end tells that `glfw.terminate()` has begun."""
 
-    _count: ClassVar[int] = 0
+
+class Window(Context):
+    """`glfw` and `handle` are there for the device that reads its input.
+
+    glfw is never terminated, as that would destroy other libraries' windows too.
+    """
 
     def __init__(self, title: str, size: Size, *, vsync: bool, visible: bool = True) -> None:
         if not has_display():
             raise NoDisplayError("There is no display: neither DISPLAY nor WAYLAND_DISPLAY is set.")
-        if sys.platform == "darwin" and threading.current_thread() is not threading.main_thread():
-            raise DeviceError(  # or the system would end the process
-                "macOS has windows and OpenGL only on the main thread. "
-                "Run the app there, and your own work on other threads."
-            )
+        _check_thread()
         self.glfw = glfw = load_glfw()
-        with self.errors() as errors:
-            if not glfw.init():
-                raise NoDisplayError(
-                    f"The display cannot be opened ({errors[-1] if errors else 'no cause given'})."
-                )
-            Window._count += 1
-            self.handle = self._create(title, size, visible)
-        try:
-            if not self.handle:
-                raise no_graphics(errors[-1] if errors else "no context could be made")
-            self.make_current()
-            glfw.swap_interval(int(vsync))
-            load_gl()
-        except BaseException:
-            self.close()
-            raise
+        self.before_loss: Callable[[], None] = lambda: None
+        """Called if another library is about to destroy the window."""
+        with kept_context():
+            self._handle = self._create(title, size, visible)
+            glfw.set_window_user_pointer(self._handle, _Token())
+            self._watch = weakref.finalize(glfw.get_window_user_pointer(self._handle), self._lose)
+            self._watch.atexit = False
+            # On Wayland a swap with vsync waits until the window is seen, and none tears without it.
+            self.vsync = vsync and not _is_wayland(glfw)
+            try:
+                self.make_current()
+                glfw.swap_interval(int(self.vsync))
+                load_gl()
+            except BaseException:
+                self.close()
+                raise
+
+    @property
+    def handle(self) -> Any:
+        if self._handle is None:
+            raise DeviceError(
+                "The window is gone, as other code called glfw.terminate(). Close the app before that."
+            )
+        return self._handle
 
     @property
     def size(self) -> Size:
@@ -55,57 +66,81 @@ class Window:
         return width, height
 
     @property
-    def close_requested(self) -> bool:
-        return bool(self.glfw.window_should_close(self.handle))
+    def monitor_hz(self) -> float:
+        """The rate of the main monitor, or 0 if that is not known."""
+        with glfw_errors(self.glfw), contextlib.suppress(ValueError):  # which a null pointer gives
+            if monitor := self.glfw.get_primary_monitor():
+                return float(max(0, self.glfw.get_video_mode(monitor).refresh_rate))
+        return 0.0
 
-    def make_current(self) -> None:
-        from .offscreen import release_offscreen
-
-        release_offscreen()
-        self.glfw.make_context_current(self.handle)
+    def handle_events(self) -> bool:
+        """Returns whether the user closed the window."""
+        _check_thread()
+        with GLFW_LOCK:
+            handle = self.handle
+            self.glfw.poll_events()
+            return bool(self.glfw.window_should_close(handle))
 
     def swap(self) -> None:
         self.glfw.swap_buffers(self.handle)
 
     def close(self) -> None:
-        if self.handle:
-            self.glfw.destroy_window(self.handle)
-        self.handle = None
-        Window._count -= 1
-        if not Window._count:
-            self.glfw.terminate()
+        if self._handle is not None:
+            _check_thread()
+            self._watch.detach()
+            with GLFW_LOCK:
+                handle, self._handle, self._binding = self._handle, None, None
+                self.glfw.destroy_window(handle)
+                self.glfw.poll_events()  # or Wayland and macOS would go on showing it
 
-    @classmethod
-    def release_current(cls) -> None:
-        if cls._count:
-            load_glfw().make_context_current(None)
+    def _bind(self) -> None:
+        self.glfw.make_context_current(self.handle)
+
+    def _lose(self) -> None:
+        try:
+            self.before_loss()
+        finally:
+            self.close()
 
     def _create(self, title: str, size: Size, visible: bool) -> Any:
         glfw = self.glfw
-        for major, minor in _VERSIONS:
+        hints = {
+            glfw.OPENGL_PROFILE: glfw.OPENGL_CORE_PROFILE,
+            glfw.OPENGL_FORWARD_COMPAT: sys.platform == "darwin",
+            glfw.SRGB_CAPABLE: True,
+            glfw.SCALE_TO_MONITOR: True,
+            glfw.DEPTH_BITS: 0,
+            glfw.STENCIL_BITS: 0,
+            glfw.VISIBLE: visible,
+        }
+        release()  # glfw makes a new context current for a moment
+        with glfw_errors(glfw) as errors:
+            if not glfw.init():
+                raise NoDisplayError(
+                    f"The display cannot be opened ({errors[-1] if errors else 'no cause given'})."
+                )
             glfw.default_window_hints()
-            for hint, value in (
-                (glfw.CONTEXT_VERSION_MAJOR, major),
-                (glfw.CONTEXT_VERSION_MINOR, minor),
-                (glfw.OPENGL_PROFILE, glfw.OPENGL_CORE_PROFILE),
-                (glfw.OPENGL_FORWARD_COMPAT, sys.platform == "darwin"),
-                (glfw.SRGB_CAPABLE, True),
-                (glfw.SCALE_TO_MONITOR, True),
-                (glfw.DEPTH_BITS, 0),
-                (glfw.STENCIL_BITS, 0),
-                (glfw.VISIBLE, visible),
-            ):
-                glfw.window_hint(hint, value)
-            if handle := glfw.create_window(*size, title, None, None):
-                return handle
-        return None
+            try:
+                for major, minor in _VERSIONS:
+                    version = {glfw.CONTEXT_VERSION_MAJOR: major, glfw.CONTEXT_VERSION_MINOR: minor}
+                    for hint, value in (hints | version).items():
+                        glfw.window_hint(hint, value)
+                    if handle := glfw.create_window(*size, title, None, None):
+                        return handle
+            finally:
+                glfw.default_window_hints()  # they would apply to every later window of the process
+        raise no_graphics(errors[-1] if errors else "no context could be made")
 
-    @contextlib.contextmanager
-    def errors(self) -> Iterator[list[str]]:
-        """Collect glfw's errors, which it would print as warnings."""
-        errors: list[str] = []
-        previous = self.glfw.set_error_callback(lambda _, text: errors.append(text.decode(errors="replace")))
-        try:
-            yield errors
-        finally:
-            self.glfw.set_error_callback(previous)
+
+def _is_wayland(glfw: Any) -> bool:
+    if hasattr(glfw, "get_platform"):
+        return bool(glfw.get_platform() == glfw.PLATFORM_WAYLAND)
+    return b"Wayland" in glfw.get_version_string()  # before 3.4, each build has one platform
+
+
+def _check_thread() -> None:
+    if sys.platform == "darwin" and threading.current_thread() is not threading.main_thread():
+        raise DeviceError(  # or the system would end the process
+            "macOS has windows and OpenGL only on the main thread. "
+            "Run the app there, and your own work on other threads."
+        )

@@ -72,6 +72,9 @@ class Actions:
         self._axes = self._prepare_states("xrGetActionStateVector2f", _AXES, self._vector)
         self._poses = {(side, name): self._locator(name, path) for side, path in hands for name in _POSES}
         self._gaze = self._locator("gaze", 0) if instance.tracks_eyes else None
+        self._gaze_time = xr.EyeGazeSampleTimeEXT()
+        if self._gaze:
+            self._gaze.chain(self._gaze_time)
 
     def sync(self) -> bool:
         """Fetch this frame's input, and return whether the app has focus."""
@@ -93,8 +96,11 @@ class Actions:
     def pose(self, side: Side, name: str) -> Pose:
         return self._poses[side, name].locate()
 
-    def gaze(self) -> Pose:
-        return self._gaze.locate() if self._gaze else NO_POSE
+    def gaze(self) -> tuple[Pose, int]:
+        """The pose, and the runtime's time at which it applies, or 0."""
+        self._gaze_time.time = 0
+        pose = self._gaze.locate() if self._gaze else NO_POSE
+        return pose, self._gaze_time.time if pose.valid else 0
 
     def values(self) -> dict[tuple[Side, str], float | None]:
         """That of each button, or `None` where it cannot be read."""

@@ -53,6 +53,7 @@ PROFILES = {
         None,
         {
             **_STICK,
+            "squeeze": "squeeze/force",  # its value is that of a touch, which merely holding it gives
             "primary": "a/click",
             "secondary": "b/click",
             "trackpad": "trackpad",
@@ -81,6 +82,13 @@ PROFILES = {
         vibrates=False,
     ),
 }
+
+BARE_PROFILE = "ext/hand_interaction_ext"
+FORCES = {
+    name: [action for action, path in profile.inputs.items() if path.endswith("/force")]
+    for name, profile in PROFILES.items()
+}
+"""The actions of each profile that a force sensor drives."""
 
 GAZE_PROFILE = "ext/eye_gaze_interaction"
 GAZE_PATH = "/user/eyes_ext/input/gaze_ext/pose"

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import functools
 import logging
 import math
 import sys
@@ -10,16 +11,20 @@ import time
 from collections.abc import Iterator
 from concurrent.futures import Future
 
+from raygrip import interrupts
 from raygrip.feel import Feel
 from raygrip.frozen import altered
 
-from ..device import Context, Device, NoHeadsetError, Paint
+from ..device import Device, NoHeadsetError, Paint
+from ..gl.cards import sharing_advice
+from ..gl.current import Context, kept_context
 from ..gl.keys import WindowKeys
 from ..gl.offscreen import open_offscreen
 from ..input import Input, Side
 from ..options import HeadsetOptions
 from .api import CallError, Result
 from .connection import EXIT_SECONDS, IDLE_SLEEP, Connection
+from .failures import BRIEF_SECONDS, Losses
 from .instance import EGL, Instance, NoRuntimeError, UnpluggedError
 from .mirror import Mirror
 from .quiet import quiet_stderr
@@ -51,7 +56,10 @@ class Headset(Device):
         self._offscreen: Context | None = None
         self._search: Future[Instance] | None = None
         self._edges = Edges()
-        self._said: dict[str, float] = {}
+        self._losses = Losses()
+        self.last_error: CallError | None = None
+        self.said: dict[str, float] = {}
+        """Each message to the user, and when its cause was last seen."""
         self._retry_at = self._sample_at = 0.0
         self._present = self._expecting_focus = True
         self._first_poll: float | None = None
@@ -59,15 +67,20 @@ class Headset(Device):
         self._hung = False
         self._watchdog, self._worker = Watchdog(), Worker("headset")
         try:
-            self._open()
+            with kept_context():
+                self._open()
         except BaseException:
             self.close()
             raise
         self._opened = time.perf_counter_ns()
 
+    @property
+    def card(self) -> str:
+        """The graphics card of the context that is lent to the runtime, if there is one."""
+        return self._mirror.card if self._mirror else ""
+
     def poll(self, feel: Feel) -> Input:
-        if not self.draws:
-            self._keep_rate()
+        skipped = 0 if self.draws else self._keep_rate()
         if self._mirror and self._mirror.handle_events():
             self.finished = True
         sample = self._sample()
@@ -80,6 +93,7 @@ class Headset(Device):
             left=left,
             right=right,
             typed=self.keys.take() if self.keys else (),
+            missed_frames=sample.input.missed_frames + skipped,
         )
         self._notice_unworn(given)
         return given
@@ -95,14 +109,12 @@ class Headset(Device):
                 self.connection.vibrate(side, amplitude, seconds)
 
     def close(self) -> None:
-        with contextlib.ExitStack() as last:
+        with kept_context(), contextlib.ExitStack() as last:
             for close in (self._watchdog.close, self._worker.close, self._close_contexts):
                 last.callback(close)
             last.enter_context(self._watchdog.closing())
             last.callback(self._close_instance)
-            last.callback(self._close_session)
-            if self.connection:
-                self.connection.wind_down()
+            self._end_session()
 
     def _context(self) -> Context:
         if self._mirror is None and self._offscreen is None:
@@ -125,12 +137,11 @@ class Headset(Device):
                 self._say(f"waiting for a headset (Ctrl-C ends the wait). {why}", math.inf)
                 time.sleep(min(RETRY_SECONDS, max(0.0, deadline - time.monotonic())))
             except CallError as error:
-                runtime = self._instance.runtime if self._instance else "the runtime"
-                raise NoHeadsetError(f"{error} Restart {runtime}.") from None
+                raise self._with_cure(error) from None
 
     def _find(self) -> Instance:
         if self._instance is None:
-            self._instance = Instance(self._title, draws=self.draws, eye_gaze=self._options.eye_gaze)
+            self._instance = Instance(self._title, self._options, draws=self.draws)
         self._instance.find_headset()
         return self._instance
 
@@ -138,10 +149,21 @@ class Headset(Device):
         if self._mirror is None and not instance.headless:
             visible = self.draws and self._options.mirror
             self._mirror = Mirror(self._title, visible=visible, takes_egl=EGL in instance.extensions)
-            self.keys = WindowKeys(self._mirror.window) if self._mirror.window else None
-        self.connection = Connection(instance, self._worker, self._mirror, self._options, self.draws)
+            if window := self._mirror.window:
+                self.keys, window.before_loss = WindowKeys(window), self._end_session
+        say = functools.partial(self._say, repeat_after=math.inf)
+        self.connection = Connection(instance, self._worker, self._mirror, self._options, self.draws, say)
         if self.draws and self._options.passthrough and self.connection.session.blend_mode == Blend.OPAQUE:
-            self._say(f"{instance.runtime} offers no passthrough by blend mode, so the sky stays.", math.inf)
+            say(f"{instance.runtime} offers no passthrough by blend mode, so the sky stays.")
+        if self._options.eye_gaze and not instance.tracks_eyes:
+            say(f"{instance.runtime} offers no eye gaze for this headset, so Input.gaze stays invalid.")
+
+    def _with_cure(self, error: CallError, *, lasting: bool = False) -> NoHeadsetError:
+        runtime = self._instance.runtime if self._instance else "the runtime"
+        cause = f"{str(error).removesuffix('.')}, again and again." if lasting else str(error)
+        if error.of_graphics and self.card:
+            return NoHeadsetError(f"{cause} {sharing_advice(self.card)}")
+        return NoHeadsetError(f"{cause} Restart {runtime}, and update it if that does not help.")
 
     def _sample(self) -> Sample:
         with self._surviving_loss():
@@ -152,6 +174,8 @@ class Headset(Device):
                 self.finished |= connection.session.state == State.EXITING
                 self._present = connection.session.present
                 if sample is not None:
+                    if not sample.input.connected:
+                        self._say("the headset's input has frozen, and counts as lost. Check its connection.")
                     return sample
                 if connection.stalled:
                     self._say("the OpenXR runtime does not answer. The app goes on without input.")
@@ -160,13 +184,14 @@ class Headset(Device):
         connected = self.connection is not None and not self.connection.stalled
         return Sample(Input(present=self._present, connected=connected), {}, time.perf_counter_ns())
 
-    def _keep_rate(self) -> None:
-        """Frames keep to a grid, so that the rate is exact. Those that were missed are not made up for."""
+    def _keep_rate(self) -> int:
+        """Frames keep to a grid, so that the rate is exact. Returns how many were missed, and left out."""
         period, now = 1 / self._options.tracking_hz, time.perf_counter()
-        self._sample_at += period
-        if self._sample_at < now - period:
-            self._sample_at = now
+        due = self._sample_at + period if self._sample_at else now
+        missed = max(0, int((now - due) / period))
+        self._sample_at = now if missed else due
         time.sleep(max(0.0, self._sample_at - now))
+        return missed
 
     def _notice_unworn(self, given: Input) -> None:
         if self._first_poll is None:
@@ -178,36 +203,49 @@ class Headset(Device):
 
     def _say(self, message: str, repeat_after: float = REPEAT_SECONDS) -> None:
         """A message comes again only after its cause has been gone for a while."""
-        last, self._said[message] = self._said.get(message), time.monotonic()
-        if last is None or self._said[message] - last > repeat_after:
+        last, self.said[message] = self.said.get(message), time.monotonic()
+        if last is None or self.said[message] - last > repeat_after:
             _log.warning("raygrip: %s", message)
 
     @contextlib.contextmanager
     def _surviving_loss(self) -> Iterator[None]:
         outer = sys.exception()
-        try:
-            yield
-        except CallError as error:
-            # Ending a frame after Ctrl-C or the app's own exception may fail too, and must not hide that.
-            first = error.__context__
-            while isinstance(first, CallError):
-                first = first.__context__
-            if first is not None and first is not outer:
-                raise first from first.__cause__
-            if error.code not in (*_SESSION_LOSSES, *_RUNTIME_LOSSES):
-                raise
-            self._say("the headset was lost. The app goes on, and reconnects when it is back.")
-            pause = RETRY_SECONDS
-            if (connection := self.connection) and connection.session.loss_time:
+        with kept_context():
+            try:
+                yield
+            except CallError as error:
+                # Ending a frame after Ctrl-C or the app's own exception may fail too, and must not hide that.
+                first = error.__context__
+                while isinstance(first, CallError):
+                    first = first.__context__
+                if first is not None and first is not outer:
+                    raise first from first.__cause__
+                interrupts.deliver()  # the signal itself breaks off Monado's calls
+                if error.code not in (*_SESSION_LOSSES, *_RUNTIME_LOSSES):
+                    raise self._with_cure(error) from None
+                self._lose(error)
+
+    def _lose(self, error: CallError) -> None:
+        pause, lasting, self.last_error = RETRY_SECONDS, False, error
+        if connection := self.connection:
+            if connection.session.loss_time:
                 gone_ns = connection.clock.to_host(connection.session.loss_time) - time.perf_counter_ns()
                 pause = max(pause, min(gone_ns / 1e9, _MOST_LOSS_SECONDS))
-            with self._watchdog.closing(), quiet_stderr():
-                self._close_session()
-                if error.code in _RUNTIME_LOSSES:
-                    self._close_instance()
-            self._retry_at = time.monotonic() + pause
-            if self._hung:
-                raise NoHeadsetError("The OpenXR runtime hangs. Restart it, and then this app.") from None
+            seconds = time.monotonic() - connection.opened
+            tried = connection.display.was_due or seconds < BRIEF_SECONDS
+            lasting = self._losses.lasts(seconds=seconds, worked=connection.worked, tried=tried)
+        if not lasting:
+            self._say(f"the headset was lost. {error} The app goes on, and reconnects when it is back.")
+        failure = self._with_cure(error, lasting=True)
+        with self._watchdog.closing(), quiet_stderr():
+            self._close_session()
+            if error.code in _RUNTIME_LOSSES:
+                self._close_instance()
+        self._retry_at = time.monotonic() + pause
+        if self._hung:
+            raise NoHeadsetError("The OpenXR runtime hangs. Restart it, and then this app.") from None
+        if lasting:
+            raise failure from None
 
     def _reconnect(self) -> None:
         """A runtime may take many seconds to start, and the scene must not stand still for that."""
@@ -225,9 +263,21 @@ class Headset(Device):
             self._connect(search.result())
         except (NoRuntimeError, UnpluggedError):
             pass
-        except CallError:  # as from one that is still starting
+        except CallError as error:  # as from one that is still starting
+            failure = self._with_cure(error, lasting=True)
             self._close_instance()
-        self._retry_at = time.monotonic() + RETRY_SECONDS
+            if search.exception() is None and self._losses.lasts(seconds=0):
+                raise failure from None
+        finally:
+            self._retry_at = time.monotonic() + RETRY_SECONDS
+
+    def _end_session(self) -> None:
+        with kept_context():
+            try:
+                if self.connection:
+                    self.connection.wind_down()
+            finally:
+                self._close_session()
 
     def _close_session(self) -> None:
         connection, self.connection = self.connection, None

@@ -12,6 +12,7 @@ import xr
 from OpenGL import GL
 
 from ..device import NoHeadsetError
+from ..gl.target import take_errors
 from .instance import EGL, Instance
 
 _GLX_VISUAL_ID, _GLX_SCREEN, _GLX_FBCONFIG_ID = 0x800B, 0x800C, 0x8013
@@ -30,6 +31,7 @@ def check_version(instance: Instance) -> None:
     needs = api.create(
         "xrGetOpenGLGraphicsRequirementsKHR", xr.GraphicsRequirementsOpenGLKHR, api.instance, instance.system
     )
+    take_errors()  # which an earlier session may have left
     least = needs.min_api_version_supported
     have = int(GL.glGetIntegerv(GL.GL_MAJOR_VERSION)), int(GL.glGetIntegerv(GL.GL_MINOR_VERSION))
     if have < (least.major, least.minor):

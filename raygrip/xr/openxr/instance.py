@@ -12,6 +12,8 @@ from typing import Any
 import xr
 
 from ..device import NoHeadsetError
+from ..manifest import AS_A_USER, VARIABLE, ignores_variables, switching_runtimes
+from ..options import HeadsetOptions
 from .api import Api, CallError, Result
 from .bindings import PROFILES
 
@@ -24,6 +26,8 @@ PRESENCE = "XR_EXT_user_presence"
 HANDS = "XR_EXT_hand_tracking"
 HAND_SOURCE = "XR_EXT_hand_tracking_data_source"
 GAZE = "XR_EXT_eye_gaze_interaction"
+MASK = "XR_KHR_visibility_mask"
+REFRESH_RATE = "XR_FB_display_refresh_rate"
 POSIX_CLOCK = "XR_KHR_convert_timespec_time"
 WINDOWS_CLOCK = "XR_KHR_win32_convert_performance_counter_time"
 DEBUG_UTILS = "XR_EXT_debug_utils"
@@ -32,7 +36,6 @@ VALIDATION_LAYER = "XR_APILAYER_LUNARG_core_validation"
 _log = logging.getLogger("raygrip.openxr")
 
 _NO_RUNTIME = "No OpenXR runtime is running. Start SteamVR, Meta Link, Virtual Desktop, Monado or WiVRn."
-SWITCH = "choose another runtime in its own settings, or with XR_RUNTIME_JSON"
 
 
 class NoRuntimeError(NoHeadsetError):
@@ -50,8 +53,8 @@ def validating() -> bool:
 class Instance:
     """The connection to a runtime. `RAYGRIP_VALIDATE=1` turns on Khronos' validation layer."""
 
-    def __init__(self, title: str, *, draws: bool = True, eye_gaze: bool = False) -> None:
-        self.api = self._create(title, draws, eye_gaze)
+    def __init__(self, title: str, options: HeadsetOptions, *, draws: bool = True) -> None:
+        self.api = self._create(title, options, draws)
         self.system, self.headset = 0, ""
         self.tracks_hands = self.tracks_eyes = self.senses_presence = False
         try:
@@ -74,11 +77,11 @@ class Instance:
         try:
             self.system = api.create("xrGetSystem", ctypes.c_uint64, api.instance, xr.SystemGetInfo()).value
         except CallError as error:
-            start = f"The active OpenXR runtime, {self.runtime},"
+            start, switch = f"The active OpenXR runtime, {self.runtime},", switching_runtimes()
             if error.code == Result.ERROR_FORM_FACTOR_UNAVAILABLE:
-                raise UnpluggedError(f"{start} has no headset. Connect and wake it, or {SWITCH}.") from None
+                raise UnpluggedError(f"{start} has no headset. Connect and wake it, or {switch}.") from None
             if error.code == Result.ERROR_FORM_FACTOR_UNSUPPORTED:
-                raise NoHeadsetError(f"{start} is not one for headsets: {SWITCH}.") from None
+                raise NoHeadsetError(f"{start} is not one for headsets: {switch}.") from None
             raise
         hands, eyes = xr.SystemHandTrackingPropertiesEXT(), xr.SystemEyeGazeInteractionPropertiesEXT()
         presence, properties = xr.SystemUserPresencePropertiesEXT(), xr.SystemProperties()
@@ -96,12 +99,15 @@ class Instance:
         with contextlib.suppress(CallError):
             self.api.xrDestroyInstance(self.api.instance)
 
-    def _create(self, title: str, draws: bool, eye_gaze: bool) -> Api:
+    def _create(self, title: str, options: HeadsetOptions, draws: bool) -> Api:
         loader = Api()
         try:
             found = loader.enumerate("xrEnumerateInstanceExtensionProperties", xr.ExtensionProperties, None)
             self.offered: list[str] = sorted({extension.extension_name.decode() for extension in found})
-            self.extensions = _choose(set(self.offered), draws, eye_gaze)
+            if self.offered in ([], [DEBUG_UTILS]):  # the loader's own, which hides that the runtime failed
+                _unload_runtime(loader)
+                raise NoRuntimeError(_no_runtime())
+            self.extensions = _choose(set(self.offered), options, draws)
             name = title.encode(errors="replace")[:127].decode(errors="ignore").strip("\0") or "raygrip"
             info = xr.InstanceCreateInfo(
                 # Version 1.0, as some releases of SteamVR refuse 1.1.
@@ -114,10 +120,13 @@ class Instance:
             return Api(loader.create("xrCreateInstance", xr.Instance, info))
         except CallError as error:
             if error.code in (Result.ERROR_RUNTIME_UNAVAILABLE, Result.ERROR_RUNTIME_FAILURE):
-                raise NoRuntimeError(_NO_RUNTIME) from None
+                raise NoRuntimeError(_no_runtime()) from None
+            if error.code == Result.ERROR_API_LAYER_NOT_PRESENT:
+                cure = AS_A_USER if ignores_variables() else "Reinstall pyopenxr, or unset RAYGRIP_VALIDATE."
+                raise NoHeadsetError(f"The validation layer was not found. {cure}") from None
             lasting = error.code in (Result.ERROR_EXTENSION_NOT_PRESENT, Result.ERROR_API_VERSION_UNSUPPORTED)
             kind = NoHeadsetError if lasting else NoRuntimeError
-            raise kind(f"{error} Restart the runtime, or {SWITCH}.") from None
+            raise kind(f"{error} Restart the runtime, or {switching_runtimes()}.") from None
 
     def _listen(self) -> None:
         def report(severity: object, kind: object, data: Any, user: object) -> bool:
@@ -136,24 +145,43 @@ class Instance:
         )
 
 
-def _choose(offered: set[str], draws: bool, eye_gaze: bool) -> list[str]:
+def _no_runtime() -> str:
+    if os.environ.get(VARIABLE) and ignores_variables():
+        return f"No OpenXR runtime is running, and {VARIABLE} is ignored for an administrator. {AS_A_USER}"
+    return _NO_RUNTIME
+
+
+def _unload_runtime(loader: Api) -> None:
+    """The loader remembers that the runtime had no extensions, until an instance has failed or ended."""
+    application = xr.ApplicationInfo("raygrip", api_version=xr.Version(1, 0, 0))
+    with contextlib.suppress(CallError):
+        info = xr.InstanceCreateInfo(application_info=application)
+        api = Api(loader.create("xrCreateInstance", xr.Instance, info))
+        api.xrDestroyInstance(api.instance)
+
+
+def _choose(offered: set[str], options: HeadsetOptions, draws: bool) -> list[str]:
     """The extensions to enable. One that is not offered would fail the whole instance."""
     clock = WINDOWS_CLOCK if sys.platform == "win32" else POSIX_CLOCK
-    if not draws and {HEADLESS, clock} <= offered:  # without frames, only the clock can give a valid time
+    # A headless session has no display times, so only the clock can give a valid time.
+    if not draws and options.allow_headless and {HEADLESS, clock} <= offered:
         graphics = [HEADLESS]
     elif OPENGL in offered:
-        graphics = [OPENGL, EGL, *[DEPTH] * draws]
+        graphics = [OPENGL, EGL, DEPTH, MASK] if draws else [OPENGL, EGL]
     else:
-        raise NoHeadsetError(f"The active OpenXR runtime cannot show OpenGL. Use SteamVR: {SWITCH}.")
+        raise NoHeadsetError(
+            f"The active OpenXR runtime cannot show OpenGL. Use SteamVR: {switching_runtimes()}."
+        )
     wanted = [
         *graphics,
         clock,
         LOCAL_FLOOR,
         PRESENCE,
+        REFRESH_RATE,
         HANDS,
-        *[HAND_SOURCE] * (HANDS in offered),
-        *[GAZE] * eye_gaze,
-        *[DEBUG_UTILS] * validating(),
+        HAND_SOURCE if HANDS in offered else None,
+        GAZE if options.eye_gaze else None,
+        DEBUG_UTILS if validating() else None,
         *(profile.extension for profile in PROFILES.values()),
     ]
     return [name for name in dict.fromkeys(wanted) if name is not None and name in offered]

@@ -50,6 +50,12 @@ class HandTracker:
                 "xrLocateHandJointsEXT", self._handle, byref(self._locate_info), byref(self._locations)
             )
 
+    @property
+    def sees_hand(self) -> bool:
+        """Whether the runtime says that the last joints are those of an empty hand."""
+        source, bare = self._source, xr.HandTrackingDataSourceEXT.UNOBSTRUCTED
+        return bool(source and source.is_active and source._data_source == bare)
+
     def locate(self) -> Floats | None:
         if self._locate is None:
             return None

@@ -52,6 +52,10 @@ class Locator:
         self._locate = api.prepare("xrLocateSpace", space, session.space, self._time, byref(self._location))
         self._tracked_in = -2
 
+    def chain(self, structure: Any) -> None:
+        """Have the runtime fill this one too. The caller keeps it alive."""
+        self._motion._next = ctypes.addressof(structure)
+
     def locate(self) -> Pose:
         session = self._session
         self._time.value = session.time

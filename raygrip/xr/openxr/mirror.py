@@ -2,13 +2,11 @@
 
 from __future__ import annotations
 
-import contextlib
-import ctypes
-import sys
 import time
-from collections.abc import Callable
 
-from ..device import Context, View
+from ..device import View
+from ..gl.cards import card_name
+from ..gl.current import Context
 from ..gl.libraries import has_display
 from ..gl.offscreen import EglContext
 from ..gl.window import Window
@@ -29,28 +27,15 @@ class Mirror:
             # No vsync: the headset alone sets the pace.
             self.window = Window(title, SIZE, vsync=False, visible=visible)
         self.context: Context = self.window or EglContext()
-        self._current = _context_query()
-        self._handle = self._current()
+        self.context.make_current()
+        self.card = card_name()
         self._visible = visible
         self._copied = False
         self._due = 0.0
 
     def handle_events(self) -> bool:
         """Returns whether the user closed the window."""
-        if self.window is None:
-            return False
-        self.window.glfw.poll_events()
-        return self.window.close_requested
-
-    def rebind(self) -> None:
-        """Runtimes may leave another context current, and errors that PyOpenGL would blame on us."""
-        from OpenGL import GL
-
-        if self._current() != self._handle:  # switching would flush, even to the same one
-            self.context.make_current()
-        for _ in range(16):
-            if GL.glGetError() == GL.GL_NO_ERROR:
-                break
+        return self.window is not None and self.window.handle_events()
 
     def copy(self, view: View) -> None:
         """Call it before the view's image goes back to the runtime."""
@@ -77,18 +62,3 @@ class Mirror:
     def hide(self) -> None:
         if self.window:
             self.window.glfw.hide_window(self.window.handle)
-
-
-def _context_query() -> Callable[[], object]:
-    """The system's way to ask for the kind of context that is current now. glfw knows only its own doings."""
-    if sys.platform == "win32":
-        sources = [(ctypes.WinDLL, "opengl32", "wgl")]
-    else:
-        sources = [(ctypes.CDLL, "libEGL.so.1", "egl"), (ctypes.CDLL, "libGL.so.1", "glX")]
-    for load, library, prefix in sources:
-        with contextlib.suppress(OSError):
-            query = load(library)[f"{prefix}GetCurrentContext"]
-            query.restype = ctypes.c_void_p
-            if query():
-                return query
-    return object  # which never gives the same twice

@@ -2,37 +2,55 @@
 
 from __future__ import annotations
 
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeAlias
+
+import numpy as np
 
 from raygrip.feel import Feel
 from raygrip.frozen import altered
 
 from ..buttons import ButtonTracker
-from ..input import BUTTONS, SIDES, Hand, Input, Side
+from ..input import BUTTONS, SIDES, Hand, Input, Pose, Side
 from .actions import Actions
+from .bindings import BARE_PROFILE, FORCES
+from .clock import Clock
+from .failures import Extra, Say
 from .instance import Instance
 from .joints import HandTracker
 from .session import Session
+
+Values: TypeAlias = dict[tuple[Side, str], float | None]
+
+_FORCE_TO_VALUE = (0.0, 0.1, 0.4, 1.0), (0.0, 0.4, 0.6, 1.0)
+"""With the default `Feel`, a force of 0.4 presses and one under 0.1 lets go. More would tire the hand."""
 
 
 class Sample(NamedTuple):
     """Input as the runtime has it: buttons are bare values, and are absent where they cannot be read."""
 
     input: Input
-    values: dict[tuple[Side, str], float | None]
+    values: Values
     host_time_ns: int
 
 
 class Reader:
-    def __init__(self, instance: Instance, session: Session, actions: Actions) -> None:
-        self._session, self._actions = session, actions
+    def __init__(
+        self, instance: Instance, session: Session, actions: Actions, clock: Clock, say: Say
+    ) -> None:
+        self._session, self._actions, self._clock = session, actions, clock
         sides = SIDES if instance.tracks_hands else ()
-        self._trackers = {side: HandTracker(instance, session, side) for side in sides}
+        self._trackers = {
+            side: (HandTracker(instance, session, side), Extra("bare hands", say)) for side in sides
+        }
+        self._gaze = Extra("eye gaze", say)
 
-    def read(self, host_time_ns: int) -> Sample:
-        session, actions = self._session, self._actions
+    def read(self) -> Sample:
+        """At the session's time."""
+        session, actions, to_host = self._session, self._actions, self._clock.to_host
         focused = actions.sync()
-        left, right = [self._hand(side) if focused else Hand(profile=actions.profile(side)) for side in SIDES]
+        values = actions.values() if focused else {}
+        left, right = [self._hand(side, values) for side in SIDES]
+        gaze, gaze_time = self._gaze.call(actions.gaze) or (Pose(), 0)
         given = Input(
             focused=focused,
             head=session.head.locate(),
@@ -40,18 +58,31 @@ class Reader:
             right=right,
             recentered=session.recentered,
             present=session.present,
-            gaze=actions.gaze(),
+            gaze=gaze,
+            gaze_host_time_ns=gaze_time and to_host(gaze_time),
         )
-        return Sample(given, actions.values() if focused else {}, host_time_ns)
+        return Sample(given, values, to_host(session.time))
 
-    def _hand(self, side: Side) -> Hand:
-        actions = self._actions
+    def _hand(self, side: Side, values: Values) -> Hand:
+        """It also corrects that hand's `values`, of which there are none without focus."""
+        actions, joints = self._actions, None
+        profile = actions.profile(side)
+        if not values:
+            return Hand(profile=profile)
+        for name in FORCES.get(profile, ()):
+            if force := values[side, name]:
+                values[side, name] = float(np.interp(force, *_FORCE_TO_VALUE))
+        if self._trackers:
+            tracker, extra = self._trackers[side]
+            joints = extra.call(tracker.locate)
+            if joints is not None and profile and tracker.sees_hand:
+                profile = BARE_PROFILE  # Virtual Desktop passes a bare hand off as a controller
         return Hand(
             actions.pose(side, "aim"),
             actions.pose(side, "grip"),
             stick=actions.axes(side, "stick"),
-            joints=self._trackers[side].locate() if self._trackers else None,
-            profile=actions.profile(side),
+            joints=joints,
+            profile=profile,
             trackpad=actions.axes(side, "trackpad"),
         )
 

@@ -10,7 +10,7 @@ from typing import Any
 
 import xr
 
-from ..device import EYE_HEIGHT, NoHeadsetError
+from ..device import EYE_HEIGHT
 from .api import CallError, Result, base
 from .instance import LOCAL_FLOOR, Instance
 from .locator import Locator
@@ -31,7 +31,7 @@ class Session:
         self._api = api = instance.api
         self.state = State.UNKNOWN
         self.running = self.recentered = False
-        self.present = True
+        self.present = self.mask_changed = self.rate_changed = True
         self.time = self.samples = 0
         """The runtime's time for which spaces are located, and how many such there have been."""
         self.loss_time = 0
@@ -101,9 +101,16 @@ class Session:
         else:
             self.running = not self.running
 
-    def sample_at(self, time: int) -> None:
+    def recentres(self) -> bool:
+        """Drain events, and return whether a change of tracking space was among them."""
+        known = len(self._changes)
+        self.handle_events()
+        return len(self._changes) > known
+
+    def sample_at(self, time: int, *, again: bool = False) -> None:
+        """`again` says that this sample replaces the last."""
         self.time, self.samples = time, self.samples + 1
-        self.recentered = any(change <= time for change in self._changes)
+        self.recentered = (again and self.recentered) or any(change <= time for change in self._changes)
         if self.recentered:
             self._changes = [change for change in self._changes if change > time]
 
@@ -116,20 +123,23 @@ class Session:
             self._begun = True
             self._step(self._api.xrBeginFrame)
 
-    def end_frame(self, layer: Any = None) -> None:
-        """End the frame, if one is open."""
+    def end_frame(self, layer: Any = None) -> bool:
+        """End the frame, if one is open. Returns whether the runtime took a picture."""
         if not self._waited:
-            return
+            return False
         self.begin_frame()
         self._waited = self._begun = False
         info = self._end_info
-        info.display_time, info.layer_count = self.display_time, layer is not None
+        info.display_time = self.display_time or self.time  # a headless session may predict none
+        info.layer_count = layer is not None
         info._layers = None if layer is None else ctypes.pointer(base(layer, xr.CompositionLayerBaseHeader))
         try:
             self._api.xrEndFrame(self.handle, byref(info))
         except CallError as error:
             if error.code != Result.ERROR_TIME_INVALID:  # after a stall: the next begin discards the frame
                 raise
+            return False
+        return layer is not None
 
     def request_exit(self) -> None:
         self._api.xrRequestExitSession(self.handle)
@@ -142,15 +152,7 @@ class Session:
     def _create(self, instance: Instance, binding: Any) -> Any:
         info = xr.SessionCreateInfo(system_id=instance.system)
         info._next = None if binding is None else ctypes.addressof(binding)
-        try:
-            return self._api.create("xrCreateSession", xr.Session, self._api.instance, info)
-        except CallError as error:
-            if error.code == Result.ERROR_GRAPHICS_DEVICE_INVALID:
-                raise NoHeadsetError(
-                    "The headset is on another graphics card than this program. "
-                    "In the system's graphics settings, give Python the high-performance one."
-                ) from None
-            raise
+        return self._api.create("xrCreateSession", xr.Session, self._api.instance, info)
 
     def _step(self, call: Callable[..., int], *results: object) -> None:
         try:
@@ -176,8 +178,12 @@ class Session:
                 self._changes.append(change.change_time)
         elif kind == _Type.EVENT_DATA_USER_PRESENCE_CHANGED_EXT:
             self.present = bool(xr.EventDataUserPresenceChangedEXT.from_buffer(event).is_user_present)
+        elif kind == _Type.EVENT_DATA_VISIBILITY_MASK_CHANGED_KHR:
+            self.mask_changed = True
+        elif kind == _Type.EVENT_DATA_DISPLAY_REFRESH_RATE_CHANGED_FB:
+            self.rate_changed = True
         elif kind == _Type.EVENT_DATA_EVENTS_LOST:
-            self._events_lost = True
+            self._events_lost = self.mask_changed = self.rate_changed = True
 
     def _enter(self, state: int) -> None:
         self.state = state

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import os
 import time
 from collections.abc import Iterator
 
@@ -10,19 +11,25 @@ import xr
 
 from raygrip.feel import Feel
 
-from ..checkup import Finding, active_manifest
-from ..device import DeviceError
+from ..checkup import Finding
+from ..device import DeviceError, Paint
+from ..gl.cards import sharing_advice
 from ..input import SIDES, Input, Side
+from ..manifest import AS_A_USER, VARIABLE, active_manifest, ignores_variables
 from ..options import HeadsetOptions
 from .connection import Connection
 from .device import Headset
-from .instance import DEPTH, HANDS, HEADLESS, LOCAL_FLOOR, PRESENCE, Instance
+from .instance import DEPTH, HANDS, HEADLESS, LOCAL_FLOOR, MASK, PRESENCE, REFRESH_RATE, Instance
 
 TITLE = "raygrip doctor"
 CONTROLLER_SECONDS = 5.0
+FRAMES = 30
+DRAWING_SECONDS = 15.0
 
 _FEATURES = {
     DEPTH: "depth layer",
+    MASK: "visibility mask",
+    REFRESH_RATE: "choice of rate",
     LOCAL_FLOOR: "local floor",
     HANDS: "hand tracking",
     PRESENCE: "presence",
@@ -30,12 +37,14 @@ _FEATURES = {
 }
 
 
-def survey() -> Iterator[Finding]:
+def survey(paint: Paint = lambda views: None) -> Iterator[Finding]:
     topic, manifest = "runtime", active_manifest()
     try:
-        with contextlib.closing(Instance(TITLE, eye_gaze=True)) as instance:
+        with contextlib.closing(Instance(TITLE, HeadsetOptions(eye_gaze=True))) as instance:
             summary = f"{instance.runtime} {instance.version}" + (f", from {manifest}" if manifest else "")
             yield Finding(topic, "ok", summary, details={"manifest": manifest})
+            if os.environ.get(VARIABLE) and ignores_variables():
+                yield Finding(topic, "warning", f"{VARIABLE} is ignored for an administrator.", AS_A_USER)
             yield _extensions(instance)
             topic = "headset"
             instance.find_headset()
@@ -47,10 +56,14 @@ def survey() -> Iterator[Finding]:
             yield Finding(topic, "ok", instance.headset, details={"senses": senses})
         topic = "session"
         with contextlib.closing(Headset(TITLE, HeadsetOptions(mirror=False, timeout=0))) as headset:
-            given = _await_controllers(headset)
-            if headset.connection is None or not given.connected:
-                raise DeviceError("The headset was lost at once. Check its cable, and restart the runtime.")
+            given = _run(headset, paint)
+            if headset.connection is None:
+                cause = headset.last_error or "The headset was lost at once."
+                raise DeviceError(f"{cause} Check the headset's cable, and restart the runtime.")
+            if headset.connection.stalled:
+                raise DeviceError("The runtime does not answer. Restart it.")
             yield _session(headset.connection, given)
+            yield from _frames(headset, headset.connection, given.focused)
             if refused := headset.connection.actions.refused:
                 summary = f"The runtime refused those of {', '.join(refused)}."
                 yield Finding("bindings", "warning", summary, "Update the runtime if you use one of these.")
@@ -60,12 +73,36 @@ def survey() -> Iterator[Finding]:
         yield Finding.of_error(topic, error, manifest=manifest)
 
 
-def _await_controllers(headset: Headset) -> Input:
-    feel, deadline = Feel(), time.monotonic() + CONTROLLER_SECONDS
+def _run(headset: Headset, paint: Paint) -> Input:
+    """Draw until enough frames are shown and both controllers are there, or time is up."""
+    feel, start = Feel(), time.monotonic()
     while True:
         given = headset.poll(feel)
-        if (given.left.aim.valid and given.right.aim.valid) or time.monotonic() > deadline:
+        headset.draw(paint)
+        seconds, display = time.monotonic() - start, headset.connection and headset.connection.display
+        waited = seconds > CONTROLLER_SECONDS
+        drawn = display and (display.shown >= FRAMES or (waited and not display.was_due))
+        held = given.left.aim.valid and given.right.aim.valid
+        if (drawn and (held or waited)) or seconds > DRAWING_SECONDS:
             return given
+
+
+def _frames(headset: Headset, connection: Connection, focused: bool) -> Iterator[Finding]:
+    shown, card = connection.display.shown, headset.card
+    if shown:
+        yield Finding(
+            "frames", "ok", f"{shown} were shown, drawn on {card}", "", {"card": card, "shown": shown}
+        )
+        for message in headset.said:
+            cause, _, cure = message.partition(". ")
+            if "needs to be worn" not in cure:  # which the session's finding says
+                yield Finding("frames", "warning", f"{cause[0].upper()}{cause[1:]}.", cure)
+    elif connection.display.was_due:
+        cure = f"Wear the headset where it can track. {sharing_advice(card)}"
+        yield Finding("frames", "problem", "The runtime wanted frames, and none could be shown.", cure)
+    elif focused:  # or else the session's finding says so
+        summary = f"The runtime wanted none, so drawing on {card} was not tried."
+        yield Finding("frames", "warning", summary, "Wear the headset, and run this again.")
 
 
 def _extensions(instance: Instance) -> Finding:
@@ -80,16 +117,19 @@ def _session(connection: Connection, given: Input) -> Finding:
     session, stereo = connection.session, connection.stereo
     assert stereo
     known = {int(mode): mode.name for mode in xr.EnvironmentBlendMode}
-    rate_hz = round(1e9 / session.display_period) if session.display_period else None
+    rate_hz = round(connection.display.rate_hz) or None
     details = {
         "eye_sizes": stereo.sizes,
         "rate_hz": rate_hz,
+        "rates_hz": connection.display.rates,
         "space": session.space_type.name,
         "depth": bool(stereo.depth_format),
         "blend_modes": [known.get(mode, mode) for mode in session.blend_modes],
     }
     width, height = stereo.sizes[0]
     summary = f"{width} x {height} an eye{f' at {rate_hz} Hz' if rate_hz else ''}, in {details['space']}"
+    if len(connection.display.rates) > 1:
+        summary += f"; it offers {', '.join(f'{rate:g}' for rate in connection.display.rates)} Hz"
     if given.focused:
         return Finding("session", "ok", summary, details=details)
     cure = (

@@ -32,8 +32,11 @@ class Watchdog:
         self._signals, self._wakeup = socket.socketpair()
         self._signals.settimeout(_LOOK_SECONDS)
         self._wakeup.setblocking(False)
+        self._gets_signals = False
         with contextlib.suppress(ValueError):  # only the main thread gets signals
-            if (taken := signal.set_wakeup_fd(self._wakeup.fileno(), warn_on_full_buffer=False)) != -1:
+            taken = signal.set_wakeup_fd(self._wakeup.fileno(), warn_on_full_buffer=False)
+            self._gets_signals = taken == -1
+            if not self._gets_signals:
                 signal.set_wakeup_fd(taken)  # an event loop needs it
         threading.Thread(target=self._watch, name="raygrip watchdog", daemon=True).start()
 
@@ -46,10 +49,11 @@ class Watchdog:
             self._closing, self._cause = False, None
 
     def close(self) -> None:
+        # On another thread the socket has to stay, or a signal would be written to whatever gets its number.
         with contextlib.suppress(ValueError):
-            if (other := signal.set_wakeup_fd(-1)) != self._wakeup.fileno():
+            if self._gets_signals and (other := signal.set_wakeup_fd(-1)) != self._wakeup.fileno():
                 signal.set_wakeup_fd(other)
-        self._wakeup.close()
+            self._wakeup.close()
 
     def _watch(self) -> None:
         interrupted = None

@@ -9,7 +9,8 @@ from raygrip.feel import Feel
 from raygrip.scene import Quat, Vec3
 
 from ..buttons import ButtonTracker
-from ..device import DESKTOP_SIZE, EYE_HEIGHT, Context, Controls, Device, Paint, Size
+from ..device import DESKTOP_SIZE, EYE_HEIGHT, Controls, Device, Paint, Size, frames_missed
+from ..gl.current import Context
 from ..gl.keys import WindowKeys
 from ..gl.window import Window
 from ..input import SIDES, Input, Mouse, Pose, Side
@@ -22,6 +23,7 @@ TURN_SPEED_DEG = 90.0
 SHORTEST_FRAME = 1 / 240
 """Some drivers ignore vsync."""
 MINIMISED_FRAME = 0.1
+USUAL_HZ = 60.0
 
 _CHOICES: dict[str, tuple[Side, ...]] = {"0": (), "1": ("left",), "2": ("right",), "3": SIDES}
 _NAMED = (
@@ -81,16 +83,17 @@ class Simulator(Device):
         self._left, self._right = ButtonTracker(), ButtonTracker()
         for button in (self._left, self._right):
             button.update(0, Feel())  # the first click may come before the first frame
+        self._rate_hz = self._window.monitor_hz
+        self._shortest_frame = SHORTEST_FRAME if self._window.vsync else 1 / (self._rate_hz or USUAL_HZ)
         self._opened = self._polled = time.perf_counter_ns()
 
     def poll(self, feel: Feel) -> Input:
         if all(self._window.size):
-            time.sleep(max(0, SHORTEST_FRAME - (time.perf_counter_ns() - self._polled) / 1e9))
+            time.sleep(max(0, self._shortest_frame - (time.perf_counter_ns() - self._polled) / 1e9))
         else:
             time.sleep(MINIMISED_FRAME)
-        self._window.glfw.poll_events()
+        self.finished = self._window.handle_events()
         before, self._polled = self._polled, time.perf_counter_ns()
-        self.finished = self._window.close_requested
         keys = self._take_keys()
         self._move_head(keys, min((self._polled - before) / 1e9, 0.25))
         state, wheel, typed = self._mouse.take_mouse(), self._mouse.take_wheel(), self.keys.take()
@@ -101,8 +104,19 @@ class Simulator(Device):
         left, right = (self._hands.read(side, head, self._clicked(state), keys, feel) for side in SIDES)
         sideways = "LEFT_SHIFT" in keys  # few mice have a sideways wheel
         mouse = self._read_mouse(state, (sum(wheel), 0.0) if sideways else wheel, feel)
-        typed = typed if self._focused else ()
-        return Input(self._polled - self._opened, self._focused, self._head, left, right, mouse, typed)
+        return Input(
+            self._polled - self._opened,
+            self._focused,
+            self._head,
+            left,
+            right,
+            mouse,
+            typed if self._focused else (),
+            display_hz=self._rate_hz,
+            missed_frames=0
+            if before == self._opened
+            else frames_missed(self._polled - before, self._rate_hz),
+        )
 
     def draw(self, paint: Paint) -> None:
         self._screen.draw(self._head, paint)

@@ -7,6 +7,7 @@ import math
 from raygrip.scene import Quat
 
 from ..device import Fov, Paint, Size
+from ..gl.current import kept_context
 from ..gl.window import Window
 from ..input import Pose
 
@@ -38,12 +39,15 @@ class Screen:
         return Pose(self._eyes(head)[index].position, head.rotation * turn, valid=True, tracked=True)
 
     def draw(self, head: Pose, paint: Paint) -> None:
+        if all(self._window.size):
+            with kept_context():
+                self._window.make_current()
+                self._show(head, paint)
+
+    def _show(self, head: Pose, paint: Paint) -> None:
         from ..gl.target import Target, copy_to_window
 
-        if not all(self._window.size):
-            return
         size, eyes = self._eye_size(self._window.size), self._eyes(head)
-        self._window.make_current()
         if [target.size for target in self._targets] != [size] * len(eyes):
             while self._targets:
                 self._targets.pop().delete()

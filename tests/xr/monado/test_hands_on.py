@@ -20,7 +20,7 @@ def test_two_controllers_scale_a_bar_poke_a_button_and_teleport(rig):
     for half, rise, squeeze in ((0.1, 0, 0), (0.1, 0, 1), (0.2, 0.1, 1), (0.2, 0.1, 0)):
         left.pose.set(MIDDLE + rg.Vec3(-half, rise, 0))
         right.pose.set(MIDDLE + rg.Vec3(half, rise, 0))
-        left.squeeze = right.squeeze = squeeze
+        left.squeeze_force = right.squeeze_force = squeeze
         rig.step(2)
         assert len(bar[Held].pointers) == 2 if squeeze else Held not in bar
     assert bar[rg.Transform].scale == pytest.approx((2, 2, 2), abs=1e-4)

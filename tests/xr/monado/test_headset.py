@@ -42,7 +42,7 @@ def test_a_controller_clicks_the_button_and_carries_the_cube_while_the_other_wor
     rig.point("right", RIGHT, cube)
     rig.until(lambda: Hovered in cube)
     rig.step(40)
-    rig.remote.right.squeeze = 1.0
+    rig.remote.right.squeeze_force = 1.0
     assert rig.step().taken("right", "squeeze")
     rig.remote.right.pose.position[1] += 0.3
     rig.step(2)
@@ -54,7 +54,7 @@ def test_a_controller_clicks_the_button_and_carries_the_cube_while_the_other_wor
     assert [event.pointer for event in clicks] == [pointers.right, pointers.left]
     assert cube[Held].pointer is pointers.right
 
-    rig.remote.right.squeeze = 0.0
+    rig.remote.right.squeeze_force = 0.0
     rig.step()
     assert names(grabs) == ["Grab", "Drop"]
     assert not grabs[1].cancelled
@@ -92,7 +92,7 @@ def test_input_has_what_the_controllers_and_the_head_do(rig):
     rig.remote.left.hand_tracked = rig.remote.right.hand_tracked = False
     rig.remote.head.pose.set((0.1, 1.7, 0.2), turn)
     rig.remote.left.pose.set(LEFT, turn)
-    rig.remote.left.trigger, rig.remote.right.squeeze = 0.25, 0.75
+    rig.remote.left.trigger, rig.remote.right.squeeze_force = 0.25, 0.7
     rig.remote.right.thumbstick[:] = 0.5, -1
     rig.remote.right.a_click = rig.remote.left.b_click = rig.remote.left.thumbstick_click = True
     rig.remote.left.trackpad[:], rig.remote.left.linear_velocity[:] = (0.25, 0.5), (0.5, 0, 0)
@@ -107,7 +107,7 @@ def test_input_has_what_the_controllers_and_the_head_do(rig):
         assert pose.valid
         assert (*pose.position, *pose.rotation) == pytest.approx((*position, *turn), abs=1e-5)
     assert (given.left.trigger.value, given.left.trigger.held) == (0.25, False)
-    assert (given.right.squeeze.value, given.right.squeeze.pressed) == (0.75, True)
+    assert (given.right.squeeze.value, given.right.squeeze.pressed) == (pytest.approx(0.8), True)
     assert given.right.stick == (0.5, -1)
 
     rig.remote.right.active = False
@@ -138,7 +138,7 @@ def test_a_loop_of_ones_own_follows_the_grip(validated):
         rig = Rig(app)
 
         def operator():
-            rig.remote.right.squeeze = float(app.input.focused)
+            rig.remote.right.squeeze_force = float(app.input.focused)
             rig.remote.send()
             if app.input.right.squeeze.held:
                 app.quit()

@@ -22,11 +22,11 @@ def test_a_recording_of_a_real_runtime_replays_to_identical_events_and_transform
         rig.until(lambda: Hovered in cube)
         for rig.remote.left.trigger in (0.3, 0.7, 1.0, 0.2, 0.0):
             rig.step()
-        rig.remote.right.squeeze = 1.0
+        rig.remote.right.squeeze_force = 1.0
         rig.until(lambda: Held in cube)
         for step in range(20):
             rig.point("right", (0.2, 1.3 + step / 100, -0.2), (0.5 - step / 30, 1.3 + step / 20, -1.2))
-            rig.remote.right.squeeze = float(step < 18)
+            rig.remote.right.squeeze_force = float(step < 18)
             rig.step()
         expected = recorded()
     assert {"Click", "Grab", "Drop"} <= {event[1] for event in expected[0]}

@@ -40,14 +40,14 @@ def test_a_controller_steers_the_arm_through_an_episode(validated, tmp_path):
         rig.point("left", (-0.2, 1.1, -0.4), (-0.2, 2.1, -1))
         rig.step(3)
         click(rig, "Record")
-        rig.remote.right.squeeze = 1
+        rig.remote.right.squeeze_force = 1
         rig.until(lambda: clutch.engaged)
         turn = app.input.right.grip.rotation
         for step in range(1, 11):
             rig.remote.right.pose.set((0.2 + step / 100, 1.6, -0.1), turn)
             rig.remote.right.trigger = step / 10
             rig.step(2)
-        rig.remote.right.squeeze = rig.remote.right.trigger = 0
+        rig.remote.right.squeeze_force = rig.remote.right.trigger = 0
         rig.step(2)
         click(rig, "Keep")
         rig.remote.close()

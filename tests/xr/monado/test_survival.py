@@ -29,7 +29,7 @@ def grab(rig):
     cube = rig.app.world.find("cube")
     rig.point("right", RIGHT, cube)
     rig.until(lambda: Hovered in cube)
-    rig.remote.right.squeeze = 1.0
+    rig.remote.right.squeeze_force = 1.0
     rig.until(lambda: Held in cube)
     return cube
 
@@ -163,7 +163,10 @@ def test_an_egl_context_reaches_the_compositor(validated, monkeypatch, window):
     with hello(mirror=False) as app:
         app.spawn(rg.Mesh.box(0.5), rg.Material("purple", unlit=True), rg.Transform((0, 1.6, -0.6)))
         Rig(app).until(lambda: mask_of(x_screen(os.environ["XR_RIG_SCREEN"]), (128, 0, 128)).mean() > 0.1)
-        assert ctypes.CDLL("libEGL.so.1").eglGetCurrentContext()
+        kinds = []
+        app.spawn(rg.DrawHook(lambda eye: kinds.append(ctypes.CDLL("libEGL.so.1").eglGetCurrentContext())))
+        app.step()
+        assert kinds != [] and all(kinds)
         assert app._device.connection.stereo.depth_format
 
 
@@ -210,5 +213,7 @@ def test_the_doctor_finds_everything():
     found = {finding["topic"]: finding for finding in report["findings"]}
     assert (done.returncode, report["usable"], done.stderr) == (0, True, "")
     assert "Monado" in found["runtime"]["summary"]
+    assert found["frames"]["details"]["shown"] > 0
+    assert "llvmpipe" in found["frames"]["summary"]
     assert "XR_MND_headless" in found["extensions"]["details"]["offered"]
     assert [found[f"{side} hand"]["summary"] for side in ("left", "right")] == ["valve/index_controller"] * 2

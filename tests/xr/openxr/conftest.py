@@ -22,6 +22,9 @@ class FakeWindow(EglContext):
         self.glfw, self.handle, self.swap = MagicMock(), None, MagicMock()
         self.close_requested = self.closed = False
 
+    def handle_events(self):
+        return self.close_requested
+
     def close(self):
         self.closed = True
         super().close()
@@ -50,7 +53,7 @@ def runtime(monkeypatch):
         "xr.gl.target.copy_to_window": lambda view, size: fake.mirrored.append(view),
         "xr.openxr.device.RETRY_SECONDS": 0.0,
         "xr.openxr.device.bound_exit": lambda: None,
-        "warmup.gc": MagicMock(),  # collecting all of pytest would take longer than the test
+        "warmup._Interpreter._freeze": lambda _: None,  # collecting all of pytest would outlast the test
     }.items():
         monkeypatch.setattr(f"raygrip.{name}", value)
     yield fake

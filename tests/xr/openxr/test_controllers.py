@@ -9,7 +9,8 @@ import pytest
 
 import raygrip as rg
 from raygrip import ui
-from raygrip.interaction import Held
+from raygrip.interaction import Held, Pointers
+from raygrip.interaction.source import Source
 from raygrip.xr import ProfileChanged, Recentered
 from raygrip.xr.input import BUTTONS, SIDES
 from raygrip.xr.openxr.bindings import PROFILES
@@ -34,7 +35,9 @@ CONTROLS = {
     "facebook/touch_controller_pro": TOUCH,
     "meta/touch_controller_plus": TOUCH,
     "valve/index_controller": {
-        **ANALOG,
+        "trigger/value": "trigger",
+        "squeeze/value": "-",
+        "squeeze/force": "squeeze",
         **STICK,
         "a/click": "primary",
         "b/click": "secondary",
@@ -108,6 +111,17 @@ def test_every_suggested_binding_is_in_the_registry(runtime, start):
         for action, path in bindings:
             kinds = [action.kind, *["BOOLEAN_INPUT"] * (action.kind == "FLOAT_INPUT")]
             assert any((path, kind) in legal for kind in kinds), (name, path)
+
+
+@pytest.mark.parametrize(("control", "button"), [("squeeze", "squeeze"), ("trackpad", "trackpad_click")])
+def test_a_force_sensor_presses_without_strain_and_holds_lightly(runtime, start, control, button):
+    runtime.right.profile = "valve/index_controller"
+    app, held = start(), []
+    for force in (0.3, 0.42, 0.15, 0.05, 1):
+        runtime.right.inputs = {f"{control}/force": force}
+        held.append(getattr(app.step().input.right, button).held)
+    assert held == [False, True, True, False, True]
+    assert getattr(app.input.right, button).value == 1
 
 
 def test_a_refused_profile_or_an_absent_extension_costs_no_other(runtime, start):
@@ -207,6 +221,41 @@ def test_a_recentre_applies_from_its_own_time_and_only_to_our_space(runtime, sta
     assert events == [Recentered()]
 
 
+@pytest.mark.parametrize("during", ["xrWaitFrame", "xrSyncActions", "xrLocateSpace", "xrLocateHandJointsEXT"])
+@pytest.mark.parametrize("mode", ["headset", "tracking"])
+def test_a_recentre_in_any_call_is_told_with_its_jump_and_moves_no_clutch(runtime, start, mode, during):
+    if (mode, during) == ("tracking", "xrWaitFrame"):  # where Virtual Desktop notices it
+        runtime.extensions.add("XR_MND_headless")
+    app = start(mode, tracking_hz=200)
+    target = app.spawn(rg.Transform(), rg.Clutch("right"))
+    runtime.right.inputs["squeeze/value"] = 1
+    until(app, lambda: target[rg.Clutch].engaged)
+    before = app.input.right.grip.position
+
+    def jump():
+        del runtime.after[during]
+        space = xr.ReferenceSpaceType.LOCAL_FLOOR
+        event = xr.EventDataReferenceSpaceChangePending(reference_space_type=space, change_time=runtime.now())
+        runtime.right.position += (0.02, 0, 0)
+        runtime.events.append(event)  # with no call between, so that no other thread sees only one
+
+    runtime.after[during] = jump
+    given = until(app, lambda: app.input.recentered or app.input.right.grip.position != before)
+    assert (given.recentered, given.right.grip.velocity) == (True, None)
+    assert not any(later.recentered for later in steps(app, 3))
+    assert target[rg.Transform].position == (0, 0, 0)
+
+
+def test_a_clutch_says_once_why_it_ignores_a_headset_on_the_desk(runtime, start, caplog):
+    app = start()
+    clutch = app.spawn(rg.Clutch("right"))[rg.Clutch]
+    runtime.events.append(xr.EventDataUserPresenceChangedEXT(is_user_present=False))
+    for runtime.right.inputs["squeeze/value"] in (0, 1, 0, 1):
+        app.step()
+    assert not clutch.engaged
+    assert caplog.text.count("headset is not worn") == 1
+
+
 @pytest.mark.parametrize("jump", ["recentre", "tracking returns"])
 def test_a_jump_in_mid_grab_adds_nothing_to_a_throw(runtime, holding, jump):
     app, _, events = holding
@@ -243,10 +292,33 @@ def test_only_a_bare_hand_with_valid_joints_has_any(runtime, start):
     assert app.step().input.right.joints is None
 
 
-def test_what_the_system_does_not_support_is_not_asked_for(runtime, start):
+@pytest.mark.parametrize("says_so", [True, False])
+def test_a_bare_hand_that_is_passed_off_as_a_controller_is_a_bare_hand(runtime, start, says_so):
+    from .fake.inputs import BARE
+
+    if not says_so:  # then the joints may be made up from the controller
+        runtime.extensions.remove("XR_EXT_hand_tracking_data_source")
+    app, runtime.right.joint_source = start(), BARE
+    steps(app, 2)
+    source = app.world.resource(Pointers).right[Source]
+    assert source.kind == ("bare" if says_so else "controller")
+    assert app.input.right.profile == ("ext/hand_interaction_ext" if says_so else "oculus/touch_controller")
+    runtime.right.joint_source = None
+    assert (steps(app, 2)[-1].right.profile, source.kind) == ("oculus/touch_controller", "controller")
+
+
+def test_what_the_system_does_not_support_is_not_asked_for(runtime, start, caplog):
     runtime.senses = False
     assert not start(eye_gaze=True).input.gaze.valid
     assert "xrCreateHandTrackerEXT" not in runtime.calls
+    assert caplog.text.count("FakeVR offers no eye gaze") == 1
+
+
+def test_gaze_has_the_time_of_its_own_sample(runtime, start):
+    from .fake.inputs import GAZE_AGE
+
+    given = start(eye_gaze=True).input
+    assert given.host_time_ns - given.gaze_host_time_ns == GAZE_AGE
 
 
 @pytest.mark.parametrize("asked", [False, True])
@@ -300,7 +372,7 @@ def test_tracking_draws_nothing_and_always_has_a_valid_time(runtime, start, head
     assert start("tracking", tracking_hz=1000).input.right.grip.valid
     assert "xrCreateSwapchain" not in runtime.calls
     if headless and clock:
-        assert (runtime.windows, "xrWaitFrame" in runtime.calls) == ([], False)
+        assert runtime.windows == []
     else:
         assert (runtime.windows[0].visible, set(runtime.frames)) == (False, {None})
 

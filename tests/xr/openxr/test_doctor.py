@@ -7,6 +7,7 @@ import pytest
 import raygrip as rg
 from raygrip import cli, doctor
 from raygrip.xr import checkup
+from raygrip.xr.gl import cards
 from tests.support import python, without_display
 
 
@@ -47,7 +48,11 @@ def test_a_pyopenxr_that_does_not_load_is_reported_only_to_those_who_need_it(mon
     [
         (lambda fake: setattr(fake, "plugged", False), "headset", "problem", "Connect and wake"),
         (lambda fake: fake.extensions.remove("XR_KHR_opengl_enable"), "runtime", "problem", "Use SteamVR"),
-        (lambda fake: fake.answers.update(xrCreateSession=-38), "session", "problem", "graphics settings"),
+        (lambda fake: fake.answers.update(xrCreateSession=-38), "session", "problem", "high-performance"),
+        (lambda fake: fake.answers.update(xrAcquireSwapchainImage=-2), "session", "problem", "graphics card"),
+        (lambda fake: setattr(fake, "image_timeouts", 10**6), "frames", "problem", "graphics card"),
+        (lambda fake: setattr(fake, "should_render", False), "frames", "warning", "Wear the headset"),
+        (lambda fake: setattr(fake, "refuses_depth", True), "frames", "warning", "LAYER_INVALID"),
         (lambda fake: setattr(fake, "worn", False), "session", "warning", "Wear the headset"),
         (lambda fake: setattr(fake.left, "profile", ""), "left hand", "warning", "Switch it on"),
         (lambda fake: setattr(fake.right, "flags", 0), "right hand", "warning", "Wake it"),
@@ -58,13 +63,57 @@ def test_each_fault_gets_its_cure(runtime, monkeypatch, fault, topic, status, cu
     from raygrip.xr.openxr import survey
 
     def clock_that_counts_polls():
-        return runtime.calls.count("xrPollEvent") / 20 * survey.CONTROLLER_SECONDS
+        return runtime.calls.count("xrPollEvent") / 60 * survey.CONTROLLER_SECONDS
 
     monkeypatch.setattr(survey, "time", SimpleNamespace(monotonic=clock_that_counts_polls))
     fault(runtime)
     (wrong,) = (finding for finding in survey.survey() if finding.status != "ok")
     assert (wrong.topic, wrong.status) == (topic, status)
     assert cure in wrong.cure
+
+
+@pytest.mark.gl
+def test_it_draws_the_real_shaders_on_the_sessions_context_and_names_the_card(runtime, capsys):
+    from .test_pictures import read
+
+    pictures = []
+    runtime.after["xrRequestExitSession"] = lambda: pictures.append(read(runtime.frames[-1].eyes[0].color))
+    doctor._check_here()
+    lines = [line.removeprefix(doctor.MARK) for line in capsys.readouterr().out.splitlines() if line]
+    found = {finding["topic"]: finding for finding in map(json.loads, lines)}
+    assert found["frames"]["details"] == {"card": found["opengl"]["details"]["card"], "shown": 30}
+    assert found["frames"]["details"]["card"] in found["frames"]["summary"]
+    red, green, _ = pictures[0][..., :3].astype(int).T
+    assert (red > green + 40).sum() > 10
+
+
+@pytest.mark.parametrize(
+    ("card", "cure"),
+    [
+        ("Intel(R) UHD Graphics 630", "second card"),
+        ("Mesa Intel(R) Arc(tm) Graphics (MTL)", "second card"),
+        ("AMD Radeon(TM) Graphics", "second card"),
+        ("AMD Radeon 780M (radeonsi, phoenix, LLVM 19.1.7)", "second card"),
+        ("AMD Radeon(TM) Vega 8 Graphics", "second card"),
+        ("GDI Generic", "driver"),
+        ("Intel(R) Arc(TM) A770 Graphics", ""),
+        ("AMD Radeon RX 7900 XTX (radeonsi, navi31)", ""),
+        ("AMD Radeon RX 6800M", ""),
+        ("NVIDIA GeForce RTX 4070 Laptop GPU/PCIe/SSE2", ""),
+    ],
+)
+def test_a_slow_card_is_known_by_its_name(card, cure):
+    said = checkup._cure_for_card(card)
+    assert (bool(said), cure in said) == (bool(cure), True)
+
+
+def test_the_advice_for_two_cards_suits_the_system(monkeypatch):
+    monkeypatch.setattr(cards, "sys", SimpleNamespace(platform="linux"))
+    assert "__NV_PRIME_RENDER_OFFLOAD=1" in cards.choosing_the_card()
+    assert "DRI_PRIME=1" in cards.choosing_the_card()
+    windows = SimpleNamespace(platform="win32", executable="venv.exe", _base_executable="real.exe")
+    monkeypatch.setattr(cards, "sys", windows)
+    assert "add real.exe under Settings" in cards.choosing_the_card()
 
 
 @pytest.mark.desktop

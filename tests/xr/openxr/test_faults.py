@@ -30,9 +30,9 @@ def watch(app, *kinds):
         ("xrCreateInstance", "RUNTIME_FAILURE", "No OpenXR runtime.*Start SteamVR"),
         ("xrCreateInstance", "EXTENSION_NOT_PRESENT", "EXTENSION_NOT_PRESENT.*choose another runtime"),
         ("xrGetSystem", "FORM_FACTOR_UNSUPPORTED", "FakeVR, is not one for headsets.*XR_RUNTIME_JSON"),
-        ("xrCreateSession", "GRAPHICS_DEVICE_INVALID", "another graphics card.*high-performance"),
+        ("xrCreateSession", "GRAPHICS_DEVICE_INVALID", "same graphics card.*high-performance"),
         ("xrCreateReferenceSpace", "OUT_OF_MEMORY", "OUT_OF_MEMORY. Restart FakeVR"),
-        ("xrCreateSwapchain", "RUNTIME_FAILURE", "xrCreateSwapchain.*Restart FakeVR"),
+        ("xrCreateSwapchain", "RUNTIME_FAILURE", "xrCreateSwapchain.*draws on .*same graphics card"),
     ],
 )
 def test_a_failed_start_names_the_cure_and_is_not_retried(runtime, start, function, result, message):
@@ -40,6 +40,15 @@ def test_a_failed_start_names_the_cure_and_is_not_retried(runtime, start, functi
     with pytest.raises(NoHeadsetError, match=message):
         start()
     assert runtime.calls.count(function) == 1
+
+
+def test_a_runtime_whose_failure_the_loader_hides_counts_as_not_running(runtime, start):
+    """The real loader then lists only its own extension, and goes on doing so until an instance is tried."""
+    working, runtime.extensions = runtime.extensions, {"XR_EXT_debug_utils"}
+    runtime.after["xrCreateInstance"] = lambda: setattr(runtime, "extensions", working)
+    with pytest.raises(NoHeadsetError, match="No OpenXR runtime is running"):
+        start()
+    assert start().input.right.aim.valid
 
 
 def test_a_runtime_without_opengl_points_to_steamvr(runtime, start):
@@ -180,6 +189,77 @@ def test_a_runtime_that_fails_in_any_call_is_connected_to_afresh(runtime, start,
     runtime.answers = {}
     until(app, lambda: app.input.right.aim.valid)
     assert len(caplog.records) == 1
+
+
+@pytest.mark.parametrize(
+    ("mode", "function", "cure"),
+    [
+        ("headset", "xrAcquireSwapchainImage", "same graphics card"),
+        ("headset", "xrEndFrame", "same graphics card"),
+        ("headset", "xrSyncActions", "Restart FakeVR"),
+        ("tracking", "xrSyncActions", "Restart FakeVR"),
+    ],
+)
+def test_a_lasting_failure_is_named_and_ends_the_app(runtime, start, caplog, mode, function, cure):
+    app, named = start(mode, tracking_hz=1000), f"{function} with XR_ERROR_RUNTIME_FAILURE"
+    steps(app, 3)
+    runtime.answers[function] = Result.ERROR_RUNTIME_FAILURE
+    with pytest.raises(NoHeadsetError, match=f"{named}, again and again.*{cure}"):
+        until(app, lambda: False)
+    assert runtime.calls.count("xrCreateSession") <= 11
+    assert [named in message for message in caplog.messages] == [True]
+
+
+@pytest.mark.parametrize("function", ["xrCreateSwapchain", "xrEndFrame"])
+def test_sessions_that_never_get_far_are_not_made_for_ever(runtime, start, function):
+    """One cannot be made again, or each shows one picture and is lost."""
+    app = start()
+    runtime.announce(xr.SessionState.LOSS_PENDING)
+    if function == "xrEndFrame":
+        runtime.after[function] = lambda: (
+            runtime.frames[-1] and runtime.announce(xr.SessionState.LOSS_PENDING)
+        )
+    else:
+        runtime.answers[function] = Result.ERROR_RUNTIME_FAILURE
+    with pytest.raises(NoHeadsetError, match="again and again"):
+        until(app, lambda: False)
+    assert runtime.calls.count("xrCreateSession") == 10
+
+
+def test_a_cable_may_be_pulled_any_number_of_times(runtime, start):
+    app = start()
+    for _ in range(12):
+        app._device.connection.opened -= 60
+        runtime.announce(xr.SessionState.LOSS_PENDING)
+        until(app, lambda: not app.input.connected)
+        until(app, lambda: app.input.focused)
+    assert runtime.calls.count("xrCreateSession") == 13
+
+
+@pytest.mark.parametrize(
+    ("function", "said"),
+    [
+        ("xrLocateHandJointsEXT", "without bare hands"),
+        ("xrApplyHapticFeedback", "without vibration"),
+        ("xrRequestDisplayRefreshRateFB", "keeps its rate"),
+        ("xrGetDisplayRefreshRateFB", ""),
+        ("xrGetVisibilityMaskKHR", ""),
+    ],
+)
+def test_an_extra_that_fails_costs_no_session(runtime, start, caplog, function, said):
+    runtime.answers[function] = Result.ERROR_RUNTIME_FAILURE
+    app = start(display_hz=90)
+    for _ in range(30):
+        app.world.resource(rg.Haptics).vibrate("left")
+        assert app.step().input.focused
+    assert 0 < runtime.calls.count(function) <= 20
+    assert [said in message and function in message for message in caplog.messages] == [True] * bool(said)
+
+
+def test_images_that_never_come_are_told_of(runtime, start, caplog):
+    app, runtime.image_timeouts, runtime.period = start(), 10**6, 10**9
+    steps(app, 10)
+    assert caplog.text.count("shows no picture") == 1
 
 
 def test_a_runtime_that_announces_its_end_is_left_alone_until_then(runtime, start):

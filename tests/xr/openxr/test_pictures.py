@@ -8,7 +8,8 @@ import pytest
 
 import raygrip as rg
 from raygrip import ui
-from raygrip.xr.gl.offscreen import EglContext, release_offscreen
+from raygrip.xr.gl.current import current, kept_context
+from raygrip.xr.gl.offscreen import EglContext
 from tests.support import extent_of, mask_of, pixel_of
 
 from .conftest import steps
@@ -23,13 +24,18 @@ def read(images, depth=False):
     """The last released image, top row first: bytes as they are stored, or floats."""
     from OpenGL import GL
 
+    from raygrip.xr.gl.target import take_errors
+
     width, height = images.size
     stored = images.format == GL.GL_SRGB8_ALPHA8
     pixels = np.zeros((height, width, 1 if depth else 4), np.uint8 if stored else np.float32)
-    GL.glActiveTexture(GL.GL_TEXTURE15)
-    GL.glBindTexture(GL.GL_TEXTURE_2D, images.released)
-    layout = GL.GL_DEPTH_COMPONENT if depth else GL.GL_RGBA
-    GL.glGetTexImage(GL.GL_TEXTURE_2D, 0, layout, GL.GL_UNSIGNED_BYTE if stored else GL.GL_FLOAT, pixels)
+    with kept_context():
+        images.context.bind()
+        take_errors()
+        GL.glActiveTexture(GL.GL_TEXTURE15)
+        GL.glBindTexture(GL.GL_TEXTURE_2D, images.released)
+        layout = GL.GL_DEPTH_COMPONENT if depth else GL.GL_RGBA
+        GL.glGetTexImage(GL.GL_TEXTURE_2D, 0, layout, GL.GL_UNSIGNED_BYTE if stored else GL.GL_FLOAT, pixels)
     return pixels[::-1]
 
 
@@ -100,8 +106,84 @@ def test_drawing_survives_what_a_runtime_does_to_opengl(runtime, start, harm):
     )
     with_ball(start(paints=True))
     assert mask_of(read(runtime.frames[-1].eyes[1].color), (128, 0, 128)).sum() > 50
-    release_offscreen()
+    assert current() == other._binding
     other.close()
+
+
+def test_the_runtime_always_finds_the_same_opengl_state(runtime, start, clock):
+    app = start(paints=True)
+    run_at_120_hz(app, clock, 12)
+    app.screenshot(size=(8, 8))
+    runtime.should_render = False
+    app.step()
+    assert 0 < len(runtime.mirrored) < 12
+    assert set(runtime.gl_states) == {(False, 0)}
+
+
+def test_an_opengl_error_of_ours_is_told_once_and_kept_from_the_runtime(runtime, start, caplog):
+    from raygrip.render.calls import bare
+
+    app, runtime.minds_gl_errors = start(), True
+    app._paint = lambda views: bare.glEnable(0)
+    steps(app, 3)
+    assert all(runtime.frames[-3:])
+    assert caplog.text.count("OpenGL error 0x0500") == 1
+
+
+def test_a_frame_asks_for_opengl_errors_twice(runtime, start, monkeypatch):
+    from OpenGL import GL
+
+    app, asked = start(paints=True), []
+    steps(app, 4)
+    monkeypatch.setattr(GL, "glGetError", lambda: asked.append(1) or 0)
+    app.step()
+    assert len(asked) == 2
+
+
+@pytest.mark.parametrize("fault", ["another layout", "refused layer", "turned off"])
+def test_without_depth_that_works_the_colours_are_still_shown(runtime, start, caplog, fault):
+    from OpenGL import GL
+
+    if fault == "another layout":
+        runtime.stores_as = {GL.GL_DEPTH_COMPONENT32F: GL.GL_DEPTH_COMPONENT16}
+    runtime.refuses_depth = fault == "refused layer"
+    with_ball(start(paints=True, depth=fault != "turned off"))
+    eye = runtime.frames[-1].eyes[0]
+    assert eye.depth is None
+    assert mask_of(read(eye.color), (128, 0, 128)).sum() > 50
+    assert caplog.text.count("without submitting depth") == (fault != "turned off")
+    assert runtime.calls.count("xrCreateSession") == 1
+
+
+def test_images_that_cannot_be_drawn_to_stop_the_app_with_advice(runtime, start):
+    from OpenGL import GL
+
+    runtime.stores_as = {GL.GL_SRGB8_ALPHA8: GL.GL_DEPTH_COMPONENT16}
+    with pytest.raises(rg.DeviceError, match=r"images of FakeVR cannot be drawn to.*same graphics card"):
+        start()
+
+
+@pytest.mark.parametrize("on_top", [False, True])
+def test_what_the_lenses_hide_is_not_drawn_and_is_far_away(runtime, start, on_top):
+    from .fake.frames import EYE_SIZE, EYES
+
+    triangle = [(-2, 0.1), (0.2, 0.1), (0.2, 2)]
+    runtime.masks = [triangle, []]
+    app = start(paints=True)
+    wall = ui.Panel(width=9000, height=9000, background="purple", on_top=on_top)
+    app.spawn(wall, rg.Transform((0, 1.6, -1)))
+    x, y = map(int, pixel_of((0, 0.5, -1), EYE_SIZE, np.tan(EYES[0][2]), (0, 0, 0)))
+    for hidden_eye in (0, 1):
+        steps(app, 2)
+        eyes = runtime.frames[-1].eyes
+        drawn = [mask_of(read(eye.color), (128, 0, 128)) for eye in eyes]
+        assert drawn[1 - hidden_eye].all()
+        assert drawn[hidden_eye][EYE_SIZE[1] // 2 :].all()
+        assert (drawn[hidden_eye][y, x - 10], drawn[hidden_eye][y, -5]) == (False, True)
+        assert read(eyes[hidden_eye].depth, depth=True)[y, x - 10] == 1
+        runtime.masks.reverse()
+        runtime.events.append(xr.EventDataVisibilityMaskChangedKHR())
+    assert mask_of(app.screenshot(size=(32, 32)), (128, 0, 128)).all()
 
 
 @pytest.fixture

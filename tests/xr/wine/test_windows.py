@@ -8,6 +8,7 @@ import pytest
 
 import raygrip as rg
 from raygrip import cli, doctor, ui
+from raygrip.xr.manifest import active_manifest
 from tests.support import ROOT, blocks, extent_of, mask_of, pixel_of, python
 
 pytestmark = pytest.mark.wine
@@ -20,7 +21,7 @@ load_openxr()
 from tests.xr.openxr.fake.windows import WindowsRuntime
 
 fake = WindowsRuntime()
-runpy.run_module("raygrip.xr.checkup", run_name="__main__")
+runpy.run_module("raygrip.doctor", run_name="__main__")
 assert (fake.violations, fake.objects) == ([], {})
 """
 
@@ -67,6 +68,29 @@ def test_with_a_runtime_the_doctor_finds_no_problem(monkeypatch, capsys):
     assert [finding for finding in report["findings"] if finding["status"] == "problem"] == [], report["log"]
     assert (status, report["usable"]) == (0, True)
     assert any("FakeVR" in finding["summary"] for finding in report["findings"])
+    assert any(finding["details"].get("shown") for finding in report["findings"])
+
+
+def test_an_administrator_is_told_that_the_variable_is_ignored(monkeypatch):
+    monkeypatch.setenv("XR_RUNTIME_JSON", "chosen.json")
+    assert active_manifest() is None
+    with pytest.raises(rg.DeviceError, match="XR_RUNTIME_JSON is ignored for an administrator"):
+        rg.App(mode="tracking").step()
+
+
+def test_an_administrator_is_told_why_validation_is_missing(runtime, monkeypatch):
+    monkeypatch.setenv("RAYGRIP_VALIDATE", "1")
+    with pytest.raises(rg.DeviceError, match=r"validation layer was not found.*administrator"):
+        rg.App(mode="tracking").step()
+
+
+def test_a_runtime_that_fails_behind_the_loader_is_used_once_it_is_well(runtime):
+    runtime.answers["xrEnumerateInstanceExtensionProperties"] = -2
+    with pytest.raises(rg.DeviceError, match="No OpenXR runtime is running"):
+        rg.App(mode="tracking").step()
+    runtime.answers.clear()
+    with rg.App(mode="tracking") as app:
+        assert any(app.step().input.focused for _ in range(3000))
 
 
 def test_without_the_cpp_runtime_the_error_names_the_redistributable(tmp_path):

@@ -15,11 +15,14 @@ Result, State, Type, Space = xr.Result, xr.SessionState, xr.StructureType, xr.Re
 
 CLOCK_AHEAD = 7_000_000_000_000_000
 OPENGL, EGL = "XR_KHR_opengl_enable", "XR_MNDX_egl_enable"
+MASK, RATE = "XR_KHR_visibility_mask", "XR_FB_display_refresh_rate"
 EXTENSIONS = {
     OPENGL,
     EGL,
     "XR_KHR_composition_layer_depth",
     "XR_KHR_convert_timespec_time",
+    MASK,
+    RATE,
     "XR_EXT_local_floor",
     "XR_EXT_user_presence",
     "XR_EXT_hand_tracking",
@@ -31,7 +34,12 @@ NEEDS = {
     "xrConvertTimespecTimeToTimeKHR": "XR_KHR_convert_timespec_time",
     "xrConvertWin32PerformanceCounterToTimeKHR": "XR_KHR_win32_convert_performance_counter_time",
     "xrCreateHandTrackerEXT": "XR_EXT_hand_tracking",
+    "xrGetVisibilityMaskKHR": MASK,
+    "xrEnumerateDisplayRefreshRatesFB": RATE,
+    "xrGetDisplayRefreshRateFB": RATE,
+    "xrRequestDisplayRefreshRateFB": RATE,
 }
+FLOAT_ARGUMENTS = {"xrRequestDisplayRefreshRateFB": [c_uint64, ctypes.c_float]}
 
 
 class IllegalCallError(Exception):
@@ -71,7 +79,7 @@ def two_calls(items, kind, capacity, count, array, fill=None):
 class Core:
     def __init__(self):
         self.extensions, self.spaces = set(EXTENSIONS), [Space.VIEW, Space.LOCAL, Space.STAGE]
-        self.least_gl = xr.Version(3, 3, 0)
+        self.name, self.least_gl = "Fake headset", xr.Version(3, 3, 0)
         self.plugged = self.worn = self.senses = True
         self.dashboard = self.drops_events = False
         self.answers = {}
@@ -93,7 +101,7 @@ class Core:
             self.violations.append(f"{name} without its extension")
             return Result.ERROR_FUNCTION_UNSUPPORTED
         if name not in self._pointers:
-            arguments = [c_uint64] * (getattr(self, name).__code__.co_argcount - 1)
+            arguments = FLOAT_ARGUMENTS.get(name, [c_uint64] * (getattr(self, name).__code__.co_argcount - 1))
             self._pointers[name] = ctypes.CFUNCTYPE(ctypes.c_int, *arguments)(lambda *a: self._call(name, a))
         ctypes.c_void_p.from_buffer(address._obj).value = number(self._pointers[name])
         return 0
@@ -156,7 +164,7 @@ class Core:
         return 0 if self.plugged else Result.ERROR_FORM_FACTOR_UNAVAILABLE
 
     def xrGetSystemProperties(self, instance, system, properties):
-        xr.SystemProperties.from_address(properties).system_name = b"Fake headset"
+        xr.SystemProperties.from_address(properties).system_name = self.name.encode()
         for address in chain(properties).values():
             c_uint32.from_address(address + 16).value = self.senses
 

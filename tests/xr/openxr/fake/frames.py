@@ -2,14 +2,14 @@
 
 import ctypes
 import math
-from ctypes import c_int, c_int64, c_uint32
+from ctypes import c_float, c_int, c_int64, c_uint32
 from types import SimpleNamespace
 
 import xr
 from OpenGL import GL
 
 import raygrip as rg
-from raygrip.xr.gl.offscreen import EglContext
+from raygrip.xr.gl.current import current
 
 from .core import Core, Result, State, Type, chain, require, two_calls
 
@@ -33,12 +33,20 @@ class Frames(Core):
         self.period, self.display_time = 11_111_111, 0
         self.should_render = self.head_valid = True
         self.image_timeouts = 0
+        self.rates, self.rate = [72.0, 90.0, 120.0], 90.0
+        self.masks = [[], []]
+        """Each eye's hidden triangles, as a list of their corners."""
+        self.stores_as = {}
+        """The formats that its textures really have, in place of those that were asked for."""
+        self.refuses_depth = self.minds_gl_errors = False
+        self.gl_states = []
+        """At each frame's end: whether sRGB conversion is on, and the bound framebuffer."""
         self.frames = []
         """What each frame submitted: a layer, or None."""
 
     def _require_context(self):
         """Only the thread on which it is current can see it."""
-        require(self.headless or ctypes.CDLL("libEGL.so.1").eglGetCurrentContext(), "no current context")
+        require(self.headless or current(), "no current context")
 
     def xrEnumerateEnvironmentBlendModes(self, instance, system, views, capacity, count, array):
         two_calls(self.blend_modes, c_int, capacity, count, array)
@@ -63,9 +71,9 @@ class Frames(Core):
         textures = [int(GL.glGenTextures(1)) for _ in range(3)]
         for texture in textures:
             GL.glBindTexture(GL.GL_TEXTURE_2D, texture)
-            GL.glTexStorage2D(GL.GL_TEXTURE_2D, 1, info.format, *size)
+            GL.glTexStorage2D(GL.GL_TEXTURE_2D, 1, self.stores_as.get(info.format, info.format), *size)
         images = SimpleNamespace(textures=textures, size=size, format=info.format, index=0, step="free")
-        images.released, images.context = None, EglContext.current
+        images.released, images.context = None, current()
         self.make(made, session, images)
 
     def xrEnumerateSwapchainImages(self, swapchain, capacity, count, array):
@@ -80,7 +88,10 @@ class Frames(Core):
         self._require_context()
         self.require_running()
         images = self.thing(swapchain)
-        require(images.context is EglContext.current, "another context is current")
+        require(
+            not (self.minds_gl_errors and GL.glGetError()), "an OpenGL error", Result.ERROR_RUNTIME_FAILURE
+        )
+        require(images.context.is_current, "another context is current")
         require(images.step == before, f"the image is {images.step}", ORDER)
         images.step = after
         return images
@@ -106,7 +117,8 @@ class Frames(Core):
         self.display_time = max(self.display_time, self.now()) + self.period
         state.predicted_display_time = 0 if self.headless else self.display_time
         state.predicted_display_period = self.period
-        state.should_render = self.should_render and self.state in (State.VISIBLE, State.FOCUSED)
+        visible = self.state in (State.VISIBLE, State.FOCUSED) and not self.headless
+        state.should_render = self.should_render and visible
         self._wanted = bool(state.should_render)
 
     def xrBeginFrame(self, session, info):
@@ -130,10 +142,40 @@ class Frames(Core):
         self.require_running()
         require(self.begun, "no frame was begun", ORDER)
         info, self.begun, self.synchronized = xr.FrameEndInfo.from_address(info), False, True
-        require(info.display_time == self.display_time, "not the predicted time")
+        if self.headless:
+            require(info.display_time > 0, "an invalid time", Result.ERROR_TIME_INVALID)
+        else:
+            require(info.display_time == self.display_time, "not the predicted time")
+            bound = GL.glGetIntegerv(GL.GL_DRAW_FRAMEBUFFER_BINDING)
+            self.gl_states.append((bool(GL.glIsEnabled(GL.GL_FRAMEBUFFER_SRGB)), int(bound)))
         require(info._environment_blend_mode in self.blend_modes, "that blend mode was not offered")
         require(info.layer_count <= self._wanted, "a layer that was not wanted")
-        self.frames.append(self._layer(info) if info.layer_count else None)
+        layer = self._layer(info) if info.layer_count else None
+        if layer and layer.eyes[0].depth and self.refuses_depth:
+            return Result.ERROR_LAYER_INVALID
+        self.frames.append(layer)
+        return 0
+
+    def xrGetVisibilityMaskKHR(self, session, views, eye, kind, mask):
+        require(kind & 0xFFFF_FFFF == xr.VisibilityMaskTypeKHR.HIDDEN_TRIANGLE_MESH, "another kind of mask")
+        corners, mask = self.masks[eye & 0xFFFF_FFFF], xr.VisibilityMaskKHR.from_address(mask)
+        mask.vertex_count_output = mask.index_count_output = len(corners)
+        if mask.vertex_capacity_input and mask.index_capacity_input:
+            require(min(mask.vertex_capacity_input, mask.index_capacity_input) >= len(corners), "no room")
+            for index, corner in enumerate(corners):  # stored backwards, so that the indices matter
+                mask.indices[index] = len(corners) - 1 - index
+                mask.vertices[mask.indices[index]] = xr.Vector2f(*corner)
+
+    def xrEnumerateDisplayRefreshRatesFB(self, session, capacity, count, array):
+        two_calls(self.rates, c_float, capacity, count, array)
+
+    def xrGetDisplayRefreshRateFB(self, session, rate):
+        c_float.from_address(rate).value = self.rate
+
+    def xrRequestDisplayRefreshRateFB(self, session, rate):
+        require(rate in (0, *self.rates), "that rate was not offered")
+        self.events.append(xr.EventDataDisplayRefreshRateChangedFB(self.rate, rate))
+        self.rate, self.period = rate, round(1e9 / rate)
 
     def _layer(self, info):
         layer = ctypes.cast(info._layers[0], ctypes.POINTER(xr.CompositionLayerProjection))[0]

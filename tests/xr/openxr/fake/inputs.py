@@ -15,7 +15,7 @@ from .frames import posef
 
 PREFIX = "/interaction_profiles/"
 GRIP_OFFSET, GRIP_TURN = rg.Vec3(0, -0.02, 0.05), rg.Quat.from_euler(pitch_deg=60)
-GAZE = rg.Quat.from_euler(yaw_deg=5)
+GAZE, GAZE_AGE = rg.Quat.from_euler(yaw_deg=5), 30_000_000
 BARE, ON_CONTROLLER = xr.HandTrackingDataSourceEXT.UNOBSTRUCTED, xr.HandTrackingDataSourceEXT.CONTROLLER
 
 
@@ -37,7 +37,9 @@ class Inputs(Core):
         super().__init__()
         self.left, self.right = FakeHand(-0.2), FakeHand(0.2)
         self.refused_profiles, self.pulses = set(), []
-        self._paths, self._focused = {}, False
+        self.jitters = False
+        """Poses change a little at each sync, as a sensor's do. Turning it off freezes them."""
+        self._paths, self._focused, self._noise = {}, False, 0.0
 
     def forget_paths(self):
         self._paths, self.bindings = {}, {}
@@ -91,6 +93,7 @@ class Inputs(Core):
         self.require_running()
         require(self.attached, "no set is attached")
         self._focused = self.state == State.FOCUSED
+        self._noise = (self._noise + 1e-5 * self.jitters) % 1e-4
         return 0 if self._focused else Result.SESSION_NOT_FOCUSED
 
     def _hand(self, path):
@@ -166,7 +169,11 @@ class Inputs(Core):
                 position, rotation = position + GRIP_OFFSET, rotation * GRIP_TURN
         location = xr.SpaceLocation.from_address(address)
         location._location_flags = flags
-        location.pose = posef(rg.Vec3(0, floor, 0) + position if flags else [math.nan] * 3, rotation)
+        location.pose = posef(
+            rg.Vec3(self._noise, floor, 0) + position if flags else [math.nan] * 3, rotation
+        )
+        if chained := chain(address).get(Type.EYE_GAZE_SAMPLE_TIME_EXT):
+            xr.EyeGazeSampleTimeEXT.from_address(chained).time = time - GAZE_AGE
         if chained := chain(address).get(Type.SPACE_VELOCITY):
             motion = xr.SpaceVelocity.from_address(chained)
             motion._velocity_flags = 3 * (hand.velocity is not None)

@@ -15,7 +15,7 @@ from typing import TYPE_CHECKING, Literal, Self, TypeVar
 
 from numpy.typing import ArrayLike
 
-from raygrip import checks, launch
+from raygrip import checks, interrupts, launch
 from raygrip.audio import Audio, AudioPlugin
 from raygrip.ecs import Entity, First, Observer, PreUpdate, Time, World, WorldError
 from raygrip.ecs.groups import Member
@@ -37,6 +37,7 @@ from raygrip.scripts import shell
 from raygrip.scripts.calls import Calls
 from raygrip.scripts.methods import Scripting
 from raygrip.scripts.scheduler import Scripts
+from raygrip.turns import TakenError, Turn, is_alive
 from raygrip.warmup import warm_up
 from raygrip.xr import DeviceError, Haptics, HeadsetOptions, Input, Keyboard, Origin, Pose, Side
 from raygrip.xr.buttons import StickEdges, let_go
@@ -52,6 +53,8 @@ G = TypeVar("G", bound=Geometry)
 FIRST_DELTA_NS = 11_111_111
 LOOK_AROUND_NS = 2_000_000_000
 """When the simulator checks that something is in view."""
+CLOSE_SECONDS = 5.0
+"""How long `close` waits for another thread that runs the app."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -103,6 +106,7 @@ class App(Scripting):
         self._background = shell.Background(self.close)
         self._options = launch.Options()
         self._frames = 0
+        self._turn = Turn()
         self._stick_edges = StickEdges()
         self._quitting = self._in_frame = self._closing = False
 
@@ -193,7 +197,7 @@ class App(Scripting):
             shell.close_earlier(self.close)
             self._background.start(loop, self.frames(replay=replay))
             return
-        with self:
+        with self._running(), self:  # in this order, so that a refused thread does not close the app
             for _ in self.frames(replay=replay):
                 pass
 
@@ -203,7 +207,7 @@ class App(Scripting):
 
         shell.close_earlier(self.close)
         self._background.stop()
-        with self:
+        with self._running(), self:
             for _ in self.frames(replay=replay):
                 await asyncio.sleep(0)
 
@@ -212,19 +216,25 @@ class App(Scripting):
 
         With `replay` the input is a recording's: in a window at its own pace, or headless without waiting.
         """
-        if replay is not None:
-            if self._device is not None:
-                raise DeviceError("The app is running already, and cannot begin a replay. Close it first.")
-            self._open(replay=replay)
-        self._quitting = False
-        while not self._quitting:
-            yield self._update()
-            self._draw()
+        if replay is not None and self._device is not None:
+            raise DeviceError("The app is running already, and cannot begin a replay. Close it first.")
+        with self._running():
+            if replay is not None:
+                self._open(replay=replay)
+            self._quitting = False
+            while not self._quitting:
+                with self._running():
+                    frame = self._update()
+                yield frame
+                with self._running():
+                    self._draw()
 
     def step(self) -> Frame:
         """Run one frame."""
-        frame = self._update()
-        self._draw()
+        with self._running():
+            frame = self._update()
+            if not self._closing:
+                self._draw()
         return frame
 
     def quit(self) -> None:
@@ -232,23 +242,15 @@ class App(Scripting):
         self._quitting = True
 
     def close(self) -> None:
-        """Cancel scripts and let go of the window and headset. The scene stays, and can run again."""
-        self._quitting = True
+        """Cancel scripts and let go of the window and headset. The scene stays, and can run again.
+
+        During a frame, the app closes as that ends. If another thread runs it, this waits for that thread.
+        """
+        self._quitting = self._closing = True
         self._background.stop()
-        if self._in_frame:
-            self._closing = True
-            return
-        self._closing = False
-        if self._device is not None:  # at exit, the main thread closes what another one ran
-            self.world._structure.thread = threading.get_ident()
-        with contextlib.ExitStack() as closing, self._opened:
-            closing.callback(self._recorders.stop)  # last, so that it has what closing leads to
-            self._opened.callback(self._cancel_scripts)
-            if self._device is not None and self._frames:
-                self._opened.callback(self._cancel_input)
-            path, self._options.screenshot = self._options.screenshot, None
-            if path is not None and self._device is not None:
-                self.screenshot(path)
+        self._turn.wait(CLOSE_SECONDS, unless=lambda: self._device is None)
+        with contextlib.suppress(TakenError), self._running():
+            pass
 
     def __enter__(self) -> Self:
         return self
@@ -275,13 +277,32 @@ class App(Scripting):
             )
         if path is not None:
             check_image_path(Path(path))
-        head = self.origin.head[Transform]
-        pixels = self._open().capture(self._paint, Pose(head.position, head.rotation, valid=True), size)
+        if (structure := self.world._structure).thread is not None and not is_alive(structure.thread):
+            structure.thread = threading.get_ident()
+        structure.check_thread()
+        with self._running():
+            head = self.origin.head[Transform]
+            pixels = self._open().capture(self._paint, Pose(head.position, head.rotation, valid=True), size)
         if path is not None:
             from PIL import Image
 
             Image.fromarray(pixels).convert("RGB").save(path)
         return pixels
+
+    @contextlib.contextmanager
+    def _running(self) -> Iterator[None]:
+        """Keeps other threads out. Its end, outside a frame, is where a close or Ctrl-C takes effect."""
+        holder = self._turn.take()
+        try:
+            yield
+        finally:
+            try:
+                if self._closing and not self._in_frame:
+                    self._shut()
+            finally:
+                self._turn.give_back(holder)
+                if not self._in_frame:
+                    interrupts.deliver()
 
     def _open(self, device: Device | None = None, replay: str | PathLike[str] | None = None) -> Device:
         """Open the device of the mode, or take this one, unless one is open."""
@@ -310,16 +331,30 @@ class App(Scripting):
         self.world.resource(Scripts).reports_stall = not silent
         self.world.resource(Calls).open()
         self._recorders.replayed, launch.options.app_ran = replay, True
+        self._opened.callback(interrupts.release, self)
         self._opened.callback(self._forget_device)
         self._opened.callback(device.close)
         self._opened.callback(self.audio._close)
         if silent:
             self.audio._go_without_device()
-        atexit.register(self.close)  # glfw ends at exit, and must not do so under a live session
+        atexit.register(self.close)  # a runtime must not be unloaded under a live session
         if (path := self._options.record) is not None:
             launch.options.record = None  # or a second run would overwrite the first
             self.record(path, overwrite=self._options.overwrite)
         return device
+
+    def _shut(self) -> None:
+        self._closing = False
+        if self._device is not None:  # at exit, the main thread closes what another one ran
+            self.world._structure.thread = threading.get_ident()
+        with contextlib.ExitStack() as closing, self._opened:
+            closing.callback(self._recorders.stop)  # last, so that it has what closing leads to
+            self._opened.callback(self._cancel_scripts)
+            if self._device is not None and self._frames:
+                self._opened.callback(self._cancel_input)
+            path, self._options.screenshot = self._options.screenshot, None
+            if path is not None and self._device is not None:
+                self.screenshot(path)
 
     def _cancel_input(self) -> None:
         """End presses and grabs as a loss of focus would, without another `Update`."""
@@ -353,6 +388,7 @@ class App(Scripting):
             raise WorldError("A frame cannot begin inside a frame. Step from outside systems and callbacks.")
         device, world = self._open(), self.world
         world._structure.thread = threading.get_ident()  # another may have opened it, as for a screenshot
+        interrupts.guard(self)
         device.keys_captured = world.resource(Keyboard)._captured
         given = self._stick_edges.add_to(device.poll(self.feel), self.feel)
         if not given.host_time_ns:  # only a headset knows better than now
@@ -368,8 +404,6 @@ class App(Scripting):
             world.step(delta_ns / 1e9)
         finally:
             self._in_frame = False
-            if self._closing:
-                self.close()
         if device.controls and given.time_ns - delta_ns < LOOK_AROUND_NS <= given.time_ns:
             explain_if_empty(world)
         return Frame(given, self._frames - 1, world.resource(Time).delta, world.resource(Pointers))
@@ -390,8 +424,12 @@ class App(Scripting):
             from raygrip.render.renderer import Renderer
 
             self._renderer = Renderer(self.world)
-        with self._frame_times.drawing():
-            self._draw_stats = self._renderer.paint(views)
+        was_in_frame, self._in_frame = self._in_frame, True  # a draw hook may close the app
+        try:
+            with self._frame_times.drawing():
+                self._draw_stats = self._renderer.paint(views)
+        finally:
+            self._in_frame = was_in_frame
 
 
 def check_image_path(path: Path) -> None:

@@ -4,9 +4,9 @@ import subprocess
 import sys
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Annotated
 
 import pytest
-from typing import Annotated
 
 import raygrip
 from raygrip.ecs import (

@@ -50,6 +50,7 @@ nav:
       - interaction.md
       - locomotion.md
       - scripts.md
+      - guest.md
       - sound.md
       - physics.md
       - picking.md

@@ -195,7 +195,7 @@ class Connection:
             paced.result()
         session.end_frame()  # an empty one, or one that an exception left open
         session.transition()
-        if self._pacer and session.running and (session.time or not self._headless_frames):
+        if self._pacer and session.running:
             self._pacing = Future()
             self._pacer.submit(self._pace, self._pacing)
 

@@ -29,6 +29,7 @@ class Session:
 
     def __init__(self, instance: Instance, binding: Any, passthrough: bool = False) -> None:
         self._api = api = instance.api
+        self._headless = instance.headless
         self.state = State.UNKNOWN
         self.running = self.recentered = False
         self.present = self.mask_changed = self.rate_changed = True
@@ -117,6 +118,8 @@ class Session:
     def wait_frame(self) -> None:
         self._waited = True
         self._step(self._api.xrWaitFrame, byref(self._frame))
+        if self._headless and not self.display_time:  # Monado then has no frame, and refuses to begin one
+            self._waited = False
 
     def begin_frame(self) -> None:
         if self._waited and not self._begun:
@@ -130,8 +133,7 @@ class Session:
         self.begin_frame()
         self._waited = self._begun = False
         info = self._end_info
-        info.display_time = self.display_time or self.time  # a headless session may predict none
-        info.layer_count = layer is not None
+        info.display_time, info.layer_count = self.display_time, layer is not None
         info._layers = None if layer is None else ctypes.pointer(base(layer, xr.CompositionLayerBaseHeader))
         try:
             self._api.xrEndFrame(self.handle, byref(info))

@@ -138,7 +138,7 @@ def test_the_app_ends_although_the_runtime_is_stopped(fault, status, said):
 
 
 @pytest.mark.parametrize("way", ["headless", "empty frames"])
-def test_tracking_draws_nothing(validated, monkeypatch, way):
+def test_tracking_draws_nothing(validated, monkeypatch, caplog, way):
     if way == "headless":
         monkeypatch.delenv("DISPLAY")
     else:
@@ -148,6 +148,7 @@ def test_tracking_draws_nothing(validated, monkeypatch, way):
         grab(rig)
         assert app.input.right.grip.position == pytest.approx(RIGHT)
         assert (app._device._mirror is None, app._renderer) == (way == "headless", None)
+        assert (rig.step(200).input.focused, caplog.messages) == (True, [])
 
 
 @pytest.mark.parametrize("window", [True, False], ids=["window", "no display"])

@@ -78,7 +78,7 @@ def test_only_what_is_known_to_be_a_sensor_may_not_stand_still(runtime, clock, s
 
 
 def test_a_headless_session_runs_empty_frames_and_survives_their_refusal(runtime, clock, start, caplog):
-    runtime.jitters = True
+    runtime.jitters = runtime.paces_headless = True
     app = start("tracking", tracking_hz=1000)
     until(app, lambda: len(runtime.frames) > 2)
     assert (set(runtime.frames), runtime.windows) == ({None}, [])

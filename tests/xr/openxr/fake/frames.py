@@ -39,6 +39,8 @@ class Frames(Core):
         self.stores_as = {}
         """The formats that its textures really have, in place of those that were asked for."""
         self.refuses_depth = self.minds_gl_errors = False
+        self.paces_headless = False
+        """Virtual Desktop has frames in a headless session. Monado's wait does nothing there."""
         self.gl_states = []
         """At each frame's end: whether sRGB conversion is on, and the bound framebuffer."""
         self.frames = []
@@ -112,10 +114,12 @@ class Frames(Core):
 
     def xrWaitFrame(self, session, info, state):
         self.require_running()
+        if self.headless and not self.paces_headless:
+            return
         require(not self.waited, "a second wait would block for ever", ORDER)
         self.waited, state = True, xr.FrameState.from_address(state)
         self.display_time = max(self.display_time, self.now()) + self.period
-        state.predicted_display_time = 0 if self.headless else self.display_time
+        state.predicted_display_time = self.display_time
         state.predicted_display_period = self.period
         visible = self.state in (State.VISIBLE, State.FOCUSED) and not self.headless
         state.should_render = self.should_render and visible
@@ -142,10 +146,8 @@ class Frames(Core):
         self.require_running()
         require(self.begun, "no frame was begun", ORDER)
         info, self.begun, self.synchronized = xr.FrameEndInfo.from_address(info), False, True
-        if self.headless:
-            require(info.display_time > 0, "an invalid time", Result.ERROR_TIME_INVALID)
-        else:
-            require(info.display_time == self.display_time, "not the predicted time")
+        require(info.display_time == self.display_time, "not the predicted time")
+        if not self.headless:
             bound = GL.glGetIntegerv(GL.GL_DRAW_FRAMEBUFFER_BINDING)
             self.gl_states.append((bool(GL.glIsEnabled(GL.GL_FRAMEBUFFER_SRGB)), int(bound)))
         require(info._environment_blend_mode in self.blend_modes, "that blend mode was not offered")

@@ -110,7 +110,7 @@ def check(sample: Any, theirs: dict[str, list[Any]]) -> None:
 
 def measure() -> list[float]:
     """Inside the rig, with a controller in each hand. The wall clock includes the waits for Monado."""
-    from tests.xr.monado.remote import Remote
+    from tests.devices.monado.remote import Remote
 
     with rg.App(mode="tracking") as app, Remote() as remote:
         remote.left.pose.set((-0.2, 1.1, -0.3))

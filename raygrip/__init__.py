@@ -7,14 +7,18 @@ if TYPE_CHECKING:
     from .app import App, Frame
     from .audio import Sound
     from .ecs import (
+        Close,
         Commands,
         Entity,
         FixedUpdate,
         Mut,
         On,
+        Open,
         Query,
         Res,
         ResMut,
+        Running,
+        Stage,
         Startup,
         Time,
         Update,
@@ -82,6 +86,7 @@ __all__ = [
     "App",
     "Cancel",
     "Click",
+    "Close",
     "Clutch",
     "Color",
     "ColorLike",
@@ -117,6 +122,7 @@ __all__ = [
     "Mesh",
     "Mut",
     "On",
+    "Open",
     "Out",
     "Over",
     "Pickable",
@@ -130,10 +136,12 @@ __all__ = [
     "Res",
     "ResMut",
     "RigidBody",
+    "Running",
     "Script",
     "Slide",
     "Socket",
     "Sound",
+    "Stage",
     "Startup",
     "Teleportable",
     "Texture",
@@ -149,20 +157,24 @@ __all__ = [
     "World",
 ]
 
-# Lowest first, so that a name loads no more than its own area needs.
-_AREAS = (
-    "feel",
-    "ecs",
-    "scripts",
-    "scene",
-    "xr",
-    "audio",
-    "picking",
-    "interaction",
-    "render.hooks",
-    "physics",
-    "app",
-)
+_HOMES = {
+    "app": "App Frame",
+    "audio": "Sound",
+    "ecs": "Close Commands Entity FixedUpdate Mut On Open Query Res ResMut Running Stage Startup "
+    "Time Update With Without World",
+    "feel": "Feel",
+    "interaction": "Access Clutch Dial Drop FliesHome Grab Grabbable Hinge Locomotion PushButton Slide "
+    "Socket Teleportable Use",
+    "loading": "Job",
+    "physics": "RigidBody",
+    "picking": "Cancel Click Drag DragEnd DragStart Enter Hit Leave Out Over Pickable Press Release",
+    "render.hooks": "DrawHook Eye",
+    "scene": "Color ColorLike Environment GlobalTransform Lines Material Mesh PointCloud Quat QuatLike"
+    " Texture Transform Transforms Vec3 VecLike",
+    "scripts": "Script",
+    "xr": "DeviceError Haptics HeadsetOptions Input",
+}
+"""The module of each name, so that a name loads no more than its own area needs."""
 _SUBPACKAGES = (
     "audio",
     "ecs",
@@ -184,12 +196,12 @@ if not TYPE_CHECKING:  # or a type checker would accept any name
             return importlib.import_module(f".{name}", __name__)
         if name not in __all__:
             raise AttributeError(f"module 'raygrip' has no attribute {name!r}.{_whereabouts(name)}")
-        areas = (importlib.import_module(f".{area}", __name__) for area in _AREAS)
-        value = globals()[name] = next(getattr(area, name) for area in areas if hasattr(area, name))
+        home = next(home for home, names in _HOMES.items() if name in names.split())
+        value = globals()[name] = getattr(importlib.import_module(f".{home}", __name__), name)
         return value
 
     def _whereabouts(name: str) -> str:
-        from .checks import suggestion
+        from ._base.checks import suggestion
 
         if not name[:1].isupper():  # the import system and other tools probe for such names
             return ""

@@ -3,7 +3,7 @@
 import math
 from dataclasses import dataclass, fields
 
-from raygrip.checks import number, positive
+from raygrip._base.checks import number, positive
 
 
 @dataclass(slots=True, kw_only=True)

@@ -11,9 +11,9 @@ from pathlib import Path
 
 import pytest
 
-from raygrip.kernels import load_kernels
+from raygrip._base.kernels import load_kernels
+from raygrip.devices.openxr import load_openxr
 from raygrip.xr import DeviceError
-from raygrip.xr.openxr import load_openxr
 
 ROOT = Path(__file__).parent.parent
 INSIDE = "RAYGRIP_TEST_INSIDE"
@@ -32,7 +32,7 @@ def attempt(*command):
 def lack(need):
     """Why this machine cannot run tests with that marker, or None if it can."""
     if need == "gl":
-        probe = "from raygrip.xr.gl.offscreen import open_offscreen; open_offscreen().close()"
+        probe = "from raygrip.devices.gl.offscreen import open_offscreen; open_offscreen().close()"
         return "there is no offscreen OpenGL 3.3" if attempt(sys.executable, "-c", probe).returncode else None
     if need == "desktop":
         found = sys.platform == "linux" and shutil.which("xvfb-run") and shutil.which("xdotool")

@@ -6,12 +6,12 @@ from types import SimpleNamespace
 
 import pytest
 
-from raygrip import jit, kernels
-from raygrip.kernels import KERNELS
+from raygrip._base import jit, kernels
+from raygrip._base.kernels import KERNELS
 from tests.support import ROOT, python
 
 KERNEL = """
-from raygrip.jit import kernel
+from raygrip._base.jit import kernel
 
 @kernel("i8(i8)")
 def double(x):
@@ -63,7 +63,7 @@ BUSY_APP = """
 import numpy as np
 from numba.core import event
 import raygrip as rg
-from raygrip import jit, ui
+from raygrip._base import jit, ui
 from raygrip.testing import Driver
 from tests.support import sample
 

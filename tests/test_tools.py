@@ -60,7 +60,7 @@ def test_without_the_rigs_their_tests_skip_with_a_reason_but_fail_in_ci(tmp_path
     environment = {key: value for key, value in os.environ.items() if key != INSIDE}
     environment |= {"CI": ci, "XR_RIG_DIR": str(tmp_path)}
     done = python(
-        "-m", "pytest", "-p", "no:cacheprovider", "tests/xr/desktops/test_input.py", env=environment
+        "-m", "pytest", "-p", "no:cacheprovider", "tests/devices/desktops/test_input.py", env=environment
     )
     assert outcome in done.stdout
     for rig in ("Wine", "Wayland"):

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from raygrip.checks import suggestion
+from raygrip._base.checks import suggestion
 
 from .samples import HIGHEST_RATE_HZ, LOUDEST, LOWEST_RATE_HZ, Samples
 

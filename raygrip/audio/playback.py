@@ -1,6 +1,6 @@
 """The handle of a sound that was played."""
 
-from raygrip import checks
+from raygrip._base import checks
 from raygrip.ecs import Entity
 from raygrip.scene import GlobalTransform, Quat, Vec3
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import threading
 from dataclasses import dataclass
 
-from raygrip import checks
+from raygrip._base import checks
 from raygrip.ecs import Entity, Last, Time, World, WorldError
 from raygrip.ecs.entity import check_member, check_usable
 from raygrip.scene import GlobalTransform, Quat, Vec3, VecLike

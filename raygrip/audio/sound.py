@@ -10,7 +10,7 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike
 
-from raygrip import checks
+from raygrip._base import checks
 
 from . import files
 from .samples import HIGHEST_RATE_HZ, LOWEST_RATE_HZ, RATE_HZ, Samples, as_samples, resampled

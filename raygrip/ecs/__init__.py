@@ -22,8 +22,9 @@ from .events import (
     Reparent,
 )
 from .executors import Executor
-from .frame import First, FixedUpdate, Last, PostUpdate, PreUpdate, Startup, StateTransition, Update
+from .frame import First, FixedUpdate, Last, PostUpdate, PreUpdate, Stage, Startup, StateTransition, Update
 from .groups import Group, apply_deferred, chain, group
+from .life import Close, Open, Running
 from .messages import MessageReader, MessageWriter, Removed
 from .observers import Observer, On
 from .params import Local, Res, ResMut
@@ -42,6 +43,7 @@ __all__ = [
     "Ambiguity",
     "Bundle",
     "Changed",
+    "Close",
     "Commands",
     "Component",
     "Despawn",
@@ -72,6 +74,7 @@ __all__ = [
     "OnEnter",
     "OnExit",
     "OnTransition",
+    "Open",
     "Plugin",
     "PostUpdate",
     "PreUpdate",
@@ -82,10 +85,12 @@ __all__ = [
     "Reparent",
     "Res",
     "ResMut",
+    "Running",
     "Schedule",
     "ScheduleError",
     "ScheduleWarning",
     "Single",
+    "Stage",
     "Startup",
     "StateChange",
     "StateTransition",

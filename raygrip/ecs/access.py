@@ -8,7 +8,7 @@ from .query import QuerySpec
 
 
 @dataclass(slots=True)
-class Access:
+class SystemAccess:
     """`reads` and `writes` hold resources and messages, as ("resource", type) or ("message", type)."""
 
     queries: list[QuerySpec] = field(default_factory=list)
@@ -18,8 +18,8 @@ class Access:
     exclusive: bool = False
     has_commands: bool = False
 
-    def __or__(self, other: Access) -> Access:
-        return Access(
+    def __or__(self, other: SystemAccess) -> SystemAccess:
+        return SystemAccess(
             self.queries + other.queries,
             self.reads | other.reads,
             self.writes | other.writes,
@@ -28,14 +28,14 @@ class Access:
             self.has_commands or other.has_commands,
         )
 
-    def conflicts(self, other: Access) -> list[str]:
+    def conflicts(self, other: SystemAccess) -> list[str]:
         """The names of the data that both touch and at least one writes."""
         if self.exclusive or other.exclusive:
             return ["the whole world"]
         shared = self._spoils(other) | other._spoils(self)
         return sorted(getattr(kind, "__name__", str(kind)) for kind in shared)
 
-    def _spoils(self, other: Access) -> set[object]:
+    def _spoils(self, other: SystemAccess) -> set[object]:
         touched = other.reads | other.writes
         found = {key[1] for key in self.writes if other.reads_everything or key in touched}
         for mine in self.queries:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from raygrip.checks import suggestion
+from raygrip._base.checks import suggestion
 
 from .component import NOT_COMPONENTS, Hidden, by_type, check_types
 from .errors import MissingError, WorldError

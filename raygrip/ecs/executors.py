@@ -10,8 +10,8 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from .errors import raise_first, run_all, run_for
+from .ownership import SYSTEM_THREADS
 from .plan import Gate, Step
-from .structure import SYSTEM_THREADS
 from .system import BoundSystem, System
 
 if TYPE_CHECKING:
@@ -36,7 +36,7 @@ class Runner:
         self, world: World, steps: list[Step], systems: Mapping[System, BoundSystem], eager: bool
     ) -> None:
         self._world = world
-        self._eager = eager
+        self._eager, self._steps = eager, steps
         self._systems = {step: systems[step.system] for step in steps if step.system}
         self._commanding = [bound for bound in self._systems.values() if bound.system.access.has_commands]
         self._conditions = {
@@ -59,6 +59,17 @@ class Runner:
             return
         # Systems that finished have their commands applied even if a later one fails.
         run_all((partial(raise_first, errors), self._sync))
+
+    def run_despite_errors(self) -> None:
+        """Run every step, one after another, and then raise the first error. Ctrl-C counts as one."""
+        self._verdicts.clear()
+        errors: list[BaseException] = []
+        for action in (*map(self._action_for, self._steps), self._sync):
+            try:
+                action()
+            except BaseException as error:
+                errors.append(error)
+        raise_first(errors)
 
     def _action_for(self, step: Step) -> Callable[[], object]:
         if step.gates or self._eager:

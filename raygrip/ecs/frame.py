@@ -21,7 +21,7 @@ class FrameSchedule(Enum):
     StateTransition = "requested states take effect"
     FixedUpdate = "once for each fixed step that is due"
     Update = "the app's own work"
-    PostUpdate = "what follows from it: carried objects, layout"
+    PostUpdate = "what follows from it: scripts, panels that follow, the hands' visuals"
     Last = "the end of the frame"
 
     __hash__ = object.__hash__  # Enum's own is written in Python, and every frame looks these up
@@ -40,6 +40,20 @@ PostUpdate: Final = FrameSchedule.PostUpdate
 Last: Final = FrameSchedule.Last
 
 _EVERY_FRAME = (First, PreUpdate, StateTransition, FixedUpdate, Update, PostUpdate, Last)
+
+
+class Stage(Enum):
+    """The sets of an app's built-in systems, in the order of a frame. Order your own against them."""
+
+    INPUT = "In First, the head and hand entities follow the input, and device events are sent."
+    POINTERS = "In PreUpdate, before PICKING, the hands and the mouse become pointers."
+    CARRYING = "In PreUpdate, after PICKING, clutches, held things and push buttons move."
+    SCRIPTS = "In PostUpdate, calls from other threads are made, and scripts run."
+    PANELS = "In PostUpdate, widgets tick, and panels that follow the user take their places."
+    HAND_VISUALS = "In PostUpdate, held things catch up, and rays, hands and highlights are shown."
+
+    def __repr__(self) -> str:
+        return f"Stage.{self.name}"
 
 
 def check_not_quoted(label: object) -> None:

@@ -9,21 +9,21 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from enum import Enum
 
-from .access import Access
+from .access import SystemAccess
 from .errors import ScheduleError, describe, name_of
 from .groups import Group, Order, SetName, Target, apply_deferred
 from .system import System
 
 
 @dataclass(eq=False)
-class Node:
+class GraphNode:
     """A system, a named set, or (with neither) a group."""
 
     system: System | None = None
     name: SetName | None = None
     alias: SetName | None = None
-    members: list[Node] = field(default_factory=list)
-    sets: dict[Node, str] = field(default_factory=dict)  # each with the line that joined it
+    members: list[GraphNode] = field(default_factory=list)
+    sets: dict[GraphNode, str] = field(default_factory=dict)  # each with the line that joined it
     conditions: list[System] = field(default_factory=list)
     member_conditions: list[System] = field(default_factory=list)
 
@@ -45,26 +45,26 @@ class Node:
         return self.system is not None and self.system.function is apply_deferred
 
     @functools.cached_property
-    def access(self) -> Access:
+    def access(self) -> SystemAccess:
         """What a system touches, with the conditions that it is under."""
         assert self.system
         conditions = [c.access for node in self.above() for c in (*node.conditions, *node.member_conditions)]
-        own = Access(exclusive=True) if self.is_sync else self.system.access
+        own = SystemAccess(exclusive=True) if self.is_sync else self.system.access
         return functools.reduce(operator.or_, conditions, own)
 
-    def below(self) -> list[Node]:
+    def below(self) -> list[GraphNode]:
         """Itself and everything in it."""
         return _reach(self, lambda node: node.members)
 
-    def above(self) -> list[Node]:
+    def above(self) -> list[GraphNode]:
         """Itself and every set that it is in."""
         return _reach(self, lambda node: node.sets)
 
-    def systems(self) -> list[Node]:
+    def systems(self) -> list[GraphNode]:
         return [node for node in self.below() if node.system]
 
 
-def _reach(start: Node, neighbours: Callable[[Node], Iterable[Node]]) -> list[Node]:
+def _reach(start: GraphNode, neighbours: Callable[[GraphNode], Iterable[GraphNode]]) -> list[GraphNode]:
     found, seen = [start], {start}
     for node in found:
         fresh = [other for other in dict.fromkeys(neighbours(node)) if other not in seen]
@@ -77,12 +77,12 @@ class Graph:
     """Groups become nodes that contain their members, so they follow the same rules as named sets."""
 
     def __init__(self, groups: Iterable[Group]) -> None:
-        self.nodes: list[Node] = []
-        self.orders: list[tuple[Node, Node, Order]] = []
-        self.exemptions: list[tuple[Node, Node | None]] = []
-        self._sets: dict[object, Node] = {}
-        self._absent: list[tuple[Target, Node]] = []
-        self._groups: list[tuple[Group, Node]] = []
+        self.nodes: list[GraphNode] = []
+        self.orders: list[tuple[GraphNode, GraphNode, Order]] = []
+        self.exemptions: list[tuple[GraphNode, GraphNode | None]] = []
+        self._sets: dict[object, GraphNode] = {}
+        self._absent: list[tuple[Target, GraphNode]] = []
+        self._groups: list[tuple[Group, GraphNode]] = []
         for group in groups:
             self._add(group)
 
@@ -96,7 +96,7 @@ class Graph:
             for target in group._ambiguous_with or ():
                 self.exemptions += [(node, other) for other in self.find(target)]
 
-    def find(self, target: Target) -> list[Node]:
+    def find(self, target: Target) -> list[GraphNode]:
         if isinstance(target, str | Enum):
             return [self._set(target)] if _key(target) in self._sets else []
         return [node for node in self.nodes if node.system and node.system.function == target]
@@ -109,22 +109,24 @@ class Graph:
                     if outer in inner.above():
                         yield f"{node} is in {outer} both directly and through {inner}. Drop one in_set()."
 
-    def _new(self, node: Node) -> Node:
+    def _new(self, node: GraphNode) -> GraphNode:
         self.nodes.append(node)
         return node
 
-    def _set(self, name: SetName) -> Node:
+    def _set(self, name: SetName) -> GraphNode:
         if _key(name) not in self._sets:
-            self._sets[_key(name)] = self._new(Node(name=name))
+            self._sets[_key(name)] = self._new(GraphNode(name=name))
         return self._sets[_key(name)]
 
-    def _add(self, item: Group | System | SetName) -> Node:
+    def _add(self, item: Group | System | SetName) -> GraphNode:
         if isinstance(item, System):
-            return self._new(Node(system=item))
+            return self._new(GraphNode(system=item))
         if not isinstance(item, Group):
             return self._set(item)
 
-        node = self._new(Node(conditions=[*item._conditions], member_conditions=[*item._member_conditions]))
+        node = self._new(
+            GraphNode(conditions=[*item._conditions], member_conditions=[*item._member_conditions])
+        )
         self._groups.append((item, node))
         members = [self._add(member) for member in item._members]
         for member in members:
@@ -142,7 +144,7 @@ class Graph:
             self.orders += [(first, second, order) for first, second in pairs]
         return node
 
-    def _target(self, target: Target, line: str) -> Node:
+    def _target(self, target: Target, line: str) -> GraphNode:
         if isinstance(target, str | Enum):
             return self._set(target)
         found = self.find(target) or [node for other, node in self._absent if other == target]
@@ -152,7 +154,7 @@ class Graph:
                 "Name the one you mean with .named(), and order against that name."
             )
         if not found:
-            found = [self._new(Node())]
+            found = [self._new(GraphNode())]
             self._absent.append((target, found[0]))
         return found[0]
 
@@ -162,6 +164,6 @@ def _key(name: SetName) -> object:
     return name if isinstance(name, str) else (type(name), name)
 
 
-def _join(member: Node, container: Node, line: str) -> None:
+def _join(member: GraphNode, container: GraphNode, line: str) -> None:
     container.members.append(member)
     member.sets[container] = line

@@ -273,3 +273,8 @@ def _ordered(observers: list[Observer], kind: type, components: tuple[type, ...]
             if ranks or not observer._components:
                 ranked.append((ranks[:1], bool(observer._entities), observer._serial, observer))
     return [entry[-1] for entry in sorted(ranked)]
+
+
+def hand_results_to(world: World, take: Callable[[object], None]) -> None:
+    """Have what the world's observers return passed to this function."""
+    world._observers.take_result = take

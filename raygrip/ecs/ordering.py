@@ -9,10 +9,10 @@ from collections.abc import Iterator
 from typing import TypeAlias
 
 from .errors import ScheduleError
-from .graph import Graph, Node
+from .graph import Graph, GraphNode
 from .groups import Order
 
-Point: TypeAlias = tuple[Node, bool]
+Point: TypeAlias = tuple[GraphNode, bool]
 """The start (false) or end (true) of a node. Having both keeps order transitive through empty sets."""
 
 Edges: TypeAlias = dict[Point, list[tuple[Point, Order | None]]]
@@ -49,7 +49,7 @@ def sort(graph: Graph, edges: Edges) -> list[Point]:
     return points
 
 
-def _binding_orders(graph: Graph) -> Iterator[tuple[Node, Node, Order]]:
+def _binding_orders(graph: Graph) -> Iterator[tuple[GraphNode, GraphNode, Order]]:
     for first, second, order in graph.orders:
         if not order.weak:
             yield first, second, order
@@ -87,7 +87,7 @@ def _explain(graph: Graph, edges: Edges, cycle: list[Point]) -> str:
     return "\n".join(["These systems wait for each other in a cycle:", *steps, "Remove one of these orders."])
 
 
-def _overlap(first: Node, second: Node) -> str | None:
+def _overlap(first: GraphNode, second: GraphNode) -> str | None:
     """Why two nodes cannot be ordered at all, if they have something in common."""
     inside = set(second.below())
     shared = [node for node in first.below() if node in inside]
@@ -102,6 +102,6 @@ def _overlap(first: Node, second: Node) -> str | None:
     return f"{first} runs before {second}, but both contain {common}."
 
 
-def _stands_for(node: Node, other: Node) -> bool:
+def _stands_for(node: GraphNode, other: GraphNode) -> bool:
     """Whether the node is the other, or only an unnamed group around it."""
     return node is other or (node.name is None and any(_stands_for(member, other) for member in node.members))

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from enum import Enum
 from typing import TYPE_CHECKING, Annotated, Any, NamedTuple, TypeAlias, TypeVar, get_args, get_origin
 
-from .access import Access
+from .access import SystemAccess
 from .commands import Commands
 from .errors import MissingError, ScheduleError
 from .messages import MessageReader, MessageWriter, Removed
@@ -53,7 +53,7 @@ class Param:
     """Why a condition may not have it."""
 
 
-def parse(annotation: object, access: Access) -> Param | None:
+def parse(annotation: object, access: SystemAccess) -> Param | None:
     """The parameter that the annotation asks for, if any. Adds what it touches to `access`."""
     bare, metadata, optional = unpack(annotation)
     origin = get_origin(bare) or bare
@@ -83,7 +83,7 @@ def _arguments(generic: Any) -> tuple[Any, ...]:
     return get_args(generic)
 
 
-def _resource(kind: Any, optional: bool, writes: bool, access: Access) -> Param:
+def _resource(kind: Any, optional: bool, writes: bool, access: SystemAccess) -> Param:
     if not isinstance(kind, type):
         raise ScheduleError("Res and ResMut need a class in brackets, as in Res[Score].")
     (access.writes if writes else access.reads).add(("resource", kind))
@@ -112,7 +112,7 @@ def _local(kind: Any) -> Param:
     return Param(lambda _: Constant(kind()), "keeps state")
 
 
-def _query(origin: type, spec: QuerySpec, optional: bool, access: Access) -> Param:
+def _query(origin: type, spec: QuerySpec, optional: bool, access: SystemAccess) -> Param:
     access.queries.append(spec)
 
     def bind(system: BoundSystem) -> Fetch | Constant:
@@ -137,7 +137,7 @@ def _query(origin: type, spec: QuerySpec, optional: bool, access: Access) -> Par
     return Param(bind, "detects changes, which is state" if spec.added or spec.changed else None)
 
 
-def _messages(origin: type, kind: type, access: Access) -> Param:
+def _messages(origin: type, kind: type, access: SystemAccess) -> Param:
     if not isinstance(kind, type):
         raise ScheduleError(f"{origin.__name__} takes one class. Use one parameter for each.")
     if origin is MessageWriter:

@@ -7,9 +7,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from . import ordering
-from .access import Access
+from .access import SystemAccess
 from .errors import name_of
-from .graph import Graph, Node
+from .graph import Graph, GraphNode
 from .system import System
 
 
@@ -25,15 +25,15 @@ class Step:
     """A system, or without one a sync point. Masks hold one bit for each node."""
 
     system: System | None = None
-    node: Node | None = None
+    node: GraphNode | None = None
     gates: tuple[Gate, ...] = ()
     bit: int = 0
     follows: int = 0
 
     @property
-    def access(self) -> Access:
+    def access(self) -> SystemAccess:
         """What it touches, its conditions included."""
-        return self.node.access if self.node else Access(exclusive=True)
+        return self.node.access if self.node else SystemAccess(exclusive=True)
 
     def __str__(self) -> str:
         if self.node is None:
@@ -101,7 +101,7 @@ def make_steps(graph: Graph, auto_sync: bool) -> list[Step]:
     return steps
 
 
-def _size(node: Node) -> int:
+def _size(node: GraphNode) -> int:
     """How many systems and named sets it covers, which tells outer from inner however they were nested."""
     return sum(member.system is not None or member.name is not None for member in node.below())
 

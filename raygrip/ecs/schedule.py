@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import TYPE_CHECKING, Literal, TypeAlias, get_args
 
-from raygrip.checks import one_of
+from raygrip._base.checks import one_of
 
 from . import plan
 from .errors import ScheduleError, ScheduleWarning
@@ -51,7 +51,7 @@ class Schedule:
         self._runner: Runner | None = None
         self._built_for: tuple[object, ...] = ()
         self._messages_read: set[object] = set()
-        self._running = False
+        self._running = self._despite_errors = False
 
     def add(self, *members: Member) -> None:
         """Add functions, and groups of functions and sets."""
@@ -88,7 +88,7 @@ class Schedule:
         runner = self._prepare(world)
         self._running = True
         try:
-            runner.run()
+            runner.run_despite_errors() if self._despite_errors else runner.run()
         finally:
             self._running = False
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import itertools
 from collections.abc import Callable, Iterable
 from functools import partial
-from threading import RLock, current_thread, get_ident
+from threading import get_ident
 from typing import TYPE_CHECKING, Any
 
 from .archetypes import Archetype, Archetypes
@@ -13,17 +13,15 @@ from .entity import Entity
 from .errors import Action, WorldError, blame, describe, raise_first, run_all
 from .events import AddEvent, DespawnEvent, DiscardEvent, InsertEvent, LifecycleEvent, RemoveEvent, Reparent
 from .nesting import Nesting
+from .ownership import Ownership
 from .store import Stores
 
 if TYPE_CHECKING:
     from .rows import Rows
     from .world import World
 
-SYSTEM_THREADS = "raygrip-system"
-"""How the names of the multi-threaded executor's threads begin."""
 
-
-class Structure:
+class Structure(Ownership):
     """Carries out one operation at a time, always to its end.
 
     What hooks and observers ask for meanwhile waits in `queue`, and what they raise waits in `_errors`.
@@ -31,6 +29,7 @@ class Structure:
     """
 
     def __init__(self, world: World) -> None:
+        super().__init__()
         self._world = world
         self._ids = itertools.count()
         self._errors: list[BaseException] = []
@@ -43,37 +42,9 @@ class Structure:
         self.gappy: set[Rows] = set()  # queries whose gaps a running loop kept open
         self.queue: list[Action] | None = None
         self.lock: str | None = None
-        self.thread: int | None = None  # the one that runs the frames, while an app is open
-        self.guard = RLock()
-        """Held while native code has the scene's data, or that is rearranged. Hold it briefly."""
-        self.changed_elsewhere: set[tuple[Entity, type]] = set()  # in place, by foreign threads
 
     def reserve(self) -> Entity:
         return Entity(self._world, next(self._ids))
-
-    def is_foreign(self) -> bool:
-        """Whether the scene belongs to another thread than this."""
-        thread = self.thread
-        return (
-            thread is not None
-            and thread != get_ident()
-            and not current_thread().name.startswith(SYSTEM_THREADS)
-        )
-
-    def take_changes(self) -> None:
-        """Log what foreign threads changed. They cannot, as systems read the logs without a lock."""
-        changes = self.changed_elsewhere.copy()
-        self.changed_elsewhere -= changes
-        for entity, kind in changes:
-            if kind in entity:
-                entity.mark_changed(kind)
-
-    def check_thread(self) -> None:
-        if self.is_foreign():
-            raise WorldError(
-                "The scene belongs to the thread that runs the app. "
-                "From any other, write app.call_soon(function, *arguments)."
-            )
 
     def check_unlocked(self) -> None:
         if self.thread is not None and self.thread != get_ident():

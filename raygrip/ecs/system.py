@@ -9,7 +9,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
 from . import hints, params
-from .access import Access
+from .access import SystemAccess
 from .commands import Commands
 from .errors import ScheduleError, blame, describe, unwrap
 from .mistakes import parameter_cure
@@ -28,7 +28,7 @@ class System:
             raise ScheduleError(f"A {role} must be a function, not {function!r}. Pass it without calling it.")
         self.function = function
         self.role = role
-        self.access = Access()
+        self.access = SystemAccess()
         self.params: dict[str, params.Param] = {}
         self.first_annotation: object = None
         if any(test(unwrap(function)) for test in _LAZY):

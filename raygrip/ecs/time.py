@@ -1,6 +1,6 @@
 """The world's clocks."""
 
-from raygrip.checks import number, positive
+from raygrip._base.checks import number, positive
 
 SECOND = 1_000_000_000
 MAX_DELTA_NS = SECOND // 4

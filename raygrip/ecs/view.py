@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any, TypeVar, overload
 
-from raygrip.checks import suggestion
+from raygrip._base.checks import suggestion
 
 from .component import check_types
 from .entity import Entity

@@ -2,21 +2,23 @@
 
 from __future__ import annotations
 
+import warnings
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from contextlib import contextmanager
 from enum import Enum
 from typing import TYPE_CHECKING, Any, Protocol, TypeVar
 
-from raygrip.checks import number
+from raygrip._base.checks import number
 
 from .commands import Commands
 from .component import by_type, check_types
 from .conditions import Condition
 from .entity import Entity, check_name, check_parent, check_usable
-from .errors import ScheduleError, WorldError
+from .errors import ScheduleError, ScheduleWarning, WorldError
 from .events import Event
 from .frame import StateTransition, check_not_quoted, run_frame
 from .groups import Group, Member
+from .life import Close, Closed
 from .messages import Messages
 from .observers import Observer, Observers
 from .schedule import Schedule
@@ -58,7 +60,7 @@ class World(WorldView):
         self._rows: dict[Selector, Rows] = {}
         self._queries: dict[object, Query[*tuple[Any, ...]]] = {}
         self._schedules: dict[Hashable, Schedule] = {}
-        self._plugins: set[type] = set()
+        self._plugins: dict[type, object] = {}
         self._started = self._stepping = False
         self.add_systems(StateTransition, apply_state_transition)
 
@@ -149,6 +151,7 @@ class World(WorldView):
         if label not in self._schedules:
             check_not_quoted(label)
             self._schedules[label] = Schedule()
+            self._schedules[label]._despite_errors = label is Close or label is Closed
         return self._schedules[label]
 
     def run_schedule(self, label: Hashable) -> None:
@@ -184,13 +187,32 @@ class World(WorldView):
         self._states.request(state, if_different)
 
     def add_plugin(self, plugin: Plugin) -> None:
-        """Build the plugin, unless one of its type was built already."""
+        """Build the plugin, unless one of its type was built already. If that one differs, it warns."""
         if isinstance(plugin, type):
             raise TypeError(f"{plugin.__name__} is a class, not a plugin. Write {plugin.__name__}().")
         self._structure.check_thread()
-        if type(plugin) not in self._plugins:
-            self._plugins.add(type(plugin))
+        if not callable(getattr(plugin, "build", None)):
+            raise TypeError(f"A plugin is an object with a method build(world), not {plugin!r}.")
+        kind = type(plugin)
+        if kind in self._plugins:
+            if _differ(self._plugins[kind], _settings_of(plugin)):
+                warnings.warn(
+                    f"This {kind.__name__} is not built, as the world has another with different settings. "
+                    "A world takes one plugin of each class, so give the first all that both should do.",
+                    ScheduleWarning,
+                    stacklevel=2,
+                )
+            return
+        self._plugins[kind] = _settings_of(plugin)  # first, as plugins may add each other
+        try:
             plugin.build(self)
+        except BaseException:
+            del self._plugins[kind]  # or a second try would be skipped in silence
+            raise
+
+    def check_thread(self) -> None:
+        """Raise `WorldError` if an open app runs this world on another thread than the caller's."""
+        self._structure.check_thread()
 
     @contextmanager
     def read_only(self, where: str) -> Iterator[WorldView]:
@@ -200,6 +222,19 @@ class World(WorldView):
             yield self._view
         finally:
             self._structure.lock = outer
+
+
+def _settings_of(plugin: Plugin) -> object:
+    """Its attributes, with or without slots, before `build` adds any."""
+    state = object.__getstate__(plugin)
+    return dict(state) if isinstance(state, dict) else state
+
+
+def _differ(one: object, other: object) -> bool:
+    try:
+        return bool(one != other)
+    except (ValueError, TypeError, RuntimeError):  # as arrays give, which are not the same object then
+        return True
 
 
 def apply_state_transition(world: World) -> None:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from raygrip import checks
+from raygrip._base import checks
 from raygrip.xr import Side
 from raygrip.xr.input import SIDES
 

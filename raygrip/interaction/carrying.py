@@ -10,8 +10,8 @@ from raygrip.scene import GlobalTransform, Quat, Transform, Vec3
 from raygrip.xr import Origin
 
 from .hold import Grip
-from .parents import HALF_TURN_X, put, seen_rotation, turn_above
 from .throwing import Trail
+from .world_rotation import HALF_TURN_X, put, seen_rotation, turn_above
 
 TO_PALM = 0.12
 """How long a thing with a fixed grip takes to come into the hand."""

@@ -6,7 +6,7 @@ import logging
 import math
 from typing import Literal
 
-from raygrip import checks
+from raygrip._base import checks
 from raygrip.ecs import Component, Entity, World
 from raygrip.picking import PointerButton
 from raygrip.picking.components import is_disabled
@@ -14,7 +14,7 @@ from raygrip.scene import GlobalTransform, Quat, Transform
 from raygrip.xr import ButtonState, Input, Origin, Pose, Side
 from raygrip.xr.input import BUTTONS, SIDES
 
-from .source import Source
+from .hand_pointer import HandPointer
 
 Button = Literal["trigger", "squeeze", "primary", "secondary", "menu", "stick_click", "trackpad_click"]
 
@@ -87,7 +87,7 @@ class Clutch(Component):
         state: ButtonState = getattr(given.hand(self._side), self._button)
         return state
 
-    def _follow(self, entity: Entity, given: Input, source: Source) -> None:
+    def _follow(self, entity: Entity, given: Input, source: HandPointer) -> None:
         hand, button, last = given.hand(self._side), self._state(given), self._last
         self._last = None
         trusted = given.focused and given.present and hand.grip.valid and hand.grip.tracked
@@ -126,7 +126,7 @@ def _is_continuous(before: Pose, now: Pose, seconds: float) -> bool:
 class Clutches:
     """Moves what has a clutch. A hand that steers has no ray, so that it presses nothing by accident."""
 
-    def __init__(self, world: World, sources: dict[Side, Source]) -> None:
+    def __init__(self, world: World, sources: dict[Side, HandPointer]) -> None:
         self._rows, self._sources = world.query(Entity, Clutch, Transform), sources
         self._explained = False
 

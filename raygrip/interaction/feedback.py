@@ -14,8 +14,8 @@ from raygrip.ui.mounting import Node
 from raygrip.xr import Haptics
 
 from .grab import Grabbable, Held
+from .hand_pointer import HandPointer
 from .push_button import PushButton
-from .source import Source
 from .teleport import Teleportable
 
 PULSES = {"hover": (0.12, 0.01), "detent": (0.2, 0.01), "press": (0.45, 0.025), "grab": (0.55, 0.04)}
@@ -25,7 +25,7 @@ HOVER_GLOW, PRESS_GLOW = 0.5, 1.0
 
 
 def pulse(on: On[Feedback], haptics: Res[Haptics]) -> None:
-    source = on.event.pointer.get(Source)
+    source = on.event.pointer.get(HandPointer)
     if source and on.event.kind == "grab":
         source.taken.add(PointerButton.SQUEEZE)
     if source and source.side:
@@ -43,7 +43,7 @@ def feel_push_button(on: Annotated[On[Press], With[PushButton]]) -> None:
 
 
 def take_button_for_panel(on: Annotated[On[Press], With[Node]]) -> None:
-    if on.event.button is PointerButton.SELECT and (source := on.event.pointer.get(Source)):
+    if on.event.button is PointerButton.SELECT and (source := on.event.pointer.get(HandPointer)):
         source.taken.add(PointerButton.SELECT)
 
 

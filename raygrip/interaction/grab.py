@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Annotated
 
-from raygrip import checks
+from raygrip._base import checks
 from raygrip.ecs import Component, Entity, EntityEvent, Event, On, Remove, With, World
 from raygrip.picking import Cancel, Compound, Pickable, Pointer, PointerButton, Press, Release
 from raygrip.picking.components import is_disabled

@@ -14,7 +14,7 @@ from raygrip.scene.columns import Floats, Rows
 from raygrip.xr import Input, Origin, Side
 from raygrip.xr.skeleton import FINGERS, THUMB, WRIST
 
-from .bare import bare_joints
+from .hand_gestures import bare_joints
 from .visuals import AT_THE_EYES, HandVisual, show
 
 _SKIN = Material("#dfe5ef", roughness=0.55)

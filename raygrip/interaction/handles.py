@@ -9,7 +9,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Self
 
-from raygrip import checks
+from raygrip._base import checks
 from raygrip.ecs import Component, Entity, EntityEvent
 from raygrip.scene import Quat, Transform, Vec3, VecLike
 from raygrip.scene.vectors import as_direction
@@ -17,7 +17,7 @@ from raygrip.ui import Feedback
 
 from .grab import Grabbable, Guided
 from .hold import Grip
-from .parents import frame_above, turn_above
+from .world_rotation import frame_above, turn_above
 
 SHORTEST_ARM = 0.005
 """A hand closer than this to a hinge's axis has no leverage."""

@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import Annotated
 
-from raygrip import checks
+from raygrip._base import checks
 from raygrip.ecs import Add, Component, Entity, On, Time, With, World
 from raygrip.scene import Transform
 

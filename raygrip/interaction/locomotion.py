@@ -6,7 +6,7 @@ import math
 from dataclasses import dataclass
 from itertools import takewhile
 
-from raygrip import checks
+from raygrip._base import checks
 from raygrip.ecs import Entity, Event, On, PreUpdate, Time, World, WorldError, chain
 from raygrip.feel import Feel
 from raygrip.picking import PICKING, Click, Hit, HoverMap, Pointer, Pressed, Ray
@@ -21,10 +21,10 @@ from raygrip.xr.input import SIDES
 from .access import Access
 from .gaze import answers_select
 from .grab import Grabbable, Guided, Held
+from .hand_pointer import HandPointer
 from .hold import Grip
 from .pointers import Pointers, drive_pointers
 from .readings import beyond_dead_zone
-from .source import Source
 from .teleport import Teleportable, arch, landing_of, throw_arc
 from .teleport_visuals import TeleportVisuals
 
@@ -135,7 +135,7 @@ class Locomotion:
         for side in SIDES:
             pointer, hand = world.resource(Pointers).hand(side), given.hand(side)
             main, (x, y) = side == access.main_hand, hand.stick
-            usable = given.focused and hand.aim.valid and pointer[Source].kind == "controller"
+            usable = given.focused and hand.aim.valid and pointer[HandPointer].kind == "controller"
             at_rest = math.hypot(x, y) < feel.stick_off
             if self._aiming == side:
                 if usable and main and self.teleport and not at_rest:
@@ -144,7 +144,7 @@ class Locomotion:
                 if usable and at_rest and self.teleport and self._landing is not None:
                     self.teleport_to(self._landing)
                 self._aiming = self._landing = None
-                pointer[Source].suspended = False
+                pointer[HandPointer].suspended = False
             if not usable or _has_other_use(pointer, walking=self._rested[side] and not (main or at_rest)):
                 self._rested[side] = False
                 continue
@@ -155,7 +155,7 @@ class Locomotion:
                 self._rested[side] = False
                 self.turn(math.copysign(feel.snap_turn_deg, -x))
             elif main and self.teleport and y >= feel.stick_on and self._aiming is None:
-                self._rested[side], self._aiming, pointer[Source].suspended = False, side, True
+                self._rested[side], self._aiming, pointer[HandPointer].suspended = False, side, True
                 path = self._aim(pointer, *world.resource(Origin).to_world(hand.aim))
             elif self.smooth_move and main == access.one_handed and not (main and self.teleport):
                 self._walk(0.0 if main and self.snap_turn else x, y)
@@ -193,7 +193,7 @@ class Locomotion:
             self.teleport_to(landing)
 
     def _pressed_floor(self) -> tuple[list[Vec3], Vec3 | None]:
-        for pointer, source in self._world.query(Entity, Source):
+        for pointer, source in self._world.query(Entity, HandPointer):
             for entity, hit in self._world.resource(HoverMap).get(pointer, {}).items() if source.busy else ():
                 pressed = Pressed in entity and pointer in entity[Pressed].selecting
                 if pressed and (landing := self._chosen_by(pointer, hit)):
@@ -203,7 +203,7 @@ class Locomotion:
 
     def _chosen_by(self, pointer: Entity, hit: Hit) -> Vec3 | None:
         """What has no stick teleports by a click on the floor."""
-        source = pointer.get(Source)
+        source = pointer.get(HandPointer)
         if not (self.teleport and source and source.kind != "controller"):
             return None
         if not isinstance(pointer[Pointer].probe, Ray) or _is_operable(hit.entity):
@@ -226,4 +226,4 @@ def _has_other_use(pointer: Entity, walking: bool) -> bool:
     if Grip in pointer:
         return True
     hovered = pointer.world.resource(HoverMap).get(pointer, ())
-    return pointer[Source].busy or (not walking and any(Node in entity for entity in hovered))
+    return pointer[HandPointer].busy or (not walking and any(Node in entity for entity in hovered))

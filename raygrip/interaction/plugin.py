@@ -1,6 +1,6 @@
 """Puts the hands' pointers, and all that they do, into a world."""
 
-from raygrip.ecs import PostUpdate, PreUpdate, World, group
+from raygrip.ecs import PostUpdate, PreUpdate, Stage, World, chain, group
 from raygrip.picking import PICKING
 from raygrip.ui.plugin import UiPlugin
 from raygrip.xr.input import SIDES
@@ -10,9 +10,9 @@ from . import feedback, grab, home, sockets, visuals
 from .access import Access
 from .clutch import Clutches
 from .hand_models import HandModel
+from .hand_pointer import HandPointer
 from .pointers import drive_pointers, spawn_pointers
 from .push_button import move_push_buttons
-from .source import Source
 
 
 class InteractionPlugin:
@@ -22,9 +22,9 @@ class InteractionPlugin:
         world.insert_resource(Access())
         overlay = world.insert_resource(visuals.OverlaySwitch(world))
         pointers = world.insert_resource(spawn_pointers(world))
-        sources = {side: pointers.hand(side)[Source] for side in SIDES}
+        sources = {side: pointers.hand(side)[HandPointer] for side in SIDES}
         with_triggers = [
-            (entity, entity[Source]) for entity in (pointers.left, pointers.right, pointers.mouse)
+            (entity, entity[HandPointer]) for entity in (pointers.left, pointers.right, pointers.mouse)
         ]
         for observer in (
             grab.take,
@@ -64,5 +64,12 @@ class InteractionPlugin:
                 model.update(world)
             overlay.update(world)
 
-        world.add_systems(PreUpdate, group(drive_pointers).before(PICKING), group(move_things).after(PICKING))
-        world.add_systems(PostUpdate, show_hands)
+        world.add_systems(
+            PreUpdate,
+            group(drive_pointers).in_set(Stage.POINTERS),
+            group(move_things).in_set(Stage.CARRYING),
+            chain(Stage.POINTERS, PICKING, Stage.CARRYING),
+        )
+        world.add_systems(
+            PostUpdate, group(show_hands).in_set(Stage.HAND_VISUALS), chain(Stage.PANELS, Stage.HAND_VISUALS)
+        )

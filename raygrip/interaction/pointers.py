@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import Literal
 
-from raygrip import checks
+from raygrip._base import checks
 from raygrip.ecs import Entity, Time, World
 from raygrip.feel import Feel
 from raygrip.picking import Pointer, PointerButton
@@ -14,8 +14,8 @@ from raygrip.xr import Input, Origin, Side
 from raygrip.xr.input import SIDES
 
 from .access import Access
+from .hand_pointer import HandPointer
 from .readings import Kind
-from .source import Source
 from .visuals import RayVisual
 
 
@@ -36,12 +36,12 @@ class Pointers:
 
     def side_of(self, pointer: Entity) -> Side | None:
         """The hand behind a pointer, if it is one."""
-        source = pointer.get(Source)
+        source = pointer.get(HandPointer)
         return source.side if source else None
 
     def taken(self, side: Side, button: Literal["trigger", "squeeze"]) -> bool:
         """Whether a panel or a grab is using that button. Of a trigger, that is the whole pull."""
-        source = self.hand(side)[Source]
+        source = self.hand(side)[HandPointer]
         checks.one_of(button, ("trigger", "squeeze"), "button")
         return source.uses(PointerButton.SELECT if button == "trigger" else PointerButton.SQUEEZE)
 
@@ -61,12 +61,12 @@ def spawn_pointers(world: World) -> Pointers:
 def drive_pointers(world: World) -> None:
     given, seconds, feel = world.resource(Input), world.resource(Time).real_delta, world.resource(Feel)
     access = world.resource(Access)
-    if access.gaze and Source not in (gaze := world.resource(Pointers).gaze):
+    if access.gaze and HandPointer not in (gaze := world.resource(Pointers).gaze):
         _connect(gaze, "gaze")
-    for entity, source in world.query(Entity, Source):
+    for entity, source in world.query(Entity, HandPointer):
         source.drive(entity, given, seconds, feel, access)
 
 
 def _connect(entity: Entity, kind: Kind, side: Side | None = None) -> None:
-    source = Source(entity.world, kind, side)
+    source = HandPointer(entity.world, kind, side)
     entity.insert(Pointer(), source, RayVisual(entity.world, source))

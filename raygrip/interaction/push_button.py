@@ -4,14 +4,14 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from raygrip import checks
+from raygrip._base import checks
 from raygrip.ecs import Component, Entity, Time, World
 from raygrip.picking import Compound, Hovered, Pressed
 from raygrip.picking.components import is_disabled
 from raygrip.scene import Transform, Vec3, VecLike
 from raygrip.scene.vectors import as_direction
 
-from .parents import frame_above
+from .world_rotation import frame_above
 
 SPRING_TIME = 0.06
 """How long a button takes for its whole travel, where no finger is on it."""

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Annotated
 
-from raygrip import checks
+from raygrip._base import checks
 from raygrip.ecs import Add, Component, Discard, Entity, EntityEvent, Insert, On, With, Without, World
 from raygrip.picking import Intangible
 from raygrip.picking.components import is_disabled

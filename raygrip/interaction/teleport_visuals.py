@@ -10,7 +10,7 @@ from raygrip.scene import Material, Mesh, Transform, Vec3
 from raygrip.scene.overlay import Overlay
 from raygrip.xr import Origin
 
-from .visuals import Part, ring, tinted_lathe
+from .visuals import VisualPart, ring, tinted_lathe
 
 RINGS, SEGMENTS = 32, 6
 MARKER_RADIUS = 0.28
@@ -23,8 +23,8 @@ class TeleportVisuals:
         self._world = world
         # A tube whose vertices are moved along the path. It fades in as it leaves the hand.
         self._tube = tinted_lathe([(1, -row, 1, min(0.9, row / 4)) for row in range(RINGS)], SEGMENTS)
-        self._arc = Part(world, self._tube, "teleport arc")
-        self._marker = Part(world, ring(), "teleport marker")
+        self._arc = VisualPart(world, self._tube, "teleport arc")
+        self._marker = VisualPart(world, ring(), "teleport marker")
         self._veil: Entity | None = None
 
     def show_aim(self, path: list[Vec3], landing: Vec3 | None) -> None:

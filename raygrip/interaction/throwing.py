@@ -13,7 +13,7 @@ from raygrip.scene import GlobalTransform, Quat, Vec3
 from raygrip.scene.geometry import geometry_of
 from raygrip.xr import Origin
 
-from .parents import seen_rotation
+from .world_rotation import seen_rotation
 
 
 class Trail:

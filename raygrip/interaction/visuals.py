@@ -15,8 +15,8 @@ from raygrip.scene.overlay import Overlay
 from raygrip.ui.surface import Surface
 from raygrip.xr import Origin
 
+from .hand_pointer import HandPointer
 from .hold import Grip
-from .source import Source
 
 IDLE_LENGTH = 0.8
 AT_THE_EYES = 0.1
@@ -57,7 +57,7 @@ class OverlaySwitch:
                     entity.remove(Overlay)
 
 
-class Part:
+class VisualPart:
     """A mesh that is hidden until it is shown, and is spawned again if an app despawns it."""
 
     def __init__(self, world: World, mesh: Mesh, name: str | None = None) -> None:
@@ -95,12 +95,14 @@ class Part:
 class RayVisual:
     """The component of a pointer that is drawn. Only hands have a beam: the others' would be seen end on."""
 
-    def __init__(self, world: World, source: Source) -> None:
-        self.reticle = Part(world, _reticle())
-        self.beam, self.bead = (Part(world, mesh) if source.side else None for mesh in (_beam(), _bead()))
-        self.ring = Part(world, ring()) if source.gaze else None
+    def __init__(self, world: World, source: HandPointer) -> None:
+        self.reticle = VisualPart(world, _reticle())
+        self.beam, self.bead = (
+            VisualPart(world, mesh) if source.side else None for mesh in (_beam(), _bead())
+        )
+        self.ring = VisualPart(world, ring()) if source.gaze else None
 
-    def update(self, entity: Entity, source: Source, head: Vec3) -> None:
+    def update(self, entity: Entity, source: HandPointer, head: Vec3) -> None:
         probe, grip = entity[Pointer].probe, entity.get(Grip)
         ray = probe if isinstance(probe, Ray) and not (grip and grip.in_palm) else None
         tip = source.finger.tip if source.finger else None
@@ -133,7 +135,7 @@ class RayVisual:
 
 def show_rays(world: World) -> None:
     head = world.resource(Origin).head[GlobalTransform].position
-    for entity, source in world.query(Entity, Source):
+    for entity, source in world.query(Entity, HandPointer):
         entity[RayVisual].update(entity, source, head)
 
 

@@ -11,8 +11,9 @@ from collections.abc import Callable, Generator
 from concurrent.futures import CancelledError
 from typing import Any, Generic, TypeAlias, TypeVar
 
-from raygrip.ecs import First, World
-from raygrip.scripts.scheduler import Scripts
+from raygrip.ecs import Close, First, World
+from raygrip.ecs.life import Closed
+from raygrip.ecs.ownership import ownership_of
 
 T = TypeVar("T")
 
@@ -155,13 +156,14 @@ class Jobs:
         self._running: list[Job[Any]] = []
         self._failed: list[weakref.finalize[..., Any]] = []
         self._loop_thread = threading.get_ident()
-        self._structure = world._structure
+        self._ownership = ownership_of(world)
         world.add_systems(First, self._end_jobs)
-        world.resource(Scripts).on_close.append(self._cancel_all)
+        for label in (Close, Closed):
+            world.add_systems(label, self._cancel_all)
 
     def on_loop(self) -> bool:
         """Whether this is the thread that runs frames, or while the app is closed, the last that did."""
-        return threading.get_ident() == (self._structure.thread or self._loop_thread)
+        return threading.get_ident() == (self._ownership.thread or self._loop_thread)
 
     def start(self, title: str, work: Callable[[Report], Ending[T]]) -> Job[T]:
         """Call `work` on another thread, and then run what it returns on the main loop."""

@@ -9,7 +9,7 @@ from os import PathLike
 from pathlib import Path
 from typing import TypeVar
 
-from raygrip import checks
+from raygrip._base import checks
 from raygrip.ecs import Entity, World
 from raygrip.ecs.entity import check_parent
 from raygrip.scene.geometry import Geometry
@@ -150,7 +150,7 @@ def _check_start(source: Source) -> None:
 
 def _prepare(geometries: list[Geometry], report: Report) -> None:
     from raygrip.picking import bvh
-    from raygrip.render import packing
+    from raygrip.render.plan import packing
 
     total, done = sum(len(geometry._vertices) for geometry in geometries) or 1, 0.0
     for geometry in geometries:

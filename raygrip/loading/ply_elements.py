@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from raygrip.jit import kernel
+from raygrip._base.jit import kernel
 from raygrip.scene.arrays import Bytes
 
 from .building import Array

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from raygrip.jit import helper, kernel, wide
+from raygrip._base.jit import helper, kernel, wide
 from raygrip.scene.columns import Floats
 
 from .scanning import Ints

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.typing import NDArray
 
-from raygrip.jit import helper, kernel
+from raygrip._base.jit import helper, kernel
 from raygrip.scene.arrays import Bytes
 from raygrip.scene.columns import Floats
 

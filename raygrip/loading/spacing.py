@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from raygrip.jit import kernel
+from raygrip._base.jit import kernel
 from raygrip.scene import arrays
 from raygrip.scene.columns import Floats
 

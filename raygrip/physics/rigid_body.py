@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Literal, Self, TypeAlias, get_args
 
-from raygrip import checks
+from raygrip._base import checks
 from raygrip.ecs import Component, Entity
 from raygrip.interaction.grab import Guided
 from raygrip.scene import Transform, Vec3, VecLike

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from raygrip import checks
+from raygrip._base import checks
 from raygrip.scene import Vec3, VecLike
 from raygrip.scene.vectors import as_vec3
 

@@ -10,7 +10,7 @@ from threading import get_ident
 from types import GeneratorType
 from typing import Any, Protocol, cast
 
-from raygrip.checks import number
+from raygrip._base.checks import number
 from raygrip.ecs import World, WorldError
 from raygrip.scene.table import TransformTable
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from raygrip.checks import positive
+from raygrip._base.checks import positive
 from raygrip.ecs import Component, Entity
 from raygrip.scene import Transform, Vec3, VecLike
 from raygrip.scene.vectors import as_size

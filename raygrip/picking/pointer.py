@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from enum import Enum
 from typing import TYPE_CHECKING
 
-from raygrip.checks import number
+from raygrip._base.checks import number
 from raygrip.ecs import Entity
 from raygrip.scene import GlobalTransform
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
-from raygrip.checks import takes
+from raygrip._base.checks import takes
 from raygrip.ecs import Entity
 from raygrip.ecs.errors import calling_line, describe
 

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, fields
 from typing import Any, TypeAlias
 
-from raygrip.checks import count, number, positive
+from raygrip._base.checks import count, number, positive
 from raygrip.ecs import Entity
 from raygrip.scene import Vec3, VecLike
 from raygrip.scene.vectors import as_direction, as_vec3

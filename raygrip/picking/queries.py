@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from enum import Enum
 from typing import TypeAlias
 
-from raygrip import checks
+from raygrip._base import checks
 from raygrip.ecs import Commands, Entity, WorldView
 from raygrip.ecs.errors import blame
 

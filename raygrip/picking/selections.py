@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from raygrip import checks
+from raygrip._base import checks
 from raygrip.ecs import Commands, Entity, EntityEvent, WorldView
 from raygrip.ecs.errors import blame
 

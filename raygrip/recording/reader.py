@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from raygrip.checks import suggestion
+from raygrip._base.checks import suggestion
 from raygrip.ecs import MissingError
 from raygrip.xr import Input, Keystroke
 

@@ -10,7 +10,7 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from raygrip import launch
+from raygrip.app import launch
 from raygrip.ecs import First, Time, World
 from raygrip.xr import Input
 

@@ -7,10 +7,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 from os import PathLike
 
+from raygrip.devices.gl.current import Context
 from raygrip.feel import Feel
 from raygrip.xr import Input, Pose, Side
 from raygrip.xr.device import Device, Paint, Size, View
-from raygrip.xr.gl.current import Context
 
 from .format import RecordingError
 from .stream import Stream

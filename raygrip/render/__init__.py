@@ -1,1 +1,1 @@
-"""Draws a scene and its panels into the views it is given. Only `renderer` and `gl` load OpenGL."""
+"""Draws the scene. `plan` decides what is drawn, and `opengl` draws it."""

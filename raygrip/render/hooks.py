@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from raygrip import checks
+from raygrip._base import checks
 from raygrip.ecs import Component
 from raygrip.scene.columns import Floats
 

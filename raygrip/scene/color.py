@@ -9,7 +9,7 @@ from typing import Any, NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from raygrip.checks import suggestion
+from raygrip._base.checks import suggestion
 
 ColorLike: TypeAlias = str | Iterable[float]
 """A CSS name, "#rrggbb", "#rrggbbaa", or three or four sRGB numbers from 0 to 1."""

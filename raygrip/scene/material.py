@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, fields
 from typing import Any, TypedDict, Unpack
 
-from raygrip.checks import number
+from raygrip._base.checks import number
 from raygrip.ecs.component import NOT_COMPONENTS
 
 from .color import Color, ColorLike, as_color

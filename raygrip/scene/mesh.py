@@ -7,7 +7,7 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from raygrip import checks
+from raygrip._base import checks
 
 from . import arrays, shapes
 from .columns import Floats, Rows

@@ -6,7 +6,7 @@ from typing import Any
 
 from numpy.typing import ArrayLike
 
-from raygrip import checks
+from raygrip._base import checks
 
 from . import arrays
 from .columns import Floats

@@ -5,7 +5,7 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from raygrip.jit import helper, kernel
+from raygrip._base.jit import helper, kernel
 
 from .columns import READ_ONLY_FLOATS, Floats, Rows
 from .table import FIRST_CHILD, HIDDEN, NEXT, PARENT

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from numbers import Real
 from typing import Any, NamedTuple, TypeAlias, overload
 
-from raygrip.checks import number
+from raygrip._base.checks import number
 
 from .immutable import explain_assignment
 

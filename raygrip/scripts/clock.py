@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 
-from raygrip import checks
+from raygrip._base import checks
 from raygrip.ecs import Time, World
 
 SLACK = 1e-6

@@ -1,6 +1,8 @@
 """Puts scripts and calls from other threads into a world's frames."""
 
-from raygrip.ecs import PostUpdate, World
+from raygrip.ecs import Close, Open, PostUpdate, Running, Stage, World, group
+from raygrip.ecs.life import Closed
+from raygrip.ecs.observers import hand_results_to
 
 from .calls import Calls
 from .scheduler import Scripts
@@ -8,16 +10,26 @@ from .tweens import Tweened
 
 
 class ScriptsPlugin:
-    """Add it before whatever in `PostUpdate` should see what scripts did."""
-
     def build(self, world: World) -> None:
         scripts = world.insert_resource(Scripts(world))
-        world._observers.take_result = scripts.start_if_awaitable
+        hand_results_to(world, scripts.start_if_awaitable)
         world.insert_resource(Calls(scripts))
         world.insert_resource(Tweened())
-        world.add_systems(PostUpdate, run_scripts)
+        world.add_systems(PostUpdate, group(run_scripts).in_set(Stage.SCRIPTS))
+        world.add_systems(Open, open_scripts)
+        world.add_systems(Close, scripts.close)
+        world.add_systems(Closed, scripts.close, close_calls)  # for those that a closed app was given
+
+
+def open_scripts(world: World) -> None:
+    world.resource(Scripts).reports_stall = world.resource(Running).live
+    world.resource(Calls).open()
 
 
 def run_scripts(world: World) -> None:
     world.resource(Calls).run()
     world.resource(Scripts).run()
+
+
+def close_calls(world: World) -> None:
+    world.resource(Calls).close()

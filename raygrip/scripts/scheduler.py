@@ -7,13 +7,14 @@ import inspect
 import logging
 import threading
 import types
-from collections.abc import Awaitable, Callable, Generator
+from collections.abc import Awaitable, Generator
 from functools import partial
 from time import perf_counter
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from raygrip.ecs import World, WorldError
 from raygrip.ecs.errors import name_of, raise_first, run_all
+from raygrip.ecs.ownership import ownership_of
 
 from .clock import Deadline, checked_timeout
 from .script import Script
@@ -43,8 +44,6 @@ class Scripts:
     def __init__(self, world: World) -> None:
         self.reports_stall = False
         """Whether somebody is watching the frames, and has not been told of a stall yet."""
-        self.on_close: list[Callable[[], None]] = []
-        """What cancels other work that frames would have ended."""
         self._world = world
         self._tasks: list[Task[Any]] = []
         self._loops: Loops | None = None
@@ -55,7 +54,7 @@ class Scripts:
     @property
     def thread(self) -> int | None:
         """The one that runs the frames, while the app is open."""
-        return self._world._structure.thread
+        return ownership_of(self._world).thread
 
     def start(self, work: Awaitable[T], timeout: float | None = None) -> Script[T]:
         from .loops import Loops
@@ -78,7 +77,7 @@ class Scripts:
             self.start(result)
 
     def check_thread(self) -> None:
-        if self._world._structure.thread not in (None, threading.get_ident()):
+        if self.thread not in (None, threading.get_ident()):
             raise WorldError("Scripts and waits belong to the thread that runs the app. Use app.call_soon().")
 
     @types.coroutine
@@ -117,9 +116,6 @@ class Scripts:
 
     def close(self) -> None:
         """Cancel every script and wait, and let them clean up. No frames follow, so nor can they wait."""
-        run_all([self._cancel_all, *self.on_close])
-
-    def _cancel_all(self) -> None:
         self._closings += 1
         self._wake_sleepers()
         errors: list[BaseException] = []

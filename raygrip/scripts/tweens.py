@@ -8,7 +8,7 @@ from typing import Any, Literal, TypeAlias
 
 import numpy as np
 
-from raygrip import checks
+from raygrip._base import checks
 from raygrip.ecs import Entity, World
 from raygrip.scene import Color, Material, Quat, Transform, Vec3
 from raygrip.scene.color import as_color

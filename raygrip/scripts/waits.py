@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Coroutine
 from typing import Any, TypeAlias, TypeVar
 
-from raygrip import checks
+from raygrip._base import checks
 from raygrip.ecs import Entity, EntityEvent, Event, On, World, WorldError
 from raygrip.ecs.entity import check_member
 from raygrip.ecs.errors import describe

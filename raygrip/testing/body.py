@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from raygrip.checks import number
+from raygrip._base.checks import number
+from raygrip.devices.scripted import Controller, ScriptedBody
 from raygrip.ecs import Entity
-from raygrip.interaction.bare import shoulder_of
+from raygrip.interaction.hand_gestures import shoulder_of
 from raygrip.interaction.readings import TIP_REACH
 from raygrip.scene import GlobalTransform, Quat, QuatLike, Transform, Vec3, VecLike
 from raygrip.scene.vectors import as_quat, as_vec3
 from raygrip.xr import Origin
-from raygrip.xr.scripted import Body, Controller
 from raygrip.xr.skeleton import INDEX_KNUCKLE, INDEX_TIP
 
 from .targets import aim_of
@@ -20,7 +20,7 @@ class VirtualHead:
 
     __slots__ = ("_body", "_origin")
 
-    def __init__(self, body: Body, origin: Origin) -> None:
+    def __init__(self, body: ScriptedBody, origin: Origin) -> None:
         self._body, self._origin = body, origin
 
     @property

@@ -8,16 +8,16 @@ from typing import TYPE_CHECKING, Literal, TypeAlias
 
 import numpy as np
 
+from raygrip.devices.gl.current import kept_context
+from raygrip.devices.scripted import ScriptedDevice
 from raygrip.feel import Feel
 from raygrip.recording.replay import Tape
 from raygrip.scene import Quat, Vec3
 from raygrip.xr import Hand, Input, Pose
 from raygrip.xr.device import Fov, Paint, View, frames_missed
-from raygrip.xr.gl.current import kept_context
-from raygrip.xr.scripted import ScriptedDevice
 
 if TYPE_CHECKING:
-    from raygrip.xr.gl.target import Target
+    from raygrip.devices.gl.target import Target
 
 TREMOR_HZ = 6.0, 12.0
 _WAVES = 8
@@ -92,7 +92,7 @@ class DriverDevice(ScriptedDevice):
             return
         with kept_context():
             self._context().make_current()
-            from raygrip.xr.gl.target import Target
+            from raygrip.devices.gl.target import Target
 
             self._targets = self._targets or [Target(EYE_SIZE) for _ in eyes]
             paint([target.view(eye, EYE_FOV) for target, eye in zip(self._targets, eyes, strict=True)])

@@ -5,7 +5,7 @@ from __future__ import annotations
 from os import PathLike
 from pathlib import Path
 
-from raygrip import checks
+from raygrip._base import checks
 from raygrip.xr.device import Pixels
 
 from . import audit, pictures

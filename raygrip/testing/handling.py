@@ -4,14 +4,14 @@ from __future__ import annotations
 
 from numbers import Real
 
-from raygrip import checks
+from raygrip._base import checks
 from raygrip.ecs import Entity
 from raygrip.interaction import Access, Grabbable, Held, Locomotion, Teleportable
 from raygrip.interaction.grab import grabbable_of
 from raygrip.interaction.handles import Handle
 from raygrip.interaction.hold import Grip
-from raygrip.interaction.parents import frame_above, turn_above
 from raygrip.interaction.teleport import landing_of, throw_arc
+from raygrip.interaction.world_rotation import frame_above, turn_above
 from raygrip.scene import GlobalTransform, Quat, Transform, Vec3, VecLike
 from raygrip.ui import Slider, Widget
 from raygrip.ui.mounting import Node

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from raygrip import checks
+from raygrip._base import checks
 from raygrip.ecs import Entity
 from raygrip.interaction import Pointers
+from raygrip.interaction.hand_pointer import HandPointer
 from raygrip.interaction.readings import STICK_SCROLL
-from raygrip.interaction.source import Source
 from raygrip.picking import Hovered, OverMap, Pointer, Pressed, Ray
 from raygrip.scene import GlobalTransform, Quat, Transform, Vec3, VecLike
 from raygrip.scene.vectors import as_vec3
@@ -18,7 +18,7 @@ from raygrip.xr.keyboard import KEYS
 
 from .aiming import check_available, line_of_sight, missed
 from .body import VirtualHand
-from .runner import Runner
+from .stepping import Stepping
 from .targets import DriverError, Target, center_of, describe
 
 SETTLE_SECONDS = 0.35
@@ -29,7 +29,7 @@ VANTAGES = Vec3(0.15, -0.25, 0), Vec3(0.18, 0, 0), Vec3()
 """Where a right hand with no line of sight goes, from the head: the shoulder, the ear, and last the eyes."""
 
 
-class Pointing(Runner):
+class Pointing(Stepping):
     __slots__ = ()
 
     def hover(self, target: Target, side: Side = "right") -> None:
@@ -54,7 +54,9 @@ class Pointing(Runner):
         hand.stick = 0, -push if notches > 0 else push
         stood = self.app.origin.entity[Transform].position
         self.step(frames)
-        travels = self._pointer(side)[Source].suspended or self.app.origin.entity[Transform].position != stood
+        travels = (
+            self._pointer(side)[HandPointer].suspended or self.app.origin.entity[Transform].position != stood
+        )
         hand.stick = 0, 0
         self.step()
         if travels and Node not in entity:

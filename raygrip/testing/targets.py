@@ -6,7 +6,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from raygrip import checks, ui
+from raygrip import ui
+from raygrip._base import checks
 from raygrip.ecs import Entity, World
 from raygrip.picking import Modality
 from raygrip.scene import GlobalTransform, Mesh, PointCloud, Vec3

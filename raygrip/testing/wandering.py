@@ -18,7 +18,7 @@ from raygrip.xr.keyboard import KEYS
 from .body import VirtualHand
 
 if TYPE_CHECKING:
-    from .runner import Runner
+    from .stepping import Stepping
 
 Frames = Iterator[None]
 
@@ -28,7 +28,7 @@ _TEXT = "abc XYZ 019 .,-'\"<>=é世"
 class Wanderer:
     """Each hand follows a script of its own, and a third one makes trouble."""
 
-    def __init__(self, user: Runner, seed: int, faults: bool) -> None:
+    def __init__(self, user: Stepping, seed: int, faults: bool) -> None:
         self._user = user
         self._random = random.Random(seed)
         self._scripts = [self._hand(user.left), self._hand(user.right), self._mind(faults)]

@@ -7,7 +7,7 @@ import inspect
 from collections.abc import Callable
 from typing import TypeVar
 
-from raygrip.checks import takes
+from raygrip._base.checks import takes
 from raygrip.ecs import World
 from raygrip.scripts.scheduler import Scripts
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import inspect
 from typing import TYPE_CHECKING
 
-from raygrip.checks import suggestion
+from raygrip._base.checks import suggestion
 
 from .style import Style, StyleOptions
 

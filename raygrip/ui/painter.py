@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from raygrip import checks
+from raygrip._base import checks
 from raygrip.scene import ColorLike
 from raygrip.scene.color import as_color, linear
 from raygrip.scene.texture import Texture

@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from dataclasses import dataclass, field, replace
 
-from raygrip import checks
+from raygrip._base import checks
 from raygrip.ecs import Component, Entity, Time, World
 from raygrip.picking import Pressed
 from raygrip.scene import GlobalTransform, Quat, Transform, Vec3

@@ -12,6 +12,7 @@ from raygrip.ecs import (
     Remove,
     Reparent,
     Res,
+    Stage,
     Time,
     With,
     World,
@@ -64,7 +65,8 @@ class UiPlugin:
                 place_entities,
                 place_keyboards,
                 Tooltips().update,
-            ),
+            ).in_set(Stage.PANELS),
+            chain(Stage.SCRIPTS, Stage.PANELS),
         )
 
 

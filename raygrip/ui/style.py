@@ -7,7 +7,7 @@ import re
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, Literal, NamedTuple, TypeAlias, TypedDict, get_args
 
-from raygrip import checks
+from raygrip._base import checks
 from raygrip.scene import Color, ColorLike
 from raygrip.scene.color import as_color
 

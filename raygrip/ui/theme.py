@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, fields, replace
 from typing import Any
 
-from raygrip.checks import positive
+from raygrip._base.checks import positive
 from raygrip.scene import Color, ColorLike
 from raygrip.scene.color import as_color
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from typing import ClassVar
 
-from raygrip.checks import number
+from raygrip._base.checks import number
 from raygrip.ecs import Entity, Time, World
 from raygrip.picking import Hit, HoverMap, Intangible, Pressed
 from raygrip.scene import ColorLike, GlobalTransform, Quat, Transform, Vec3

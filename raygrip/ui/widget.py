@@ -123,7 +123,7 @@ class Widget(Component):
 
     def _check_thread(self) -> None:
         if self._surface is not None:
-            self._surface.entity.world._structure.check_thread()
+            self._surface.entity.world.check_thread()
 
     def _checked_style(self, style: Style) -> Style:
         return style

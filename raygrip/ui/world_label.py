@@ -5,7 +5,7 @@ from __future__ import annotations
 import warnings
 from typing import ClassVar, Unpack
 
-from raygrip.checks import positive
+from raygrip._base.checks import positive
 from raygrip.ecs import Entity
 from raygrip.picking import Intangible
 

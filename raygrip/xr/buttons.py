@@ -2,8 +2,8 @@
 
 from typing import Any
 
+from raygrip._base.frozen import altered
 from raygrip.feel import Feel
-from raygrip.frozen import altered
 
 from .input import BUTTONS, SIDES, ButtonState, Hand, Input, Mouse
 

@@ -16,8 +16,8 @@ from raygrip.feel import Feel
 from .input import Input, Pose, Side
 
 if TYPE_CHECKING:
-    from .gl.current import Context
-    from .gl.keys import WindowKeys
+    from raygrip.devices.gl.current import Context
+    from raygrip.devices.gl.keys import WindowKeys
 
 Pixels: TypeAlias = NDArray[np.uint8]
 Controls: TypeAlias = tuple[tuple[str, str], ...]
@@ -133,11 +133,11 @@ class Device(ABC):
 
     def capture(self, paint: Paint, pose: Pose, size: Size | None) -> Pixels:
         """A picture from this pose, as RGBA with its top row first."""
-        from .gl.current import kept_context
+        from raygrip.devices.gl.current import kept_context
 
         with kept_context():
             self._context().make_current()
-            from .gl.target import Target, take_errors
+            from raygrip.devices.gl.target import Target, take_errors
 
             take_errors()  # a runtime may have left one
             size = size or self._picture_size()

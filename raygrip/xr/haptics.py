@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from raygrip import checks
+from raygrip._base import checks
 
 from .input import SIDES, Side
 

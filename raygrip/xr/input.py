@@ -7,8 +7,8 @@ from typing import Literal, TypeAlias
 
 import numpy as np
 
-from raygrip.checks import one_of
-from raygrip.frozen import quick
+from raygrip._base.checks import one_of
+from raygrip._base.frozen import quick
 from raygrip.scene import Quat, Vec3
 from raygrip.scene.columns import Floats
 

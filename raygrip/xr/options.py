@@ -3,7 +3,7 @@
 import math
 from dataclasses import dataclass, fields
 
-from raygrip import checks
+from raygrip._base import checks
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from raygrip import checks
-from raygrip.ecs import Entity, First, Hidden, World
+from raygrip._base import checks
+from raygrip.ecs import Entity, First, Hidden, Stage, World, group
 from raygrip.scene import GlobalTransform, Quat, Transform, Vec3
 
 from .device import EYE_HEIGHT
@@ -59,7 +59,7 @@ class XrPlugin:
         left.visible = right.visible = False
         for resource in (Origin(root, head, left, right), Input(), Haptics(), Keyboard()):
             world.insert_resource(resource)
-        world.add_systems(First, follow_input, Announcer().announce)
+        world.add_systems(First, group(follow_input, Announcer().announce).in_set(Stage.INPUT))
 
 
 class Announcer:

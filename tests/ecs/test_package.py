@@ -87,7 +87,9 @@ def test_parameters_unpack_to_exact_types_under_mypy(tmp_path):
     # The root package is left out, or mypy would follow its re-exports through everything else.
     package = tmp_path / "raygrip"
     shutil.copytree(ROOT / "raygrip" / "ecs", package / "ecs", ignore=shutil.ignore_patterns("__pycache__"))
-    shutil.copy(ROOT / "raygrip" / "checks.py", package)
+    (package / "_base").mkdir()
+    for name in ("__init__.py", "checks.py"):
+        shutil.copy(ROOT / "raygrip" / "_base" / name, package / "_base")
     (package / "__init__.py").touch()
     (tmp_path / "typed.py").write_text(TYPED)
     assert "Success" in python("-m", "mypy", "--strict", "--cache-dir", os.devnull, "typed.py", cwd=tmp_path)

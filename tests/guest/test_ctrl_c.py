@@ -9,7 +9,8 @@ import time
 import pytest
 
 import raygrip as rg
-from raygrip import interrupts, ui
+from raygrip import ui
+from raygrip._base import interrupts
 from raygrip.interaction import Held
 from raygrip.testing import Driver
 from tests.support import names, record

@@ -7,8 +7,8 @@ import weakref
 import pytest
 
 import raygrip as rg
+from raygrip.app.warmup import SWITCH_INTERVAL
 from raygrip.testing import Driver
-from raygrip.warmup import SWITCH_INTERVAL
 from tests.support import python
 
 

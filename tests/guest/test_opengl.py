@@ -7,10 +7,10 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 import raygrip as rg
+from raygrip.devices.gl.current import current
+from raygrip.devices.gl.offscreen import open_offscreen
 from raygrip.testing import Driver
 from raygrip.xr import HeadsetOptions
-from raygrip.xr.gl.current import current
-from raygrip.xr.gl.offscreen import open_offscreen
 from tests.support import mask_of
 
 PURPLE = 128, 0, 128

@@ -3,10 +3,11 @@ from types import SimpleNamespace
 import pytest
 
 import raygrip as rg
-from raygrip import cli, launch
+from raygrip import cli
+from raygrip.app import launch
+from raygrip.devices.scripted import ScriptedDevice
 from raygrip.recording import Recording, RecordingError, replay
 from raygrip.testing import Driver, DriverError
-from raygrip.xr.scripted import ScriptedDevice
 from tests.support import history, python, sample
 
 from .test_files import VERSION_1

@@ -129,7 +129,7 @@ def test_a_wall_seen_head_on_has_no_black_pixel(user):
 def test_the_sampler_of_images_always_has_a_texture(user):
     from OpenGL import GL
 
-    from raygrip.render.gl import TEXTURE_UNITS
+    from raygrip.render.opengl.objects import TEXTURE_UNITS
 
     bound = []
 

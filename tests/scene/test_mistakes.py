@@ -5,7 +5,7 @@ import pytest
 
 import raygrip as rg
 from raygrip import ui
-from raygrip.empty_view import explain_if_empty
+from raygrip.devtools.empty_view import explain_if_empty
 
 
 @pytest.mark.parametrize(

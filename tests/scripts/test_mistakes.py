@@ -5,9 +5,9 @@ import pytest
 
 import raygrip as rg
 from raygrip import ui
+from raygrip.devices.scripted import ScriptedDevice
 from raygrip.ecs import Executor, WorldError
 from raygrip.scripts import scheduler
-from raygrip.xr.scripted import ScriptedDevice
 
 
 class Tag: ...

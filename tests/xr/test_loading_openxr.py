@@ -3,12 +3,13 @@ from types import SimpleNamespace
 
 import pytest
 
-from raygrip.xr import DeviceError, openxr
+from raygrip.devices import openxr
+from raygrip.xr import DeviceError
 from tests.support import python
 
 OWN_LAYER = """
 import sys
-from raygrip.xr.openxr import load_openxr
+from raygrip.devices.openxr import load_openxr
 
 opened = []
 sys.addaudithook(lambda event, arguments: event == "ctypes.dlopen" and opened.append(str(arguments[0])))

@@ -3,7 +3,7 @@
 import math
 from typing import TypeAlias
 
-from raygrip.jit import helper
+from raygrip._base.jit import helper
 from raygrip.scene.columns import Floats
 
 from . import layout as at

@@ -1,6 +1,6 @@
 """Where a probe meets the boxes of a tree."""
 
-from raygrip.jit import helper
+from raygrip._base.jit import helper
 from raygrip.scene.columns import Floats, Rows
 
 from . import layout as at

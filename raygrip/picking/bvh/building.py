@@ -5,7 +5,7 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
-from raygrip.jit import helper, kernel, wide
+from raygrip._base.jit import helper, kernel, wide
 from raygrip.scene.columns import Floats, Rows
 
 from .algebra import V, cross, dot

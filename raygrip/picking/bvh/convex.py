@@ -2,7 +2,7 @@
 
 import math
 
-from raygrip.jit import helper
+from raygrip._base.jit import helper
 from raygrip.scene.columns import Floats
 
 from . import layout as at

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from raygrip.jit import helper, kernel, wide
+from raygrip._base.jit import helper, kernel, wide
 from raygrip.scene.columns import READ_ONLY_FLOATS, READ_ONLY_ROWS, Floats, Rows
 
 from .layout import COUNT, FIRST, MAX_DEPTH

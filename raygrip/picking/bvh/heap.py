@@ -1,6 +1,6 @@
 """A priority queue in the rows of an array: distance, code and item."""
 
-from raygrip.jit import helper, wide
+from raygrip._base.jit import helper, wide
 from raygrip.scene.columns import Floats
 
 from .algebra import MISS, V, store, three

@@ -7,7 +7,7 @@ import numpy as np
 from numba import carray
 from numpy.typing import NDArray
 
-from raygrip.jit import helper
+from raygrip._base.jit import helper
 from raygrip.scene.columns import Floats, Rows
 
 from . import layout as at

@@ -2,7 +2,7 @@
 
 import math
 
-from raygrip.jit import helper, wide
+from raygrip._base.jit import helper, wide
 from raygrip.scene.columns import Floats, Rows
 
 from . import layout as at

@@ -7,7 +7,7 @@ it is nearer than anything still in it, so the walk can stop there and be resume
 import numpy as np
 from numba import carray
 
-from raygrip.jit import helper, kernel, wide
+from raygrip._base.jit import helper, kernel, wide
 from raygrip.scene.columns import Floats
 
 from . import layout as at

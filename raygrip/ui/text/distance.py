@@ -5,7 +5,7 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
-from raygrip.jit import helper, kernel
+from raygrip._base.jit import helper, kernel
 
 Image = NDArray[np.uint8]
 

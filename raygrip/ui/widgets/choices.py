@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable
 from typing import ClassVar, Unpack
 
-from raygrip import checks
+from raygrip._base import checks
 from raygrip.picking import Click, PointerEvent
 from raygrip.xr import Keystroke
 

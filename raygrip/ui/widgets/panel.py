@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import ClassVar, Self, Unpack
 
-from raygrip.checks import positive
+from raygrip._base.checks import positive
 from raygrip.ecs import Entity
 from raygrip.picking import Cancel, Drag, Draggable, PointerEvent, Press, Release
 from raygrip.scene import ColorLike, GlobalTransform, Quat, Transform, Vec3

@@ -9,7 +9,7 @@ from typing import ClassVar, Unpack
 import numpy as np
 from numpy.typing import ArrayLike
 
-from raygrip import checks
+from raygrip._base import checks
 from raygrip.scene import ColorLike
 from raygrip.scene.color import as_color
 from raygrip.scene.columns import Floats

@@ -7,7 +7,7 @@ from collections import deque
 from collections.abc import Callable
 from typing import ClassVar, Unpack
 
-from raygrip import checks
+from raygrip._base import checks
 from raygrip.ecs import Entity, Time
 from raygrip.picking import Cancel, Drag, Draggable, DragStart, PointerEvent, Press, Release, Scroll
 

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from decimal import Decimal
 from typing import ClassVar, Unpack
 
-from raygrip.checks import number, positive
+from raygrip._base.checks import number, positive
 from raygrip.ecs import Entity
 from raygrip.picking import Cancel, Drag, Draggable, PointerEvent, Press, Release
 from raygrip.scene import Vec3

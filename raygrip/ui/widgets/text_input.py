@@ -7,7 +7,7 @@ import re
 from collections.abc import Callable
 from typing import ClassVar, Literal, Unpack
 
-from raygrip import checks
+from raygrip._base import checks
 from raygrip.ecs import Entity
 from raygrip.picking import Cancel, Drag, Draggable, PointerEvent, Press, Release
 from raygrip.scene import ColorLike

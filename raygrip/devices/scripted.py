@@ -1,0 +1,105 @@
+"""A device whose head and hands are set by code, on a fixed clock."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from raygrip.feel import Feel
+from raygrip.scene import Quat, Vec3
+from raygrip.scene.columns import Floats
+from raygrip.xr.buttons import ButtonTracker
+from raygrip.xr.device import EYE_HEIGHT, Device, Paint
+from raygrip.xr.haptics import Pulse
+from raygrip.xr.input import SIDES, Hand, Input, Keystroke, Pose, Side
+from raygrip.xr.skeleton import posed_hand
+
+from .gl.current import Context
+
+GRIP_PITCH = Quat.from_euler(pitch_deg=60)
+"""A handle leans like this against the direction it points in."""
+
+
+@dataclass
+class ScriptedBody:
+    position: Vec3
+    rotation: Quat = Quat()
+    tracked: bool = True
+    estimated: bool = False
+
+    def pose(self, turn: Quat = Quat()) -> Pose:
+        return Pose(self.position, self.rotation * turn, True, not self.estimated) if self.tracked else Pose()
+
+
+@dataclass
+class Controller(ScriptedBody):
+    trigger: float = 0.0
+    squeeze: float = 0.0
+    stick: tuple[float, float] = (0.0, 0.0)
+    side: Side = "right"
+    bare: bool = False
+    pointing: bool = False
+
+    def joints(self) -> Floats:
+        """As a bare hand, whose trigger is its pinch and whose squeeze is its fist."""
+        return posed_hand(self.side, self.position, self.rotation, self.trigger, self.squeeze, self.pointing)
+
+
+class ScriptedDevice(Device):
+    """It shows nothing, and opens OpenGL only for a capture. Hands start at the hips, pointing down."""
+
+    draws = False
+
+    def __init__(self, rate_hz: float = 90.0) -> None:
+        down = Quat.from_euler(pitch_deg=-90)
+        self.head = ScriptedBody(Vec3(0, EYE_HEIGHT, 0))
+        self.hands = {
+            side: Controller(Vec3(x, 0.95, 0), down, side=side)
+            for side, x in zip(SIDES, (-0.22, 0.22), strict=True)
+        }
+        self.focused = self.present = True
+        self.pulses: list[Pulse] = []
+        self.typed: list[Keystroke] = []
+        self.rate_hz = rate_hz
+        self._frames = 0
+        self._buttons = {side: (ButtonTracker(), ButtonTracker()) for side in SIDES}
+        self._offscreen: Context | None = None
+
+    def poll(self, feel: Feel) -> Input:
+        self._frames += 1
+        time_ns = round(self._frames * 1e9 / self.rate_hz)
+        left, right = (self._read(side, feel) for side in SIDES)
+        typed, self.typed = tuple(self.typed), []
+        head, rate = self.head.pose(), self.rate_hz
+        return Input(
+            time_ns, self.focused, head, left, right, typed=typed, present=self.present, display_hz=rate
+        )
+
+    def draw(self, paint: Paint) -> None:
+        pass
+
+    def vibrate(self, side: Side, amplitude: float, seconds: float) -> None:
+        if self.focused:
+            self.pulses.append(Pulse(side, amplitude, seconds))
+
+    def close(self) -> None:
+        if self._offscreen is not None:
+            self._offscreen.close()
+            self._offscreen = None
+
+    def _context(self) -> Context:
+        if self._offscreen is None:
+            from .gl.offscreen import open_offscreen
+
+            self._offscreen = open_offscreen()
+        return self._offscreen
+
+    def _read(self, side: Side, feel: Feel) -> Hand:
+        hand, (trigger, squeeze) = self.hands[side], self._buttons[side]
+        if not self.focused:
+            return Hand(trigger=trigger.update(None, feel), squeeze=squeeze.update(None, feel))
+        if hand.bare:
+            buttons = trigger.update(None, feel), squeeze.update(None, feel)
+            joints = hand.joints() if hand.tracked else None
+            return Hand(hand.pose(), hand.pose(GRIP_PITCH), *buttons, joints=joints)
+        buttons = trigger.update(hand.trigger, feel), squeeze.update(hand.squeeze, feel)
+        return Hand(hand.pose(), hand.pose(GRIP_PITCH), *buttons, hand.stick)

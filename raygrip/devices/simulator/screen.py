@@ -1,0 +1,72 @@
+"""What the simulator's window shows: one view, or both eyes side by side."""
+
+from __future__ import annotations
+
+import math
+
+from raygrip.scene import Quat
+from raygrip.xr.device import Fov, Paint, Size
+from raygrip.xr.input import Pose
+
+from ..gl.current import kept_context
+from ..gl.window import Window
+
+EYE_DISTANCE = 0.063
+
+
+class Screen:
+    """Pictures are in real pixels and the cursor in window units, which differ on HiDPI screens."""
+
+    def __init__(self, window: Window) -> None:
+        from ..gl.target import Target
+
+        self.stereo = False
+        self._window = window
+        self._targets: list[Target] = []
+
+    @property
+    def pixel_deg(self) -> float:
+        """The angle of one unit of the cursor."""
+        size = self._eye_size(self._cursor_size())
+        return math.degrees(2 * Fov.of_window(size).up / size[1])
+
+    def aim(self, head: Pose, cursor: tuple[float, float]) -> Pose:
+        """The ray through the cursor, from the eye whose picture it is in."""
+        width, height = size = self._eye_size(self._cursor_size())
+        index, fov = int(self.stereo and cursor[0] >= width), Fov.of_window(size)
+        x, y = 2 * (cursor[0] / width - index) - 1, 1 - 2 * cursor[1] / height
+        turn = Quat.looking((x * fov.right, y * fov.up, -1))
+        return Pose(self._eyes(head)[index].position, head.rotation * turn, valid=True, tracked=True)
+
+    def draw(self, head: Pose, paint: Paint) -> None:
+        if all(self._window.size):
+            with kept_context():
+                self._window.make_current()
+                self._show(head, paint)
+
+    def _show(self, head: Pose, paint: Paint) -> None:
+        from ..gl.target import Target, copy_to_window
+
+        size, eyes = self._eye_size(self._window.size), self._eyes(head)
+        if [target.size for target in self._targets] != [size] * len(eyes):
+            while self._targets:
+                self._targets.pop().delete()
+            self._targets = [Target(size) for _ in eyes]
+        views = [
+            target.view(eye, Fov.of_window(size)) for target, eye in zip(self._targets, eyes, strict=True)
+        ]
+        paint(views)
+        for index, view in enumerate(views):
+            copy_to_window(view, size, left=index * size[0])
+        self._window.swap()
+
+    def _cursor_size(self) -> Size:
+        width, height = self._window.glfw.get_window_size(self._window.handle)
+        return max(1, width), max(1, height)
+
+    def _eye_size(self, whole: Size) -> Size:
+        return (-(-whole[0] // 2), whole[1]) if self.stereo else whole
+
+    def _eyes(self, head: Pose) -> list[Pose]:
+        offsets = (-EYE_DISTANCE / 2, EYE_DISTANCE / 2) if self.stereo else (0.0,)
+        return [Pose(head.position + head.rotation * (x, 0, 0), head.rotation, True, True) for x in offsets]

@@ -1,0 +1,249 @@
+"""Turns the hands, the mouse and the gaze into pointers."""
+
+from __future__ import annotations
+
+from raygrip.ecs import Entity, World
+from raygrip.feel import Feel
+from raygrip.picking import AimHelp, Backends, HoverMap, Modality, Pointer, PointerButton, Ray, Sphere
+from raygrip.scene import Quat, Transform
+from raygrip.ui.focus import Focus
+from raygrip.ui.mounting import Node
+from raygrip.xr import ButtonState, Input, Origin, Pose, Side
+
+from .access import Access
+from .gaze import Gaze, answers_select
+from .grab import Grabbable, Use, grabbable_of
+from .hand_gestures import BareHand, bare_joints
+from .hold import Grip
+from .poke import Finger
+from .readings import Kind, Reading, read_controller, read_mouse
+
+SELECT, SQUEEZE = PointerButton.SELECT, PointerButton.SQUEEZE
+TRIGGER_REST = 0.05
+"""A finger that only lies on the trigger can give this much."""
+_GRIP_TO_LEVEL = Quat.from_euler(pitch_deg=-60)
+
+
+class HandPointer:
+    """The component of a built-in pointer, which is a ray, a reach or a tip, and does one thing at a time.
+
+    Its entity is a child of the origin, and held things follow it.
+    """
+
+    def __init__(self, world: World, kind: Kind, side: Side | None = None) -> None:
+        self.kind = kind
+        self.side = side
+        self.taken: set[PointerButton] = set()
+        self.suspended = False
+        """The hand is aiming a teleport."""
+        self.steering = False
+        """The hand holds a clutch."""
+        self.finger = Finger(world, side) if side else None
+        self.gaze = Gaze() if kind == "gaze" else None
+        self._world = world
+        self._bare = BareHand(side) if side else None
+        self._grabbables = world.query(Grabbable)
+        self._down: set[PointerButton] = set()
+        self._aim_help = AimHelp()
+        self._near = False
+        self._untracked_for = 0.0
+        self._pulling = self._just_selected = False
+        self._pull_is_ours: bool | None = None  # None until picking has seen where the pull began
+
+    @property
+    def busy(self) -> bool:
+        return bool(self._down) or (self.finger is not None and self.finger.pressing)
+
+    def uses(self, button: PointerButton) -> bool:
+        """For the trigger that is the whole pull, so that code which reads its value sees none of a click."""
+        return button in self.taken or (button is SELECT and bool(self._pull_is_ours))
+
+    def after_picking(self, entity: Entity) -> None:
+        """Act on what the trigger turned out to be pointed at."""
+        if self._just_selected and not self._world.resource(HoverMap).get(entity):
+            self._world.resource(Focus).move_to(None)  # as any other press does, but empty space has no event
+        self._just_selected = False
+        if not self._pulling:
+            self._pull_is_ours = None
+        elif self._pull_is_ours is None:
+            hovered = self._world.resource(HoverMap).get(entity, ())
+            self._pull_is_ours = Grip in entity or any(Node in target for target in hovered)
+        elif SELECT in self.taken:
+            self._pull_is_ours = True
+
+    def drive(self, entity: Entity, given: Input, seconds: float, feel: Feel, access: Access) -> None:
+        pointer, grip = entity[Pointer], entity.get(Grip)
+        if given.recentered:
+            self._aim_help.reset()  # or the smoothed ray would sweep after the jump
+        reading = self._read(entity, given, seconds, feel)
+        if not given.focused or self.suspended or self.steering or self._is_unused(access):
+            self._switch_off(pointer)
+        elif grip:
+            self._hold(entity, grip, reading, seconds, feel)
+            grip.alone = self.side is None or access.one_handed
+            grip.jumped = given.recentered
+            grip.steady &= not grip.jumped
+            grip.pushed += reading.push
+            grip.grown += reading.grow if grip.alone else 0.0
+        else:
+            if given.recentered and self.finger is not None:
+                self.finger.withdraw(pointer)
+            self._point(entity, reading, seconds, feel)
+            if any(reading.scroll) and pointer.probe is not None:
+                pointer.scroll(*reading.scroll)
+
+        self._pulling = reading.select.value > TRIGGER_REST
+        touching = self.finger is not None and self.finger.touching
+        self._pass_on(pointer, SELECT, reading.select, may_press=not (grip or touching))
+        if grip and access.grab_toggles and self.gaze is None:
+            if reading.squeeze.pressed and SQUEEZE in self._down:
+                self._let_up(pointer, SQUEEZE, cancelled=False)
+        else:
+            # With both pulled in one frame the grab wins, and it cancels the press.
+            self._pass_on(pointer, SQUEEZE, reading.squeeze, may_press=not touching)
+        if grip and reading.select.pressed and grip.hold.entity.alive and pointer.probe is not None:
+            self.taken.add(SELECT)
+            self._world.trigger(Use(entity), grip.hold.entity)
+
+    def _is_unused(self, access: Access) -> bool:
+        if self.gaze is not None:
+            return not access.gaze
+        return access.one_handed and self.side not in (None, access.main_hand)
+
+    def _read(self, entity: Entity, given: Input, seconds: float, feel: Feel) -> Reading:
+        if self.gaze is not None:
+            return self.gaze.read(entity, given.head, seconds, feel)
+        if self.side is None or self._bare is None:
+            entity[Pointer].drag_threshold_deg = feel.mouse_drag_px * given.mouse.pixel_deg
+            return read_mouse(given.mouse)
+        hand = given.hand(self.side)
+        joints = None if self.kind == "controller" and Grip in entity else bare_joints(hand)
+        if joints is None and self.kind == "bare" and Grip in entity:
+            return self._bare.unseen()
+        if (joints is None) != (self.kind == "controller"):  # what one began, the other cannot end
+            self.kind = "controller" if joints is None else "bare"
+            self._switch_off(entity[Pointer])
+        if joints is None:
+            return read_controller(hand, seconds, feel)
+        head = self._world.resource(Origin).head[Transform].position
+        return self._bare.read(
+            joints, head, feel, Grip in entity, lambda grip: self._pinch_grabs(entity, grip, feel)
+        )
+
+    def _point(self, entity: Entity, reading: Reading, seconds: float, feel: Feel) -> None:
+        pointer = entity[Pointer]
+        self._untracked_for = 0.0
+        if not (reading.aim.valid or reading.grip.valid):
+            self._switch_off(pointer)
+            return
+        if not self._down:  # never in mid-press
+            self._near = self._within_reach(reading.grip, feel)
+        if self.finger is not None:
+            if self._near and reading.squeeze.pressed and not self.finger.touching:
+                self.finger.withdraw(pointer)
+            elif self.finger.drive(pointer, reading.tip, feel, frozen=bool(self._down)):
+                self._aim_help.reset()
+                self._place(entity, reading.grip)
+                return
+        if (reading.grip if self._near else reading.aim).valid:
+            self._aim(entity, reading, seconds, feel)
+            pointer.accepts = _can_be_grabbed if self._near else None
+        else:
+            self._switch_off(pointer)
+
+    def _hold(self, entity: Entity, grip: Grip, reading: Reading, seconds: float, feel: Feel) -> None:
+        pointer, self._near = entity[Pointer], grip.near
+        pose = reading.grip if grip.near else reading.aim
+        if self.finger is not None:
+            self.finger.withdraw(pointer)
+        pointer.accepts = grip.hold.includes
+        # The jump with which a lost hand returns is no throw, and nor is the runtime's guess at a pose.
+        grip.steady = pose.valid and pose.tracked and not self._untracked_for
+        if pose.valid:
+            self._untracked_for = 0.0
+            self._aim(entity, reading, seconds, feel)
+            if reading.grip.valid:
+                grip.palm = Pose(reading.grip.position, reading.grip.rotation * _GRIP_TO_LEVEL)
+        else:
+            self._untracked_for += seconds
+            self._aim_help.reset()
+            if self._untracked_for > feel.tracking_grace:
+                self._switch_off(pointer)
+
+    def _aim(self, entity: Entity, reading: Reading, seconds: float, feel: Feel) -> None:
+        pose = reading.grip if self._near else reading.aim
+        if self._near:
+            self._aim_help.reset()
+        elif self.side is not None:
+            # In tracking space, so that moving the user does not look like moving the hand.
+            trigger = ButtonState() if Grip in entity else reading.select
+            raw = Ray(pose.position, pose.rotation.forward)
+            steady = self._aim_help.steady(raw, trigger.value, trigger.held, seconds, feel)
+            if steady.direction != raw.direction:
+                pose = Pose(pose.position, Quat.between(raw.direction, steady.direction) * pose.rotation)
+        self._place(entity, pose)
+        position, rotation = self._world.resource(Origin).to_world(pose)
+        entity[Pointer].probe = (
+            Sphere(position, feel.near_grab)
+            if self._near
+            else Ray(position, rotation.forward, feel.ray_length)
+        )
+
+    def _place(self, entity: Entity, pose: Pose) -> None:
+        transform = entity[Transform]
+        if transform.position != pose.position or transform.rotation != pose.rotation:
+            transform.position, transform.rotation = pose.position, pose.rotation
+
+    def _switch_off(self, pointer: Pointer) -> None:
+        if self._down:
+            pointer.cancel()  # the probe may be set again before picking sees that it was off
+        self._down.clear()
+        self._aim_help.reset()
+        if self.finger is not None:
+            self.finger.withdraw(pointer)
+        for gestures in (self._bare, self.gaze):
+            if gestures is not None:
+                gestures.reset()
+        if pointer.probe is not None:
+            pointer.probe = None
+
+    def _pass_on(self, pointer: Pointer, button: PointerButton, state: ButtonState, may_press: bool) -> None:
+        if self.taken and not state.held and not state.released:
+            self.taken.discard(button)
+        if state.pressed and may_press and pointer.probe is not None:
+            self.taken.discard(button)
+            self._down.add(button)
+            pointer.press(button)
+            self._just_selected |= button is SELECT
+        elif self._down and button in self._down and not state.held:
+            self._let_up(pointer, button, cancelled=state.cancelled or not state.released)
+
+    def _let_up(self, pointer: Pointer, button: PointerButton, cancelled: bool) -> None:
+        self._down.remove(button)
+        if cancelled or self._untracked_for:
+            pointer.cancel(button)
+        else:
+            pointer.release(button)
+
+    def _within_reach(self, grip: Pose, feel: Feel) -> bool:
+        if not (grip.valid and len(self._grabbables)):
+            return False
+        reach = Sphere(self._world.resource(Origin).to_world(grip)[0], feel.near_grab)
+        allows, hits = self._world.resource(Modality).allows, self._world.resource(Backends).cast(reach)
+        return any(_can_be_grabbed(hit.entity) and allows(hit.entity) for hit in hits)
+
+    def _pinch_grabs(self, pointer: Entity, grip: Pose, feel: Feel) -> bool:
+        """At a distance, what answers a click is clicked. It takes a fist to grab that."""
+        if self._within_reach(grip, feel):
+            return True
+        for hovered in self._world.resource(HoverMap).get(pointer, ()):
+            for entity in hovered.lineage() if hovered.alive else ():
+                if answers_select(entity):
+                    return False
+                if Grabbable in entity:
+                    return True
+        return False
+
+
+def _can_be_grabbed(entity: Entity) -> bool:
+    return grabbable_of(entity) is not None

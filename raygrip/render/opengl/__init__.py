@@ -1,0 +1,1 @@
+"""Paints a frame's plan with OpenGL 3.3."""

@@ -1,0 +1,190 @@
+"""Small owners of OpenGL objects. They all go with their context."""
+
+from __future__ import annotations
+
+import ctypes
+from collections.abc import Sequence
+from importlib import resources
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from OpenGL import GL
+
+from raygrip.xr import DeviceError
+
+from ..stats import tally
+from .fast_gl import bare
+
+TEXTURE_UNITS = {"instances": 0, "order": 1, "shadow_map": 2, "atlas": 3, "quads": 4, "image": 5}
+FRAME_BINDING = 0
+POSITION, NORMAL, COLOR, UV = range(4)
+
+_STAGES = {"vert": GL.GL_VERTEX_SHADER, "geom": GL.GL_GEOMETRY_SHADER, "frag": GL.GL_FRAGMENT_SHADER}
+
+
+def extensions() -> list[str]:
+    return [
+        GL.glGetStringi(GL.GL_EXTENSIONS, i).decode() for i in range(GL.glGetIntegerv(GL.GL_NUM_EXTENSIONS))
+    ]
+
+
+class Program:
+    def __init__(
+        self, files: Sequence[str], uniforms: Sequence[str] = (), defines: Sequence[str] = ()
+    ) -> None:
+        self._handle = GL.glCreateProgram()
+        head = ["#version 330 core", *(f"#define {name}" for name in defines), _source("common.glsl")]
+        for name in files:
+            shared = [_source("fragment.glsl")] if name.endswith(".frag") else []
+            shader = GL.glCreateShader(_STAGES[name[-4:]])
+            GL.glShaderSource(shader, "\n".join([*head, *shared, "#line 1", _source(name)]))
+            GL.glCompileShader(shader)
+            if not GL.glGetShaderiv(shader, GL.GL_COMPILE_STATUS):
+                raise _refused(name, GL.glGetShaderInfoLog(shader))
+            GL.glAttachShader(self._handle, shader)
+            GL.glDeleteShader(shader)
+        GL.glLinkProgram(self._handle)
+        if not GL.glGetProgramiv(self._handle, GL.GL_LINK_STATUS):
+            raise _refused(files[-1], GL.glGetProgramInfoLog(self._handle))
+        self.use()
+        if (block := GL.glGetUniformBlockIndex(self._handle, "Frame")) != GL.GL_INVALID_INDEX:
+            GL.glUniformBlockBinding(self._handle, block, FRAME_BINDING)
+        for name, unit in TEXTURE_UNITS.items():
+            bare.glUniform1i(GL.glGetUniformLocation(self._handle, name), unit)
+        self.uniforms = {name: GL.glGetUniformLocation(self._handle, name) for name in uniforms}
+
+    def use(self) -> None:
+        bare.glUseProgram(self._handle)
+
+
+def _source(name: str) -> str:
+    return (resources.files(__package__) / "shaders" / name).read_text(encoding="utf-8")
+
+
+def _refused(name: str, log: bytes) -> DeviceError:
+    return DeviceError(
+        f"The graphics driver refused {name}. Update it. It said: {log.decode(errors='replace')}"
+    )
+
+
+class Buffer:
+    def __init__(self) -> None:
+        self.handle = int(GL.glGenBuffers(1))
+        self.size = 0
+        self.write(np.zeros(4, np.float32))
+
+    def write(self, data: NDArray[Any]) -> None:
+        """Replace it whole, which never waits for draws that still read the old contents."""
+        bare.glBindBuffer(GL.GL_COPY_WRITE_BUFFER, self.handle)
+        bare.glBufferData(GL.GL_COPY_WRITE_BUFFER, data.nbytes, _address(data), GL.GL_DYNAMIC_DRAW)
+        self.size = data.nbytes
+        tally.uploaded_bytes += data.nbytes
+
+    def patch(self, offset: int, data: NDArray[Any]) -> None:
+        bare.glBindBuffer(GL.GL_COPY_WRITE_BUFFER, self.handle)
+        bare.glBufferSubData(GL.GL_COPY_WRITE_BUFFER, offset, data.nbytes, _address(data))
+        tally.uploaded_bytes += data.nbytes
+
+    def delete(self) -> None:
+        GL.glDeleteBuffers(1, [self.handle])
+
+
+def _address(data: NDArray[Any]) -> int:
+    assert data.flags.c_contiguous
+    return data.ctypes.data
+
+
+class GlTexture:
+    """It is bound to the texture unit of its sampler."""
+
+    def __init__(self, sampler: str, target: int, **parameters: int) -> None:
+        self.handle = int(GL.glGenTextures(1))
+        self._unit, self._target = GL.GL_TEXTURE0 + TEXTURE_UNITS[sampler], target
+        self.bind()
+        for name, value in parameters.items():
+            GL.glTexParameteri(target, getattr(GL, f"GL_TEXTURE_{name.upper()}"), value)
+
+    def bind(self) -> None:
+        bare.glActiveTexture(self._unit)
+        bare.glBindTexture(self._target, self.handle)
+
+    def delete(self) -> None:
+        GL.glDeleteTextures([self.handle])
+
+
+class Table(Buffer):
+    """A buffer that shaders index into."""
+
+    def __init__(self, sampler: str, texel_format: int) -> None:
+        super().__init__()
+        self.texture = GlTexture(sampler, GL.GL_TEXTURE_BUFFER)
+        GL.glTexBuffer(GL.GL_TEXTURE_BUFFER, texel_format, self.handle)
+
+    def delete(self) -> None:
+        self.texture.delete()
+        super().delete()
+
+
+class VertexArray:
+    """A buffer for each attribute, so that one can change alone."""
+
+    def __init__(self) -> None:
+        self.indices = Buffer()
+        self._attributes: dict[int, Buffer] = {}
+        self._handle = int(GL.glGenVertexArrays(1))
+        self.bind()
+        bare.glBindBuffer(GL.GL_ELEMENT_ARRAY_BUFFER, self.indices.handle)
+
+    def has(self, attribute: int) -> bool:
+        return attribute in self._attributes
+
+    def set(self, attribute: int, values: NDArray[Any] | None) -> None:
+        """Rows of floats, or of bytes that stand for 0 to 1."""
+        self.bind()
+        if values is None:
+            if self.has(attribute):
+                GL.glDisableVertexAttribArray(attribute)
+                self._attributes.pop(attribute).delete()
+            return
+        if not self.has(attribute):
+            self._attributes[attribute] = Buffer()
+            kind = GL.GL_UNSIGNED_BYTE if values.dtype == np.uint8 else GL.GL_FLOAT
+            bare.glBindBuffer(GL.GL_ARRAY_BUFFER, self._attributes[attribute].handle)
+            GL.glEnableVertexAttribArray(attribute)
+            GL.glVertexAttribPointer(attribute, values.shape[1], kind, True, 0, ctypes.c_void_p(0))
+        self._attributes[attribute].write(values)
+
+    def bind(self) -> None:
+        bare.glBindVertexArray(self._handle)
+
+    def delete(self) -> None:
+        GL.glDeleteVertexArrays(1, [self._handle])
+        for buffer in (self.indices, *self._attributes.values()):
+            buffer.delete()
+
+
+class Multisampled:
+    """The colour and depth that a view is drawn into before it is resolved."""
+
+    def __init__(self, size: tuple[int, int], color_format: int, depth_format: int, samples: int) -> None:
+        self.framebuffer = int(GL.glGenFramebuffers(1))
+        self._storage = [int(GL.glGenRenderbuffers(1)) for _ in range(2)]
+        samples = min(samples, int(GL.glGetIntegerv(GL.GL_MAX_SAMPLES)))
+        bare.glBindFramebuffer(GL.GL_FRAMEBUFFER, self.framebuffer)
+        depth_format = depth_format or GL.GL_DEPTH_COMPONENT24  # depth is only copied between equal formats
+        parts = (color_format, GL.GL_COLOR_ATTACHMENT0), (depth_format, GL.GL_DEPTH_ATTACHMENT)
+        for storage, (texel_format, attachment) in zip(self._storage, parts, strict=True):
+            GL.glBindRenderbuffer(GL.GL_RENDERBUFFER, storage)
+            GL.glRenderbufferStorageMultisample(GL.GL_RENDERBUFFER, samples, texel_format, *size)
+            GL.glFramebufferRenderbuffer(GL.GL_FRAMEBUFFER, attachment, GL.GL_RENDERBUFFER, storage)
+        if GL.glCheckFramebufferStatus(GL.GL_FRAMEBUFFER) != GL.GL_FRAMEBUFFER_COMPLETE:
+            self.delete()
+            raise DeviceError(
+                f"The graphics driver cannot draw a picture of {size[0]} x {size[1]}. "
+                "Choose a smaller size or render_scale, or update the driver."
+            )
+
+    def delete(self) -> None:
+        GL.glDeleteFramebuffers(1, [self.framebuffer])
+        GL.glDeleteRenderbuffers(len(self._storage), self._storage)

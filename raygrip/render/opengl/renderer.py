@@ -1,0 +1,205 @@
+"""The passes of a frame: the sun's shadows once, then each view."""
+
+from __future__ import annotations
+
+import logging
+import math
+from collections.abc import Sequence
+
+import numpy as np
+from OpenGL import GL
+
+from raygrip.devices.gl.current import kept_context
+from raygrip.devices.gl.target import take_errors
+from raygrip.ecs import Entity, World
+from raygrip.scene import Environment, Vec3
+from raygrip.scene.color import as_color, linear
+from raygrip.xr.device import View
+
+from ..hooks import DrawHook, Eye
+from ..plan.camera import SHADOW_SIZE, Cameras, unprojection_of
+from ..plan.draw_lists import DrawLists, Layer, Planner
+from ..plan.visible_set import DrawBatch
+from ..stats import DrawStats, tally
+from . import state
+from .fast_gl import bare
+from .geometries import GeometryPainter
+from .mask import FAR_PLANE, NEAR_PLANE, MaskPainter
+from .objects import FRAME_BINDING, Buffer, GlTexture, Multisampled, Program, VertexArray
+from .panels import PanelPainter, images_of
+from .textures import Textures
+
+SAMPLES = 4
+
+_log = logging.getLogger("raygrip")
+
+
+class Renderer:
+    """It belongs to the context that is current when it is made."""
+
+    def __init__(self, world: World) -> None:
+        self._world = world
+        self._planner = Planner.of(world)
+        self._drawn = -1  # the number of the last plan that was sent whole
+        self._hooks = world.query(Entity, DrawHook)
+        self._warned: set[Entity] = set()
+        self._textures = Textures()
+        self._geometries = GeometryPainter(self._planner.drawables, self._textures)
+        self._panels = PanelPainter(self._textures)
+        self._backdrop = Program(("backdrop.vert", "backdrop.frag"))
+        self._masks = MaskPainter()
+        self._no_vertices = VertexArray()
+        self._frame, self._block = Buffer(), np.zeros((18, 4), np.float32)
+        self._environment: Environment | None = None
+        self._sun: Cameras | None = None
+        self._targets: dict[tuple[tuple[int, int], int, int], Multisampled] = {}
+        self._shadow_map, self._shadow_framebuffer = _shadow_target()
+
+    def paint(self, views: Sequence[View]) -> DrawStats:
+        calls, sent = tally.draw_calls, tally.uploaded_bytes
+        hooks = [(entity, hook) for entity, hook in self._hooks if entity.visible]
+        afresh = self._drawn != self._planner.plans
+        lists = self._planner.plan(views, afresh=afresh)
+        self._describe_surroundings(lists)
+        state.set_all_state() if len(self._hooks) else state.set_frame_state()
+        self._textures.begin_frame(self._planner.drawables.looks.textures() | images_of(lists.panels))
+        self._geometries.upload(lists, afresh)
+        self._panels.upload(lists.panels)
+
+        if lists.sun is not None and lists.shadows is not None:
+            self._send_camera(lists.sun, 0, None)
+            self._aim_at(self._shadow_framebuffer, (SHADOW_SIZE, SHADOW_SIZE), clear=True)
+            bare.glPolygonOffset(1.5, 4.0)
+            bare.glEnable(GL.GL_POLYGON_OFFSET_FILL)
+            self._geometries.draw(lists.shadows, "shadow")
+            bare.glDisable(GL.GL_POLYGON_OFFSET_FILL)
+            state.set_frame_state()
+        self._drawn = self._planner.plans
+
+        self._keep_targets(views)
+        for index, view in enumerate(views):
+            eye = lists.eyes.position(index)
+            target = self._targets[view.size, view.color_format, view.depth_format].framebuffer
+            self._send_camera(lists.eyes, index, view)
+            self._aim_at(target, view.size, clear=True)
+            self._mask(index, view, NEAR_PLANE)
+            self._draw_solid(lists.scene, backdrop=not view.see_through)
+            for entity, hook in hooks:
+                matrices = lists.eyes.views[index].copy(), lists.eyes.projections[index].copy()
+                self._call(entity, hook, Eye(index, *matrices, target, view.size))
+            self._blend(lists.scene, eye)
+            if view.depth_format:  # before the top layer clears it
+                self._mask(index, view, FAR_PLANE)  # or the runtime would reproject it as something near
+                _resolve(view, GL.GL_DEPTH_BUFFER_BIT)
+                bare.glBindFramebuffer(GL.GL_DRAW_FRAMEBUFFER, target)
+            if any(lists.top):
+                bare.glDepthMask(True)
+                bare.glClear(GL.GL_DEPTH_BUFFER_BIT)
+                self._mask(index, view, NEAR_PLANE)
+                self._draw_solid(lists.top, backdrop=False)
+                self._blend(lists.top, eye)
+            _resolve(view, GL.GL_COLOR_BUFFER_BIT)
+        return DrawStats(len(lists.seen_rows), tally.draw_calls - calls, tally.uploaded_bytes - sent)
+
+    def _keep_targets(self, views: Sequence[View]) -> None:
+        needed = {(view.size, view.color_format, view.depth_format) for view in views}
+        for key in self._targets.keys() - needed:
+            self._targets.pop(key).delete()
+        for key in needed - self._targets.keys():
+            self._targets[key] = Multisampled(*key, SAMPLES)
+
+    def _describe_surroundings(self, lists: DrawLists) -> None:
+        environment, sun, block = lists.environment, lists.sun, self._block
+        if environment is self._environment and sun is self._sun:
+            return
+        self._environment, self._sun = environment, sun
+        block[4:8] = (sun.projections[0] @ sun.views[0]).T if sun else 0
+        block[13:17] = (
+            (*environment.sun, sun is not None),
+            linear(as_color(environment.sky)),
+            linear(as_color(environment.horizon)),
+            (*linear(as_color(environment.floor))[:3], environment.grid),
+        )
+
+    def _send_camera(self, cameras: Cameras, index: int, view: View | None) -> None:
+        """The rows of the block are the members of `Frame` in common.glsl."""
+        block = self._block
+        block[:4] = (cameras.projections[index] @ cameras.views[index]).T
+        if view is not None:
+            block[8:12] = (cameras.to_world[index] @ unprojection_of(view.fov)).T
+            block[12] = *cameras.position(index), (view.fov.up - view.fov.down) / view.size[1]
+            block[17] = *view.size, math.hypot(*cameras.views[index, 0, :3].tolist()), 0
+        self._frame.write(block)
+
+    def _aim_at(self, framebuffer: int, size: tuple[int, int], *, clear: bool) -> None:
+        bare.glBindBufferBase(GL.GL_UNIFORM_BUFFER, FRAME_BINDING, self._frame.handle)
+        bare.glBindFramebuffer(GL.GL_FRAMEBUFFER, framebuffer)
+        bare.glViewport(0, 0, *size)
+        self._shadow_map.bind()
+        self._textures.bind_blank()
+        if clear:
+            bare.glDepthMask(True)
+            bare.glClear(GL.GL_COLOR_BUFFER_BIT | GL.GL_DEPTH_BUFFER_BIT)
+
+    def _mask(self, index: int, view: View, depth: float) -> None:
+        if view.hidden is not None:
+            self._masks.draw(index, view, depth)
+
+    def _draw_solid(self, layer: Layer, backdrop: bool) -> None:
+        bare.glDisable(GL.GL_BLEND)
+        self._geometries.draw(layer.opaque, "opaque")
+        if backdrop:
+            bare.glDepthMask(False)
+            bare.glDisable(GL.GL_CULL_FACE)
+            self._backdrop.use()
+            self._no_vertices.bind()
+            tally.draw_calls += 1
+            bare.glDrawArraysInstanced(GL.GL_TRIANGLES, 0, 3, 1)
+
+    def _call(self, entity: Entity, hook: DrawHook, eye: Eye) -> None:
+        state.set_all_state()
+        try:
+            with kept_context():  # it may render with another library's
+                hook.draw(eye)
+        finally:
+            errors = take_errors()  # or our next call would be blamed
+            state.set_all_state()
+            self._aim_at(eye.framebuffer, eye.size, clear=False)
+        if errors and entity not in self._warned:
+            self._warned.add(entity)
+            _log.warning("raygrip: the draw hook of %s left the OpenGL error 0x%04X.", entity, errors[0])
+
+    def _blend(self, layer: Layer, eye: Vec3) -> None:
+        bare.glDepthMask(False)
+        bare.glEnable(GL.GL_BLEND)
+        for item in layer.blended:
+            if isinstance(item, DrawBatch):
+                self._geometries.draw([item], "blended")
+            else:
+                self._no_vertices.bind()
+                self._panels.draw(item, eye)
+
+
+def _resolve(view: View, part: int) -> None:
+    bare.glBindFramebuffer(GL.GL_DRAW_FRAMEBUFFER, view.framebuffer)
+    bare.glBlitFramebuffer(0, 0, *view.size, 0, 0, *view.size, part, GL.GL_NEAREST)
+
+
+def _shadow_target() -> tuple[GlTexture, int]:
+    texture = GlTexture(
+        "shadow_map",
+        GL.GL_TEXTURE_2D,
+        min_filter=GL.GL_LINEAR,
+        mag_filter=GL.GL_LINEAR,
+        compare_mode=GL.GL_COMPARE_REF_TO_TEXTURE,
+    )
+    size = SHADOW_SIZE, SHADOW_SIZE
+    GL.glTexImage2D(
+        GL.GL_TEXTURE_2D, 0, GL.GL_DEPTH_COMPONENT24, *size, 0, GL.GL_DEPTH_COMPONENT, GL.GL_FLOAT, None
+    )
+    framebuffer = int(GL.glGenFramebuffers(1))
+    bare.glBindFramebuffer(GL.GL_FRAMEBUFFER, framebuffer)
+    GL.glFramebufferTexture(GL.GL_FRAMEBUFFER, GL.GL_DEPTH_ATTACHMENT, texture.handle, 0)
+    GL.glDrawBuffer(GL.GL_NONE)
+    GL.glReadBuffer(GL.GL_NONE)
+    return texture, framebuffer

@@ -1,0 +1,124 @@
+"""What to draw and in which order, worked out without OpenGL."""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from raygrip.ecs import World
+from raygrip.scene import Environment, GlobalTransform, Vec3
+from raygrip.scene.columns import NO_ROWS, Rows
+from raygrip.ui.picture import AtlasKeeper
+from raygrip.ui.surface import Surface
+from raygrip.xr import Origin
+from raygrip.xr.device import View
+
+from .camera import NO_CAMERAS, Cameras
+from .drawables import Drawables
+from .panel_order import PanelDraw, back_to_front
+from .sort_keys import CASTS_SHADOW, OVERLAY, TRANSLUCENT
+from .visible_set import DrawBatch, VisibleSet
+
+SLACK, SLACK_ANGLE = 0.1, 0.05
+"""How far the head moves in metres, or turns in radians, before everything is culled again."""
+
+
+class Layer(NamedTuple):
+    opaque: list[DrawBatch]
+    blended: list[DrawBatch | PanelDraw]
+    """The panels with an opaque background, then all that is translucent, from far to near."""
+
+
+class DrawLists(NamedTuple):
+    environment: Environment
+    eyes: Cameras
+    sun: Cameras | None
+    changed: Rows
+    seen_rows: Rows
+    blended_rows: Rows
+    shadow_rows: Rows
+    shadows: list[DrawBatch] | None
+    """`None` if the shadow map can stay as it is."""
+    scene: Layer
+    top: Layer
+    panels: list[PanelDraw]
+
+
+class Planner:
+    """A resource, as it outlives the renderers that come and go with their contexts."""
+
+    def __init__(self, world: World) -> None:
+        self.drawables = Drawables(world)
+        self.plans = 0
+        """Counts them, so that a renderer can tell when it has missed one."""
+        self._world = world
+        self._seen = VisibleSet(self.drawables, 0, SLACK, SLACK_ANGLE)
+        self._lit = VisibleSet(self.drawables, CASTS_SHADOW)
+        self._sun: Cameras | None = None
+        self._panels = world.query(Surface)
+        self._atlas_keeper = AtlasKeeper()
+
+    @classmethod
+    def of(cls, world: World) -> Planner:
+        return world.get_resource(cls) or world.insert_resource(cls(world))
+
+    def plan(self, views: Sequence[View], *, afresh: bool = False) -> DrawLists:
+        environment = self._world.get_resource(Environment) or Environment()
+        origin = self._world.resource(Origin).entity[GlobalTransform]._affine()
+        eyes = Cameras.of_eyes(views, origin)
+        head = eyes.position(0)
+        sun = Cameras.of_sun(Vec3(*environment.sun), head - (0, 1, 0)) if environment.shadows else None
+        changes = self.drawables.update()
+        self._seen.update(eyes, changes)
+        self._lit.update(sun or NO_CAMERAS, changes)
+        shadows = self._lit.batches if sun and (afresh or changes.shadows or sun is not self._sun) else None
+        self._sun, self.plans = sun, self.plans + 1
+
+        panels = back_to_front(self._atlas_keeper.paint(self._panel_draws), head) if len(self._panels) else []
+        blended: list[Rows] = [NO_ROWS]
+        scene, top = (self._layer(on_top, panels, head, blended) for on_top in (False, True))
+        rows = self._seen.rows, np.concatenate(blended), self._lit.rows
+        return DrawLists(environment, eyes, sun, changes.rows, *rows, shadows, scene, top, panels)
+
+    def _layer(self, on_top: bool, panels: list[PanelDraw], head: Vec3, order: list[Rows]) -> Layer:
+        """Each translucent mesh goes before the first translucent panel that it is behind."""
+        panels = [panel for panel in panels if panel.surface.on_top == on_top]
+        batches = [batch for batch in self._seen.batches if bool(batch.key & OVERLAY) == on_top]
+        if not (panels or batches):
+            return Layer([], [])
+        opaque = [batch for batch in batches if not batch.key & TRANSLUCENT]
+        blended: list[DrawBatch | PanelDraw] = [panel for panel in panels if panel.picture.opaque]
+        clear_panels = [panel for panel in panels if not panel.picture.opaque]
+        if len(opaque) == len(batches):
+            return Layer(opaque, [*blended, *clear_panels])
+        waiting = self._seen.rows[batches[len(opaque)].first : batches[-1].first + batches[-1].instances]
+        centres = self.drawables.spheres[:, :3]
+        away = centres[waiting] - np.array(tuple(head))
+        waiting = waiting[(-np.add.reduce(away * away, axis=1)).argsort(kind="stable")]
+        for panel in clear_panels:
+            heights = (centres[waiting] - panel.plane.corner) @ panel.plane.normal
+            behind = heights * panel.plane.height_of(head) < 0
+            blended += [*self._batches(waiting[behind], order), panel]
+            waiting = waiting[~behind]
+        return Layer(opaque, [*blended, *self._batches(waiting, order)])
+
+    def _panel_draws(self) -> list[PanelDraw]:
+        return [
+            PanelDraw(surface, plane, surface.paint())
+            for surface in self._panels
+            if (plane := surface.plane())
+        ]
+
+    def _batches(self, rows: Rows, order: list[Rows]) -> list[DrawBatch]:
+        """Append the rows to the order, and return the draws that cover them."""
+        if not len(rows):
+            return []
+        batches, first = [], sum(map(len, order))
+        order.append(rows)
+        for key, run in itertools.groupby(self.drawables.keys[rows].tolist()):
+            batches.append(DrawBatch(key, first, len(list(run))))
+            first += batches[-1].instances
+        return batches

@@ -1,0 +1,140 @@
+"""Every instance of a geometry, in the columns that culling and the shaders read."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+import numpy as np
+
+from raygrip.ecs import Entity, World
+from raygrip.scene import Highlight, Material, Mesh
+from raygrip.scene.color import linear
+from raygrip.scene.columns import NO_ROWS, Floats, Rows, grown
+from raygrip.scene.geometry import KINDS, Geometry, geometry_of
+from raygrip.scene.instances import Instances
+from raygrip.scene.overlay import Overlay
+
+from .culling import place
+from .material_slots import Look, Looks
+from .packing import anchor_of
+from .sort_keys import CASTS_SHADOW, LOOK_SHIFT, NOT_DRAWN, NUMBER_MASK, OVERLAY, TRANSLUCENT, TWO_SIDED
+
+_GREY, _WHITE = Material("#c8ccd4"), Material()
+
+
+class Changes(NamedTuple):
+    rows: Rows = NO_ROWS
+    order: bool = False
+    shadows: bool = False
+
+
+class Drawables(Instances):
+    """`data` has three matrix rows, a colour and a surface for each. `order` lists them by their `keys`.
+
+    The slots in `reshaped` and `recolored` are for the painter to take.
+    """
+
+    def __init__(self, world: World) -> None:
+        self.data = np.empty((0, 5, 4), np.float32)
+        self.spheres: Floats = np.empty((0, 4))
+        self.keys = np.empty(0, np.int64)
+        self.order: Rows = NO_ROWS
+        self.looks = Looks()
+        self.reshaped: set[int] = set()
+        self.recolored: set[int] = set()
+        self._traits = np.empty(0, np.int64)  # the part of a key that components decide
+        self._anchors: Floats = np.empty((0, 3))
+        self._tints: dict[int, tuple[bool, bool]] = {}
+        super().__init__(world, tuple(KINDS), (Material, Highlight, Overlay))
+
+    def update(self) -> Changes:
+        with self.table.guard:
+            return self._update()
+
+    def _update(self) -> Changes:
+        self.sync()
+        if restyled := self._follow_geometries() + self.looks.take_changed_rows():
+            for row in restyled:
+                if entity := self.table.entities[row]:
+                    self._describe(entity, row)
+            self.changes.add(np.unique(np.array(restyled, np.int32)))
+        new_holes = self.looks.take_new_holes()
+        if not self.changes:
+            return Changes(shadows=new_holes)
+        rows, table = self.changes.take(), self.table
+        columns = (
+            self.slot,
+            self.slots.bounds,
+            self._anchors,
+            self._traits,
+            self.data,
+            self.spheres,
+            self.keys,
+        )
+        rekeyed, shadows = place(rows, table.matrices, table.visible, *columns)
+        if rekeyed:
+            self._sort(rows)
+        return Changes(rows, rekeyed, shadows or new_holes)
+
+    def _follow_geometries(self) -> list[int]:
+        """Returns the rows whose geometry gained or lost its colours, or their translucency."""
+        slots = self.slots
+        if not (slots.changed or slots.repainted):
+            return []
+        rows: list[int] = []
+        self._anchors = grown(self._anchors, len(slots.bounds))
+        for slot in slots.changed | slots.repainted:
+            if (snapshot := slots.snapshots.get(slot)) is None:
+                self._tints.pop(slot, None)
+                continue
+            self._anchors[slot] = anchor_of(snapshot.form)
+            tint = snapshot.colors is not None, snapshot.translucent
+            if self._tints.get(slot) != tint:
+                self._tints[slot] = tint
+                rows += slots.rows_of(slot)
+        self.reshaped |= slots.changed
+        self.recolored |= slots.repainted
+        slots.changed.clear()
+        slots.repainted.clear()
+        return rows
+
+    def _sort(self, changed: Rows) -> None:
+        """From the last order, as a stable sort is quick on what is nearly sorted."""
+        stays = np.ones(len(self.keys), np.bool_)
+        stays[changed] = False
+        rows = np.concatenate([self.order[stays[self.order]], changed[self.keys[changed] != NOT_DRAWN]])
+        self.order = rows[np.argsort(self.keys[rows], kind="stable")]
+
+    def _describe(self, entity: Entity, row: int) -> Geometry | None:
+        if (geometry := geometry_of(entity)) is None:
+            return None
+        snapshot = self.slots.snapshot_of(geometry)
+        material = entity.get(Material) or (_GREY if snapshot.colors is None else _WHITE)
+        glow = highlight.strength if (highlight := entity.get(Highlight)) else 0
+        self.data[row, 3:] = (
+            linear(material.color),
+            (material.roughness, material.metallic, material.unlit, glow),
+        )
+        self._clear(row)
+        is_mesh = isinstance(geometry, Mesh)
+        look = self.looks.acquire(Look(material.texture if is_mesh else None, material.alpha_cutoff), row)
+        translucent = material.alpha_cutoff is None and (
+            material.color.alpha < 1 or snapshot.translucent or self.looks.is_translucent(look)
+        )
+        self._traits[row] = (
+            look << LOOK_SHIFT
+            | (material.double_sided or not is_mesh) * TWO_SIDED
+            | translucent * TRANSLUCENT
+            | (is_mesh and not translucent and not material.unlit) * CASTS_SHADOW
+            | (Overlay in entity) * OVERLAY
+        )
+        return geometry
+
+    def _clear(self, row: int) -> None:
+        self.looks.release(int(self._traits[row]) >> LOOK_SHIFT & NUMBER_MASK, row)
+        self._traits[row] = 0
+
+    def _grow(self, length: int) -> None:
+        super()._grow(length)
+        self.data, self._traits = grown(self.data, length), grown(self._traits, length)
+        self.spheres, self.keys = grown(self.spheres, length), grown(self.keys, length, NOT_DRAWN)

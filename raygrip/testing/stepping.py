@@ -1,0 +1,181 @@
+"""The part of the Driver that runs the app: time, what can be seen of it, and faults."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable
+from os import PathLike
+from typing import Self, get_args
+
+from raygrip._base import checks
+from raygrip.app import App
+from raygrip.audio import Playback
+from raygrip.ecs import Entity
+from raygrip.ecs.errors import describe
+from raygrip.recording.replay import Tape
+from raygrip.render.stats import DrawStats
+from raygrip.xr import Pulse, Side
+from raygrip.xr.input import SIDES
+
+from . import targets
+from .body import VirtualHand, VirtualHead
+from .device import Drawing, DriverDevice, Tremor
+from .targets import DriverError, Target
+
+
+class Stepping:
+    __slots__ = ("_device", "_sounds", "app", "head", "left", "right")
+
+    def __init__(
+        self,
+        app: App,
+        *,
+        rate_hz: float = 90.0,
+        replay: str | PathLike[str] | None = None,
+        drawing: Drawing = "none",
+    ) -> None:
+        if not isinstance(app, App):
+            raise TypeError(f"A Driver needs an App, not {app!r}. Call the function that builds it.")
+        checks.one_of(drawing, get_args(Drawing), "drawing")
+        self.app = app
+        tape = None if replay is None else Tape(replay)
+        self._device = DriverDevice(checks.number(rate_hz, "rate_hz", 4, 10_000), tape, drawing)
+        if app._open(self._device, replay) is not self._device:
+            raise DriverError("The app is running already. Close it first, or build another.")
+        self._sounds = app.audio._record()
+        self.head = VirtualHead(self._device.head, app.origin)
+        self.left = VirtualHand(self._device.hands["left"], app.origin)
+        self.right = VirtualHand(self._device.hands["right"], app.origin)
+        try:
+            self.step()
+        except BaseException:
+            self.close()
+            raise
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        """Close the app."""
+        if self.app._device is self._device:
+            self.app.close()
+
+    @property
+    def pulses(self) -> list[Pulse]:
+        """Every vibration so far. The list may be cleared."""
+        return self._device.pulses
+
+    @property
+    def sounds(self) -> list[Playback]:
+        """Every sound that was played so far. The list may be cleared."""
+        return self._sounds
+
+    @property
+    def draw_stats(self) -> DrawStats:
+        """Of the last frame. It needs `drawing="opengl"`, or "lists" for its `instances` alone."""
+        if not self._device.draws:
+            raise DriverError('This Driver draws nothing. Make it with drawing="opengl".')
+        return self.app._draw_stats
+
+    def find(self, target: Target) -> Entity:
+        """The one entity with this name, or that shows this text."""
+        return targets.find(self.app.world, target)
+
+    def texts(self) -> list[str]:
+        """Every text on a panel that is not hidden or scrolled out of view."""
+        return list(targets.visible_texts(self.app.world).values())
+
+    def step(self, frames: int = 1) -> None:
+        """Run this many frames."""
+        for _ in range(checks.count(frames, "frames")):
+            self._check_open()
+            self.app._loader.jobs.finish()
+            self.app.step()
+
+    def wait(self, seconds: float) -> None:
+        """Step for at least this long."""
+        end = self.app.input.time + checks.number(seconds, "seconds", low=0) - 1e-8
+        while self.app.input.time < end:
+            self.step()
+
+    def wait_until(self, condition: Callable[[], object] | str, *, timeout: float = 10.0) -> None:
+        """Step until the function returns true, or the text is shown. `timeout` is in the app's seconds."""
+        if not isinstance(condition, str):
+            checks.takes(condition, "What is waited for")
+        end = self.app.input.time + checks.number(timeout, "timeout", low=0) - 1e-8
+        while not (condition in self.texts() if isinstance(condition, str) else condition()):
+            if self.app.input.time >= end:
+                what = repr(condition) if isinstance(condition, str) else describe(condition)
+                raise DriverError(f"After {timeout:g} s, {what} has not come. What is shown: {self.texts()}.")
+            self.step()
+
+    @property
+    def replaying(self) -> bool:
+        """Whether the frames still come from the recording. After it, the virtual hands take over."""
+        return self._device.replaying
+
+    def play(self, *, real_time: bool = False) -> None:
+        """Run to the end of the recording: as fast as possible, or at the pace at which it was made."""
+        if self._device.tape is None:
+            raise DriverError("There is no recording to play. Start with Driver(app, replay=path).")
+        self._device.real_time = real_time
+        while self.replaying:
+            self.step()
+
+    @property
+    def focused(self) -> bool:
+        """Set it to false as when the user opens the runtime's own menu."""
+        return self._device.focused
+
+    @focused.setter
+    def focused(self, focused: bool) -> None:
+        self._device.focused = bool(focused)
+
+    @property
+    def present(self) -> bool:
+        """Set it to false as when the user takes the headset off. Many runtimes take the focus then too."""
+        return self._device.present
+
+    @present.setter
+    def present(self, present: bool) -> None:
+        self._device.present = bool(present)
+
+    def tremble(self, rms_deg: float = 0.1, *, seed: int = 0) -> None:
+        """From now on, both controllers shake at 6 to 12 Hz, by this much about each of two axes."""
+        size = checks.number(rms_deg, "rms_deg", 0, 45)
+        self._device.tremor = Tremor(size, seed) if size else None
+
+    def dip(self, angle_deg: float = 1.5) -> None:
+        """From now on, a controller tips down as its trigger is pulled, and a click takes 0.1 s each way."""
+        self._device.dip_deg = checks.number(angle_deg, "angle_deg", -45, 45)
+
+    def recenter(self) -> None:
+        """As from the runtime's menu: tracking space moves under the head, and every pose jumps."""
+        self._check_live()
+        self._device.recenter()
+        self.step()
+
+    def stall(self, seconds: float) -> None:
+        """Run one frame that is this much longer than the others."""
+        self._check_live()
+        self._device.delay_ns += round(checks.number(seconds, "seconds", low=0) * 1e9)
+        self.step()
+
+    def _frames_in(self, seconds: float) -> int:
+        return max(1, math.ceil(checks.number(seconds, "seconds", low=0) * self._device.rate_hz - 1e-6))
+
+    def _check_open(self) -> None:
+        if self.app._device is not self._device:
+            raise DriverError("The app was closed. Make a new Driver to run it again.")
+
+    def _check_live(self) -> None:
+        if self.replaying:
+            raise DriverError("The input still comes from the recording. Call play() first.")
+
+    def _hand(self, side: Side) -> VirtualHand:
+        checks.one_of(side, SIDES, "side")
+        self._check_live()
+        return self.left if side == "left" else self.right

@@ -2,6 +2,7 @@
 
 import os
 import time
+import warnings
 
 import numpy as np
 import pytest
@@ -41,6 +42,10 @@ class Desktop:
         point = target[rg.GlobalTransform].position if isinstance(target, rg.Entity) else target
         x, y = self.corner + pixel_of(point, self.size, Fov.of_window(self.size))
         send_input("mousemove", round(x), round(y))
+
+    def clipboard(self):
+        with warnings.catch_warnings(action="ignore"):  # glfw warns of an empty one
+            return self.glfw.get_clipboard_string(None)
 
     def shows_the_screenshot(self):
         (x, y), expected = self.corner, self.app.screenshot()[..., :3].astype(int)
@@ -86,8 +91,12 @@ def test_the_window_shows_the_scene_and_takes_mouse_wheel_keys_and_clipboard(mon
         desktop.move_to(box)
         send_input("click 1")
         desktop.until("the field takes the keys", lambda: field.focused)
-        send_input("key --delay 60 H i ctrl+a ctrl+c End ctrl+v")
-        desktop.until("text is typed, copied and pasted", lambda: field.value == "HiHi")
+        send_input("key --delay 60 H i")
+        desktop.until("text is typed", lambda: field.value == "Hi")
+        send_input("key ctrl+a ctrl+c")  # Wayland offers a copy for pasting only from a later frame on
+        desktop.until("it is copied", lambda: desktop.clipboard() == b"Hi")
+        send_input("key End ctrl+v")
+        desktop.until("it is pasted", lambda: field.value == "HiHi")
         send_input("key Return")
         desktop.until("Enter leaves the field", lambda: not field.focused)
         send_input("keydown w")

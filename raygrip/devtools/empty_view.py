@@ -10,7 +10,7 @@ from raygrip.ecs import Entity, Query, World
 from raygrip.picking import Intangible
 from raygrip.scene import GlobalTransform, Vec3
 from raygrip.scene.geometry import KINDS, geometry_of
-from raygrip.ui.surface import Surface
+from raygrip.ui.engine.panel_state import PanelState
 from raygrip.xr import Origin
 from raygrip.xr.device import FAR
 
@@ -23,7 +23,7 @@ _log = logging.getLogger("raygrip")
 
 def explain_if_empty(world: World) -> None:
     head = world.resource(Origin).head[GlobalTransform]
-    queries: list[Query[Entity, Any]] = [world.query(Entity, kind) for kind in (*KINDS, Surface)]
+    queries: list[Query[Entity, Any]] = [world.query(Entity, kind) for kind in (*KINDS, PanelState)]
     if sum(map(len, queries)) > MOST:
         return
     things = [

@@ -10,7 +10,7 @@ from raygrip.picking.components import is_disabled
 from raygrip.scene import Highlight
 from raygrip.scene.geometry import geometry_of
 from raygrip.ui import Feedback
-from raygrip.ui.mounting import Node
+from raygrip.ui.engine.node import WidgetNode
 from raygrip.xr import Haptics
 
 from .grab import Grabbable, Held
@@ -42,7 +42,7 @@ def feel_push_button(on: Annotated[On[Press], With[PushButton]]) -> None:
         on.world.trigger(Feedback(on.event.pointer, "press"))
 
 
-def take_button_for_panel(on: Annotated[On[Press], With[Node]]) -> None:
+def take_button_for_panel(on: Annotated[On[Press], With[WidgetNode]]) -> None:
     if on.event.button is PointerButton.SELECT and (source := on.event.pointer.get(HandPointer)):
         source.taken.add(PointerButton.SELECT)
 

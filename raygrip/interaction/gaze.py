@@ -8,7 +8,7 @@ from raygrip.feel import Feel
 from raygrip.picking import Click, HoverMap, Press
 from raygrip.picking.components import is_disabled
 from raygrip.scene import Vec3
-from raygrip.ui.mounting import Node
+from raygrip.ui.engine.node import WidgetNode
 from raygrip.xr import Pose
 
 from .grab import Grabbable
@@ -57,9 +57,9 @@ class Gaze:
 
 
 def answers_select(entity: Entity) -> bool:
-    if Node in entity and isinstance(entity[Node].widget, ui.Control):
+    if WidgetNode in entity and isinstance(entity[WidgetNode].widget, ui.Control):
         return True
-    if Node in entity or Grabbable in entity:  # the toolkit itself observes their presses
+    if WidgetNode in entity or Grabbable in entity:  # the toolkit itself observes their presses
         return PushButton in entity or entity.is_observed(Click)
     return PushButton in entity or entity.is_observed(Click, Press)
 

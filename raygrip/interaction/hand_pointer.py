@@ -6,8 +6,8 @@ from raygrip.ecs import Entity, World
 from raygrip.feel import Feel
 from raygrip.picking import AimHelp, Backends, HoverMap, Modality, Pointer, PointerButton, Ray, Sphere
 from raygrip.scene import Quat, Transform
-from raygrip.ui.focus import Focus
-from raygrip.ui.mounting import Node
+from raygrip.ui.engine.node import WidgetNode
+from raygrip.ui.input.focus import Focus
 from raygrip.xr import ButtonState, Input, Origin, Pose, Side
 
 from .access import Access
@@ -67,7 +67,7 @@ class HandPointer:
             self._pull_is_ours = None
         elif self._pull_is_ours is None:
             hovered = self._world.resource(HoverMap).get(entity, ())
-            self._pull_is_ours = Grip in entity or any(Node in target for target in hovered)
+            self._pull_is_ours = Grip in entity or any(WidgetNode in target for target in hovered)
         elif SELECT in self.taken:
             self._pull_is_ours = True
 

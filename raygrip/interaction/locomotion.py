@@ -13,7 +13,7 @@ from raygrip.picking import PICKING, Click, Hit, HoverMap, Pointer, Pressed, Ray
 from raygrip.scene import GlobalTransform, Quat, Transform, Vec3, VecLike
 from raygrip.scene.vectors import as_vec3
 from raygrip.ui import Feedback
-from raygrip.ui.mounting import Node
+from raygrip.ui.engine.node import WidgetNode
 from raygrip.ui.placement import heading_deg
 from raygrip.xr import Input, Origin, Side
 from raygrip.xr.input import SIDES
@@ -218,7 +218,7 @@ class Locomotion:
 def _is_operable(entity: Entity) -> bool:
     """Whether it is a thing of its own that only stands on a marked floor, as that floor's child."""
     parts = takewhile(lambda part: Teleportable not in part, entity.lineage())
-    return any(Node in part or Grabbable in part or answers_select(part) for part in parts)
+    return any(WidgetNode in part or Grabbable in part or answers_select(part) for part in parts)
 
 
 def _has_other_use(pointer: Entity, walking: bool) -> bool:
@@ -226,4 +226,4 @@ def _has_other_use(pointer: Entity, walking: bool) -> bool:
     if Grip in pointer:
         return True
     hovered = pointer.world.resource(HoverMap).get(pointer, ())
-    return pointer[HandPointer].busy or (not walking and any(Node in entity for entity in hovered))
+    return pointer[HandPointer].busy or (not walking and any(WidgetNode in entity for entity in hovered))

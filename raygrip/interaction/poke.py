@@ -8,7 +8,7 @@ from raygrip.ecs import Entity, World
 from raygrip.feel import Feel
 from raygrip.picking import Backends, Draggable, Hit, Modality, Pointer, PointerButton, Sphere, Tip
 from raygrip.scene import GlobalTransform, Vec3
-from raygrip.ui.surface import Surface
+from raygrip.ui.engine.panel_state import PanelState
 from raygrip.xr import Origin, Side
 
 from .push_button import Pokeable, PushButton
@@ -42,7 +42,7 @@ class Finger:
         """Where it is in world space, while it has the pointer."""
         self._world = world
         self._side = side
-        self._targets = world.query(Surface), world.query(Pokeable)
+        self._targets = world.query(PanelState), world.query(Pokeable)
         self._last: Vec3 | None = None  # in tracking space, so that moving the user pokes nothing
         self._touch: _Touch | None = None
 
@@ -180,12 +180,12 @@ class Finger:
 
 
 def _target_of(entity: Entity) -> Entity | None:
-    return next((e for e in entity.lineage() if Surface in e or Pokeable in e), None)
+    return next((e for e in entity.lineage() if PanelState in e or Pokeable in e), None)
 
 
 def _front_of(target: Entity, hit: Hit) -> Vec3:
     if button := target.get(PushButton):
         inwards = button._inwards(target)
         return -inwards / inwards.length if inwards.length else hit.normal
-    plane = target[Surface].plane() if Surface in target else None
+    plane = target[PanelState].plane() if PanelState in target else None
     return plane.normal if plane else hit.normal

@@ -12,7 +12,7 @@ from raygrip.ecs import Component, Entity, Hidden, With, Without, World
 from raygrip.picking import Intangible, OverMap, Pointer, Ray
 from raygrip.scene import GlobalTransform, Material, Mesh, Quat, Transform, Vec3, shapes
 from raygrip.scene.overlay import Overlay
-from raygrip.ui.surface import Surface
+from raygrip.ui.engine.panel_state import PanelState
 from raygrip.xr import Origin
 
 from .hand_pointer import HandPointer
@@ -45,7 +45,7 @@ class OverlaySwitch:
 
     def __init__(self, world: World) -> None:
         self.on = False
-        self._panels = world.query(Surface, filters=[Without[Intangible]])
+        self._panels = world.query(PanelState, filters=[Without[Intangible]])
 
     def update(self, world: World) -> None:
         if any(surface.on_top and surface.entity.visible for surface in self._panels) != self.on:

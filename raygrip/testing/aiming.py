@@ -9,7 +9,7 @@ from raygrip.ecs import Entity
 from raygrip.picking import Hit, Modality, Pickable
 from raygrip.picking.components import is_disabled
 from raygrip.scene import GlobalTransform, Vec3
-from raygrip.ui.surface import Surface
+from raygrip.ui.engine.panel_state import PanelState
 
 from .targets import DriverError, aim_points, center_of, describe, is_shown
 
@@ -56,7 +56,7 @@ def _is_hit_from_behind(app: App, entity: Entity, start: Vec3, point: Vec3) -> b
 
 def missed(app: App, entity: Entity, hit: Hit | None) -> DriverError:
     name, reach = describe(entity), app.feel.ray_length
-    plane = hit.entity[Surface].plane() if hit and Surface in hit.entity else None
+    plane = hit.entity[PanelState].plane() if hit and PanelState in hit.entity else None
     if hit and plane and hit.entity in entity.lineage() and hit.normal.dot(plane.normal) < 0:
         return DriverError(f"{name} faces away. A panel faces its +Z: give it ui.FaceUser(), or turn it.")
     if hit is not None and entity not in hit.entity.lineage():

@@ -16,10 +16,10 @@ from raygrip.picking.components import is_disabled
 from raygrip.scene import GlobalTransform, Mesh, PointCloud, Vec3
 from raygrip.scene.columns import Floats
 from raygrip.ui import Control
-from raygrip.ui.mounting import Node
+from raygrip.ui.engine.node import WidgetNode
+from raygrip.ui.engine.panel_state import PanelState
+from raygrip.ui.engine.shape import Plane
 from raygrip.ui.painter import BOX, GLYPH, IMAGE, Quads
-from raygrip.ui.plane import Plane
-from raygrip.ui.surface import Surface
 from raygrip.ui.text.atlas import TEXELS_PER_EM
 from raygrip.xr import Origin
 
@@ -56,7 +56,7 @@ def audit(world: World, target_deg: float, text_deg: float, contrast: float) -> 
     eye = world.resource(Origin).head[GlobalTransform].position
     needed = {"target": target_deg, "text": text_deg, "contrast": contrast}
     measures = [*_measure_objects(world, eye)]
-    for surface in world.query(Surface):
+    for surface in world.query(PanelState):
         if (plane := surface.plane()) and plane.height_of(eye) > 0:
             measures += _measure_panel(surface, plane, eye)
     return [
@@ -70,7 +70,7 @@ Measure = tuple[Entity, Literal["target", "text", "contrast"], float]
 def _measure_objects(world: World, eye: Vec3) -> Iterator[Measure]:
     for entity, _ in world.query(Entity, GlobalTransform):
         is_target = Grabbable in entity or entity.is_observed(Click, Press)
-        if is_target and Node not in entity and entity.visible and not is_disabled(entity):
+        if is_target and WidgetNode not in entity and entity.visible and not is_disabled(entity):
             boxes = [
                 box for part in (entity, *entity.descendants()) if (box := _corners_of(part)) is not None
             ]
@@ -105,7 +105,7 @@ def _narrowest_deg(offsets: Floats) -> float:
     return math.degrees(np.ptp(seen, axis=0).min())
 
 
-def _measure_panel(surface: Surface, plane: Plane, eye: Vec3) -> Iterator[Measure]:
+def _measure_panel(surface: PanelState, plane: Plane, eye: Vec3) -> Iterator[Measure]:
     def span_deg(x: float, y: float, across: float, down: float) -> float:
         return (plane.to_world(x - across / 2, y - down / 2) - eye).angle_deg(
             plane.to_world(x + across / 2, y + down / 2) - eye

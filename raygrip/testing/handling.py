@@ -14,7 +14,7 @@ from raygrip.interaction.teleport import landing_of, throw_arc
 from raygrip.interaction.world_rotation import frame_above, turn_above
 from raygrip.scene import GlobalTransform, Quat, Transform, Vec3, VecLike
 from raygrip.ui import Slider, Widget
-from raygrip.ui.mounting import Node
+from raygrip.ui.engine.node import WidgetNode
 from raygrip.xr import Side
 from raygrip.xr.input import SIDES
 
@@ -226,7 +226,7 @@ class Handling(Pointing):
 
 
 def _point_on_slider(entity: Entity, value: float) -> Vec3:
-    slider = entity[Node].widget if Node in entity else None
+    slider = entity[WidgetNode].widget if WidgetNode in entity else None
     if not isinstance(slider, Slider):
         raise TypeError(
             f"{describe(entity)} is no Slider or handle, so `to` must be a target or a point, not {value:g}."

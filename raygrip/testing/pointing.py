@@ -11,8 +11,8 @@ from raygrip.picking import Hovered, OverMap, Pointer, Pressed, Ray
 from raygrip.scene import GlobalTransform, Quat, Transform, Vec3, VecLike
 from raygrip.scene.vectors import as_vec3
 from raygrip.ui import Widget
-from raygrip.ui.focus import Focus
-from raygrip.ui.mounting import Node
+from raygrip.ui.engine.node import WidgetNode
+from raygrip.ui.input.focus import Focus
 from raygrip.xr import Keyboard, Keystroke, Side
 from raygrip.xr.keyboard import KEYS
 
@@ -59,7 +59,7 @@ class Pointing(Stepping):
         )
         hand.stick = 0, 0
         self.step()
-        if travels and Node not in entity:
+        if travels and WidgetNode not in entity:
             raise DriverError(f"{describe(entity)} is on no panel, so the stick moves the user instead.")
 
     def poke(self, target: Target, side: Side = "right") -> None:

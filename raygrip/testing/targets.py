@@ -13,8 +13,8 @@ from raygrip.picking import Modality
 from raygrip.scene import GlobalTransform, Mesh, PointCloud, Vec3
 from raygrip.scene.arrays import is_finite
 from raygrip.scene.columns import Floats
-from raygrip.ui.mounting import Node
-from raygrip.ui.surface import Surface
+from raygrip.ui.engine.node import WidgetNode
+from raygrip.ui.engine.panel_state import PanelState
 from raygrip.xr import Origin
 
 Target = str | Entity | ui.Widget
@@ -26,7 +26,7 @@ class DriverError(AssertionError):
 
 def visible_texts(world: World) -> dict[Entity, str]:
     """Panel by panel, in the order of drawing."""
-    widgets = (widget for surface in world.query(Surface) if surface.plane() for widget in surface.shown)
+    widgets = (widget for surface in world.query(PanelState) if surface.plane() for widget in surface.shown)
     return {widget.entity: text for widget in widgets if (text := widget._shown_text())}
 
 
@@ -53,14 +53,14 @@ def find(world: World, target: Target) -> Entity:
         )
     if not found:
         known = list(texts.values()) + [entity.name for entity in world.entities if entity.name]
-        unseen = any(node.widget._shown_text() == target for node in world.query(Node))
+        unseen = any(node.widget._shown_text() == target for node in world.query(WidgetNode))
         hint = " It is hidden, or scrolled out of view." if unseen else checks.suggestion(target, known)
         raise DriverError(f"Nothing is named {target!r}, or shows that text.{hint}")
     return found[0]
 
 
 def is_shown(entity: Entity) -> bool:
-    widget = entity[Node].widget if Node in entity else None
+    widget = entity[WidgetNode].widget if WidgetNode in entity else None
     return entity.visible and (
         widget is None or (widget._surface is not None and widget in widget._surface.shown)
     )
@@ -68,14 +68,14 @@ def is_shown(entity: Entity) -> bool:
 
 def control_of(entity: Entity) -> Entity:
     """The control whose caption the entity is, or else the entity itself."""
-    widget = entity[Node].widget if Node in entity else None
+    widget = entity[WidgetNode].widget if WidgetNode in entity else None
     parent = widget and widget._parent
     return parent.entity if parent and getattr(parent, "_label", None) is widget else entity
 
 
 def describe(entity: Entity) -> str:
     entity = control_of(entity)
-    return repr(entity[Node].widget if Node in entity and not entity.name else entity)
+    return repr(entity[WidgetNode].widget if WidgetNode in entity and not entity.name else entity)
 
 
 def center_of(entity: Entity) -> Vec3:
@@ -95,12 +95,12 @@ def aim_of(entity: Entity) -> Vec3:
 def aim_points(entity: Entity) -> Iterator[Vec3]:
     """Its middle, then points on its surface, as the middle of a ring is a hole."""
     parts = _picked_parts(entity)
-    if Node in entity or not parts:
+    if WidgetNode in entity or not parts:
         if GlobalTransform not in entity:
             raise DriverError(f"{describe(entity)} has no Transform, so it cannot be pointed at.")
         yield entity[GlobalTransform].position
-        if Node in entity:
-            yield from _unclipped_points(entity[Node].widget)
+        if WidgetNode in entity:
+            yield from _unclipped_points(entity[WidgetNode].widget)
         return
     centres = np.array([frame.to_world(geometry.bounds.mean(axis=0)) for frame, geometry in parts])
     yield Vec3(*((centres.min(axis=0) + centres.max(axis=0)) / 2).tolist())

@@ -11,7 +11,7 @@ from raygrip.interaction import Grabbable, Pokeable
 from raygrip.picking import Intangible
 from raygrip.scene import GlobalTransform, Mesh, PointCloud, Quat, Vec3
 from raygrip.ui import Control
-from raygrip.ui.surface import Surface
+from raygrip.ui.engine.panel_state import PanelState
 from raygrip.xr import Keystroke
 from raygrip.xr.keyboard import KEYS
 
@@ -99,7 +99,9 @@ class Wanderer:
     def _goal(self) -> Vec3:
         """In tracking space. Things that answer are chosen far more often than scenery."""
         world = self._user.app.world
-        controls = [w.entity for panel in world.query(Surface) for w in panel.shown if isinstance(w, Control)]
+        controls = [
+            w.entity for panel in world.query(PanelState) for w in panel.shown if isinstance(w, Control)
+        ]
         things = [entity for kind in (Grabbable, Pokeable) for entity, _ in world.query(Entity, kind)]
         scenery = [
             entity

@@ -23,12 +23,13 @@ from raygrip.picking import PICKING, Backends, Disabled, Hovered, PickingPlugin,
 from raygrip.scripts.plugin import ScriptsPlugin
 from raygrip.xr.origin import XrPlugin
 
-from . import routing
-from .backend import PanelBackend
-from .focus import Focus
-from .mounting import Node, Ticking
+from .engine.backend import PanelBackend
+from .engine.mounting import Ticking
+from .engine.node import WidgetNode
+from .engine.panel_state import PanelState
+from .input import routing
+from .input.focus import Focus
 from .placement import place_entities
-from .surface import Surface
 from .theme import Theme
 from .tooltip import Tooltips
 from .widgets.control import Control
@@ -48,9 +49,9 @@ class UiPlugin:
         world.observe(routing.route_pointer_event)
         world.observe(repaint_subtree, Reparent)
         for pattern in (Insert, Remove):
-            world.observe(repaint_control, pattern, components=[Hovered, Pressed], filters=[With[Node]])
+            world.observe(repaint_control, pattern, components=[Hovered, Pressed], filters=[With[WidgetNode]])
             world.observe(repaint_subtree, pattern, components=[Disabled])
-            world.observe(show_or_hide, pattern, components=[Hidden], filters=[With[Node]])
+            world.observe(show_or_hide, pattern, components=[Hidden], filters=[With[WidgetNode]])
         world.add_systems(
             PreUpdate,
             chain(routing.keep_in_bounds, routing.cancel_undisplayed).before(PICKING),
@@ -71,34 +72,34 @@ class UiPlugin:
 
 
 def repaint_control(on: On[Any]) -> None:
-    if isinstance(widget := on.entity[Node].widget, Control):
+    if isinstance(widget := on.entity[WidgetNode].widget, Control):
         widget.repaint()
 
 
 def repaint_subtree(on: On[Any]) -> None:
     """Being disabled is inherited, perhaps from above the panel."""
     for entity in (on.entity, *on.entity.descendants()):
-        if node := entity.get(Node):
+        if node := entity.get(WidgetNode):
             node.widget.repaint()
 
 
 def show_or_hide(on: On[Any]) -> None:
-    if surface := on.entity[Node].widget._surface:
+    if surface := on.entity[WidgetNode].widget._surface:
         surface.reshow()
 
 
-def follow_theme(surfaces: Query[Surface], theme: Res[Theme]) -> None:
+def follow_theme(surfaces: Query[PanelState], theme: Res[Theme]) -> None:
     for surface in surfaces:
         if surface.theme is not theme:
             surface.use_theme(theme)
 
 
-def tick_widgets(nodes: Annotated[Query[Node], With[Ticking]], world: World) -> None:
+def tick_widgets(nodes: Annotated[Query[WidgetNode], With[Ticking]], world: World) -> None:
     for node in nodes:
         if node.widget._surface is not None and node.widget.entity.visible:
             node.widget.tick(world.resource(Time).real_delta)
 
 
-def restore_places(surfaces: Query[Surface]) -> None:
+def restore_places(surfaces: Query[PanelState]) -> None:
     for surface in surfaces:
         surface.restore_places()

@@ -11,8 +11,8 @@ from raygrip.picking import Hit, HoverMap, Intangible, Pressed
 from raygrip.scene import ColorLike, GlobalTransform, Quat, Transform, Vec3
 from raygrip.xr import Origin
 
+from .engine.node import WidgetNode
 from .geometry import Rect
-from .mounting import Node
 from .style import StyleOptions
 from .theme import Theme
 from .widgets.label import Label, check_text
@@ -89,7 +89,7 @@ def _place_above(hit: Hit, head: Vec3, size: Rect) -> Transform:
     rotation, scale = Quat.looking(hit.point - head), hit.point.distance(head) / 1.2
     across, up = rotation * (0.001 * scale, 0, 0), rotation * (0, 0.001 * scale, 0)
     offset, share = hit.point - head + up * (CLEARANCE + size.height / 2), 1.0
-    node = hit.entity.get(Node)
+    node = hit.entity.get(WidgetNode)
     if node and (surface := node.widget._surface) and surface.on_top:
         # It shares that panel's layer, so it comes nearer until no corner is behind the panel.
         reach = abs(across.dot(hit.normal)) * size.width / 2 + abs(up.dot(hit.normal)) * size.height / 2

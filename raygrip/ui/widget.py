@@ -11,16 +11,16 @@ from raygrip.ecs.entity import check_name
 from raygrip.picking.components import is_disabled
 from raygrip.scene import ColorLike
 
+from .engine.mounting import mount
 from .geometry import Rect
 from .mistakes import check_assignment, child_cure
-from .mounting import mount
 from .painter import Drawing, Lettering, Painter
 from .style import Edges, Style, StyleOptions
 from .text.font import inter
 from .theme import Theme
 
 if TYPE_CHECKING:
-    from .surface import Surface
+    from .engine.panel_state import PanelState
 
 
 class Widget(Component):
@@ -31,7 +31,7 @@ class Widget(Component):
 
     defaults: ClassVar[StyleOptions] = {}
     """The style that this kind of widget starts from."""
-    _surface: Surface | None = None  # here, as a subclass may set a property before it calls __init__
+    _surface: PanelState | None = None  # here, as a subclass may set a property before it calls __init__
 
     def __init__(self, *children: Widget, name: str | None = None, **style: Unpack[StyleOptions]) -> None:
         check_name(name)
@@ -197,7 +197,7 @@ class Widget(Component):
     def _inherited(self, keyword: str) -> Any:
         return next((v for w in self._lineage() if (v := getattr(w._style, keyword)) is not None), None)
 
-    def _mounted(self) -> Surface:
+    def _mounted(self) -> PanelState:
         if self._surface is None:
             raise WorldError(f"{self} is not on a panel that is spawned.")
         return self._surface

@@ -3,7 +3,7 @@ import pytest
 import raygrip as rg
 from raygrip import ui
 from raygrip.testing import Driver
-from raygrip.ui.mounting import Node
+from raygrip.ui.engine.node import WidgetNode
 from tests.support import sample
 from tests.ui.conftest import move, point_in, press, release
 
@@ -15,7 +15,7 @@ def gallery():
 
 def test_the_gallery_has_every_widget(gallery):
     gallery.confirm()
-    shown = {type(node.widget) for node in gallery.app.world.query(Node)}
+    shown = {type(node.widget) for node in gallery.app.world.query(WidgetNode)}
     offered = (getattr(ui, name) for name in ui.__all__)
     kinds = [kind for kind in offered if issubclass(kind, ui.Widget) and kind is not ui.WorldLabel]
     assert [kind for kind in kinds if not any(issubclass(one, kind) for one in shown)] == []

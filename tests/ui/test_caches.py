@@ -11,8 +11,8 @@ from raygrip import ui
 from raygrip.picking import Backends, Disabled, Ray
 from raygrip.scene import Texture
 from raygrip.testing import Driver
-from raygrip.ui.backend import PanelBackend
-from raygrip.ui.surface import Surface
+from raygrip.ui.engine.backend import PanelBackend
+from raygrip.ui.engine.panel_state import PanelState
 
 from .conftest import PLACE, show
 
@@ -115,11 +115,11 @@ def settle(panel):
         for widget in panel._subtree():
             if widget._style.display != "none":
                 widget.tick(0)
-    panel.entity[Surface].restore_places()
+    panel.entity[PanelState].restore_places()
 
 
 def observe(panel, rays):
-    surface = panel.entity[Surface]
+    surface = panel.entity[PanelState]
     numbers = {widget.entity: number for number, widget in enumerate(panel._subtree())}
     picture, backend = surface.paint(), PanelBackend(panel.entity.world, on_top=False)
     return {
@@ -171,7 +171,7 @@ def test_an_edited_panel_equals_one_that_is_built_afresh(apps, seed):
 def test_picking_finds_every_shown_widget_that_holds_the_point(user):
     outside, label = ui.Box(position="absolute", left=-90, top=-70, width=40, height=100), ui.Label("1")
     panel = show(user, ui.Row(label, ui.Button("Go")), outside, width=120)
-    surface = panel.entity[Surface]
+    surface = panel.entity[PanelState]
     for label.text in ("1", "1000000000", "1\n2\n3"):
         for x, y in np.mgrid[-100:300:9, -80:200:8].reshape(2, -1).T.tolist():
             holders = [w for w in surface.shown if w.rect.contains(x, y, w.style.border_radius)]
@@ -180,7 +180,7 @@ def test_picking_finds_every_shown_widget_that_holds_the_point(user):
 
 def test_a_changed_label_leaves_the_rest_alone(user):
     label = ui.Label("1")
-    surface = show(user, ui.Row(label, ui.Button("Go")), width=300).entity[Surface]
+    surface = show(user, ui.Row(label, ui.Button("Go")), width=300).entity[PanelState]
     shown, plane = surface.shown, surface.plane()
     label.text = "1000"
     assert surface.shown is shown
@@ -189,7 +189,7 @@ def test_a_changed_label_leaves_the_rest_alone(user):
 
 def test_a_panel_fades_when_it_is_moved_under_something_disabled(user):
     panel = show(user, ui.Button("Go"))
-    surface, holder = panel.entity[Surface], user.app.spawn(rg.Transform(), Disabled())
+    surface, holder = panel.entity[PanelState], user.app.spawn(rg.Transform(), Disabled())
     enabled = surface.paint().quads.tolist()
     panel.entity.parent = holder
     assert surface.paint().quads.tolist() != enabled
@@ -203,7 +203,7 @@ def test_a_repaint_that_another_widget_asks_for_while_it_paints_is_not_lost(user
             bar.value = 1
 
     bar = ui.ProgressBar(0)
-    surface = show(user, bar, Leader()).entity[Surface]
+    surface = show(user, bar, Leader()).entity[PanelState]
     surface.paint()
     bar.value = 0
     surface.root.children[1].repaint()
@@ -231,5 +231,5 @@ def test_a_panel_takes_two_draw_calls_an_eye_and_is_uploaded_only_when_it_change
         assert user.draw_stats.uploaded_bytes == bare.uploaded_bytes
         label.text = "20"
         user.step()
-        quads = changing.entity[Surface].paint().quads
+        quads = changing.entity[PanelState].paint().quads
         assert user.draw_stats.uploaded_bytes - bare.uploaded_bytes == quads.nbytes

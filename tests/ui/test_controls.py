@@ -6,7 +6,7 @@ import raygrip as rg
 from raygrip import ui
 from raygrip.picking import Pointer, Tip
 from raygrip.testing import DriverError
-from raygrip.ui.surface import Surface
+from raygrip.ui.engine.panel_state import PanelState
 
 from .conftest import PLACE, Calls, move, point_in, press, release, show
 
@@ -33,7 +33,7 @@ def test_every_control_is_large_enough_and_looks_different_in_each_state(user, k
 
     def look():
         user.step()
-        looks.append(panel.entity[Surface].paint().quads.tobytes())
+        looks.append(panel.entity[PanelState].paint().quads.tobytes())
 
     look()
     control.focus()

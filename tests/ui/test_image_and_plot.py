@@ -3,8 +3,8 @@ import pytest
 from PIL import Image
 
 from raygrip import ui
+from raygrip.ui.engine.panel_state import PanelState
 from raygrip.ui.painter import LINE
-from raygrip.ui.surface import Surface
 from tests.support import extent_of, mask_of
 
 from .conftest import show
@@ -75,7 +75,7 @@ def test_an_image_is_upright_keeps_its_proportions_and_is_replaced_live(user):
 
 
 def lines_of(plot):
-    quads = plot.entity.parent[Surface].paint().quads
+    quads = plot.entity.parent[PanelState].paint().quads
     return quads[quads[:, 15] == LINE]
 
 
@@ -111,7 +111,7 @@ def test_a_plot_draws_whatever_its_data(user, values, limits):
     plot = ui.Plot(["a"], **limits)
     panel = show(user, plot)
     plot.update(values)
-    quads = panel.entity[Surface].paint().quads
+    quads = panel.entity[PanelState].paint().quads
     assert np.isfinite(quads).all()
     assert 4 < len(quads) < 200
 

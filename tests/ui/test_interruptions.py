@@ -8,7 +8,7 @@ import pytest
 import raygrip as rg
 from raygrip import ui
 from raygrip.ecs import Add, Remove
-from raygrip.ui.mounting import Node
+from raygrip.ui.engine.node import WidgetNode
 
 from .conftest import Calls, move, point_in, press, release, show
 
@@ -141,7 +141,7 @@ def test_a_tooltip_is_wholly_in_front_of_a_panel_that_is_on_top(user, x):
         user, ui.Button("Go").attach(ui.Tooltip("A long hint " * 5, delay=0)), on_top=True, place=(x, 1.9, -1)
     )
     user.hover("Go")
-    bubble = user.find("tooltip")[Node].widget
+    bubble = user.find("tooltip")[WidgetNode].widget
     _, _, width, height = bubble.rect
     assert all(point_in(bubble, x, y).z > -1 for x in (0, width) for y in (0, height))
 
@@ -222,11 +222,11 @@ def test_observers_may_change_a_tree_as_it_comes_and_goes(user, change, pattern,
     if not live:
         user.app.spawn(panel)
     user.step()
-    assert {node.widget for node in user.app.world.query(Node)} == set(panel._subtree())
+    assert {node.widget for node in user.app.world.query(WidgetNode)} == set(panel._subtree())
     assert len(panel.stack()) == len(panel._subtree())
     panel.entity.despawn()
     user.step()
-    assert not len(user.app.world.query(Node))
+    assert not len(user.app.world.query(WidgetNode))
 
 
 def test_one_follow_head_may_be_given_to_two_panels(user):

@@ -8,7 +8,7 @@ import pytest
 
 import raygrip as rg
 from raygrip import ui
-from raygrip.ui.surface import Surface
+from raygrip.ui.engine.panel_state import PanelState
 from raygrip.xr.device import Fov
 from tests.support import ROOT, mask_of, pixel_of
 
@@ -60,14 +60,14 @@ def test_the_stack_follows_the_hierarchy_then_z_index_then_global_z_index(user):
     assert [entity.name for entity in panel.stack()][3] == "a"
 
 
-def test_batches_are_numbered_as_they_are_made_and_only_a_new_image_starts_one(user):
+def test_only_a_new_image_starts_a_batch(user):
     first, second = (rg.scene.Texture(np.full((4, 4), shade, np.uint8)) for shade in (0, 255))
     images = [ui.Image(bitmap) for bitmap in (first, first, second, first)]
     panel = show(
         user, ui.Label("a"), *images[:2], ui.Label("b", font_weight="bold"), *images[2:], ui.Label("c")
     )
-    picture = panel.entity[Surface].paint()
-    assert [(batch.order, batch.image) for batch in picture.batches] == [(0, first), (1, second), (2, first)]
+    picture = panel.entity[PanelState].paint()
+    assert [batch.image for batch in picture.batches] == [first, second, first]
     assert [batch.start for batch in picture.batches] == [0, *(batch.end for batch in picture.batches[:-1])]
     assert picture.batches[-1].end == len(picture.quads)
 
@@ -89,7 +89,7 @@ def test_a_z_of_minus_a_hundred_on_any_line_loses_no_text(user, sunk, with_image
     panel = show(user, boxes[0], place=(0, 1.6, -0.4), background="black", font_size=48)
     before = user.screenshot(size=SIZE)
     assert all(mask_of(before, rgb).sum() > 200 for rgb in np.eye(3) * 255)
-    assert len(panel.entity[Surface].paint().batches) == (3 if with_images else 1)
+    assert len(panel.entity[PanelState].paint().batches) == (3 if with_images else 1)
 
     boxes[sunk].entity[rg.Transform].position += (0, 0, -100)
     assert np.array_equal(user.screenshot(size=SIZE), before)

@@ -8,7 +8,7 @@ import raygrip as rg
 from raygrip import ui
 from raygrip.picking import HoverMap
 from raygrip.testing import DriverError
-from raygrip.ui.surface import Surface
+from raygrip.ui.engine.panel_state import PanelState
 
 from .conftest import PLACE, Calls, move, point_in, press, release, show
 
@@ -75,7 +75,7 @@ def test_a_change_repaints_only_its_own_widget_and_nothing_else_remakes_the_pict
             return 50, 50
 
     label = ui.Label("a")
-    surface = show(user, label, Counted(), width=300).entity[Surface]
+    surface = show(user, label, Counted(), width=300).entity[PanelState]
     picture = surface.paint()
     user.step(3)
     assert surface.paint() is picture

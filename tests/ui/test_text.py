@@ -6,9 +6,9 @@ import pytest
 
 import raygrip as rg
 from raygrip import ui
-from raygrip.ui import picture
+from raygrip.ui.engine import picture
+from raygrip.ui.engine.panel_state import PanelState
 from raygrip.ui.painter import BOX, GLYPH
-from raygrip.ui.surface import Surface
 from raygrip.ui.text import atlas, fallback
 from raygrip.ui.text.font import inter
 from raygrip.ui.text.wrapping import boundaries, shorten, wrap
@@ -22,7 +22,7 @@ needs_cjk = pytest.mark.skipif(fallback.face_with("世") is None, reason="the sy
 
 def quads_of(user, label, **style):
     panel = show(user, label, padding=0, border_width=0, **style)
-    return panel.entity[Surface].paint().quads[1:]
+    return panel.entity[PanelState].paint().quads[1:]
 
 
 def width(text):
@@ -104,7 +104,7 @@ def test_the_atlas_is_bounded_and_comes_to_hold_what_is_shown(user, monkeypatch,
     small = atlas.Atlas()
     small.pixels = small.pixels[:70]  # one shelf
     small.clear()
-    for module in (atlas, picture, ui.painter, ui.surface):
+    for module in (atlas, picture, ui.painter, ui.engine.panel_state):
         monkeypatch.setattr(module, "shared_atlas", lambda: small)
     label = ui.Label("first")
     show(user, label, place=(0, 1.6, -0.4), width=500, height=300)
@@ -115,7 +115,7 @@ def test_the_atlas_is_bounded_and_comes_to_hold_what_is_shown(user, monkeypatch,
     for start in range(0, len(cyrillic_and_greek), 30):
         label.text = "".join(cyrillic_and_greek[start : start + 30])
         user.screenshot(size=(32, 18))
-        assert BOX not in label.entity.parent[Surface].paint().quads[1:, 15]
+        assert BOX not in label.entity.parent[PanelState].paint().quads[1:, 15]
     assert small.generation > 3
     label.text = "first"
     assert np.abs(user.screenshot(size=(320, 180)).astype(int) - before).max() <= 2

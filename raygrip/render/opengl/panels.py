@@ -8,8 +8,8 @@ from collections.abc import Sequence
 from OpenGL import GL
 
 from raygrip.scene import Texture, Vec3
-from raygrip.ui.picture import Picture
-from raygrip.ui.surface import Surface
+from raygrip.ui.engine.panel_state import PanelState
+from raygrip.ui.engine.picture import Picture
 from raygrip.ui.text import atlas
 
 from ..plan.panel_order import PanelDraw
@@ -30,7 +30,7 @@ class PanelPainter:
             GL.GL_TEXTURE_2D, 0, GL.GL_R8, atlas.SIZE, atlas.SIZE, 0, GL.GL_RED, GL.GL_UNSIGNED_BYTE, None
         )
         self._atlas_mark = 0, 0, 0
-        self._uploaded: dict[Surface, tuple[Table, Picture]] = {}
+        self._uploaded: dict[PanelState, tuple[Table, Picture]] = {}
         self._textures = textures
 
     def upload(self, draws: Sequence[PanelDraw]) -> None:

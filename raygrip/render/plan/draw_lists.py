@@ -11,8 +11,8 @@ import numpy as np
 from raygrip.ecs import World
 from raygrip.scene import Environment, GlobalTransform, Vec3
 from raygrip.scene.columns import NO_ROWS, Rows
-from raygrip.ui.picture import AtlasKeeper
-from raygrip.ui.surface import Surface
+from raygrip.ui.engine.panel_state import PanelState
+from raygrip.ui.engine.picture import AtlasKeeper
 from raygrip.xr import Origin
 from raygrip.xr.device import View
 
@@ -58,7 +58,7 @@ class Planner:
         self._seen = VisibleSet(self.drawables, 0, SLACK, SLACK_ANGLE)
         self._lit = VisibleSet(self.drawables, CASTS_SHADOW)
         self._sun: Cameras | None = None
-        self._panels = world.query(Surface)
+        self._panels = world.query(PanelState)
         self._atlas_keeper = AtlasKeeper()
 
     @classmethod

@@ -8,15 +8,15 @@ from typing import NamedTuple
 import numpy as np
 
 from raygrip.scene import Vec3
-from raygrip.ui.picture import Picture
-from raygrip.ui.plane import Plane
-from raygrip.ui.surface import Surface
+from raygrip.ui.engine.panel_state import PanelState
+from raygrip.ui.engine.picture import Picture
+from raygrip.ui.engine.shape import Plane
 
 COPLANAR = 1e-6
 
 
 class PanelDraw(NamedTuple):
-    surface: Surface
+    surface: PanelState
     plane: Plane
     picture: Picture
 

@@ -7,6 +7,6 @@ was worked out for it, so a change is measured again only as far up as it change
 An absolute child is placed against its own parent.
 """
 
-from .placing import lay_out
+from .walk import lay_out
 
 __all__ = ["lay_out"]

@@ -10,9 +10,11 @@ import math
 
 from ..style import Style
 from ..widget import Widget
-from .cache import in_flow, recall, remember
 from .extents import Extent, across, down, is_row, pixels, stretches_at_once
 from .lines import TOLERANCE, Item, break_lines, flex, length, thickness
+
+# One layout asks a widget about a few sizes, but a panel that is resized asks about new ones for ever.
+SIZES_KEPT = 12
 
 
 def fitted_width(widget: Widget, extent: Extent, room: float, height: float | None, limit: float) -> float:
@@ -34,7 +36,7 @@ def content_width(widget: Widget, narrowest: bool, height: float | None, limit: 
     if not width_follows_height(widget):
         height, limit = None, math.inf
     given = narrowest, height, limit
-    if (known := recall(widget, "width", given)) is not None:
+    if (known := _recall(widget, "width", given)) is not None:
         return known
 
     style, children = widget._style, in_flow(widget)
@@ -55,7 +57,7 @@ def content_width(widget: Widget, narrowest: bool, height: float | None, limit: 
     width = max(inner, 0.0) + across(widget, None).insets
     if style.flex_wrap == "wrap" and not narrowest:
         width = max(width, content_width(widget, True, height, limit))
-    return remember(widget, "width", given, width)
+    return _remember(widget, "width", given, width)
 
 
 def content_height(widget: Widget, width: float, limit: float) -> float:
@@ -63,7 +65,7 @@ def content_height(widget: Widget, width: float, limit: float) -> float:
     style = widget._style
     wraps_down = style.flex_wrap == "wrap" and not is_row(style)
     given = width, limit if wraps_down else math.inf
-    if (known := recall(widget, "height", given)) is not None:
+    if (known := _recall(widget, "height", given)) is not None:
         return known
 
     inner_width, insets = width - across(widget, None).insets, down(widget, None).insets
@@ -76,7 +78,7 @@ def content_height(widget: Widget, width: float, limit: float) -> float:
         items = column_items(widget, inner_width, None)
         lines = break_lines(items, limit - insets, style.gap) if wraps_down else [items]
         inner = max([length(line, style.gap) for line in lines])
-    return remember(widget, "height", given, max(inner, 0.0) + insets)
+    return _remember(widget, "height", given, max(inner, 0.0) + insets)
 
 
 def width_follows_height(widget: Widget) -> bool:
@@ -186,3 +188,31 @@ def _apply_automatic_minimum(item: Item, in_row: bool) -> None:
         )
     item.least = main.clamp(content if main.size is None else min(content, main.size))
     item.size = max(item.size, item.least)
+
+
+def _recall(widget: Widget, question: str, given: object) -> float | None:
+    answers: dict[object, float] | None = widget._measures.get(question)
+    if answers is None or given not in answers:
+        return None
+    answers[given] = answer = answers.pop(given)  # the newest is the last to be dropped
+    return answer
+
+
+def _remember(widget: Widget, question: str, given: object, answer: float) -> float:
+    answers = widget._measures.setdefault(question, {})
+    if len(answers) >= SIZES_KEPT:
+        del answers[next(iter(answers))]
+    answers[given] = answer
+    return answer
+
+
+def in_flow(widget: Widget) -> list[Widget]:
+    """The children that take up room."""
+    children: list[Widget] | None = widget._measures.get("in flow")
+    if children is None:
+        children = widget._measures["in flow"] = [
+            child
+            for child in widget._children
+            if child._style.display != "none" and child._style.position != "absolute"
+        ]
+    return children

@@ -10,12 +10,14 @@ from collections.abc import Callable
 from typing import Any
 
 from ..widget import Widget
-from .cache import SIZES_ASKED_AGAIN
 from .extents import is_row, stretches_at_once
 from .measuring import content_height, content_width
 
 # What a change can affect in a container. Each includes those before it.
 _NOTHING, _ITS_WIDTH, _EVERYTHING = range(3)
+# After a change of content, at most this many kept sizes are measured again. With more, the parent is laid
+# out anyway. It must stay below `SIZES_KEPT`, or a size that was dropped could be missed.
+SIZES_ASKED_AGAIN = 4
 
 
 def refresh(widget: Widget) -> int:

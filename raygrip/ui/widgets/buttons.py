@@ -9,8 +9,8 @@ from raygrip.picking import Click, PointerEvent
 from raygrip.scene import ColorLike
 from raygrip.xr import Keystroke
 
-from ..callbacks import call, checked, do_nothing
 from ..geometry import Rect
+from ..input.callbacks import call, checked, do_nothing
 from ..painter import Painter
 from ..style import StyleOptions
 from ..theme import Theme

@@ -14,8 +14,8 @@ from raygrip.scene import Color, ColorLike
 from raygrip.scene.color import as_color
 from raygrip.xr import Keystroke
 
-from ..callbacks import call, checked
-from ..focus import Focus
+from ..input.callbacks import call, checked
+from ..input.focus import Focus
 from ..painter import Painter
 from ..style import StyleOptions
 from ..widget import Widget

@@ -12,7 +12,7 @@ from raygrip.scene import Material, Mesh
 from raygrip.scene.overlay import Overlay
 from raygrip.scripts.scheduler import Scripts, script_world
 
-from ..callbacks import call, checked
+from ..input.callbacks import call, checked
 from ..placement import FollowHead
 from ..style import StyleOptions
 from ..widget import Widget

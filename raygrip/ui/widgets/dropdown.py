@@ -8,7 +8,7 @@ from raygrip.picking import Click, PointerEvent
 from raygrip.scene import ColorLike
 from raygrip.xr import Keystroke
 
-from ..focus import Focus
+from ..input.focus import Focus
 from ..painter import Painter
 from ..style import StyleOptions
 from ..theme import Theme

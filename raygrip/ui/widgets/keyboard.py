@@ -11,7 +11,7 @@ from raygrip.ecs import World
 from raygrip.scene import GlobalTransform, Quat, Transform
 from raygrip.xr import Keyboard, Keystroke, Origin
 
-from ..focus import Focus
+from ..input.focus import Focus
 from ..style import StyleOptions
 from ..widget import Widget
 from .buttons import Button

@@ -11,12 +11,13 @@ from raygrip.scene import ColorLike, GlobalTransform, Quat, Transform, Vec3
 from raygrip.scene.color import as_color
 from raygrip.xr import Origin
 
+from ..engine.mounting import components_of, mount
+from ..engine.node import WidgetNode
+from ..engine.panel_state import PanelState
 from ..geometry import Rect
 from ..mistakes import check_not_metres
-from ..mounting import Node, components_of, mount
 from ..painter import Painter
 from ..style import Style, StyleOptions
-from ..surface import Surface
 from ..theme import Theme
 from ..widget import Widget
 from .containers import Container
@@ -63,13 +64,13 @@ class Panel(Container):
     def for_entity(self, entity: Entity) -> Self:
         if self._entity is not None:
             raise ValueError(f"{self} was spawned already, and a panel is mounted once. Make a new one.")
-        if Node in entity:
+        if WidgetNode in entity:
             raise ValueError(f"{entity} is a widget already. Spawn the panel as an entity of its own.")
         return self
 
     def on_add(self, entity: Entity) -> None:
         self._entity = entity
-        self._surface = Surface(self, entity, self._pixel_size, self._on_top)
+        self._surface = PanelState(self, entity, self._pixel_size, self._on_top)
         entity.insert(self._surface, *components_of(self).values())
         if self._name is not None and entity.name is None:
             entity.name = self._name
@@ -77,7 +78,7 @@ class Panel(Container):
         self._restack()
 
     def on_remove(self, entity: Entity) -> None:
-        entity.remove(Surface, *components_of(self))
+        entity.remove(PanelState, *components_of(self))
         for widget in self._subtree():
             widget._surface = None
         for child in self._children:

@@ -14,8 +14,8 @@ from raygrip.scene import ColorLike
 from raygrip.scene.color import as_color
 from raygrip.xr import Keyboard, Keystroke
 
-from ..focus import Focus
 from ..geometry import Rect
+from ..input.focus import Focus
 from ..painter import Painter
 from ..style import StyleOptions
 from ..text.editing import Edit

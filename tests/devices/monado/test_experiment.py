@@ -5,7 +5,7 @@ import pytest
 import raygrip as rg
 from raygrip.picking import Hovered
 from raygrip.testing.targets import find
-from raygrip.ui.mounting import Node
+from raygrip.ui.engine.node import WidgetNode
 from raygrip.xr import HeadsetOptions
 from tests.samples.test_experiment import SAMPLE, rows
 
@@ -21,7 +21,7 @@ def test_a_controller_does_a_trial_that_is_saved(validated, tmp_path):
         rig = Rig(app)
         rig.until(lambda: app.input.focused and app.input.right.aim.valid)
         rig.step(2)
-        app.world.find("id")[Node].widget.value = "M1"
+        app.world.find("id")[WidgetNode].widget.value = "M1"
         for name in ("Continue", "Begin", "home", "target"):
             entity = find(app.world, name)
             rig.point("right", (0.2, 1.3, -0.2), entity)

@@ -5,19 +5,19 @@ from __future__ import annotations
 from raygrip.ecs import Entity
 from raygrip.scene.table import TransformTable
 
-from . import layout
-from .geometry import Rect
+from .. import layout
+from ..geometry import Rect
+from ..text.atlas import shared_atlas
+from ..theme import Theme
+from ..widget import Widget
+from .entity_sync import EntitySync
 from .picture import Picture
-from .places import Places
-from .plane import Plane
-from .showing import Showing
+from .shape import Plane
 from .stack import stack_of
-from .text.atlas import shared_atlas
-from .theme import Theme
-from .widget import Widget
+from .visible import VisibleWidgets
 
 
-class Surface:
+class PanelState:
     """It is a component of the panel's entity."""
 
     def __init__(self, root: Widget, entity: Entity, pixel_size: float, on_top: bool) -> None:
@@ -27,9 +27,9 @@ class Surface:
         self.on_top = on_top
         self.theme = entity.world.get_resource(Theme) or Theme()
         self._table = TransformTable.of(entity.world)
-        self._places = Places(self._table, pixel_size)
+        self._places = EntitySync(self._table, pixel_size)
         self._stack: list[Widget] | None = None
-        self._showing: Showing | None = None
+        self._showing: VisibleWidgets | None = None
         self._plane: Plane | None = None
         self._plane_for: tuple[bytes, Rect] | None = None
         self._atlas_generation = 0
@@ -112,8 +112,8 @@ class Surface:
                 widget._drawing = None
         return self._show().paint(self.theme)
 
-    def _show(self) -> Showing:
+    def _show(self) -> VisibleWidgets:
         if self._showing is None or not self.root._placed:
             stack = self.stack
-            self._showing = self._showing or Showing(stack)
+            self._showing = self._showing or VisibleWidgets(stack)
         return self._showing

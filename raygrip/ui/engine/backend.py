@@ -9,9 +9,9 @@ from raygrip.ecs import World
 from raygrip.picking import Hit, Intangible, Probe, Ray, Sphere, Tip
 from raygrip.scene import Vec3
 
-from .plane import Plane
-from .surface import Surface
-from .widget import Widget
+from ..widget import Widget
+from .panel_state import PanelState
+from .shape import Plane
 
 # The distance and the point at which a probe meets a plane, and whether from the front.
 _Crossing = tuple[float, Vec3, bool]
@@ -35,7 +35,7 @@ class PanelBackend:
     def __init__(self, world: World, on_top: bool) -> None:
         self.order = int(on_top)
         self._on_top = on_top
-        self._surfaces = world.query(Surface)
+        self._surfaces = world.query(PanelState)
 
     def cast(self, probe: Probe) -> Iterable[Hit]:
         meetings = []
@@ -55,7 +55,7 @@ class PanelBackend:
                 yield Hit(widget.entity, distance, point, normal)
 
 
-def _meet(probe: Probe, plane: Plane, surface: Surface) -> _Meeting | None:
+def _meet(probe: Probe, plane: Plane, surface: PanelState) -> _Meeting | None:
     if isinstance(probe, Ray):
         found = _meet_ray(probe, plane)
     elif isinstance(probe, Tip):

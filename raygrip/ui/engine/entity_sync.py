@@ -10,12 +10,12 @@ from numpy.typing import NDArray
 from raygrip.scene import Transform
 from raygrip.scene.table import TransformTable
 
-from .widget import Widget
+from ..widget import Widget
 
 _POSITION = struct.Struct("3d")
 
 
-class Places:
+class EntitySync:
     """It compares the widgets' own rows with what it wrote, so the rest of the scene costs it nothing."""
 
     def __init__(self, table: TransformTable, pixel_size: float) -> None:

@@ -9,9 +9,8 @@ from ..geometry import Rect
 from ..widget import Widget
 from .absolute import place_absolute
 from .arranging import Placement, arrange_flow
-from .cache import in_flow
 from .extents import across, down
-from .measuring import fitted_height, fitted_width
+from .measuring import fitted_height, fitted_width, in_flow
 from .refreshing import refresh
 
 

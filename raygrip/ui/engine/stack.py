@@ -1,6 +1,6 @@
 """The one order in which a panel's widgets are drawn, and in reverse picked."""
 
-from .widget import Widget
+from ..widget import Widget
 
 
 def stack_of(panel: Widget) -> list[Widget]:

@@ -8,7 +8,7 @@ from raygrip.ecs import Entity, World
 from raygrip.xr import Keyboard, Keystroke
 
 if TYPE_CHECKING:
-    from .widgets.control import Control
+    from ..widgets.control import Control
 
 
 class Focus:

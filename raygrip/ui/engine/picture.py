@@ -13,13 +13,13 @@ import numpy as np
 
 from raygrip.scene.texture import Texture
 
-from .geometry import Rect
-from .painter import Drawing, Quads, corners
-from .text.atlas import shared_atlas
+from ..geometry import Rect
+from ..painter import Drawing, Quads, corners
+from ..text.atlas import shared_atlas
 
 T = TypeVar("T")
 
-Part = tuple[Drawing, Rect, Rect]
+PlacedDrawing = tuple[Drawing, Rect, Rect]
 """A widget's drawing, rectangle and clip."""
 
 CROWDED_SECONDS = 10.0
@@ -28,11 +28,9 @@ CROWDED_SECONDS = 10.0
 _log = logging.getLogger("raygrip")
 
 
-class Batch(NamedTuple):
+class QuadBatch(NamedTuple):
     """Consecutive quads that need at most one image. Every font shares the atlas, so text joins any."""
 
-    order: int
-    """Its number in the making, which is the only thing that orders drawing."""
     image: Texture | None
     start: int
     end: int
@@ -41,7 +39,7 @@ class Batch(NamedTuple):
 @dataclass(frozen=True, eq=False)
 class Picture:
     quads: Quads
-    batches: tuple[Batch, ...]
+    batches: tuple[QuadBatch, ...]
     backing: int
     """How many quads are the panel's own, which are all that is seen from behind."""
 
@@ -54,7 +52,7 @@ class Picture:
 class Collage:
     """Makes a picture from parts in the order of the stack, and a new one when some of them change."""
 
-    def __init__(self, parts: Sequence[Part]) -> None:
+    def __init__(self, parts: Sequence[PlacedDrawing]) -> None:
         drawings = [drawing for drawing, _, _ in parts]
         self._counts = [len(drawing.quads) for drawing in drawings]
         self._images = {number: drawing.images for number, drawing in enumerate(drawings) if drawing.images}
@@ -66,7 +64,7 @@ class Collage:
         quads[:, 18:] = np.minimum(quads[:, 18:] + places[:, :2], places[:, 4:])
         self.picture = self._picture_of(quads)
 
-    def patch(self, parts: Mapping[int, Part]) -> None:
+    def patch(self, parts: Mapping[int, PlacedDrawing]) -> None:
         """Replace the parts with these numbers."""
         old, counts = self.picture.quads, self._counts
         pieces, passed, end = [], 0, 0
@@ -82,16 +80,16 @@ class Collage:
         self.picture = self._picture_of(np.concatenate([*pieces, old[end:]]))
 
     def _picture_of(self, quads: Quads) -> Picture:
-        batches: list[Batch] = []
+        batches: list[QuadBatch] = []
         current, start, passed, offset = None, 0, 0, 0
         for part, images in sorted(self._images.items()):
             passed, offset = part, offset + sum(self._counts[passed:part])
             for number, image in images.items():
                 if current is not None and image is not current:
-                    batches.append(Batch(len(batches), current, start, offset + number))
+                    batches.append(QuadBatch(current, start, offset + number))
                     start = offset + number
                 current = image
-        return Picture(quads, (*batches, Batch(len(batches), current, start, len(quads))), self._counts[0])
+        return Picture(quads, (*batches, QuadBatch(current, start, len(quads))), self._counts[0])
 
 
 @functools.lru_cache(maxsize=256)

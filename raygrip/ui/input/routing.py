@@ -19,14 +19,14 @@ from raygrip.picking import (
 from raygrip.picking.components import is_disabled
 from raygrip.xr import Input
 
+from ..engine.node import WidgetNode
+from ..engine.panel_state import PanelState
+from ..widget import Widget
+from ..widgets.control import Control
+from ..widgets.dialog import OpenDialogs
+from ..widgets.keyboard import VirtualKeyboard
+from ..widgets.scrolling import ScrollView
 from .focus import Focus
-from .mounting import Node
-from .surface import Surface
-from .widget import Widget
-from .widgets.control import Control
-from .widgets.dialog import OpenDialogs
-from .widgets.keyboard import VirtualKeyboard
-from .widgets.scrolling import ScrollView
 
 
 def route_pointer_event(on: On[PointerEvent]) -> None:
@@ -34,7 +34,7 @@ def route_pointer_event(on: On[PointerEvent]) -> None:
     event = on.event
     if on.entity is not on.original or getattr(event, "button", None) is PointerButton.SQUEEZE:
         return
-    node = on.entity.get(Node)
+    node = on.entity.get(WidgetNode)
     lineage = list(node.widget._lineage()) if node else []
     controls = [widget for widget in lineage if isinstance(widget, Control)]
     if isinstance(event, Press) and not (lineage and isinstance(lineage[-1], VirtualKeyboard)):
@@ -69,7 +69,7 @@ def route_keys(world: World) -> None:
 
 def cancel_undisplayed(world: World) -> None:
     """Picking cancels presses on hidden entities, but knows nothing of `display="none"`."""
-    for node, pressed in world.query(Node, Pressed):
+    for node, pressed in world.query(WidgetNode, Pressed):
         if node.widget._style.display == "none":
             for entity in pressed.selecting:
                 if pointer := entity.get(Pointer):
@@ -98,7 +98,7 @@ def _operable(world: World, widget: Widget) -> bool:
 
 
 def _tab(world: World, focus: Focus, direction: int) -> None:
-    widgets = (widget for surface in world.query(Surface) for widget in surface.stack)
+    widgets = (widget for surface in world.query(PanelState) for widget in surface.stack)
     order = [w for w in widgets if isinstance(w, Control) and w.focusable and _operable(world, w)]
     if not order:
         return

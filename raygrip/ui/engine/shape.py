@@ -7,7 +7,7 @@ from functools import cached_property
 from raygrip.scene import Vec3
 from raygrip.scene.columns import Floats
 
-from .geometry import Rect
+from ..geometry import Rect
 
 
 class Plane:

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from raygrip.ecs import Hidden
 
-from .geometry import EVERYWHERE, Rect
-from .picture import Collage, Part, Picture
-from .theme import Theme
-from .widget import Widget
+from ..geometry import EVERYWHERE, Rect
+from ..theme import Theme
+from ..widget import Widget
+from .picture import Collage, Picture, PlacedDrawing
 
 BAND = 32.0
 """Picking looks only at the widgets in one band across the panel, which is this many pixels high."""
@@ -16,7 +16,7 @@ PATCHED_SHARE = 1 / 8
 """If more of the widgets than this have changed, a new picture is cheaper than patches."""
 
 
-class Showing:
+class VisibleWidgets:
     """It lasts until the stack changes, or something is hidden, shown or clipped differently."""
 
     def __init__(self, stack: list[Widget]) -> None:
@@ -31,7 +31,7 @@ class Showing:
         self._changed: set[Widget] = set()
 
     def follow(self, widget: Widget) -> bool:
-        """Take in the rectangle that layout gave a widget. False if that takes a new `Showing`."""
+        """Take in the rectangle that layout gave a widget. False if that takes a new `VisibleWidgets`."""
         old, new = self._rects.get(widget), widget._rect
         if old is None or old == new:
             return True
@@ -80,7 +80,7 @@ class Showing:
             raise
         return self._collage.picture
 
-    def _part(self, widget: Widget, theme: Theme) -> Part:
+    def _part(self, widget: Widget, theme: Theme) -> PlacedDrawing:
         return widget._draw(theme), widget._rect, self.clips[widget]
 
     def _measure_bounds(self) -> tuple[float, float, float, float]:

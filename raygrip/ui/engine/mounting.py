@@ -10,15 +10,10 @@ from typing import TYPE_CHECKING
 from raygrip.ecs.errors import run_all
 from raygrip.scene import Transform
 
+from .node import WidgetNode
+
 if TYPE_CHECKING:
-    from .widget import Widget
-
-
-@dataclass(frozen=True, slots=True)
-class Node:
-    """The component by which the entity of any kind of widget leads to it."""
-
-    widget: Widget
+    from ..widget import Widget
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,7 +33,7 @@ def mount(parent: Widget, children: Sequence[Widget]) -> None:
 def components_of(widget: Widget) -> dict[type, object]:
     """What its entity holds besides the widget itself and a Transform."""
     ticking: dict[type, object] = {Ticking: Ticking()} if widget._has_tick() else {}
-    return {Node: Node(widget), **ticking, **widget._components}
+    return {WidgetNode: WidgetNode(widget), **ticking, **widget._components}
 
 
 def _spawn(widget: Widget) -> None:

@@ -1,0 +1,1 @@
+"""What keeps a spawned panel laid out, painted and pickable. Widgets see none of it."""

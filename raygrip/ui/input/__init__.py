@@ -1,0 +1,1 @@
+"""The way from pointers and keys to controls, and from controls to callbacks."""

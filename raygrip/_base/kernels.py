@@ -14,13 +14,13 @@ from pathlib import Path
 
 KERNELS = (
     "scene.propagation",
-    "loading.spacing",
-    "loading.polygons",
+    "loading.formats.spacing",
+    "loading.formats.polygons",
     "ui.text.distance",
-    "loading.ply_elements",
+    "loading.formats.ply_elements",
     "render.plan.culling",
     "picking.bvh.fitting",
-    "loading.scanning",
+    "loading.formats.number_parser",
     "picking.bvh.building",
     "picking.bvh.walking",
 )

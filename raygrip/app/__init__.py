@@ -29,6 +29,7 @@ from raygrip.feel import Feel
 from raygrip.interaction import Pointers
 from raygrip.interaction.plugin import InteractionPlugin
 from raygrip.loading import Job, Loader
+from raygrip.loading.plugin import LoadingPlugin
 from raygrip.picking import Backends, Hit, Ray
 from raygrip.recording import Recorder
 from raygrip.recording.recorder import Recorders
@@ -97,7 +98,7 @@ class App(Scripting):
         self.world.insert_resource(Environment())
         self.world.add_plugin(InteractionPlugin())
         self.world.add_plugin(AudioPlugin(listener=self.origin.head))
-        self._loader = Loader(self.world)
+        self.world.add_plugin(LoadingPlugin())
         self._recorders = self.world.insert_resource(Recorders(self.world))
         self._help, self._frame_times = HelpBar(self.world), FrameTimes(self.world)
         self._device: Device | None = None
@@ -165,17 +166,17 @@ class App(Scripting):
 
         With `fit`, the model is centred on the root and scaled so that its longest side is that many metres.
         """
-        return self._loader.load(path, fit, parent)
+        return self.world.resource(Loader).load(path, fit, parent)
 
     def load_async(
         self, path: str | PathLike[str], fit: float | None = None, *, parent: Entity | None = None
     ) -> Job[Entity]:
         """Like `load`, in the background while frames go on. The model appears when it is ready."""
-        return self._loader.load_async(path, fit, parent)
+        return self.world.resource(Loader).load_async(path, fit, parent)
 
     def prepare(self, geometry: G) -> Job[G]:
         """Make a large mesh or point cloud ready in the background, so that spawning it stalls no frame."""
-        return self._loader.prepare(geometry)
+        return self.world.resource(Loader).prepare(geometry)
 
     def record(self, path: str | PathLike[str], *, overwrite: bool = False) -> Recorder:
         """Write the input of every frame from the next on to an MCAP file, until it or the app is closed."""

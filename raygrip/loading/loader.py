@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-import importlib
 import logging
-from collections.abc import Callable
 from os import PathLike
 from pathlib import Path
 from typing import TypeVar
@@ -15,13 +13,11 @@ from raygrip.ecs.entity import check_parent
 from raygrip.scene.geometry import Geometry
 
 from .job import Ending, Job, Jobs, Report
-from .node import Node
-from .source import AGAIN, Source
+from .model_file import ModelFile, Readers
+from .model_node import ModelNode, fit_to, geometries_in
 
 G = TypeVar("G", bound=Geometry)
 
-READERS = {".gltf": "gltf", ".glb": "gltf", ".obj": "obj", ".stl": "stl", ".ply": "ply"}
-"""The module for each extension. It is imported when first needed, as it may compile kernels."""
 READING_SHARE = 0.5
 """Of a job's progress. The rest is for making the geometry ready to pick and draw."""
 
@@ -39,7 +35,8 @@ class Loader:
         self, path: str | PathLike[str], fit: float | None = None, parent: Entity | None = None
     ) -> Entity:
         """Spawn a file, and return its root."""
-        spawning = self._spawn(read_model(*self._checked(path, fit, parent), lambda _: None), parent)
+        file, size = self._checked(path, fit, parent)
+        spawning = self._spawn(read_model(file, self._world.resource(Readers), size, lambda _: None), parent)
         while True:
             try:
                 next(spawning)
@@ -52,10 +49,11 @@ class Loader:
     ) -> Job[Entity]:
         """Like `load`, while frames go on."""
         file, size = self._checked(path, fit, parent)
+        readers = self._world.resource(Readers)
 
         def work(report: Report) -> Ending[Entity]:
-            model = read_model(file, size, lambda share: report(share * READING_SHARE))
-            _prepare(model.geometries(), lambda share: report(READING_SHARE + share * (1 - READING_SHARE)))
+            model = read_model(file, readers, size, lambda share: report(share * READING_SHARE))
+            _prepare(geometries_in(model), lambda share: report(READING_SHARE + share * (1 - READING_SHARE)))
             return self._spawn(model, parent)
 
         return self.jobs.start(f"Loading {file.name}", work)
@@ -89,7 +87,7 @@ class Loader:
         check_parent(self._world, parent)
         return Path(path).expanduser().absolute(), None if fit is None else checks.positive(fit, "fit")
 
-    def _spawn(self, model: Node, parent: Entity | None) -> Ending[Entity]:
+    def _spawn(self, model: ModelNode, parent: Entity | None) -> Ending[Entity]:
         """A model of many nodes takes several frames, and so is hidden until it is whole."""
         root = self._world.spawn(model.transform, name=model.name, parent=parent)
         try:
@@ -98,7 +96,9 @@ class Loader:
             while pending:
                 node, above = pending.pop()
                 drawn = () if node.geometry is None else (node.geometry, node.material)
-                entity = self._world.spawn(node.transform, *drawn, name=node.name, parent=above)
+                entity = self._world.spawn(
+                    node.transform, *drawn, *node.components, name=node.name, parent=above
+                )
                 pending += [(child, entity) for child in reversed(node.children)]
                 yield
             root.visible = True
@@ -108,44 +108,21 @@ class Loader:
         return root
 
 
-def read_model(path: Path, fit: float | None, report: Report) -> Node:
+def read_model(path: Path, readers: Readers, fit: float | None, report: Report) -> ModelNode:
     """Read a file on any thread. Errors and warnings name it."""
     if not path.exists():
         nearby = (entry.name for entry in path.parent.iterdir()) if path.parent.is_dir() else ()
         raise FileNotFoundError(f"There is no model file {path}.{checks.suggestion(path.name, nearby)}")
-    source = Source(path, report)
-    try:
-        if not path.is_file():
-            raise ValueError("It is not a file. If it is a folder, name the model in it.")
-        if path.suffix.lower() not in READERS:
-            raise ValueError(f"Its format is not supported. Convert it to one of {', '.join(READERS)}.")
-        _check_start(source)
-        reader = importlib.import_module(f"{__package__}.{READERS[path.suffix.lower()]}")
-        read: Callable[[Source], list[Node]] = reader.read
-        model = Node(path.stem, read(source))
-        if not model.children:
-            raise ValueError("It is empty: there is nothing to draw. Check what was selected for export.")
-    except ValueError as error:
-        raise ValueError(f"{path} cannot be loaded. {error}") from error.__cause__
-    if not model.geometries():
+    source = ModelFile(path, readers, report)
+    model = ModelNode(path.stem, source._nodes())
+    if not geometries_in(model):
         source.warn("It has nodes, but nothing to draw.")
     if fit is not None:
-        model.fit(fit)
+        fit_to(model, fit)
     report(1)
-    for warning in source.warnings:
+    for warning in source._warnings:
         _log.warning("raygrip: %s: %s", path, warning)
     return model
-
-
-def _check_start(source: Source) -> None:
-    with source.path.open("rb") as file:
-        start = file.read(64)
-    if not start:
-        raise ValueError(f"It is empty. {AGAIN}")
-    if start.startswith(b"version https://git-lfs"):
-        raise ValueError("It is only a Git LFS pointer. Fetch the model with `git lfs pull`.")
-    if start.startswith((b"\xff\xfe", b"\xfe\xff")):
-        raise ValueError("It is UTF-16 or UTF-32 text. Save it as UTF-8.")
 
 
 def _prepare(geometries: list[Geometry], report: Report) -> None:

@@ -12,12 +12,12 @@ from raygrip.ecs import Entity, Time
 from raygrip.scene import Quat, Transform, Vec3
 
 from .engine import HELD, LOOSE, SPARED
+from .kinematic_path import KinematicPath
 from .parts import Part, is_carried, is_welded, parts_of, rides_in_socket
-from .poses import Pose, pose_of
+from .poses import BodyPose, pose_of
 from .rigid_body import Kind, RigidBody
 from .settings import EXTENT, Physics
 from .shapes import Solid, solid_of
-from .track import Track
 
 _log = logging.getLogger("raygrip")
 
@@ -33,7 +33,7 @@ BUILDERS: dict[Kind, Callable[[], rapier.RigidBodyBuilder]] = {
 
 
 class Throw(NamedTuple):
-    pose: Pose
+    pose: BodyPose
     velocity: Vec3
     spin: Vec3
 
@@ -59,9 +59,9 @@ class Body:
         self._hollow = self._spared = self._had_shape_or_warning = False
         self._reach = 0.0
         # Its pose at the last two fixed steps, and in the scene when that was last read or written.
-        self._previous = self._current = self._shown = Pose(Vec3(), Quat())
+        self._previous = self._current = self._shown = BodyPose(Vec3(), Quat())
         self._shown_local: tuple[Entity | None, Vec3, Quat] | None = None
-        self._track = Track(self._shown, 0.0)
+        self._path = KinematicPath(self._shown, 0.0)
 
     @property
     def is_between_poses(self) -> bool:
@@ -97,7 +97,7 @@ class Body:
         moved = not pose.is_near(self._shown)
         if kind != self.kind or was_carried != self.carried:
             self._enter(kind, pose)
-            self._track = Track(pose, time.elapsed)
+            self._path = KinematicPath(pose, time.elapsed)
         elif kind == "kinematic":
             if reshaped:
                 self._enter(kind, self._current)
@@ -115,12 +115,12 @@ class Body:
 
     def sample(self, now: float) -> None:
         """Note where a kinematic body is in this frame."""
-        if self._track.extend(self._shown, now, self._reach, self.carried):
+        if self._path.extend(self._shown, now, self._reach, self.carried):
             self._enter("kinematic", self._shown)
 
     def steer(self, time: float) -> None:
         """Have a kinematic body arrive, in the coming step, where it was at that time."""
-        target = self._track.at(time)
+        target = self._path.at(time)
         if self._native is not None and target != self._current:
             self._native.set_next_kinematic_position(rapier.Isometry3(*target))
             self._current = target
@@ -133,7 +133,7 @@ class Body:
         if self._native.is_sleeping:
             return was_moving
         position, rotation = self._native.translation.to_tuple(), self._native.rotation.to_tuple()
-        self._current = Pose(Vec3(*position), Quat(*rotation))
+        self._current = BodyPose(Vec3(*position), Quat(*rotation))
         if not (self._current.position.length < EXTENT and abs(sum(rotation)) < 3):  # nor is NaN
             self._current = self._previous
             self.leave()
@@ -175,7 +175,7 @@ class Body:
         transform = self.entity[Transform]
         return self.entity.parent, transform.position, transform.rotation
 
-    def _read_shape(self, pose: Pose) -> bool:
+    def _read_shape(self, pose: BodyPose) -> bool:
         """Bring the solids up to date, and say whether they changed."""
         parts, hollow = parts_of(self.entity, pose), self._component.kind != "dynamic"
         if not (parts or self._had_shape_or_warning):
@@ -197,7 +197,7 @@ class Body:
         self._reach = max((solid.reach for solid in self._solids), default=0.0)
         return True
 
-    def _enter(self, kind: Kind, pose: Pose) -> None:
+    def _enter(self, kind: Kind, pose: BodyPose) -> None:
         """Start afresh and at rest. A body that was only moved would keep contacts from where it was."""
         self.leave()
         component, density = self._component, DENSITY
@@ -218,7 +218,7 @@ class Body:
         self._native = self._engine.rigid_bodies[self._handle]
         self.kind, self._previous, self._current = kind, pose, pose
 
-    def _go_along(self, pose: Pose) -> None:
+    def _go_along(self, pose: BodyPose) -> None:
         """Follow a moved parent or take a new shape, without losing speed."""
         assert self.kind is not None
         velocities, previous = self.velocities(), self._previous.carried(self._shown, pose)

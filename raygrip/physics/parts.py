@@ -14,7 +14,7 @@ from raygrip.scene import GlobalTransform, Mesh
 from raygrip.scene.columns import Floats
 from raygrip.scene.geometry import Form
 
-from .poses import Pose
+from .poses import BodyPose
 from .rigid_body import RigidBody
 
 CARRIERS = (Held, Socketed)
@@ -77,7 +77,7 @@ def rides_in_socket(entity: Entity) -> bool:
     return socketed is not None and any(map(is_dynamic, socketed.socket.lineage()))
 
 
-def parts_of(entity: Entity, pose: Pose) -> list[Part]:
+def parts_of(entity: Entity, pose: BodyPose) -> list[Part]:
     to_body = np.array([pose.rotation * axis for axis in ((1, 0, 0), (0, 1, 0), (0, 0, 1))])
     parts = []
     for member in _members(entity):

@@ -9,7 +9,7 @@ from raygrip.ecs import Component, Entity
 from raygrip.interaction.grab import Guided
 from raygrip.scene import Transform, Vec3, VecLike
 
-from .extra import require_engine
+from .install_check import require_engine
 from .settings import as_bounded
 
 if TYPE_CHECKING:

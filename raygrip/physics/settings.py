@@ -6,7 +6,7 @@ from raygrip._base import checks
 from raygrip.scene import Vec3, VecLike
 from raygrip.scene.vectors import as_vec3
 
-from .extra import require_engine
+from .install_check import require_engine
 
 EXTENT = 1e5
 """The engine's 32-bit floats are a centimetre apart here. Nothing further out, or larger, is simulated."""

@@ -17,7 +17,7 @@ from raygrip.scene import shapes as built_in
 from raygrip.scene.columns import Floats, Rows
 from raygrip.scene.geometry import Form
 
-from .bases import pyramids_in
+from .flat_bottoms import pyramids_in
 from .parts import Part, is_same_solid
 
 THINNEST = 0.001

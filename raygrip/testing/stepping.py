@@ -12,6 +12,7 @@ from raygrip.app import App
 from raygrip.audio import Playback
 from raygrip.ecs import Entity
 from raygrip.ecs.errors import describe
+from raygrip.loading import Loader
 from raygrip.recording.replay import Tape
 from raygrip.render.stats import DrawStats
 from raygrip.xr import Pulse, Side
@@ -92,7 +93,7 @@ class Stepping:
         """Run this many frames."""
         for _ in range(checks.count(frames, "frames")):
             self._check_open()
-            self.app._loader.jobs.finish()
+            self.app.world.resource(Loader).jobs.finish()
             self.app.step()
 
     def wait(self, seconds: float) -> None:

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 import raygrip as rg
-from raygrip.loading import scanning
+from raygrip.loading.formats import number_parser
 from raygrip.scene import Lines, PointCloud
 
 from .files import PICTURE, SQUARE, outline, part, parts, png, signed_areas
@@ -74,7 +74,7 @@ def test_concave_polygons_are_covered_exactly(load, start, direction):
 
 @pytest.mark.parametrize("block_bytes", [1, 30, 1000])
 def test_negative_indices_comments_and_continued_lines(load, monkeypatch, block_bytes):
-    monkeypatch.setattr(scanning, "BLOCK_BYTES", block_bytes)
+    monkeypatch.setattr(number_parser, "BLOCK_BYTES", block_bytes)
     text = "# hello\nv 0 0 0\n\tv  1 0 0 # right\nv 1 1 0\nf -3 -2 \\\r\n -1\n\nv 0 1 0 1 0 0\nf 1/ -2// -1"
     mesh = part(load("a.obj", text))[rg.Mesh]
     assert mesh.faces.tolist() == [[0, 1, 2], [0, 2, 3]]

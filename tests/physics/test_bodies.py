@@ -9,7 +9,7 @@ import pytest
 import raygrip as rg
 from raygrip.ecs import Changed
 from raygrip.physics import Physics, RigidBody
-from raygrip.physics.extra import REQUIREMENT
+from raygrip.physics.install_check import REQUIREMENT
 from tests.support import ROOT, python
 
 from .conftest import BLOCK, RATES, block, near, place, run, table

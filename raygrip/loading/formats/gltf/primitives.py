@@ -7,11 +7,11 @@ import numpy as np
 from raygrip.scene import Material
 from raygrip.scene.geometry import Geometry
 
-from .. import building
-from ..building import Array
-from ..source import AGAIN
+from ...model_file import AGAIN
+from .. import make_geometry
+from ..make_geometry import Array
 from .document import Document, Json
-from .materials import Surface, to_srgb
+from .materials import GltfMaterial, to_srgb
 
 POINTS, LINES, LINE_LOOP, LINE_STRIP, TRIANGLES, TRIANGLE_STRIP, TRIANGLE_FAN = range(7)
 
@@ -31,7 +31,7 @@ def count(document: Document, primitive: Json) -> tuple[int, int]:
     return max(corners // {LINES: 2, TRIANGLES: 3}.get(mode, 1) - shared, 0), 0
 
 
-def read_primitive(document: Document, primitive: Json, surface: Surface) -> tuple[Geometry, Material]:
+def read_primitive(document: Document, primitive: Json, surface: GltfMaterial) -> tuple[Geometry, Material]:
     """A primitive that has something to draw."""
     attributes, mode = primitive["attributes"], primitive.get("mode", TRIANGLES)
     points, normals, colors, uvs = (
@@ -44,22 +44,22 @@ def read_primitive(document: Document, primitive: Json, surface: Surface) -> tup
     if any(part is not None and len(part) != len(points) for part in (normals, colors, uvs)):
         raise ValueError(f"It is damaged: the attributes of a mesh differ in length. {AGAIN}")
     if colors is not None:
-        colors = building.color_bytes(to_srgb(colors[:, :3] if surface.opaque else colors), 1)
+        colors = make_geometry.color_bytes(to_srgb(colors[:, :3] if surface.opaque else colors), 1)
     indices = document.array(primitive["indices"])[:, 0] if "indices" in primitive else np.arange(len(points))
-    building.check_indices(indices, len(points))
+    make_geometry.check_indices(indices, len(points))
     bare = surface.material.replace(texture=None) if surface.material.texture else surface.material
     if mode == POINTS:
-        return building.cloud(points[indices], None if colors is None else colors[indices]), bare
+        return make_geometry.cloud(points[indices], None if colors is None else colors[indices]), bare
     rows = _rows(indices, mode)
     if 2 * rows.size < len(points):  # primitives may each use a little of one large array
         used, renumbered = np.unique(rows.ravel(), return_inverse=True)
         points, rows = points[used], renumbered.reshape(rows.shape)
         normals, colors, uvs = (None if part is None else part[used] for part in (normals, colors, uvs))
     if mode < TRIANGLES:
-        return building.lines(points, rows, colors), bare
+        return make_geometry.lines(points, rows, colors), bare
     if uvs is not None and surface.uv_matrix is not None:
         uvs = uvs @ surface.uv_matrix[:, :2].T + surface.uv_matrix[:, 2]
-    return building.mesh(points, rows, normals, colors, uvs), bare if uvs is None else surface.material
+    return make_geometry.mesh(points, rows, normals, colors, uvs), bare if uvs is None else surface.material
 
 
 def _rows(indices: Array, mode: int) -> Array:

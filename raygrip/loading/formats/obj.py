@@ -12,19 +12,19 @@ from raygrip.scene.arrays import Bytes
 from raygrip.scene.columns import Floats
 from raygrip.scene.geometry import Geometry
 
-from . import building
-from .mtl import Library, Surface
-from .node import Node, named
+from ..model_file import ModelFile, check_limits, truncated
+from ..model_node import ModelNode, named
+from . import make_geometry
+from .mtl import Library, MtlMaterial
+from .number_parser import SCANNING_SHARE, Block, Ints, ranges, scan
 from .polygons import triangulate
-from .scanning import SCANNING_SHARE, Block, Ints, ranges, scan
-from .source import Source, check_limits, truncated
 
 ABSENT = np.iinfo(np.int64).min
 """In place of the index of a uv or a normal that a corner does not have."""
 
 
 @dataclass
-class Part:
+class ObjPart:
     """What one object or group draws in one material, in the pieces in which it was read."""
 
     corners: list[Ints] = field(default_factory=list)
@@ -34,7 +34,7 @@ class Part:
     points: list[Ints] = field(default_factory=list)
 
 
-def read(source: Source) -> list[Node]:
+def read(source: ModelFile) -> list[ModelNode]:
     """A node for each object and group, with a child for each material. Bare vertices are a cloud."""
     contents = Contents(source)
     for block in scan(source):
@@ -43,9 +43,13 @@ def read(source: Source) -> list[Node]:
     if not contents.parts:
         if len(builder.uvs):
             raise truncated("it has texture coordinates, but no faces")
-        return [Node(geometry=building.cloud(builder.vertices, builder.colors))] if contents.counts[0] else []
+        return (
+            [ModelNode(geometry=make_geometry.cloud(builder.vertices, builder.colors))]
+            if contents.counts[0]
+            else []
+        )
     library = Library(source, contents.libraries)
-    objects: dict[str, dict[str, list[Node]]] = defaultdict(lambda: defaultdict(list))
+    objects: dict[str, dict[str, list[ModelNode]]] = defaultdict(lambda: defaultdict(list))
     for done, ((name, group, material), part) in enumerate(contents.parts.items()):
         source.report(SCANNING_SHARE + (1 - SCANNING_SHARE) * done / len(contents.parts))
         objects[name]["" if group == name else group] += builder.nodes(part, library.surface(material))
@@ -60,13 +64,13 @@ def read(source: Source) -> list[Node]:
 class Contents:
     """The statements of a file, sorted by kind."""
 
-    def __init__(self, source: Source) -> None:
+    def __init__(self, source: ModelFile) -> None:
         self.vertices, self.uvs, self.normals = ([np.empty((0, width))] for width in (3, 2, 3))
         self.colors: list[Floats | None] = [None]
         self.counts = np.zeros(3, np.int64)
         """Of vertices, uvs and normals."""
         self.libraries: list[str] = []
-        self.parts: dict[tuple[str, str, str], Part] = defaultdict(Part)
+        self.parts: dict[tuple[str, str, str], ObjPart] = defaultdict(ObjPart)
         self._source = source
         self._current = {"o": "", "g": "", "usemtl": ""}
         self._triangles = 0
@@ -143,32 +147,32 @@ class Builder:
         if any(piece is not None for piece in contents.colors):
             pieces = zip(contents.vertices, contents.colors, strict=True)
             given = np.concatenate([np.full(v.shape, np.nan) if c is None else c for v, c in pieces])
-            self.colors = building.color_bytes(given)
+            self.colors = make_geometry.color_bytes(given)
             self.colors[np.isnan(given[:, 2])] = 255
         self._alone = len(contents.parts) == 1
 
-    def nodes(self, part: Part, surface: Surface) -> list[Node]:
+    def nodes(self, part: ObjPart, surface: MtlMaterial) -> list[ModelNode]:
         """Its faces, lines and points."""
         made: list[Geometry] = []
         if part.corners:
             made.append(self._mesh(np.concatenate(part.corners), np.concatenate(part.sizes), surface))
         if part.segments:
             used, segments = self._used(np.concatenate(part.segments).ravel())
-            made.append(building.lines(self.vertices[used], segments.reshape(-1, 2), self._colors(used)))
+            made.append(make_geometry.lines(self.vertices[used], segments.reshape(-1, 2), self._colors(used)))
         if part.points:
             used = np.concatenate(part.points)
-            building.check_indices(used, len(self.vertices), base=1)
-            made.append(building.cloud(self.vertices[used], self._colors(used)))
+            make_geometry.check_indices(used, len(self.vertices), base=1)
+            made.append(make_geometry.cloud(self.vertices[used], self._colors(used)))
         bare = surface.material.replace(texture=None)
         mapped = [isinstance(geometry, Mesh) and geometry.uvs is not None for geometry in made]
         return [
-            Node(geometry=g, material=surface.material if m else bare)
+            ModelNode(geometry=g, material=surface.material if m else bare)
             for g, m in zip(made, mapped, strict=True)
         ]
 
     def _used(self, indices: Ints) -> tuple[Ints, Ints]:
         """The vertices that a part keeps, in the file's order, and the indices into those."""
-        building.check_indices(indices, len(self.vertices), base=1)
+        make_geometry.check_indices(indices, len(self.vertices), base=1)
         if self._alone:
             return np.arange(len(self.vertices)), indices
         used, renumbered = np.unique(indices, return_inverse=True)
@@ -177,20 +181,22 @@ class Builder:
     def _colors(self, used: Ints) -> Bytes | None:
         return None if self.colors is None else self.colors[used]
 
-    def _mesh(self, corners: Ints, sizes: Ints, surface: Surface) -> Mesh:
+    def _mesh(self, corners: Ints, sizes: Ints, surface: MtlMaterial) -> Mesh:
         used, vertex = self._used(corners[:, 0])
         triangles = triangulate(self.vertices, corners[:, 0], sizes)
         for column, (values, what) in enumerate([(self.uvs, "uvs"), (self.normals, "normals")], 1):
             if not len(values):  # some exporters write indices for what they leave out
                 corners[:, column] = ABSENT
-            building.check_indices(corners[corners[:, column] != ABSENT, column], len(values), what, base=1)
+            make_geometry.check_indices(
+                corners[corners[:, column] != ABSENT, column], len(values), what, base=1
+            )
         span = len(self.normals) + 1
         looks = (np.maximum(corners[:, 1], -1) + 1) * span + np.maximum(corners[:, 2], -1) + 1
         used, vertex, looks = _split_seams(used, vertex, looks)
         uvs, normals = _rows(self.uvs, looks // span), _rows(self.normals, looks % span)
         if uvs is not None:
             uvs = (uvs * surface.uv_scale + surface.uv_offset) * (1, -1) + (0, 1)
-        return building.mesh(self.vertices[used], vertex[triangles], normals, self._colors(used), uvs)
+        return make_geometry.mesh(self.vertices[used], vertex[triangles], normals, self._colors(used), uvs)
 
 
 def _split_seams(used: Ints, vertex: Ints, looks: Ints) -> tuple[Ints, Ints, Ints]:

@@ -8,8 +8,8 @@ from raygrip.scene import Material, Quat, Transform
 from raygrip.scene.columns import Floats
 from raygrip.scene.geometry import Geometry
 
-from ..node import Node
-from ..source import AGAIN, Source, check_limits
+from ...model_file import AGAIN, ModelFile, check_limits
+from ...model_node import ModelNode
 from . import primitives
 from .document import Document, Json
 from .materials import Materials
@@ -25,7 +25,7 @@ SHEAR_TOLERANCE = 1e-5
 """Above the error of matrices that were written as 32-bit floats."""
 
 
-def read(source: Source) -> list[Node]:
+def read(source: ModelFile) -> list[ModelNode]:
     """The nodes of the default scene, each with its primitives as its first children."""
     try:
         document = Document(source)
@@ -74,10 +74,10 @@ def _scene(document: Document) -> list[int]:
     return [index for index in range(len(json["nodes"])) if index not in children]
 
 
-def _hierarchy(document: Document) -> tuple[list[Node], dict[int, list[Node]]]:
+def _hierarchy(document: Document) -> tuple[list[ModelNode], dict[int, list[ModelNode]]]:
     """The top nodes, and for each mesh the nodes that show it."""
-    top, seen = Node(), set()
-    users: dict[int, list[Node]] = {}
+    top, seen = ModelNode(), set()
+    users: dict[int, list[ModelNode]] = {}
     pending = [(index, top) for index in reversed(_scene(document))]
     while pending:
         index, parent = pending.pop()
@@ -89,7 +89,7 @@ def _hierarchy(document: Document) -> tuple[list[Node], dict[int, list[Node]]]:
             document.item("meshes", given["mesh"]).get("name") if "mesh" in given else None
         )
         for transform in _transforms(given):
-            node, name = Node(str(name) if name else None, transform=transform), None
+            node, name = ModelNode(str(name) if name else None, transform=transform), None
             parent.children.append(node)
             parent = node
         if "mesh" in given:
@@ -98,7 +98,7 @@ def _hierarchy(document: Document) -> tuple[list[Node], dict[int, list[Node]]]:
     return top.children, users
 
 
-def _add_meshes(document: Document, users: dict[int, list[Node]]) -> None:
+def _add_meshes(document: Document, users: dict[int, list[ModelNode]]) -> None:
     parts = [(mesh, part) for mesh in users for part in document.item("meshes", mesh)["primitives"]]
     counts = [primitives.count(document, part) for _, part in parts]
     triangles, points = sum(count[0] for count in counts), sum(count[1] for count in counts)
@@ -115,7 +115,7 @@ def _add_meshes(document: Document, users: dict[int, list[Node]]) -> None:
     for mesh, nodes in users.items():
         for node in nodes:
             node.children[:0] = [
-                Node(geometry=geometry, material=material) for geometry, material in made[mesh]
+                ModelNode(geometry=geometry, material=material) for geometry, material in made[mesh]
             ]
 
 

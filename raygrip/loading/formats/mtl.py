@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from raygrip.scene import Material, Texture
 
-from .node import PLAIN
-from .source import Source
+from ..model_file import UNDECODABLE, ModelFile
+from ..model_node import PLAIN
 
 _NUMBER = r"[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?"
 _OPTION = re.compile(
@@ -17,7 +17,7 @@ _OPTION = re.compile(
 )
 
 
-class Surface(NamedTuple):
+class MtlMaterial(NamedTuple):
     """A material, and how it moves the uvs of what has it."""
 
     material: Material = PLAIN
@@ -28,10 +28,10 @@ class Surface(NamedTuple):
 class Library:
     """The materials that an OBJ file can use. Textures are read only for those that it does use."""
 
-    def __init__(self, source: Source, references: list[str]) -> None:
+    def __init__(self, source: ModelFile, references: list[str]) -> None:
         self._source = source
         self._statements: dict[str, tuple[Path, dict[str, str]]] = {}
-        self._surfaces: dict[str, Surface] = {"": Surface()}
+        self._surfaces: dict[str, MtlMaterial] = {"": MtlMaterial()}
         self._textures: dict[tuple[Path | str, bool], Texture | None] = {}
         self._unknown: list[str] = []
         self._missing: list[str] = []
@@ -44,13 +44,13 @@ class Library:
             if not all(paths):
                 self._missing.append(reference)
 
-    def surface(self, name: str) -> Surface:
+    def surface(self, name: str) -> MtlMaterial:
         """The material of that name, or a plain one."""
         if name not in self._surfaces:
             if name in self._statements:
                 self._surfaces[name] = self._make(*self._statements[name])
             else:
-                self._surfaces[name] = Surface()
+                self._surfaces[name] = MtlMaterial()
                 if name.lower() not in ("(null)", "none"):  # Blender's words for no material
                     self._unknown.append(name)
         return self._surfaces[name]
@@ -64,7 +64,7 @@ class Library:
 
     def _read(self, path: Path) -> None:
         statements: dict[str, str] = {}
-        for line in path.read_text("utf-8-sig", errors="replace").splitlines():
+        for line in path.read_text("utf-8-sig", errors=UNDECODABLE).splitlines():
             keyword, *rest = line.strip().split(maxsplit=1) or [""]
             if keyword.lower() == "newmtl":
                 statements = {}
@@ -72,7 +72,7 @@ class Library:
             else:
                 statements[keyword.lower()] = "".join(rest)
 
-    def _make(self, folder: Path, statements: dict[str, str]) -> Surface:
+    def _make(self, folder: Path, statements: dict[str, str]) -> MtlMaterial:
         def shares(keyword: str, *default: float, full: float = 1) -> list[float]:
             given = _numbers(statements.get(keyword, "").partition("#")[0])
             return [min(max(number / full, 0), 1) for number in given] or list(default)
@@ -93,7 +93,7 @@ class Library:
             metallic=shares("pm", 0)[0],
         )
         scale, offset = (*_numbers(options.get("s", "")), 1, 1), (*_numbers(options.get("o", "")), 0, 0)
-        return Surface(material, scale[:2], offset[:2])
+        return MtlMaterial(material, scale[:2], offset[:2])
 
     def _texture(self, name: str, folder: Path, *, repeat: bool) -> Texture | None:
         path = self._source.find(name, folder)

@@ -7,8 +7,8 @@ import numpy as np
 from raygrip._base.jit import helper, kernel, wide
 from raygrip.scene.columns import Floats
 
-from .scanning import Ints
-from .source import check_limits
+from ..model_file import check_limits
+from .number_parser import Ints
 
 
 def triangulate(vertices: Floats, corners: Ints, sizes: Ints) -> Ints:

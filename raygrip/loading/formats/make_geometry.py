@@ -11,7 +11,7 @@ from raygrip.scene import Lines, Mesh, PointCloud, arrays
 from raygrip.scene.arrays import Bytes
 from raygrip.scene.columns import Floats
 
-from .source import AGAIN
+from ..model_file import AGAIN
 
 Array = NDArray[Any]
 

@@ -7,18 +7,18 @@ import numpy as np
 from raygrip.scene import Material, Texture
 from raygrip.scene.arrays import Bytes
 
-from . import building
-from .building import Array
-from .node import PLAIN, Node
+from ..model_file import AGAIN, ModelFile, check_limits
+from ..model_node import PLAIN, ModelNode
+from . import make_geometry
+from .make_geometry import Array
 from .ply_elements import Element, PlyFile
-from .source import AGAIN, Source, check_limits
 
 COLORS = ("red green blue", "diffuse_red diffuse_green diffuse_blue", "r g b")
 SPLAT_COLORS = "f_dc_0 f_dc_1 f_dc_2"
 FIRST_HARMONIC = 0.28209479
 
 
-def read(source: Source) -> list[Node]:
+def read(source: ModelFile) -> list[ModelNode]:
     """A mesh if there are faces, lines if there are edges, and with neither a cloud."""
     file = PlyFile(source)
     vertex, face, edge, strips = (
@@ -37,18 +37,20 @@ def read(source: Source) -> list[Node]:
     colors = _colors(vertex)
     parts = [_surface(source, file, points, colors)] if face.count else []
     if edge.count and (pairs := edge.columns("vertex1 vertex2")) is not None:
-        building.check_indices(pairs, len(points))
+        make_geometry.check_indices(pairs, len(points))
         if (own := _colors(edge)) is None:
-            parts.append(Node(geometry=building.lines(points, pairs, colors)))
+            parts.append(ModelNode(geometry=make_geometry.lines(points, pairs, colors)))
         else:
             ends = np.arange(pairs.size).reshape(-1, 2)
             parts.append(
-                Node(geometry=building.lines(points[pairs.astype(int).flat], ends, own[ends.flat[:] // 2]))
+                ModelNode(
+                    geometry=make_geometry.lines(points[pairs.astype(int).flat], ends, own[ends.flat[:] // 2])
+                )
             )
-    return parts or [Node(geometry=building.cloud(points, colors))]
+    return parts or [ModelNode(geometry=make_geometry.cloud(points, colors))]
 
 
-def _surface(source: Source, file: PlyFile, points: Array, colors: Bytes | None) -> Node:
+def _surface(source: ModelFile, file: PlyFile, points: Array, colors: Bytes | None) -> ModelNode:
     from .polygons import triangulate
 
     vertex, face = file.elements["vertex"], file.elements["face"]
@@ -56,7 +58,7 @@ def _surface(source: Source, file: PlyFile, points: Array, colors: Bytes | None)
     if name not in face.lengths:
         raise ValueError(f"Its faces have no list of vertex_indices. {AGAIN}")
     corners, sizes = face.values[name].astype(np.int64), face.lengths[name]
-    building.check_indices(corners, len(points))
+    make_geometry.check_indices(corners, len(points))
     triangles = triangulate(points, corners, sizes)
     normals, uvs = vertex.columns("nx ny nz"), vertex.columns("s t", "u v", "texture_u texture_v")
     face_colors = _colors(face) if colors is None else None
@@ -75,10 +77,10 @@ def _surface(source: Source, file: PlyFile, points: Array, colors: Bytes | None)
         uvs, material = uvs * (1, -1) + (0, 1), _material(source, file.textures)
     if material.texture is not None:
         colors = None  # they are a coarse copy of the texture, which they would darken
-    return Node(geometry=building.mesh(points, triangles, normals, colors, uvs), material=material)
+    return ModelNode(geometry=make_geometry.mesh(points, triangles, normals, colors, uvs), material=material)
 
 
-def _material(source: Source, textures: list[str]) -> Material:
+def _material(source: ModelFile, textures: list[str]) -> Material:
     if len(textures) > 1:
         source.warn("Several textures in a PLY file are not supported, so its surface is plain. Use OBJ.")
     elif textures and (image := source.image(textures[0], source.find(textures[0]))) is not None:
@@ -89,7 +91,7 @@ def _material(source: Source, textures: list[str]) -> Material:
 def _colors(element: Element) -> Bytes | None:
     if not (names := element.first_of(*COLORS)):
         harmonics = element.columns(SPLAT_COLORS)
-        return None if harmonics is None else building.color_bytes(0.5 + FIRST_HARMONIC * harmonics, 1)
+        return None if harmonics is None else make_geometry.color_bytes(0.5 + FIRST_HARMONIC * harmonics, 1)
     colors = _channels(element, names)
     if "alpha" in element.values and element.values["alpha"].any():  # some scanners write zeros
         return np.column_stack([colors, _channels(element, ["alpha"])])
@@ -98,4 +100,4 @@ def _colors(element: Element) -> Bytes | None:
 
 def _channels(element: Element, names: list[str]) -> Bytes:
     full = 255 if element.properties[names[0]].type == "u1" else None
-    return building.color_bytes(np.column_stack([element.values[name] for name in names]), full)
+    return make_geometry.color_bytes(np.column_stack([element.values[name] for name in names]), full)

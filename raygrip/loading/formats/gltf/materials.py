@@ -14,13 +14,13 @@ from raygrip.scene import Material, Texture
 from raygrip.scene.columns import Floats
 from raygrip.scene.texture import MAX_SIDE, read_pixels
 
-from ..building import Array
+from ..make_geometry import Array
 from .document import Document, Json, extension
 
 NEAREST, CLAMP, MIRRORED_REPEAT = 9728, 33071, 33648
 
 
-class Surface(NamedTuple):
+class GltfMaterial(NamedTuple):
     """A material, and what it asks of the vertices."""
 
     material: Material
@@ -35,11 +35,11 @@ class Materials:
 
     def __init__(self, document: Document) -> None:
         self._document = document
-        self._surfaces: dict[int | None, Surface] = {None: Surface(Material())}
+        self._surfaces: dict[int | None, GltfMaterial] = {None: GltfMaterial(Material())}
         self._textures: dict[tuple[object, ...], tuple[Texture | None, Floats]] = {}
         self._means: dict[int | None, Floats] = {}
 
-    def surface(self, index: int | None) -> Surface:
+    def surface(self, index: int | None) -> GltfMaterial:
         """The material with that index, or a plain one."""
         if index is not None and index not in self._surfaces:
             if 0 <= index < len(self._document.json.get("materials", ())):
@@ -49,7 +49,7 @@ class Materials:
                 self._surfaces[index] = self._surfaces[None]
         return self._surfaces[index]
 
-    def _make(self, material: Json) -> Surface:
+    def _make(self, material: Json) -> GltfMaterial:
         values = material.get("pbrMetallicRoughness", {})
         if not values and (older := extension(material, "KHR_materials_pbrSpecularGlossiness")):
             values = {
@@ -77,7 +77,7 @@ class Materials:
             alpha_cutoff=min(material.get("alphaCutoff", 0.5), 1) if mode == "MASK" else None,
         )
         matrix = shrink[:, None] * _uv_matrix(moved) if moved or shrink.min() < 1 else None
-        return Surface(made, opaque, moved.get("texCoord", reference.get("texCoord", 0)), matrix)
+        return GltfMaterial(made, opaque, moved.get("texCoord", reference.get("texCoord", 0)), matrix)
 
     def _texture(self, index: int, opaque: bool) -> tuple[Texture | None, Floats]:
         """A texture, and the factors for its uvs. Mirroring is done by adding the mirror image to it."""

@@ -13,7 +13,7 @@ from raygrip._base.jit import helper, kernel
 from raygrip.scene.arrays import Bytes
 from raygrip.scene.columns import Floats
 
-from .source import AGAIN, Source
+from ..model_file import AGAIN, UNDECODABLE, ModelFile
 
 Ints = NDArray[np.int64]
 
@@ -35,7 +35,7 @@ class Block:
     After `f` and `l`, each word gives three numbers, as in 1/2/3. Those left out are 0.
     """
 
-    def __init__(self, source: Source, text: bytearray, offset: int) -> None:
+    def __init__(self, source: ModelFile, text: bytearray, offset: int) -> None:
         self._source, self._text, self._offset = source, text, offset
         table, values = np.empty((len(text) // 2 + 1, 5), np.int64), np.empty(3 * len(text) // 2 + 3)
         lines, count = _scan(np.frombuffer(text, np.uint8), table, values)
@@ -86,10 +86,10 @@ class Block:
 
     def _line(self, line: int) -> str:
         found = _LINE.match(self._text, int(self._starts[line]))
-        return found[0].decode(errors="replace").strip() if found else ""
+        return found[0].decode(errors=UNDECODABLE).strip() if found else ""
 
 
-def scan(source: Source, offset: int = 0) -> Iterator[Block]:
+def scan(source: ModelFile, offset: int = 0) -> Iterator[Block]:
     """The text of a file from a byte offset on, in blocks, with progress."""
     with source.path.open("rb") as file:
         file.seek(offset)

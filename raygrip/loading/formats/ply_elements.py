@@ -11,9 +11,9 @@ import numpy as np
 from raygrip._base.jit import kernel
 from raygrip.scene.arrays import Bytes
 
-from .building import Array
-from .scanning import Ints, ranges, scan
-from .source import AGAIN, Source, truncated
+from ..model_file import AGAIN, UNDECODABLE, ModelFile, truncated
+from .make_geometry import Array
+from .number_parser import Ints, ranges, scan
 
 ORDERS = {"ascii": "", "binary_little_endian": "<", "binary_big_endian": ">"}
 TYPES = {
@@ -61,7 +61,7 @@ class Element:
 class PlyFile:
     """The header is read at once, and the rest by `read_values`."""
 
-    def __init__(self, source: Source) -> None:
+    def __init__(self, source: ModelFile) -> None:
         self.elements: dict[str, Element] = {}
         self.textures: list[str] = []
         self._source = source
@@ -72,7 +72,7 @@ class PlyFile:
             while (line := file.readline(65536)).strip() != b"end_header":
                 if not line.endswith(b"\n"):
                     raise truncated("its header has no end")
-                text = line.decode(errors="replace").strip()
+                text = line.decode(errors=UNDECODABLE).strip()
                 try:
                     self._declare(text)
                 except (KeyError, IndexError, ValueError):

@@ -8,15 +8,15 @@ import numpy as np
 
 from raygrip.scene import Mesh
 
-from .building import Array
-from .node import Node, named
-from .source import AGAIN, Source, check_limits, truncated
+from ..model_file import AGAIN, ModelFile, check_limits, truncated
+from ..model_node import ModelNode, named
+from .make_geometry import Array
 
 HEADER_BYTES = 84
 FACET = np.dtype([("normal", "<f4", 3), ("corners", "<f4", (3, 3)), ("attribute", "<u2")])
 
 
-def read(source: Source) -> list[Node]:
+def read(source: ModelFile) -> list[ModelNode]:
     """One mesh, or one for each solid of a text file."""
     with source.path.open("rb") as file:
         start = file.read(512)
@@ -38,8 +38,8 @@ def read(source: Source) -> list[Node]:
     return _parts(facets["corners"].reshape(-1, 3))
 
 
-def _read_text(source: Source) -> list[Node]:
-    from .scanning import scan
+def _read_text(source: ModelFile) -> list[ModelNode]:
+    from .number_parser import scan
 
     pieces, count = [], 0
     solids: list[tuple[str, int]] = []
@@ -65,6 +65,6 @@ def _read_text(source: Source) -> list[Node]:
     ]
 
 
-def _parts(corners: Array) -> list[Node]:
+def _parts(corners: Array) -> list[ModelNode]:
     faces = np.arange(len(corners), dtype=np.int32).reshape(-1, 3)
-    return [Node(geometry=Mesh(corners, faces))] if len(faces) else []
+    return [ModelNode(geometry=Mesh(corners, faces))] if len(faces) else []

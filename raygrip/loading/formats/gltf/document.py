@@ -14,8 +14,8 @@ import numpy as np
 
 from raygrip.scene.arrays import Bytes
 
-from ..building import Array
-from ..source import AGAIN, Source, truncated
+from ...model_file import AGAIN, ModelFile, truncated
+from ..make_geometry import Array
 
 Json: TypeAlias = dict[str, Any]
 
@@ -30,7 +30,7 @@ _EMBEDDED = re.compile(rb'"uri"\s*:\s*"(data:[^",]*;base64,)')
 class Document:
     """The JSON is read at once, and buffers when they are needed."""
 
-    def __init__(self, source: Source) -> None:
+    def __init__(self, source: ModelFile) -> None:
         self.source = source
         self._buffers: dict[int, Bytes] = {}
         self._embedded: list[memoryview] = []

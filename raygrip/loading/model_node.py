@@ -1,0 +1,89 @@
+"""A model as it is read from a file, before it is in any world."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import KW_ONLY, dataclass, field
+
+import numpy as np
+
+from raygrip.scene import Material, Quat, Transform, arrays
+from raygrip.scene.columns import Floats
+from raygrip.scene.geometry import Geometry
+
+PLAIN = Material((1, 1, 1), double_sided=True)
+"""For formats that say nothing about sides: scans are open, and exporters disagree on winding."""
+
+
+@dataclass(eq=False, slots=True)
+class ModelNode:
+    """One part of a model, as a reader returns it. It becomes an entity, with its children below it.
+
+    `geometry` is a `Mesh`, a `PointCloud` or `Lines`, and is drawn in `material`. `components` are any
+    others that the entity is to have, such as a `Hinge` or a class of your own.
+    """
+
+    name: str | None = None
+    children: list[ModelNode] = field(default_factory=list)
+    _: KW_ONLY
+    transform: Transform = field(default_factory=Transform)
+    geometry: Geometry | None = None
+    material: Material = PLAIN
+    components: Sequence[object] = ()
+
+    def __post_init__(self) -> None:
+        for component in self.components:
+            for kind, keyword in ((Transform, "transform"), (Geometry, "geometry"), (Material, "material")):
+                if isinstance(component, kind):
+                    raise TypeError(
+                        f"A ModelNode takes its {type(component).__name__} as {keyword}=, not in components."
+                    )
+
+
+def geometries_in(model: ModelNode) -> list[Geometry]:
+    """Each geometry in a model, once."""
+    found, pending = {}, [model]
+    while pending:
+        node = pending.pop()
+        pending += node.children
+        if node.geometry is not None:
+            found[id(node.geometry)] = node.geometry
+    return list(found.values())
+
+
+def fit_to(model: ModelNode, size: float) -> None:
+    """Move and scale the children, so that they are centred on the model's origin and `size` long at most."""
+    boxes = list(_boxes(model))
+    if not boxes:
+        return
+    low, high = arrays.box_around(np.concatenate(boxes))
+    longest = float((high - low).max())
+    scale = size / longest if longest else 1.0
+    for child in model.children:
+        old = child.transform  # which a reader may have given to several nodes
+        position = (np.array(old.position) - (low + high) / 2) * scale
+        child.transform = Transform(position, old.rotation, old.scale * scale)
+
+
+def _boxes(model: ModelNode) -> Iterator[Floats]:
+    """Two opposite corners around each geometry, in the model's space."""
+    pending = [(child, np.eye(3), np.zeros(3)) for child in model.children]
+    while pending:
+        node, linear, offset = pending.pop()
+        offset = offset + linear @ node.transform.position
+        linear = linear @ (rotation_matrix(node.transform.rotation) * node.transform.scale)
+        pending += [(child, linear, offset) for child in node.children]
+        if node.geometry is not None:
+            aligned = (np.count_nonzero(linear, axis=1) <= 1).all()
+            points = node.geometry.bounds if aligned else node.geometry._vertices
+            yield arrays.box_around(points @ linear.T) + offset
+
+
+def rotation_matrix(rotation: Quat) -> Floats:
+    """The 3x3 matrix that turns column vectors in the same way."""
+    return np.array([rotation * axis for axis in ((1, 0, 0), (0, 1, 0), (0, 0, 1))]).T
+
+
+def named(name: str | None, parts: list[ModelNode]) -> list[ModelNode]:
+    """The parts under a node of that name, or as they are if there is none."""
+    return [ModelNode(name, parts)] if name and parts else parts

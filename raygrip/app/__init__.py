@@ -391,7 +391,7 @@ class App(Scripting):
         device, world = self._open(), self.world
         world._structure.thread = threading.get_ident()  # another may have opened it, as for a screenshot
         interrupts.guard(self)
-        device.keys_captured = world.resource(Keyboard)._captured
+        device.keys_captured = world.resource(Keyboard).wants_text
         given = self._stick_edges.add_to(device.poll(self.feel), self.feel)
         if not given.host_time_ns:  # only a headset knows better than now
             given = altered(given, host_time_ns=time.perf_counter_ns())

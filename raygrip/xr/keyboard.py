@@ -12,11 +12,11 @@ class Clipboard(Protocol):
 
 
 class Keyboard:
-    """The resource with the clipboard."""
+    """The resource with the clipboard, which also tells the device whether keys are wanted as text."""
 
     def __init__(self) -> None:
-        self._captured = False
-        """While it is true, the simulator does not take keys as its own controls."""
+        self.wants_text = False
+        """Whether something is taking typed keys. While it is true, the simulator does not walk by them."""
         self._holder: Clipboard | None = None
         self._text = ""
 

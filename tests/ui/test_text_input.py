@@ -115,7 +115,7 @@ def test_a_field_that_cannot_be_used_gives_up_the_keys_and_keeps_what_was_typed(
     end(field)
     user.step()
     assert "Enter" not in user.texts()
-    assert not user.app.world.resource(Keyboard)._captured
+    assert not user.app.world.resource(Keyboard).wants_text
     assert commits == [("hello world", "hello world!")]
 
 

@@ -25,7 +25,7 @@ class Focus:
 
     def move_to(self, control: Control | None, *, shown: bool = False) -> None:
         before, self.control = self.control, control
-        self.shown = self._keyboard._captured = control is not None and (shown or control._takes_text)
+        self.shown = self._keyboard.wants_text = control is not None and (shown or control._takes_text)
         for changed in (before, control):
             if changed is not None:
                 changed.repaint()

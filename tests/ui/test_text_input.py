@@ -2,6 +2,7 @@ import pytest
 
 import raygrip as rg
 from raygrip import ui
+from raygrip.ui.engine.panel_state import PanelState
 from raygrip.xr import Keyboard
 
 from .conftest import Calls, move, point_in, press, release, show
@@ -95,7 +96,7 @@ def test_a_number_pad_has_what_a_number_needs(user):
 
 def test_the_caret_of_a_long_text_stays_in_view(user, field):
     user.type(" and more" * 20)
-    caret = field.entity.parent[ui.surface.Surface].paint().quads[-1]
+    caret = field.entity.parent[PanelState].paint().quads[-1]
     assert field.rect.x + field.rect.width - 25 < caret[0] < field.rect.x + field.rect.width
 
 

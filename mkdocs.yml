@@ -71,6 +71,7 @@ nav:
       - reference/picking.md
       - reference/ecs.md
       - reference/xr.md
+      - reference/loading.md
       - reference/audio.md
       - reference/physics.md
       - reference/recording.md

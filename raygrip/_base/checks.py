@@ -46,6 +46,27 @@ def count(value: Any, what: str, low: int = 0) -> int:
     return int(number(value, what, low))
 
 
+def three_floats(value: Any, what: str) -> tuple[float, float, float]:
+    """Three finite floats from a user's value, or an error that names `what`."""
+    try:
+        x, y, z = value
+        if type(x) is type(y) is type(z) is float and math.isfinite(x + y + z):
+            return x, y, z
+        if math.isfinite(x) and math.isfinite(y) and math.isfinite(z):
+            return float(x), float(y), float(z)
+    except (TypeError, ValueError):
+        raise TypeError(
+            f"{what} must be three numbers (x, y, z), not {value!r}.{_vector_cure(value)}"
+        ) from None
+    raise ValueError(f"{what} must be finite, not {value!r}.")
+
+
+def _vector_cure(value: Any) -> str:
+    if getattr(value, "shape", None) == (4, 4):
+        return " For a matrix, use Transform.from_matrix()."
+    return " Put them in one tuple, as in (0, 1.5, -1)." if isinstance(value, int | float) else ""
+
+
 def takes(function: Any, what: str, *arguments: str) -> None:
     """Check that the function can be called with these arguments."""
     wanted = f"a function of ({', '.join(arguments)})" if arguments else "a function without arguments"

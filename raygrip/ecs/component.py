@@ -4,11 +4,9 @@ from __future__ import annotations
 
 import dataclasses
 from collections.abc import Iterable
-from functools import partial
-from types import BuiltinFunctionType, FunctionType, GeneratorType, MethodType
 from typing import TYPE_CHECKING, Any, ClassVar, Self
 
-from .mistakes import brief, refuse_numbers, refuse_plugin
+from .mistakes import NOT_COMPONENTS, brief, explain, refuse_numbers, refuse_plugin
 
 if TYPE_CHECKING:
     from .entity import Entity
@@ -57,15 +55,7 @@ class Hidden:
     """Marks an entity whose own `visible` was set to false."""
 
 
-NOT_COMPONENTS: dict[type, str] = {
-    **dict.fromkeys((int, float, bool, bytes, dict, set, type(None)), "Wrap it in a class of its own."),
-    **dict.fromkeys(
-        (FunctionType, MethodType, BuiltinFunctionType, partial), "Call it, and pass what it returns."
-    ),
-    str: "For a name, write name={!r}.",
-    GeneratorType: "Unpack it with *, or use spawn_batch() to make an entity of each item.",
-}
-"""The types that are given by mistake, each with its cure."""
+explain(Hidden, exact=True)
 
 
 def by_type(components: Iterable[Any]) -> dict[type, Any]:

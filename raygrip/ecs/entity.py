@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import repeat
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from raygrip._base.checks import suggestion
 
-from .component import NOT_COMPONENTS, Hidden, by_type, check_types
+from .component import Hidden, by_type, check_types
 from .errors import MissingError, WorldError
-from .mistakes import ComponentNames
+from .mistakes import ComponentNames, explain
 
 if TYPE_CHECKING:
     from .observers import Observer
@@ -187,7 +188,19 @@ class Entity(ComponentNames):
         self.world._structure.perform(operation, self, *arguments)
 
 
-NOT_COMPONENTS[Entity] = "Pass it as parent=, or wrap it in a class of its own."
+explain(Entity, as_component="Pass it as parent=, or wrap it in a class of its own.")
+
+
+def mark_all_changed(entities: Sequence[Entity], kind: type) -> None:
+    """`Entity.mark_changed` for some entities of one world that all have the component, in loops of C."""
+    world = entities[0].world
+    structure = world._structure
+    if (log := structure.stores[kind].changed) is None:
+        return
+    if structure.is_foreign():
+        structure.changed_elsewhere.update(zip(entities, repeat(kind)))
+    else:
+        log.mark_all(entities, world._tick)
 
 
 def check_usable(entity: Entity) -> None:

@@ -1,14 +1,95 @@
-"""The wording for common slips. None of it runs for code that is right."""
+"""The wording for common slips. Other areas add that for their own classes with `explain`."""
 
 from __future__ import annotations
 
 import inspect
-from collections.abc import Iterable
+import logging
+from collections.abc import Iterable, Mapping
 from enum import Enum
+from functools import partial
 from numbers import Real
+from types import BuiltinFunctionType, FunctionType, GeneratorType, MethodType
 from typing import Any, NoReturn
 
 LONGEST_REPR = 60
+
+NOT_COMPONENTS: dict[type, str] = {
+    **dict.fromkeys(
+        (int, float, bool, bytes, dict, set, tuple, type(None)), "Wrap it in a class of its own."
+    ),
+    **dict.fromkeys(
+        (FunctionType, MethodType, BuiltinFunctionType, partial), "Call it, and pass what it returns."
+    ),
+    str: "For a name, write name={!r}.",
+    GeneratorType: "Unpack it with *, or use spawn_batch() to make an entity of each item.",
+}
+"""The types that are given by mistake, each with its cure. That of `tuple` is for one of numbers."""
+_EXACT: set[type] = set()
+_UNMARKED: dict[type, str] = {}
+
+_log = logging.getLogger("raygrip")
+
+
+def explain(
+    *kinds: type,
+    as_component: str | None = None,
+    assigned: str | None = None,
+    on_entity: Mapping[str, str] | None = None,
+    changed: str | None = None,
+    exact: bool = False,
+) -> None:
+    """Give the cures for slips with these classes.
+
+    `as_component` is for spawning what is no component. `assigned` is for setting a read-only attribute,
+    whose name stands for {}. `on_entity` has what to write for each name that people look for on an entity.
+    `changed` is for a `Changed` filter that cannot see how the class changes. An `exact` class is one
+    whose subclasses have no effect as components.
+    """
+    for kind in kinds:
+        if as_component is not None:
+            NOT_COMPONENTS[kind] = as_component
+        if assigned is not None:
+            _explain_assignment(kind, assigned)
+        if changed is not None:
+            _UNMARKED[kind] = changed
+        if exact:
+            _EXACT.add(kind)
+    for name, cure in (on_entity or {}).items():
+        setattr(ComponentNames, name, NotAnAttribute(name, cure))
+
+
+def _explain_assignment(kind: type, cure: str) -> None:
+    """It is done from outside the class, so that type checkers still refuse the assignment."""
+    assign: Any = kind.__setattr__
+
+    def __setattr__(self: object, name: str, value: object) -> None:
+        try:
+            assign(self, name, value)
+        except AttributeError:
+            if not hasattr(type(self), name):
+                raise
+            raise AttributeError(
+                f"{type(self).__name__}.{name} cannot be assigned. {cure.format(name)}"
+            ) from None
+
+    kind.__setattr__ = __setattr__  # type: ignore[assignment, method-assign]
+
+
+def warn_of_subclass(kind: type) -> None:
+    if base := next((base for base in kind.__mro__[1:] if base in _EXACT), None):
+        _log.warning(
+            f"raygrip: {kind.__name__} does not count as the {base.__name__} that it derives from, as "
+            f"components are found by their exact class. Give the entity a plain {base.__name__}, and keep "
+            "your own data in another component beside it."
+        )
+
+
+def warn_of_unmarked(kind: type) -> None:
+    if kind in _UNMARKED:
+        _log.warning(
+            f"raygrip: Changed[{kind.__name__}] sees when one is inserted, but not when it changes. "
+            + _UNMARKED[kind]
+        )
 
 
 def brief(value: object) -> str:
@@ -21,9 +102,7 @@ def brief(value: object) -> str:
 
 def refuse_numbers(values: Iterable[object]) -> None:
     if all(isinstance(value, Real) and not isinstance(value, Enum) for value in values):
-        raise TypeError(
-            f"{brief(values)} cannot be a component. For a position, write Transform((x, y, z))."
-        ) from None
+        raise TypeError(f"{brief(values)} cannot be a component. {NOT_COMPONENTS[tuple]}") from None
 
 
 def refuse_plugin(kind: type) -> None:
@@ -66,16 +145,6 @@ class ComponentNames:
     __slots__ = ()
 
     def __dir__(self) -> list[str]:
-        return [name for name in super().__dir__() if name not in _CURES]
-
-
-_CURES = {
-    **{name: f"entity[Transform].{name}" for name in ("position", "rotation", "scale")},
-    **{
-        name.lower(): f"entity[{name}], or entity.insert({name}(...))"
-        for name in ("Transform", "Material", "Mesh")
-    },
-    "color": "entity[Material].color, or entity.insert(entity[Material].replace(color=...))",
-}
-for _name, _cure in _CURES.items():
-    setattr(ComponentNames, _name, NotAnAttribute(_name, _cure))
+        return [
+            name for name in super().__dir__() if name not in vars(ComponentNames) or name.startswith("__")
+        ]

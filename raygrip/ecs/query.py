@@ -22,8 +22,9 @@ from typing import (
 
 from .entity import Entity
 from .errors import MissingError, ScheduleError
+from .mistakes import warn_of_unmarked
 from .rows import Rows, Selector
-from .store import ChangeLog
+from .store import CHANGE_MARKERS, ChangeLog
 
 if TYPE_CHECKING:
     from .world import World
@@ -129,6 +130,10 @@ class Query(Generic[*Items]):
                 if getattr(structure.stores[kind], log) is None:
                     setattr(structure.stores[kind], log, ChangeLog())
                     structure.archetypes.clear()
+                    if log == "changed":
+                        warn_of_unmarked(kind)
+                        if start_marking := CHANGE_MARKERS.get(kind):
+                            start_marking(world, kind)
                 self._logs.append(getattr(structure.stores[kind], log))
 
     @overload

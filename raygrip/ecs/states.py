@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING
 from .component import Component
 from .entity import Entity
 from .errors import Action, WorldError, run_all
+from .mistakes import explain
 
 if TYPE_CHECKING:
     from .world import World
@@ -89,6 +90,9 @@ class VisibleIn(Component):
 
     def on_insert(self, entity: Entity) -> None:
         entity.visible = any(entity.world.get_resource(type(state)) is state for state in self.states)
+
+
+explain(DespawnOnExit, VisibleIn, exact=True)
 
 
 class States:

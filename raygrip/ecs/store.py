@@ -4,17 +4,23 @@ from __future__ import annotations
 
 import itertools
 import threading
-from collections.abc import Collection
+from collections import deque
+from collections.abc import Callable, Collection
 from typing import TYPE_CHECKING
 
 from .component import Component
 from .messages import MessageQueue, Messages, Removed
+from .mistakes import warn_of_subclass
 
 if TYPE_CHECKING:
     from .entity import Entity
     from .rows import Rows
+    from .world import World
 
 _HOOKS = ("for_entity", "on_add", "on_insert", "on_discard", "on_remove", "on_despawn")
+
+CHANGE_MARKERS: dict[type, Callable[[World, type], object]] = {}
+"""For classes whose values do not know their entities: what to start at a world's first `Changed` of them."""
 
 
 class ChangeLog(dict["Entity", int]):
@@ -33,6 +39,12 @@ class ChangeLog(dict["Entity", int]):
         """Like `mark`, but slower, for when systems with disjoint filters run side by side."""
         with self._lock:
             self.mark(entity, max(tick, next(reversed(self.values()), tick)))
+
+    def mark_all(self, entities: Collection[Entity], tick: int) -> None:
+        with self._lock:
+            tick = max(tick, next(reversed(self.values()), tick))
+            deque(map(self.pop, entities, itertools.repeat(None)), maxlen=0)
+            self.update(zip(entities, itertools.repeat(tick)))
 
     def since(self, tick: int, among: Collection[Entity]) -> set[Entity]:
         """Those of some entities that changed after the tick. It looks through the fewer of the two."""
@@ -63,6 +75,7 @@ class Store:
         self.removed = removed
         self.hooks: frozenset[str] = frozenset()
         self.requires: tuple[type, ...] = ()
+        warn_of_subclass(kind)
         if issubclass(kind, Component):
             self.hooks = frozenset(h for h in _HOOKS if getattr(kind, h) is not getattr(Component, h))
             self.requires = kind.requires
@@ -81,6 +94,10 @@ class Store:
         if self.changed is not None:
             self.changed.pop(entity, None)
         self.removed.offer(entity)
+
+
+def store_of(world: World, kind: type) -> Store:
+    return world._structure.stores[kind]
 
 
 class Stores(dict[type, Store]):

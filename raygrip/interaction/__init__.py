@@ -2,7 +2,7 @@
 
 from .access import Access
 from .clutch import Clutch
-from .grab import Drop, Grab, Grabbable, Held, Use
+from .grab import Drop, Grab, Grabbable, Guided, Held, Use
 from .handles import Dial, HandleChange, HandleCommit, Hinge, Slide
 from .home import FliesHome
 from .locomotion import Locomotion, Teleported
@@ -19,6 +19,7 @@ __all__ = [
     "FliesHome",
     "Grab",
     "Grabbable",
+    "Guided",
     "HandleChange",
     "HandleCommit",
     "Held",

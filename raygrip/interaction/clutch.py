@@ -8,6 +8,7 @@ from typing import Literal
 
 from raygrip._base import checks
 from raygrip.ecs import Component, Entity, World
+from raygrip.ecs.mistakes import explain
 from raygrip.picking import PointerButton
 from raygrip.picking.components import is_disabled
 from raygrip.scene import GlobalTransform, Quat, Transform
@@ -70,7 +71,9 @@ class Clutch(Component):
 
     def release(self) -> None:
         """Let go until the button is pressed again."""
-        self._last = None
+        was_engaged, self._last = self.engaged, None
+        if was_engaged and self._entity is not None:
+            self._entity.mark_changed(type(self))
 
     def for_entity(self, entity: Entity) -> Clutch:
         if self._entity in (None, entity):
@@ -133,7 +136,10 @@ class Clutches:
     def update(self, world: World) -> None:
         steering, given = set(), world.resource(Input)
         for entity, clutch, _ in self._rows:
+            was_engaged = clutch.engaged
             clutch._follow(entity, given, self._sources[clutch._side])
+            if clutch.engaged != was_engaged:
+                entity.mark_changed(Clutch)
             if not (given.present or self._explained) and clutch._state(given).pressed:
                 self._explained = True
                 _log.warning(
@@ -144,3 +150,6 @@ class Clutches:
                 steering.add(clutch._side)
         for side, source in self._sources.items():
             source.steering = side in steering
+
+
+explain(Clutch, exact=True)

@@ -8,6 +8,7 @@ from typing import Annotated
 
 from raygrip._base import checks
 from raygrip.ecs import Component, Entity, EntityEvent, Event, On, Remove, With, World
+from raygrip.ecs.mistakes import explain
 from raygrip.picking import Cancel, Compound, Pickable, Pointer, PointerButton, Press, Release
 from raygrip.picking.components import is_disabled
 from raygrip.scene import GlobalTransform, Transform, Vec3
@@ -80,9 +81,9 @@ class LeftHands(Event):
 
 @dataclass(frozen=True, slots=True)
 class Guided:
-    """Gives a grabbable a motion of its own, in place of being carried freely."""
+    """Present on a grabbable that a `Hinge`, `Slide` or `Dial` moves, so that it is not carried freely."""
 
-    motion: Callable[[], Motion]
+    _motion: Callable[[], Motion]
 
 
 class Held:
@@ -137,6 +138,8 @@ def take(on: Annotated[On[Press], With[Grabbable, Transform]]) -> None:
     if len(hold.grips) == 1:
         entity.insert(Held(hold))
         on.world.trigger(Grab(pointer), entity)
+    else:
+        _mark_held(entity)
 
 
 def let_go(on: On[Release]) -> None:
@@ -187,7 +190,7 @@ class Carrier:
 
 def _motion_of(entity: Entity) -> Motion:
     if guided := entity.get(Guided):
-        return guided.motion()
+        return guided._motion()
     how = entity[Grabbable]
     return Carrying(entity, how.two_handed or how.scale_limits is not None, how.scale_limits, how.grip)
 
@@ -195,6 +198,11 @@ def _motion_of(entity: Entity) -> Motion:
 def _grip_of(entity: Entity, event: Release | Cancel) -> Grip | None:
     grip = event.pointer.get(Grip)
     return grip if grip and event.button is PointerButton.SQUEEZE and entity is grip.part else None
+
+
+def _mark_held(entity: Entity) -> None:
+    if Held in entity:  # an observer may have ended the grab
+        entity.mark_changed(Held)
 
 
 def _can_follow(hold: Hold) -> bool:
@@ -207,6 +215,7 @@ def _loosen(grip: Grip, cancelled: bool) -> None:
         _end(hold, cancelled)
         return
     hold.grips.remove(grip)
+    _mark_held(hold.entity)
     if grip.pointer.alive:
         grip.pointer.remove(Grip)
     if _can_follow(hold):
@@ -230,3 +239,6 @@ def _end(hold: Hold, cancelled: bool, handed_over: bool = False) -> None:
         hold.motion.finish(pointer, cancelled)
     if entity.alive and not handed_over:
         entity.world.trigger(LeftHands(entity, cancelled, ray_origin))
+
+
+explain(Grabbable, exact=True)

@@ -80,8 +80,10 @@ class Handle(Component, ABC):
     @value.setter
     def value(self, value: float) -> None:
         value = checks.number(value, f"A {type(self).__name__.lower()}'s value", self._low, self._high)
-        self._shift(value - self._value)
-        self._value = value
+        change, self._value = value - self._value, value
+        self._shift(change)
+        if change and self._entity is not None:
+            self._entity.mark_changed(type(self))
 
     def for_entity(self, entity: Entity) -> Self:
         for other in entity.components:
@@ -133,6 +135,20 @@ class Handle(Component, ABC):
     def _take_push(self, grip: Grip) -> float:
         grip.slide_along_ray()
         return 0.0
+
+
+def limits_of(handle: Handle) -> tuple[float, float]:
+    return handle._low, handle._high
+
+
+def move_as(handle: Handle, transform: Transform, change: float) -> None:
+    """Move any transform as the handle moves its own when its value changes by this much."""
+    handle._move(transform, change)
+
+
+def has_reached(handle: Handle, value: float) -> bool:
+    """Whether it is where a hand that aims for the value would leave it, given its steps and detents."""
+    return abs(handle.value - handle._settled(value)) <= handle._catch
 
 
 class Slide(Handle):

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from raygrip._base import checks
 from raygrip.ecs import Component, Entity, Time, World
+from raygrip.ecs.mistakes import explain
 from raygrip.picking import Compound, Hovered, Pressed
 from raygrip.picking.components import is_disabled
 from raygrip.scene import Transform, Vec3, VecLike
@@ -69,6 +70,7 @@ class PushButton(Component):
             shifted = depth / unit if unit > 1e-9 else 0.0
             transform.position += transform.rotation * self.direction * (shifted - self._shifted)
             self._sunk, self._shifted = depth, shifted
+            entity.mark_changed(PushButton)
 
     def _inwards(self, entity: Entity) -> Vec3:
         """One of the parent's units along `direction`, in world space."""
@@ -80,3 +82,6 @@ def move_push_buttons(world: World) -> None:
     seconds = world.resource(Time).real_delta
     for entity, button, _ in world.query(Entity, PushButton, Transform):
         button._move(entity, seconds)
+
+
+explain(Pokeable, PushButton, exact=True)

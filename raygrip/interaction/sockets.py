@@ -9,6 +9,7 @@ from typing import Annotated
 
 from raygrip._base import checks
 from raygrip.ecs import Add, Component, Discard, Entity, EntityEvent, Insert, On, With, Without, World
+from raygrip.ecs.mistakes import explain
 from raygrip.picking import Intangible
 from raygrip.picking.components import is_disabled
 from raygrip.scene import GlobalTransform, Material, Transform, Vec3
@@ -103,6 +104,7 @@ def seat(on: Annotated[On[Insert[Socketed]], With[Transform]]) -> None:
         other.remove(Socketed)
     item.remove(Held)
     socket._item = item
+    entity.mark_changed(Socket)
     _pin(item, entity)
     on.world.trigger(SocketTake(item), entity)
 
@@ -166,6 +168,7 @@ class SocketKeeper:
 def _empty(entity: Entity, socket: Socket) -> Entity | None:
     item, socket._item = socket._item, None
     if item is not None:
+        entity.mark_changed(Socket)
         entity.world.trigger(SocketRelease(item), entity)
     return item
 
@@ -231,3 +234,6 @@ def _ghost_of(entity: Entity, parent: Entity | None) -> Entity:
         if child.visible:
             _ghost_of(child, ghost)
     return ghost
+
+
+explain(Socket, Socketed, exact=True)

@@ -6,6 +6,7 @@ import math
 from dataclasses import dataclass
 
 from raygrip.ecs import Entity, World
+from raygrip.ecs.mistakes import explain
 from raygrip.feel import Feel
 from raygrip.picking import Backends, Hit, Modality, Pickable, Ray
 from raygrip.picking.components import is_disabled
@@ -68,3 +69,6 @@ def arch(start: Vec3, end: Vec3) -> list[Vec3]:
     height = 0.6 * start.distance(end)
     shares = (index / ARC_SEGMENTS for index in range(ARC_SEGMENTS + 1))
     return [start.lerp(end, share) + Vec3(0, height * share * (1 - share), 0) for share in shares]
+
+
+explain(Teleportable, exact=True)

@@ -7,7 +7,7 @@ import numpy as np
 from raygrip.ecs import Entity, World
 from raygrip.picking import Intangible
 from raygrip.scene import Material, Mesh, Transform, Vec3
-from raygrip.scene.overlay import Overlay
+from raygrip.scene.material import Overlay
 from raygrip.xr import Origin
 
 from .visuals import VisualPart, ring, tinted_lathe

@@ -11,7 +11,7 @@ import numpy as np
 from raygrip.ecs import Component, Entity, Hidden, With, Without, World
 from raygrip.picking import Intangible, OverMap, Pointer, Ray
 from raygrip.scene import GlobalTransform, Material, Mesh, Quat, Transform, Vec3, shapes
-from raygrip.scene.overlay import Overlay
+from raygrip.scene.material import Overlay
 from raygrip.ui.engine.panel_state import PanelState
 from raygrip.xr import Origin
 

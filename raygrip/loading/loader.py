@@ -10,7 +10,7 @@ from typing import TypeVar
 from raygrip._base import checks
 from raygrip.ecs import Entity, World
 from raygrip.ecs.entity import check_parent
-from raygrip.scene.geometry import Geometry
+from raygrip.scene.geometry import Geometry, form_of
 
 from .job import Ending, Job, Jobs, Report
 from .model_file import ModelFile, Readers
@@ -129,9 +129,9 @@ def _prepare(geometries: list[Geometry], report: Report) -> None:
     from raygrip.picking import bvh
     from raygrip.render.plan import packing
 
-    total, done = sum(len(geometry._vertices) for geometry in geometries) or 1, 0.0
+    total, done = sum(len(form_of(geometry).vertices) for geometry in geometries) or 1, 0.0
     for geometry in geometries:
         for prepare, share in ((packing.prepare, 0.2), (bvh.prepare, 0.8)):
             prepare(geometry)
-            done += share * len(geometry._vertices)
+            done += share * len(form_of(geometry).vertices)
             report(done / total)

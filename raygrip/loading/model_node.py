@@ -9,7 +9,7 @@ import numpy as np
 
 from raygrip.scene import Material, Quat, Transform, arrays
 from raygrip.scene.columns import Floats
-from raygrip.scene.geometry import Geometry
+from raygrip.scene.geometry import Geometry, form_of
 
 PLAIN = Material((1, 1, 1), double_sided=True)
 """For formats that say nothing about sides: scans are open, and exporters disagree on winding."""
@@ -75,7 +75,7 @@ def _boxes(model: ModelNode) -> Iterator[Floats]:
         pending += [(child, linear, offset) for child in node.children]
         if node.geometry is not None:
             aligned = (np.count_nonzero(linear, axis=1) <= 1).all()
-            points = node.geometry.bounds if aligned else node.geometry._vertices
+            points = node.geometry.bounds if aligned else form_of(node.geometry).vertices
             yield arrays.box_around(points @ linear.T) + offset
 
 

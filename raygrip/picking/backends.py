@@ -93,7 +93,7 @@ class Backends:
         return HitStream(self._table, probe, layers)
 
 
-class _Source:
+class _BackendHits:
     """One backend's hits, with the next one held ready for comparison."""
 
     __slots__ = ("backend", "bounded", "head", "hits", "last")
@@ -141,7 +141,7 @@ class HitStream(Iterator[Hit]):
         self._table = table
         self._probe = probe
         self._layers = iter(layers)
-        self._sources: Sequence[_Source] = ()
+        self._sources: Sequence[_BackendHits] = ()
         self._sole: BoundedHits | None = None  # in place of them, if there is nothing to merge or check
         self._thread: int | None = None  # that read the last hit
         self._still: object = None
@@ -182,7 +182,7 @@ class HitStream(Iterator[Hit]):
             if len(casts) == 1 and getattr(casts[0][1], "_vetted", False):
                 self._sole = casts[0][1]
             else:
-                self._sole, self._sources = None, [_Source(*each) for each in casts]
+                self._sole, self._sources = None, [_BackendHits(*each) for each in casts]
             return
         raise StopIteration
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from raygrip._base.checks import positive
 from raygrip.ecs import Component, Entity
+from raygrip.ecs.mistakes import explain
 from raygrip.scene import Transform, Vec3, VecLike
 from raygrip.scene.vectors import as_size
 
@@ -90,6 +91,9 @@ class Pressed:
     pointers: frozenset[Entity]
     selecting: frozenset[Entity]
     """Those that press with the select button."""
+
+
+explain(Pickable, Intangible, Disabled, Draggable, Compound, SphereCollider, BoxCollider, exact=True)
 
 
 def is_disabled(entity: Entity) -> bool:

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 from raygrip._base.checks import number
 from raygrip.ecs import Entity
+from raygrip.ecs.mistakes import explain
 from raygrip.scene import GlobalTransform
 
 from .probes import Probe, Ray, Sphere, Tip, check_probe
@@ -114,3 +115,7 @@ class Sensor:
             return Sphere(frame.to_world(probe.center), probe.radius)
         except ValueError:  # nested scales overflowed, so it is nowhere
             return None
+
+
+explain(Pointer, Sensor, exact=True)
+explain(Pointer, changed="Its probe moves in every frame, so read it without a filter.")

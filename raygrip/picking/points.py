@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from raygrip.ecs import Entity, WorldError
 from raygrip.scene import GlobalTransform, PointCloud, VecLike
-from raygrip.scene.geometry import geometry_of
+from raygrip.scene.geometry import form_of, geometry_of
 
 from .probes import Sphere
 from .shapes import ShapeBackend
@@ -35,6 +35,6 @@ def points_within(entity: Entity, center: VecLike, radius: float) -> NDArray[np.
     shapes = entity.world.get_resource(ShapeBackend) if isinstance(geometry, PointCloud) else None
     if shapes is not None and (found := shapes.gather(entity, matrix, sphere.radius)) is not None:
         return np.sort(found)
-    vertices = geometry._vertices
+    vertices = form_of(geometry).vertices
     found = np.empty(len(vertices), np.int64)
     return found[: fitting.scan(vertices, matrix, sphere.radius, found)].copy()

@@ -121,7 +121,7 @@ class ShapeBackend(Instances):
             if self.table.structure.is_foreign():
                 return None
             self._update()
-            if (row := self._rows.get(cloud)) is None or (slot := int(self.slot[row])) < 0:
+            if (row := self.rows.get(cloud)) is None or (slot := int(self.slot[row])) < 0:
                 return None
             return self._forest.gather(slot, matrix, radius)
 
@@ -132,7 +132,7 @@ class ShapeBackend(Instances):
         self._place, self.next_hit = building.place_instances, walking.next_hit
         self._loaded = True
 
-    def _describe(self, entity: Entity, row: int) -> Geometry | None:
+    def describe_row(self, entity: Entity, row: int) -> Geometry | None:
         if Intangible in entity:
             return None
         material = entity.get(Material)
@@ -145,15 +145,15 @@ class ShapeBackend(Instances):
             return entity.get(Mesh) or entity[PointCloud]
         return None
 
-    def _assign(self, row: int, slot: int) -> None:
-        super()._assign(row, slot)
+    def assign_row(self, row: int, slot: int) -> None:
+        super().assign_row(row, slot)
         self._shapes[row, at.SHAPE] = slot
 
-    def _clear(self, row: int) -> None:
+    def clear_row(self, row: int) -> None:
         self._shapes[row, at.SHAPE] = at.NO_SHAPE
 
-    def _grow(self, length: int) -> None:
-        super()._grow(length)
+    def grow(self, length: int) -> None:
+        super().grow(length)
         self._shapes = grown(self._shapes, length, (at.NO_SHAPE, 0))
         self._half_sizes = grown(self._half_sizes, length)
         self._reboxed = grown(self._reboxed, length)

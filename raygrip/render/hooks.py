@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 from raygrip._base import checks
 from raygrip.ecs import Component
+from raygrip.ecs.mistakes import explain
 from raygrip.scene.columns import Floats
 
 
@@ -37,3 +38,6 @@ class DrawHook(Component):
 
     def __post_init__(self) -> None:
         checks.takes(self.draw, "A draw hook", "eye")
+
+
+explain(DrawHook, exact=True)

@@ -5,7 +5,7 @@ import numpy as np
 from raygrip.ecs import Entity
 
 from .columns import Floats
-from .geometry import geometry_of
+from .geometry import form_of, geometry_of
 from .table import TransformTable
 
 
@@ -18,5 +18,5 @@ def world_bounds(root: Entity) -> Floats | None:
     box = np.array([[np.inf] * 3, [-np.inf] * 3])
     for entity in (root, *root.descendants()):
         if (row := table.rows.get(entity)) is not None and (geometry := geometry_of(entity)) is not None:
-            enclose(geometry._vertices, table.matrices[row], box)
+            enclose(form_of(geometry).vertices, table.matrices[row], box)
     return box if box[0, 0] <= box[1, 0] else None

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from raygrip.ecs.component import NOT_COMPONENTS
+from raygrip.ecs.mistakes import explain
 
 from .color import ColorLike, as_color
 from .vectors import VecLike, as_direction
@@ -31,4 +31,4 @@ class Environment:
         object.__setattr__(self, "sun", as_direction(self.sun, "sun"))
 
 
-NOT_COMPONENTS[Environment] = "It is a resource: write app.world.insert_resource(...)."
+explain(Environment, as_component="It is a resource: write app.world.insert_resource(...).")

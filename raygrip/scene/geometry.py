@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import threading
 import weakref
 from typing import Any, NamedTuple, Protocol, Self
@@ -9,13 +10,13 @@ from typing import Any, NamedTuple, Protocol, Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from raygrip.ecs import Component, Entity
-from raygrip.ecs.component import NOT_COMPONENTS
+from raygrip.ecs import Component, Discard, Entity, Insert, MissingError, World
+from raygrip.ecs.mistakes import explain
+from raygrip.ecs.store import CHANGE_MARKERS, store_of
 
 from . import arrays
 from .arrays import Bytes
 from .columns import Floats, Rows
-from .immutable import explain_assignment
 from .transform import Transform
 
 MAX_TRIANGLES = 50_000_000
@@ -67,6 +68,8 @@ class Geometry(Component):
     def __init_subclass__(cls) -> None:
         if Geometry in cls.__bases__:
             KINDS.append(cls)
+            CHANGE_MARKERS[cls] = _ChangeMarker
+            explain(cls, exact=True)
 
     def __init__(self) -> None:
         self._now = _NOTHING
@@ -83,14 +86,6 @@ class Geometry(Component):
     def bounds(self) -> Floats:
         """The lowest and highest corner of the box around its vertices, as a (2, 3) array."""
         return self._now.form.bounds
-
-    @property
-    def _vertices(self) -> Floats:
-        return self._now.form.vertices
-
-    @property
-    def _margin(self) -> float:
-        return self._now.form.margin
 
     def recolor(self, indices: ArrayLike, colors: ArrayLike) -> None:
         """Give the vertices with these indices, or under this mask, one colour or one each."""
@@ -160,8 +155,46 @@ def _is_translucent(colors: Bytes) -> bool:
     return bool(len(colors) and colors[:, 3].min() < 255)
 
 
-explain_assignment(Geometry, "Call update({}=...).")
-NOT_COMPONENTS[np.ndarray] = "Make a Transform, a PointCloud or a Mesh of it."
+class _ChangeMarker:
+    """Tells a world's `Changed` filters of each update to the geometries of one kind."""
+
+    def __init__(self, world: World, kind: type[Geometry]) -> None:
+        self._kind = kind
+        self._holders: dict[Geometry, set[Entity]] = {}
+        world.observe(lambda on: self._add(on.entity), Insert, components=(kind,))
+        world.observe(lambda on: self._discard(on.entity), Discard, components=(kind,))
+        for entity in store_of(world, kind).holders:
+            self._add(entity)
+
+    def updated(self, geometry: Geometry, reshaped: bool) -> None:
+        for entity in self._holders.get(geometry, set()).copy():
+            with contextlib.suppress(MissingError):  # the app's thread may have just despawned it
+                entity.mark_changed(self._kind)
+
+    def _add(self, entity: Entity) -> None:
+        geometry = entity[self._kind]
+        self._holders.setdefault(geometry, set()).add(entity)
+        geometry._add_user(self)
+
+    def _discard(self, entity: Entity) -> None:
+        geometry = entity[self._kind]
+        self._holders[geometry].discard(entity)
+        if not self._holders[geometry]:
+            del self._holders[geometry]
+            geometry._remove_user(self)
+
+
+explain(
+    Geometry,
+    assigned="Call update({}=...).",
+    on_entity={"mesh": "entity[Mesh], or entity.insert(Mesh(...))"},
+)
+explain(np.ndarray, as_component="Make a Transform, a PointCloud or a Mesh of it.")
+
+
+def form_of(geometry: Geometry) -> Form:
+    """Its arrays as they are now. Take it once, as another thread may update the geometry."""
+    return geometry._now.form
 
 
 def geometry_of(entity: Entity) -> Geometry | None:

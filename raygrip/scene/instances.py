@@ -105,7 +105,7 @@ class Instances(ABC):
         self.changes = self.table.watch()
         self.slot: Rows = np.empty(0, np.int32)
         self._subjects = subjects
-        self._rows: dict[Entity, int] = {}
+        self.rows: dict[Entity, int] = {}
         self._stale = dict.fromkeys(self.table.rows)
         for observer in (self._on_insert, self._on_remove):
             world.observe(observer, components=(Transform, *subjects, *details))
@@ -118,19 +118,19 @@ class Instances(ABC):
                 self.slots.take_news()
             self.table.sync()
             if len(self.slot) < len(self.table.entities):
-                self._grow(len(self.table.entities))
+                self.grow(len(self.table.entities))
 
     @abstractmethod
-    def _describe(self, entity: Entity, row: int) -> Geometry | None:
+    def describe_row(self, entity: Entity, row: int) -> Geometry | None:
         """Fill the row from the entity, and return the geometry that it uses."""
 
     @abstractmethod
-    def _clear(self, row: int) -> None: ...
+    def clear_row(self, row: int) -> None: ...
 
-    def _assign(self, row: int, slot: int) -> None:
+    def assign_row(self, row: int, slot: int) -> None:
         self.slot[row] = slot
 
-    def _grow(self, length: int) -> None:
+    def grow(self, length: int) -> None:
         self.slot = grown(self.slot, length, -1)
 
     def _on_insert(self, on: On[Insert[()]]) -> None:
@@ -138,32 +138,32 @@ class Instances(ABC):
 
     def _on_remove(self, on: On[Remove[()]], commands: Commands) -> None:
         entity = on.entity
-        if entity in self._rows or entity in self._stale:
+        if entity in self.rows or entity in self._stale:
             self._mark(entity)
             # The component is still attached, and a later observer may sync before it goes.
             commands.call(lambda _: self._mark(entity))
 
     def _mark(self, entity: Entity) -> None:
-        if entity in self._rows or any(kind in entity for kind in self._subjects):
+        if entity in self.rows or any(kind in entity for kind in self._subjects):
             self._stale[entity] = None
             self.table.pending[self._refresh] = None
 
     def _refresh(self) -> None:
         stale, self._stale = self._stale, {}
-        self._grow(len(self.table.entities))
+        self.grow(len(self.table.entities))
         released = set()
         # Every old row is cleared first, as one of the other entities may have it now.
-        for row in [self._rows.pop(entity) for entity in stale if entity in self._rows]:
+        for row in [self.rows.pop(entity) for entity in stale if entity in self.rows]:
             if (slot := int(self.slot[row])) >= 0:
                 self.slots.release(slot, row)
                 released.add(slot)
             self.slot[row] = -1
-            self._clear(row)
+            self.clear_row(row)
             self.table.touched.add(row)
         for entity in stale:
             if entity in self.table.rows and any(kind in entity for kind in self._subjects):
-                row = self._rows[entity] = self.table.rows[entity]
-                if (geometry := self._describe(entity, row)) is not None:
-                    self._assign(row, self.slots.acquire(geometry, row))
+                row = self.rows[entity] = self.table.rows[entity]
+                if (geometry := self.describe_row(entity, row)) is not None:
+                    self.assign_row(row, self.slots.acquire(geometry, row))
                 self.table.touched.add(row)
         self.slots.collect(released)

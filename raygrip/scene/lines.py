@@ -35,7 +35,7 @@ class Lines(Geometry):
     @property
     def points(self) -> Floats:
         """Read-only, in the entity's space."""
-        return self._vertices
+        return self._now.form.vertices
 
     @property
     def segments(self) -> Rows:
@@ -45,7 +45,7 @@ class Lines(Geometry):
     @property
     def width(self) -> float:
         """The thickness of each line."""
-        return 2 * self._margin
+        return 2 * self._now.form.margin
 
     def update(
         self,
@@ -69,7 +69,7 @@ class Lines(Geometry):
             self._set(form.changed(vertices, margin=margin, segments=pairs), colors, "The colors of lines")
 
     def __repr__(self) -> str:
-        return f"<Lines through {len(self._vertices):,} points>"
+        return f"<Lines through {len(self._now.form.vertices):,} points>"
 
     def __reduce__(self) -> tuple[Any, ...]:
         form, colors, _ = self._now

@@ -6,10 +6,9 @@ from dataclasses import dataclass, fields
 from typing import Any, TypedDict, Unpack
 
 from raygrip._base.checks import number
-from raygrip.ecs.component import NOT_COMPONENTS
+from raygrip.ecs.mistakes import explain
 
 from .color import Color, ColorLike, as_color
-from .immutable import explain_assignment
 from .texture import ImageLike, Texture, as_texture
 
 
@@ -71,11 +70,6 @@ class Material:
         return Material(**values)
 
 
-explain_assignment(Material, "Write entity.insert(entity[Material].replace({}=...)).")
-NOT_COMPONENTS[Texture] = "Write Material(texture=...), or ui.Image(...)."
-NOT_COMPONENTS[Color] = "Put it in a Material."
-
-
 @dataclass(frozen=True, slots=True)
 class Highlight:
     """A component that makes an entity's mesh glow, from 0 to 1."""
@@ -84,3 +78,21 @@ class Highlight:
 
     def __post_init__(self) -> None:
         number(self.strength, "A highlight's strength", 0, 1)
+
+
+@dataclass(frozen=True, slots=True)
+class Overlay:
+    """Marks an intangible mesh that is drawn with the panels that are on top, lest they hide it."""
+
+
+explain(Material, Highlight, exact=True)
+explain(
+    Material,
+    assigned="Write entity.insert(entity[Material].replace({}=...)).",
+    on_entity={
+        "material": "entity[Material], or entity.insert(Material(...))",
+        "color": "entity[Material].color, or entity.insert(entity[Material].replace(color=...))",
+    },
+)
+explain(Texture, as_component="Write Material(texture=...), or ui.Image(...).")
+explain(Color, as_component="Put it in a Material.")

@@ -27,12 +27,12 @@ class PointCloud(Geometry):
     @property
     def points(self) -> Floats:
         """Read-only, in the entity's space."""
-        return self._vertices
+        return self._now.form.vertices
 
     @property
     def size(self) -> float:
         """The diameter of each point."""
-        return 2 * self._margin
+        return 2 * self._now.form.margin
 
     def update(
         self, points: ArrayLike | None = None, colors: ArrayLike | None = None, *, size: float | None = None
@@ -50,7 +50,7 @@ class PointCloud(Geometry):
             self._set(form, colors, "A point cloud's colors")
 
     def __repr__(self) -> str:
-        return f"<PointCloud of {len(self._vertices):,} points>"
+        return f"<PointCloud of {len(self._now.form.vertices):,} points>"
 
     def __reduce__(self) -> tuple[Any, ...]:
         form, colors, _ = self._now

@@ -8,6 +8,7 @@ from threading import get_ident
 import numpy as np
 
 from raygrip.ecs import Add, Commands, Entity, Hidden, On, Remove, Reparent, World
+from raygrip.ecs.ownership import ownership_of
 
 from .columns import Floats, RowLog, Rows, grown, kernels
 
@@ -30,8 +31,8 @@ class TransformTable:
     """
 
     def __init__(self, world: World) -> None:
-        self.structure = world._structure
-        self.guard = world._structure.guard
+        self.structure = ownership_of(world)
+        self.guard = self.structure.guard
         self.rows: dict[Entity, int] = {}
         self.entities: list[Entity | None] = []
         self.local: Floats = np.empty((0, 10))  # position, rotation, scale

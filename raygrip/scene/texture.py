@@ -47,6 +47,16 @@ class Texture:
         return self._content.pixels
 
     @property
+    def repeat(self) -> bool:
+        """Whether it repeats beyond uvs of 0 to 1."""
+        return self._repeat
+
+    @property
+    def smooth(self) -> bool:
+        """Whether its pixels are blended, and not shown as squares."""
+        return self._smooth
+
+    @property
     def size(self) -> tuple[int, int]:
         """Width and height."""
         height, width, _ = self.pixels.shape
@@ -59,6 +69,11 @@ class Texture:
 class Content(NamedTuple):
     pixels: NDArray[np.uint8]
     translucent: bool
+
+
+def content_of(texture: Texture) -> Content:
+    """Its picture as it is now. Each update makes a new object."""
+    return texture._content
 
 
 def as_texture(source: ImageLike | Texture) -> Texture:

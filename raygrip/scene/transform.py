@@ -10,14 +10,15 @@ from typing import Any, Self, overload
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from raygrip._base.checks import three_floats
 from raygrip.ecs import Component, Entity, WorldError
-from raygrip.ecs.component import NOT_COMPONENTS
+from raygrip.ecs.mistakes import explain
+from raygrip.ecs.store import store_of
 
 from . import arrays
 from .columns import Floats
-from .immutable import explain_assignment
 from .table import TransformTable
-from .vectors import Quat, QuatLike, Vec3, VecLike, as_quat, as_size, as_vec3, three_floats
+from .vectors import Quat, QuatLike, Vec3, VecLike, as_quat, as_size, as_vec3
 
 _THREE, _FOUR, _TEN = struct.Struct("3d"), struct.Struct("4d"), struct.Struct("10d")
 _MATRIX, _LAST_COLUMN = struct.Struct("12d"), struct.Struct("24xd24xd24xd")
@@ -296,11 +297,23 @@ class Transform(Component):
         entity.remove(GlobalTransform)
 
     def _bind(self, entity: Entity, table: TransformTable, row: int) -> None:
-        self._store = entity.world._structure.stores[Transform]
+        self._store = store_of(entity.world, Transform)
         _TEN.pack_into(table.local_bytes, row * _ROW_SIZE, *_TEN.unpack(self._own))
         self._entity, self._table, self._row = entity, table, row
         table.touched.add(row)  # after the write, as another thread may have synced the row already
 
 
-explain_assignment(GlobalTransform, "Set the entity's Transform, or call its set_world_pose().")
-NOT_COMPONENTS.update(dict.fromkeys((Vec3, Quat), "Put it in a Transform."))
+explain(
+    Transform,
+    exact=True,
+    on_entity={
+        "transform": "entity[Transform], or entity.insert(Transform(...))",
+        **{name: f"entity[Transform].{name}" for name in ("position", "rotation", "scale")},
+    },
+)
+explain(
+    GlobalTransform,
+    assigned="Set the entity's Transform, or call its set_world_pose().",
+    changed="Use Changed[Transform] for its own moves, or raygrip.scene.watch() for its parents' too.",
+)
+explain(tuple, as_component="For a position, write Transform((x, y, z)).")

@@ -2,15 +2,14 @@
 
 from __future__ import annotations
 
-from collections import deque
 from collections.abc import Iterable
-from itertools import repeat
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from raygrip.ecs import Entity, WorldError
+from raygrip.ecs.entity import mark_all_changed
 
 from . import arrays
 from .columns import NO_ROWS, Floats, Rows
@@ -149,20 +148,7 @@ class Transforms:
         values = np.ascontiguousarray(values, np.float64)
         with self._table.guard:
             self._table.write(self._current_rows(self._table), part.start, values)
-        self._mark_changed()
-
-    def _mark_changed(self) -> None:
-        """`Entity.mark_changed` for them all, in loops that run in C."""
-        world = self._entities[0].world
-        if (log := world._structure.stores[Transform].changed) is None:
-            return
-        if world._structure.is_foreign():
-            world._structure.changed_elsewhere.update(zip(self._entities, repeat(Transform)))
-            return
-        with log._lock:
-            tick = max(world._tick, next(reversed(log.values()), 0))
-            deque(map(log.pop, self._entities, repeat(None)), maxlen=0)
-            log.update(zip(self._entities, repeat(tick)))
+        mark_all_changed(self._entities, Transform)
 
     def _current_rows(self, table: TransformTable) -> Rows:
         if self._removals != table.removals:

@@ -7,9 +7,8 @@ from collections.abc import Iterable
 from numbers import Real
 from typing import Any, NamedTuple, TypeAlias, overload
 
-from raygrip._base.checks import number
-
-from .immutable import explain_assignment
+from raygrip._base.checks import number, three_floats
+from raygrip.ecs.mistakes import explain
 
 VecLike: TypeAlias = Iterable[float]
 """Three numbers in any sequence or array."""
@@ -259,8 +258,9 @@ class Quat(NamedTuple):
         return Quat.from_axis_angle(turn, math.degrees(angle) * fraction) * self if angle else self
 
 
-explain_assignment(Vec3, "Make a new one, as in transform.position += (1, 0, 0).")
-explain_assignment(Quat, "Make a new one, as with Quat.from_euler(yaw_deg=90).")
+explain(Vec3, Quat, as_component="Put it in a Transform.")
+explain(Vec3, assigned="Make a new one, as in transform.position += (1, 0, 0).")
+explain(Quat, assigned="Make a new one, as with Quat.from_euler(yaw_deg=90).")
 
 
 def _from_axes(x: Vec3, y: Vec3, z: Vec3) -> Quat:
@@ -277,25 +277,6 @@ def _from_axes(x: Vec3, y: Vec3, z: Vec3) -> Quat:
 
 def _perpendicular(direction: Vec3) -> Vec3:
     return Vec3(0, 0, 1).cross(direction) if abs(direction.z) < 0.9 else Vec3(0, 1, 0).cross(direction)
-
-
-def three_floats(value: Any, what: str) -> tuple[float, float, float]:
-    """Three finite floats from a user's value, or an error that names `what`."""
-    try:
-        x, y, z = value
-        if type(x) is type(y) is type(z) is float and math.isfinite(x + y + z):
-            return x, y, z
-        if math.isfinite(x) and math.isfinite(y) and math.isfinite(z):
-            return float(x), float(y), float(z)
-    except (TypeError, ValueError):
-        raise TypeError(f"{what} must be three numbers (x, y, z), not {value!r}.{_cure(value)}") from None
-    raise ValueError(f"{what} must be finite, not {value!r}.")
-
-
-def _cure(value: Any) -> str:
-    if getattr(value, "shape", None) == (4, 4):
-        return " For a matrix, use Transform.from_matrix()."
-    return " Put them in one tuple, as in (0, 1.5, -1)." if isinstance(value, int | float) else ""
 
 
 def as_vec3(value: Any, what: str) -> Vec3:

@@ -15,6 +15,7 @@ from raygrip.picking import BoxCollider, Click, Intangible, Press, SphereCollide
 from raygrip.picking.components import is_disabled
 from raygrip.scene import GlobalTransform, Mesh, PointCloud, Vec3
 from raygrip.scene.columns import Floats
+from raygrip.scene.geometry import form_of
 from raygrip.ui import Control
 from raygrip.ui.engine.node import WidgetNode
 from raygrip.ui.engine.panel_state import PanelState
@@ -87,7 +88,7 @@ def _corners_of(entity: Entity) -> Floats | None:
     elif box := entity.get(BoxCollider):
         bounds = np.outer((-0.5, 0.5), box.size)
     elif geometry := entity.get(Mesh) or entity.get(PointCloud):
-        bounds = geometry.bounds + np.outer((-1, 1), (geometry._margin,) * 3)
+        bounds = geometry.bounds + np.outer((-1, 1), (form_of(geometry).margin,) * 3)
     else:
         return None
     return np.array([entity[GlobalTransform].to_world(corner) for corner in bounds[_CORNERS, range(3)]])

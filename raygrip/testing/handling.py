@@ -8,7 +8,7 @@ from raygrip._base import checks
 from raygrip.ecs import Entity
 from raygrip.interaction import Access, Grabbable, Held, Locomotion, Teleportable
 from raygrip.interaction.grab import grabbable_of
-from raygrip.interaction.handles import Handle
+from raygrip.interaction.handles import Handle, has_reached, limits_of, move_as
 from raygrip.interaction.hold import Grip
 from raygrip.interaction.teleport import landing_of, throw_arc
 from raygrip.interaction.world_rotation import frame_above, turn_above
@@ -149,7 +149,7 @@ class Handling(Pointing):
 
     def _work(self, entity: Entity, handle: Handle, value: float, side: Side, seconds: float) -> None:
         """Take a handle from close by, and move the hand as if it were fixed to it."""
-        checks.number(value, f"The value for {describe(entity)}", handle._low, handle._high)
+        checks.number(value, f"The value for {describe(entity)}", *limits_of(handle))
         hand, frames = self._hand(side), self._frames_in(seconds)
         tracking, rest = self.app.origin.entity[GlobalTransform], (hand.position, hand.rotation)
         # Far from its origin, as a hinge cannot be turned by its axle.
@@ -164,7 +164,7 @@ class Handling(Pointing):
         reach = hand.rotation.inverse() * (tracking.to_local(held) - hand.position)
         stride = (value - handle.value) / frames
         for _ in range(frames):
-            handle._move(pose, stride)
+            move_as(handle, pose, stride)
             point = pose.position + pose.rotation * arm
             place = tracking.to_local(above.to_world(point) if above else point)
             hand.rotation = turn * pose.rotation * wrist
@@ -174,7 +174,7 @@ class Handling(Pointing):
         self.drop(side)
         hand.position, hand.rotation = rest
         self.step()
-        if abs(handle.value - handle._settled(value)) > handle._catch:
+        if not has_reached(handle, value):
             raise DriverError(f"{describe(entity)} stopped at {handle.value:g}. It may need both hands.")
 
     def _squeeze(self, entity: Entity, side: Side) -> None:

@@ -13,6 +13,7 @@ from raygrip.picking import Modality
 from raygrip.scene import GlobalTransform, Mesh, PointCloud, Vec3
 from raygrip.scene.arrays import is_finite
 from raygrip.scene.columns import Floats
+from raygrip.scene.geometry import form_of
 from raygrip.ui.engine.node import WidgetNode
 from raygrip.ui.engine.panel_state import PanelState
 from raygrip.xr import Origin
@@ -87,7 +88,7 @@ def aim_of(entity: Entity) -> Vec3:
     middle, parts = center_of(entity), _picked_parts(entity)
     if not parts or any(isinstance(geometry, Mesh) for _, geometry in parts):
         return middle
-    points = np.concatenate([frame.to_world(geometry._vertices) for frame, geometry in parts])
+    points = np.concatenate([frame.to_world(form_of(geometry).vertices) for frame, geometry in parts])
     points = points[is_finite(points)]
     return Vec3(*points[np.linalg.norm(points - middle, axis=1).argmin()].tolist()) if len(points) else middle
 
@@ -119,7 +120,7 @@ def _picked_parts(entity: Entity) -> list[tuple[GlobalTransform, Mesh | PointClo
 
 
 def _some_points_on(geometry: Mesh | PointCloud) -> Floats:
-    form = geometry._now.form
+    form = form_of(geometry)
     if form.faces is not None:
         return np.asarray(form.vertices[form.faces[:: len(form.faces) // 16 + 1]].mean(axis=1))
     finite = np.flatnonzero(is_finite(form.vertices))

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 
 from raygrip._base import checks
 from raygrip.ecs import Component, Entity, Time, World
+from raygrip.ecs.mistakes import explain
 from raygrip.picking import Pressed
 from raygrip.scene import GlobalTransform, Quat, Transform, Vec3
 from raygrip.xr import Origin, Side
@@ -105,3 +106,6 @@ def place_entities(world: World) -> None:
         away = (frame.position - head.position) * (1, not facing.upright, 1)
         if away.length > 1e-6 and away.angle_deg(frame.rotation.forward) > 1e-3:
             transform.set_world_pose(frame.position, Quat.looking(away))
+
+
+explain(FaceUser, FollowHead, exact=True)

@@ -7,6 +7,7 @@ from typing import ClassVar
 
 from raygrip._base.checks import number
 from raygrip.ecs import Entity, Time, World
+from raygrip.ecs.mistakes import explain
 from raygrip.picking import Hit, HoverMap, Intangible, Pressed
 from raygrip.scene import ColorLike, GlobalTransform, Quat, Transform, Vec3
 from raygrip.xr import Origin
@@ -96,3 +97,6 @@ def _place_above(hit: Hit, head: Vec3, size: Rect) -> Transform:
         deepest = max(1e-9, abs(offset.dot(hit.normal)) + reach)
         share = max(0.3, 0.97 * min(1.0, abs((hit.point - head).dot(hit.normal)) / deepest))
     return Transform(head + offset * share, rotation, scale * share)
+
+
+explain(Tooltip, exact=True)

@@ -5,7 +5,7 @@ from raygrip import ui
 from raygrip.interaction import Pointers
 from raygrip.interaction.visuals import HandVisual, RayVisual
 from raygrip.scene import Highlight
-from raygrip.scene.overlay import Overlay
+from raygrip.scene.material import Overlay
 
 
 def test_a_button_ticks_once_on_hover_and_harder_on_press_in_the_hand_that_did_it(user):

@@ -10,7 +10,7 @@ from PIL import Image
 
 import raygrip as rg
 from raygrip.ecs import Entity
-from raygrip.scene.geometry import geometry_of
+from raygrip.scene.geometry import form_of, geometry_of
 
 TRIANGLE = np.array([(0, 0, 0), (1, 0, 0), (0, 1, 0)], "f4")
 SQUARE = np.array([(0, 0, 0), (1, 0, 0), (1, 1, 0), (0, 1, 0)], "f4")
@@ -104,7 +104,7 @@ def part(root):
 
 
 def world_points(root):
-    pieces = [(geometry_of(e)._vertices, e[rg.GlobalTransform].matrix) for e in parts(root)]
+    pieces = [(form_of(geometry_of(e)).vertices, e[rg.GlobalTransform].matrix) for e in parts(root)]
     return np.concatenate([points @ matrix[:3, :3].T + matrix[:3, 3] for points, matrix in pieces])
 
 

@@ -16,7 +16,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from raygrip.scene.columns import Floats, Rows, grown
-from raygrip.scene.geometry import Form, Geometry
+from raygrip.scene.geometry import Form, Geometry, form_of
 
 from . import fitting
 from . import layout as at
@@ -75,7 +75,7 @@ _sorted: weakref.WeakKeyDictionary[Geometry, Tree] = weakref.WeakKeyDictionary()
 
 
 def prepare(geometry: Geometry) -> None:
-    form, known = geometry._now.form, _sorted.get(geometry)
+    form, known = form_of(geometry), _sorted.get(geometry)
     if known is None or known.vertices is not form.vertices or known.faces is not form.faces:
         _sort(geometry, form.vertices, form.faces)
 

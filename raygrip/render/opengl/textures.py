@@ -6,7 +6,7 @@ import numpy as np
 from OpenGL import GL
 
 from raygrip.scene import Texture
-from raygrip.scene.texture import Content
+from raygrip.scene.texture import Content, content_of
 
 from ..stats import tally
 from .objects import GlTexture, extensions
@@ -40,7 +40,7 @@ class Textures:
         target.bind()
         if texture not in self._current:
             self._current.add(texture)
-            if (content := texture._content) is not old:
+            if (content := content_of(texture)) is not old:
                 self._send(content, old)
                 self._uploaded[texture] = target, content
 
@@ -56,16 +56,16 @@ class Textures:
         GL.glGenerateMipmap(GL.GL_TEXTURE_2D)
 
     def _create(self, texture: Texture) -> GlTexture:
-        wrap = GL.GL_REPEAT if texture._repeat else GL.GL_CLAMP_TO_EDGE
+        wrap = GL.GL_REPEAT if texture.repeat else GL.GL_CLAMP_TO_EDGE
         target = GlTexture(
             "image",
             GL.GL_TEXTURE_2D,
             min_filter=GL.GL_LINEAR_MIPMAP_LINEAR,
-            mag_filter=GL.GL_LINEAR if texture._smooth else GL.GL_NEAREST,
+            mag_filter=GL.GL_LINEAR if texture.smooth else GL.GL_NEAREST,
             wrap_s=wrap,
             wrap_t=wrap,
         )
         # Some drivers blur square pixels when this is on.
-        if texture._smooth and self._anisotropic:
+        if texture.smooth and self._anisotropic:
             GL.glTexParameterf(GL.GL_TEXTURE_2D, _MAX_ANISOTROPY, 8)
         return target

@@ -67,7 +67,7 @@ class Planner:
 
     def plan(self, views: Sequence[View], *, afresh: bool = False) -> DrawLists:
         environment = self._world.get_resource(Environment) or Environment()
-        origin = self._world.resource(Origin).entity[GlobalTransform]._affine()
+        origin = self._world.resource(Origin).entity[GlobalTransform].matrix[:3]
         eyes = Cameras.of_eyes(views, origin)
         head = eyes.position(0)
         sun = Cameras.of_sun(Vec3(*environment.sun), head - (0, 1, 0)) if environment.shadows else None

@@ -12,7 +12,7 @@ from raygrip.scene.color import linear
 from raygrip.scene.columns import NO_ROWS, Floats, Rows, grown
 from raygrip.scene.geometry import KINDS, Geometry, geometry_of
 from raygrip.scene.instances import Instances
-from raygrip.scene.overlay import Overlay
+from raygrip.scene.material import Overlay
 
 from .culling import place
 from .material_slots import Look, Looks
@@ -56,7 +56,7 @@ class Drawables(Instances):
         if restyled := self._follow_geometries() + self.looks.take_changed_rows():
             for row in restyled:
                 if entity := self.table.entities[row]:
-                    self._describe(entity, row)
+                    self.describe_row(entity, row)
             self.changes.add(np.unique(np.array(restyled, np.int32)))
         new_holes = self.looks.take_new_holes()
         if not self.changes:
@@ -105,7 +105,7 @@ class Drawables(Instances):
         rows = np.concatenate([self.order[stays[self.order]], changed[self.keys[changed] != NOT_DRAWN]])
         self.order = rows[np.argsort(self.keys[rows], kind="stable")]
 
-    def _describe(self, entity: Entity, row: int) -> Geometry | None:
+    def describe_row(self, entity: Entity, row: int) -> Geometry | None:
         if (geometry := geometry_of(entity)) is None:
             return None
         snapshot = self.slots.snapshot_of(geometry)
@@ -115,7 +115,7 @@ class Drawables(Instances):
             linear(material.color),
             (material.roughness, material.metallic, material.unlit, glow),
         )
-        self._clear(row)
+        self.clear_row(row)
         is_mesh = isinstance(geometry, Mesh)
         look = self.looks.acquire(Look(material.texture if is_mesh else None, material.alpha_cutoff), row)
         translucent = material.alpha_cutoff is None and (
@@ -130,11 +130,11 @@ class Drawables(Instances):
         )
         return geometry
 
-    def _clear(self, row: int) -> None:
+    def clear_row(self, row: int) -> None:
         self.looks.release(int(self._traits[row]) >> LOOK_SHIFT & NUMBER_MASK, row)
         self._traits[row] = 0
 
-    def _grow(self, length: int) -> None:
-        super()._grow(length)
+    def grow(self, length: int) -> None:
+        super().grow(length)
         self.data, self._traits = grown(self.data, length), grown(self._traits, length)
         self.spheres, self.keys = grown(self.spheres, length), grown(self.keys, length, NOT_DRAWN)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from raygrip.scene import Texture
-from raygrip.scene.texture import Content
+from raygrip.scene.texture import Content, content_of
 
 
 class Look(NamedTuple):
@@ -60,7 +60,7 @@ class Looks:
         """Whether a texture that a cutoff makes holes in was updated, which may change a shadow."""
         old = self._stencils
         self._stencils = {
-            texture: texture._content for texture, cutoff in self._numbers if texture and cutoff
+            texture: content_of(texture) for texture, cutoff in self._numbers if texture and cutoff
         }
         return any(new.translucent and new is not old.get(texture) for texture, new in self._stencils.items())
 
@@ -69,4 +69,4 @@ class Looks:
 
 
 def _shows_through(look: Look) -> bool:
-    return look.texture is not None and look.texture._content.translucent
+    return look.texture is not None and content_of(look.texture).translucent

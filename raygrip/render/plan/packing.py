@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from raygrip.scene import Lines
 from raygrip.scene.arrays import is_finite
 from raygrip.scene.columns import Floats, Rows
-from raygrip.scene.geometry import Form, Geometry
+from raygrip.scene.geometry import Form, Geometry, form_of
 from raygrip.scene.lines import segments_of
 
 Singles = NDArray[np.float32]
@@ -50,7 +50,7 @@ def pack(geometry: Geometry, form: Form) -> Packed:
 
 def prepare(geometry: Geometry) -> None:
     """Pack it ahead, on any thread. If it is reshaped meanwhile, that is thrown away with its form."""
-    form = geometry._now.form
+    form = form_of(geometry)
     form.prepared[pack] = pack(geometry, form)
 
 

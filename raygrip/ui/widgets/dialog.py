@@ -9,7 +9,7 @@ from typing import Any, ClassVar, Unpack
 from raygrip.ecs import Entity, WorldError
 from raygrip.picking import Intangible, Pointer, PointerButton
 from raygrip.scene import Material, Mesh
-from raygrip.scene.overlay import Overlay
+from raygrip.scene.material import Overlay
 from raygrip.scripts.scheduler import Scripts, script_world
 
 from ..input.callbacks import call, checked

@@ -36,7 +36,7 @@ HANDED_OUT = {
         "Query",
     ),
     *("Recorder", "Removed", "RetainedQuery", "Script", "Selection", "Single", "Style", "VirtualHand"),
-    *("VirtualHead", "WorldView"),
+    *("TextLayout", "VirtualHead", "WorldView"),
 }
 """Classes that only raygrip makes, so that their constructors are no promise."""
 
@@ -165,11 +165,18 @@ def breaks(promised: Surface, now: Surface) -> list[str]:
     """What a program written against the promise could trip over."""
     found = []
     for name, (kind, *old) in promised.items():
-        if name not in now:
+        if (new := _entry(name, now)) is None:
             found.append(f"{name} is gone")
-        elif now[name][0] != kind or not _accepts(kind, old, now[name][1:]):
-            found.append(f"{name} was {[kind, *old]}, and is {now[name]}")
+        elif new[0] != kind or not _accepts(kind, old, new[1:]):
+            found.append(f"{name} was {[kind, *old]}, and is {new}")
     return found
+
+
+def _entry(name: str, now: Surface) -> list[str] | None:
+    """A member is listed under the first public class that has it, which may be a newly public base."""
+    owner, _, member = name.rpartition(".")
+    inherited = (f"{owner.rpartition('.')[0]}.{base}.{member}" for base in now.get(owner, [])[1:])
+    return next((now[key] for key in (name, *inherited) if key in now), None)
 
 
 def _accepts(kind: str, old: list[str], new: list[str]) -> bool:

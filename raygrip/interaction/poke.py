@@ -9,6 +9,7 @@ from raygrip.feel import Feel
 from raygrip.picking import Backends, Draggable, Hit, Modality, Pointer, PointerButton, Sphere, Tip
 from raygrip.scene import GlobalTransform, Vec3
 from raygrip.ui.engine.panel_state import PanelState
+from raygrip.ui.engine.shape import PanelShape
 from raygrip.xr import Origin, Side
 
 from .push_button import Pokeable, PushButton
@@ -142,7 +143,10 @@ class Finger:
         """The point that it acts on, the normal there, and how far the tip's ball has sunk in."""
         frame = touch.target[GlobalTransform]
         spot, normal = frame.to_world(touch.spot), frame.rotation * touch.normal
-        height = (tip - spot).dot(normal)
+        if PushButton not in touch.target and (shape := _shape_of(touch.target)):
+            normal, height = shape.normal_at(tip), shape.height_of(tip)
+        else:
+            height = (tip - spot).dot(normal)
         depth, under = feel.poke_radius - height, tip - normal * height
         if touch.pressed and depth < feel.poke_depth - feel.poke_release:
             return spot, normal, depth  # how it leaves is no part of the gesture
@@ -187,5 +191,9 @@ def _front_of(target: Entity, hit: Hit) -> Vec3:
     if button := target.get(PushButton):
         inwards = button._inwards(target)
         return -inwards / inwards.length if inwards.length else hit.normal
-    plane = target[PanelState].plane() if PanelState in target else None
-    return plane.normal if plane else hit.normal
+    shape = _shape_of(target)
+    return shape.normal_at(hit.point) if shape else hit.normal
+
+
+def _shape_of(target: Entity) -> PanelShape | None:
+    return target[PanelState].shape() if PanelState in target else None

@@ -56,8 +56,8 @@ def _is_hit_from_behind(app: App, entity: Entity, start: Vec3, point: Vec3) -> b
 
 def missed(app: App, entity: Entity, hit: Hit | None) -> DriverError:
     name, reach = describe(entity), app.feel.ray_length
-    plane = hit.entity[PanelState].plane() if hit and PanelState in hit.entity else None
-    if hit and plane and hit.entity in entity.lineage() and hit.normal.dot(plane.normal) < 0:
+    shape = hit.entity[PanelState].shape() if hit and PanelState in hit.entity else None
+    if hit and shape and hit.entity in entity.lineage() and hit.normal.dot(shape.normal_at(hit.point)) < 0:
         return DriverError(f"{name} faces away. A panel faces its +Z: give it ui.FaceUser(), or turn it.")
     if hit is not None and entity not in hit.entity.lineage():
         return DriverError(f"{name} is covered: the ray hits {describe(hit.entity)} instead.")

@@ -17,9 +17,10 @@ from raygrip.scene import GlobalTransform, Mesh, PointCloud, Vec3
 from raygrip.scene.columns import Floats
 from raygrip.scene.geometry import form_of
 from raygrip.ui import Control
+from raygrip.ui.engine.drawing import drawing_of
 from raygrip.ui.engine.node import WidgetNode
 from raygrip.ui.engine.panel_state import PanelState
-from raygrip.ui.engine.shape import Plane
+from raygrip.ui.engine.shape import PanelShape
 from raygrip.ui.painter import BOX, GLYPH, IMAGE, Quads
 from raygrip.ui.text.atlas import TEXELS_PER_EM
 from raygrip.xr import Origin
@@ -57,9 +58,9 @@ def audit(world: World, target_deg: float, text_deg: float, contrast: float) -> 
     eye = world.resource(Origin).head[GlobalTransform].position
     needed = {"target": target_deg, "text": text_deg, "contrast": contrast}
     measures = [*_measure_objects(world, eye)]
-    for surface in world.query(PanelState):
-        if (plane := surface.plane()) and plane.height_of(eye) > 0:
-            measures += _measure_panel(surface, plane, eye)
+    for panel in world.query(PanelState):
+        if (shape := panel.shape()) and shape.height_of(eye) > 0:
+            measures += _measure_panel(panel, shape, eye)
     return [
         Finding(entity, kind, value, needed[kind]) for entity, kind, value in measures if value < needed[kind]
     ]
@@ -106,15 +107,15 @@ def _narrowest_deg(offsets: Floats) -> float:
     return math.degrees(np.ptp(seen, axis=0).min())
 
 
-def _measure_panel(surface: PanelState, plane: Plane, eye: Vec3) -> Iterator[Measure]:
+def _measure_panel(panel: PanelState, shape: PanelShape, eye: Vec3) -> Iterator[Measure]:
     def span_deg(x: float, y: float, across: float, down: float) -> float:
-        return (plane.to_world(x - across / 2, y - down / 2) - eye).angle_deg(
-            plane.to_world(x + across / 2, y + down / 2) - eye
+        return (shape.to_world(x - across / 2, y - down / 2) - eye).angle_deg(
+            shape.to_world(x + across / 2, y + down / 2) - eye
         )
 
-    quads, start = surface.paint().quads, 0
-    for widget in surface.shown:
-        end = start + len(widget._draw(surface.theme).quads)
+    quads, start = panel.paint().quads, 0
+    for node in panel.shown:
+        widget, end = node.widget, start + len(drawing_of(node, panel.theme).quads)
         glyphs, start = [index for index in range(start, end) if quads[index, 15] == GLYPH], end
         if is_disabled(widget.entity):
             continue

@@ -13,7 +13,7 @@ from raygrip.interaction.hold import Grip
 from raygrip.interaction.teleport import landing_of, throw_arc
 from raygrip.interaction.world_rotation import frame_above, turn_above
 from raygrip.scene import GlobalTransform, Quat, Transform, Vec3, VecLike
-from raygrip.ui import Slider, Widget
+from raygrip.ui import ValueControl, Widget
 from raygrip.ui.engine.node import WidgetNode
 from raygrip.xr import Side
 from raygrip.xr.input import SIDES
@@ -43,7 +43,7 @@ class Handling(Pointing):
         if handle and isinstance(to, Real | float):
             self._work(entity, handle, float(to), side, seconds)
             return
-        end = _point_on_slider(entity, float(to)) if isinstance(to, Real | float) else self._point_of(to)
+        end = _point_for_value(entity, float(to)) if isinstance(to, Real | float) else self._point_of(to)
         frames = self._frames_in(seconds)
         start = self._aim_at(entity, side)
         self._pull(hand, True)
@@ -225,13 +225,16 @@ class Handling(Pointing):
         )
 
 
-def _point_on_slider(entity: Entity, value: float) -> Vec3:
-    slider = entity[WidgetNode].widget if WidgetNode in entity else None
-    if not isinstance(slider, Slider):
+def _point_for_value(entity: Entity, value: float) -> Vec3:
+    node = entity.get(WidgetNode)
+    control = node.widget if node else None
+    pixels = type(control).point_for_value(control, value) if isinstance(control, ValueControl) else None
+    if node is None or pixels is None:
         raise TypeError(
             f"{describe(entity)} is no Slider or handle, so `to` must be a target or a point, not {value:g}."
         )
-    return slider._point_for(value) or center_of(entity)
+    shape = node.mounted().shape()
+    return shape.to_world(node.rect.x + pixels[0], node.rect.y + pixels[1]) if shape else center_of(entity)
 
 
 def _level_distance(a: Vec3, b: Vec3) -> float:

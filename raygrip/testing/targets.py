@@ -27,8 +27,8 @@ class DriverError(AssertionError):
 
 def visible_texts(world: World) -> dict[Entity, str]:
     """Panel by panel, in the order of drawing."""
-    widgets = (widget for surface in world.query(PanelState) if surface.plane() for widget in surface.shown)
-    return {widget.entity: text for widget in widgets if (text := widget._shown_text())}
+    nodes = (node for panel in world.query(PanelState) if panel.shape() for node in panel.shown)
+    return {node.widget.entity: text for node in nodes if (text := node.text())}
 
 
 def find(world: World, target: Target) -> Entity:
@@ -54,24 +54,21 @@ def find(world: World, target: Target) -> Entity:
         )
     if not found:
         known = list(texts.values()) + [entity.name for entity in world.entities if entity.name]
-        unseen = any(node.widget._shown_text() == target for node in world.query(WidgetNode))
+        unseen = any(node.text() == target for node in world.query(WidgetNode))
         hint = " It is hidden, or scrolled out of view." if unseen else checks.suggestion(target, known)
         raise DriverError(f"Nothing is named {target!r}, or shows that text.{hint}")
     return found[0]
 
 
 def is_shown(entity: Entity) -> bool:
-    widget = entity[WidgetNode].widget if WidgetNode in entity else None
-    return entity.visible and (
-        widget is None or (widget._surface is not None and widget in widget._surface.shown)
-    )
+    node = entity.get(WidgetNode)
+    return entity.visible and (node is None or (node.panel is not None and node in node.panel.shown))
 
 
 def control_of(entity: Entity) -> Entity:
     """The control whose caption the entity is, or else the entity itself."""
-    widget = entity[WidgetNode].widget if WidgetNode in entity else None
-    parent = widget and widget._parent
-    return parent.entity if parent and getattr(parent, "_label", None) is widget else entity
+    node = entity.get(WidgetNode)
+    return node.parent.widget.entity if node and node.parent and node.parent.caption is node else entity
 
 
 def describe(entity: Entity) -> str:
@@ -99,9 +96,11 @@ def aim_points(entity: Entity) -> Iterator[Vec3]:
     if WidgetNode in entity or not parts:
         if GlobalTransform not in entity:
             raise DriverError(f"{describe(entity)} has no Transform, so it cannot be pointed at.")
-        yield entity[GlobalTransform].position
-        if WidgetNode in entity:
-            yield from _unclipped_points(entity[WidgetNode].widget)
+        node = entity.get(WidgetNode)
+        if node and node.panel and (shape := node.panel.shape()):
+            yield from (shape.to_world(x, y) for x, y in _pixels_on(node))
+        else:
+            yield entity[GlobalTransform].position
         return
     centres = np.array([frame.to_world(geometry.bounds.mean(axis=0)) for frame, geometry in parts])
     yield Vec3(*((centres.min(axis=0) + centres.max(axis=0)) / 2).tolist())
@@ -127,9 +126,10 @@ def _some_points_on(geometry: Mesh | PointCloud) -> Floats:
     return form.vertices[finite[:: len(finite) // 16 + 1]]
 
 
-def _unclipped_points(widget: ui.Widget) -> Iterator[Vec3]:
-    surface = widget._mounted()
-    if (plane := surface.plane()) and widget in surface.shown:
-        x, y, width, height = widget.rect.overlap(surface.shown[widget])
+def _pixels_on(node: WidgetNode) -> Iterator[tuple[float, float]]:
+    """Its middle, then places in what is not clipped of it."""
+    yield node.rect.center
+    if (clip := node.mounted().shown.get(node)) is not None:
+        x, y, width, height = node.rect.overlap(clip)
         for across, down in ((0.5, 0.5), (0.2, 0.2), (0.8, 0.2), (0.2, 0.8), (0.8, 0.8)):
-            yield plane.to_world(x + width * across, y + height * down)
+            yield x + width * across, y + height * down

@@ -99,9 +99,8 @@ class Wanderer:
     def _goal(self) -> Vec3:
         """In tracking space. Things that answer are chosen far more often than scenery."""
         world = self._user.app.world
-        controls = [
-            w.entity for panel in world.query(PanelState) for w in panel.shown if isinstance(w, Control)
-        ]
+        shown = (node.widget for panel in world.query(PanelState) for node in panel.shown)
+        controls = [widget.entity for widget in shown if isinstance(widget, Control)]
         things = [entity for kind in (Grabbable, Pokeable) for entity, _ in world.query(Entity, kind)]
         scenery = [
             entity

@@ -5,13 +5,14 @@ from .painter import Painter
 from .placement import FaceUser, FollowHead, OnWrist
 from .style import Style, StyleOptions
 from .text.font import Font
+from .text.text_layout import TextLayout
 from .theme import Theme
 from .tooltip import Tooltip
 from .widget import Widget
 from .widgets.buttons import Button, Checkbox, Toggle
 from .widgets.choices import RadioGroup
 from .widgets.containers import Box, Column, Container, Divider, Row
-from .widgets.control import Control, Feedback
+from .widgets.control import Control, Feedback, ValueControl
 from .widgets.dialog import Dialog
 from .widgets.dropdown import Dropdown
 from .widgets.image import Image
@@ -56,10 +57,12 @@ __all__ = [
     "Tab",
     "Tabs",
     "TextInput",
+    "TextLayout",
     "Theme",
     "TitleBar",
     "Toggle",
     "Tooltip",
+    "ValueControl",
     "Widget",
     "WorldLabel",
 ]

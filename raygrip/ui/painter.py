@@ -18,8 +18,9 @@ from raygrip.scene.texture import Texture
 from .geometry import EVERYWHERE, Rect
 from .style import TextAlign
 from .text.atlas import Unavailable, shared_atlas
-from .text.font import Run, Shaper
-from .text.wrapping import LINE_HEIGHT, shorten, wrap
+from .text.font import Run
+from .text.text_layout import SHARE_BEFORE, Lettering, TextLayout
+from .text.wrapping import LINE_HEIGHT, wrap
 from .theme import Theme
 
 Quads = NDArray[np.float32]
@@ -32,20 +33,6 @@ BOX, GLYPH, IMAGE, LINE = range(4)
 THICKENING = 0.9  # texels
 _QUAD = struct.Struct("20f")
 _NOTHING = (0.0, 0.0, 0.0, 0.0)
-_SHARE_BEFORE = {"left": 0.0, "center": 0.5, "right": 1.0}
-
-
-class Lettering(NamedTuple):
-    """A widget's text style, with inheritance and the theme applied."""
-
-    shaper: Shaper
-    size: float
-    color: ColorLike
-    align: TextAlign
-    ellipsis: bool
-
-    def lines(self, text: str, width: float, size: float | None = None) -> tuple[Run, ...]:
-        return (shorten if self.ellipsis else wrap)(self.shaper, text, width / (size or self.size))
 
 
 class Drawing(NamedTuple):
@@ -121,17 +108,21 @@ class Painter:
     ) -> None:
         """Text that wraps in the rectangle's width and is centred in its height, in the widget's style."""
         style = self._lettering
-        checks.one_of(align or style.align, _SHARE_BEFORE, "align")
-        size = size or style.size
-        lines, step = style.lines(text, rect.width, size), LINE_HEIGHT * size
-        top = (
-            rect.y + max(0.0, rect.height - len(lines) * step) / 2
-            if rect.height
-            else rect.y - len(lines) * step / 2
-        )
-        for number, run in enumerate(lines):
-            x = rect.x + max(0.0, rect.width - run.width * size) * _SHARE_BEFORE[align or style.align]
-            self._run(run, x, top + (number + 0.5) * step, size, style.color if color is None else color)
+        if size or align:
+            checks.one_of(align or style.align, SHARE_BEFORE, "align")
+            style = style._replace(size=size or style.size, align=align or style.align)
+        layout = TextLayout(style, text, rect.width)
+        spare = max(0.0, rect.height - layout.height) if rect.height else -layout.height
+        self.text_layout(layout, rect.x, rect.y + spare / 2, color=color)
+
+    def text_layout(self, layout: TextLayout, x: float, y: float, *, color: ColorLike | None = None) -> None:
+        """Text from the widget's `lay_out_text`, with its top left corner at a point."""
+        if not isinstance(layout, TextLayout):
+            raise TypeError(f"Expected a TextLayout, not {layout!r}. Write self.lay_out_text(text, width).")
+        style, ink = layout._lettering, self._lettering.color if color is None else color
+        step = LINE_HEIGHT * style.size
+        for number, run in enumerate(layout._runs):
+            self._run(run, style, x + style.indent(run, layout._room), y + (number + 0.5) * step, ink)
 
     def text_width(self, text: str, *, size: float | None = None) -> float:
         """How many pixels wide one line of this text would be."""
@@ -146,8 +137,8 @@ class Painter:
         finally:
             self._clip = outer
 
-    def _run(self, run: Run, x: float, middle: float, size: float, color: ColorLike) -> None:
-        shaper, atlas = self._lettering.shaper, shared_atlas()
+    def _run(self, run: Run, style: Lettering, x: float, middle: float, color: ColorLike) -> None:
+        shaper, size, atlas = style.shaper, style.size, shared_atlas()
         ink, baseline = linear(as_color(color)), middle + shaper.face.middle * size
         for face, number, along, above in run.glyphs:
             try:

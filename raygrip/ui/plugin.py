@@ -34,7 +34,7 @@ from .theme import Theme
 from .tooltip import Tooltips
 from .widgets.control import Control
 from .widgets.dialog import OpenDialogs
-from .widgets.keyboard import place_keyboards
+from .widgets.keyboard import VirtualKeyboard, place_keyboards
 
 
 class UiPlugin:
@@ -42,7 +42,7 @@ class UiPlugin:
         world.add_plugin(XrPlugin())
         world.add_plugin(PickingPlugin())
         world.add_plugin(ScriptsPlugin())
-        for resource in (Theme(), Focus(world), OpenDialogs()):
+        for resource in (Theme(), Focus(world, VirtualKeyboard), OpenDialogs()):
             world.insert_resource(resource)
         for on_top in (False, True):
             world.resource(Backends).add(PanelBackend(world, on_top))
@@ -84,22 +84,22 @@ def repaint_subtree(on: On[Any]) -> None:
 
 
 def show_or_hide(on: On[Any]) -> None:
-    if surface := on.entity[WidgetNode].widget._surface:
-        surface.reshow()
+    if panel := on.entity[WidgetNode].panel:
+        panel.reshow()
 
 
-def follow_theme(surfaces: Query[PanelState], theme: Res[Theme]) -> None:
-    for surface in surfaces:
-        if surface.theme is not theme:
-            surface.use_theme(theme)
+def follow_theme(panels: Query[PanelState], theme: Res[Theme]) -> None:
+    for panel in panels:
+        if panel.theme is not theme:
+            panel.use_theme(theme)
 
 
 def tick_widgets(nodes: Annotated[Query[WidgetNode], With[Ticking]], world: World) -> None:
     for node in nodes:
-        if node.widget._surface is not None and node.widget.entity.visible:
+        if node.panel is not None and node.widget.entity.visible:
             node.widget.tick(world.resource(Time).real_delta)
 
 
-def restore_places(surfaces: Query[PanelState]) -> None:
-    for surface in surfaces:
-        surface.restore_places()
+def restore_places(panels: Query[PanelState]) -> None:
+    for panel in panels:
+        panel.restore_places()

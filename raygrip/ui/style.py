@@ -202,3 +202,16 @@ class Style:
 
 
 _FIELDS = {field.name: field for field in dataclasses.fields(Style)}
+_SIZES = [f"{limit}{side}" for limit in ("", "min_", "max_") for side in ("width", "height")]
+PLAIN = Style()
+
+
+def check_not_metres(style: Style, pixel_size: float) -> None:
+    """A panel of a few pixels, and of less than a centimetre, was surely meant in metres."""
+    for name in _SIZES:
+        size = getattr(style, name)
+        if isinstance(size, float) and 0 < size < min(10, 0.01 / pixel_size):
+            raise ValueError(
+                f"A panel's {name} is in pixels of {pixel_size * 1000:g} mm, not in metres. "
+                f"For {size:g} m, write {name}={size / pixel_size:.0f}."
+            )

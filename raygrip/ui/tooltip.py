@@ -42,10 +42,10 @@ class Tooltip:
 class _Bubble(Panel):
     defaults: ClassVar[StyleOptions] = {"padding": (8, 16), "border_radius": 12, "max_width": 440}
 
-    def _colors(self, theme: Theme) -> tuple[ColorLike, ColorLike]:
+    def box_colors_for(self, theme: Theme) -> tuple[ColorLike, ColorLike]:
         return theme.text, "transparent"
 
-    def _ink(self, theme: Theme) -> ColorLike | None:
+    def text_color_for(self, theme: Theme) -> ColorLike | None:
         return theme.panel
 
 
@@ -91,7 +91,7 @@ def _place_above(hit: Hit, head: Vec3, size: Rect) -> Transform:
     across, up = rotation * (0.001 * scale, 0, 0), rotation * (0, 0.001 * scale, 0)
     offset, share = hit.point - head + up * (CLEARANCE + size.height / 2), 1.0
     node = hit.entity.get(WidgetNode)
-    if node and (surface := node.widget._surface) and surface.on_top:
+    if node and node.panel and node.panel.on_top:
         # It shares that panel's layer, so it comes nearer until no corner is behind the panel.
         reach = abs(across.dot(hit.normal)) * size.width / 2 + abs(up.dot(hit.normal)) * size.height / 2
         deepest = max(1e-9, abs(offset.dot(hit.normal)) + reach)

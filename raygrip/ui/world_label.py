@@ -11,7 +11,8 @@ from raygrip.picking import Intangible
 
 from .placement import FaceUser
 from .style import StyleOptions
-from .widgets.label import Captioned, Label
+from .widgets.containers import Captioned, captioning
+from .widgets.label import Label
 from .widgets.panel import Panel
 
 FONT_PIXELS = 32
@@ -42,7 +43,7 @@ class WorldLabel(Captioned, Panel):
         name: str | None = None,
         **style: Unpack[StyleOptions],
     ) -> None:
-        self._label, self._face_user = Label(text), face_user
+        label, self.__face_user = captioning(self, Label(text)), bool(face_user)
         pixel_size = positive(size, "A label's size") / FONT_PIXELS
         if size > LARGEST_LIKELY:
             warnings.warn(
@@ -50,8 +51,18 @@ class WorldLabel(Captioned, Panel):
                 f"For {size:g} mm, write {size / 1000:g}.",
                 stacklevel=2,
             )
-        super().__init__(self._label, pixel_size=pixel_size, on_top=on_top, name=name, **style)
+        super().__init__(label, pixel_size=pixel_size, on_top=on_top, name=name, **style)
+
+    @property
+    def size(self) -> float:
+        """The size of its font, in metres."""
+        return super().pixel_size * FONT_PIXELS
+
+    @property
+    def face_user(self) -> bool:
+        """Whether it was made to turn to the head."""
+        return self.__face_user
 
     def on_add(self, entity: Entity) -> None:
         super().on_add(entity)
-        entity.insert(Intangible(), [FaceUser(upright=False)] if self._face_user else [], overwrite=False)
+        entity.insert(Intangible(), [FaceUser(upright=False)] if self.__face_user else [], overwrite=False)

@@ -12,6 +12,7 @@ from raygrip.picking import Backends, Disabled, Ray
 from raygrip.scene import Texture
 from raygrip.testing import Driver
 from raygrip.ui.engine.backend import PanelBackend
+from raygrip.ui.engine.node import node_of
 from raygrip.ui.engine.panel_state import PanelState
 
 from .conftest import PLACE, show
@@ -112,20 +113,20 @@ def edit(rng, root, widgets):
 def settle(panel):
     """What the panel's systems do in a frame. A view takes two ticks to settle."""
     for _ in range(2):
-        for widget in panel._subtree():
-            if widget._style.display != "none":
-                widget.tick(0)
+        for node in node_of(panel).subtree():
+            if node.style.display != "none":
+                node.widget.tick(0)
     panel.entity[PanelState].restore_places()
 
 
 def observe(panel, rays):
     surface = panel.entity[PanelState]
-    numbers = {widget.entity: number for number, widget in enumerate(panel._subtree())}
+    numbers = {node.entity: number for number, node in enumerate(node_of(panel).subtree())}
     picture, backend = surface.paint(), PanelBackend(panel.entity.world, on_top=False)
     return {
-        "rects": [widget.rect for widget in surface.stack],
-        "places": [widget.entity[rg.Transform].position for widget in surface.stack],
-        "shown": [(numbers[widget.entity], clip) for widget, clip in surface.shown.items()],
+        "rects": [node.rect for node in surface.stack],
+        "places": [node.entity[rg.Transform].position for node in surface.stack],
+        "shown": [(numbers[node.entity], clip) for node, clip in surface.shown.items()],
         "quads": picture.quads.tolist(),
         "batches": (picture.batches, picture.backing),
         "hits": [[(numbers[hit.entity], hit.point) for hit in backend.cast(ray)] for ray in rays],
@@ -175,16 +176,16 @@ def test_picking_finds_every_shown_widget_that_holds_the_point(user):
     for label.text in ("1", "1000000000", "1\n2\n3"):
         for x, y in np.mgrid[-100:300:9, -80:200:8].reshape(2, -1).T.tolist():
             holders = [w for w in surface.shown if w.rect.contains(x, y, w.style.border_radius)]
-            assert surface.widgets_at(x, y) == holders[::-1]
+            assert surface.nodes_at(x, y) == holders[::-1]
 
 
 def test_a_changed_label_leaves_the_rest_alone(user):
     label = ui.Label("1")
     surface = show(user, ui.Row(label, ui.Button("Go")), width=300).entity[PanelState]
-    shown, plane = surface.shown, surface.plane()
+    shown, shape = surface.shown, surface.shape()
     label.text = "1000"
     assert surface.shown is shown
-    assert surface.plane() is plane
+    assert surface.shape() is shape
 
 
 def test_a_panel_fades_when_it_is_moved_under_something_disabled(user):
@@ -206,7 +207,7 @@ def test_a_repaint_that_another_widget_asks_for_while_it_paints_is_not_lost(user
     surface = show(user, bar, Leader()).entity[PanelState]
     surface.paint()
     bar.value = 0
-    surface.root.children[1].repaint()
+    surface.root.widget.children[1].repaint()
     empty = len(surface.paint().quads)
     assert len(surface.paint().quads) == empty + 1
 

@@ -8,7 +8,7 @@ import pytest
 import raygrip as rg
 from raygrip import ui
 from raygrip.ecs import Add, Remove
-from raygrip.ui.engine.node import WidgetNode
+from raygrip.ui.engine.node import WidgetNode, node_of
 
 from .conftest import Calls, move, point_in, press, release, show
 
@@ -222,8 +222,8 @@ def test_observers_may_change_a_tree_as_it_comes_and_goes(user, change, pattern,
     if not live:
         user.app.spawn(panel)
     user.step()
-    assert {node.widget for node in user.app.world.query(WidgetNode)} == set(panel._subtree())
-    assert len(panel.stack()) == len(panel._subtree())
+    assert set(user.app.world.query(WidgetNode)) == set(node_of(panel).subtree())
+    assert len(panel.stack()) == len(node_of(panel).subtree())
     panel.entity.despawn()
     user.step()
     assert not len(user.app.world.query(WidgetNode))

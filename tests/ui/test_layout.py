@@ -6,12 +6,17 @@ import pytest
 
 from raygrip import ui
 from raygrip.ui import layout
+from raygrip.ui.engine.node import node_of
 
 from .test_layout_cases import CASES, Words, build, displayed
 
 
 def lay_out(root):
-    return list(layout.lay_out(root))
+    return [node.widget for node in layout.lay_out(node_of(root))]
+
+
+def subtree(root):
+    return [node.widget for node in node_of(root).subtree()]
 
 
 def rewrite(widget, words):
@@ -19,14 +24,8 @@ def rewrite(widget, words):
     widget.relayout()
 
 
-def scroll(widget, x, y):
-    widget._scroll = x, y
-    for ancestor in widget._lineage():
-        ancestor._placed = False
-
-
 def measured_by_layout(root):
-    texts = [widget for widget in root._subtree() if isinstance(widget, Words)]
+    texts = [widget for widget in subtree(root) if isinstance(widget, Words)]
     for text in texts:
         text.measured = 0
     lay_out(root)
@@ -35,7 +34,7 @@ def measured_by_layout(root):
 
 def copy_of(widget):
     copy = Words(widget.words) if isinstance(widget, Words) else ui.Box(*map(copy_of, widget.children))
-    copy._style, copy._scroll = widget._style, widget._scroll
+    node_of(copy).style, node_of(copy).scroll = node_of(widget).style, node_of(widget).scroll
     return copy
 
 
@@ -45,22 +44,23 @@ def table(**style):
 
 
 def change_something(rng, root):
-    widget, donor = rng.choice(root._subtree()), rng.choice(build(rng.choice(CASES)["tree"])._subtree())
+    widget, donor = rng.choice(subtree(root)), rng.choice(subtree(build(rng.choice(CASES)["tree"])))
     match rng.choice(["content", "style", "style", "hide", "remove", "scroll"]):
         case "content" if isinstance(widget, Words):
             rewrite(widget, [rng.randint(5, 40) for _ in range(rng.randint(1, 6))])
         case "content":
             widget.add(copy_of(donor))
         case "style":
-            widget._style = donor._style  # not `restyle`, which would also clear what is below it
-            widget._restack()
+            node_of(widget).style = node_of(
+                donor
+            ).style  # not `restyle`, which would also clear what is below it
+            node_of(widget).restack()
         case "hide" if widget is not root:
             widget.restyle(display="flex" if widget.style.display == "none" else "none")
         case "remove" if widget is not root:
-            widget._parent._children.remove(widget)
-            widget._parent._restack()
+            widget.parent.remove(widget)
         case "scroll":
-            scroll(widget, rng.randint(0, 20), rng.randint(0, 20))
+            node_of(widget).scroll_to(rng.randint(0, 20), rng.randint(0, 20))
 
 
 @pytest.mark.parametrize("seed", range(60))
@@ -70,23 +70,23 @@ def test_layout_after_changes_equals_a_fresh_one(seed):
     lay_out(root)
     for _ in range(15):
         change_something(rng, root)
-        before = {widget: (widget._rect, widget._placed) for widget in displayed(root)}
+        before = {widget: (node_of(widget).rect, node_of(widget).placed) for widget in displayed(root)}
         yielded, fresh = lay_out(root), copy_of(root)
         lay_out(fresh)
-        assert [w._rect for w in displayed(root)] == [w._rect for w in displayed(fresh)]
+        assert [node_of(w).rect for w in displayed(root)] == [node_of(w).rect for w in displayed(fresh)]
 
-        moved = {widget for widget, (rect, _) in before.items() if widget._rect != rect}
-        due = {w for w, (_, placed) in before.items() if w in moved or w._parent in moved or not placed}
+        moved = {widget for widget, (rect, _) in before.items() if node_of(widget).rect != rect}
+        due = {w for w, (_, placed) in before.items() if w in moved or w.parent in moved or not placed}
         assert set(yielded) - {root} == due - {root}
         assert len(set(yielded)) == len(yielded)
-        assert not any(w._parent in yielded[index:] for index, w in enumerate(yielded))
+        assert not any(w.parent in yielded[index:] for index, w in enumerate(yielded))
 
 
 @pytest.mark.parametrize("seed", range(100))
 def test_layout_after_several_changes_of_content_equals_a_fresh_one(seed):
     rng = random.Random(seed)
     root = build(rng.choice([case for case in CASES if str(case["tree"]).count("words") > 1])["tree"])
-    texts = [widget for widget in root._subtree() if isinstance(widget, Words)]
+    texts = [widget for widget in subtree(root) if isinstance(widget, Words)]
     for _ in range(12):
         for text in rng.sample(texts, rng.randint(1, 2)):
             words = rng.sample(text.words, len(text.words))  # in another order, only the height can change
@@ -94,16 +94,16 @@ def test_layout_after_several_changes_of_content_equals_a_fresh_one(seed):
             rewrite(text, words)
         fresh = copy_of(root)
         lay_out(root), lay_out(fresh)
-        assert [w._rect for w in displayed(root)] == [w._rect for w in displayed(fresh)]
+        assert [node_of(w).rect for w in displayed(root)] == [node_of(w).rect for w in displayed(fresh)]
 
 
 def test_a_change_goes_up_only_as_far_as_it_changes_a_size():
     root = table()
     lay_out(root)
-    kept = root._measures["arrangement"]
+    kept = node_of(root).measures["arrangement"]
     rewrite(root.children[3].children[2], [21, 30])
     lay_out(root)
-    assert root._measures["arrangement"] is kept
+    assert node_of(root).measures["arrangement"] is kept
 
 
 def test_a_change_is_not_lost_when_measuring_it_fails():
@@ -115,7 +115,7 @@ def test_a_change_is_not_lost_when_measuring_it_fails():
         lay_out(root)
     rewrite(text, [60, 60])
     lay_out(root)
-    assert root._rect.height == 20
+    assert node_of(root).rect.height == 20
 
 
 def test_nothing_is_done_when_nothing_changed():
@@ -148,52 +148,52 @@ def test_text_that_is_only_moved_is_not_measured():
     lay_out(root)
     rewrite(root.children[0], [60, 60])
     assert measured_by_layout(root) == [root.children[0]]
-    assert root.children[1]._rect.y == 32
+    assert node_of(root.children[1]).rect.y == 32
 
 
 def test_scrolling_shifts_the_children_without_measuring():
     root = table(height=50, overflow="hidden")
     root.add(ui.Box(position="absolute", left=10, top=10))
     lay_out(root)
-    before = [widget._rect for widget in root._subtree()]
-    scroll(root, 3, 25)
+    before = [node_of(widget).rect for widget in subtree(root)]
+    node_of(root).scroll_to(3, 25)
     assert measured_by_layout(root) == []
     shifted = [rect._replace(x=rect.x - 3, y=rect.y - 25) for rect in before[1:]]
-    assert [widget._rect for widget in root._subtree()] == [before[0], *shifted]
+    assert [node_of(widget).rect for widget in subtree(root)] == [before[0], *shifted]
 
 
 def test_hidden_widgets_are_neither_measured_nor_placed():
     hidden = table(display="none")
     root = ui.Box(hidden, Words([10]))
     assert measured_by_layout(root) == [root.children[1]]
-    assert not any(widget._placed for widget in hidden._subtree())
+    assert not any(node_of(widget).placed for widget in subtree(hidden))
 
 
 def test_percentages_follow_a_height_that_becomes_definite_at_the_same_size():
     half = ui.Box(height="50%")
     root = ui.Box(ui.Box(half, min_height=40))
     lay_out(root)
-    assert half._rect.height == 0
-    root._style = root.style._changed({"height": 40})
-    root._restack()
+    assert node_of(half).rect.height == 0
+    node_of(root).style = root.style._changed({"height": 40})
+    node_of(root).restack()
     assert lay_out(root) == [root, half]
-    assert half._rect.height == 20
+    assert node_of(half).rect.height == 20
 
 
 def test_a_column_that_wraps_at_its_own_height_shrinks_to_its_longest_line():
     column = ui.Box(ui.Box(height=44), ui.Box(height=38), flex_wrap="wrap", height=79)
     lay_out(ui.Box(column, height=21))
-    assert column._rect.height == 44
+    assert node_of(column).rect.height == 44
 
 
 def test_what_a_widget_keeps_is_bounded():
     text = Words([20, 30])
     root = ui.Box(text)
     for width in range(200):
-        root._style = root.style._changed({"width": width})
-        root._restack()
+        node_of(root).style = root.style._changed({"width": width})
+        node_of(root).restack()
         lay_out(root)
-    assert sum(len(kept) if isinstance(kept, dict) else 1 for kept in text._measures.values()) < 30
+    assert sum(len(kept) if isinstance(kept, dict) else 1 for kept in node_of(text).measures.values()) < 30
 
 
 @pytest.mark.parametrize(

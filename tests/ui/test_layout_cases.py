@@ -10,6 +10,7 @@ import pytest
 
 from raygrip import ui
 from raygrip.ui import layout
+from raygrip.ui.engine.node import node_of
 
 RECORDED = Path(__file__).with_name("layout_cases.jsonl")
 CASES = [
@@ -26,11 +27,15 @@ class Words(ui.Widget):
         super().__init__(**style)
         self.words, self.measured = words, 0
 
-    def _content_width(self, narrowest):
+    def min_content_width(self):
         self.measured += 1
-        return max(self.words) if narrowest else sum(self.words)
+        return max(self.words)
 
-    def _content_height(self, width):
+    def max_content_width(self):
+        self.measured += 1
+        return sum(self.words)
+
+    def content_height_for(self, width):
         self.measured += 1
         lines, used = 0, math.inf
         for word in self.words:
@@ -57,8 +62,8 @@ def displayed(widget):
 @pytest.mark.parametrize("case", CASES, ids=lambda case: f"{case['source']}-{case['seed']}")
 def test_rectangles_are_the_recorded_ones(case):
     root = build(case["tree"])
-    list(layout.lay_out(root))
-    rects = [tuple(widget._rect) for widget in displayed(root)]
+    list(layout.lay_out(node_of(root)))
+    rects = [tuple(node_of(widget).rect) for widget in displayed(root)]
     assert rects == [pytest.approx(rect, abs=0.02) for rect in case["rects"]]
 
 

@@ -14,7 +14,9 @@ from raygrip import ui
         (ui.Label, "visible", r"\.entity\.visible"),
         (ui.TextInput, "text", r"Set \.value\."),
         (lambda: ui.Button("Go"), "enabled", r"Set \.disabled\."),
-        (lambda: ui.Button("Go"), "on_click", "when you make it"),
+        (ui.Panel, "pixel_size", "when you make it"),
+        (ui.Label, "parent", r"add\(\) and remove"),
+        (ui.Label, "rect", "only be read"),
         (ui.Panel, "position", r"entity\[Transform\]"),
         (ui.Panel, "mine", "subclass it"),
     ],
@@ -23,7 +25,7 @@ def test_a_built_in_widget_refuses_an_attribute_that_it_lacks(make, name, cure):
     widget = make()
     with pytest.raises(AttributeError, match=f"has no '{name}' to set.*{cure}"):
         setattr(widget, name, 1)
-    assert not hasattr(widget, name)
+    assert name not in vars(widget)
 
 
 def test_a_subclass_may_set_what_it_likes():

@@ -59,7 +59,7 @@ def test_the_clipboard_takes_a_selection_and_line_breaks_become_spaces(user, fie
 
 def test_a_pointer_places_the_caret_selects_by_dragging_and_takes_a_word_by_double_click(user, field):
     def at(place):
-        return point_in(field, 18 + field._x_of(place) + 1)
+        return point_in(field, 18 + field.lay_out_text(field.value).caret_rect(place).x + 1)
 
     user.wait(1)
     press(user, at(2))

@@ -35,11 +35,11 @@ class PanelPainter:
 
     def upload(self, draws: Sequence[PanelDraw]) -> None:
         before, self._uploaded = self._uploaded, {}
-        for surface, _, picture in draws:
-            quads, old = before.pop(surface, None) or (Table("quads", GL.GL_RGBA32F), None)
+        for state, _, picture in draws:
+            quads, old = before.pop(state, None) or (Table("quads", GL.GL_RGBA32F), None)
             if picture is not old and len(picture.quads):
                 quads.write(picture.quads)
-            self._uploaded[surface] = quads, picture
+            self._uploaded[state] = quads, picture
         for quads, _ in before.values():
             quads.delete()
         self._atlas.bind()
@@ -55,15 +55,15 @@ class PanelPainter:
 
     def draw(self, panel: PanelDraw, eye: Vec3) -> None:
         """The quads never test against each other, as none writes depth until all are drawn."""
-        surface, plane, picture = panel
+        state, shape, picture = panel
         uniforms = self._program.uniforms
         self._program.use()
-        self._uploaded[surface][0].texture.bind()
+        self._uploaded[state][0].texture.bind()
         self._atlas.bind()
         bare.glDisable(GL.GL_CULL_FACE)
-        bare.glUniform3fv(uniforms["plane"], 3, _NINE.pack(*plane.corner, *plane.across, *plane.down))
+        bare.glUniform3fv(uniforms["plane"], 3, _NINE.pack(*shape.corner, *shape.across, *shape.down))
         bare.glUniform1i(uniforms["depth_only"], False)
-        count = len(picture.quads) if plane.height_of(eye) >= 0 else picture.backing
+        count = len(picture.quads) if shape.height_of(eye) >= 0 else picture.backing
         for batch in picture.batches:
             if batch.image is not None:
                 self._textures.bind(batch.image)

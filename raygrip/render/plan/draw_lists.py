@@ -85,7 +85,7 @@ class Planner:
 
     def _layer(self, on_top: bool, panels: list[PanelDraw], head: Vec3, order: list[Rows]) -> Layer:
         """Each translucent mesh goes before the first translucent panel that it is behind."""
-        panels = [panel for panel in panels if panel.surface.on_top == on_top]
+        panels = [panel for panel in panels if panel.state.on_top == on_top]
         batches = [batch for batch in self._seen.batches if bool(batch.key & OVERLAY) == on_top]
         if not (panels or batches):
             return Layer([], [])
@@ -99,18 +99,14 @@ class Planner:
         away = centres[waiting] - np.array(tuple(head))
         waiting = waiting[(-np.add.reduce(away * away, axis=1)).argsort(kind="stable")]
         for panel in clear_panels:
-            heights = (centres[waiting] - panel.plane.corner) @ panel.plane.normal
-            behind = heights * panel.plane.height_of(head) < 0
+            heights = (centres[waiting] - panel.shape.corner) @ panel.shape.normal
+            behind = heights * panel.shape.height_of(head) < 0
             blended += [*self._batches(waiting[behind], order), panel]
             waiting = waiting[~behind]
         return Layer(opaque, [*blended, *self._batches(waiting, order)])
 
     def _panel_draws(self) -> list[PanelDraw]:
-        return [
-            PanelDraw(surface, plane, surface.paint())
-            for surface in self._panels
-            if (plane := surface.plane())
-        ]
+        return [PanelDraw(state, shape, state.paint()) for state in self._panels if (shape := state.shape())]
 
     def _batches(self, rows: Rows, order: list[Rows]) -> list[DrawBatch]:
         """Append the rows to the order, and return the draws that cover them."""

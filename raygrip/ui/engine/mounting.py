@@ -1,19 +1,16 @@
-"""Gives widgets their entities, once they are on a panel that is spawned."""
+"""Puts widgets into a tree and takes them out, and gives them entities once their panel is spawned."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
-from typing import TYPE_CHECKING
 
+from raygrip.ecs import inner
 from raygrip.ecs.errors import run_all
 from raygrip.scene import Transform
 
 from .node import WidgetNode
-
-if TYPE_CHECKING:
-    from ..widget import Widget
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,28 +18,86 @@ class Ticking:
     """Marks the entity of a widget that has a `tick`."""
 
 
-def mount(parent: Widget, children: Sequence[Widget]) -> None:
-    """Spawn these children and all below them in one operation, so that observers see a whole tree."""
-    structure = parent.entity.world._structure
+def adopt(parent: WidgetNode, widgets: Sequence[object], index: int | None = None) -> None:
+    """Make these widgets its children, at the end or before the one at `index`."""
+    children = _checked_children(parent, widgets)
+    if parent.panel is not None:
+        inner.check_changeable(parent.panel.entity.world)
+    place = len(parent.children) if index is None else index
+    parent.children[place:place] = children
     for child in children:
-        for widget in child._subtree():
-            widget._surface, widget._entity = parent._surface, structure.reserve()
-    structure.perform(lambda: run_all(partial(_spawn, w) for child in children for w in child._subtree()))
+        child.parent = parent
+    parent.restack()
+    if parent.panel is not None:
+        mount(parent, children)
 
 
-def components_of(widget: Widget) -> dict[type, object]:
+def detach(node: WidgetNode) -> None:
+    """Take it out of the tree, and if it was spawned, out of the world."""
+    node.check_thread()
+    if (parent := node.parent) is not None:
+        parent.children.remove(node)
+        parent.restack()
+    node.parent = None
+    if node.panel is not None:
+        for below in node.subtree():
+            below.panel = None
+    if node.entity is not None:
+        node.entity.despawn()
+
+
+def mount(parent: WidgetNode, children: Sequence[WidgetNode]) -> None:
+    """Spawn these children and all below them in one operation, so that observers see a whole tree."""
+    world = parent.mounted().entity.world
+    for child in children:
+        for node in child.subtree():
+            node.panel, node.entity = parent.panel, inner.reserve(world)
+    inner.as_one_operation(
+        world, lambda: run_all(partial(_spawn, node) for child in children for node in child.subtree())
+    )
+
+
+def components_of(node: WidgetNode) -> dict[type, object]:
     """What its entity holds besides the widget itself and a Transform."""
-    ticking: dict[type, object] = {Ticking: Ticking()} if widget._has_tick() else {}
-    return {WidgetNode: WidgetNode(widget), **ticking, **widget._components}
+    ticking: dict[type, object] = {Ticking: Ticking()} if node.ticks else {}
+    return {WidgetNode: node, **ticking, **node.components}
 
 
-def _spawn(widget: Widget) -> None:
-    entity, parent = widget.entity, widget._parent
-    if widget._surface is None or parent is None or entity._alive is not None or not parent.entity.alive:
+def _checked_children(parent: WidgetNode, widgets: Sequence[object]) -> list[WidgetNode]:
+    children, seen = [], set(parent.lineage()) if widgets else set()
+    for widget in widgets:
+        child = getattr(widget, "_raygrip_node", None)
+        if not isinstance(child, WidgetNode):
+            kind, cure = type(parent.widget).__name__, _child_cure(widget)
+            raise TypeError(f"The children of a {kind} are widgets, not {widget!r}. {cure}")
+        if not child.initialised:
+            raise TypeError(f"{type(widget).__name__}.__init__ must call super().__init__().")
+        if child.pixel_size is not None:
+            raise TypeError("A Panel cannot be inside another widget. Use a ui.Column or ui.Box there.")
+        if child in seen or child.parent or child.entity:
+            raise ValueError(f"{widget} is in use already, and a widget is mounted once. Make a new one.")
+        seen.add(child)
+        children.append(child)
+    return children
+
+
+def _child_cure(child: object) -> str:
+    if isinstance(child, type):
+        return f"It is a class: write {child.__name__}(...)."
+    if isinstance(child, str):
+        return f"Write ui.Label({child!r})."
+    if hasattr(child, "__iter__") and child.__iter__ is not None:
+        return "Unpack a list with *."
+    return "Make a widget of it, such as a ui.Label."
+
+
+def _spawn(node: WidgetNode) -> None:
+    widget, parent = node.widget, node.parent.entity if node.parent else None
+    if node.panel is None or parent is None or not parent.alive or not inner.is_reserved(widget.entity):
         return  # an observer has taken it away, or it comes with its parent
-    components = {type(widget): widget, Transform: Transform(), **components_of(widget)}
+    components = {type(widget): widget, Transform: Transform(), **components_of(node)}
     try:
-        entity.world._structure.spawn(entity, components, widget._name, parent.entity)
+        inner.spawn_reserved(widget.entity, components, node.name, parent)
     except Exception:  # an attached component refused
-        widget._detach()
+        detach(node)
         raise

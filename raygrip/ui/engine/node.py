@@ -1,16 +1,143 @@
-"""What leads from an entity to its widget."""
+"""All that the engine knows about one widget."""
 
 from __future__ import annotations
 
-from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any
+
+from raygrip.ecs import Entity, WorldError
+
+from ..geometry import Rect
+from ..painter import Drawing
+from ..style import PLAIN, Edges, Style
+from ..text.text_layout import Lettering
 
 if TYPE_CHECKING:
     from ..widget import Widget
+    from .panel_state import PanelState
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True, eq=False, repr=False)
 class WidgetNode:
-    """The component by which the entity of any kind of widget leads to it."""
+    """A widget's place in its panel's tree. It is also the component by which its entity leads to it.
+
+    Layout, painting and picking work on nodes, and turn to the widget only to call a hook. A widget in turn
+    writes nothing that they have worked out: it says what changed, through the methods here.
+    """
 
     widget: Widget
+    initialised: bool = False
+    ticks: bool = False
+    name: str | None = None
+    style: Style = PLAIN
+    scroll: tuple[float, float] = (0.0, 0.0)
+    """How far its children are shifted left and up."""
+    pixel_size: float | None = None
+    """Only a panel has one."""
+
+    parent: WidgetNode | None = None
+    children: list[WidgetNode] = field(default_factory=list)
+    holder: WidgetNode | None = None
+    """The child that holds what users take for this one's children, if there is such a one."""
+    caption: WidgetNode | None = None
+    """The label whose text stands for this widget."""
+
+    panel: PanelState | None = None
+    """It has one while it is on a panel that is spawned."""
+    entity: Entity | None = None
+    components: dict[type, object] = field(default_factory=dict)
+    """What its entity is to be spawned with."""
+
+    rect: Rect = Rect()  # noqa: RUF009
+    placed: bool = False
+    measures: dict[object, Any] = field(default_factory=dict)
+    """What layout has worked out, until something changes."""
+
+    lettering: Lettering | None = None
+    drawing: tuple[Rect, Drawing] | None = None
+    ringed: bool = False
+    """Whether a ring around it shows that it has the focus."""
+
+    def mounted(self) -> PanelState:
+        if self.panel is None:
+            raise WorldError(f"{self.widget} is not on a panel that is spawned.")
+        return self.panel
+
+    def check_thread(self) -> None:
+        if self.panel is not None:
+            self.panel.entity.world.check_thread()
+
+    def lineage(self) -> list[WidgetNode]:
+        """Itself, then its parent, and so on up to the panel."""
+        nodes = [self]
+        while (parent := nodes[-1].parent) is not None:
+            nodes += [parent]
+        return nodes
+
+    def subtree(self) -> list[WidgetNode]:
+        """Itself and all below it, each parent before its children."""
+        nodes = [self]
+        for node in nodes:
+            nodes += node.children
+        return nodes
+
+    def insets(self) -> Edges:
+        padding, border = self.style.padding, self.style.border_width
+        return Edges(*[side + border for side in padding]) if border else padding
+
+    # These hooks are looked up on the class, as an instance may have an attribute of any name.
+
+    def content_width(self, narrowest: bool) -> float:
+        kind = type(self.widget)
+        return (kind.min_content_width if narrowest else kind.max_content_width)(self.widget)
+
+    def content_height(self, width: float) -> float:
+        return type(self.widget).content_height_for(self.widget, width)
+
+    def text(self) -> str:
+        return type(self.widget).accessible_text(self.widget)
+
+    # What can change, from the cheapest to the dearest.
+
+    def repaint(self) -> None:
+        self.drawing = None
+        if self.panel is not None:
+            self.panel.repaint(self)
+
+    def reposition(self) -> None:
+        """Have layout visit it, with all its sizes as they were."""
+        node: WidgetNode | None = self
+        while node is not None:
+            node.placed, node = False, node.parent
+        if self.panel is not None:
+            self.panel.request_layout()
+
+    def scroll_to(self, x: float, y: float) -> None:
+        if (x, y) != self.scroll:
+            self.scroll = x, y
+            self.reposition()
+
+    def remeasure(self) -> None:
+        """For a change of its content."""
+        self.measures["outdated"] = True
+        self.reposition()
+
+    def restack(self) -> None:
+        """For a change of its children, or of its own style."""
+        self.drawing = None
+        for node in self.lineage():
+            node.measures.clear()
+        self.reposition()
+        if self.panel is not None:
+            self.panel.restack()
+
+    def reset(self) -> None:
+        """For a change of style or theme, which all below it may inherit."""
+        for node in self.subtree():
+            node.measures.clear()
+            node.placed, node.drawing, node.lettering = False, None, None
+        self.restack()
+
+
+def node_of(widget: Widget) -> WidgetNode:
+    return widget._raygrip_node

@@ -1,42 +1,62 @@
-"""A panel's place in world space."""
+"""The surface that a panel's pixels lie on, in world space."""
 
 from __future__ import annotations
 
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
 from functools import cached_property
 
+from raygrip.picking import Ray
 from raygrip.scene import Vec3
 from raygrip.scene.columns import Floats
 
 from ..geometry import Rect
 
 
-class Plane:
-    """Its top left corner, one pixel's step across and down, and its front.
+class PanelShape(ABC):
+    """It goes on beyond the panel's edges, where menus open and drags end up.
 
-    A panel keeps the same one until it moves or changes size.
+    `corner`, `across`, `down` and `normal` give the plane that touches it at the panel's middle: the top
+    left corner, one pixel's steps, and the front. Only drawing goes by those. All else asks the methods.
+    A panel keeps the same shape object until it moves or changes size.
     """
 
     def __init__(self, corner: Vec3, across: Vec3, down: Vec3, normal: Vec3, rect: Rect) -> None:
         self.corner, self.across, self.down, self.normal = corner, across, down, normal
-        self._rect = rect
+        self.rect = rect
 
-    @classmethod
-    def around(cls, matrix: Floats, rect: Rect, pixel_size: float) -> Plane | None:
-        """That of a panel whose centre has this 3x4 matrix, or `None` if it is scaled down to nothing."""
-        x, y, z, centre = map(Vec3._make, matrix.T.tolist())
-        normal = x.cross(y)
-        if not 1e-30 < normal.length < 1e30:
-            return None
-        across, down = x * pixel_size, y * -pixel_size
-        corner = centre - across * (rect.width / 2) - down * (rect.height / 2)
-        return cls(corner, across, down, normal.normalized() * (-1 if normal.dot(z) < 0 else 1), rect)
+    @abstractmethod
+    def to_world(self, x: float, y: float) -> Vec3:
+        """The point at these pixels."""
+
+    @abstractmethod
+    def to_pixels(self, point: Vec3) -> tuple[float, float]:
+        """The pixels that a point is straight in front of, or behind."""
+
+    @abstractmethod
+    def height_of(self, point: Vec3) -> float:
+        """How far in front of it a point is."""
+
+    @abstractmethod
+    def normal_at(self, point: Vec3) -> Vec3:
+        """The way that its front faces, where it is nearest to a point."""
+
+    @abstractmethod
+    def crossings(self, ray: Ray) -> Sequence[float]:
+        """The distances at which the ray's endless line goes through it, from the least."""
 
     @cached_property
     def corners(self) -> list[Vec3]:
         """The panel's four, from the top left."""
-        right, below = self.to_world(self._rect.width, 0), self.down * self._rect.height
-        return [self.corner, self.corner + below, right, right + below]
+        return [self.to_world(x, y) for x in (0, self.rect.width) for y in (0, self.rect.height)]
 
+    def pointed_at(self, ray: Ray) -> Vec3 | None:
+        """Where the ray's line enters its front, unless at so flat an angle that the point would race."""
+        points = map(ray.at, self.crossings(ray))
+        return next((point for point in points if ray.direction.dot(self.normal_at(point)) < -0.05), None)
+
+
+class Flat(PanelShape):
     def to_world(self, x: float, y: float) -> Vec3:
         return self.corner + self.across * x + self.down * y
 
@@ -46,12 +66,35 @@ class Plane:
         return x * ax + y * ay + z * az, x * dx + y * dy + z * dz
 
     def height_of(self, point: Vec3) -> float:
-        """How far in front of the panel a point is."""
         (x, y, z), (x0, y0, z0), (nx, ny, nz) = point, self.corner, self.normal
         return (x - x0) * nx + (y - y0) * ny + (z - z0) * nz
+
+    def normal_at(self, point: Vec3) -> Vec3:
+        return self.normal
+
+    def crossings(self, ray: Ray) -> Sequence[float]:
+        (x, y, z), (x0, y0, z0), (dx, dy, dz), (nx, ny, nz) = (
+            ray.origin,
+            self.corner,
+            ray.direction,
+            self.normal,
+        )
+        closing = -(dx * nx + dy * ny + dz * nz)
+        return (((x - x0) * nx + (y - y0) * ny + (z - z0) * nz) / closing,) if closing else ()
 
     @cached_property
     def _pixel_axes(self) -> tuple[Vec3, Vec3]:
         """What an offset is multiplied by to give pixels, also where the panel is sheared."""
         x_axis, y_axis = self.down.cross(self.normal), self.normal.cross(self.across)
         return x_axis / self.across.dot(x_axis), y_axis / self.down.dot(y_axis)
+
+
+def shape_around(matrix: Floats, rect: Rect, pixel_size: float) -> PanelShape | None:
+    """The shape of a panel whose centre has this 3x4 matrix, or `None` if it is scaled down to nothing."""
+    x, y, z, centre = map(Vec3._make, matrix.T.tolist())
+    normal = x.cross(y)
+    if not 1e-30 < normal.length < 1e30:
+        return None
+    across, down = x * pixel_size, y * -pixel_size
+    corner = centre - across * (rect.width / 2) - down * (rect.height / 2)
+    return Flat(corner, across, down, normal.normalized() * (-1 if normal.dot(z) < 0 else 1), rect)

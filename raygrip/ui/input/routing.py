@@ -19,10 +19,10 @@ from raygrip.picking import (
 from raygrip.picking.components import is_disabled
 from raygrip.xr import Input
 
-from ..engine.node import WidgetNode
+from ..engine.node import WidgetNode, node_of
 from ..engine.panel_state import PanelState
 from ..widget import Widget
-from ..widgets.control import Control
+from ..widgets.control import Control, Feedback
 from ..widgets.dialog import OpenDialogs
 from ..widgets.keyboard import VirtualKeyboard
 from ..widgets.scrolling import ScrollView
@@ -35,19 +35,19 @@ def route_pointer_event(on: On[PointerEvent]) -> None:
     if on.entity is not on.original or getattr(event, "button", None) is PointerButton.SQUEEZE:
         return
     node = on.entity.get(WidgetNode)
-    lineage = list(node.widget._lineage()) if node else []
+    lineage = [above.widget for above in node.lineage()] if node else []
     controls = [widget for widget in lineage if isinstance(widget, Control)]
     if isinstance(event, Press) and not (lineage and isinstance(lineage[-1], VirtualKeyboard)):
         on.world.resource(Focus).move_to(next((control for control in controls if control.focusable), None))
     if isinstance(event, Enter | Leave):
         controls = [control for control in controls[:1] if control.entity is on.entity]
     for control in controls if isinstance(event, Scroll) else controls[:1]:
-        if control._surface is None or (
+        if node_of(control).panel is None or (
             is_disabled(control.entity) and not isinstance(event, Release | Cancel)
         ):
             continue
-        if control._gives_feedback and isinstance(event, Enter | Press):
-            control._feel(event.pointer, "hover" if isinstance(event, Enter) else "press")
+        if type(control).gives_feedback and isinstance(event, Enter | Press):
+            on.world.trigger(Feedback(event.pointer, "hover" if isinstance(event, Enter) else "press"))
         if control.handle(event):
             break
 
@@ -70,7 +70,7 @@ def route_keys(world: World) -> None:
 def cancel_undisplayed(world: World) -> None:
     """Picking cancels presses on hidden entities, but knows nothing of `display="none"`."""
     for node, pressed in world.query(WidgetNode, Pressed):
-        if node.widget._style.display == "none":
+        if node.style.display == "none":
             for entity in pressed.selecting:
                 if pointer := entity.get(Pointer):
                     pointer.cancel(PointerButton.SELECT)
@@ -89,22 +89,22 @@ def keep_in_bounds(world: World) -> None:
 
 def _operable(world: World, widget: Widget) -> bool:
     return (
-        widget._surface is not None
+        node_of(widget).panel is not None
         and widget.entity.visible
-        and all(above._style.display != "none" for above in widget._lineage())
+        and all(above.style.display != "none" for above in node_of(widget).lineage())
         and not is_disabled(widget.entity)
         and world.resource(Modality).allows(widget.entity)
     )
 
 
 def _tab(world: World, focus: Focus, direction: int) -> None:
-    widgets = (widget for surface in world.query(PanelState) for widget in surface.stack)
+    widgets = (node.widget for panel in world.query(PanelState) for node in panel.stack)
     order = [w for w in widgets if isinstance(w, Control) and w.focusable and _operable(world, w)]
     if not order:
         return
     place = order.index(focus.control) + direction if focus.control in order else min(direction, 0)
     control = order[place % len(order)]
-    for ancestor in control._lineage():
-        if isinstance(ancestor, ScrollView):
-            ancestor.scroll_to(control)
+    for above in node_of(control).lineage():
+        if isinstance(above.widget, ScrollView):
+            above.widget.scroll_to(control)
     focus.move_to(control, shown=True)

@@ -5,9 +5,9 @@ from __future__ import annotations
 import math
 from typing import NamedTuple
 
+from ..engine.node import WidgetNode
 from ..geometry import Rect
 from ..style import Length, Style
-from ..widget import Widget
 from .arranging import Placement
 from .extents import Extent, across, down, is_reversed, is_row, pixels
 from .lines import SHARE_BEFORE
@@ -33,9 +33,9 @@ class _Slot(NamedTuple):
         return self.start + (self.size - size - extent.margins) * self.share_before + extent.margin_before
 
 
-def place_absolute(container: Style, child: Widget, frame: Rect, inner: Rect) -> Placement:
+def place_absolute(container: Style, child: WidgetNode, frame: Rect, inner: Rect) -> Placement:
     """`frame` is the container without its border, and `inner` is without its padding too."""
-    style, horizontal, vertical = child._style, across(child, frame.width), down(child, frame.height)
+    style, horizontal, vertical = child.style, across(child, frame.width), down(child, frame.height)
     along = _SHARE_BEFORE_ONLY_CHILD[container.justify_content]
     along = 1 - along if is_reversed(container) else along
     aside = SHARE_BEFORE[style.align_self or container.align_items]

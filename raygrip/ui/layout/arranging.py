@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from ..engine.node import WidgetNode
 from ..geometry import Rect
 from ..style import Length, Style
-from ..widget import Widget
 from .extents import is_reversed, is_row, pixels, stretches_at_once
 from .lines import SHARE_BEFORE, Item, distribute, length, thickness
 from .measuring import column_items, fitted_width, flexed_lines, row_lines, width_follows_height
@@ -16,7 +16,7 @@ from .measuring import column_items, fitted_width, flexed_lines, row_lines, widt
 class Placement(NamedTuple):
     """A child's rectangle from its parent's corner, before any scrolling."""
 
-    widget: Widget
+    node: WidgetNode
     x: float
     y: float
     width: float
@@ -25,19 +25,19 @@ class Placement(NamedTuple):
     """Whether percentages may refer to the height, which they may not if it came from the content."""
 
 
-def arrange_flow(widget: Widget, inner: Rect, definite: bool) -> Iterator[Placement]:
-    style, row = widget._style, is_row(widget._style)
+def arrange_flow(node: WidgetNode, inner: Rect, definite: bool) -> Iterator[Placement]:
+    style, row = node.style, is_row(node.style)
     definite_height = inner.height if definite else None
     if row:
-        lines = row_lines(widget, inner.width, definite_height)
+        lines = row_lines(node, inner.width, definite_height)
         main_room, cross_room = inner.width, inner.height
     else:
-        lines = _column_lines(widget, inner, definite_height)
+        lines = _column_lines(node, inner, definite_height)
         main_room, cross_room = inner.height, inner.width
 
     for line, (line_start, line_size) in zip(lines, _line_spans(style, lines, cross_room), strict=True):
         for item, along in zip(line, _starts(style, line, main_room), strict=True):
-            own, cross = item.widget._style, item.cross
+            own, cross = item.node.style, item.cross
             alignment = own.align_self or style.align_items
             # A percentage that could not be resolved is sized by its content, but still does not stretch.
             stretched = alignment == "stretch" and (own.height if row else own.width) is None
@@ -53,17 +53,17 @@ def arrange_flow(widget: Widget, inner: Rect, definite: bool) -> Iterator[Placem
             y = inner.y + _shift(own.top, own.bottom, definite_height)
             if row:
                 settled = stretched or cross.size is not None
-                yield Placement(item.widget, x + along, y + aside, item.size, size, settled)
+                yield Placement(item.node, x + along, y + aside, item.size, size, settled)
             else:
                 settled = definite or _has_definite_basis(item)
-                yield Placement(item.widget, x + aside, y + along, size, item.size, settled)
+                yield Placement(item.node, x + aside, y + along, size, item.size, settled)
 
 
-def _column_lines(widget: Widget, inner: Rect, definite_height: float | None) -> list[list[Item]]:
-    style, items = widget._style, column_items(widget, inner.width, definite_height)
+def _column_lines(node: WidgetNode, inner: Rect, definite_height: float | None) -> list[list[Item]]:
+    style, items = node.style, column_items(node, inner.width, definite_height)
     lines = flexed_lines(style, items, inner.height)
     for item in items:
-        if not stretches_at_once(style, item.widget._style) and width_follows_height(item.widget):
+        if not stretches_at_once(style, item.node.style) and width_follows_height(item.node):
             item.cross_size = _flexed_width(item, inner.width, definite_height is not None)
     return lines
 
@@ -71,11 +71,11 @@ def _column_lines(widget: Widget, inner: Rect, definite_height: float | None) ->
 def _flexed_width(item: Item, room: float, column_is_definite: bool) -> float:
     """The width of a column's item, which may wrap differently now that it has its height."""
     height = item.size if column_is_definite or _has_definite_basis(item) else None
-    return fitted_width(item.widget, item.cross, room, height, item.size)
+    return fitted_width(item.node, item.cross, room, height, item.size)
 
 
 def _has_definite_basis(item: Item) -> bool:
-    basis = item.widget._style.flex_basis
+    basis = item.node.style.flex_basis
     return (item.main.size if basis is None else pixels(basis, None)) is not None
 
 

@@ -5,8 +5,8 @@ from __future__ import annotations
 import math
 from dataclasses import dataclass
 
+from ..engine.node import WidgetNode
 from ..style import Length, Percent, Style
-from ..widget import Widget
 
 
 @dataclass(slots=True)
@@ -36,27 +36,27 @@ def pixels(length: Length | None, whole: float | None) -> float | None:
     return length
 
 
-def across(widget: Widget, parent_width: float | None) -> Extent:
-    extent: Extent | None = widget._measures.get("across")
+def across(node: WidgetNode, parent_width: float | None) -> Extent:
+    extent: Extent | None = node.measures.get("across")
     if extent is None:
-        style, insets = widget._style, widget._insets()
+        style, insets = node.style, node.insets()
         lengths = style.width, style.min_width, style.max_width
         margin = style.margin
         extent = _extent(lengths, parent_width, insets.left + insets.right, margin.left, margin.right)
         if Percent not in map(type, lengths):
-            widget._measures["across"] = extent
+            node.measures["across"] = extent
     return extent
 
 
-def down(widget: Widget, parent_height: float | None) -> Extent:
-    extent: Extent | None = widget._measures.get("down")
+def down(node: WidgetNode, parent_height: float | None) -> Extent:
+    extent: Extent | None = node.measures.get("down")
     if extent is None:
-        style, insets = widget._style, widget._insets()
+        style, insets = node.style, node.insets()
         lengths = style.height, style.min_height, style.max_height
         margin = style.margin
         extent = _extent(lengths, parent_height, insets.top + insets.bottom, margin.top, margin.bottom)
         if Percent not in map(type, lengths):
-            widget._measures["down"] = extent
+            node.measures["down"] = extent
     return extent
 
 

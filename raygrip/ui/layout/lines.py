@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from ..widget import Widget
+from ..engine.node import WidgetNode
 from .extents import Extent
 
 SHARE_BEFORE = {"start": 0.0, "stretch": 0.0, "center": 0.5, "end": 1.0}
@@ -18,7 +18,7 @@ TOLERANCE = 1e-6
 class Item:
     """A child while its container is worked out."""
 
-    widget: Widget
+    node: WidgetNode
     main: Extent
     cross: Extent
     base: float
@@ -54,7 +54,7 @@ def flex(line: list[Item], spare: float) -> None:
     growing = spare > 0
     flexible: list[tuple[Item, float, float]] = []
     for item in line:
-        factor = item.widget._style.flex_grow if growing else item.widget._style.flex_shrink
+        factor = item.node.style.flex_grow if growing else item.node.style.flex_shrink
         if factor and (item.base <= item.size if growing else item.base >= item.size):
             weight = factor if growing else factor * (item.base - item.main.insets)
             flexible.append((item, factor, weight))

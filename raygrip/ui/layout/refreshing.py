@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any
 
-from ..widget import Widget
+from ..engine.node import WidgetNode
 from .extents import is_row, stretches_at_once
 from .measuring import content_height, content_width
 
@@ -20,12 +20,12 @@ _NOTHING, _ITS_WIDTH, _EVERYTHING = range(3)
 SIZES_ASKED_AGAIN = 4
 
 
-def refresh(widget: Widget) -> int:
+def refresh(node: WidgetNode) -> int:
     """Renew what changes of content, in it or below it, have outdated. Returns what its parent has to."""
-    measures = widget._measures
+    measures = node.measures
     outdated = _EVERYTHING if measures.pop("outdated", False) else _NOTHING
-    for child in widget._children:
-        if not child._placed and child._style.display != "none":
+    for child in node.children:
+        if not child.placed and child.style.display != "none":
             outdated = max(outdated, refresh(child))
     if outdated == _NOTHING:
         return _NOTHING
@@ -35,27 +35,27 @@ def refresh(widget: Widget) -> int:
         heights = measures.pop("height", {})
         measures.pop("lines", None)
         measures.pop("arrangement", None)
-    if widget._parent is None:
+    if node.parent is None:
         return _NOTHING
-    same_widths = _answers_hold(widget, content_width, widths)
-    if not (same_widths or _is_given_its_width(widget, widget._parent)):
+    same_widths = _answers_hold(node, content_width, widths)
+    if not (same_widths or _is_given_its_width(node, node.parent)):
         return _EVERYTHING
-    if not _answers_hold(widget, content_height, heights):
+    if not _answers_hold(node, content_height, heights):
         return _EVERYTHING
     return _NOTHING if same_widths else _ITS_WIDTH
 
 
-def _answers_hold(widget: Widget, ask: Callable[..., float], answers: dict[tuple[Any, ...], float]) -> bool:
+def _answers_hold(node: WidgetNode, ask: Callable[..., float], answers: dict[tuple[Any, ...], float]) -> bool:
     if len(answers) > SIZES_ASKED_AGAIN:
         return False
     try:
-        return all(ask(widget, *given) == answer for given, answer in answers.items())
+        return all(ask(node, *given) == answer for given, answer in answers.items())
     except BaseException:  # the old answers are gone, so nothing above may go on resting on them
-        widget._restack()
+        node.restack()
         raise
 
 
-def _is_given_its_width(widget: Widget, parent: Widget) -> bool:
+def _is_given_its_width(node: WidgetNode, parent: WidgetNode) -> bool:
     """Then the width that it asks for bears only on the width that its parent asks for."""
-    own, container = widget._style, parent._style
+    own, container = node.style, parent.style
     return not is_row(container) and own.position != "absolute" and stretches_at_once(container, own)

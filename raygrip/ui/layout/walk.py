@@ -5,8 +5,8 @@ from __future__ import annotations
 import math
 from collections.abc import Iterator
 
+from ..engine.node import WidgetNode
 from ..geometry import Rect
-from ..widget import Widget
 from .absolute import place_absolute
 from .arranging import Placement, arrange_flow
 from .extents import across, down
@@ -14,7 +14,7 @@ from .measuring import fitted_height, fitted_width, in_flow
 from .refreshing import refresh
 
 
-def lay_out(root: Widget) -> Iterator[Widget]:
+def lay_out(root: WidgetNode) -> Iterator[WidgetNode]:
     """Give every displayed widget its rectangle.
 
     Yields, parents first, each that was not placed, or whose rectangle or whose parent's has changed.
@@ -24,37 +24,35 @@ def lay_out(root: Widget) -> Iterator[Widget]:
     width = fitted_width(root, horizontal, math.inf, vertical.definite(), vertical.most)
     rect = Rect(0.0, 0.0, width, fitted_height(root, vertical, width))
     pending = [(root, rect, vertical.size is not None, False)]
-    for widget, rect, definite, parent_moved in pending:
-        moved, placed = rect != widget._rect, widget._placed
+    for node, rect, definite, parent_moved in pending:
+        moved, placed = rect != node.rect, node.placed
         if moved or parent_moved or not placed:
-            widget._rect, widget._placed = rect, True
-            yield widget
-        if not widget._children or widget._style.display == "none":
+            node.rect, node.placed = rect, True
+            yield node
+        if not node.children or node.style.display == "none":
             continue
         # Percentages inside can change their meaning while the rectangle stays as it is.
         given = rect.width, rect.height, definite
-        corner = left, top = rect.x - widget._scroll[0], rect.y - widget._scroll[1]
-        arranged_for, placed_from, placements = widget._measures.get("arrangement", (None, None, ()))
+        corner = left, top = rect.x - node.scroll[0], rect.y - node.scroll[1]
+        arranged_for, placed_from, placements = node.measures.get("arrangement", (None, None, ()))
         if arranged_for != given:
-            placements = _arrange(widget, *given)
+            placements = _arrange(node, *given)
         elif placed_from == corner and not moved:
             if not placed:
-                pending += [
-                    (p.widget, p.widget._rect, p.definite, False) for p in placements if not p.widget._placed
-                ]
+                pending += [(p.node, p.node.rect, p.definite, False) for p in placements if not p.node.placed]
             continue
-        widget._measures["arrangement"] = given, corner, placements
+        node.measures["arrangement"] = given, corner, placements
         for child, x, y, width, height, definite in placements:
             pending.append((child, Rect(left + x, top + y, width, height), definite, moved))
 
 
-def _arrange(widget: Widget, width: float, height: float, definite: bool) -> list[Placement]:
-    style, whole = widget._style, Rect(0.0, 0.0, width, height)
-    inner = whole.inset(*widget._insets())
-    placements = list(arrange_flow(widget, inner, definite)) if in_flow(widget) else []
-    if len(placements) < len(widget._children):
+def _arrange(node: WidgetNode, width: float, height: float, definite: bool) -> list[Placement]:
+    style, whole = node.style, Rect(0.0, 0.0, width, height)
+    inner = whole.inset(*node.insets())
+    placements = list(arrange_flow(node, inner, definite)) if in_flow(node) else []
+    if len(placements) < len(node.children):
         frame = whole.inset(*[style.border_width] * 4)
-        for child in widget._children:
-            if child._style.position == "absolute" and child._style.display != "none":
+        for child in node.children:
+            if child.style.position == "absolute" and child.style.display != "none":
                 placements.append(place_absolute(style, child, frame, inner))
     return placements

@@ -5,8 +5,6 @@ from __future__ import annotations
 import re
 from dataclasses import dataclass, replace
 
-from .wrapping import boundaries
-
 _WORD = re.compile(r"\w+|[^\w\s]+")
 
 
@@ -34,17 +32,17 @@ class Edit:
     def moved(self, place: int, extend: bool = False) -> Edit:
         return replace(self, caret=place, anchor=self.anchor if extend else place)
 
-    def stepped(self, direction: int, extend: bool, by_word: bool) -> Edit:
+    def stepped(self, places: list[int], direction: int, extend: bool, by_word: bool) -> Edit:
+        """With the caret at the next of the places where it may stand, or at the next end of a word."""
         if self.selected and not extend and not by_word:
             return self.moved(self.span[direction > 0])
-        places = boundaries(self.text)
         if by_word:
             places = [0, *(word.span()[direction > 0] for word in _WORD.finditer(self.text)), len(self.text)]
         ahead = [place for place in places[::direction] if (place - self.caret) * direction > 0]
         return self.moved(ahead[0] if ahead else self.caret, extend)
 
-    def erased(self, direction: int, by_word: bool) -> Edit:
-        return (self if self.selected else self.stepped(direction, True, by_word)).typed("")
+    def erased(self, places: list[int], direction: int, by_word: bool) -> Edit:
+        return (self if self.selected else self.stepped(places, direction, True, by_word)).typed("")
 
     def word_selected(self) -> Edit:
         spans = (word.span() for word in _WORD.finditer(self.text))

@@ -18,6 +18,7 @@ class Run(NamedTuple):
 
     glyphs: tuple[tuple[Face, int, float, float], ...]
     width: float
+    text: str
 
 
 class Font:
@@ -53,7 +54,7 @@ class Shaper:
     def _shape(self, text: str) -> Run:
         if text and self._ascii.issuperset(text):  # it needs no other face
             shaped, width = self.face.shape(text, 0.0)
-            return Run(tuple(shaped), width)
+            return Run(tuple(shaped), width, text)
         faces: list[Face] = []
         for character in text:
             faces.append(self._face_for(character, faces[-1] if faces else self.face))
@@ -63,7 +64,7 @@ class Shaper:
             shaped, pen = face.shape(text[start:end], pen)
             glyphs += shaped
             start = end
-        return Run(tuple(glyphs), pen)
+        return Run(tuple(glyphs), pen, text)
 
     def _face_for(self, character: str, previous: Face) -> Face:
         # Marks, joiners and spaces stay with what they follow, which keeps words and direction whole.

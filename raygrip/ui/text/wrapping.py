@@ -23,7 +23,7 @@ def wrap(shaper: Shaper, text: str, width: float = math.inf) -> tuple[Run, ...]:
     """Lines break at newlines, then between words, and inside a word only if it is wider than a line."""
     limit = width + _SLACK
     lines = []
-    for paragraph in _paragraphs(text):
+    for paragraph in paragraphs(text):
         if shaper.shape(paragraph).width <= limit:
             lines.append(paragraph)
             continue
@@ -51,12 +51,12 @@ def shorten(shaper: Shaper, text: str, width: float = math.inf) -> tuple[Run, ..
             if shaper.shape(line).width <= width + _SLACK
             else line[: _cut(shaper, line, room)].rstrip() + "…"
         )
-        for line in _paragraphs(text)
+        for line in paragraphs(text)
     )
 
 
 def widest_word(shaper: Shaper, text: str) -> float:
-    words = (word.lstrip(" ") for line in _paragraphs(text) for word in _WORDS.findall(line))
+    words = (word.lstrip(" ") for line in paragraphs(text) for word in _WORDS.findall(line))
     return max((shaper.shape(word).width for word in words), default=0.0)
 
 
@@ -65,7 +65,9 @@ def boundaries(text: str) -> list[int]:
     inner = (
         index
         for index in range(1, len(text))
-        if unicodedata.category(text[index])[0] != "M" and "\u200d" not in text[index - 1 : index + 1]
+        if unicodedata.category(text[index])[0] != "M"
+        and "\u200d" not in (pair := text[index - 1 : index + 1])
+        and pair != "\r\n"
     )
     return [0, *inner, len(text)] if text else [0]
 
@@ -78,5 +80,5 @@ def _cut(shaper: Shaper, text: str, width: float, least: int = 0) -> int:
     return places[max(fitting - 1, least)]
 
 
-def _paragraphs(text: str) -> list[str]:
+def paragraphs(text: str) -> list[str]:
     return [text] if text.isprintable() else re.split(r"\r\n|[\r\n]", text.expandtabs(4))

@@ -14,11 +14,21 @@ from ..input.callbacks import call, checked, do_nothing
 from ..painter import Painter
 from ..style import StyleOptions
 from ..theme import Theme
+from .containers import Captioned, caption_of, captioning
 from .control import Control, ValueControl, activates
-from .label import Captioned, Label
+from .label import Label
+from .slider import paint_knob
 
 MARK = 32.0
 """The side of a checkbox or a radio button."""
+_TRACK = (64.0, 36.0)
+
+
+def _checked_click(on_click: Callable[[], object]) -> Callable[[], object]:
+    if on_click is None:
+        raise TypeError("on_click is None. Pass the function without calling it, or leave on_click out.")
+    checked(on_click, "on_click")
+    return on_click
 
 
 class Button(Captioned, Control):
@@ -42,26 +52,43 @@ class Button(Captioned, Control):
         name: str | None = None,
         **style: Unpack[StyleOptions],
     ) -> None:
-        if on_click is None:
-            raise TypeError("on_click is None. Pass the function without calling it, or leave on_click out.")
-        self._on_click, self._primary = checked(on_click, "on_click"), primary
-        self._label = Label(text)
-        super().__init__(self._label, disabled=disabled, name=name, **style)
+        self.__on_click, self.__primary = _checked_click(on_click), bool(primary)
+        super().__init__(captioning(self, Label(text)), disabled=disabled, name=name, **style)
+
+    @property
+    def on_click(self) -> Callable[[], object]:
+        """What is called when it is clicked."""
+        return self.__on_click
+
+    @on_click.setter
+    def on_click(self, on_click: Callable[[], object]) -> None:
+        self.__on_click = _checked_click(on_click)
+
+    @property
+    def primary(self) -> bool:
+        """Whether it has the theme's accent."""
+        return self.__primary
+
+    @primary.setter
+    def primary(self, primary: bool) -> None:
+        self.__primary = bool(primary)
+        self.repaint()
+        caption_of(self).repaint()
 
     def handle(self, event: PointerEvent) -> None:
         if isinstance(event, Click):
-            call(self.entity.world, self._on_click)
+            call(self.entity.world, self.__on_click)
 
     def handle_key(self, stroke: Keystroke) -> None:
         if activates(stroke):
-            call(self.entity.world, self._on_click)
+            call(self.entity.world, self.__on_click)
 
-    def _colors(self, theme: Theme) -> tuple[ColorLike, ColorLike]:
-        fill = self._style.background or (theme.accent if self._primary else theme.control)
-        return self.tint(fill), self._style.border_color or theme.outline
+    def box_colors_for(self, theme: Theme) -> tuple[ColorLike, ColorLike]:
+        fill = self.style.background or (theme.accent if self.__primary else theme.control)
+        return self.tint(fill), self.style.border_color or theme.outline
 
-    def _ink(self, theme: Theme) -> ColorLike | None:
-        return self._style.color or (theme.accent_text if self._primary else None)
+    def text_color_for(self, theme: Theme) -> ColorLike | None:
+        return self.style.color or (theme.accent_text if self.__primary else None)
 
 
 class _Switch(Captioned, ValueControl[bool]):
@@ -76,26 +103,25 @@ class _Switch(Captioned, ValueControl[bool]):
         name: str | None = None,
         **style: Unpack[StyleOptions],
     ) -> None:
-        self._label = Label(text)
         super().__init__(
-            self._label,
+            captioning(self, Label(text)),
             value=value,
             on_change=on_change,
             on_commit=on_commit,
             disabled=disabled,
             name=name,
-            style=style,
+            **style,
         )
 
     def handle(self, event: PointerEvent) -> None:
         if isinstance(event, Click):
-            self._choose(not self._value)
+            super().change_value(not super().value, commit=True)
 
     def handle_key(self, stroke: Keystroke) -> None:
         if activates(stroke):
-            self._choose(not self._value)
+            super().change_value(not super().value, commit=True)
 
-    def _checked(self, value: bool) -> bool:
+    def coerce_to_value(self, value: bool) -> bool:
         if value not in (True, False):
             raise TypeError(f"A {type(self).__name__}'s value must be True or False, not {value!r}.")
         return bool(value)
@@ -104,18 +130,14 @@ class _Switch(Captioned, ValueControl[bool]):
 class Toggle(_Switch):
     """A caption with a switch after it. A click flips `value`."""
 
-    _TRACK = (64.0, 36.0)
     defaults: ClassVar[StyleOptions] = {"padding": (7, _TRACK[0] + 16, 7, 0), "justify_content": "center"}
 
     def paint(self, painter: Painter) -> None:
-        (width, height), theme = self._TRACK, painter.theme
+        (width, height), theme, on = _TRACK, painter.theme, super().value
         track = Rect(painter.rect.width - width, painter.rect.center[1] - height / 2, width, height)
-        painter.box(track, self.tint(theme.accent if self._value else theme.outline), radius=height)
-        paint_knob(
-            self,
-            painter,
-            Rect(track.x + (width - height) * self._value, track.y, height, height).inset(4, 4, 4, 4),
-        )
+        painter.box(track, self.tint(theme.accent if on else theme.outline), radius=height)
+        knob = Rect(track.x + (width - height) * on, track.y, height, height).inset(4, 4, 4, 4)
+        paint_knob(painter, knob, super().fade_if_disabled(theme.accent_text))
 
 
 class Checkbox(_Switch):
@@ -124,10 +146,10 @@ class Checkbox(_Switch):
     defaults: ClassVar[StyleOptions] = {"padding": (7, 0, 7, MARK + 14), "justify_content": "center"}
 
     def paint(self, painter: Painter) -> None:
-        box = paint_mark(self, painter, self._value, radius=9)
-        if self._value:
+        box = paint_mark(self, painter, super().value, radius=9)
+        if super().value:
             tick = [(box.x + x, box.y + y) for x, y in ((8.5, 16.5), (14, 22), (23.5, 10.5))]
-            painter.line(tick, self._dimmed(painter.theme.accent_text), width=3.5)
+            painter.line(tick, super().fade_if_disabled(painter.theme.accent_text), width=3.5)
 
 
 def paint_mark(control: Control, painter: Painter, on: bool, radius: float) -> Rect:
@@ -136,8 +158,3 @@ def paint_mark(control: Control, painter: Painter, on: bool, radius: float) -> R
     outline = control.tint(theme.faded(theme.muted_text, 0.35))
     painter.box(box, fill, radius=radius, border=0 if on else 2, border_color=outline)
     return box
-
-
-def paint_knob(control: Control, painter: Painter, knob: Rect) -> None:
-    painter.box(knob.moved(0, 1.5), (0, 0, 0, 0.55), radius=knob.height, blur=3)
-    painter.box(knob, control._dimmed(painter.theme.accent_text), radius=knob.height)

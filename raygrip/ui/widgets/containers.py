@@ -2,52 +2,49 @@
 
 from __future__ import annotations
 
-from typing import ClassVar
+from typing import ClassVar, cast
 
 from raygrip.scene import ColorLike
 
+from ..engine.mounting import adopt, detach
+from ..engine.node import WidgetNode, node_of
 from ..style import StyleOptions
 from ..theme import Theme
 from ..widget import Widget
+from .label import Label
 
 
 class Container(Widget):
     """Its children can be changed at any time. One that was on a spawned panel cannot be used again."""
 
-    @property
-    def _holder(self) -> Widget:
-        """The widget whose children they really are."""
-        return self
-
-    @property
-    def children(self) -> tuple[Widget, ...]:
-        """Its widgets, in order."""
-        return tuple(self._holder._children)
-
     def add(self, *children: Widget, index: int | None = None) -> None:
         """Add children at the end, or before the one at `index`."""
-        self._holder._adopt(children, index)
+        adopt(self.__holder(), children, index)
 
     def remove(self, *children: Widget) -> None:
         """Take these children off the panel, and despawn them."""
         for child in children:
-            self._index_of(child)
+            self.__index_of(child)
         for child in children:
-            child._detach()
+            detach(node_of(child))
 
     def replace(self, old: Widget, new: Widget) -> None:
         """Put a new widget in the place of a child, which is despawned."""
-        self.add(new, index=self._index_of(old))
-        old._detach()
+        self.add(new, index=self.__index_of(old))
+        detach(node_of(old))
 
     def clear(self) -> None:
         """Remove and despawn all its children."""
         self.remove(*self.children)
 
-    def _index_of(self, child: Widget) -> int:
-        if child not in self._holder._children:
+    def __holder(self) -> WidgetNode:
+        node = node_of(self)
+        return node.holder or node
+
+    def __index_of(self, child: Widget) -> int:
+        if not isinstance(child, Widget) or node_of(child).parent is not self.__holder():
             raise ValueError(f"{child!r} is not a child of {self}.")
-        return self._holder._children.index(child)
+        return self.__holder().children.index(node_of(child))
 
 
 class Box(Container):
@@ -71,5 +68,33 @@ class Divider(Widget):
 
     defaults: ClassVar[StyleOptions] = {"min_width": 1.5, "min_height": 1.5, "align_self": "stretch"}
 
-    def _colors(self, theme: Theme) -> tuple[ColorLike, ColorLike]:
-        return self._style.background or theme.outline, "transparent"
+    def box_colors_for(self, theme: Theme) -> tuple[ColorLike, ColorLike]:
+        return self.style.background or theme.outline, "transparent"
+
+
+class Captioned(Widget):
+    """A widget whose `text` is that of a label in it, which `captioning` has named."""
+
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__} {self.text!r}>"
+
+    @property
+    def text(self) -> str:
+        """What it shows."""
+        return caption_of(self).text
+
+    @text.setter
+    def text(self, text: str) -> None:
+        caption_of(self).text = text
+
+
+def captioning(widget: Widget, label: Label) -> Label:
+    """Let the label's text stand for the widget."""
+    node_of(widget).caption = node_of(label)
+    return label
+
+
+def caption_of(widget: Widget) -> Label:
+    if (caption := node_of(widget).caption) is None:
+        raise AttributeError(f"A {type(widget).__name__} has no text before super().__init__() is called.")
+    return cast(Label, caption.widget)

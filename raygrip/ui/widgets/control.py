@@ -6,6 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import ClassVar, Generic, Literal, TypeVar, Unpack
 
+from raygrip._base.checks import one_of
 from raygrip.ecs import Entity, Event
 from raygrip.picking import Compound, Disabled, Hovered, PointerEvent, Pressed, Ray
 from raygrip.picking.components import is_disabled
@@ -14,13 +15,15 @@ from raygrip.scene import Color, ColorLike
 from raygrip.scene.color import as_color
 from raygrip.xr import Keystroke
 
+from ..engine.node import node_of
 from ..input.callbacks import call, checked
 from ..input.focus import Focus
-from ..painter import Painter
 from ..style import StyleOptions
 from ..widget import Widget
 
 T = TypeVar("T")
+
+KEYBOARDS = ("text", "number")
 
 
 @dataclass(frozen=True)
@@ -35,8 +38,10 @@ class Control(Widget):
     """A widget that takes pointer events and keys, and is repainted when its state changes."""
 
     focusable: ClassVar[bool] = True
-    _takes_text: ClassVar[bool] = False
-    _gives_feedback: ClassVar[bool] = True
+    takes_text: ClassVar[bool] = False
+    """Whether a press gives it the keys, as for a text field. It then has to show its focus itself."""
+    gives_feedback: ClassVar[bool] = True
+    """Whether a hand feels it when a pointer comes onto it or presses it."""
 
     def __init__(
         self,
@@ -46,20 +51,22 @@ class Control(Widget):
         **style: Unpack[StyleOptions],
     ) -> None:
         super().__init__(*children, name=name, **style)
-        self._components[Compound] = Compound()
+        node_of(self).components[Compound] = Compound()
         self.disabled = disabled
 
     @property
     def disabled(self) -> bool:
         """A disabled control is faded, and neither it nor anything in it can be operated."""
-        return Disabled in (self._entity if self._entity and self._entity.alive else self._components)
+        node = node_of(self)
+        return Disabled in (node.entity if node.entity and node.entity.alive else node.components)
 
     @disabled.setter
     def disabled(self, disabled: bool) -> None:
-        self._components.pop(Disabled, None)
+        node = node_of(self)
+        node.components.pop(Disabled, None)
         if disabled:
-            self._components[Disabled] = Disabled()
-        if self._surface is not None:
+            node.components[Disabled] = Disabled()
+        if node.panel is not None:
             if disabled:
                 self.entity.insert(Disabled(), overwrite=False)
             else:
@@ -68,23 +75,36 @@ class Control(Widget):
     @property
     def hovered(self) -> bool:
         """Whether a pointer is on it."""
-        return self._entity is not None and Hovered in self._entity
+        return (entity := node_of(self).entity) is not None and Hovered in entity
 
     @property
     def pressed(self) -> bool:
         """Whether a pointer is pressing it."""
-        mark = self._entity.get(Pressed) if self._entity else None
+        mark = entity.get(Pressed) if (entity := node_of(self).entity) else None
         return mark is not None and bool(mark.selecting)
 
     @property
     def focused(self) -> bool:
         """Whether it has the keys."""
-        return self._entity is not None and Focus.of(self._entity).control is self
+        return (entity := node_of(self).entity) is not None and Focus.of(entity).control is self
 
     def focus(self) -> None:
         """Give it the keys."""
-        self._check_thread()
+        node_of(self).check_thread()
         Focus.of(self.entity).move_to(self, shown=True)
+
+    def release_focus(self) -> None:
+        """Give up the keys, if it has them."""
+        node_of(self).check_thread()
+        if self.focused:
+            Focus.of(self.entity).move_to(None)
+
+    def open_world_keyboard(self, layout: Literal["text", "number"] = "text") -> None:
+        """If it has the focus, open a keyboard by its panel, or call that back. It closes with the focus."""
+        one_of(layout, KEYBOARDS, "layout")
+        node_of(self).check_thread()
+        if self.focused:
+            Focus.of(self.entity).call_keyboard(layout)
 
     def handle(self, event: PointerEvent) -> bool | None:
         """Take an event for it or for a plain widget in it. Button events are those of select only.
@@ -97,21 +117,23 @@ class Control(Widget):
         """Take a key while it has the focus. An escape takes the focus away, unless this returns true."""
         return None
 
+    def handle_focus_change(self, focused: bool) -> None:
+        """Called when it has got the focus, and when it has lost it."""
+
     def point_of(self, event: PointerEvent) -> tuple[float, float]:
         """Where the pointer is, in pixels from this widget's top left corner, also when dragged outside."""
-        plane, point = self._mounted().plane(), event.hit.point
-        if plane is None:
+        node, point = node_of(self), event.hit.point
+        if (shape := node.mounted().shape()) is None:
             return 0.0, 0.0
         if isinstance(event, DragEvent):
-            point, ray = event.point, event.probe
-            if isinstance(ray, Ray) and (closing := -ray.direction.dot(plane.normal)) > 0.05:
-                point = ray.at(plane.height_of(ray.origin) / closing)
-        x, y = plane.to_pixels(point)
-        return x - self._rect.x, y - self._rect.y
+            aimed = shape.pointed_at(event.probe) if isinstance(event.probe, Ray) else None
+            point = event.point if aimed is None else aimed
+        x, y = shape.to_pixels(point)
+        return x - node.rect.x, y - node.rect.y
 
     def tint(self, color: ColorLike) -> Color:
         """The colour as its state has it: faded when disabled, and shifted when hovered or pressed."""
-        theme, color = self._mounted().theme, as_color(color)
+        theme, color = node_of(self).mounted().theme, as_color(color)
         if is_disabled(self.entity):
             return theme.faded(color, 0.6)
         if self.pressed:
@@ -123,79 +145,91 @@ class Control(Widget):
             )
         return color
 
-    def _dimmed(self, color: ColorLike) -> ColorLike:
-        """For parts that show only whether it is disabled."""
-        return self._mounted().theme.faded(color, 0.6) if is_disabled(self.entity) else color
-
-    def _paint_whole(self, painter: Painter) -> None:
-        super()._paint_whole(painter)
-        if self.focused and Focus.of(self.entity).shown and not self._takes_text:
-            ring, radius = painter.rect.inset(-5, -5, -5, -5), self._style.border_radius + 5
-            painter.box(
-                ring, "transparent", radius=max(radius, 12), border=3, border_color=painter.theme.text
-            )
-
-    def _feel(self, pointer: Entity, kind: Literal["hover", "press", "detent"]) -> None:
-        self.entity.world.trigger(Feedback(pointer, kind))
-
-    def _focused(self) -> None:
-        pass
-
-    def _blurred(self) -> None:
-        pass
+    def fade_if_disabled(self, color: ColorLike) -> Color:
+        """Like `tint`, for the parts that do not show whether it is hovered or pressed."""
+        return (
+            node_of(self).mounted().theme.faded(color, 0.6) if is_disabled(self.entity) else as_color(color)
+        )
 
 
 class ValueControl(Control, Generic[T]):
-    """`on_change(value)` fires for the user's input only, and `on_commit(old, new)` once for each gesture."""
+    """The base of controls that have a `value`.
+
+    A subclass calls `change_value` for the user's input, and `commit_value` at the end of a gesture.
+    Those call `on_change(value)` and `on_commit(old, new)`.
+    """
 
     def __init__(
         self,
         *children: Widget,
         value: T,
-        on_change: Callable[[T], object] | None,
-        on_commit: Callable[[T, T], object] | None,
-        disabled: bool,
-        name: str | None,
-        style: StyleOptions,
+        on_change: Callable[[T], object] | None = None,
+        on_commit: Callable[[T, T], object] | None = None,
+        disabled: bool = False,
+        name: str | None = None,
+        **style: Unpack[StyleOptions],
     ) -> None:
-        self._on_change = checked(on_change, "on_change", "value")
-        self._on_commit = checked(on_commit, "on_commit", "old", "new")
-        self._value = self._checked(value)
+        self.__on_change = checked(on_change, "on_change", "value")
+        self.__on_commit = checked(on_commit, "on_commit", "old", "new")
+        self.__value = type(self).coerce_to_value(self, value)
         super().__init__(*children, disabled=disabled, name=name, **style)
-        self._show_value()
+        type(self).adapt_to_value(self)
 
     @property
     def value(self) -> T:
-        """Setting it calls nothing."""
-        return self._value
+        """What it is set to. Setting it calls no callback."""
+        return self.__value
 
     @value.setter
     def value(self, value: T) -> None:
-        value = self._checked(value)
-        if value != self._value:
-            self._value = value
-            self._show_value()
+        value = type(self).coerce_to_value(self, value)
+        if value != self.__value:
+            self.__value = value
+            type(self).adapt_to_value(self)
 
-    def _checked(self, value: T) -> T:
+    @property
+    def on_change(self) -> Callable[[T], object] | None:
+        """What is called with each value that the user gives it."""
+        return self.__on_change
+
+    @on_change.setter
+    def on_change(self, on_change: Callable[[T], object] | None) -> None:
+        self.__on_change = checked(on_change, "on_change", "value")
+
+    @property
+    def on_commit(self) -> Callable[[T, T], object] | None:
+        """What is called with the old and the new value, once for each gesture."""
+        return self.__on_commit
+
+    @on_commit.setter
+    def on_commit(self, on_commit: Callable[[T, T], object] | None) -> None:
+        self.__on_commit = checked(on_commit, "on_commit", "old", "new")
+
+    def change_value(self, value: T, *, commit: bool = False) -> None:
+        """Set the value for the user, and call `on_change` if it is new. `commit` ends the gesture too."""
+        old, value = self.__value, type(self).coerce_to_value(self, value)
+        if value != old:
+            self.value = value
+            call(self.entity.world, self.__on_change, value)
+        if commit:
+            ValueControl.commit_value(self, old)
+
+    def commit_value(self, old: T) -> None:
+        """End a gesture that began at the value `old`, and call `on_commit` if it has another now."""
+        if old != self.__value:
+            call(self.entity.world, self.__on_commit, old, self.__value)
+
+    def coerce_to_value(self, value: T) -> T:
+        """Override it to correct or refuse a value, before that is set. It gets the first one too."""
         return value
 
-    def _show_value(self) -> None:
+    def adapt_to_value(self) -> None:
+        """Called when it has a new value, and once by `__init__`. By default it repaints."""
         self.repaint()
 
-    def _change(self, value: T) -> None:
-        if value != self._value:
-            self.value = value
-            call(self.entity.world, self._on_change, value)
-
-    def _commit(self, old: T) -> None:
-        if old != self._value:
-            call(self.entity.world, self._on_commit, old, self._value)
-
-    def _choose(self, value: T) -> None:
-        """A whole gesture at once."""
-        old = self._value
-        self._change(value)
-        self._commit(old)
+    def point_for_value(self, value: T) -> tuple[float, float] | None:
+        """The pixels, as in `point_of`, to which a drag goes for a value. It lets the Driver drag to one."""
+        return None
 
 
 def activates(stroke: Keystroke) -> bool:

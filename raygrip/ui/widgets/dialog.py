@@ -12,6 +12,7 @@ from raygrip.scene import Material, Mesh
 from raygrip.scene.material import Overlay
 from raygrip.scripts.scheduler import Scripts, script_world
 
+from ..engine.node import node_of
 from ..input.callbacks import call, checked
 from ..placement import FollowHead
 from ..style import StyleOptions
@@ -53,16 +54,17 @@ class Dialog(Panel):
         name: str | None = None,
         **style: Unpack[StyleOptions],
     ) -> None:
-        self._on_close = checked(on_close, "on_close", "answer")
-        self._closed = False
+        self.__on_close = checked(on_close, "on_close", "answer")
+        self.__closed = False
         answers = [buttons] if isinstance(buttons, str) else list(buttons)
+        self.__heading, self.__buttons = Label(title, font_size=32, font_weight="bold"), tuple(answers)
         size: StyleOptions = {"min_width": 130} if primary else {"flex_grow": 1, "padding": 12}
         choices = [
             Button(text, partial(self.close, text), primary=primary and text is answers[-1], **size)
             for text in answers
         ]
         super().__init__(
-            Label(title, font_size=32, font_weight="bold"),
+            self.__heading,
             *(Label(part, muted=True) if isinstance(part, str) else part for part in content),
             *([Row(*choices, justify_content="end", flex_wrap="wrap", margin=(12, 0, 0))] if choices else []),
             on_top=True,
@@ -70,35 +72,58 @@ class Dialog(Panel):
             **style,
         )
 
+    @property
+    def title(self) -> str:
+        """Its heading."""
+        return self.__heading.text
+
+    @title.setter
+    def title(self, title: str) -> None:
+        self.__heading.text = title
+
+    @property
+    def buttons(self) -> tuple[str, ...]:
+        """The texts of its buttons."""
+        return self.__buttons
+
+    @property
+    def on_close(self) -> Callable[[str | None], object] | None:
+        """What is called with the answer."""
+        return self.__on_close
+
+    @on_close.setter
+    def on_close(self, on_close: Callable[[str | None], object] | None) -> None:
+        self.__on_close = checked(on_close, "on_close", "answer")
+
     def __await__(self) -> Generator[Any, None, str | None]:
-        if self._entity is None:
+        if node_of(self).entity is None:
             if (world := script_world.get()) is None:
                 raise WorldError("Outside a script, a dialog does not know its app. Spawn it, then await it.")
             world.spawn(self)
         scripts = self.entity.world.resource(Scripts)
         try:
-            while self._surface is not None:
+            while node_of(self).panel is not None:
                 yield from scripts.next_frame()
         except GeneratorExit:
             raise  # the garbage collector must not change the scene
         except BaseException:
-            if self._surface is not None:
+            if node_of(self).panel is not None:
                 self.close()
             raise
         return self.answer
 
     def close(self, answer: str | None = None) -> None:
         """Despawn it, and call `on_close`. Only the first call counts."""
-        if not self._closed:
-            self._check_thread()
+        if not self.__closed:
+            node_of(self).check_thread()
             entity = self.entity
-            self._closed, self.answer = True, answer
+            self.__closed, self.answer = True, answer
             entity.despawn()
-            call(entity.world, self._on_close, answer)
+            call(entity.world, self.__on_close, answer)
 
     def tick(self, seconds: float) -> None:
-        if self._shade.alive:
-            self._shade.visible = self._style.display != "none"
+        if self.__shade.alive:
+            self.__shade.visible = self.style.display != "none"
 
     def on_add(self, entity: Entity) -> None:
         super().on_add(entity)
@@ -108,11 +133,11 @@ class Dialog(Panel):
         )
         dialogs.append(self)
         shade = Material((0.02, 0.03, 0.05, 0.72), unlit=True, double_sided=True)
-        self._shade = entity.world.spawn(Mesh.box(20), shade, Overlay(), Intangible(), parent=entity)
+        self.__shade = entity.world.spawn(Mesh.box(20), shade, Overlay(), Intangible(), parent=entity)
         for pointer in entity.world.query(Pointer):
             pointer.cancel(PointerButton.SELECT)
 
     def on_remove(self, entity: Entity) -> None:
         super().on_remove(entity)
         entity.world.resource(OpenDialogs).remove(self)
-        self._shade.despawn()
+        self.__shade.despawn()

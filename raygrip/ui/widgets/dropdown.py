@@ -8,12 +8,14 @@ from raygrip.picking import Click, PointerEvent
 from raygrip.scene import ColorLike
 from raygrip.xr import Keystroke
 
+from ..engine.mounting import adopt, detach
+from ..engine.node import node_of
 from ..input.focus import Focus
 from ..painter import Painter
 from ..style import StyleOptions
 from ..theme import Theme
-from ..widget import Widget
-from .choices import Chooser, Option
+from .choices import Chooser, Option, mark_chosen
+from .containers import caption_of, captioning
 from .control import activates
 from .label import Label
 from .scrolling import ScrollView
@@ -25,20 +27,23 @@ POPUP_HEIGHT = 340.0
 class _MenuItem(Option):
     defaults: ClassVar[StyleOptions] = {"padding": (9, 14), "border_radius": 9}
 
-    def _colors(self, theme: Theme) -> tuple[ColorLike, ColorLike]:
+    def box_colors_for(self, theme: Theme) -> tuple[ColorLike, ColorLike]:
         return self.tint(theme.accent if self.chosen else theme.control), "transparent"
 
-    def _ink(self, theme: Theme) -> ColorLike | None:
+    def text_color_for(self, theme: Theme) -> ColorLike | None:
         return theme.accent_text if self.chosen else None
 
 
 class _Menu(ScrollView):
-    def _paint_whole(self, painter: Painter) -> None:
-        painter.box(painter.rect.moved(0, 6), (0, 0, 0, 0.6), radius=self._style.border_radius, blur=14)
-        super()._paint_whole(painter)
+    def paint(self, painter: Painter) -> None:
+        """It paints its own box, as the shadow goes under that."""
+        theme, radius, border = painter.theme, self.style.border_radius, self.style.border_width
+        painter.box(painter.rect.moved(0, 6), (0, 0, 0, 0.6), radius=radius, blur=14)
+        painter.box(painter.rect, theme.control, radius=radius, border=border, border_color=theme.outline)
+        super().paint(painter)
 
-    def _colors(self, theme: Theme) -> tuple[ColorLike, ColorLike]:
-        return theme.control, theme.outline
+    def box_colors_for(self, theme: Theme) -> tuple[ColorLike, ColorLike]:
+        return "transparent", "transparent"
 
 
 class Dropdown(Chooser):
@@ -50,22 +55,24 @@ class Dropdown(Chooser):
         "min_width": 200,
         "text_overflow": "ellipsis",
     }
+    __menu: _Menu | None = None
+    __items: tuple[Option, ...] = ()
 
     @property
     def is_open(self) -> bool:
         """Whether its menu is shown."""
-        return self._menu is not None
+        return self.__menu is not None
 
     def handle(self, event: PointerEvent) -> None:
         if isinstance(event, Click):
             # Losing the focus is what closes the menu, and the other hand may have taken it since the press.
             if not self.focused:
                 Focus.of(self.entity).move_to(self)
-            self._set_open(self.focused and not self.is_open)
+            self.__set_open(self.focused and not self.is_open)
 
     def handle_key(self, stroke: Keystroke) -> bool | None:
         if activates(stroke) or (stroke.key == "escape" and self.is_open):
-            self._set_open(not self.is_open)
+            self.__set_open(not self.is_open)
             return True
         return super().handle_key(stroke)
 
@@ -73,22 +80,31 @@ class Dropdown(Chooser):
         x, y = painter.rect.width - 28, painter.rect.center[1]
         tip = -4 if self.is_open else 4
         painter.line(
-            [(x - 8, y - tip), (x, y + tip), (x + 8, y - tip)], self._dimmed(painter.theme.muted_text)
+            [(x - 8, y - tip), (x, y + tip), (x + 8, y - tip)],
+            super().fade_if_disabled(painter.theme.muted_text),
         )
 
-    def _build(self) -> list[Widget]:
-        self._label = Label()
-        self._menu: _Menu | None = None
-        return [self._label]
+    def handle_focus_change(self, focused: bool) -> None:
+        if not focused:
+            self.__set_open(False)
 
-    def _set_open(self, wanted: bool) -> None:
-        if self._menu is not None and not wanted:
-            menu, self._menu, self._items = self._menu, None, []
-            menu._detach()
-        elif self._menu is None and wanted:
-            self._items = [_MenuItem(self, option) for option in self._options]
-            self._menu = _Menu(
-                *self._items,
+    def adapt_to_value(self) -> None:
+        if not self.children:
+            adopt(node_of(self), [captioning(self, Label())])
+        caption_of(self).text = super().value
+        if tuple(item.text for item in self.__items) != super().options:
+            self.__set_open(False)
+        mark_chosen(self.__items, super().value)
+
+    def __set_open(self, wanted: bool) -> None:
+        if self.__menu is not None and not wanted:
+            menu, self.__menu, self.__items = self.__menu, None, ()
+            detach(node_of(menu))
+        elif self.__menu is None and wanted:
+            self.__items = tuple(_MenuItem(option, self.__pick) for option in super().options)
+            mark_chosen(self.__items, super().value)
+            self.__menu = _Menu(
+                *self.__items,
                 position="absolute",
                 top="100%",
                 left=0,
@@ -102,23 +118,13 @@ class Dropdown(Chooser):
                 global_z_index=POPUP_LAYER,
                 escape_clip=True,
             )
-            self._adopt([self._menu])
-            self._menu.scroll_to(self._items[self._options.index(self._value)])
+            adopt(node_of(self), [self.__menu])
+            self.__menu.scroll_to(next(item for item in self.__items if item.chosen))
         self.repaint()
 
-    def _pick(self, option: str) -> None:
-        self._set_open(False)
-        self._choose(option)
+    def __pick(self, option: str) -> None:
+        self.__set_open(False)
+        super().change_value(option, commit=True)
 
-    def _show_value(self) -> None:
-        self._label.text = self._value
-        super()._show_value()
-
-    def _show_options(self) -> None:
-        self._set_open(False)
-
-    def _blurred(self) -> None:
-        self._set_open(False)
-
-    def _colors(self, theme: Theme) -> tuple[ColorLike, ColorLike]:
-        return self.tint(self._style.background or theme.control), self._style.border_color or theme.outline
+    def box_colors_for(self, theme: Theme) -> tuple[ColorLike, ColorLike]:
+        return self.tint(self.style.background or theme.control), self.style.border_color or theme.outline

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from raygrip.scene.texture import ImageLike, Texture, as_texture
 
+from ..engine.node import node_of
 from ..geometry import Rect
 from ..painter import Painter
 from ..style import StyleOptions
@@ -24,41 +25,42 @@ class Image(Widget):
     def __init__(
         self, image: ImageLike | Texture, *, name: str | None = None, **style: Unpack[StyleOptions]
     ) -> None:
-        self._texture = as_texture(image)
-        self._size = self._texture.size
+        self.__texture = as_texture(image)
+        self.__size = self.__texture.size
         super().__init__(name=name, **style)
 
     @property
     def pixels(self) -> NDArray[np.uint8]:
         """RGBA, read-only."""
-        return self._texture.pixels
+        return self.__texture.pixels
 
     def update(self, image: ImageLike | Texture) -> None:
         """Show another picture. One of the same size needs no new layout."""
-        self._check_thread()
-        self._texture = as_texture(image)
+        node_of(self).check_thread()
+        self.__texture = as_texture(image)
         self.repaint()
         self.tick(0)
 
     def tick(self, seconds: float) -> None:
-        if (size := self._texture.size) != self._size:
-            self._size = size
+        if (size := self.__texture.size) != self.__size:
+            self.__size = size
             self.relayout()
 
     def paint(self, painter: Painter) -> None:
-        room, (width, height) = painter.content, self._size
+        room, (width, height) = painter.content, self.__size
         scale = min(room.width / width, room.height / height)
         x, y = room.center
         fitted = Rect(x - width * scale / 2, y - height * scale / 2, width * scale, height * scale)
-        painter.image(fitted, self._texture, radius=max(0.0, self._style.border_radius - room.x))
+        painter.image(fitted, self.__texture, radius=max(0.0, self.style.border_radius - room.x))
 
-    def _content_width(self, narrowest: bool) -> float:
-        (width, height), insets = self._size, self._insets()
-        if narrowest:
-            return 0.0
-        if isinstance(self._style.height, float):
-            return max(0.0, self._style.height - insets.top - insets.bottom) * width / height
+    def min_content_width(self) -> float:
+        return 0.0
+
+    def max_content_width(self) -> float:
+        (width, height), insets = self.__size, node_of(self).insets()
+        if isinstance(self.style.height, float):
+            return max(0.0, self.style.height - insets.top - insets.bottom) * width / height
         return width
 
-    def _content_height(self, width: float) -> float:
-        return width * self._size[1] / self._size[0]
+    def content_height_for(self, width: float) -> float:
+        return width * self.__size[1] / self.__size[0]

@@ -11,6 +11,7 @@ from raygrip.ecs import World
 from raygrip.scene import GlobalTransform, Quat, Transform
 from raygrip.xr import Keyboard, Keystroke, Origin
 
+from ..engine.node import node_of
 from ..input.focus import Focus
 from ..style import StyleOptions
 from ..widget import Widget
@@ -41,9 +42,7 @@ class _Key(Button):
 class VirtualKeyboard(Panel):
     """Its keys send what physical ones would, and pressing it leaves the focus where it is."""
 
-    def __init__(self, layout: str, field: Widget) -> None:
-        self._called_by: Widget | None = field
-        """The field that it goes to at the end of the frame, once the head and that panel are placed."""
+    def __init__(self, layout: str) -> None:
         self._characters: list[list[_Key]] = []
         self._shifted = self._symbols = False
         rows = self._number_rows() if layout == "number" else self._text_rows()
@@ -120,10 +119,7 @@ class VirtualKeyboard(Panel):
         for keys, characters in zip(self._characters, _SYMBOLS if self._symbols else _LETTERS, strict=True):
             for key, character in zip(keys, characters, strict=True):
                 key.text = character.upper() if self._shifted else character
-        for key, on in ((self._shift_key, self._shifted), (self._symbols_key, self._symbols)):
-            key._primary = on
-            key.repaint()
-            key._label.repaint()
+        self._shift_key.primary, self._symbols_key.primary = self._shifted, self._symbols
 
 
 def _key(text: str, on_click: Callable[[], object], units: float, primary: bool = False) -> _Key:
@@ -131,21 +127,22 @@ def _key(text: str, on_click: Callable[[], object], units: float, primary: bool 
 
 
 def place_keyboards(world: World) -> None:
-    for keyboard in world.query(VirtualKeyboard):
-        field, keyboard._called_by = keyboard._called_by, None
-        if field is not None and field._surface is not None:
-            keyboard.entity.insert(_place_by(field, len(keyboard.children)))
+    focus = world.resource(Focus)
+    if focus.keyboard_called:
+        focus.keyboard_called = False
+        keyboard = focus.keyboard and focus.keyboard.get(VirtualKeyboard)
+        if keyboard and focus.control is not None and node_of(focus.control).panel is not None:
+            keyboard.entity.insert(_place_by(focus.control, len(keyboard.children)))
 
 
 def _place_by(field: Widget, rows: int) -> Transform:
     """Under the field's panel as the user sees it, or over a low one, and always the same size to the eye."""
-    world, surface = field.entity.world, field._mounted()
-    head, plane = world.resource(Origin).head[GlobalTransform], surface.plane()
-    _, _, width, height = surface.root.rect
+    world, panel = field.entity.world, node_of(field).mounted()
+    head, shape = world.resource(Origin).head[GlobalTransform], panel.shape()
+    height = panel.root.widget.rect.height
     towards, edges_deg = head.rotation.forward, [head.rotation.forward.elevation_deg]
-    if plane and (edge := plane.to_world(field.rect.center[0], height) - head.position).length >= 0.01:
-        corners = (plane.to_world(x, y) for x in (0, width) for y in (0, height))
-        towards, edges_deg = edge, [(corner - head.position).elevation_deg for corner in corners]
+    if shape and (edge := shape.to_world(field.rect.center[0], height) - head.position).length >= 0.01:
+        towards, edges_deg = edge, [(corner - head.position).elevation_deg for corner in shape.corners]
     distance = max(0.45, min(1.1, 0.9 * towards.length))
     half_height_deg = math.degrees(math.atan((rows * (KEY + GAP) + 28) / 2 * 0.001 / 1.1))
     middle_deg = max(LOWEST_DEG, towards.elevation_deg - 1) - half_height_deg

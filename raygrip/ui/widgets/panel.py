@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import ClassVar, Self, Unpack
+from typing import ClassVar, Self, Unpack, cast
 
 from raygrip._base.checks import positive
 from raygrip.ecs import Entity
@@ -12,17 +12,16 @@ from raygrip.scene.color import as_color
 from raygrip.xr import Origin
 
 from ..engine.mounting import components_of, mount
-from ..engine.node import WidgetNode
+from ..engine.node import WidgetNode, node_of
 from ..engine.panel_state import PanelState
 from ..geometry import Rect
-from ..mistakes import check_not_metres
 from ..painter import Painter
-from ..style import Style, StyleOptions
+from ..style import StyleOptions
 from ..theme import Theme
 from ..widget import Widget
-from .containers import Container
+from .containers import Captioned, Container, captioning
 from .control import Control
-from .label import Captioned, Label
+from .label import Label
 
 
 class Panel(Container):
@@ -43,46 +42,59 @@ class Panel(Container):
         name: str | None = None,
         **style: Unpack[StyleOptions],
     ) -> None:
-        self._pixel_size, self._on_top = positive(pixel_size, "pixel_size"), bool(on_top)
+        node_of(self).pixel_size, self.__on_top = positive(pixel_size, "pixel_size"), bool(on_top)
         super().__init__(*children, name=name, **style)
+
+    @property
+    def pixel_size(self) -> float:
+        """The side of one of its pixels, in metres. To resize a spawned panel, scale its Transform."""
+        return cast(float, node_of(self).pixel_size)
+
+    @property
+    def on_top(self) -> bool:
+        """Whether it is drawn over everything else, and picked before it."""
+        return self.__on_top
+
+    @on_top.setter
+    def on_top(self, on_top: bool) -> None:
+        self.__on_top = bool(on_top)
+        if (state := node_of(self).panel) is not None:
+            state.on_top = self.__on_top
 
     def stack(self) -> list[Entity]:
         """The entities in the order of drawing, from the panel's own. Picking takes them in reverse."""
-        return [widget.entity for widget in self._mounted().stack]
+        return [node.widget.entity for node in node_of(self).mounted().stack]
 
-    def _colors(self, theme: Theme) -> tuple[ColorLike, ColorLike]:
-        fill = self._style.background or as_color(theme.panel)
-        return fill, self._style.border_color or as_color(theme.outline).with_alpha(fill.alpha)
-
-    def _checked_style(self, style: Style) -> Style:
-        check_not_metres(style, self._pixel_size)
-        return style
-
-    def _check_adoptable(self, in_use: bool) -> None:
-        raise TypeError("A Panel cannot be inside another widget. Use a ui.Column or ui.Box there.")
+    def box_colors_for(self, theme: Theme) -> tuple[ColorLike, ColorLike]:
+        fill = self.style.background or as_color(theme.panel)
+        return fill, self.style.border_color or as_color(theme.outline).with_alpha(fill.alpha)
 
     def for_entity(self, entity: Entity) -> Self:
-        if self._entity is not None:
+        if node_of(self).entity is not None:
             raise ValueError(f"{self} was spawned already, and a panel is mounted once. Make a new one.")
         if WidgetNode in entity:
             raise ValueError(f"{entity} is a widget already. Spawn the panel as an entity of its own.")
         return self
 
     def on_add(self, entity: Entity) -> None:
-        self._entity = entity
-        self._surface = PanelState(self, entity, self._pixel_size, self._on_top)
-        entity.insert(self._surface, *components_of(self).values())
-        if self._name is not None and entity.name is None:
-            entity.name = self._name
-        mount(self, self.children)
-        self._restack()
+        node = node_of(self)
+        node.entity, node.panel = (
+            entity,
+            PanelState(node, entity, cast(float, node.pixel_size), self.__on_top),
+        )
+        entity.insert(node.panel, *components_of(node).values())
+        if node.name is not None and entity.name is None:
+            entity.name = node.name
+        mount(node, tuple(node.children))
+        node.restack()
 
     def on_remove(self, entity: Entity) -> None:
-        entity.remove(PanelState, *components_of(self))
-        for widget in self._subtree():
-            widget._surface = None
-        for child in self._children:
-            child.entity.despawn()
+        node = node_of(self)
+        entity.remove(PanelState, *components_of(node))
+        for below in node.subtree():
+            below.panel = None
+        for child in node.children:
+            child.widget.entity.despawn()
 
 
 class TitleBar(Captioned, Control):
@@ -106,26 +118,26 @@ class TitleBar(Captioned, Control):
         name: str | None = None,
         **style: Unpack[StyleOptions],
     ) -> None:
-        self._label = Label(text, flex_grow=1, font_size=30, font_weight="bold", text_overflow="ellipsis")
+        label = Label(text, flex_grow=1, font_size=30, font_weight="bold", text_overflow="ellipsis")
         backing = Widget(position="absolute", left=0, top=0, right=0, bottom=0)
-        super().__init__(backing, self._label, *children, disabled=disabled, name=name, **style)
+        super().__init__(backing, captioning(self, label), *children, disabled=disabled, name=name, **style)
         # Not the bar itself: a button in it would then be dragged by the least tremor, and never click.
-        for part in self._children:
+        for part in self.children:
             if not isinstance(part, Control | Container):
                 part.attach(Draggable(immediate=True))
-        self._grip: tuple[Press, Vec3, Quat] | None = None  # with the panel's pose at that press
+        self.__grip: tuple[Press, Vec3, Quat] | None = None  # with the panel's pose at that press
 
     def handle(self, event: PointerEvent) -> None:
-        panel = self._mounted().entity
+        panel = node_of(self).mounted().entity
         # A child that went while it was pressed gets no release.
-        if isinstance(event, Press) and (self._grip is None or not self._grip[0].entity.alive):
-            self._grip = event, panel[GlobalTransform].position, panel[GlobalTransform].rotation
-        elif self._grip is None or event.pointer is not self._grip[0].pointer:
+        if isinstance(event, Press) and (self.__grip is None or not self.__grip[0].entity.alive):
+            self.__grip = event, panel[GlobalTransform].position, panel[GlobalTransform].rotation
+        elif self.__grip is None or event.pointer is not self.__grip[0].pointer:
             return
         elif isinstance(event, Release | Cancel):
-            self._grip = None
+            self.__grip = None
         elif isinstance(event, Drag):
-            _, position, rotation = self._grip
+            _, position, rotation = self.__grip
             head = panel.world.resource(Origin).head[GlobalTransform].position
             start = event.point - event.offset
             turn = Quat.from_euler(yaw_deg=(start - head).azimuth_deg - (event.point - head).azimuth_deg)
@@ -140,6 +152,6 @@ class TitleBar(Captioned, Control):
                     radius=3,
                 )
 
-    def _colors(self, theme: Theme) -> tuple[ColorLike, ColorLike]:
+    def box_colors_for(self, theme: Theme) -> tuple[ColorLike, ColorLike]:
         fill = self.tint(theme.panel) if self.hovered or self.pressed else "transparent"
-        return self._style.background or fill, self._style.border_color or theme.outline
+        return self.style.background or fill, self.style.border_color or theme.outline

@@ -10,10 +10,11 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from raygrip._base import checks
-from raygrip.scene import ColorLike
+from raygrip.scene import Color, ColorLike
 from raygrip.scene.color import as_color
 from raygrip.scene.columns import Floats
 
+from ..engine.node import node_of
 from ..geometry import Rect
 from ..painter import Painter
 from ..style import StyleOptions
@@ -48,55 +49,94 @@ class Plot(Widget):
         name: str | None = None,
         **style: Unpack[StyleOptions],
     ) -> None:
-        self._labels = [check_text(label) for label in ([labels] if isinstance(labels, str) else labels)]
-        self._min, self._max = (
-            None if end is None else checks.number(end, what) for end, what in ((min, "min"), (max, "max"))
-        )
-        if self._min is not None and self._max is not None and self._min >= self._max:
-            raise ValueError(
-                f"A plot's min must be below its max, but they are {self._min:g} and {self._max:g}."
-            )
-        self._capacity = checks.count(capacity, "capacity", low=2)
-        self._line_colors = [
-            as_color(color) for color in ([colors] if isinstance(colors, str) else colors or PALETTE)
-        ]
-        self._values: Floats = np.empty((0, len(self._labels) or 1))
-        self._x: Floats | None = None
+        self.__labels = [check_text(label) for label in ([labels] if isinstance(labels, str) else labels)]
+        self.__min, self.__max = _checked_ends(min, max)
+        self.__capacity = checks.count(capacity, "capacity", low=2)
+        self.__line_colors = _checked_colors(colors)
+        self.__values: Floats = np.empty((0, len(self.__labels) or 1))
+        self.__x: Floats | None = None
         super().__init__(name=name, **style)
+
+    @property
+    def labels(self) -> tuple[str, ...]:
+        """The names of its lines."""
+        return tuple(self.__labels)
+
+    @property
+    def min(self) -> float | None:
+        """The low end of the y axis, or `None` if that follows the data."""
+        return self.__min
+
+    @min.setter
+    def min(self, min: float | None) -> None:
+        self.__min, self.__max = _checked_ends(min, self.__max)
+        self.repaint()
+
+    @property
+    def max(self) -> float | None:
+        """The high end of the y axis, or `None` if that follows the data."""
+        return self.__max
+
+    @max.setter
+    def max(self, max: float | None) -> None:
+        self.__min, self.__max = _checked_ends(self.__min, max)
+        self.repaint()
+
+    @property
+    def capacity(self) -> int:
+        """How many samples `append` keeps."""
+        return self.__capacity
+
+    @capacity.setter
+    def capacity(self, capacity: int) -> None:
+        self.__capacity = checks.count(capacity, "capacity", low=2)
+        if self.__x is None:
+            self.__values = self.__values[-self.__capacity :]
+        self.repaint()
+
+    @property
+    def colors(self) -> Sequence[ColorLike]:
+        """The colours of its lines, which repeat if there are too few."""
+        return self.__line_colors
+
+    @colors.setter
+    def colors(self, colors: Sequence[ColorLike]) -> None:
+        self.__line_colors = _checked_colors(colors)
+        self.repaint()
 
     @property
     def values(self) -> Floats:
         """A copy of the samples, oldest first, with a column for each line."""
-        return self._values.copy()
+        return self.__values.copy()
 
     def append(self, *values: float) -> None:
         """Add one sample, with a value for each line. The oldest goes when there are too many."""
-        self._check_thread()
-        sample = self._table([values], keep_lines=len(self._values) > 0)
-        self._values = (
-            np.concatenate([self._values[1 - self._capacity :], sample]) if len(self._values) else sample
+        node_of(self).check_thread()
+        sample = self.__table([values], keep_lines=len(self.__values) > 0)
+        self.__values = (
+            np.concatenate([self.__values[1 - self.__capacity :], sample]) if len(self.__values) else sample
         )
-        self._x = None
+        self.__x = None
         self.repaint()
 
     def update(self, values: ArrayLike, x: ArrayLike | None = None) -> None:
         """Show these samples instead, however many: (n,) or (n, lines), spaced by `x` or evenly."""
-        self._check_thread()
-        table = self._table(values, keep_lines=False)
+        node_of(self).check_thread()
+        table = self.__table(values, keep_lines=False)
         places = np.arange(len(table), dtype=np.float64) if x is None else np.array(x, np.float64)
         if places.shape != (len(table),) or not np.isfinite(places).all() or (np.diff(places) < 0).any():
             raise ValueError(
                 f"A plot's x must be {len(table)} finite numbers that never fall, one for each sample."
             )
-        self._values, self._x = table, places
+        self.__values, self.__x = table, places
         self.repaint()
 
     def paint(self, painter: Painter) -> None:
         theme, area = painter.theme, painter.content
-        if self._labels:
-            self._paint_legend(painter, Rect(area.x, area.y + 4, area.width, 0))
+        if self.__labels:
+            self.__paint_legend(painter, Rect(area.x, area.y + 4, area.width, 0))
             area = area.inset(42, 0, 0, 0)
-        low, high, ticks = self._axis(max(2, int(area.height // 48)))
+        low, high, ticks = self.__axis(max(2, int(area.height // 48)))
         texts = [_format(tick, ticks) for tick in ticks]
         margin = max(map(painter.text_width, texts), default=0.0)
         area = area.inset(0, 0, 0, margin + 12)
@@ -110,60 +150,74 @@ class Plot(Widget):
             )
             painter.text(text, Rect(painter.content.x, y, margin, 0), color=theme.muted_text, align="right")
         x, values = _thinned(
-            self._across() * area.width, np.where(np.isfinite(self._values), self._values, np.nan), area.width
+            self.__across() * area.width,
+            np.where(np.isfinite(self.__values), self.__values, np.nan),
+            area.width,
         )
         with painter.clipped(area.inset(-3, -3, -3, -3)):
             for line, column in enumerate(values.T):
-                painter.line(np.column_stack([area.x + x, height_of(column)]), self._color_of(line))
+                painter.line(np.column_stack([area.x + x, height_of(column)]), self.__color_of(line))
 
-    def _colors(self, theme: Theme) -> tuple[ColorLike, ColorLike]:
-        return self._style.background or theme.field, self._style.border_color or theme.outline
+    def box_colors_for(self, theme: Theme) -> tuple[ColorLike, ColorLike]:
+        return self.style.background or theme.field, self.style.border_color or theme.outline
 
-    def _color_of(self, line: int) -> ColorLike:
-        return self._line_colors[line % len(self._line_colors)]
+    def __color_of(self, line: int) -> ColorLike:
+        return self.__line_colors[line % len(self.__line_colors)]
 
-    def _paint_legend(self, painter: Painter, row: Rect) -> None:
+    def __paint_legend(self, painter: Painter, row: Rect) -> None:
         x = row.x
         with painter.clipped(painter.rect):
-            for line, label in enumerate(self._labels):
-                painter.line([(x + 2, row.y), (x + 20, row.y)], self._color_of(line), width=5)
+            for line, label in enumerate(self.__labels):
+                painter.line([(x + 2, row.y), (x + 20, row.y)], self.__color_of(line), width=5)
                 painter.text(label, Rect(x + 32, row.y, painter.text_width(label), 0), align="left")
                 x += painter.text_width(label) + 56
 
-    def _table(self, values: ArrayLike, keep_lines: bool) -> Floats:
+    def __table(self, values: ArrayLike, keep_lines: bool) -> Floats:
         try:
             table = np.array(values, np.float64)
         except (TypeError, ValueError):
             raise TypeError(f"A plot takes numbers, not {values!r}.") from None
         table = table[:, None] if table.ndim == 1 else table
-        lines = self._values.shape[1] if self._labels or keep_lines else None
+        lines = self.__values.shape[1] if self.__labels or keep_lines else None
         if table.ndim != 2 or not table.shape[1] or lines not in (None, table.shape[1]):
             raise ValueError(
                 f"This plot takes samples of the shape (n, {lines or 'lines'}), not {table.shape}."
             )
         return table
 
-    def _across(self) -> Floats:
+    def __across(self) -> Floats:
         """Each sample's place from 0 to 1. Appended ones come in from the right."""
-        if self._x is None:
-            return 1 - np.arange(len(self._values))[::-1] / (self._capacity - 1)
-        return (self._x - self._x[0]) / (np.ptp(self._x) or 1) if len(self._x) else self._x
+        if self.__x is None:
+            return 1 - np.arange(len(self.__values))[::-1] / (self.__capacity - 1)
+        return (self.__x - self.__x[0]) / (np.ptp(self.__x) or 1) if len(self.__x) else self.__x
 
-    def _axis(self, most_steps: int) -> tuple[float, float, list[float]]:
-        known = self._values[np.abs(self._values) < 1e300]
+    def __axis(self, most_steps: int) -> tuple[float, float, list[float]]:
+        known = self.__values[np.abs(self.__values) < 1e300]
         least, most = (float(known.min()), float(known.max())) if known.size else (0.0, 1.0)
-        low, high = least if self._min is None else self._min, most if self._max is None else self._max
-        if high - low <= max(1e-12 * abs(high), 1e-300) and None in (self._min, self._max):
-            fixed = high if self._max is not None else low
+        low, high = least if self.__min is None else self.__min, most if self.__max is None else self.__max
+        if high - low <= max(1e-12 * abs(high), 1e-300) and None in (self.__min, self.__max):
+            fixed = high if self.__max is not None else low
             spread = abs(fixed) / 2 if abs(fixed) > 1e-290 else 1.0
-            low, high = fixed - spread * (self._min is None), fixed + spread * (self._max is None)
+            low, high = fixed - spread * (self.__min is None), fixed + spread * (self.__max is None)
         rough = (high - low) / most_steps
         power = 10.0 ** math.floor(math.log10(rough))
         step = next(power * factor for factor in (1, 2, 5, 10) if power * factor >= rough * (1 - 1e-9))
-        low = math.floor(low / step + 1e-9) * step if self._min is None else low
-        high = math.ceil(high / step - 1e-9) * step if self._max is None else high
+        low = math.floor(low / step + 1e-9) * step if self.__min is None else low
+        high = math.ceil(high / step - 1e-9) * step if self.__max is None else high
         ticks = range(math.ceil(low / step - 1e-9), math.floor(high / step + 1e-9) + 1)
         return low, high, [tick * step for tick in ticks]
+
+
+def _checked_ends(low: float | None, high: float | None) -> tuple[float | None, float | None]:
+    low = None if low is None else checks.number(low, "min")
+    high = None if high is None else checks.number(high, "max")
+    if low is not None and high is not None and low >= high:
+        raise ValueError(f"A plot's min must be below its max, but they are {low:g} and {high:g}.")
+    return low, high
+
+
+def _checked_colors(colors: Sequence[ColorLike]) -> tuple[Color, ...]:
+    return tuple(as_color(color) for color in ([colors] if isinstance(colors, str) else colors or PALETTE))
 
 
 def _format(tick: float, ticks: list[float]) -> str:

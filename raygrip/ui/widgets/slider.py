@@ -9,15 +9,14 @@ from typing import ClassVar, Unpack
 from raygrip._base.checks import number, positive
 from raygrip.ecs import Entity
 from raygrip.picking import Cancel, Drag, Draggable, PointerEvent, Press, Release
-from raygrip.scene import Vec3
+from raygrip.scene import ColorLike
 from raygrip.xr import Keystroke
 
 from ..geometry import Rect
 from ..painter import Painter
 from ..style import StyleOptions
 from ..widget import Widget
-from .buttons import paint_knob
-from .control import ValueControl
+from .control import Feedback, ValueControl
 
 KNOB, TRACK, LENGTH = 30.0, 10.0, 240.0
 
@@ -40,76 +39,125 @@ class Slider(ValueControl[float]):
         name: str | None = None,
         **style: Unpack[StyleOptions],
     ) -> None:
-        self._min, self._max = number(min, "min"), number(max, "max")
-        if self._min >= self._max:
-            raise ValueError(f"A slider's min must be below its max, but they are {min:g} and {max:g}.")
-        self._step = (
-            None if step is None else number(positive(step, "step"), "step", 0, (max - min) * (1 + 1e-9))
-        )
-        start = self._min if value is None else value
+        self.__min, self.__max, self.__step = _checked_range(min, max, step)
+        start = self.__min if value is None else value
         super().__init__(
-            value=start, on_change=on_change, on_commit=on_commit, disabled=disabled, name=name, style=style
+            value=start, on_change=on_change, on_commit=on_commit, disabled=disabled, name=name, **style
         )
         self.attach(Draggable(immediate=True))
-        self._pointer: Entity | None = None
-        self._before = self._value
+        self.__pointer: Entity | None = None
+        self.__before = super().value
+
+    @property
+    def min(self) -> float:
+        """The value at its left end. Setting it moves the value into the range, and calls nothing."""
+        return self.__min
+
+    @min.setter
+    def min(self, min: float) -> None:
+        self.__set_range(min, self.__max, self.__step)
+
+    @property
+    def max(self) -> float:
+        """The value at its right end. It must stay above `min`, so to raise both, set this first."""
+        return self.__max
+
+    @max.setter
+    def max(self, max: float) -> None:
+        self.__set_range(self.__min, max, self.__step)
+
+    @property
+    def step(self) -> float | None:
+        """The distance between the values that a user can give it, or `None` for any."""
+        return self.__step
+
+    @step.setter
+    def step(self, step: float | None) -> None:
+        self.__set_range(self.__min, self.__max, step)
 
     def handle(self, event: PointerEvent) -> None:
-        if isinstance(event, Press) and self._pointer is None:
-            self._pointer, self._before = event.pointer, self._value
-        if event.pointer is not self._pointer:
+        if isinstance(event, Press) and self.__pointer is None:
+            self.__pointer, self.__before = event.pointer, super().value
+        if event.pointer is not self.__pointer:
             return
         if isinstance(event, Press | Drag):
-            travel = self._travel(Rect(0, 0, *self._rect[2:]).inset(*self._insets()))
-            value = self._snapped(
-                self._min + (self.point_of(event)[0] - travel.x) / travel.width * (self._max - self._min)
+            travel = _travel(super().content_box())
+            value = self.__snapped(
+                self.__min + (self.point_of(event)[0] - travel.x) / travel.width * (self.__max - self.__min)
             )
-            if self._step is not None and value != self._value:
-                self._feel(event.pointer, "detent")
-            self._change(value)
+            if self.__step is not None and value != super().value:
+                self.entity.world.trigger(Feedback(event.pointer, "detent"))
+            super().change_value(value)
         elif isinstance(event, Cancel):
-            self._pointer = None
-            self._change(self._before)
+            self.__pointer = None
+            super().change_value(self.__before)
         elif isinstance(event, Release):
-            self._pointer = None
-            self._commit(self._before)
+            self.__pointer = None
+            super().commit_value(self.__before)
 
     def handle_key(self, stroke: Keystroke) -> None:
         if direction := (stroke.key in ("right", "up")) - (stroke.key in ("left", "down")):
-            self._choose(
-                self._snapped(self._value + direction * (self._step or (self._max - self._min) / 20))
-            )
+            stride = self.__step or (self.__max - self.__min) / 20
+            super().change_value(self.__snapped(super().value + direction * stride), commit=True)
 
     def paint(self, painter: Painter) -> None:
-        theme, travel = painter.theme, self._travel(painter.content)
-        x = travel.x + travel.width * (self._value - self._min) / (self._max - self._min)
+        theme, travel = painter.theme, _travel(painter.content)
+        x = travel.x + travel.width * (super().value - self.__min) / (self.__max - self.__min)
         track = Rect(travel.x - KNOB / 2, travel.y - TRACK / 2, travel.width + KNOB, TRACK)
         painter.box(track, self.tint(theme.outline), radius=TRACK)
         painter.box(track._replace(width=x - track.x), self.tint(theme.accent), radius=TRACK)
-        paint_knob(self, painter, Rect(x - KNOB / 2, travel.y - KNOB / 2, KNOB, KNOB))
+        knob = Rect(x - KNOB / 2, travel.y - KNOB / 2, KNOB, KNOB)
+        paint_knob(painter, knob, super().fade_if_disabled(theme.accent_text))
 
-    def _content_width(self, narrowest: bool) -> float:
-        return 2 * KNOB if narrowest else LENGTH
+    def min_content_width(self) -> float:
+        return 2 * KNOB
 
-    def _checked(self, value: float) -> float:
-        return number(value, "A slider's value", self._min, self._max)
+    def max_content_width(self) -> float:
+        return LENGTH
 
-    def _snapped(self, value: float) -> float:
-        if self._step is not None and value < self._max:
-            steps = round((value - self._min) / self._step)
-            value = float(Decimal(repr(self._min)) + steps * Decimal(repr(self._step)))  # 0.3, not 0.300...04
-        return max(self._min, min(value, self._max))
+    def coerce_to_value(self, value: float) -> float:
+        return number(value, "A slider's value", self.__min, self.__max)
 
-    def _point_for(self, value: float) -> Vec3 | None:
-        """Where in the world a pointer gives it this value, unless its panel has no size."""
-        share = (self._checked(value) - self._min) / (self._max - self._min)
-        travel, plane = self._travel(self.rect.inset(*self._insets())), self._mounted().plane()
+    def point_for_value(self, value: float) -> tuple[float, float]:
+        share = (type(self).coerce_to_value(self, value) - self.__min) / (self.__max - self.__min)
+        travel = _travel(super().content_box())
         beyond = KNOB / 2 * ((share == 1) - (share == 0))  # so that an end is reached exactly
-        return plane.to_world(travel.x + travel.width * share + beyond, travel.y) if plane else None
+        return travel.x + travel.width * share + beyond, travel.y
 
-    def _travel(self, content: Rect) -> Rect:
-        """The line along which the knob's centre moves."""
-        return Rect(content.x + KNOB / 2, content.center[1], max(content.width - KNOB, 1), 0)
+    def __snapped(self, value: float) -> float:
+        if self.__step is not None and value < self.__max:
+            steps = round((value - self.__min) / self.__step)
+            value = float(
+                Decimal(repr(self.__min)) + steps * Decimal(repr(self.__step))
+            )  # 0.3, not 0.300...04
+        return max(self.__min, min(value, self.__max))
+
+    def __set_range(self, low: float, high: float, step: float | None) -> None:
+        self.__min, self.__max, self.__step = _checked_range(low, high, step)
+        self.value = max(self.__min, min(super().value, self.__max))
+        self.__before = max(self.__min, min(self.__before, self.__max))
+        self.repaint()
+
+
+def _checked_range(low: float, high: float, step: float | None) -> tuple[float, float, float | None]:
+    low, high = number(low, "min"), number(high, "max")
+    if low >= high:
+        raise ValueError(f"A slider's min must be below its max, but they are {low:g} and {high:g}.")
+    return (
+        low,
+        high,
+        None if step is None else number(positive(step, "step"), "step", 0, (high - low) * (1 + 1e-9)),
+    )
+
+
+def _travel(content: Rect) -> Rect:
+    """The line along which the knob's centre moves."""
+    return Rect(content.x + KNOB / 2, content.center[1], max(content.width - KNOB, 1), 0)
+
+
+def paint_knob(painter: Painter, knob: Rect, color: ColorLike) -> None:
+    painter.box(knob.moved(0, 1.5), (0, 0, 0, 0.55), radius=knob.height, blur=3)
+    painter.box(knob, color, radius=knob.height)
 
 
 class ProgressBar(Widget):
@@ -124,12 +172,12 @@ class ProgressBar(Widget):
     @property
     def value(self) -> float:
         """From 0 to 1."""
-        return self._value
+        return self.__value
 
     @value.setter
     def value(self, value: float) -> None:
         # A sum of steps may end a hair beyond its total.
-        self._value = number(
+        self.__value = number(
             round(number(value, "A progress bar's value"), 12), "A progress bar's value", 0, 1
         )
         self.repaint()
@@ -138,10 +186,13 @@ class ProgressBar(Widget):
         bar = painter.content
         painter.box(bar, painter.theme.outline, radius=bar.height)
         painter.box(
-            bar._replace(width=bar.width * self._value),
-            self._style.color or painter.theme.accent,
+            bar._replace(width=bar.width * self.__value),
+            self.style.color or painter.theme.accent,
             radius=bar.height,
         )
 
-    def _content_width(self, narrowest: bool) -> float:
-        return 0.0 if narrowest else LENGTH
+    def min_content_width(self) -> float:
+        return 0.0
+
+    def max_content_width(self) -> float:
+        return LENGTH

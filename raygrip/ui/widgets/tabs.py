@@ -3,14 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
+from functools import partial
 from typing import ClassVar, Unpack
 
 from raygrip.scene import ColorLike
 
+from ..engine.mounting import adopt
+from ..engine.node import node_of
 from ..style import StyleOptions
 from ..theme import Theme
 from ..widget import Widget
-from .choices import Chooser, Option
+from .choices import Chooser, Option, mark_chosen
 from .containers import Column, Container
 from .label import check_text
 
@@ -23,8 +26,13 @@ class Tab(Column):
     def __init__(
         self, title: str, *children: Widget, name: str | None = None, **style: Unpack[StyleOptions]
     ) -> None:
-        self._title = check_text(title)
+        self.__title = check_text(title)
         super().__init__(*children, name=name, **style)
+
+    @property
+    def title(self) -> str:
+        """What its button in the bar says."""
+        return self.__title
 
 
 class _TabButton(Option):
@@ -36,24 +44,24 @@ class _TabButton(Option):
         "font_weight": "bold",
     }
 
-    def _colors(self, theme: Theme) -> tuple[ColorLike, ColorLike]:
+    def box_colors_for(self, theme: Theme) -> tuple[ColorLike, ColorLike]:
         return self.tint(theme.control if self.chosen else theme.field), "transparent"
 
-    def _ink(self, theme: Theme) -> ColorLike | None:
+    def text_color_for(self, theme: Theme) -> ColorLike | None:
         return theme.text if self.chosen else theme.muted_text
 
 
 class _TabBar(Container):
     defaults: ClassVar[StyleOptions] = {"flex_direction": "row", "padding": 5, "gap": 4, "border_radius": 16}
 
-    def _colors(self, theme: Theme) -> tuple[ColorLike, ColorLike]:
+    def box_colors_for(self, theme: Theme) -> tuple[ColorLike, ColorLike]:
         return theme.field, "transparent"
 
 
 class Tabs(Chooser):
     """A bar of titles over the one `Tab` whose title is its value."""
 
-    _gives_feedback = False
+    gives_feedback = False
     defaults: ClassVar[StyleOptions] = {"gap": 18}
 
     def __init__(
@@ -69,22 +77,24 @@ class Tabs(Chooser):
         for tab in tabs:
             if not isinstance(tab, Tab):
                 raise TypeError(f"The children of Tabs are pages, not {tab!r}. Write ui.Tab(title, ...).")
-        self._tabs = tabs
-        titles = [tab._title for tab in tabs]
+        titles = [vars(Tab)["title"].fget(tab) for tab in tabs]  # a subclass may have a title of its own
+        pick = partial(super().change_value, commit=True)
+        self.__tabs, self.__buttons = tabs, [_TabButton(title, pick) for title in titles]
         super().__init__(
             titles, value, on_change=on_change, on_commit=on_commit, disabled=disabled, name=name, **style
         )
+        adopt(node_of(self), [_TabBar(*self.__buttons), *tabs])
 
-    def _checked_options(self, options: Iterable[str]) -> tuple[str, ...]:
-        if hasattr(self, "_options"):
-            raise AttributeError("The options of Tabs are the titles of its pages. Make new Tabs for others.")
-        return super()._checked_options(options)
+    @property
+    def options(self) -> tuple[str, ...]:
+        """The titles of its pages."""
+        return super().options
 
-    def _build(self) -> list[Widget]:
-        self._items = [_TabButton(self, title) for title in self._options]
-        return [_TabBar(*self._items), *self._tabs]
+    @options.setter
+    def options(self, options: Iterable[str]) -> None:
+        raise AttributeError("The options of Tabs are the titles of its pages. Make new Tabs for others.")
 
-    def _show_value(self) -> None:
-        super()._show_value()
-        for tab in self._tabs:
-            tab.restyle(display="flex" if tab._title == self._value else "none")
+    def adapt_to_value(self) -> None:
+        mark_chosen(self.__buttons, super().value)
+        for tab, button in zip(self.__tabs, self.__buttons, strict=True):
+            tab.restyle(display="flex" if button.chosen else "none")

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import bisect
 import re
 from collections.abc import Callable
 from typing import ClassVar, Literal, Unpack
@@ -10,19 +9,16 @@ from typing import ClassVar, Literal, Unpack
 from raygrip._base import checks
 from raygrip.ecs import Entity
 from raygrip.picking import Cancel, Drag, Draggable, PointerEvent, Press, Release
-from raygrip.scene import ColorLike
-from raygrip.scene.color import as_color
+from raygrip.scene import Color, ColorLike
 from raygrip.xr import Keyboard, Keystroke
 
 from ..geometry import Rect
-from ..input.focus import Focus
 from ..painter import Painter
 from ..style import StyleOptions
 from ..text.editing import Edit
-from ..text.wrapping import LINE_HEIGHT, boundaries
+from ..text.text_layout import TextLayout
 from ..theme import Theme
 from .control import ValueControl
-from .keyboard import VirtualKeyboard
 from .label import check_text
 
 _BREAKS = re.compile(r"\r\n|[\r\n\t]")
@@ -35,7 +31,7 @@ class TextInput(ValueControl[str]):
     commits. Escape puts the old value back. Line breaks and tabs that are pasted become spaces.
     """
 
-    _takes_text = True
+    takes_text = True
     defaults: ClassVar[StyleOptions] = {"padding": (10, 16), "border_radius": 14, "border_width": 2}
 
     def __init__(
@@ -50,146 +46,160 @@ class TextInput(ValueControl[str]):
         name: str | None = None,
         **style: Unpack[StyleOptions],
     ) -> None:
-        if keyboard is not None:
-            checks.one_of(keyboard, ("text", "number"), "keyboard")
-        self._placeholder, self._layout = check_text(placeholder), keyboard
-        self._edit = Edit("", 0, 0)
-        self._before = ""
-        self._shift = 0.0  # how far the text is scrolled left
-        self._pointer: Entity | None = None
-        self._keyboard: Entity | None = None
-        self._typing = False
+        self.__placeholder, self.__keyboard = check_text(placeholder), _checked_keyboard(keyboard)
+        self.__edit = Edit("", 0, 0)
+        self.__before = ""
+        self.__shift = 0.0  # how far the text is scrolled left
+        self.__pointer: Entity | None = None
+        self.__typing = False
         super().__init__(
-            value=value, on_change=on_change, on_commit=on_commit, disabled=disabled, name=name, style=style
+            value=value, on_change=on_change, on_commit=on_commit, disabled=disabled, name=name, **style
         )
         self.attach(Draggable())
 
     @property
+    def placeholder(self) -> str:
+        """What it shows while it is empty."""
+        return self.__placeholder
+
+    @placeholder.setter
+    def placeholder(self, placeholder: str) -> None:
+        self.__placeholder = check_text(placeholder)
+        self.repaint()
+
+    @property
+    def keyboard(self) -> Literal["text", "number"] | None:
+        """The keyboard that it opens in the world when it gets the focus."""
+        return self.__keyboard
+
+    @keyboard.setter
+    def keyboard(self, keyboard: Literal["text", "number"] | None) -> None:
+        self.__keyboard = _checked_keyboard(keyboard)
+
+    @property
     def selection(self) -> tuple[int, int]:
         """The start and end of what is selected. Where they are equal, that is the caret."""
-        return self._edit.span
+        return self.__edit.span
 
     @selection.setter
     def selection(self, span: tuple[int, int]) -> None:
+        text = self.__edit.text
         start, end = (
-            int(checks.number(checks.count(p, "A selection"), "A selection", 0, len(self._value)))
-            for p in span
+            int(checks.number(checks.count(p, "A selection"), "A selection", 0, len(text))) for p in span
         )
-        self._apply(Edit(self._value, end, start))
+        self.__apply(Edit(text, end, start))
 
     def handle(self, event: PointerEvent) -> None:
-        if isinstance(event, Press) and self._pointer is None:
-            if self.focused:
-                self._call_keyboard()  # the panel may have moved away from it
-            self._pointer, edit = event.pointer, self._edit.moved(self._place_at(event))
+        if isinstance(event, Press) and self.__pointer is None:
+            self.__call_keyboard()  # the panel may have moved away from it
+            self.__pointer, edit = event.pointer, self.__edit.moved(self.__place_at(event))
             if event.count > 1:
                 edit = edit.word_selected() if event.count == 2 else edit.all_selected()
-            self._apply(edit)
-        elif event.pointer is self._pointer and isinstance(event, Drag):
-            self._apply(self._edit.moved(self._place_at(event), extend=True))
-        elif event.pointer is self._pointer and isinstance(event, Release | Cancel):
-            self._pointer = None
+            self.__apply(edit)
+        elif event.pointer is self.__pointer and isinstance(event, Drag):
+            self.__apply(self.__edit.moved(self.__place_at(event), extend=True))
+        elif event.pointer is self.__pointer and isinstance(event, Release | Cancel):
+            self.__pointer = None
 
     def handle_key(self, stroke: Keystroke) -> None:
-        edit, key = self._edit, stroke.key
+        edit, key = self.__edit, stroke.key
         if key in ("", "paste") and stroke.text:
-            self._apply(edit.typed(_BREAKS.sub(" ", stroke.text)))
+            self.__apply(edit.typed(_BREAKS.sub(" ", stroke.text)))
         elif key in ("left", "right"):
-            self._apply(edit.stepped(1 if key == "right" else -1, stroke.shift, stroke.control))
+            places = self.__line(edit.text).caret_indices()
+            self.__apply(edit.stepped(places, 1 if key == "right" else -1, stroke.shift, stroke.control))
         elif key in ("home", "end"):
-            self._apply(edit.moved(len(edit.text) * (key == "end"), stroke.shift))
+            self.__apply(edit.moved(len(edit.text) * (key == "end"), stroke.shift))
         elif key in ("backspace", "delete"):
-            self._apply(edit.erased(1 if key == "delete" else -1, stroke.control))
+            places = self.__line(edit.text).caret_indices()
+            self.__apply(edit.erased(places, 1 if key == "delete" else -1, stroke.control))
         elif key == "select_all":
-            self._apply(edit.all_selected())
+            self.__apply(edit.all_selected())
         elif key in ("copy", "cut") and edit.selected:
             self.entity.world.resource(Keyboard).clipboard = edit.selected
-            self._apply(edit.typed("") if key == "cut" else edit)
+            self.__apply(edit.typed("") if key == "cut" else edit)
         elif key == "escape":
-            self._change(self._before)
+            super().change_value(self.__before)
         elif key == "enter":
-            Focus.of(self.entity).move_to(None)
+            super().release_focus()
 
     def paint(self, painter: Painter) -> None:
-        theme, field, style, edit = painter.theme, painter.content, painter._lettering, self._edit
-        caret, middle = self._x_of(edit.caret), field.center[1]
-        self._shift = max(
-            0.0, caret - field.width, min(self._shift, caret, self._x_of(len(edit.text)) - field.width)
+        theme, field, edit = painter.theme, painter.content, self.__edit
+        line, focused = self.__line(edit.text or self.__placeholder), self.focused
+        caret, end = line.caret_rect(edit.caret).x, line.caret_rect(len(edit.text)).x
+        self.__shift = (
+            max(0.0, caret - field.width, min(self.__shift, caret, end - field.width)) if focused else 0.0
         )
-        if not self.focused:
-            self._shift = 0.0
-        left, line = field.x - self._shift, Rect(0, middle - 0.62 * style.size, 0, 1.24 * style.size)
+        left, middle = field.x - self.__shift, field.center[1]
+        top, height = middle - 0.62 * line.font_size, 1.24 * line.font_size
         with painter.clipped(field.inset(-8, -2, -8, -2)):
-            if self.focused and edit.selected:
-                start, end = map(self._x_of, edit.span)
-                painter.box(
-                    line._replace(x=left + start, width=end - start),
-                    as_color(theme.accent).lerp(theme.field, 0.45),
-                    radius=3,
-                )
-            shown, color = (edit.text, style.color) if edit.text else (self._placeholder, theme.muted_text)
-            painter._run(style.shaper.shape(_BREAKS.sub(" ", shown)), left, middle, style.size, color)
-            if self.focused:
-                painter.box(line._replace(x=left + caret - 1.25, width=2.5), theme.text, radius=1)
+            for part in line.selection_rects(*edit.span) if focused else ():
+                color = Color.of(theme.accent).lerp(theme.field, 0.45)
+                painter.box(Rect(left + part.x, top, part.width, height), color, radius=3)
+            painter.text_layout(
+                line, left, middle - line.height / 2, color=None if edit.text else theme.muted_text
+            )
+            if focused:
+                painter.box(Rect(left + caret - 1.25, top, 2.5, height), theme.text, radius=1)
 
-    def _content_width(self, narrowest: bool) -> float:
-        return 40.0 if narrowest else 240.0
+    def handle_focus_change(self, focused: bool) -> None:
+        before, self.__before = self.__before, super().value
+        if focused:
+            self.__call_keyboard()
+        else:
+            super().commit_value(before)
 
-    def _content_height(self, width: float) -> float:
-        return LINE_HEIGHT * self._plain_lettering().size
+    def min_content_width(self) -> float:
+        return 40.0
 
-    def _shown_text(self) -> str:
-        return self._value or self._placeholder
+    def max_content_width(self) -> float:
+        return 240.0
 
-    def _colors(self, theme: Theme) -> tuple[ColorLike, ColorLike]:
-        outline = self.tint(theme.accent if self.focused else self._style.border_color or theme.outline)
-        return self._dimmed(self._style.background or theme.field), outline
+    def content_height_for(self, width: float) -> float:
+        return self.__line("").height
 
-    def _checked(self, value: str) -> str:
+    def accessible_text(self) -> str:
+        return super().value or self.__placeholder
+
+    def box_colors_for(self, theme: Theme) -> tuple[ColorLike, ColorLike]:
+        outline = self.tint(theme.accent if self.focused else self.style.border_color or theme.outline)
+        return super().fade_if_disabled(self.style.background or theme.field), outline
+
+    def coerce_to_value(self, value: str) -> str:
         return check_text(value)
 
-    def _show_value(self) -> None:
-        if self._edit.text != self._value:
-            caret = len(self._value)
-            if self._typing:  # `on_change` has corrected what was typed, which is still the user's edit
-                caret = max(0, caret - len(self._edit.text) + self._edit.caret)
+    def adapt_to_value(self) -> None:
+        if (value := super().value) != self.__edit.text:
+            caret = len(value)
+            if self.__typing:  # `on_change` has corrected what was typed, which is still the user's edit
+                caret = max(0, caret - len(self.__edit.text) + self.__edit.caret)
             else:
-                self._before = self._value  # the program set it, which is nothing to commit
-            self._edit = Edit(self._value, caret, caret)
+                self.__before = value  # the program set it, which is nothing to commit
+            self.__edit = Edit(value, caret, caret)
         self.repaint()
 
-    def _apply(self, edit: Edit) -> None:
-        self._edit, self._typing = edit, True
+    def __apply(self, edit: Edit) -> None:
+        self.__edit, self.__typing = edit, True
         self.repaint()
         try:
-            self._change(edit.text)
+            super().change_value(edit.text)
         finally:
-            self._typing = False
+            self.__typing = False
 
-    def _x_of(self, place: int) -> float:
-        shaper, size, *_ = self._plain_lettering()
-        return shaper.shape(_BREAKS.sub(" ", self._value[:place])).width * size
+    def __line(self, text: str) -> TextLayout:
+        """A program may have set line breaks. Each of their characters shows as a space, so indices hold."""
+        return super().lay_out_text(_BREAKS.sub(lambda found: " " * len(found[0]), text))
 
-    def _place_at(self, event: PointerEvent) -> int:
-        x, places = self.point_of(event)[0] - self._insets().left + self._shift, boundaries(self._value)
-        after = bisect.bisect_left(places, x, key=self._x_of)
-        return min(places[max(after - 1, 0) : after + 1], key=lambda place: abs(self._x_of(place) - x))
+    def __place_at(self, event: PointerEvent) -> int:
+        x = self.point_of(event)[0] - super().content_box().x + self.__shift
+        return self.__line(self.__edit.text).index_at(x, 0)
 
-    def _focused(self) -> None:
-        self._before = self._value
-        self._call_keyboard()
+    def __call_keyboard(self) -> None:
+        if self.__keyboard is not None:
+            super().open_world_keyboard(self.__keyboard)
 
-    def _call_keyboard(self) -> None:
-        if self._layout is None:
-            return
-        if self._keyboard is not None and (keyboard := self._keyboard.get(VirtualKeyboard)):
-            keyboard._called_by = self
-        else:
-            self._keyboard = self.entity.world.spawn(VirtualKeyboard(self._layout, self))
 
-    def _blurred(self) -> None:
-        if self._keyboard is not None:
-            self._keyboard.despawn()
-            self._keyboard = None
-        before, self._before = self._before, self._value
-        self._commit(before)
+def _checked_keyboard(keyboard: Literal["text", "number"] | None) -> Literal["text", "number"] | None:
+    if keyboard is not None:
+        checks.one_of(keyboard, ("text", "number"), "keyboard")
+    return keyboard

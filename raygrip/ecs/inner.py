@@ -1,0 +1,33 @@
+"""Spawning in two steps, for a tree whose entities must know each other before any of them exists."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from .entity import Entity
+from .world import World
+
+
+def check_changeable(world: World) -> None:
+    """Raise if entities cannot be spawned now, or not from this thread."""
+    world._structure.check_unlocked()
+
+
+def reserve(world: World) -> Entity:
+    """An entity that is not alive until `spawn_reserved` makes it so."""
+    return world._structure.reserve()
+
+
+def is_reserved(entity: Entity) -> bool:
+    """Whether it is still to be spawned."""
+    return entity._alive is None
+
+
+def as_one_operation(world: World, changes: Callable[[], None]) -> None:
+    """Make the changes, now or after the running operation. What observers ask for waits until their end."""
+    world._structure.perform(changes)
+
+
+def spawn_reserved(entity: Entity, components: dict[type, object], name: str | None, parent: Entity) -> None:
+    """Bring a reserved entity to life. Call it only inside `as_one_operation`."""
+    entity.world._structure.spawn(entity, components, name, parent)

@@ -7,7 +7,7 @@ import pytest
 
 import raygrip as rg
 from raygrip import interaction as act
-from raygrip.interaction.hand_pointer import Source
+from raygrip.interaction.hand_pointer import HandPointer
 from raygrip.interaction.hold import Grip
 from raygrip.picking import Pressed
 from raygrip.testing import Driver
@@ -115,7 +115,7 @@ def test_a_random_user_leaves_nothing_stuck_or_non_finite_in_50_000_frames():
                 assert not (on.event.cancelled and on.event.velocity.length)
             elif isinstance(on.event, rg.Press) and on.entity is on.original:
                 counts["poke"] += (
-                    on.event.pointer[Source].side and on.event.pointer[Source].finger.pressing
+                    on.event.pointer[HandPointer].side and on.event.pointer[HandPointer].finger.pressing
                 ) or 0
 
         for kind in COUNTED:
@@ -139,7 +139,7 @@ def test_a_random_user_leaves_nothing_stuck_or_non_finite_in_50_000_frames():
             )
         user.wait(1)
         assert [kind for kind in (act.Held, Grip, Pressed) if len(world.query(kind))] == []
-        assert not any(source.busy or source.suspended for source in world.query(Source))
+        assert not any(source.busy or source.suspended for source in world.query(HandPointer))
         assert not any(button.depth for button in world.query(act.PushButton))
         assert not {"fade", "socket preview"} & {entity.name for entity in world.entities}
         assert all(np.isfinite(place.matrix).all() for place in world.query(rg.GlobalTransform))

@@ -38,14 +38,30 @@ def test_kernels_are_cached_and_a_damaged_cache_is_mended(tmp_path):
     assert not compiles()
 
 
-def test_a_change_to_a_helper_in_another_file_is_noticed(tmp_path):
+RENAME = """
+import importlib.machinery, pathlib, re, sys
+
+def renamed(loader, name, get_code=importlib.machinery.SourceFileLoader.get_code):
+    if name.startswith("numba") and sys.argv[1] in (text := pathlib.Path(loader.path).read_text("utf-8")):
+        return compile(re.sub(rf"\\b{sys.argv[1]}\\b", "renamed", text), loader.path, "exec")
+    return get_code(loader, name)
+
+importlib.machinery.SourceFileLoader.get_code = renamed
+import mine.job
+"""
+
+
+@pytest.mark.parametrize(
+    "name", ["no_such_name", "_source_stamp", "load_overload", "install_listener", "no_cfunc_wrapper"]
+)
+def test_the_cache_works_and_notices_another_file_whatever_numba_renames(tmp_path, name):
     (tmp_path / "mine").mkdir()
-    (tmp_path / "mine" / "job.py").write_text(
-        "from .factor import FACTOR\n" + KERNEL.replace("2 *", "FACTOR *")
-    )
-    for factor in (2, 3):
+    job = "from .factor import FACTOR\n" + KERNEL.replace("2 *", "FACTOR *")
+    (tmp_path / "mine" / "job.py").write_text(job + "print(len(double.stats.cache_hits))")
+    for factor, hits in ((2, 0), (2, 1), (3, 0)):
         (tmp_path / "mine" / "factor.py").write_text(f"FACTOR = {factor}")
-        assert python("-B", "-m", "mine.job", cwd=tmp_path).stdout.strip() == str(21 * factor)
+        done = python("-B", "-c", RENAME, name, cwd=tmp_path)
+        assert done.stdout.split() == [str(21 * factor), str(hits)], done.stderr
 
 
 def test_kernels_work_where_nothing_can_be_cached(tmp_path):
@@ -63,7 +79,8 @@ BUSY_APP = """
 import numpy as np
 from numba.core import event
 import raygrip as rg
-from raygrip._base import jit, ui
+from raygrip import ui
+from raygrip._base import jit
 from raygrip.testing import Driver
 from tests.support import sample
 

@@ -15,8 +15,6 @@ import numpy as np
 
 try:
     import numba
-    from numba.core import caching, event
-    from numba.core.runtime import rtsys
 except (ImportError, OSError) as error:
     if sys.platform == "win32":
         try:
@@ -53,28 +51,38 @@ def _announce(message: str) -> None:
         _log.warning(message)
 
 
-class _Announcer(event.Listener):  # type: ignore[misc]
-    def on_start(self, _: object) -> None:
-        _announce(COMPILING)
+def _announcing() -> contextlib.AbstractContextManager[object]:
+    """Says so if anything is compiled inside it."""
+    try:
+        from numba.core import event
 
-    def on_end(self, _: object) -> None:
-        pass
+        class Announcer(event.Listener):  # type: ignore[misc]
+            def on_start(self, _: object) -> None:
+                _announce(COMPILING)
+
+            def on_end(self, _: object) -> None:
+                pass
+
+        return event.install_listener("numba:compile", Announcer())  # type: ignore[no-any-return]
+    except Exception:
+        return contextlib.nullcontext()
 
 
-class _QuickCache(caching.FunctionCache):  # type: ignore[misc]
+def _load_quickly(compiled: Any) -> None:
     """numba imports its whole compiler before it loads anything, but compiled code needs only its runtime."""
+    from numba.core.runtime import rtsys
 
-    def __init__(self, function: Callable[..., Any]) -> None:
-        super().__init__(function)
-        index = self._cache_file  # which by itself misses a change to a helper or constant in another file
-        index._source_stamp = index._source_stamp, _digest(Path(function.__code__.co_filename))
+    cache = compiled._cache
+    stock_load, bare_load = cache.load_overload, cache._load_overload
 
-    def load_overload(self, signature: object, context: object) -> Any:
-        with contextlib.suppress(Exception):  # these are numba's insides, so its own way remains
+    def load(signature: object, context: object) -> Any:
+        with contextlib.suppress(Exception):
             rtsys.initialize(context)
-            if (loaded := self._load_overload(signature, context)) is not None:
+            if (loaded := bare_load(signature, context)) is not None:
                 return loaded
-        return super().load_overload(signature, context)
+        return stock_load(signature, context)
+
+    cache.load_overload = load
 
 
 @functools.cache
@@ -96,12 +104,15 @@ def kernel(signature: str, *, nogil: bool = False) -> Callable[[F], F]:
     def compile_kernel(function: F) -> F:
         if numba.config.DISABLE_JIT:
             return function
-        try:
-            with event.install_listener("numba:compile", _Announcer()):
-                compiled = _compile_cached(function, signature, nogil)
-        except (OSError, RuntimeError):
-            _announce(NO_CACHE)
-            compiled = numba.njit(signature, nogil=nogil, **_OPTIONS)(function)
+        # numba names the cache's files after this. Alone, it misses a change to a helper in another file.
+        function.__qualname__ += f"_{_digest(Path(function.__code__.co_filename)):08x}"
+        options = {"nogil": nogil, **_OPTIONS}
+        with contextlib.suppress(Exception), _announcing():
+            return cast(F, _compile_cached(function, signature, options))
+        with contextlib.suppress(Exception), _announcing():  # in case numba's insides have changed
+            return cast(F, numba.njit(signature, cache=True, **options)(function))
+        compiled = numba.njit(signature, **options)(function)  # which raises if the kernel is at fault
+        _announce(NO_CACHE)
         return cast(F, compiled)
 
     return compile_kernel
@@ -109,16 +120,16 @@ def kernel(signature: str, *, nogil: bool = False) -> Callable[[F], F]:
 
 def helper(function: F) -> F:
     """A function that only kernels call. It is compiled and cached as a part of them."""
-    return cast(F, numba.njit(no_cpython_wrapper=True, no_cfunc_wrapper=True, **_OPTIONS)(function))
+    known = getattr(sys.modules.get("numba.core.cpu"), "CPUTargetOptions", None)  # they only save time
+    savings = {name: True for name in ("no_cpython_wrapper", "no_cfunc_wrapper") if hasattr(known, name)}
+    return cast(F, numba.njit(**savings, **_OPTIONS)(function))
 
 
-def _compile_cached(function: Callable[..., Any], signature: str, nogil: bool) -> Any:
-    compiled = numba.njit(cache=True, nogil=nogil, **_OPTIONS)(function)
-    compiled._cache = _QuickCache(function)
+def _compile_cached(function: Callable[..., Any], signature: str, options: dict[str, Any]) -> Any:
+    compiled = numba.njit(cache=True, **options)(function)
+    _load_quickly(compiled)
     try:
         compiled.compile(signature)
-    except numba.core.errors.NumbaError:
-        raise
     except Exception:  # unpickling a damaged file can raise anything
         compiled.recompile()  # which empties the cache
         compiled.compile(signature)

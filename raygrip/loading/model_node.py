@@ -32,6 +32,8 @@ class ModelNode:
     components: Sequence[object] = ()
 
     def __post_init__(self) -> None:
+        if not isinstance(self.name, str | None) or not all(isinstance(c, ModelNode) for c in self.children):
+            raise TypeError("A ModelNode takes a name and a list of other nodes. Give a shape as geometry=.")
         for component in self.components:
             for kind, keyword in ((Transform, "transform"), (Geometry, "geometry"), (Material, "material")):
                 if isinstance(component, kind):

@@ -126,3 +126,13 @@ def test_numbers_are_read_as_python_reads_them(load):
 def test_refusals(load, line, cause):
     with pytest.raises(ValueError, match=rf"a\.obj.*{cause}"):
         load("a.obj", CORNERS + line)
+
+
+def test_names_in_a_windows_code_page_stay_apart_and_can_be_printed(load, tmp_path):
+    names, colors = ("Tür", "Tör"), ("1 0 0", "0 0 1")
+    library = "".join(f"newmtl {name}\nKd {color}\n" for name, color in zip(names, colors, strict=True))
+    (tmp_path / "a.mtl").write_bytes(library.encode("cp1252"))
+    parts = "".join(f"o {name}\nusemtl {name}\nf 1 2 3\n" for name in names)
+    root = load("a.obj", f"mtllib a.mtl\nv 0 0 0\nv 1 0 0\nv 0 1 0\n{parts}".encode("cp1252"))
+    assert [part.name.encode() for part in root.children] == [rb"T\xfcr", rb"T\xf6r"]
+    assert [part.children[0][rg.Material].color[:3] for part in root.children] == [(1, 0, 0), (0, 0, 1)]

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import logging
 from collections.abc import Callable
+from contextlib import AbstractContextManager
 from typing import NamedTuple
 
 import rapier3d as rapier
@@ -44,6 +45,7 @@ class Body:
         entity: Entity,
         component: RigidBody,
         engine: rapier.PhysicsWorld,
+        lock: AbstractContextManager[object],
         on_change: Callable[[Entity], None],
     ) -> None:
         self.entity, self.on_change = entity, on_change
@@ -52,7 +54,7 @@ class Body:
         self.carried = False
         self.parts: list[Part] = []
         self.throw: Throw | None = None
-        self._component, self._engine = component, engine
+        self._component, self._engine, self._lock = component, engine, lock
         self._handle: rapier.RigidBodyHandle | None = None
         self._native: rapier.RigidBody | None = None
         self._solids: list[Solid] = []
@@ -73,7 +75,7 @@ class Body:
 
     def velocities(self) -> tuple[Vec3, Vec3]:
         """Any thread may ask. It waits for a step that is under way."""
-        with self.entity.world._structure.guard:
+        with self._lock:
             if throw := self.throw:
                 return throw.velocity, throw.spin
             if self._native is None:

@@ -6,7 +6,7 @@ A weightless pyramid inside the hull, whose base spans that face, gives it four 
 
 import numpy as np
 
-from raygrip.scene.columns import Floats, Rows
+from .poses import Floats, Rows
 
 MOST_FACES = 8
 SMALLEST_SHARE = 0.02

@@ -4,17 +4,16 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
 from raygrip.ecs import Entity, Hidden
 from raygrip.interaction import Held, Socketed
-from raygrip.picking.components import BoxCollider, Intangible, SphereCollider
+from raygrip.picking import BoxCollider, Intangible, SphereCollider
 from raygrip.scene import GlobalTransform, Mesh
-from raygrip.scene.columns import Floats
-from raygrip.scene.geometry import Form
 
-from .poses import BodyPose
+from .poses import BodyPose, Floats, Rows
 from .rigid_body import RigidBody
 
 CARRIERS = (Held, Socketed)
@@ -22,12 +21,26 @@ CARRIERS = (Held, Socketed)
 SHAPES = (BoxCollider, SphereCollider, Mesh)
 
 
+class Triangles(NamedTuple):
+    vertices: Floats
+    faces: Rows
+    bounds: Floats
+
+    @classmethod
+    def of(cls, mesh: Mesh) -> Triangles:
+        """Arrays that belong together, though another thread may update the mesh between any two reads."""
+        while True:
+            triangles = cls(mesh.vertices, mesh.faces, mesh.bounds)
+            if mesh.vertices is triangles.vertices:
+                return triangles
+
+
 @dataclass(frozen=True, slots=True, eq=False)
 class Part:
     entity: Entity
     source: BoxCollider | SphereCollider | Mesh
-    form: Form | None
-    """That of a mesh when it was read. The mesh itself may have been updated since."""
+    triangles: Triangles | None
+    """Those of a mesh when it was read. The mesh itself may have been updated since."""
     affine: Floats
     """3x4, from the part's space to the body's, which has no scale."""
 
@@ -36,8 +49,8 @@ class Part:
         """Roughly how far it reaches from the body's origin."""
         source = self.source
         if isinstance(source, Mesh):
-            assert self.form is not None
-            size = float(np.abs(self.form.bounds).max())
+            assert self.triangles is not None
+            size = float(np.abs(self.triangles.bounds).max())
         else:
             size = source.radius if isinstance(source, SphereCollider) else max(source.size)
         return float(np.abs(self.affine[:, :3]).max()) * size + float(np.abs(self.affine[:, 3]).max())
@@ -46,13 +59,12 @@ class Part:
         return (
             self.entity is other.entity
             and self.source == other.source
-            and is_same_solid(self.form, other.form)
+            and is_same_solid(self.triangles, other.triangles)
             and bool(np.abs(self.affine - other.affine).max() < 1e-6)
         )
 
 
-def is_same_solid(one: Form | None, other: Form | None) -> bool:
-    """New normals or uvs make a new form of the same solid."""
+def is_same_solid(one: Triangles | None, other: Triangles | None) -> bool:
     if one is None or other is None:
         return one is other
     return one.vertices is other.vertices and one.faces is other.faces
@@ -84,12 +96,12 @@ def parts_of(entity: Entity, pose: BodyPose) -> list[Part]:
         source = member.get(BoxCollider) or member.get(SphereCollider) or member.get(Mesh)
         if source is None or GlobalTransform not in member:
             continue
-        form = source._now.form if isinstance(source, Mesh) else None
-        if form is not None and (form.faces is None or not len(form.faces)):
+        triangles = Triangles.of(source) if isinstance(source, Mesh) else None
+        if triangles is not None and not len(triangles.faces):
             continue
         affine = member[GlobalTransform].matrix[:3]
         affine[:, 3] -= pose.position
-        parts.append(Part(member, source, form, to_body @ affine))
+        parts.append(Part(member, source, triangles, to_body @ affine))
     return parts
 
 

@@ -3,8 +3,14 @@
 import math
 from typing import NamedTuple
 
+import numpy as np
+from numpy.typing import NDArray
+
 from raygrip.ecs import Entity
 from raygrip.scene import GlobalTransform, Quat, Vec3
+
+Floats = NDArray[np.float64]
+Rows = NDArray[np.int32]
 
 ROUNDING = 1e-7
 """Poses this near are the same, as when an entity was given a new parent and put back where it was."""

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+import contextlib
 from typing import TYPE_CHECKING, Literal, Self, TypeAlias, get_args
 
 from raygrip._base import checks
-from raygrip.ecs import Component, Entity
-from raygrip.interaction.grab import Guided
+from raygrip.ecs import Component, Entity, MissingError
+from raygrip.interaction import Guided
 from raygrip.scene import Transform, Vec3, VecLike
 
 from .install_check import require_engine
@@ -136,8 +137,10 @@ class RigidBody(Component):
         return motion
 
     def _changed(self) -> None:
-        if self._body is not None:
-            self._body.on_change(self._body.entity)
+        if (body := self._body) is not None:
+            body.on_change(body.entity)
+            with contextlib.suppress(MissingError):  # the app's thread may have just despawned it
+                body.entity.mark_changed(type(self))
 
 
 def falling_handle(entity: Entity) -> ValueError:

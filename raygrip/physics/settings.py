@@ -4,7 +4,6 @@ from dataclasses import dataclass
 
 from raygrip._base import checks
 from raygrip.scene import Vec3, VecLike
-from raygrip.scene.vectors import as_vec3
 
 from .install_check import require_engine
 
@@ -32,6 +31,6 @@ class Physics:
 
 
 def as_bounded(value: VecLike, what: str) -> Vec3:
-    vector = as_vec3(value, what)
+    vector = Vec3(*checks.three_floats(value, what))
     checks.number(vector.length, f"The size of {what}", 0, EXTENT)
     return vector

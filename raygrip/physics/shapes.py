@@ -11,19 +11,17 @@ from typing import Literal, NamedTuple
 import numpy as np
 import rapier3d as rapier
 
-from raygrip.picking.components import BoxCollider, SphereCollider
+from raygrip.picking import BoxCollider, SphereCollider
 from raygrip.scene import Mesh, Quat
-from raygrip.scene import shapes as built_in
-from raygrip.scene.columns import Floats, Rows
-from raygrip.scene.geometry import Form
 
 from .flat_bottoms import pyramids_in
-from .parts import Part, is_same_solid
+from .parts import Part, Triangles, is_same_solid
+from .poses import Floats, Rows
 
 THINNEST = 0.001
 """Half of what a flat thing is thickened to, since it would have no mass."""
 CORNERS = np.array(list(itertools.product((-1.0, 1.0), repeat=3)))
-UNIT_SPHERE = built_in.sphere(1.0, 2)[0]
+UNIT_SPHERE = Mesh.sphere(1.0, subdivisions=2).vertices
 
 
 class Solid(NamedTuple):
@@ -45,7 +43,7 @@ class Outline(NamedTuple):
     pyramids: tuple[Floats, ...] = ()
 
 
-_outlines: weakref.WeakKeyDictionary[Mesh, tuple[Form, Outline]] = weakref.WeakKeyDictionary()
+_outlines: weakref.WeakKeyDictionary[Mesh, tuple[Triangles, Outline]] = weakref.WeakKeyDictionary()
 
 
 def solid_of(part: Part, keep_hollows: bool) -> Solid:
@@ -62,13 +60,12 @@ def solid_of(part: Part, keep_hollows: bool) -> Solid:
             return Solid(rapier.SharedShape.cuboid(*half), place, reach)
         if np.ptp(half) < 1e-3 * half[0]:
             return Solid(rapier.SharedShape.ball(half[0]), place, reach)
-    if keep_hollows and outline.form == "concave" and part.form is not None and scale.min() > 1e-9:
-        assert part.form.faces is not None
-        vertices = (part.form.vertices @ linear.T + offset).astype(np.float32)
+    if keep_hollows and outline.form == "concave" and part.triangles is not None and scale.min() > 1e-9:
+        vertices = (part.triangles.vertices @ linear.T + offset).astype(np.float32)
         flags = (
             rapier.TriMeshFlags.FIX_INTERNAL_EDGES_TWO_SIDED | rapier.TriMeshFlags.MERGE_DUPLICATE_VERTICES
         )
-        shape = rapier.SharedShape.trimesh(vertices, part.form.faces.astype(np.uint32), flags)
+        shape = rapier.SharedShape.trimesh(vertices, part.triangles.faces.astype(np.uint32), flags)
         return Solid(shape, rapier.Isometry3(), reach)
     supports = tuple(_solid_hull(pyramid @ linear.T + offset) for pyramid in outline.pyramids)
     return Solid(_solid_hull(points), rapier.Isometry3(), reach, supports)
@@ -111,10 +108,10 @@ def _outline_of(part: Part) -> Outline:
         return Outline("box", origin, half, CORNERS * half)
     if isinstance(source, SphereCollider):
         return Outline("ball", origin, np.full(3, source.radius), UNIT_SPHERE * source.radius)
-    form, known = part.form, _outlines.get(source)
-    assert form is not None and form.faces is not None
-    if known is None or not is_same_solid(known[0], form):
-        known = _outlines[source] = form, _recognise(form.vertices, form.faces)
+    triangles, known = part.triangles, _outlines.get(source)
+    assert triangles is not None
+    if known is None or not is_same_solid(known[0], triangles):
+        known = _outlines[source] = triangles, _recognise(triangles.vertices, triangles.faces)
     return known[1]
 
 

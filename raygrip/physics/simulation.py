@@ -17,19 +17,14 @@ from raygrip.ecs import (
     World,
     group,
 )
-from raygrip.interaction import Drop
-from raygrip.interaction.grab import Guided
-from raygrip.picking import PICKING
-from raygrip.picking.components import Intangible
-from raygrip.scene import Mesh, Transform
-from raygrip.scene.columns import Rows
-from raygrip.scene.geometry import Geometry
-from raygrip.scene.table import TransformTable
+from raygrip.interaction import Drop, Guided
+from raygrip.picking import PICKING, Intangible
+from raygrip.scene import SceneChanges, Transform, watch
 
 from .body import Body, Throw
 from .crushing import CrushGuard
 from .engine import Engine
-from .parts import CARRIERS, SHAPES, is_dynamic, is_same_solid
+from .parts import CARRIERS, SHAPES, is_dynamic
 from .poses import pose_of
 from .rigid_body import RigidBody, falling_handle
 from .settings import Physics
@@ -41,7 +36,7 @@ PHYSICS = "physics"
 class Simulation:
     """Only bodies that move, or that something was done to, are looked at in Python in each frame.
 
-    The engine frees the GIL in a step and refuses any use meanwhile, so every use holds the world's guard.
+    The engine frees the GIL in a step and refuses any use meanwhile, so every use holds the scene's lock.
     """
 
     def __init__(self, world: World) -> None:
@@ -50,8 +45,7 @@ class Simulation:
         self._by_id: dict[int, Body] = {}
         self._guard = CrushGuard(self._engine.world, self._by_id)
         self._default_settings = Physics()
-        self._table = TransformTable.of(world)
-        self._changed_rows = self._table.watch()
+        self._watch = watch(world, RigidBody, *SHAPES)
         self._bodies: dict[Entity, Body] = {}
         # Dictionaries serve as sets, as the order in which bodies enter the engine affects its results.
         self._stale: dict[Entity, None] = {}
@@ -59,10 +53,10 @@ class Simulation:
         self._kinematic: dict[Body, None] = {}
         self._dynamic: dict[Body, None] = {}
         self._owners: dict[Entity, Entity] = {}
-        self._news: dict[Entity | Geometry, None] = {}  # what was changed in place, on any thread
+        self._news: dict[Entity, None] = {}  # whose RigidBody was set, on any thread
         if world.get_resource(Physics) is None:
             world.insert_resource(self._default_settings)
-        watched = (*SHAPES, *CARRIERS, Intangible, Transform)
+        watched = (*CARRIERS, Intangible)
         for pattern in (Insert, Remove):
             world.observe(lambda on: self._mark_family(on.entity), pattern, components=watched)
         world.observe(_refuse_falling_handle)
@@ -76,32 +70,28 @@ class Simulation:
         return world.get_resource(cls) or world.insert_resource(cls(world))
 
     def add(self, entity: Entity, component: RigidBody) -> Body:
-        body = self._bodies[entity] = Body(entity, component, self._engine.world, self._on_change)
-        self._by_id[entity.id] = body
+        body = Body(entity, component, self._engine.world, self._watch.lock, self._on_change)
+        self._bodies[entity] = self._by_id[entity.id] = body
         self._mark_family(entity)
         return body
 
     def remove(self, entity: Entity) -> None:
-        with self._table.guard:
+        with self._watch.lock:
             self._mark_family(entity)
             body = self._bodies.pop(entity)
             del self._by_id[entity.id]
             body.leave()
             self._file(body)
 
-    def updated(self, geometry: Geometry, reshaped: bool) -> None:
-        if reshaped:
-            self._news[geometry] = None
-
     def sample_carried(self, world: World) -> None:
-        with self._table.guard:
+        with self._watch.lock:
             self._read_scene()
             for body in self._kinematic:
                 body.sample(world.resource(Time).elapsed)
 
     def step(self, world: World) -> None:
         time = world.resource(Time)
-        with self._table.guard:
+        with self._watch.lock:
             self._read_scene()
             for body in self._kinematic:
                 body.steer(time.elapsed)
@@ -112,7 +102,7 @@ class Simulation:
                 self._file(body)
 
     def show(self, world: World) -> None:
-        with self._table.guard:
+        with self._watch.lock:
             self._show(world)
 
     def _show(self, world: World) -> None:
@@ -131,39 +121,30 @@ class Simulation:
                 body.show(fraction)
         for body in with_parent:
             body.show(fraction)
-        self._table.sync()
-        if len(rows := self._changed_rows.take()) > len(shown):
-            self._mark_others(rows, {body.entity for body in shown})
+        self._mark_others(self._watch.take(), shown)
         for body in with_parent:
             body.note_shown()
         self._moving = {body: None for body in self._moving if body.is_between_poses}
 
-    def _mark_others(self, rows: Rows, own: set[Entity]) -> None:
-        """Showing bodies moves them and all below them. Anything else was moved by another thread."""
-        for row in rows.tolist():
-            if (entity := self._table.entities[row]) is not None and own.isdisjoint(entity.lineage()):
-                self._mark(entity)
+    def _mark_others(self, changes: SceneChanges, shown: dict[Body, None]) -> None:
+        """Showing bodies moves them and all below them. Anything else was changed by another thread."""
+        others = [*changes.added, *changes.removed, *changes.reshaped]
+        if len(changes.moved) > len(shown):
+            own = {body.entity for body in shown}
+            others += [entity for entity in changes.moved if own.isdisjoint(entity.lineage())]
+        for entity in others:
+            self._mark(entity)
 
     def _on_change(self, entity: Entity) -> None:
         self._news[entity] = None
 
-    def _take_news(self) -> None:
-        for changed in self._news.copy():
-            del self._news[changed]
-            if isinstance(changed, Entity):
-                self._mark_family(changed)
-                continue
-            for entity, body in self._bodies.items():
-                if any(part.source is changed for part in body.parts) or entity.get(Mesh) is changed:
-                    self._stale[entity] = None
-
     def _read_scene(self) -> None:
-        if self._news:
-            self._take_news()
-        self._table.sync()
-        for row in self._changed_rows.take().tolist():
-            if (entity := self._table.entities[row]) is not None:
-                self._mark(entity)
+        for entity in self._news.copy():
+            del self._news[entity]
+            self._mark_family(entity)
+        changes = self._watch.take()
+        for entity in changes.moved + changes.removed + changes.reshaped:
+            self._mark(entity)
         time = self._world.resource(Time)
         while self._stale:
             entity = next(iter(self._stale))
@@ -173,10 +154,6 @@ class Simulation:
                 self._file(body)
                 for part in body.parts:
                     self._owners[part.entity] = entity
-                    if isinstance(part.source, Mesh):
-                        part.source._add_user(self)
-                        if part.form is not None and not is_same_solid(part.form, part.source._now.form):
-                            self._news[part.source] = None  # it was updated before it could tell
 
     def _file(self, body: Body) -> None:
         for kind, bodies in (

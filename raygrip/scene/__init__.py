@@ -1,5 +1,6 @@
 """What is in the world and where: vectors, transforms, meshes and materials."""
 
+from .changes import SceneChanges, SceneWatch, watch
 from .color import Color, ColorLike
 from .environment import Environment
 from .lines import Lines
@@ -23,9 +24,12 @@ __all__ = [
     "PointCloud",
     "Quat",
     "QuatLike",
+    "SceneChanges",
+    "SceneWatch",
     "Texture",
     "Transform",
     "Transforms",
     "Vec3",
     "VecLike",
+    "watch",
 ]

@@ -107,8 +107,10 @@ class Instances(ABC):
         self._subjects = subjects
         self.rows: dict[Entity, int] = {}
         self._stale = dict.fromkeys(self.table.rows)
-        for observer in (self._on_insert, self._on_remove):
-            world.observe(observer, components=(Transform, *subjects, *details))
+        kinds = dict.fromkeys((Transform, *subjects, *details))
+        self._observers = [
+            world.observe(each, components=kinds) for each in (self._on_insert, self._on_remove)
+        ]
         self.table.on_free.append(self._mark)  # at once, as an observer's spawn may take the row next
         self.table.pending[self._refresh] = None
 
@@ -119,6 +121,15 @@ class Instances(ABC):
             self.table.sync()
             if len(self.slot) < len(self.table.entities):
                 self.grow(len(self.table.entities))
+
+    def close(self) -> None:
+        """Stop following. The geometries hold it only weakly."""
+        for observer in self._observers:
+            observer.remove()
+        with self.table.guard:
+            self.table.unwatch(self.changes)
+            self.table.on_free.remove(self._mark)
+            self.table.pending.pop(self._refresh, None)
 
     @abstractmethod
     def describe_row(self, entity: Entity, row: int) -> Geometry | None:

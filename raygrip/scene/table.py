@@ -70,6 +70,9 @@ class TransformTable:
             self._logs.append(log)
         return log
 
+    def unwatch(self, log: RowLog) -> None:
+        self._logs.remove(log)
+
     def add(self, entity: Entity) -> int:
         with self.guard:
             if not self._free:

@@ -121,7 +121,7 @@ def measure() -> list[float]:
         while app.step().input.right.aim.velocity is None:
             if time.monotonic() > deadline:
                 raise TimeoutError("Monado sends no input.")
-        connection = app._device.connection
+        connection = app.device.connection
         peer = Wrappers(connection)
 
         def ours() -> Any:

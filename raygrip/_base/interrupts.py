@@ -15,12 +15,14 @@ from collections.abc import Callable
 from types import FrameType
 
 PATIENCE_SECONDS = 1.0
-"""If no safe point comes within this time, it is raised in the first code that is not ours."""
-_RETRY_SECONDS = 0.02
+"""If no safe point comes within this time, it is raised in the first callback or wait."""
+_LOOK_SECONDS = 0.005
+_LIBRARIES = frozenset((*sys.stdlib_module_names, "numpy", "numba", "llvmlite", "OpenGL", "glfw", "xr"))
 _LAUNCHERS = ("raygrip.cli", "raygrip.pytest_plugin")
 
 _guarded: set[int] = set()
-_held: object | None = None
+_held: float | None = None
+"""When the patience for the interrupt that is held back runs out."""
 _reminding = False
 
 
@@ -49,30 +51,44 @@ def deliver() -> None:
 def _handle(_: int, frame: FrameType | None) -> None:
     global _held, _reminding
     reminded, _reminding = _reminding, False
-    if reminded:
-        if _held is not None and _is_ours(frame):
-            _thread.start_new_thread(_remind, (_held, _RETRY_SECONDS))
-        else:
-            deliver()
+    if not _guarded:  # another thread closed the last app, and could not do this
+        _install(signal.default_int_handler)
+    if reminded and _held is None:
         return
-    while frame is not None and not _is_ours(frame):
-        frame = frame.f_back
-    if _held is not None or frame is None or not _guarded:
+    if not reminded and _held is None and _guarded:
+        _held = time.monotonic() + PATIENCE_SECONDS
+    elif not reminded:
+        _held = None
+    if _held is None or _may_raise(frame, _held):
         _held = None
         raise KeyboardInterrupt
-    _held = object()
-    _thread.start_new_thread(_remind, (_held, PATIENCE_SECONDS))  # a `Thread` would take locks
+    _thread.start_new_thread(_remind, (_held,))  # a `Thread` would take locks
 
 
-def _remind(held: object, seconds: float) -> None:
+def _may_raise(frame: FrameType | None, patience_ends: float) -> bool:
+    """Outside our code it always may, and with no patience left, also in what our code waits for."""
+    modules = []
+    while frame is not None:
+        modules.append(str(frame.f_globals.get("__name__", "builtins")))
+        frame = frame.f_back
+    if not any(map(_is_ours, modules)):
+        return True
+    caller = next(module for module in modules if module.partition(".")[0] not in _LIBRARIES)
+    return time.monotonic() >= patience_ends and (modules[0] == "threading" or not _is_ours(caller))
+
+
+def _remind(held: float) -> None:
+    """Signal again only when it will be raised, as a signal breaks off native calls."""
     global _reminding
-    time.sleep(seconds)
+    main = threading.main_thread().ident or 0
+    while _held is held and not _may_raise(sys._current_frames().get(main), held):
+        time.sleep(_LOOK_SECONDS)
     if _held is held:
         _reminding = True
         if sys.platform == "win32":
             signal.raise_signal(signal.SIGINT)
         else:
-            signal.pthread_kill(threading.main_thread().ident or 0, signal.SIGINT)  # which ends a sleep
+            signal.pthread_kill(main, signal.SIGINT)  # which ends a sleep
 
 
 def _install(handler: Callable[[int, FrameType | None], object]) -> None:
@@ -90,8 +106,7 @@ def _install(handler: Callable[[int, FrameType | None], object]) -> None:
         sigaction(int(signal.SIGINT), native, None)
 
 
-def _is_ours(frame: FrameType | None) -> bool:
-    module = "" if frame is None else str(frame.f_globals.get("__name__"))
+def _is_ours(module: str) -> bool:
     return module.startswith("raygrip.") and not module.startswith(_LAUNCHERS)
 
 

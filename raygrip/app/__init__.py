@@ -1,62 +1,43 @@
-"""The app: a world with every area in it, and the loop between that world and a device."""
+"""The app: a loop, the default plugins, and short ways to the resources that those insert."""
 
 from __future__ import annotations
 
-import atexit
 import contextlib
 import math
 import threading
-import time
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, Literal, Self, TypeVar
+from typing import Literal, TypeVar
 
 from numpy.typing import ArrayLike
 
-from raygrip._base import checks, interrupts
-from raygrip._base.frozen import altered
-from raygrip.audio import Audio, AudioPlugin
-from raygrip.devices.modes import open_device, resolve_mode
-from raygrip.devices.scripted import ScriptedDevice
-from raygrip.devtools.empty_view import explain_if_empty
-from raygrip.devtools.overlays import FrameTimes, HelpBar
-from raygrip.ecs import Close, Entity, First, Observer, Open, PreUpdate, Running, Time, World, WorldError
+from raygrip._base import checks
+from raygrip.audio import Audio
+from raygrip.devices.display import Pixels
+from raygrip.devices.modes import MODES, Mode, open_device, resolve_mode
+from raygrip.devices.replay import Replay
+from raygrip.ecs import Entity, Observer, Time
 from raygrip.ecs.groups import Member
-from raygrip.ecs.life import Closed
 from raygrip.feel import Feel
 from raygrip.interaction import Pointers
-from raygrip.interaction.plugin import InteractionPlugin
 from raygrip.loading import Job, Loader
-from raygrip.loading.plugin import LoadingPlugin
 from raygrip.picking import Backends, Hit, Ray
 from raygrip.recording import Recorder
 from raygrip.recording.recorder import Recorders
-from raygrip.recording.replay import Replay, Tape
-from raygrip.render.stats import DrawStats
-from raygrip.scene import Environment, Transform, VecLike
+from raygrip.recording.tape import Tape
+from raygrip.render.plugin import Drawing
+from raygrip.scene import Transform, VecLike
 from raygrip.scene.geometry import Geometry
-from raygrip.scripts import notebook
 from raygrip.scripts.app_methods import Scripting
-from raygrip.xr import DeviceError, Haptics, HeadsetOptions, Input, Keyboard, Origin, Pose, Side
-from raygrip.xr.buttons import StickEdges, let_go
-from raygrip.xr.device import Device, Pixels, View
+from raygrip.xr import Device, HeadsetOptions, Input, Origin, Pose, Side
 
 from . import launch
-from .turns import TakenError, Turn, is_alive
-from .warmup import warm_up
-
-if TYPE_CHECKING:
-    from raygrip.render.opengl.renderer import Renderer
+from .default_plugins import default_plugins
+from .loop import Loop, Replayed, check_device
 
 G = TypeVar("G", bound=Geometry)
-
-FIRST_DELTA_NS = 11_111_111
-LOOK_AROUND_NS = 2_000_000_000
-"""When the simulator checks that something is in view."""
-CLOSE_SECONDS = 5.0
-"""How long `close` waits for another thread that runs the app."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -75,42 +56,38 @@ class Frame:
         return self._pointers.taken(side, button)
 
 
-class App(Scripting):
+class App(Loop, Scripting):
     """A scene and the loop that runs it. It opens nothing until it runs, and works on the calling thread.
 
     `mode` is "auto" (a headset if there is one, else the simulator), "headset", "simulator", "tracking"
     (a headset's poses and buttons, with no drawing), or "headless" (no window, and a 90 Hz clock that does
-    not wait). The variable `RAYGRIP_MODE` overrides "auto".
+    not wait). The variable `RAYGRIP_MODE` overrides "auto". A `device` of your own takes the place of a mode.
     """
 
     def __init__(
-        self, title: str = "raygrip", mode: launch.Mode = "auto", *, headset: HeadsetOptions | None = None
+        self,
+        title: str = "raygrip",
+        mode: Mode = "auto",
+        *,
+        headset: HeadsetOptions | None = None,
+        device: Device | None = None,
     ) -> None:
         if not isinstance(title, str):
             raise TypeError(f"An app's title must be a string, not {title!r}.")
-        checks.one_of(mode, launch.MODES, "mode")
+        checks.one_of(mode, MODES, "mode")
         if not isinstance(headset, HeadsetOptions | None):
             raise TypeError(f"headset must be a HeadsetOptions(...), not {headset!r}.")
-        self._headset = headset or HeadsetOptions()
+        if device is not None:
+            check_device(device)
+            if mode != "auto":
+                raise ValueError(f"An app has a device or a mode, not both. Leave out mode={mode!r}.")
+        super().__init__()
         self.title = title
         self.mode = mode
-        self.world = World()
-        self.world.insert_resource(Environment())
-        self.world.add_plugin(InteractionPlugin())
-        self.world.add_plugin(AudioPlugin(listener=self.origin.head))
-        self.world.add_plugin(LoadingPlugin())
-        self._recorders = self.world.insert_resource(Recorders(self.world))
-        self._help, self._frame_times = HelpBar(self.world), FrameTimes(self.world)
-        self._device: Device | None = None
-        self._renderer: Renderer | None = None
-        self._draw_stats = DrawStats()
-        self._opened = contextlib.ExitStack()
-        self._background = notebook.Background(self.close)
-        self._options = launch.Options()
-        self._frames = 0
-        self._turn = Turn()
-        self._stick_edges = StickEdges()
-        self._quitting = self._in_frame = self._closing = False
+        self._headset, self._own_device = headset or HeadsetOptions(), device
+        for plugin in default_plugins(self.world):
+            self.world.add_plugin(plugin)
+        launch.prepare(self)
 
     @property
     def feel(self) -> Feel:
@@ -180,87 +157,15 @@ class App(Scripting):
 
     def record(self, path: str | PathLike[str], *, overwrite: bool = False) -> Recorder:
         """Write the input of every frame from the next on to an MCAP file, until it or the app is closed."""
-        return self._recorders.start(path, overwrite, self.title)
+        return self.world.resource(Recorders).start(path, overwrite, self.title)
 
     def mark(self, text: str) -> None:
         """Put a marker into the recordings in progress, if there are any."""
-        self._recorders.mark(text)
+        self.world.resource(Recorders).mark(text)
 
     def log(self, name: str, value: ArrayLike | str) -> None:
         """Put a number, an array or a string into the recordings in progress, if there are any."""
-        self._recorders.log(name, value)
-
-    def run(self, *, replay: str | PathLike[str] | None = None) -> None:
-        """Run until the app quits, its window is closed or the recording ends, then close it.
-
-        In Jupyter or at IPython's prompt it returns at once, and the app runs on between cells.
-        """
-        if (loop := notebook.idle_loop()) is not None:
-            notebook.close_earlier(self.close)
-            self._background.start(loop, self.frames(replay=replay))
-            return
-        with self._running(), self:  # in this order, so that a refused thread does not close the app
-            for _ in self.frames(replay=replay):
-                pass
-
-    async def run_async(self, *, replay: str | PathLike[str] | None = None) -> None:
-        """Run to the end like `run`, with a turn for other asyncio tasks in each frame."""
-        import asyncio
-
-        notebook.close_earlier(self.close)
-        self._background.stop()
-        with self._running(), self:
-            for _ in self.frames(replay=replay):
-                await asyncio.sleep(0)
-
-    def frames(self, *, replay: str | PathLike[str] | None = None) -> Iterator[Frame]:
-        """Run as a loop of your own. What its body changes is drawn in the same frame.
-
-        With `replay` the input is a recording's: in a window at its own pace, or headless without waiting.
-        """
-        if replay is not None and self._device is not None:
-            raise DeviceError("The app is running already, and cannot begin a replay. Close it first.")
-        with self._running():
-            if replay is not None:
-                self._open(replay=replay)
-            self._quitting = False
-            while not self._quitting:
-                with self._running():
-                    frame = self._update()
-                yield frame
-                with self._running():
-                    self._draw()
-
-    def step(self) -> Frame:
-        """Run one frame."""
-        with self._running():
-            frame = self._update()
-            if not self._closing:
-                self._draw()
-        return frame
-
-    def quit(self) -> None:
-        """End `run` or `frames` after this frame."""
-        self._quitting = True
-
-    def close(self) -> None:
-        """Cancel scripts and let go of the window and headset. The scene stays, and can run again.
-
-        During a frame, the app closes as that ends. If another thread runs it, this waits for that thread.
-        """
-        self._quitting = self._closing = True
-        self._background.stop()
-        self._turn.wait(CLOSE_SECONDS, unless=lambda: self._device is None)
-        with contextlib.suppress(TakenError), self._running():
-            pass
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, kind: type[BaseException] | None, *_: object) -> None:
-        if kind is not None and issubclass(kind, Exception):
-            self._options.screenshot = None  # it could fail in the same way, and hide the cause
-        self.close()
+        self.world.resource(Recorders).log(name, value)
 
     def screenshot(
         self, path: str | PathLike[str] | None = None, *, size: tuple[int, int] | None = None
@@ -279,159 +184,33 @@ class App(Scripting):
             )
         if path is not None:
             check_image_path(Path(path))
-        if (structure := self.world._structure).thread is not None and not is_alive(structure.thread):
-            structure.thread = threading.get_ident()
-        structure.check_thread()
-        with self._running():
+        if self._device and self._ownership.thread not in (each.ident for each in threading.enumerate()):
+            self._ownership.thread = threading.get_ident()
+        self.world.check_thread()
+        with self._working():
+            self._open()
             head = self.origin.head[Transform]
-            pixels = self._open().capture(self._paint, Pose(head.position, head.rotation, valid=True), size)
+            pixels = self.world.resource(Drawing).capture(Pose(head.position, head.rotation, True), size)
         if path is not None:
             from PIL import Image
 
             Image.fromarray(pixels).convert("RGB").save(path)
         return pixels
 
-    @contextlib.contextmanager
-    def _running(self) -> Iterator[None]:
-        """Keeps other threads out. Its end, outside a frame, is where a close or Ctrl-C takes effect."""
-        holder = self._turn.take()
-        try:
-            yield
-        finally:
-            try:
-                if self._closing and not self._in_frame:
-                    self._shut()
-            finally:
-                self._turn.give_back(holder)
-                if not self._in_frame:
-                    interrupts.deliver()
+    def _choose_device(self, replay: Replayed, undo: contextlib.ExitStack) -> Device:
+        override = self.world.get_resource(launch.DeviceOverride) or launch.DeviceOverride()
+        own = self._own_device if override.mode is None and self.mode == "auto" else None
+        mode, replay = resolve_mode(override.mode or self.mode), replay or override.replay
+        tape = None if replay is None else Tape(replay)
+        live = mode != "headless" if own is None else own.live
+        if live:
+            self._warm_up(undo)  # first, as a runtime expects frames from an open session
+        if tape:
+            return Replay(tape, open_device("simulator" if live else "headless", self.title, self._headset))
+        return open_device(mode, self.title, self._headset) if own is None else own
 
-    def _open(self, device: Device | None = None, replay: str | PathLike[str] | None = None) -> Device:
-        """Open the device of the mode, or take this one, unless one is open."""
-        if self._device is not None:
-            return self._device
-        with contextlib.ExitStack() as warmed:
-            silent = isinstance(device, ScriptedDevice)
-            if device is None:
-                options = replace(launch.options)
-                mode = resolve_mode(options.mode or self.mode)
-                silent, replay = mode == "headless", replay or options.replay
-                tape = None if replay is None else Tape(replay)
-                if tape and not silent:
-                    mode = "simulator"
-                if mode != "headless":
-                    notebook.close_earlier(self.close)
-                    warm_up(self.world, warmed)  # first, as a runtime expects frames from an open session
-                device, self._options = open_device(mode, self.title, self._headset), options
-                device = Replay(tape, device) if tape else device
-            elif device.draws:
-                warm_up(self.world, warmed)
-            self._opened.push(warmed.pop_all())
-        self._device, self._frames, self._stick_edges = device, 0, StickEdges()
-        self.world.resource(Keyboard)._holder = device.keys
-        self.world._structure.thread = threading.get_ident()
-        self.world.insert_resource(Running(not silent, replay is not None))
-        self.world.run_schedule(Open)
-        self._recorders.replayed, launch.options.app_ran = replay, True
-        self._opened.callback(interrupts.release, self)
-        self._opened.callback(self._forget_device)
-        self._opened.callback(device.close)
-        self._opened.callback(self.audio._close)
-        if silent:
-            self.audio._go_without_device()
-        atexit.register(self.close)  # a runtime must not be unloaded under a live session
-        if (path := self._options.record) is not None:
-            launch.options.record = None  # or a second run would overwrite the first
-            self.record(path, overwrite=self._options.overwrite)
-        return device
-
-    def _shut(self) -> None:
-        self._closing = False
-        if self._device is not None:  # at exit, the main thread closes what another one ran
-            self.world._structure.thread = threading.get_ident()
-        with contextlib.ExitStack() as closing, self._opened:
-            closing.callback(self._recorders.stop)  # last, so that it has what closing leads to
-            self._opened.callback(self._cancel_scripts)
-            if self._device is not None and self._frames:
-                self._opened.callback(self._cancel_input)
-            path, self._options.screenshot = self._options.screenshot, None
-            if path is not None and self._device is not None:
-                self.screenshot(path)
-
-    def _cancel_input(self) -> None:
-        """End presses and grabs as a loss of focus would, without another `Update`."""
-        self.world.insert_resource(let_go(self.input))
-        self._in_frame = True
-        try:
-            for label in (First, PreUpdate):
-                self.world.run_schedule(label)
-        finally:
-            self._in_frame = self._closing = False
-            self.world.resource(Haptics)._take()
-
-    def _cancel_scripts(self) -> None:
-        self._in_frame = True
-        try:
-            self.world.run_schedule(Close)
-        finally:
-            self._in_frame = self._closing = False
-            self.world._structure.thread = None
-            self.world.run_schedule(Closed)
-
-    def _forget_device(self) -> None:
-        self._device = self._renderer = self.world.resource(Keyboard)._holder = None
-        self._options, self._recorders.replayed = launch.Options(), None
-        self._help.show(())
-        self._frame_times.show(False)
-        atexit.unregister(self.close)
-
-    def _update(self) -> Frame:
-        if self._in_frame:
-            raise WorldError("A frame cannot begin inside a frame. Step from outside systems and callbacks.")
-        device, world = self._open(), self.world
-        world._structure.thread = threading.get_ident()  # another may have opened it, as for a screenshot
-        interrupts.guard(self)
-        device.keys_captured = world.resource(Keyboard).wants_text
-        given = self._stick_edges.add_to(device.poll(self.feel), self.feel)
-        if not given.host_time_ns:  # only a headset knows better than now
-            given = altered(given, host_time_ns=time.perf_counter_ns())
-        delta_ns = given.time_ns - self.input.time_ns if self._frames else FIRST_DELTA_NS
-        world.insert_resource(given)
-        self._help.show(device.controls)
-        self._frame_times.show(device.shows_frame_times)
-        self._frames += 1
-        self._quitting |= device.finished or self._frames == self._options.frames
-        self._in_frame = True
-        try:
-            world.step(delta_ns / 1e9)
-        finally:
-            self._in_frame = False
-        if device.controls and given.time_ns - delta_ns < LOOK_AROUND_NS <= given.time_ns:
-            explain_if_empty(world)
-        return Frame(given, self._frames - 1, world.resource(Time).delta, world.resource(Pointers))
-
-    def _draw(self) -> None:
-        if self._device is not None:
-            for pulse in self.world.resource(Haptics)._take():
-                self._device.vibrate(pulse.side, pulse.amplitude, pulse.seconds)
-            self._device.draw(self._paint if self._device.has_opengl else self._plan)
-
-    def _plan(self, views: Sequence[View]) -> None:
-        from raygrip.render.plan.draw_lists import Planner
-
-        self._draw_stats = DrawStats(len(Planner.of(self.world).plan(views).seen_rows))
-
-    def _paint(self, views: Sequence[View]) -> None:
-        if self._renderer is None:
-            from raygrip.render.opengl.renderer import Renderer
-
-            self._renderer = Renderer(self.world)
-        was_in_frame, self._in_frame = self._in_frame, True  # a draw hook may close the app
-        try:
-            with self._frame_times.drawing():
-                self._draw_stats = self._renderer.paint(views)
-        finally:
-            self._in_frame = was_in_frame
+    def _frame(self, given: Input, index: int) -> Frame:
+        return Frame(given, index, self.world.resource(Time).delta, self.world.resource(Pointers))
 
 
 def check_image_path(path: Path) -> None:

@@ -1,23 +1,39 @@
-"""What the command line asks of the app that it starts."""
+"""How a launcher, such as `raygrip run`, reaches the apps that a script makes for itself."""
 
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Literal, TypeAlias, get_args
+from typing import TYPE_CHECKING
 
-Mode: TypeAlias = Literal["auto", "headset", "simulator", "tracking", "headless"]
-MODES: tuple[Mode, ...] = get_args(Mode)
+from raygrip.devices.modes import Mode
+
+if TYPE_CHECKING:
+    from . import App
+
+_preparers: list[Callable[[App], None]] = []  # no ContextVar, as a script may make its app on another thread
 
 
-@dataclass
-class Options:
+@dataclass(frozen=True)
+class DeviceOverride:
+    """A resource that overrules the app's own choice of a device."""
+
     mode: Mode | None = None
-    frames: int | None = None
-    screenshot: Path | None = None
-    record: Path | None = None
-    overwrite: bool = False
     replay: Path | None = None
-    app_ran: bool = False
-    """The answer: an app has opened a device."""
 
 
-options = Options()
+@contextmanager
+def preparing_apps(prepare: Callable[[App], None]) -> Iterator[None]:
+    """Inside the block, each new app is passed to this function, which may add resources and systems."""
+    _preparers.append(prepare)
+    try:
+        yield
+    finally:
+        _preparers.remove(prepare)
+
+
+def prepare(app: App) -> None:
+    for preparer in _preparers:
+        preparer(app)

@@ -4,48 +4,73 @@ from __future__ import annotations
 
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 
 from raygrip.ecs import WorldError
 
+CLOSE_SECONDS = 5.0
+"""How long one thread waits for another over a close."""
+NEXT_STEP_SECONDS = 0.25
+"""A thread that stepped the app this recently is expected to do so again."""
+
 
 class TakenError(WorldError):
-    """Another thread is running the app."""
-
-
-def is_alive(thread: int | None) -> bool:
-    return any(other.ident == thread for other in threading.enumerate())
+    def __init__(self) -> None:
+        super().__init__(
+            "Another thread is running the app. From this one, write app.call_soon(function, *arguments)."
+        )
 
 
 class Turn:
-    """A thread may take it again while it has it. One that has ended has it no more."""
+    """A thread has it while it works on the app, and keeps a claim to it for a whole loop over frames."""
 
     def __init__(self) -> None:
-        self._lock = threading.Lock()
-        self._holders: list[threading.Thread] = []
+        self.depth = 0
+        """How often the thread that works has taken it."""
+        self._lock = threading.RLock()
+        self._loops: list[threading.Thread] = []
+        self._last, self._ended = threading.current_thread(), 0.0
 
-    @property
-    def is_elsewhere(self) -> bool:
-        this = threading.current_thread()
-        return any(holder is not this and holder.is_alive() for holder in self._holders.copy())
+    def take(self, *, patient: bool = False, despite_loops: bool = False) -> None:
+        if self._loops and not despite_loops and self._loops_elsewhere():
+            raise TakenError
+        if not self._lock.acquire(timeout=CLOSE_SECONDS if patient else 0):
+            raise TakenError
+        self.depth += 1
 
-    def take(self) -> threading.Thread:
-        """Returns what `give_back` needs, as a loop over frames may be ended by another thread."""
-        this = threading.current_thread()
-        with self._lock:
-            if self._holders and self._holders[-1] is not this and self.is_elsewhere:
-                raise TakenError(
-                    "Another thread is running the app. "
-                    "From this one, write app.call_soon(function, *arguments)."
-                )
-            self._holders.append(this)
-        return this
+    def give_back(self) -> None:
+        self.depth -= 1
+        self._last, self._ended = threading.current_thread(), time.monotonic()
+        self._lock.release()
 
-    def give_back(self, holder: threading.Thread) -> None:
-        self._holders.remove(holder)
+    @contextmanager
+    def looping(self) -> Iterator[None]:
+        this = threading.current_thread()  # another thread may end a generator
+        if self._loops_elsewhere():
+            raise TakenError
+        self._loops.append(this)
+        try:
+            yield
+        finally:
+            self._loops.remove(this)
 
-    def wait(self, seconds: float, unless: Callable[[], bool]) -> None:
-        """For the other thread's turn to end, but no longer than this."""
-        deadline = time.monotonic() + seconds
-        while self.is_elsewhere and not unless() and time.monotonic() < deadline:
+    def wait_for_runner(self, until: Callable[[], bool]) -> None:
+        """Give another thread that runs the app the time to do what was asked of it."""
+        deadline = time.monotonic() + CLOSE_SECONDS
+        while not until() and self._runs_elsewhere() and time.monotonic() < deadline:
             time.sleep(0.005)
+
+    def _runs_elsewhere(self) -> bool:
+        if not self._lock.acquire(blocking=False):
+            return True
+        within, recent = self.depth > 0, time.monotonic() < self._ended + NEXT_STEP_SECONDS
+        self._lock.release()
+        return not within and (self._loops_elsewhere() or (recent and _is_other(self._last)))
+
+    def _loops_elsewhere(self) -> bool:
+        return any(map(_is_other, self._loops.copy()))
+
+
+def _is_other(thread: threading.Thread) -> bool:
+    return thread is not threading.current_thread() and thread.is_alive()

@@ -3,8 +3,7 @@
 import threading
 
 import numpy as np
-
-from raygrip.scene.columns import Floats
+from numpy.typing import NDArray
 
 from .samples import RATE_HZ, Samples
 
@@ -57,7 +56,7 @@ class Voice:
         self.ended = self._cursor >= len(self._samples) or (self.stopping and self._reached == SILENCE)
 
 
-def _shrunk(values: Floats, by: Floats) -> Floats:
+def _shrunk(values: NDArray[np.float64], by: NDArray[np.float64]) -> NDArray[np.float64]:
     """Each value moved towards zero, and no further."""
     return values - np.clip(values, -by, by)
 

@@ -3,13 +3,12 @@
 from __future__ import annotations
 
 import threading
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from raygrip._base import checks
-from raygrip.ecs import Entity, Last, Time, World, WorldError
-from raygrip.ecs.entity import check_member, check_usable
-from raygrip.scene import GlobalTransform, Quat, Vec3, VecLike
-from raygrip.scene.vectors import as_vec3
+from raygrip.ecs import Close, Entity, Last, Running, Stage, Time, World, WorldError, group
+from raygrip.scene import GlobalTransform, Quat, Transform, Vec3, VecLike
 
 from .mixer import Mixer
 from .playback import Playback
@@ -25,6 +24,8 @@ class Audio:
     """The resource through which sounds are played. The device opens in the frame of the first one."""
 
     def __init__(self, listener: Entity) -> None:
+        self.on_play: list[Callable[[Playback], object]] = []
+        """Functions that `play` calls with each new playback, as for subtitles."""
         self._listener = listener
         self._ears = Vec3(), Quat()
         self._volume = 1.0
@@ -33,8 +34,6 @@ class Audio:
         self._waiting: list[Playback] = []  # for the end of the frame, when their places are known
         self._playing: list[Playback] = []
         self._lock = threading.Lock()  # for `_waiting`, as any thread may play
-        self._uses_device = True
-        self._history: list[Playback] | None = None
 
     @property
     def volume(self) -> float:
@@ -44,6 +43,11 @@ class Audio:
     @volume.setter
     def volume(self, volume: float) -> None:
         self._volume = checks.number(volume, "volume", 0, 1)
+
+    @property
+    def playing(self) -> list[Playback]:
+        """The sounds that are playing, or that will start at the end of this frame."""
+        return [playback for playback in (*self._playing, *self._waiting) if playback.playing]
 
     def play(
         self, sound: SoundLike, *, at: Entity | VecLike | None = None, volume: float = 1.0, loop: bool = False
@@ -55,36 +59,31 @@ class Audio:
         playback = Playback(as_sound(sound), self._place(at), volume, bool(loop))
         with self._lock:
             self._waiting = [other for other in self._waiting if other.playing]
-            others = [other for other in self._playing if other.playing] + self._waiting
-            if len(others) >= MAX_PLAYING:
+            if len(others := self.playing) >= MAX_PLAYING:
                 min(others, key=lambda other: other.loop).stop()  # the oldest, and a loop only if all are
             self._waiting.append(playback)
-        if self._history is not None:
-            self._history.append(playback)
+        for tell in self.on_play:
+            tell(playback)
         return playback
 
     def stop_all(self) -> None:
         """Stop every sound that is playing or about to."""
-        for playback in (*self._playing, *self._waiting):
+        for playback in self.playing:
             playback.stop()
 
     def _place(self, at: Entity | VecLike | None) -> Entity | Vec3 | None:
         if not isinstance(at, Entity):
-            return None if at is None else as_vec3(at, "A sound's place, unless it is an entity,")
-        check_member(self._listener.world, at, "A sound's place")
-        check_usable(at)
+            try:
+                return None if at is None else Transform(at).position
+            except (TypeError, ValueError) as error:
+                raise type(error)(f"A sound's place is an entity or a position. {error}") from None
+        if at.world is not self._listener.world:
+            raise WorldError(f"A sound's place, {at}, belongs to another world.")
+        if not at.alive:
+            raise WorldError(f"A sound cannot come from {at}, which is gone. Check .alive first.")
         if GlobalTransform not in at:
             raise WorldError(f"A sound cannot come from {at}, which has no Transform. Insert one.")
         return at
-
-    def _go_without_device(self) -> None:
-        """Until it is closed, let sounds pass unheard on the world's clock."""
-        self._uses_device = False
-
-    def _record(self) -> list[Playback]:
-        """A list of the sounds that wait for a frame, which gains each later one until this is closed."""
-        self._history = list(self._waiting)
-        return self._history
 
     def _close(self) -> None:
         """Stop every sound and let go of the device. A later sound opens it again."""
@@ -92,12 +91,14 @@ class Audio:
         if self._speaker is not None:
             self._speaker.close()
         self._mixer, self._playing, self._waiting = Mixer(), [], []
-        self._speaker, self._uses_device, self._history = None, True, None
+        self._speaker = None
 
     def _update(self, world: World) -> None:
         if not (self._playing or self._waiting):
             return
-        if not self._uses_device or (self._speaker and self._speaker.failure):
+        running = world.get_resource(Running)
+        aloud = running is None or running.live
+        if not aloud or (self._speaker and self._speaker.failure):
             time = world.resource(Time)
             now, before = time.real_elapsed, time.real_elapsed - time.real_delta
             self._mixer.skip(round(now * RATE_HZ) - round(before * RATE_HZ))
@@ -111,7 +112,7 @@ class Audio:
             playback._hear_from(*self._ears, self._volume)
         for playback in starting:
             self._mixer.add(playback._voice)
-        if starting and self._uses_device and self._speaker is None:
+        if starting and aloud and self._speaker is None:
             self._speaker = Speaker(self._mixer)
 
 
@@ -127,5 +128,8 @@ class AudioPlugin:
 
     def build(self, world: World) -> None:
         """Called by `World.add_plugin`."""
-        check_member(world, self.listener, "The listener")
-        world.add_systems(Last, world.insert_resource(Audio(self.listener))._update)
+        if self.listener.world is not world:
+            raise WorldError(f"The listener, {self.listener}, belongs to another world.")
+        audio = world.insert_resource(Audio(self.listener))
+        world.add_systems(Last, audio._update)
+        world.add_systems(Close, group(audio._close).after(Stage.SCRIPTS))

@@ -16,9 +16,10 @@ from raygrip._base.kernels import load_kernels
 from raygrip.app import App
 from raygrip.app.warmup import warm_up
 from raygrip.devices.checkup import CheckResult, examine
+from raygrip.devices.display import View
 from raygrip.devices.gl.libraries import has_display
+from raygrip.render.plugin import Drawing
 from raygrip.scene import Lines, Material, Mesh, PointCloud, Transform
-from raygrip.xr.device import View
 
 CHECKUP = [sys.executable, "-m", "raygrip.cli.doctor"]
 MARK = "raygrip finding: "
@@ -108,7 +109,7 @@ def _check_here() -> None:
 
         def paint(views: Sequence[View]) -> None:
             head.position, head.rotation = views[0].pose.position, views[0].pose.rotation
-            app._paint(views)
+            app.world.resource(Drawing).paint(views)
 
         for finding in examine(paint):
             _report(finding)

@@ -10,8 +10,9 @@ from dataclasses import dataclass, field, replace
 from importlib import metadata
 from typing import Any, Literal
 
-from raygrip.xr.device import DeviceError, NoDisplayError, Paint
+from raygrip.xr.device import DeviceError, NoDisplayError
 
+from .display import Paint
 from .gl.cards import card_name, choosing_the_card, is_integrated, is_software
 from .gl.current import kept_context
 from .gl.libraries import has_display, load_gl

@@ -3,13 +3,16 @@
 import logging
 import os
 from dataclasses import replace
+from typing import Literal, TypeAlias, get_args
 
 from raygrip._base import checks
-from raygrip.app.launch import MODES
 from raygrip.xr.device import Device, NoDisplayError, NoHeadsetError
 from raygrip.xr.options import HeadsetOptions
 
 from .scripted import ScriptedDevice
+
+Mode: TypeAlias = Literal["auto", "headset", "simulator", "tracking", "headless"]
+MODES: tuple[Mode, ...] = get_args(Mode)
 
 _log = logging.getLogger("raygrip")
 

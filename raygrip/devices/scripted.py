@@ -8,12 +8,10 @@ from raygrip.feel import Feel
 from raygrip.scene import Quat, Vec3
 from raygrip.scene.columns import Floats
 from raygrip.xr.buttons import ButtonTracker
-from raygrip.xr.device import EYE_HEIGHT, Device, Paint
+from raygrip.xr.device import EYE_HEIGHT, Device, Output
 from raygrip.xr.haptics import Pulse
 from raygrip.xr.input import SIDES, Hand, Input, Keystroke, Pose, Side
 from raygrip.xr.skeleton import posed_hand
-
-from .gl.current import Context
 
 GRIP_PITCH = Quat.from_euler(pitch_deg=60)
 """A handle leans like this against the direction it points in."""
@@ -45,9 +43,9 @@ class Controller(ScriptedBody):
 
 
 class ScriptedDevice(Device):
-    """It shows nothing, and opens OpenGL only for a capture. Hands start at the hips, pointing down."""
+    """It shows nothing. Hands start at the hips, pointing down."""
 
-    draws = False
+    live = False
 
     def __init__(self, rate_hz: float = 90.0) -> None:
         down = Quat.from_euler(pitch_deg=-90)
@@ -62,7 +60,6 @@ class ScriptedDevice(Device):
         self.rate_hz = rate_hz
         self._frames = 0
         self._buttons = {side: (ButtonTracker(), ButtonTracker()) for side in SIDES}
-        self._offscreen: Context | None = None
 
     def poll(self, feel: Feel) -> Input:
         self._frames += 1
@@ -74,24 +71,9 @@ class ScriptedDevice(Device):
             time_ns, self.focused, head, left, right, typed=typed, present=self.present, display_hz=rate
         )
 
-    def draw(self, paint: Paint) -> None:
-        pass
-
-    def vibrate(self, side: Side, amplitude: float, seconds: float) -> None:
+    def send(self, output: Output) -> None:
         if self.focused:
-            self.pulses.append(Pulse(side, amplitude, seconds))
-
-    def close(self) -> None:
-        if self._offscreen is not None:
-            self._offscreen.close()
-            self._offscreen = None
-
-    def _context(self) -> Context:
-        if self._offscreen is None:
-            from .gl.offscreen import open_offscreen
-
-            self._offscreen = open_offscreen()
-        return self._offscreen
+            self.pulses += output.pulses
 
     def _read(self, side: Side, feel: Feel) -> Hand:
         hand, (trigger, squeeze) = self.hands[side], self._buttons[side]

@@ -6,13 +6,13 @@ import logging
 import math
 from typing import Any
 
+from raygrip.devices.display import FAR
 from raygrip.ecs import Entity, Query, World
 from raygrip.picking import Intangible
 from raygrip.scene import GlobalTransform, Vec3
 from raygrip.scene.geometry import KINDS, geometry_of
 from raygrip.ui.engine.panel_state import PanelState
 from raygrip.xr import Origin
-from raygrip.xr.device import FAR
 
 HALF_VIEW_DEG = 45.0
 MOST = 100

@@ -45,10 +45,10 @@ _EVERY_FRAME = (First, PreUpdate, StateTransition, FixedUpdate, Update, PostUpda
 class Stage(Enum):
     """The sets of an app's built-in systems, in the order of a frame. Order your own against them."""
 
-    INPUT = "In First, the head and hand entities follow the input, and device events are sent."
+    INPUT = "In First, the head and hands follow the input. In Close, presses and grabs are cancelled."
     POINTERS = "In PreUpdate, before PICKING, the hands and the mouse become pointers."
     CARRYING = "In PreUpdate, after PICKING, clutches, held things and push buttons move."
-    SCRIPTS = "In PostUpdate, calls from other threads are made, and scripts run."
+    SCRIPTS = "In PostUpdate, calls from other threads and scripts run. In Close, scripts are cancelled."
     PANELS = "In PostUpdate, widgets tick, and panels that follow the user take their places."
     HAND_VISUALS = "In PostUpdate, held things catch up, and rays, hands and highlights are shown."
 

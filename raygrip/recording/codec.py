@@ -1,9 +1,10 @@
-"""`Input` as JSON and back, with its schema. All three follow from its fields, so none can be forgotten."""
+"""Values as JSON and back, with their schema. All three follow from the type, so none can be forgotten."""
 
 from __future__ import annotations
 
 import dataclasses
 import functools
+import numbers
 import operator
 import types
 from collections.abc import Callable, Iterator
@@ -16,6 +17,7 @@ from raygrip.xr import Input
 from raygrip.xr.skeleton import JOINTS_SHAPE
 
 _SCALARS = {bool: "boolean", int: "integer", float: "number", str: "string"}
+_TAKES: dict[type, Any] = {bool: (bool, np.bool_), int: numbers.Integral, float: numbers.Real, str: str}
 
 
 class Codec(NamedTuple):
@@ -30,7 +32,11 @@ class Codec(NamedTuple):
 
 
 def input_codec() -> Codec:
-    return _codec_of(Input)
+    return _codec_of(Input, ours=True)
+
+
+def channel_codec(kind: Any) -> Codec:
+    return _codec_of(kind, ours=False)
 
 
 def columns(codec: Codec, path: tuple[str, ...] = ()) -> Iterator[tuple[tuple[str, ...], Codec]]:
@@ -43,24 +49,50 @@ def columns(codec: Codec, path: tuple[str, ...] = ()) -> Iterator[tuple[tuple[st
 
 
 @functools.cache
-def _codec_of(kind: Any) -> Codec:
+def _codec_of(kind: Any, ours: bool) -> Codec:
+    """The values of `Input` are ours, so they need no checks or copies, and its arrays are joints."""
     origin, arguments = get_origin(kind), get_args(kind)
     if kind in _SCALARS:
-        return Codec({"type": _SCALARS[kind]}, kind, dtype=kind)
-    if kind in (Vec3, Quat):
-        return _numbers(len(kind._fields), kind._make)
+        encode = None if ours else lambda value: kind(_expect(value, _TAKES[kind]))
+        return Codec({"type": _SCALARS[kind]}, kind, encode, kind)
+    if kind in (Vec3, Quat) or (origin is tuple and set(arguments) == {float}):
+        codec = _numbers(len(arguments), tuple) if origin else _numbers(len(kind._fields), kind._make)
+        return codec if ours else codec._replace(encode=lambda value: list(codec.decode(value)))
     if dataclasses.is_dataclass(kind):
-        return _structure(kind)
-    if types.NoneType in arguments:
-        return _optional(_codec_of(arguments[0]))
-    if origin is tuple and arguments[-1] is ...:
-        return _sequence(_codec_of(arguments[0]))
-    if origin is tuple:
-        return _numbers(len(arguments), tuple)
-    if origin is np.ndarray or getattr(origin, "__name__", "") == "NDArray":
+        return _structure(kind, ours)
+    if len(arguments) == 2 and types.NoneType in arguments:
+        return _optional(_codec_of(arguments[arguments[0] is types.NoneType], ours))
+    if arguments and (origin is list or (origin is tuple and arguments[-1] is ...)):
+        return _sequence(_codec_of(arguments[0], ours), origin)
+    if arguments and origin is tuple:
+        return _fixed([_codec_of(part, ours) for part in arguments], tuple)
+    if arguments and origin is dict and arguments[0] is str:
+        return _mapping(_codec_of(arguments[1], ours))
+    if np.ndarray in (kind, origin) or getattr(origin or kind, "__name__", "") == "NDArray":
+        if not ours:
+            return Codec({}, _array, lambda value: _array(value).tolist(), shape=None)
         schema = {"type": "array", "items": _numbers(JOINTS_SHAPE[1], tuple).schema}
         return Codec(schema, _joints, np.ndarray.tolist, shape=JOINTS_SHAPE)
-    raise TypeError(f"A field of Input has the type {kind!r}, for which there is no codec.")
+    raise TypeError(
+        f"The type {kind!r} cannot be recorded. Use bool, int, float, str, Vec3, Quat or np.ndarray, "
+        "or of those a dataclass, X | None, list[X], tuple[X, ...], tuple[X, Y] or dict[str, X]."
+    )
+
+
+def _expect(value: Any, kinds: Any) -> Any:
+    if not isinstance(value, kinds):
+        raise TypeError(f"{value!r} is of the wrong type")
+    return value
+
+
+def _array(value: Any) -> Any:
+    array = np.array(value)
+    if array.dtype.kind == "U":  # where a file has spelled NaN out
+        array = np.array(value, object).astype(float)
+    if array.dtype.kind not in "biuf":
+        raise TypeError(f"{value!r} is no array of numbers")
+    array.flags.writeable = False
+    return array
 
 
 def _numbers(count: int, make: Callable[[Any], Any]) -> Codec:
@@ -82,31 +114,55 @@ def _joints(rows: list[Any]) -> Any:
 def _optional(inner: Codec) -> Codec:
     encode = inner.encode
     return inner._replace(
-        schema={**inner.schema, "type": [inner.schema["type"], "null"]},
+        schema={**inner.schema, "type": [inner.schema["type"], "null"]} if inner.schema else {},
         decode=lambda value: None if value is None else inner.decode(value),
         encode=encode and (lambda value: None if value is None else encode(value)),
     )
 
 
-def _sequence(item: Codec) -> Codec:
+def _sequence(item: Codec, make: Callable[[Any], Any]) -> Codec:
     encode = item.encode or (lambda value: value)
-    schema = {"type": "array", "items": item.schema}
     return Codec(
-        schema,
-        lambda items: tuple(map(item.decode, items)),
-        lambda items: list(map(encode, items)),
+        {"type": "array", "items": item.schema},
+        lambda items: make(map(item.decode, _expect(items, list))),
+        lambda items: list(map(encode, _expect(items, (list, tuple, np.ndarray)))),
         shape=None,
     )
 
 
-def _structure(kind: Any) -> Codec:
+def _fixed(items: list[Codec], make: Callable[[Any], Any]) -> Codec:
+    def convert(values: Any, converters: list[Any]) -> list[Any]:
+        if len(values) != len(items):
+            raise ValueError(f"{values} should have {len(items)} items")
+        return [one(value) for one, value in zip(converters, values, strict=True)]
+
+    return Codec(
+        {"type": "array", "minItems": len(items), "maxItems": len(items)},
+        lambda values: make(convert(values, [item.decode for item in items])),
+        lambda values: convert(values, [item.encode for item in items]),
+    )
+
+
+def _mapping(item: Codec) -> Codec:
+    encode = item.encode or (lambda value: value)
+    return Codec(
+        {"type": "object", "additionalProperties": item.schema},
+        lambda items: {key: item.decode(value) for key, value in items.items()},
+        lambda items: {_expect(key, str): encode(value) for key, value in items.items()},
+        shape=None,
+    )
+
+
+def _structure(kind: Any, ours: bool) -> Codec:
     hints = get_type_hints(kind)
-    parts = {field.name: _codec_of(hints[field.name]) for field in dataclasses.fields(kind)}
-    values_of = operator.attrgetter(*parts)
+    parts = {
+        field.name: _codec_of(hints[field.name], ours) for field in dataclasses.fields(kind) if field.init
+    }
+    values_of = operator.attrgetter(*parts, "__class__", "__class__")  # so that it always gives a tuple
     nested = [(name, part.encode) for name, part in parts.items() if part.encode]
 
     def encode(value: Any) -> dict[str, Any]:
-        result = dict(zip(parts, values_of(value), strict=True))
+        result = dict(zip(parts, values_of(value), strict=False))
         for name, encode_part in nested:
             result[name] = encode_part(result[name])
         return result

@@ -27,7 +27,7 @@ def export(
 ) -> list[Path]:
     """Write a .csv or .npz file, and return the paths that were written.
 
-    A CSV has a row for each frame. Any markers, logs and keys go into NAME.notes.csv beside it.
+    A CSV has a row for each frame. Any markers, logs, channels and keys go into NAME.notes.csv beside it.
     """
     target = Path(path)
     suffix = target.suffix.lower()
@@ -40,6 +40,7 @@ def export(
         "markers": read.markers,
         "typed": read.typed,
         **{f"logs.{name}": s for name, s in read.logs.items()},
+        **{f"channels.{name}": s for name, s in read.channels.items()},
     }
     paths = [target]
     beside = target.with_suffix(".notes.csv")

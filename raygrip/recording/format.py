@@ -9,7 +9,7 @@ VERSION = 1
 """It goes up only for a change that an older reader would misread. A new field of `Input` is none."""
 
 PROFILE = "raygrip"
-INPUT_TOPIC, MARKER_TOPIC, LOG_TOPIC = "/input", "/markers", "/logs/"
+INPUT_TOPIC, MARKER_TOPIC, LOG_TOPIC, CHANNEL_TOPIC = "/input", "/markers", "/logs/", "/channels/"
 
 _STAMP = {"time_ns": {"type": "integer"}, "frame": {"type": "integer"}}
 MARKER_SCHEMA = {"type": "object", "properties": {**_STAMP, "text": {"type": "string"}}}
@@ -25,6 +25,15 @@ class RecordingError(ValueError):
 
 class RecordingWarning(UserWarning):
     """A recording ends early, as after a crash."""
+
+
+def channel_schema(value: dict[str, Any]) -> dict[str, Any]:
+    return {"type": "object", "properties": {**_STAMP, "value": value}}
+
+
+def check_name(name: object, whose: str) -> None:
+    if not (isinstance(name, str) and name and name.isprintable()):
+        raise ValueError(f"{whose} name must be a line of text, not {name!r}.")
 
 
 def spell_out(value: Any) -> Any:

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import contextlib
+import json
 import operator
 from collections.abc import Iterator, Mapping
 from os import PathLike
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,6 +19,8 @@ from raygrip.xr import Input, Keystroke
 from . import format
 from .codec import Codec, columns, input_codec
 from .stream import Stream
+
+Note: TypeAlias = dict[str, Any]
 
 _BATCH = 1024
 _DTYPES = {"bool": np.bool_, "int": np.int64, "float": np.float64, "str": np.str_}
@@ -41,7 +45,7 @@ class Recording(Mapping[str, NDArray[Any]]):
         self._stream = stream = Stream(path)
         self._codecs = {".".join(parts): codec for parts, codec in columns(input_codec())}
         self._parts: dict[str, list[NDArray[Any]]] = {name: [] for name in self._codecs}
-        notes: dict[str, list[dict[str, Any]]] = {format.MARKER_TOPIC: []}
+        notes: dict[str, list[Note]] = {format.MARKER_TOPIC: []}
         batch: list[Input] = []
         typed, frames = [], 0
         for topic, message in stream:
@@ -65,8 +69,14 @@ class Recording(Mapping[str, NDArray[Any]]):
         self.typed: Series = _series(typed)
         """Text as it was typed, and other keys as `"<enter>"`."""
         self.logs: dict[str, Series] = {
-            topic.removeprefix(format.LOG_TOPIC): _series(found) for topic, found in notes.items()
+            name: _series(found) for name, found in _under(format.LOG_TOPIC, notes)
         }
+        self.channels: dict[str, Series] = {
+            path: series
+            for name, found in _under(format.CHANNEL_TOPIC, notes)
+            for path, series in _fields(name, found)
+        }
+        """What arrived through each channel. The fields of a dataclass are apart, as in "arm.angles"."""
 
     def __getitem__(self, field: str) -> NDArray[Any]:
         if field not in self._parts:
@@ -108,7 +118,7 @@ def _spell(stroke: Keystroke) -> str:
     )
 
 
-def _value_of(note: dict[str, Any]) -> NDArray[Any]:
+def _value_of(note: Note) -> NDArray[Any]:
     if "text" in note:
         return np.array(note["text"])
     try:
@@ -117,11 +127,48 @@ def _value_of(note: dict[str, Any]) -> NDArray[Any]:
         return np.array(note["value"], np.uint64)
 
 
-def _series(notes: list[dict[str, Any]]) -> Series:
+def _under(prefix: str, notes: dict[str, list[Note]]) -> Iterator[tuple[str, list[Note]]]:
+    return ((topic.removeprefix(prefix), found) for topic, found in notes.items() if topic.startswith(prefix))
+
+
+def _stamps(notes: list[Note]) -> tuple[NDArray[np.float64], NDArray[np.int64]]:
     time, frame = (np.array([note[key] for note in notes], np.int64) for key in ("time_ns", "frame"))
+    return time / 1e9, frame
+
+
+def _fields(path: str, notes: list[Note]) -> Iterator[tuple[str, Series]]:
+    """A series for each field, with the messages in which that field was there and not `None`."""
+    parts: dict[str, list[Note]] = {}
+    leaves = []
+    for note in notes:
+        if isinstance(note["value"], dict):
+            for key, value in note["value"].items():
+                parts.setdefault(key, []).append({**note, "value": value})
+        elif note["value"] is not None:
+            leaves.append(note)
+    if leaves:
+        yield path, Series(*_stamps(leaves), _stacked([note["value"] for note in leaves]))
+    for key, found in parts.items():
+        yield from _fields(f"{path}.{key}", found)
+
+
+def _stacked(values: list[Any]) -> NDArray[Any]:
+    """Values that make no array, as their shapes differ, are kept as JSON."""
+    with contextlib.suppress(ValueError):
+        array = np.array(values)
+        if array.dtype.kind == "U":  # which it also is if a number was NaN
+            items = np.array(values, object)
+            if any(isinstance(item, float) for item in items.flat):
+                return items.astype(float)
+        if array.dtype.kind != "O":
+            return array
+    return np.array([json.dumps(value, ensure_ascii=False) for value in values])
+
+
+def _series(notes: list[Note]) -> Series:
     values = [_value_of(note) for note in notes]
     # numpy would join these two as floats, and round them.
     mixed = {value.dtype.kind for value in values} == {"i", "u"}
     if mixed and all((value >= 0).all() for value in values):
         values = [value.astype(np.uint64) for value in values]
-    return Series(time / 1e9, frame, np.array(values) if notes else np.array([], np.str_))
+    return Series(*_stamps(notes), np.array(values) if notes else np.array([], np.str_))

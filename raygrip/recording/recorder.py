@@ -10,11 +10,11 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from raygrip.app import launch
-from raygrip.ecs import First, Time, World
+from raygrip.ecs import First, Stage, Time, World, group
 from raygrip.xr import Input
 
 from . import format
+from .channels import Channels
 from .writer import Writer
 
 _DTYPES = {"b": "bool", "i": "int", "u": "int", "f": "float", "U": "str"}
@@ -58,8 +58,8 @@ class Recorders:
 
     def __init__(self, world: World) -> None:
         self.active: list[Recorder] = []
-        self.replayed: str | PathLike[str] | None = None
-        """The file that the app's input comes from."""
+        self.replayed: Path | None = None
+        """The file that the app's input comes from, or is about to."""
         self._world = world
         self._frame = 0
 
@@ -67,12 +67,11 @@ class Recorders:
         target = Path(path)
         if any(other.path.resolve() == target.resolve() for other in self.active):
             raise FileExistsError(f"{target} is being recorded to. Stop that recording first.")
-        for source in (self.replayed, launch.options.replay):
-            if source is not None and Path(source).resolve() == target.resolve():
-                raise FileExistsError(f"{target} is being replayed. Record to another file.")
+        if target.resolve() == self.replayed:
+            raise FileExistsError(f"{target} is being replayed. Record to another file.")
         self.active = [*self.active, Recorder(self, target, overwrite, title)]
         if self._record_input not in self._world.schedule(First):
-            self._world.add_systems(First, self._record_input)
+            self._world.add_systems(First, group(self._record_input).after(Stage.INPUT))
         return self.active[-1]
 
     def stop(self) -> None:
@@ -86,8 +85,7 @@ class Recorders:
             recorder._put(format.MARKER_TOPIC, self._world.resource(Input).time_ns, {"text": text})
 
     def log(self, name: str, value: ArrayLike | str) -> None:
-        if not (isinstance(name, str) and name and name.isprintable()):
-            raise ValueError(f"A value's name must be a line of text, not {name!r}.")
+        format.check_name(name, "A value's")
         array = _as_array(name, value)
         form = array.dtype.kind == "U", array.shape
         for recorder in self.active:
@@ -103,10 +101,14 @@ class Recorders:
         given, frame = world.resource(Input), world.resource(Time).frame
         if frame == self._frame:  # an app that closes runs this once more, and so will its replay
             return
-        self._frame = frame
+        self._frame, channels = frame, world.resource(Channels)
         for recorder in self.active:
             recorder._writer.put(format.INPUT_TOPIC, given.time_ns, given)
             recorder._frames += 1
+            for name, plain in channels._traffic:
+                topic = format.CHANNEL_TOPIC + name
+                recorder._writer.schemas[topic] = channels._channels[name]._codec.schema
+                recorder._put(topic, given.time_ns, {"value": plain})
 
 
 def _as_array(name: str, value: ArrayLike | str) -> Any:

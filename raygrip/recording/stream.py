@@ -18,6 +18,7 @@ from .format import RecordingError, RecordingWarning
 
 _MAGIC = b"\x89MCAP0\r\n"
 _LARGEST_RECORD = 2**28
+_NAMED_TOPICS = format.LOG_TOPIC, format.CHANNEL_TOPIC
 
 
 class Stream:
@@ -78,7 +79,7 @@ class Stream:
                         if topic == format.INPUT_TOPIC:
                             yield topic, decode(json.loads(record.data))
                             frames += 1
-                        elif topic == format.MARKER_TOPIC or topic.startswith(format.LOG_TOPIC):
+                        elif topic == format.MARKER_TOPIC or topic.startswith(_NAMED_TOPICS):
                             yield topic, json.loads(record.data)
             except OSError:
                 raise

@@ -35,6 +35,8 @@ class Writer:
         except FileNotFoundError:
             raise FileNotFoundError(f"{path} cannot be made, as there is no folder {path.parent}.") from None
         self.error: Exception | None = None
+        self.schemas: dict[str, dict[str, Any]] = {}
+        """That of the values of each channel, by topic."""
         self._path = path
         self._queue: queue.Queue[tuple[str, int, Any] | None] = queue.Queue(BACKLOG)
         self._thread = threading.Thread(
@@ -72,7 +74,7 @@ class Writer:
 
     def _run(self, file: BinaryIO, title: str) -> None:
         try:
-            self._write(_File(file, title))
+            self._write(_File(file, title, self.schemas))
             file.close()
         except Exception as error:
             self._fail(error)
@@ -99,13 +101,13 @@ class Writer:
 
 
 class _File:
-    def __init__(self, file: BinaryIO, title: str) -> None:
+    def __init__(self, file: BinaryIO, title: str, schemas: dict[str, dict[str, Any]]) -> None:
         from mcap.writer import IndexType
         from mcap.writer import Writer as McapWriter
 
         # Without an index of messages, which would grow in memory.
         self._mcap: Any = McapWriter(file, index_types=IndexType.METADATA, enable_data_crcs=True)
-        self._codec = input_codec()
+        self._codec, self._schemas = input_codec(), schemas
         self._channels: dict[str, int] = {}
         self._started_ns = time.time_ns()
         self._first_ns: int | None = None
@@ -153,6 +155,8 @@ class _File:
             format.MARKER_TOPIC: ("Marker", format.MARKER_SCHEMA),
         }
         name, schema = schemas.get(topic, ("Log", format.LOG_SCHEMA))
+        if topic in self._schemas:
+            name, schema = topic[1:].replace("/", ".", 1), format.channel_schema(self._schemas[topic])
         number = self._mcap.register_schema(f"raygrip.{name}", "jsonschema", json.dumps(schema).encode())
         return int(self._mcap.register_channel(topic, "json", number))
 

@@ -17,7 +17,7 @@ class ScriptsPlugin:
         world.insert_resource(Tweened())
         world.add_systems(PostUpdate, group(run_scripts).in_set(Stage.SCRIPTS))
         world.add_systems(Open, open_scripts)
-        world.add_systems(Close, scripts.close)
+        world.add_systems(Close, group(scripts.close).in_set(Stage.SCRIPTS).after(Stage.INPUT))
         world.add_systems(Closed, scripts.close, close_calls)  # for those that a closed app was given
 
 

@@ -2,19 +2,26 @@
 
 from __future__ import annotations
 
+import contextlib
 import math
 from dataclasses import replace
+from functools import partial
 from typing import TYPE_CHECKING, Literal, TypeAlias
 
 import numpy as np
 
-from raygrip.devices.gl.current import kept_context
+from raygrip.app.warmup import warm_up
+from raygrip.audio import Audio, Playback
+from raygrip.devices.display import Display, Fov, Paint, View, frames_missed
+from raygrip.devices.gl.current import Context, kept_context
 from raygrip.devices.scripted import ScriptedDevice
+from raygrip.ecs import World
 from raygrip.feel import Feel
-from raygrip.recording.replay import Tape
+from raygrip.recording.tape import Tape
+from raygrip.render.plugin import Drawing
+from raygrip.render.stats import DrawStats
 from raygrip.scene import Quat, Vec3
-from raygrip.xr import Hand, Input, Pose
-from raygrip.xr.device import Fov, Paint, View, frames_missed
+from raygrip.xr import Hand, Input, Output, Pose
 
 if TYPE_CHECKING:
     from raygrip.devices.gl.target import Target
@@ -22,7 +29,7 @@ if TYPE_CHECKING:
 TREMOR_HZ = 6.0, 12.0
 _WAVES = 8
 
-Drawing: TypeAlias = Literal["none", "lists", "opengl"]
+DrawingLevel: TypeAlias = Literal["none", "lists", "opengl"]
 EYE_OFFSETS, EYE_FOV = (-0.032, 0.032), Fov(-1.2, 1.2, 1.2, -1.2)
 EYE_SIZE = 256, 256  # small, as nobody looks at the pictures
 
@@ -45,9 +52,12 @@ class Tremor:
 
 
 class DriverDevice(ScriptedDevice):
-    def __init__(self, rate_hz: float, tape: Tape | None, drawing: Drawing) -> None:
+    def __init__(self, rate_hz: float, tape: Tape | None, drawing: DrawingLevel) -> None:
         super().__init__(rate_hz)
-        self.draws, self.has_opengl = drawing != "none", drawing == "opengl"
+        self.drawing, self.replaying = drawing, tape is not None
+        self.sounds: list[Playback] = []
+        self._planned = DrawStats()
+        self._opened = contextlib.ExitStack()
         self._targets: list[Target] = []
         self.tape = tape
         self.real_time = False
@@ -59,13 +69,32 @@ class DriverDevice(ScriptedDevice):
         self._delayed_ns = 0
 
     @property
-    def replaying(self) -> bool:
-        return self.tape is not None and not self.tape.ended
+    def draw_stats(self) -> DrawStats:
+        return self._world.resource(Drawing).stats if self.drawing == "opengl" else self._planned
+
+    def open(self, world: World) -> None:
+        self._world, audio = world, world.resource(Audio)
+        with contextlib.ExitStack() as undo:
+            if self.drawing != "none":
+                warm_up(world, undo)
+            if self.drawing == "opengl":
+                from raygrip.devices.gl.offscreen import open_offscreen
+
+                with kept_context():
+                    context = undo.enter_context(contextlib.closing(open_offscreen()))
+                world.insert_resource(Display(partial(self._show, context), context))
+            self._opened = undo.pop_all()
+        if self.tape is not None:
+            self.tape.play_in(world)
+        self.sounds += audio.playing
+        audio.on_play.append(self.sounds.append)
+        self._opened.callback(audio.on_play.remove, self.sounds.append)
 
     def poll(self, feel: Feel) -> Input:
         given = super().poll(feel)
         if self.tape is not None and self.replaying:
             recorded = self.tape.take(self.real_time)
+            self.replaying = not self.tape.ended
             self.delay_ns = self._delayed_ns = recorded.time_ns - given.time_ns
             if self.tape.ended and recorded.head.valid:
                 self.head.position, self.head.rotation = recorded.head.position, recorded.head.rotation
@@ -82,20 +111,16 @@ class DriverDevice(ScriptedDevice):
             )
         return given
 
-    def draw(self, paint: Paint) -> None:
-        if not self.draws:
-            return
-        head = self.head
-        eyes = [Pose(head.position + head.rotation * (x, 0, 0), head.rotation, True) for x in EYE_OFFSETS]
-        if not self.has_opengl:
-            paint([View(eye, EYE_FOV, EYE_SIZE, 0, 0) for eye in eyes])
-            return
-        with kept_context():
-            self._context().make_current()
-            from raygrip.devices.gl.target import Target
+    def send(self, output: Output) -> None:
+        super().send(output)
+        if self.drawing == "lists":
+            from raygrip.render.plan.draw_lists import Planner
 
-            self._targets = self._targets or [Target(EYE_SIZE) for _ in eyes]
-            paint([target.view(eye, EYE_FOV) for target, eye in zip(self._targets, eyes, strict=True)])
+            views = [View(eye, EYE_FOV, EYE_SIZE, 0, 0) for eye in self._eyes()]
+            self._planned = DrawStats(len(Planner.of(self._world).plan(views).seen_rows))
+
+    def close(self) -> None:
+        self._opened.close()
 
     def recenter(self) -> None:
         """Move tracking space under the head, facing where that does. Nobody moves, but every pose jumps."""
@@ -104,6 +129,20 @@ class DriverDevice(ScriptedDevice):
         for body in (self.head, *self.hands.values()):
             body.position, body.rotation = turn * (body.position - floor), turn * body.rotation
         self._recentered = True
+
+    def _eyes(self) -> list[Pose]:
+        head = self.head
+        return [Pose(head.position + head.rotation * (x, 0, 0), head.rotation, True) for x in EYE_OFFSETS]
+
+    def _show(self, context: Context, paint: Paint) -> None:
+        with kept_context():
+            context.make_current()
+            from raygrip.devices.gl.target import Target
+
+            self._targets = self._targets or [Target(EYE_SIZE) for _ in EYE_OFFSETS]
+            paint(
+                [target.view(eye, EYE_FOV) for target, eye in zip(self._targets, self._eyes(), strict=True)]
+            )
 
     def _shaken(self, hand: Hand, yaw_deg: float, pitch_deg: float) -> Hand:
         if not hand.aim.valid:

@@ -6,7 +6,7 @@ from os import PathLike
 from pathlib import Path
 
 from raygrip._base import checks
-from raygrip.xr.device import Pixels
+from raygrip.devices.display import Pixels
 
 from . import audit, pictures
 from .handling import Handling

@@ -7,8 +7,8 @@ from pathlib import Path
 
 import numpy as np
 
+from raygrip.devices.display import Pixels
 from raygrip.scene import Texture
-from raygrip.xr.device import Pixels
 
 from .targets import DriverError
 

@@ -13,19 +13,19 @@ from raygrip.audio import Playback
 from raygrip.ecs import Entity
 from raygrip.ecs.errors import describe
 from raygrip.loading import Loader
-from raygrip.recording.replay import Tape
+from raygrip.recording.tape import Tape
 from raygrip.render.stats import DrawStats
 from raygrip.xr import Pulse, Side
 from raygrip.xr.input import SIDES
 
 from . import targets
 from .body import VirtualHand, VirtualHead
-from .device import Drawing, DriverDevice, Tremor
+from .device import DrawingLevel, DriverDevice, Tremor
 from .targets import DriverError, Target
 
 
 class Stepping:
-    __slots__ = ("_device", "_sounds", "app", "head", "left", "right")
+    __slots__ = ("_device", "app", "head", "left", "right")
 
     def __init__(
         self,
@@ -33,17 +33,17 @@ class Stepping:
         *,
         rate_hz: float = 90.0,
         replay: str | PathLike[str] | None = None,
-        drawing: Drawing = "none",
+        drawing: DrawingLevel = "none",
     ) -> None:
         if not isinstance(app, App):
             raise TypeError(f"A Driver needs an App, not {app!r}. Call the function that builds it.")
-        checks.one_of(drawing, get_args(Drawing), "drawing")
+        checks.one_of(drawing, get_args(DrawingLevel), "drawing")
         self.app = app
         tape = None if replay is None else Tape(replay)
         self._device = DriverDevice(checks.number(rate_hz, "rate_hz", 4, 10_000), tape, drawing)
-        if app._open(self._device, replay) is not self._device:
+        if app.device is not None:
             raise DriverError("The app is running already. Close it first, or build another.")
-        self._sounds = app.audio._record()
+        app.open(self._device)
         self.head = VirtualHead(self._device.head, app.origin)
         self.left = VirtualHand(self._device.hands["left"], app.origin)
         self.right = VirtualHand(self._device.hands["right"], app.origin)
@@ -61,7 +61,7 @@ class Stepping:
 
     def close(self) -> None:
         """Close the app."""
-        if self.app._device is self._device:
+        if self.app.device is self._device:
             self.app.close()
 
     @property
@@ -72,14 +72,14 @@ class Stepping:
     @property
     def sounds(self) -> list[Playback]:
         """Every sound that was played so far. The list may be cleared."""
-        return self._sounds
+        return self._device.sounds
 
     @property
     def draw_stats(self) -> DrawStats:
         """Of the last frame. It needs `drawing="opengl"`, or "lists" for its `instances` alone."""
-        if not self._device.draws:
+        if self._device.drawing == "none":
             raise DriverError('This Driver draws nothing. Make it with drawing="opengl".')
-        return self.app._draw_stats
+        return self._device.draw_stats
 
     def find(self, target: Target) -> Entity:
         """The one entity with this name, or that shows this text."""
@@ -169,7 +169,7 @@ class Stepping:
         return max(1, math.ceil(checks.number(seconds, "seconds", low=0) * self._device.rate_hz - 1e-6))
 
     def _check_open(self) -> None:
-        if self.app._device is not self._device:
+        if self.app.device is not self._device:
             raise DriverError("The app was closed. Make a new Driver to run it again.")
 
     def _check_live(self) -> None:

@@ -1,6 +1,7 @@
-"""Devices, and the input that comes from them."""
+"""The contract of a device, and the input that comes from one."""
 
-from .device import DeviceError, NoDisplayError, NoGraphicsError, NoHeadsetError
+from .buttons import ButtonTracker
+from .device import Device, DeviceError, NoDisplayError, NoGraphicsError, NoHeadsetError, Output
 from .events import ConnectionChanged, FocusChanged, PresenceChanged, ProfileChanged, Recentered
 from .haptics import Haptics, Pulse
 from .input import ButtonState, Hand, Input, Keystroke, Mouse, Pose, Side
@@ -10,7 +11,9 @@ from .origin import Origin
 
 __all__ = [
     "ButtonState",
+    "ButtonTracker",
     "ConnectionChanged",
+    "Device",
     "DeviceError",
     "FocusChanged",
     "Hand",
@@ -24,6 +27,7 @@ __all__ = [
     "NoGraphicsError",
     "NoHeadsetError",
     "Origin",
+    "Output",
     "Pose",
     "PresenceChanged",
     "ProfileChanged",

@@ -12,12 +12,20 @@ _AT_REST = ButtonState()
 
 
 class ButtonTracker:
+    """Turns a button's value in each frame into a `ButtonState`. A device keeps one for each button.
+
+    A button that is already down at the first update is no press, and must be let go first.
+    """
+
     def __init__(self) -> None:
         self._held = False
         self._armed = False
 
-    def update(self, value: float | None, feel: Feel, stick: bool = False) -> ButtonState:
-        """`None` means that it cannot be read. It must then be let go before it can be pressed again."""
+    def update(self, value: float | None, feel: Feel, *, stick: bool = False) -> ButtonState:
+        """Give the state for this frame's value, from 0 to 1. With `stick`, it uses a stick's thresholds.
+
+        Pass `None` while the button cannot be read. That cancels a press, so that nothing is clicked.
+        """
         was_held = self._held
         if value is None:
             self._held = self._armed = False

@@ -31,6 +31,6 @@ class Haptics:
         if side not in self._pulses or pulse.amplitude >= self._pulses[side].amplitude:
             self._pulses[side] = pulse
 
-    def _take(self) -> list[Pulse]:
+    def _take(self) -> tuple[Pulse, ...]:
         pulses, self._pulses = self._pulses, {}
-        return list(pulses.values())
+        return tuple(pulses.values())

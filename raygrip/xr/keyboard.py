@@ -2,6 +2,8 @@
 
 from typing import Protocol
 
+from raygrip.ecs import World
+
 NAMED_KEYS = ("backspace", "delete", "down", "end", "enter", "escape", "home", "left", "right", "tab", "up")
 SHORTCUTS = {"a": "select_all", "c": "copy", "x": "cut", "v": "paste"}
 KEYS = (*NAMED_KEYS, *SHORTCUTS.values())
@@ -30,3 +32,8 @@ class Keyboard:
         self._text = text
         if self._holder:
             self._holder.clipboard = text
+
+
+def share_clipboard(world: World, holder: Clipboard | None) -> None:
+    """A device that has a window calls this as it opens."""
+    world.resource(Keyboard)._holder = holder

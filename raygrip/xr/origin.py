@@ -6,13 +6,14 @@ from dataclasses import dataclass
 
 from raygrip._base import checks
 from raygrip.ecs import Entity, First, Hidden, Stage, World, group
+from raygrip.ecs.life import Closed
 from raygrip.scene import GlobalTransform, Quat, Transform, Vec3
 
 from .device import EYE_HEIGHT
 from .events import changes
 from .haptics import Haptics
 from .input import SIDES, Input, Pose, Side
-from .keyboard import Keyboard
+from .keyboard import Keyboard, share_clipboard
 
 _HOME = (0, 0, 0), (0, 0, 0, 1), (1, 1, 1)
 
@@ -60,6 +61,7 @@ class XrPlugin:
         for resource in (Origin(root, head, left, right), Input(), Haptics(), Keyboard()):
             world.insert_resource(resource)
         world.add_systems(First, group(follow_input, Announcer().announce).in_set(Stage.INPUT))
+        world.add_systems(Closed, forget_window)
 
 
 class Announcer:
@@ -71,6 +73,10 @@ class Announcer:
         if before is not self._last:
             for event in changes(before, self._last):
                 world.trigger(event)
+
+
+def forget_window(world: World) -> None:
+    share_clipboard(world, None)
 
 
 def follow_input(world: World) -> None:

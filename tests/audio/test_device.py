@@ -39,7 +39,7 @@ def world(monkeypatch):
     world = rg.World()
     world.add_plugin(AudioPlugin(world.spawn(rg.Transform())))
     yield world
-    world.resource(Audio)._close()
+    world.run_schedule(rg.Close)
 
 
 @pytest.fixture
@@ -67,7 +67,7 @@ def test_the_device_opens_for_the_first_sound_closes_and_opens_again(world, devi
         playback = audio.play(Sound.tone(seconds=0.05))
         assert step_until(world, lambda playback=playback: not playback.playing)
         assert len(devices) == count and devices[-1].running
-        audio._close()
+        world.run_schedule(rg.Close)
         assert not devices[-1].running
     assert caplog.messages == []
 

@@ -62,4 +62,4 @@ def test_a_draw_hook_may_close_the_app():
     app = rg.App(mode="headless")
     app.spawn(rg.DrawHook(lambda eye: app.close()))
     assert app.screenshot(size=(8, 8))[..., :3].any()
-    assert app._device is None
+    assert app.device is None

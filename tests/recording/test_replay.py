@@ -4,9 +4,12 @@ import pytest
 
 import raygrip as rg
 from raygrip import cli
-from raygrip.app import launch
+from raygrip.app.launch import preparing_apps
+from raygrip.cli.launching import Launcher, RunOptions
+from raygrip.devices import replay
+from raygrip.devices.display import Display
 from raygrip.devices.scripted import ScriptedDevice
-from raygrip.recording import Recording, RecordingError, replay
+from raygrip.recording import Recording, RecordingError, tape
 from raygrip.testing import Driver, DriverError
 from tests.support import history, python, sample
 
@@ -49,7 +52,8 @@ def now(monkeypatch):
     def sleep(seconds):
         now[0] += seconds * 1e9
 
-    monkeypatch.setattr(replay, "time", SimpleNamespace(perf_counter_ns=lambda: now[0], sleep=sleep))
+    for module in (replay, tape):
+        monkeypatch.setattr(module, "time", SimpleNamespace(perf_counter_ns=lambda: now[0], sleep=sleep))
     return now
 
 
@@ -58,16 +62,20 @@ def test_a_slow_monitor_does_not_slow_a_replay_down(now, monitor_hz, fewest_draw
     draws = []
 
     class Monitor(ScriptedDevice):
-        draws = True
+        live = True
 
-        def draw(self, paint):
+        def open(self, world):
+            world.insert_resource(Display(self.show, None))
+
+        def show(self, paint):
             draws.append(paint)
             now[0] += 1e9 / monitor_hz
 
-    device, inputs = replay.Replay(replay.Tape(VERSION_1), Monitor()), []
+    device, inputs, world = replay.Replay(tape.Tape(VERSION_1), Monitor()), [], rg.App().world
+    device.open(world)
     while not device.finished:
         inputs.append(device.poll(rg.Feel()))
-        device.draw(None)
+        world.resource(Display).show(None)
     assert inputs == list(Recording(VERSION_1).inputs())
     assert now[0] / 1e9 == pytest.approx(120 / 90, abs=0.11)
     assert len(draws) >= fewest_draws
@@ -80,13 +88,15 @@ def test_what_a_replay_would_swallow_is_refused(drive):
             act()
 
 
-def test_the_file_being_replayed_is_never_recorded_over(drive, tmp_path, monkeypatch):
+def test_the_file_being_replayed_is_never_recorded_over(drive, tmp_path):
     path = tmp_path / "bug.mcap"
     path.write_bytes(VERSION_1.read_bytes())
     with pytest.raises(FileExistsError, match="being replayed"):
         drive(rg.App(), replay=path).app.record(path, overwrite=True)
-    monkeypatch.setattr(launch, "options", launch.Options(replay=path))
-    with pytest.raises(FileExistsError, match="being replayed"):
+    with (
+        preparing_apps(Launcher(RunOptions(replay=path)).prepare),
+        pytest.raises(FileExistsError, match="being replayed"),
+    ):
         rg.App().record(path, overwrite=True)
     assert path.read_bytes() == VERSION_1.read_bytes()
 
@@ -119,6 +129,6 @@ def test_the_command_line_records_and_a_replay_ends_with_its_recording(tmp_path)
 
 
 def test_the_command_line_says_when_it_had_nothing_to_record(tmp_path, capsys, monkeypatch):
-    monkeypatch.setattr(cli, "_run", lambda *_: Driver(rg.App()).close())
+    monkeypatch.setattr("raygrip.cli.run._run_script", lambda *_: Driver(rg.App()).close())
     assert cli.main(["run", __file__, "--record", str(tmp_path / "run.mcap")]) == 1
     assert "nothing was recorded" in capsys.readouterr().err

@@ -1,8 +1,8 @@
 import pytest
 
 import raygrip as rg
+from raygrip.devices.display import Fov
 from raygrip.testing import Driver
-from raygrip.xr.device import Fov
 from tests.support import pixel_of
 
 SIZE = 320, 180

@@ -5,10 +5,11 @@ import pytest
 
 import raygrip as rg
 from raygrip import ui
+from raygrip.devices.display import Fov
+from raygrip.render.plugin import Drawing
 from raygrip.scene import Highlight
 from raygrip.testing import DrawStats
 from raygrip.xr import Pose
-from raygrip.xr.device import Fov
 from tests.support import extent_of, mask_of, pixel_of
 
 from .conftest import AHEAD, SIZE, color_at, shot
@@ -116,13 +117,16 @@ def test_a_wall_seen_head_on_has_no_black_pixel(user):
     user.app.world.insert_resource(rg.Environment(shadows=False))
     user.app.spawn(rg.Mesh.box((3, 3, 0.1)), rg.Material("white"), rg.Transform((0, 1.6, -1.5)))
     random, half = np.random.default_rng(0), 24 * 1.1e-3
+    drawing = user.app.world.resource(Drawing)
+    paint = drawing.paint
 
     def paint_narrowly(views):
         turn = rg.Quat.from_euler(yaw_deg=random.normal(0, 0.3), pitch_deg=random.normal(0, 0.3))
         head = Pose(rg.Vec3(*random.normal((0, 1.6, 0), 0.01)), turn, True)
-        user.app._paint([replace(views[0], pose=head, fov=Fov(-half, half, half, -half))])
+        paint([replace(views[0], pose=head, fov=Fov(-half, half, half, -half))])
 
-    darkest = min(user._device.capture(paint_narrowly, Pose(), (48, 48))[..., :3].min() for _ in range(150))
+    drawing.paint = paint_narrowly
+    darkest = min(user.screenshot(size=(48, 48))[..., :3].min() for _ in range(150))
     assert darkest > 200
 
 

@@ -101,16 +101,15 @@ def test_wait_for_says_that_the_event_comes_first(app, event):
         app.wait_for(app.spawn(), event)
 
 
-@pytest.mark.parametrize(("mode", "reports"), [("simulator", 1), ("headless", 0)])
-def test_a_script_that_holds_up_a_watched_frame_is_reported_once(monkeypatch, caplog, mode, reports):
-    monkeypatch.setattr("raygrip.app.open_device", lambda *_: ScriptedDevice())
-    monkeypatch.setattr("raygrip.app.warm_up", lambda *_: None)
+@pytest.mark.parametrize(("live", "reports"), [(True, 1), (False, 0)])
+def test_a_script_that_holds_up_a_watched_frame_is_reported_once(monkeypatch, caplog, live, reports):
+    monkeypatch.setattr(ScriptedDevice, "live", live)
     monkeypatch.setattr(scheduler, "perf_counter", itertools.count(0, 1.5).__next__)
 
     async def sleepy():
         await app.wait()
 
-    with rg.App(mode=mode) as app:
+    with rg.App(device=ScriptedDevice()) as app:
         app.start(sleepy())
         for _ in range(3):
             app.step()

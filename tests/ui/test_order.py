@@ -8,8 +8,8 @@ import pytest
 
 import raygrip as rg
 from raygrip import ui
+from raygrip.devices.display import Fov
 from raygrip.ui.engine.panel_state import PanelState
-from raygrip.xr.device import Fov
 from tests.support import ROOT, mask_of, pixel_of
 
 from .conftest import PLACE, show

@@ -19,7 +19,7 @@ class WindowKeys:
 
     def __init__(self, window: Window) -> None:
         self.held: set[int] = set()
-        self._window, self._glfw = window, window.glfw
+        self._glfw = window.glfw
         self._names = {getattr(self._glfw, f"KEY_{name.upper()}"): name for name in NAMED_KEYS}
         self._names |= {self._glfw.KEY_KP_ENTER: "enter"}
         self._typed: list[Keystroke] = []
@@ -30,12 +30,12 @@ class WindowKeys:
     @property
     def clipboard(self) -> str:
         with glfw_errors(self._glfw):  # glfw counts an empty clipboard as one
-            text: bytes | None = self._glfw.get_clipboard_string(self._window.handle)
+            text: bytes | None = self._glfw.get_clipboard_string(None)
         return (text or b"").decode(errors="replace")
 
     @clipboard.setter
     def clipboard(self, text: str) -> None:
-        self._glfw.set_clipboard_string(self._window.handle, text.encode(errors="replace").decode())
+        self._glfw.set_clipboard_string(None, text.encode(errors="replace").decode())
 
     def take(self) -> tuple[Keystroke, ...]:
         # Pasted text goes into the input, so that the input alone says what happened.

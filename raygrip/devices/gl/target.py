@@ -7,8 +7,10 @@ from typing import Self
 import numpy as np
 from OpenGL import GL
 
-from raygrip.xr.device import DeviceError, Fov, Pixels, Size, View
+from raygrip.xr.device import DeviceError
 from raygrip.xr.input import Pose
+
+from ..display import Fov, Pixels, Size, View
 
 
 class Target:

@@ -9,8 +9,9 @@ import weakref
 from collections.abc import Callable
 from typing import Any
 
-from raygrip.xr.device import DeviceError, NoDisplayError, Size
+from raygrip.xr.device import DeviceError, NoDisplayError
 
+from ..display import Size
 from .current import Context, kept_context, release
 from .libraries import GLFW_LOCK, glfw_errors, has_display, load_gl, load_glfw, no_graphics
 

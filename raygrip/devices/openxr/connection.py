@@ -9,14 +9,14 @@ from concurrent.futures import Future
 from typing import TYPE_CHECKING
 
 from raygrip._base.frozen import altered
-from raygrip.xr.device import Paint, View
 from raygrip.xr.input import Side
 from raygrip.xr.options import HeadsetOptions
 
+from ..display import Paint, View
 from .actions import Actions
 from .api import CallError, Result
 from .clock import Clock
-from .display import Display
+from .display_rate import DisplayRate
 from .failures import Extra, Say
 from .instance import Instance
 from .mirror import Mirror
@@ -75,7 +75,7 @@ class Connection:
             self.actions = Actions(instance, self.session)
             opened.callback(self.actions.close)
             self._reader = Reader(instance, self.session, self.actions, self.clock, say)
-            self.display = Display(instance, self.session, options.display_hz, say)
+            self.display = DisplayRate(instance, self.session, options.display_hz, say)
             if draws:
                 from . import stereo
 

@@ -13,15 +13,17 @@ from concurrent.futures import Future
 
 from raygrip._base import interrupts
 from raygrip._base.frozen import altered
+from raygrip.ecs import World
 from raygrip.feel import Feel
-from raygrip.xr.device import Device, NoHeadsetError, Paint
-from raygrip.xr.input import Input, Side
+from raygrip.xr.device import Device, NoHeadsetError, Output
+from raygrip.xr.input import Input
+from raygrip.xr.keyboard import share_clipboard
 from raygrip.xr.options import HeadsetOptions
 
+from ..display import Display, Paint
 from ..gl.cards import sharing_advice
-from ..gl.current import Context, kept_context
+from ..gl.current import kept_context
 from ..gl.keys import WindowKeys
-from ..gl.offscreen import open_offscreen
 from .api import CallError, Result
 from .connection import EXIT_SECONDS, IDLE_SLEEP, Connection
 from .failures import BRIEF_SECONDS, Losses
@@ -53,7 +55,7 @@ class Headset(Device):
         self._instance: Instance | None = None
         self.connection: Connection | None = None
         self._mirror: Mirror | None = None
-        self._offscreen: Context | None = None
+        self._keys: WindowKeys | None = None
         self._search: Future[Instance] | None = None
         self._edges = ButtonEdges()
         self._losses = Losses()
@@ -68,7 +70,7 @@ class Headset(Device):
         self._watchdog, self._worker = Watchdog(), Worker("headset")
         try:
             with kept_context():
-                self._open()
+                self._wait_and_connect()
         except BaseException:
             self.close()
             raise
@@ -78,6 +80,10 @@ class Headset(Device):
     def card(self) -> str:
         """The graphics card of the context that is lent to the runtime, if there is one."""
         return self._mirror.card if self._mirror else ""
+
+    def open(self, world: World) -> None:
+        world.insert_resource(Display(self.draw, self._mirror.context if self._mirror else None))
+        share_clipboard(world, self._keys)
 
     def poll(self, feel: Feel) -> Input:
         skipped = 0 if self.draws else self._keep_rate()
@@ -92,7 +98,7 @@ class Headset(Device):
             host_time_ns=self._opened + self._time_ns,
             left=left,
             right=right,
-            typed=self.keys.take() if self.keys else (),
+            typed=self._keys.take() if self._keys else (),
             missed_frames=sample.input.missed_frames + skipped,
         )
         self._notice_unworn(given)
@@ -103,27 +109,21 @@ class Headset(Device):
             with self._surviving_loss():
                 self.connection.draw(paint)
 
-    def vibrate(self, side: Side, amplitude: float, seconds: float) -> None:
-        if self.connection:
+    def send(self, output: Output) -> None:
+        if self.connection and output.pulses:
             with self._surviving_loss():
-                self.connection.vibrate(side, amplitude, seconds)
+                for pulse in output.pulses:
+                    self.connection.vibrate(pulse.side, pulse.amplitude, pulse.seconds)
 
     def close(self) -> None:
         with kept_context(), contextlib.ExitStack() as last:
-            for close in (self._watchdog.close, self._worker.close, self._close_contexts):
+            for close in (self._watchdog.close, self._worker.close, self._close_context):
                 last.callback(close)
             last.enter_context(self._watchdog.closing())
             last.callback(self._close_instance)
             self._end_session()
 
-    def _context(self) -> Context:
-        if self._mirror is None and self._offscreen is None:
-            self._offscreen = open_offscreen()
-        context = self._offscreen or (self._mirror and self._mirror.context)
-        assert context
-        return context
-
-    def _open(self) -> None:
+    def _wait_and_connect(self) -> None:
         deadline = time.monotonic() + self._options.timeout
         while True:
             try:
@@ -150,7 +150,7 @@ class Headset(Device):
             visible = self.draws and self._options.mirror
             self._mirror = Mirror(self._title, visible=visible, takes_egl=EGL in instance.extensions)
             if window := self._mirror.window:
-                self.keys, window.before_loss = WindowKeys(window), self._end_session
+                self._keys, window.before_loss = WindowKeys(window), self._end_session
         say = functools.partial(self._say, repeat_after=math.inf)
         self.connection = Connection(instance, self._worker, self._mirror, self._options, self.draws, say)
         if self.draws and self._options.passthrough and self.connection.session.blend_mode == Blend.OPAQUE:
@@ -301,9 +301,7 @@ class Headset(Device):
         self._say("the OpenXR runtime hangs, and is left as it is. Restart it.")
         bound_exit()
 
-    def _close_contexts(self) -> None:
+    def _close_context(self) -> None:
         """Last, and not at all under a session that may be alive: that crashes."""
         if self._mirror:
             (self._mirror.hide if self._hung else self._mirror.context.close)()
-        if self._offscreen:
-            self._offscreen.close()

@@ -4,8 +4,7 @@ from __future__ import annotations
 
 import time
 
-from raygrip.xr.device import View
-
+from ..display import View
 from ..gl.cards import card_name
 from ..gl.current import Context
 from ..gl.libraries import has_display

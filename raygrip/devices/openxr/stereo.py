@@ -14,10 +14,11 @@ import xr
 from numpy.typing import NDArray
 from OpenGL import GL
 
-from raygrip.xr.device import FAR, NEAR, Fov, NoHeadsetError, Size, View
+from raygrip.xr.device import NoHeadsetError
 from raygrip.xr.input import Pose
 from raygrip.xr.options import HeadsetOptions
 
+from ..display import FAR, NEAR, Fov, Size, View
 from ..gl.cards import card_name, sharing_advice
 from ..gl.target import take_errors, takes_resolve
 from .api import CallError, Result, filled

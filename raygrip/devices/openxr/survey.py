@@ -10,11 +10,12 @@ from collections.abc import Iterator
 import xr
 
 from raygrip.feel import Feel
-from raygrip.xr.device import DeviceError, Paint
+from raygrip.xr.device import DeviceError
 from raygrip.xr.input import SIDES, Input, Side
 from raygrip.xr.options import HeadsetOptions
 
 from ..checkup import CheckResult
+from ..display import Paint
 from ..gl.cards import sharing_advice
 from ..manifest import AS_A_USER, VARIABLE, active_manifest, ignores_variables
 from .connection import Connection

@@ -8,8 +8,7 @@ from ctypes import byref, c_uint32
 
 import xr
 
-from raygrip.xr.device import Size
-
+from ..display import Size
 from .api import Api, CallError, Result
 from .session import Session
 

@@ -5,16 +5,19 @@ from __future__ import annotations
 import time
 from collections.abc import Set
 
+from raygrip.ecs import World
 from raygrip.feel import Feel
 from raygrip.scene import Quat, Vec3
 from raygrip.xr.buttons import ButtonTracker
-from raygrip.xr.device import DESKTOP_SIZE, EYE_HEIGHT, Controls, Device, Paint, Size, frames_missed
+from raygrip.xr.device import EYE_HEIGHT, Device, Output
 from raygrip.xr.input import SIDES, Input, Mouse, Pose, Side
+from raygrip.xr.keyboard import share_clipboard
 
-from ..gl.current import Context
+from ..display import DESKTOP_SIZE, Display, Paint, Size, frames_missed
 from ..gl.keys import WindowKeys
 from ..gl.window import Window
 from .hands import SimulatedHands
+from .hints import HAND_CONTROLS, OTHER_CONTROLS, RAY_CONTROLS, Controls, Hints
 from .mouse import MouseState, WindowMouse
 from .screen import Screen
 
@@ -40,38 +43,12 @@ _NAMED = (
     "LEFT_SHIFT",
 )
 
-_RAY_CONTROLS = (
-    ("Left click", "press"),
-    ("Right drag", "grab"),
-    ("Wheel", "scroll, push"),
-    ("1 2 3", "hands"),
-)
-_HAND_CONTROLS = (
-    ("Mouse, wheel", "move"),
-    ("Hold R", "turn"),
-    ("Hold M", "mirror"),
-    ("Left click, T", "trigger"),
-    ("Right click, G", "squeeze"),
-    ("I J K L", "stick"),
-    ("Z X C V B", "buttons"),
-    ("H", "bare"),
-    ("1 2 3 0", "left, right, both, ray"),
-)
-_OTHER_CONTROLS = (
-    ("W A S D  Q E", "walk"),
-    ("Arrows, middle drag", "look"),
-    ("F2", "stereo"),
-    ("F3", "times"),
-    ("F4", "tracking"),
-    ("F5", "focus"),
-    ("F1", "hide"),
-)
-
 
 class Simulator(Device):
     def __init__(self, title: str) -> None:
         self._window = Window(title, DESKTOP_SIZE, vsync=True)
-        self.keys: WindowKeys = WindowKeys(self._window)
+        self._keys, self._hints = WindowKeys(self._window), Hints()
+        self._wants_text = False
         self._mouse, self._screen = WindowMouse(self._window), Screen(self._window)
         self._hands = SimulatedHands()
         self._key_names = {getattr(self._window.glfw, f"KEY_{name}"): name for name in _NAMED}
@@ -87,6 +64,11 @@ class Simulator(Device):
         self._shortest_frame = SHORTEST_FRAME if self._window.vsync else 1 / (self._rate_hz or USUAL_HZ)
         self._opened = self._polled = time.perf_counter_ns()
 
+    def open(self, world: World) -> None:
+        world.insert_resource(Display(self._show, self._window, self._picture_size))
+        world.insert_resource(self._hints)
+        share_clipboard(world, self._keys)
+
     def poll(self, feel: Feel) -> Input:
         if all(self._window.size):
             time.sleep(max(0, self._shortest_frame - (time.perf_counter_ns() - self._polled) / 1e9))
@@ -96,9 +78,9 @@ class Simulator(Device):
         before, self._polled = self._polled, time.perf_counter_ns()
         keys = self._take_keys()
         self._move_head(keys, min((self._polled - before) / 1e9, 0.25))
-        state, wheel, typed = self._mouse.take_mouse(), self._mouse.take_wheel(), self.keys.take()
+        state, wheel, typed = self._mouse.take_mouse(), self._mouse.take_wheel(), self._keys.take()
         self._move_hands(state, wheel[1], keys)
-        self.controls = self._controls()
+        self._hints.controls = self._controls()
 
         head = self._head if self._focused and not state.cancelled else None
         left, right = (self._hands.read(side, head, self._clicked(state), keys, feel) for side in SIDES)
@@ -118,33 +100,30 @@ class Simulator(Device):
             else frames_missed(self._polled - before, self._rate_hz),
         )
 
-    def draw(self, paint: Paint) -> None:
-        self._screen.draw(self._head, paint)
-
-    def vibrate(self, side: Side, amplitude: float, seconds: float) -> None:
-        pass
+    def send(self, output: Output) -> None:
+        self._wants_text = output.wants_text
 
     def close(self) -> None:
         self._window.close()
 
-    def _context(self) -> Context:
-        return self._window
+    def _show(self, paint: Paint) -> None:
+        self._screen.draw(self._head, paint)
 
     def _picture_size(self) -> Size:
         return self._window.size if all(self._window.size) else DESKTOP_SIZE
 
     def _take_keys(self) -> set[str]:
         """Act on taps, and return the keys that count as down. A quick tap does, for one frame."""
-        tapped = [self._key_names.get(key, "") for key in self.keys.take_tapped()]
+        tapped = [self._key_names.get(key, "") for key in self._keys.take_tapped()]
         for key in tapped:
             self._shows_help ^= key == "F1"
             self._screen.stereo ^= key == "F2"
-            self.shows_frame_times ^= key == "F3"
+            self._hints.frame_times ^= key == "F3"
             self._focused ^= key == "F5"
             if key == "F4":
                 self._hands.toggle_tracking()
                 self._mouse_tracked ^= not self._hands.chosen
-            elif self.keys_captured:
+            elif self._wants_text:
                 continue
             elif key in _CHOICES:
                 self._hands.choose(_CHOICES[key])
@@ -153,18 +132,16 @@ class Simulator(Device):
                 self._hands.tap(key)
         return (
             set()
-            if self.keys_captured
-            else {*tapped, *(self._key_names.get(key, "") for key in self.keys.held)}
+            if self._wants_text
+            else {*tapped, *(self._key_names.get(key, "") for key in self._keys.held)}
         )
 
     def _controls(self) -> Controls:
         """What is wrong on purpose is shown even with the help hidden, or it would look like a fault."""
         tracked = self._hands.tracked if self._hands.chosen else self._mouse_tracked
-        faults = (("F4", "TRACKING IS LOST"),) * (not tracked) + (("F5", "FOCUS IS LOST"),) * (
-            not self._focused
-        )
-        usual = (_HAND_CONTROLS if self._hands.chosen else _RAY_CONTROLS) + _OTHER_CONTROLS
-        return faults + usual * self._shows_help
+        faults = {("F4", "TRACKING IS LOST"): not tracked, ("F5", "FOCUS IS LOST"): not self._focused}
+        usual = (HAND_CONTROLS if self._hands.chosen else RAY_CONTROLS) + OTHER_CONTROLS
+        return (*(fault for fault, is_on in faults.items() if is_on), *(usual if self._shows_help else ()))
 
     def _move_head(self, keys: Set[str], seconds: float) -> None:
         def axis(negative: str, positive: str) -> int:

@@ -5,9 +5,9 @@ from __future__ import annotations
 import math
 
 from raygrip.scene import Quat
-from raygrip.xr.device import Fov, Paint, Size
 from raygrip.xr.input import Pose
 
+from ..display import Fov, Paint, Size
 from ..gl.current import kept_context
 from ..gl.window import Window
 

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 from OpenGL import GL
 
-from raygrip.xr.device import View
+from raygrip.devices.display import View
 
 from ..stats import tally
 from .fast_gl import bare

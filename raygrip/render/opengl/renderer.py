@@ -9,12 +9,12 @@ from collections.abc import Sequence
 import numpy as np
 from OpenGL import GL
 
+from raygrip.devices.display import View
 from raygrip.devices.gl.current import kept_context
 from raygrip.devices.gl.target import take_errors
 from raygrip.ecs import Entity, World
 from raygrip.scene import Environment, Vec3
 from raygrip.scene.color import as_color, linear
-from raygrip.xr.device import View
 
 from ..hooks import DrawHook, Eye
 from ..plan.camera import SHADOW_SIZE, Cameras, unprojection_of

@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from raygrip.devices.display import FAR, NEAR, Fov, View
 from raygrip.scene import Quat, Vec3
 from raygrip.scene.columns import Floats
-from raygrip.xr.device import FAR, NEAR, Fov, View
 
 from .culling import aim
 

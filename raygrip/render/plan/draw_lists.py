@@ -8,13 +8,13 @@ from typing import NamedTuple
 
 import numpy as np
 
+from raygrip.devices.display import View
 from raygrip.ecs import World
 from raygrip.scene import Environment, GlobalTransform, Vec3
 from raygrip.scene.columns import NO_ROWS, Rows
 from raygrip.ui.engine.panel_state import PanelState
 from raygrip.ui.engine.picture import AtlasKeeper
 from raygrip.xr import Origin
-from raygrip.xr.device import View
 
 from .camera import NO_CAMERAS, Cameras
 from .drawables import Drawables

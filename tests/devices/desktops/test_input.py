@@ -9,9 +9,9 @@ import pytest
 
 import raygrip as rg
 from raygrip import ui
+from raygrip.devices.display import Fov
 from raygrip.interaction import Held
 from raygrip.testing.targets import find, visible_texts
-from raygrip.xr.device import Fov
 from tests.support import pixel_of, sample, send_input, x_screen
 
 SIZE, MIDDLE = (640, 400), (500, 380)
@@ -21,7 +21,7 @@ class Desktop:
     def __init__(self, app, scale):
         self.app, self.size = app, (SIZE[0] * scale, SIZE[1] * scale)
         app.step()
-        self.glfw, handle = app._device._window.glfw, app._device._window.handle
+        self.glfw, handle = app.device._window.glfw, app.device._window.handle
         self.glfw.set_window_size(handle, *SIZE)
         self.until("the window has its size", lambda: self.glfw.get_framebuffer_size(handle) == self.size)
 

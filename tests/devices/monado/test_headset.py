@@ -11,6 +11,7 @@ import raygrip as rg
 from raygrip import ui
 from raygrip.interaction import Held, Pointers
 from raygrip.picking import Hovered
+from raygrip.render.plugin import Drawing
 from raygrip.testing.targets import find
 from tests.support import extent_of, mask_of, names, pixel_of, python, record, sample, x_screen
 
@@ -65,13 +66,13 @@ def test_both_eyes_of_the_compositor_show_the_panel_where_it_is(rig):
     colour, centre, half = (128, 0, 128), rg.Vec3(-0.25, 1.8, -0.7), rg.Vec3(0.15, -0.1, 0)
     style = {"width": 300, "height": 200, "background": "purple", "border_radius": 0, "border_width": 0}
     rig.app.spawn(ui.Panel(**style), rg.Transform(centre))
-    seen, paint = [], rig.app._paint
+    seen, paint = [], rig.app.world.resource(Drawing).paint
 
     def note_views(views):
         seen[:] = views
         paint(views)
 
-    rig.app._paint = note_views
+    rig.app.world.resource(Drawing).paint = note_views
 
     def misses():
         for view, picture in zip(seen, np.hsplit(x_screen(os.environ["XR_RIG_SCREEN"]), 2), strict=True):
@@ -122,7 +123,7 @@ def test_input_has_what_the_controllers_and_the_head_do(rig):
 
 
 def test_the_runtime_accepts_haptic_pulses_for_the_hand_that_acts(rig):
-    api = rig.app._device.connection.actions._api
+    api = rig.app.device.connection.actions._api
     real, answers = api.xrApplyHapticFeedback, []
     api.xrApplyHapticFeedback = lambda session, info, pulse: answers.append(
         (real(session, info, pulse), info.subaction_path)
@@ -176,7 +177,7 @@ FRAME_CALLS = [
 
 def spy(rig, functions, note):
     """Have `note(name, arguments)` called as each of these returns."""
-    api = rig.app._device.connection.session._api
+    api = rig.app.device.connection.session._api
 
     def wrap(name, real):
         def call(*arguments):
@@ -214,7 +215,7 @@ def test_frames_go_on_in_order_after_ctrl_c_in_any_call(rig):
 
 
 def test_the_runtime_is_called_in_our_context_after_the_app_used_another(rig):
-    window, current = rig.app._device._mirror.window, []
+    window, current = rig.app.device._mirror.window, []
     rig.app.add_systems(rg.Update, lambda: window.glfw.make_context_current(None))
     spy(rig, FRAME_CALLS[1:], lambda *_: current.append(bool(window.glfw.get_current_context())))
     rig.step()
@@ -226,7 +227,7 @@ def test_the_mirror_shows_the_left_eye(rig):
 
     # So near that only the left eye has it in the middle.
     rig.app.spawn(rg.Mesh.sphere(0.015), rg.Material("purple", unlit=True), rg.Transform((-0.03, 1.6, -0.1)))
-    window, shown = rig.app._device._mirror.window, []
+    window, shown = rig.app.device._mirror.window, []
 
     def read_middle():
         GL.glBindFramebuffer(GL.GL_READ_FRAMEBUFFER, 0)
@@ -245,7 +246,7 @@ def test_lopsided_eyes_are_drawn_as_the_runtime_gives_them(rig):
         eye.pose.set((x, 0, 0))
     rig.remote.head.use_eyes = True
     seen = []
-    rig.app._paint = seen.extend
+    rig.app.world.resource(Drawing).paint = seen.extend
     rig.step()
     assert np.array([view.fov for view in seen]) == pytest.approx(np.tan(angles), abs=1e-5)
 
@@ -255,7 +256,7 @@ def test_the_session_is_ended_before_it_is_destroyed(rig, who):
     ending, calls = ["xrRequestExitSession", "xrEndSession", "xrDestroySession", "xrDestroyInstance"], []
     spy(rig, ending, lambda name, _: calls.append(name))
     if who == "the runtime":  # as when the user quits from its menu
-        rig.app._device.connection.session.request_exit()
+        rig.app.device.connection.session.request_exit()
         assert len(list(itertools.islice(rig.app.frames(), 100))) < 100
     rig.app.close()
     assert calls == ending
@@ -267,7 +268,7 @@ def test_the_validation_layer_does_report_a_bad_call(monkeypatch, caplog):
     monkeypatch.setenv("RAYGRIP_VALIDATE", "1")
     with rg.App(mode="headset") as app:
         app.step()
-        session = app._device.connection.session
+        session = app.device.connection.session
         with pytest.raises(rg.DeviceError, match="XR_ERROR_VALIDATION_FAILURE"):
             session._api.xrSyncActions(session.handle, xr.ActionsSyncInfo(type=xr.StructureType.VIEW))
     assert "VUID" in caplog.text

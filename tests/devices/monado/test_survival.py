@@ -15,6 +15,7 @@ import pytest
 import raygrip as rg
 from raygrip.interaction import Held
 from raygrip.picking import Hovered
+from raygrip.render.plugin import Drawing
 from raygrip.xr import ConnectionChanged
 from tests.support import ROOT, mask_of, names, python, record, x_screen
 
@@ -60,7 +61,7 @@ def test_the_scene_outlives_a_runtime_that_is_killed_in_mid_grab(capfd, caplog):
         assert [drop.cancelled for drop in drops] == [True]
         capfd.readouterr()
         for _ in range(3):
-            app._device._retry_at = 0
+            app.device._retry_at = 0
             rig.step(3)
         assert capfd.readouterr().err == ""
         subprocess.run([os.environ["XR_RIG_RESTART"]], check=True, stdout=subprocess.DEVNULL)
@@ -147,7 +148,7 @@ def test_tracking_draws_nothing(validated, monkeypatch, caplog, way):
         rig = Rig(app)
         grab(rig)
         assert app.input.right.grip.position == pytest.approx(RIGHT)
-        assert (app._device._mirror is None, app._renderer) == (way == "headless", None)
+        assert (app.device._mirror is None, app.world.resource(Drawing).renderer) == (way == "headless", None)
         assert (rig.step(200).input.focused, caplog.messages) == (True, [])
 
 
@@ -168,7 +169,7 @@ def test_an_egl_context_reaches_the_compositor(validated, monkeypatch, window):
         app.spawn(rg.DrawHook(lambda eye: kinds.append(ctypes.CDLL("libEGL.so.1").eglGetCurrentContext())))
         app.step()
         assert kinds != [] and all(kinds)
-        assert app._device.connection.stereo.depth_format
+        assert app.device.connection.stereo.depth_format
 
 
 def footprint():

@@ -12,6 +12,7 @@ from raygrip import ui
 from raygrip.devices.openxr.bindings import PROFILES
 from raygrip.interaction import Held, Pointers
 from raygrip.interaction.hand_pointer import HandPointer
+from raygrip.render.plugin import Drawing
 from raygrip.xr import ProfileChanged, Recentered
 from raygrip.xr.input import BUTTONS, SIDES
 from tests.support import ROOT, names, record, sample
@@ -385,7 +386,7 @@ def test_tracking_keeps_its_own_rate_however_slow_the_display(runtime, start, mo
         patch.setattr(time, "perf_counter", lambda: 1e9 + sum(naps))
         inputs = steps(app, 6)
     display.set()
-    app._device._sample_at = 0
+    app.device._sample_at = 0
     assert all(given.right.grip.valid for given in inputs)
     assert naps[1:] == pytest.approx([0.004] * 5, abs=1e-6)
 
@@ -393,7 +394,7 @@ def test_tracking_keeps_its_own_rate_however_slow_the_display(runtime, start, mo
 def test_the_sample_shows_what_a_controller_does(runtime):
     runtime.left.profile = "htc/vive_controller"
     with sample("inputs")["build"]() as app:
-        app._paint = lambda views: None
+        app.world.resource(Drawing).paint = lambda views: None
         until(app, lambda: app.input.focused)
         runtime.left.inputs = {"trackpad": (0.5, -1), "trigger/value": 1}
         steps(app, 12)

@@ -7,6 +7,7 @@ from unittest.mock import MagicMock
 import pytest
 
 import raygrip as rg
+from raygrip.render.plugin import Drawing
 from raygrip.xr import ConnectionChanged, FocusChanged, NoHeadsetError, PresenceChanged
 
 from .conftest import steps, until
@@ -113,7 +114,7 @@ def test_an_unworn_headset_idles_cheaply_and_says_so_once(runtime, start, monkey
 
 
 def test_kernels_are_compiled_before_the_session_opens(runtime, start, monkeypatch):
-    monkeypatch.setattr("raygrip.app.warm_up", lambda *_: runtime.calls.append("warm up"))
+    monkeypatch.setattr("raygrip.app.loop.warm_up", lambda *_: runtime.calls.append("warm up"))
     start()
     assert runtime.calls[0] == "warm up"
 
@@ -229,7 +230,7 @@ def test_sessions_that_never_get_far_are_not_made_for_ever(runtime, start, funct
 def test_a_cable_may_be_pulled_any_number_of_times(runtime, start):
     app = start()
     for _ in range(12):
-        app._device.connection.opened -= 60
+        app.device.connection.opened -= 60
         runtime.announce(xr.SessionState.LOSS_PENDING)
         until(app, lambda: not app.input.connected)
         until(app, lambda: app.input.focused)
@@ -308,7 +309,7 @@ def test_a_frame_that_came_too_late_is_discarded_and_the_next_is_shown(runtime, 
 def test_an_exception_ends_the_frame_closes_in_order_and_propagates(runtime, start, where, error):
     app, fail = start(), MagicMock(side_effect=error)
     if where == "paint":
-        app._paint = fail
+        app.world.resource(Drawing).paint = fail
     else:
         app.add_systems(rg.Update, lambda: fail())
     runtime.calls.clear()
@@ -324,7 +325,7 @@ def test_an_exception_ends_the_frame_closes_in_order_and_propagates(runtime, sta
 def test_ctrl_c_is_not_swallowed_by_a_loss_that_it_causes(runtime, start):
     """The signal breaks off Monado's message to its service, which then counts the session as lost."""
     app = start()
-    app._paint = MagicMock(side_effect=KeyboardInterrupt)
+    app.world.resource(Drawing).paint = MagicMock(side_effect=KeyboardInterrupt)
     runtime.answers = dict.fromkeys(("xrReleaseSwapchainImage", "xrEndFrame"), Result.ERROR_SESSION_LOST)
     with pytest.raises(KeyboardInterrupt):
         app.step()

@@ -7,10 +7,10 @@ import time
 import pytest
 
 import raygrip as rg
+from raygrip.devices.display import Fov
 from raygrip.interaction import Dial, Held, Locomotion, Teleportable
 from raygrip.picking import Hovered
 from raygrip.testing.targets import find, visible_texts
-from raygrip.xr.device import Fov
 from tests.support import names, pixel_of, python, record, sample
 
 pytestmark = pytest.mark.desktop
@@ -33,7 +33,7 @@ class Desktop:
     def resize(self, *size):
         self.size = size
         xdotool("windowsize", "--sync", self.window, *size)
-        self.until(lambda: self.app._device._picture_size() == size)
+        self.until(lambda: self.app.device._picture_size() == size)
 
     def move_to(self, target):
         point = target[rg.GlobalTransform].position if isinstance(target, rg.Entity) else target

@@ -6,8 +6,7 @@ import contextlib
 import math
 from ctypes import c_float
 
-from raygrip.xr.device import frames_missed
-
+from ..display import frames_missed
 from .api import CallError
 from .failures import Say
 from .instance import REFRESH_RATE, Instance
@@ -16,7 +15,7 @@ from .session import Session
 BLANK_SECONDS = 5.0
 
 
-class Display:
+class DisplayRate:
     def __init__(self, instance: Instance, session: Session, wanted_hz: float | None, say: Say) -> None:
         self._instance, self._session, self._say = instance, session, say
         self._wanted_hz = wanted_hz

@@ -1,0 +1,67 @@
+"""Applies the options of `raygrip run` and `raygrip demo` to the apps that they start."""
+
+from __future__ import annotations
+
+import sys
+from dataclasses import dataclass
+from pathlib import Path
+
+from raygrip.app import App
+from raygrip.app.launch import DeviceOverride
+from raygrip.devices.modes import Mode
+from raygrip.ecs import Close, First, Open, Running, Stage, group
+from raygrip.recording.recorder import Recorders
+
+
+@dataclass(frozen=True)
+class RunOptions:
+    mode: Mode | None = None
+    frames: int | None = None
+    screenshot: Path | None = None
+    record: Path | None = None
+    overwrite: bool = False
+    replay: Path | None = None
+
+
+class Launcher:
+    def __init__(self, options: RunOptions) -> None:
+        self.options = options
+        self.app_ran = self.recorded = False
+
+    def prepare(self, app: App) -> None:
+        options = self.options
+        frames: int | None = None  # None while the options do not apply
+
+        def start() -> None:
+            nonlocal frames
+            self.app_ran, frames = True, None if _is_driven(app) else 0
+            if frames is not None and options.record and not self.recorded:
+                self.recorded = True  # or a second run would overwrite the first
+                app.record(options.record, overwrite=options.overwrite)
+
+        def count() -> None:
+            nonlocal frames
+            if frames is not None and (frames := frames + 1) == options.frames:
+                app.quit()
+
+        def photograph() -> None:
+            # After an error it could fail in the same way, and hide the cause.
+            if frames is not None and not isinstance(sys.exception(), Exception):
+                app.screenshot(options.screenshot)
+
+        app.world.insert_resource(DeviceOverride(options.mode, options.replay))
+        app.world.resource(Recorders).replayed = options.replay
+        app.add_systems(Open, start)
+        if options.frames:
+            app.add_systems(First, count)
+        if options.screenshot:
+            app.add_systems(Close, group(photograph).before(Stage.INPUT))
+
+
+def _is_driven(app: App) -> bool:
+    """A Driver runs its app as its test says, whatever the options are."""
+    if app.world.resource(Running).live:
+        return False
+    from raygrip.testing.device import DriverDevice
+
+    return isinstance(app.device, DriverDevice)

@@ -1,0 +1,76 @@
+"""How a device asks for pictures. Input needs none of this."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, NamedTuple, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from raygrip.xr import Pose
+
+if TYPE_CHECKING:
+    from .gl.current import Context
+
+Pixels: TypeAlias = NDArray[np.uint8]
+Size: TypeAlias = tuple[int, int]
+
+DESKTOP_SIZE: Size = (1280, 720)
+NEAR, FAR = 0.03, 2000.0
+"""The clipping planes of every view, in metres of tracking space."""
+
+
+class Fov(NamedTuple):
+    """The tangents of a view's four half angles. Left and down are usually negative."""
+
+    left: float
+    right: float
+    up: float
+    down: float
+
+    @staticmethod
+    def of_window(size: Size) -> Fov:
+        """60 degrees high, or more where it would otherwise be less than 74 wide."""
+        up = max(math.tan(math.radians(30)), 0.75 * size[1] / size[0])
+        right = up * size[0] / size[1]
+        return Fov(-right, right, up, -up)
+
+
+@dataclass(frozen=True, slots=True)
+class View:
+    """One picture to draw: from where, in tracking space, and into which OpenGL framebuffer."""
+
+    pose: Pose
+    fov: Fov
+    size: Size
+    framebuffer: int
+    color_format: int
+    depth_format: int = 0
+    """That of the framebuffer's depth, if it has any and wants the scene's."""
+    see_through: bool = False
+    """The real room shows wherever nothing is drawn."""
+    hidden: NDArray[np.float32] | None = field(default=None, compare=False)
+    """The corners of triangles that the lens hides, as (x, y) in the tangents of `fov`."""
+
+
+Paint: TypeAlias = Callable[[Sequence[View]], None]
+
+
+def frames_missed(gap_ns: float, rate_hz: float) -> int:
+    """How many were due between two frames that lie this far apart."""
+    return max(0, round(gap_ns * rate_hz / 1e9) - 1)
+
+
+@dataclass(frozen=True)
+class Display:
+    """The resource that a device inserts as it opens, if it shows OpenGL pictures."""
+
+    show: Callable[[Paint], None]
+    """Ends the frame. If anything is to be shown, it calls its argument with the context current."""
+    context: Context | None
+    """The one context that it keeps for all its life, which is current only during its own calls."""
+    picture_size: Callable[[], Size] = lambda: DESKTOP_SIZE
+    """The size of a screenshot for which none is given."""

@@ -1,0 +1,99 @@
+"""Input that comes from elsewhere than the device, and that is recorded and replayed with the device's."""
+
+from __future__ import annotations
+
+from collections import deque
+from collections.abc import Callable
+from typing import Any, Generic, TypeAlias, TypeVar
+
+from raygrip.ecs import First, Stage, Time, World, group
+
+from . import format
+from .codec import channel_codec
+from .format import RecordingError
+
+T = TypeVar("T")
+Traffic: TypeAlias = list[tuple[str, Any]]
+"""One frame's values as JSON takes them, each with the name of its channel."""
+
+BACKLOG = 100_000
+"""Of the values that wait for a frame, a channel keeps the newest so many."""
+
+
+class Channel(Generic[T]):
+    """A stream of values of one type into the app, such as a robot's states. `Channels.add` makes it.
+
+    Any thread may `put` values, and the next frame finds them in `arrived`. In a replay, what is put
+    is ignored, and the recorded values arrive instead, each in the frame in which it did before.
+    """
+
+    def __init__(self, name: str, kind: type[T]) -> None:
+        self.name = name
+        self.arrived: tuple[T, ...] = ()
+        """The values that came since the last frame, oldest first."""
+        self.latest: T | None = None
+        """The last value that arrived, in this frame or an earlier one."""
+        self._codec = channel_codec(kind)
+        self._waiting: deque[tuple[Any, T]] = deque(maxlen=BACKLOG)
+
+    def put(self, value: T) -> None:
+        """Hand a value to the next frame. It is copied, and arrives exactly as a replay will give it."""
+        try:
+            plain = self._codec.encode(value) if self._codec.encode else value
+            self._waiting.append((plain, self._codec.decode(plain)))
+        except (TypeError, ValueError, AttributeError) as error:
+            raise TypeError(f"{value!r} does not fit the channel {self.name!r}: {error}.") from None
+
+    def __repr__(self) -> str:
+        return f"<Channel {self.name!r}>"
+
+    def _begin_frame(self, recorded: Traffic | None) -> Traffic:
+        pairs = [self._waiting.popleft() for _ in range(len(self._waiting))]
+        if recorded is not None:
+            pairs = [(plain, self._read(plain)) for name, plain in recorded if name == self.name]
+        self.arrived = tuple(value for _, value in pairs)
+        if pairs:
+            self.latest = self.arrived[-1]
+        return [(self.name, plain) for plain, _ in pairs]
+
+    def _read(self, plain: Any) -> T:
+        try:
+            value: T = self._codec.decode(plain)
+        except (TypeError, ValueError, AttributeError) as error:
+            raise RecordingError(
+                f"The recorded values of the channel {self.name!r} do not fit its type: {error}. "
+                "Give it the type that it was recorded with, or give new fields a default."
+            ) from None
+        return value
+
+
+class Channels:
+    """The resource with an app's channels."""
+
+    def __init__(self, world: World) -> None:
+        self._world = world
+        self._channels: dict[str, Channel[Any]] = {}
+        self._recorded: Callable[[], Traffic | None] | None = None
+        self._traffic: Traffic = []
+        self._frame = 0
+
+    def add(self, name: str, kind: type[T]) -> Channel[T]:
+        """Make a channel for values of this type, which is recorded as the topic `/channels/NAME`.
+
+        The type is a number, `bool`, `str`, `Vec3`, `Quat` or numpy array, or a dataclass, tuple,
+        list or dict of those. A part may also be optional.
+        """
+        self._world.check_thread()
+        format.check_name(name, "A channel's")
+        if name in self._channels:
+            raise ValueError(f"There is a channel {name!r} already. Use that one, or another name.")
+        channel = self._channels[name] = Channel(name, kind)
+        if len(self._channels) == 1:
+            self._world.add_systems(First, group(self._deliver).before(Stage.INPUT))
+        return channel
+
+    def _deliver(self, world: World) -> None:
+        before, self._frame = self._frame, world.resource(Time).frame
+        # An app that closes runs this once more, and nothing may arrive twice or unrecorded.
+        recorded = [] if before == self._frame else self._recorded() if self._recorded else None
+        self._traffic = [pair for each in self._channels.values() for pair in each._begin_frame(recorded)]

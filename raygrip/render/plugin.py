@@ -1,0 +1,79 @@
+"""Draws a world on the display of its device, and into screenshots."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from raygrip.devices.display import DESKTOP_SIZE, Display, Fov, Pixels, Size, View
+from raygrip.devices.gl.current import Context, kept_context
+from raygrip.ecs import World
+from raygrip.ecs.frame import StageTimes
+from raygrip.ecs.life import Closed, Draw
+from raygrip.scene import Environment
+from raygrip.xr import Pose
+
+from .stats import DrawStats
+
+if TYPE_CHECKING:
+    from .opengl.renderer import Renderer
+
+
+class RenderPlugin:
+    def build(self, world: World) -> None:
+        world.insert_resource(Environment())
+        drawing = world.insert_resource(Drawing(world))
+        world.add_systems(Draw, drawing.show)
+        world.add_systems(Closed, drawing.close)
+
+
+class Drawing:
+    """The resource with the renderer. It loads OpenGL only when the first picture is asked for."""
+
+    def __init__(self, world: World) -> None:
+        self.stats = DrawStats()
+        self.renderer: Renderer | None = None
+        self._world = world
+        self._offscreen: Context | None = None
+
+    def show(self, world: World) -> None:
+        if display := world.get_resource(Display):
+            display.show(self.paint)
+
+    def paint(self, views: Sequence[View]) -> None:
+        """Draw these views with the context that is current, which must always be the same one."""
+        if self.renderer is None:
+            from .opengl.renderer import Renderer
+
+            self.renderer = Renderer(self._world)
+        start = time.perf_counter()
+        self.stats = self.renderer.paint(views)
+        if (times := self._world.get_resource(StageTimes)) is not None:
+            times["draw"] += time.perf_counter() - start
+
+    def capture(self, pose: Pose, size: Size | None) -> Pixels:
+        """A picture from this pose, as RGBA with its top row first."""
+        display = self._world.get_resource(Display)
+        size = size or (display.picture_size() if display else DESKTOP_SIZE)
+        with kept_context():
+            ((display.context if display else None) or self._own_context()).make_current()
+            from raygrip.devices.gl.target import Target, take_errors
+
+            take_errors()  # a runtime may have left one
+            with Target(size) as target:
+                self.paint([target.view(pose, Fov.of_window(size))])
+                return target.read()
+
+    def close(self, world: World) -> None:
+        offscreen, self._offscreen, self.renderer = self._offscreen, None, None
+        world.remove_resource(Display)
+        if offscreen:
+            offscreen.close()
+
+    def _own_context(self) -> Context:
+        if self._offscreen is None:
+            from raygrip.devices.gl.offscreen import open_offscreen
+
+            self._offscreen = open_offscreen()
+        return self._offscreen

@@ -32,10 +32,11 @@ from raygrip.scene import Transform, VecLike
 from raygrip.scene.geometry import Geometry
 from raygrip.scripts.app_methods import Scripting
 from raygrip.xr import Device, HeadsetOptions, Input, Origin, Pose, Side
+from raygrip.xr.device import check_device
 
 from . import launch
 from .default_plugins import default_plugins
-from .loop import Loop, Replayed, check_device
+from .loop import Loop, Replayed
 
 G = TypeVar("G", bound=Geometry)
 

@@ -20,7 +20,7 @@ from raygrip.feel import Feel
 from raygrip.scripts import notebook
 from raygrip.xr import Device, DeviceError, Input
 from raygrip.xr.buttons import StickEdges, let_go
-from raygrip.xr.device import take_output
+from raygrip.xr.device import check_device, poll_checked, take_output
 
 from .turns import TakenError, Turn
 from .warmup import warm_up
@@ -231,10 +231,7 @@ class Loop(ABC):
         self._ownership.thread = threading.get_ident()  # another may have opened it, as for a screenshot
         interrupts.guard(self)
         feel = world.resource(Feel)
-        given = device.poll(feel)
-        if not isinstance(given, Input):
-            raise TypeError(f"{type(device).__name__}.poll must return an Input, not {given!r}.")
-        given = self._stick_edges.add_to(given, feel)
+        given = self._stick_edges.add_to(poll_checked(device, feel), feel)
         if not given.host_time_ns:  # only a headset knows better than now
             given = altered(given, host_time_ns=time.perf_counter_ns())
         delta_ns = given.time_ns - world.resource(Input).time_ns if self._frames else FIRST_DELTA_NS
@@ -250,8 +247,3 @@ class Loop(ABC):
         if self._device is not None:
             self._device.send(take_output(self.world))
             self.world.run_schedule(Draw)
-
-
-def check_device(device: object) -> None:
-    if not isinstance(device, Device):
-        raise TypeError(f"A device must be an instance of a subclass of raygrip.xr.Device, not {device!r}.")

@@ -70,7 +70,7 @@ def _codec_of(kind: Any, ours: bool) -> Codec:
         return _mapping(_codec_of(arguments[1], ours))
     if np.ndarray in (kind, origin) or getattr(origin or kind, "__name__", "") == "NDArray":
         if not ours:
-            return Codec({}, _array, lambda value: _array(value).tolist(), shape=None)
+            return Codec({}, _array, lambda value: _numeric(value).tolist(), shape=None)
         schema = {"type": "array", "items": _numbers(JOINTS_SHAPE[1], tuple).schema}
         return Codec(schema, _joints, np.ndarray.tolist, shape=JOINTS_SHAPE)
     raise TypeError(
@@ -85,12 +85,16 @@ def _expect(value: Any, kinds: Any) -> Any:
     return value
 
 
-def _array(value: Any) -> Any:
-    array = np.array(value)
-    if array.dtype.kind == "U":  # where a file has spelled NaN out
-        array = np.array(value, object).astype(float)
-    if array.dtype.kind not in "biuf":
+def _numeric(value: Any) -> Any:
+    if (array := np.array(value)).dtype.kind not in "biuf":
         raise TypeError(f"{value!r} is no array of numbers")
+    return array
+
+
+def _array(rows: Any) -> Any:
+    array = np.array(rows)
+    if array.dtype.kind == "U":  # where NaN is spelled out
+        array = np.array(rows, object).astype(float)
     array.flags.writeable = False
     return array
 

@@ -1,12 +1,14 @@
 """An app's own methods, called from a thread that does not run it."""
 
 import threading
+import time
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
 import raygrip as rg
 from raygrip.ecs import WorldError
+from tests.support import python
 
 
 def elsewhere(function):
@@ -63,3 +65,38 @@ def test_a_draw_hook_may_close_the_app():
     app.spawn(rg.DrawHook(lambda eye: app.close()))
     assert app.screenshot(size=(8, 8))[..., :3].any()
     assert app.device is None
+
+
+def test_a_thread_that_steps_by_hand_is_the_one_to_close_and_is_never_refused():
+    app, closed_on, stepping = rg.App(mode="headless"), [], threading.Event()
+    app.add_systems(rg.Close, lambda: closed_on.append(threading.current_thread()))
+
+    def step_until_closed():
+        while not closed_on:
+            app.step()
+            stepping.set()
+            time.sleep(0.001)
+        return threading.current_thread()
+
+    with ThreadPoolExecutor(1) as pool:
+        runner = pool.submit(step_until_closed)
+        assert stepping.wait(60)
+        app.close()
+        assert closed_on == [runner.result(60)]
+
+
+def test_at_exit_a_loop_that_is_stuck_on_a_daemon_thread_is_closed():
+    program = """if True:
+        import threading, raygrip as rg, raygrip.app.turns
+        raygrip.app.turns.CLOSE_SECONDS = 0.1
+        app, stuck = rg.App(mode="headless"), threading.Event()
+        app.add_systems(rg.Close, lambda: print("robot stopped"))
+        def loop():
+            for _ in app.frames():
+                stuck.set()
+                threading.Event().wait()
+        threading.Thread(target=loop, daemon=True).start()
+        stuck.wait()
+    """
+    done = python("-c", program)
+    assert (done.stdout.strip(), done.stderr) == ("robot stopped", "")

@@ -4,6 +4,7 @@ import ctypes
 import itertools
 import signal
 import sys
+import threading
 import time
 
 import pytest
@@ -29,7 +30,7 @@ def ctrl_c():
     signal.raise_signal(signal.SIGINT)
 
 
-def interrupted_at(call, function):
+def interrupted_at(call, function, swallow=True):
     """Run the function with Ctrl-C at its n-th call inside. Returns whether it had that many."""
     calls = itertools.count(1)
 
@@ -45,10 +46,12 @@ def interrupted_at(call, function):
     try:
         function()
     except KeyboardInterrupt:
+        if not swallow:
+            raise
         return True
     finally:
         sys.setprofile(None)
-    assert next(calls) <= call, "Ctrl-C was swallowed"
+    assert not swallow or next(calls) <= call, "Ctrl-C was swallowed"
     return False
 
 
@@ -85,6 +88,53 @@ def test_in_a_call_between_frames_it_waits_for_the_next():
 
         assert interrupted_at(5, spawn_and_step)
         assert [hit.entity for hit in app.raycast((0, 0, 0), (0, 0, -1))] == made != []
+
+
+def test_after_a_call_between_frames_the_program_does_not_run_on():
+    with rg.App(mode="headless") as app:
+        app.step()
+        with pytest.raises(KeyboardInterrupt):
+            interrupted_at(5, app.spawn, swallow=False)
+            time.sleep(30)
+
+
+def test_it_is_not_lost_in_a_loop_that_is_broken_off():
+    with rg.App(mode="headless") as app, pytest.raises(KeyboardInterrupt):
+        for _ in app.frames():
+            interrupted_at(5, app.spawn, swallow=False)
+            break
+        time.sleep(30)
+
+
+def test_a_programs_own_signal_handler_may_close_the_app_in_the_middle_of_a_poll():
+    calls = []
+
+    class Interrupted(rg.xr.Device):
+        live = False
+
+        def poll(self, feel):
+            ctrl_c()
+            calls.append("poll ends")
+            return rg.Input()
+
+        def close(self):
+            calls.append("close")
+
+    app = rg.App(device=Interrupted())
+    signal.signal(signal.SIGINT, lambda *_: app.close())
+    app.run()
+    assert calls == ["poll ends", "close"]
+
+
+def test_the_handler_goes_even_if_another_thread_closed_the_app():
+    app = rg.App(mode="headless")
+    app.step()
+    closer = threading.Thread(target=app.close)
+    closer.start()
+    closer.join()
+    with pytest.raises(KeyboardInterrupt):
+        ctrl_c()
+    assert signal.getsignal(signal.SIGINT) is signal.default_int_handler
 
 
 def test_in_the_programs_own_code_between_frames_it_comes_at_once():

@@ -159,7 +159,7 @@ def test_a_full_disk_is_reported_once_and_the_app_goes_on(path):
 
 def test_the_writers_memory_does_not_grow_with_time(path):
     with path.open("wb") as stream:
-        file = writer._File(stream, "long")
+        file = writer._File(stream, "long", {})
 
         def write(chunks):
             for _ in range(chunks):

@@ -9,6 +9,7 @@ import numpy as np
 import pytest
 
 import raygrip as rg
+from raygrip.render.plugin import Drawing
 from tests.support import mask_of
 
 from .conftest import Rig, hello
@@ -26,9 +27,8 @@ def clutched(rig):
 def test_a_recentre_moves_no_clutch(validated, mode):
     control = Path(os.environ["XR_RUNTIME_JSON"]).parents[3] / "bin/monado-ctl"
     with hello(mode, mirror=False) as app:
-        app.world.resource(Drawing).paint = lambda views: (
-            None
-        )  # as with a real card, most of a frame is then the wait for it
+        # As with a real card, most of a frame is then the wait for it.
+        app.world.resource(Drawing).paint = lambda views: None
         rig = Rig(app)
         clutch, place = clutched(rig)
         for lean in (1, 0, 1, 0):

@@ -1,0 +1,1 @@
+"""What a stranger could write, on public imports alone."""

@@ -15,7 +15,7 @@ from raygrip.app import check_image_path
 from raygrip.devices.modes import MODES
 from raygrip.recording import RecordingWarning, export
 
-from .doctor import doctor
+from . import doctor
 from .launching import RunOptions
 from .run import check_options, launch
 
@@ -27,7 +27,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         sys.stdout.reconfigure(errors="replace")  # names of files and devices need not suit its encoding
     try:
         if parsed.command == "doctor":
-            return doctor(parsed.json)
+            return doctor.doctor(parsed.json)
         if parsed.command == "export":
             return _export(parsed.recording, parsed.output, parsed.overwrite)
         options = RunOptions(**{field.name: getattr(parsed, field.name) for field in fields(RunOptions)})

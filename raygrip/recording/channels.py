@@ -6,7 +6,7 @@ from collections import deque
 from collections.abc import Callable
 from typing import Any, Generic, TypeAlias, TypeVar
 
-from raygrip.ecs import First, Stage, Time, World, group
+from raygrip.ecs import Time, World
 
 from . import format
 from .codec import channel_codec
@@ -88,11 +88,11 @@ class Channels:
         if name in self._channels:
             raise ValueError(f"There is a channel {name!r} already. Use that one, or another name.")
         channel = self._channels[name] = Channel(name, kind)
-        if len(self._channels) == 1:
-            self._world.add_systems(First, group(self._deliver).before(Stage.INPUT))
         return channel
 
     def _deliver(self, world: World) -> None:
+        if not self._channels:
+            return
         before, self._frame = self._frame, world.resource(Time).frame
         # An app that closes runs this once more, and nothing may arrive twice or unrecorded.
         recorded = [] if before == self._frame else self._recorded() if self._recorded else None

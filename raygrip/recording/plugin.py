@@ -1,6 +1,6 @@
 """Lets a world record its input."""
 
-from raygrip.ecs import World
+from raygrip.ecs import First, World
 from raygrip.ecs.life import Closed
 
 from .channels import Channels
@@ -9,7 +9,7 @@ from .recorder import Recorders
 
 class RecordingPlugin:
     def build(self, world: World) -> None:
-        world.insert_resource(Channels(world))
+        world.add_systems(First, world.insert_resource(Channels(world))._deliver)
         world.insert_resource(Recorders(world))
         world.add_systems(Closed, stop_recording)  # after Close, so that the file has what closing leads to
 

@@ -10,7 +10,7 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from raygrip.ecs import First, Stage, Time, World, group
+from raygrip.ecs import First, Time, World
 from raygrip.xr import Input
 
 from . import format
@@ -71,7 +71,7 @@ class Recorders:
             raise FileExistsError(f"{target} is being replayed. Record to another file.")
         self.active = [*self.active, Recorder(self, target, overwrite, title)]
         if self._record_input not in self._world.schedule(First):
-            self._world.add_systems(First, group(self._record_input).after(Stage.INPUT))
+            self._world.add_systems(First, self._record_input)
         return self.active[-1]
 
     def stop(self) -> None:

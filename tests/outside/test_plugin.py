@@ -93,8 +93,8 @@ def test_it_can_stop_before_or_after_the_hands_let_go():
     app, order = rg.App(), []
     cube = app.spawn(rg.Mesh.box(0.2), rg.Transform((0, 1.5, -1)), rg.Grabbable())
     cube.observe(lambda on: order.append("drop"), rg.Drop)
-    app.add_systems(rg.Close, lambda: order.append("after"))
     app.add_systems(rg.Close, group(lambda: order.append("before")).before(rg.Stage.INPUT))
+    app.add_systems(rg.Close, lambda: order.append("after"))
     with Driver(app) as user:
         user.grab(cube)
     assert order == ["before", "drop", "after"]

@@ -1,8 +1,10 @@
 """Controllers and hands, through the fake runtime."""
 
 import json
+import re
 import threading
 import time
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -15,14 +17,15 @@ from raygrip.interaction.hand_pointer import HandPointer
 from raygrip.render.plugin import Drawing
 from raygrip.xr import ProfileChanged, Recentered
 from raygrip.xr.input import BUTTONS, SIDES
-from tests.support import ROOT, names, record, sample
+from tests.support import names, record, sample
 
 from .conftest import WGL_HANDLES, steps, until
 from .test_faults import watch, xr
 
 pytestmark = pytest.mark.gl
 
-REGISTRY = ROOT.parent / "shared/reference/interaction_profiles.json"
+REGISTRY = Path(__file__).with_name("registry.json")
+"""The paths that Khronos' OpenXR registry lets an app bind, by profile and type, but for touch sensors."""
 
 # Written apart from the bindings: what each control of a left and a right controller must drive.
 ANALOG = {"trigger/value": "trigger", "squeeze/value": "squeeze"}
@@ -92,26 +95,19 @@ def test_each_control_of_each_controller_arrives(runtime, start, profile):
         app.step()
 
 
-@pytest.mark.skipif(not REGISTRY.exists(), reason="the table of Khronos' interaction profiles is absent")
 def test_every_suggested_binding_is_in_the_registry(runtime, start):
     start(eye_gaze=True)
-    profiles = json.loads(REGISTRY.read_text("utf-8"))["profiles"]
+    profiles = json.loads(REGISTRY.read_text("utf-8"))
     assert set(runtime.bindings) == {*CONTROLS, "ext/eye_gaze_interaction"}
     for name, bindings in runtime.bindings.items():
-        known = profiles[f"/interaction_profiles/{name}"]
         extension = PROFILES[name].extension if name in PROFILES else "XR_EXT_eye_gaze_interaction"
-        assert [extension or "XR_VERSION_1_0"] in known["requires"]
-        legal = {
-            (user + part["subpath"], part["type"])
-            for part in known["components"]
-            for user in known["user_paths"]
-            if part.get("only_user_path", user) == user
-            and not part.get("requires")
-            and not part.get("system")
-        }
+        assert (extension or "XR_VERSION_1_0") in profiles[name]["requires"]
         for action, path in bindings:
-            kinds = [action.kind, *["BOOLEAN_INPUT"] * (action.kind == "FLOAT_INPUT")]
-            assert any((path, kind) in legal for kind in kinds), (name, path)
+            user, part = re.fullmatch(r"/user/(?:hand/)?(\w+)/(?:in|out)put/(.*)", path).groups()
+            kind = action.kind.partition("_")[0].lower()
+            kinds = [kind, "boolean"] if kind == "float" else [kind]
+            legal = " ".join(profiles[name].get(each, "") for each in kinds).split()
+            assert part in legal or f"{user}:{part}" in legal, (name, path)
 
 
 @pytest.mark.parametrize(("control", "button"), [("squeeze", "squeeze"), ("trackpad", "trackpad_click")])

@@ -44,6 +44,13 @@ def test_a_lost_name_setter_or_choice_is_a_break():
     assert len(breaks(promised, {"b": ["attribute"], "--mode": ["option", "auto"]})) == 3
 
 
+def test_a_member_may_move_to_a_base():
+    promised = {"ui.A": ["class"], "ui.A.value": ["attribute", "settable"]}
+    now = {"ui.A": ["class", "Base"], "ui.Base.value": ["attribute", "settable"]}
+    assert breaks(promised, now) == []
+    assert len(breaks(promised, now | {"ui.Base.value": ["attribute"]})) == 1
+
+
 def test_every_public_class_function_and_member_has_a_docstring():
     bare = []
     for path, value in public_api.exports():

@@ -148,6 +148,8 @@ class Widget(Component):
 
     def lay_out_text(self, text: str, width: float = math.inf, *, size: float | None = None) -> TextLayout:
         """A text in this widget's style, wrapped and aligned in a width. Its panel must be spawned."""
+        if not isinstance(text, str):
+            raise TypeError(f"Text must be a string, not {text!r}. Write str(value), or an f-string.")
         lettering = lettering_of(self._raygrip_node)
         if size is not None:
             lettering = lettering._replace(size=positive(size, "size"))

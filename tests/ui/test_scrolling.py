@@ -67,14 +67,19 @@ def test_a_fingertip_scrolls_and_taps_too(user, view, clicks):
 
 @pytest.mark.parametrize("rate_hz", [72, 120, 144])
 def test_a_fling_glides_the_same_way_at_any_rate_and_a_press_stops_it(user, view, rate_hz):
-    press(user, point_in(view, 30, 280))
-    for frame in range(1, rate_hz // 4 + 1):
-        user.right.trigger = float(frame < rate_hz // 4)
-        move(user, point_in(view, 30, 280 - 800 * frame / rate_hz))
+
+    def fling():
+        press(user, point_in(view, 30, 280))
+        for frame in range(1, rate_hz // 4 + 1):
+            user.right.trigger = float(frame < rate_hz // 4)
+            move(user, point_in(view, 30, 280 - 800 * frame / rate_hz))
+
+    fling()
     user.wait(3)
     assert view.offset == pytest.approx(200 + 800 * 0.35, rel=0.02)
 
-    view._speed = 500
+    view.offset = 0
+    fling()
     user.step(3)
     press(user, point_in(view, 30, 100))
     stopped = view.offset

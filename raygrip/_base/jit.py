@@ -56,14 +56,14 @@ def _announcing() -> contextlib.AbstractContextManager[object]:
     try:
         from numba.core import event
 
-        class Announcer(event.Listener):  # type: ignore[misc]
+        class CompileListener(event.Listener):  # type: ignore[misc]
             def on_start(self, _: object) -> None:
                 _announce(COMPILING)
 
             def on_end(self, _: object) -> None:
                 pass
 
-        return event.install_listener("numba:compile", Announcer())  # type: ignore[no-any-return]
+        return event.install_listener("numba:compile", CompileListener())  # type: ignore[no-any-return]
     except Exception:
         return contextlib.nullcontext()
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import operator
 from contextlib import AbstractContextManager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,14 +12,13 @@ from numpy.typing import NDArray
 from raygrip.ecs import Entity, World, WorldError
 from raygrip.ecs.component import check_types
 
-from . import arrays
 from .columns import Floats, grown
 from .geometry import KINDS, Geometry, geometry_of
 from .instances import Instances
 from .transform import Transform
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@dataclass(slots=True, eq=False)
 class SceneChanges:
     """How the watched entities differ from what their reader was last told. It is false if they do not."""
 
@@ -31,24 +30,29 @@ class SceneChanges:
     """The known entities with a new shape, or that gained, lost or replaced a watched component."""
     moved: tuple[Entity, ...]
     """The entities that may have been moved, hidden, shown or reparented, alone or with an ancestor."""
-    matrices: Floats
-    """(n, 4, 4): the `GlobalTransform.matrix` of each entity in `moved`."""
     visible: NDArray[np.bool_]
     """(n,): whether each entity in `moved` is visible."""
+    _affines: Floats = field(repr=False)
+
+    @property
+    def matrices(self) -> Floats:
+        """(n, 4, 4): the `GlobalTransform.matrix` of each entity in `moved`."""
+        if self._affines.shape[1] == 3:  # only on demand, as the bottom row doubles the cost of a small take
+            bottom = np.broadcast_to((0.0, 0, 0, 1), (len(self._affines), 1, 4))
+            self._affines = np.concatenate((self._affines, bottom), axis=1)
+        return self._affines
 
     def __bool__(self) -> bool:
         return bool(self.moved or self.removed or self.reshaped)
 
 
-_BOTTOM_ROW = np.array([0.0, 0, 0, 1])
-_NOTHING = SceneChanges((), (), (), (), arrays.frozen(np.empty((0, 4, 4))), arrays.frozen(np.empty(0, bool)))
+_NOTHING = SceneChanges((), (), (), (), np.empty(0, np.bool_), np.empty((0, 4, 4)))
 
 
 class SceneWatch:
     """One reader's backlog of changes, which `watch` makes. However long it waits, it stays small."""
 
     def __init__(self, world: World, kinds: tuple[type, ...]) -> None:
-        self._world = world
         self._backlog: _Backlog | None = _Backlog(world, kinds)
         self.lock: AbstractContextManager[object] = self._backlog.table.guard
         """The scene's re-entrant lock. Hold it briefly, around what your systems share with other threads.
@@ -60,7 +64,7 @@ class SceneWatch:
         """All that has changed since the last call. The first call reports every watched entity as added."""
         if self._backlog is None:
             raise WorldError("This watch is closed. Make another with watch().")
-        self._world.check_thread()
+        self._backlog.table.structure.check_thread()
         with self.lock:
             return self._backlog.take()
 
@@ -89,18 +93,23 @@ class _Backlog(Instances):
         super().__init__(world, kinds, tuple(KINDS))
 
     def take(self) -> SceneChanges:
-        self.sync()
+        table, slots = self.table, self.slots
+        if slots.news:
+            slots.take_news()
+        table.sync()
         if not (self.changes or self._doubtful):
             return _NOTHING
-        table, slots, rows = self.table, self.slots, self.changes.take()
+        if len(self._watched) < len(table.entities):
+            self.grow(len(table.entities))
+        rows = self.changes.take()
         rows = rows[self._watched.take(rows)]
         if not (len(rows) or self._doubtful or slots.changed):
             return _NOTHING
         added, removed, reshaped = self._settle()
-        matrices = np.empty((len(rows), 4, 4))
-        matrices[:, :3], matrices[:, 3] = table.matrices.take(rows, axis=0), _BOTTOM_ROW
         moved = tuple(map(self._entity_at.__getitem__, rows.tolist()))
-        return SceneChanges(added, removed, reshaped, moved, matrices, table.visible.take(rows))
+        return SceneChanges(
+            added, removed, reshaped, moved, table.visible.take(rows), table.matrices.take(rows, 0)
+        )
 
     def _settle(self) -> tuple[tuple[Entity, ...], tuple[Entity, ...], tuple[Entity, ...]]:
         """The entities that were added, removed and reshaped, which count as told from now on."""

@@ -120,6 +120,16 @@ def test_a_field_that_cannot_be_used_gives_up_the_keys_and_keeps_what_was_typed(
     assert commits == [("hello world", "hello world!")]
 
 
+def test_a_field_that_one_hand_removes_gets_no_key_from_the_other_in_that_frame(user, field):
+    for side, key in (("left", "→"), ("right", "←")):
+        user.find(key).observe(lambda on: field.entity.despawn(), rg.Release)
+        user.hover(key, side)
+    for user.left.trigger in (1, 0):
+        user.right.trigger = user.left.trigger
+        user.step()
+    assert field.selection == (11, 11)
+
+
 def test_setting_the_value_calls_nothing(user, field, commits):
     field.value = "from code"
     user.type("\n")

@@ -16,7 +16,10 @@ _POSITION = struct.Struct("3d")
 
 
 class EntitySync:
-    """It compares the widgets' own rows with what it wrote, so the rest of the scene costs it nothing."""
+    """Writes the positions of one panel's widgets, and finds those that something else has moved.
+
+    It compares the widgets' own rows with what it wrote, so the rest of the scene costs it nothing.
+    """
 
     def __init__(self, table: TransformTable, pixel_size: float) -> None:
         self._table = table

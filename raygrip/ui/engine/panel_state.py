@@ -19,7 +19,7 @@ from .visible import VisibleWidgets
 
 
 class PanelState:
-    """It is a component of the panel's entity."""
+    """What is kept for one spawned panel, as a component of its entity."""
 
     def __init__(self, root: WidgetNode, entity: Entity, pixel_size: float, on_top: bool) -> None:
         self.root = root

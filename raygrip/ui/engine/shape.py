@@ -14,7 +14,7 @@ from ..geometry import Rect
 
 
 class PanelShape(ABC):
-    """It goes on beyond the panel's edges, where menus open and drags end up.
+    """A panel's surface. It goes on beyond the edges, where menus open and drags end up.
 
     `corner`, `across`, `down` and `normal` give the plane that touches it at the panel's middle: the top
     left corner, one pixel's steps, and the front. Only drawing goes by those. All else asks the methods.

@@ -18,7 +18,7 @@ PATCHED_SHARE = 1 / 8
 
 
 class VisibleWidgets:
-    """It lasts until the stack changes, or something is hidden, shown or clipped differently."""
+    """What a panel shows, until the stack changes or something is hidden, shown or clipped differently."""
 
     def __init__(self, stack: list[WidgetNode]) -> None:
         inherited = self._inherited = _inherited_clips(stack[0])

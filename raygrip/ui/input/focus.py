@@ -54,7 +54,8 @@ class Focus:
                         type(control).handle_focus_change(control, True)
 
     def send(self, stroke: Keystroke) -> None:
-        if self.control is not None and self.shown:
+        """A control that was removed keeps the focus until the next frame, but gets no more keys."""
+        if self.control is not None and self.shown and node_of(self.control).panel is not None:
             used = self.control.handle_key(stroke)
             if stroke.key == "escape" and not used:
                 self.move_to(None)

@@ -17,6 +17,7 @@ from raygrip.ecs.store import CHANGE_MARKERS, store_of
 from . import arrays
 from .arrays import Bytes
 from .columns import Floats, Rows
+from .table import TransformTable
 from .transform import Transform
 
 MAX_TRIANGLES = 50_000_000
@@ -203,3 +204,16 @@ def geometry_of(entity: Entity) -> Geometry | None:
         if (geometry := entity.get(kind)) is not None:
             return geometry
     return None
+
+
+def world_bounds(root: Entity) -> Floats | None:
+    """The lowest and highest corner around every finite vertex, or None if there is none."""
+    from .propagation import enclose
+
+    table = TransformTable.of(root.world)
+    table.sync()
+    box = np.array([[np.inf] * 3, [-np.inf] * 3])
+    for entity in (root, *root.descendants()):
+        if (row := table.rows.get(entity)) is not None and (geometry := geometry_of(entity)) is not None:
+            enclose(form_of(geometry).vertices, table.matrices[row], box)
+    return box if box[0, 0] <= box[1, 0] else None

@@ -86,7 +86,7 @@ class GlobalTransform(Component):
         The box is in world space, and tight: it is measured anew over every finite vertex, hidden ones too,
         without the size of points or the width of lines. With no vertices, both corners are its position.
         """
-        from .bounds import world_bounds  # geometry imports this module
+        from .geometry import world_bounds  # which imports this module
 
         position, box = self.position, world_bounds(self._entity)
         return np.array([position, position]) if box is None else box

@@ -240,3 +240,16 @@ def test_without_the_extra_the_rest_works_and_a_body_names_the_command():
     assert sys.executable in done.stderr and f"-m pip install {REQUIREMENT}" in done.stderr
     extras = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["optional-dependencies"]
     assert extras["physics"] == [REQUIREMENT] and REQUIREMENT in extras["dev"]
+
+
+def test_a_body_is_marked_as_changed_when_it_is_set_and_not_as_it_falls(world):
+    seen, body = [], block(world, (0, 5, 0))[RigidBody]
+
+    def note(bodies: Annotated[rg.Query[RigidBody], rg.ecs.Changed[RigidBody]]):
+        seen.extend(bodies)
+
+    world.add_systems(rg.Update, note)
+    run(world, 0.1)
+    body.velocity = (1, 0, 0)
+    run(world, 0.1)
+    assert seen == [body, body]

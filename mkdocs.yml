@@ -59,6 +59,7 @@ nav:
       - simulator.md
       - testing.md
       - recording.md
+      - extending.md
       - performance.md
   - Inside:
       - architecture.md

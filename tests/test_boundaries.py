@@ -36,9 +36,6 @@ INNER_API = {
 PYOPENXR_FIELDS = {"devices _layers", "devices _next"}
 """They only share their names with attributes of ours."""
 
-TO_BE_RENAMED = {"Drawing"}
-"""The class names that still have two meanings."""
-
 
 @functools.cache
 def modules():
@@ -173,6 +170,14 @@ def test_no_class_name_has_two_meanings():
     for module, tree in modules().items():
         for kind in nodes(tree, ast.ClassDef):
             homes[kind.name].append(module)
-    assert {
-        name: where for name, where in homes.items() if len(where) > 1 and name not in TO_BE_RENAMED
-    } == {}
+    assert {name: where for name, where in homes.items() if len(where) > 1} == {}
+
+
+@pytest.mark.parametrize(
+    "path", sorted((ROOT / "tests/outside").glob("test_*.py")), ids=lambda path: path.name
+)
+def test_a_strangers_code_needs_only_public_names(path):
+    tree, public = ast.parse(path.read_bytes()), {*public_api.promised(), *public_api.MODULES}
+    names = {".".join(filter(None, ("raygrip", module, name))) for module, name in imported(tree)}
+    private = {node.attr for node in nodes(tree, ast.Attribute) if is_private(node.attr) and not is_own(node)}
+    assert (names - public, private) == (set(), set())

@@ -27,7 +27,7 @@ from raygrip.picking import Backends, Hit, Ray
 from raygrip.recording import Recorder
 from raygrip.recording.recorder import Recorders
 from raygrip.recording.tape import Tape
-from raygrip.render.plugin import Drawing
+from raygrip.render.plugin import Rendering
 from raygrip.scene import Transform, VecLike
 from raygrip.scene.geometry import Geometry
 from raygrip.scripts.app_methods import Scripting
@@ -191,7 +191,7 @@ class App(Loop, Scripting):
         with self._working():
             self._open()
             head = self.origin.head[Transform]
-            pixels = self.world.resource(Drawing).capture(Pose(head.position, head.rotation, True), size)
+            pixels = self.world.resource(Rendering).capture(Pose(head.position, head.rotation, True), size)
         if path is not None:
             from PIL import Image
 

@@ -18,7 +18,7 @@ from raygrip.app.warmup import warm_up
 from raygrip.devices.checkup import CheckResult, examine
 from raygrip.devices.display import View
 from raygrip.devices.gl.libraries import has_display
-from raygrip.render.plugin import Drawing
+from raygrip.render.plugin import Rendering
 from raygrip.scene import Lines, Material, Mesh, PointCloud, Transform
 
 CHECKUP = [sys.executable, "-m", "raygrip.cli.doctor"]
@@ -109,7 +109,7 @@ def _check_here() -> None:
 
         def paint(views: Sequence[View]) -> None:
             head.position, head.rotation = views[0].pose.position, views[0].pose.rotation
-            app.world.resource(Drawing).paint(views)
+            app.world.resource(Rendering).paint(views)
 
         for finding in examine(paint):
             _report(finding)

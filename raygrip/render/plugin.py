@@ -23,12 +23,12 @@ if TYPE_CHECKING:
 class RenderPlugin:
     def build(self, world: World) -> None:
         world.insert_resource(Environment())
-        drawing = world.insert_resource(Drawing(world))
-        world.add_systems(Draw, drawing.show)
-        world.add_systems(Closed, drawing.close)
+        rendering = world.insert_resource(Rendering(world))
+        world.add_systems(Draw, rendering.show)
+        world.add_systems(Closed, rendering.close)
 
 
-class Drawing:
+class Rendering:
     """The resource with the renderer. It loads OpenGL only when the first picture is asked for."""
 
     def __init__(self, world: World) -> None:

@@ -18,7 +18,7 @@ from raygrip.devices.scripted import ScriptedDevice
 from raygrip.ecs import World
 from raygrip.feel import Feel
 from raygrip.recording.tape import Tape
-from raygrip.render.plugin import Drawing
+from raygrip.render.plugin import Rendering
 from raygrip.render.stats import DrawStats
 from raygrip.scene import Quat, Vec3
 from raygrip.xr import Hand, Input, Output, Pose
@@ -70,7 +70,7 @@ class DriverDevice(ScriptedDevice):
 
     @property
     def draw_stats(self) -> DrawStats:
-        return self._world.resource(Drawing).stats if self.drawing == "opengl" else self._planned
+        return self._world.resource(Rendering).stats if self.drawing == "opengl" else self._planned
 
     def open(self, world: World) -> None:
         self._world, audio = world, world.resource(Audio)

@@ -1,9 +1,11 @@
 """What holds for every format."""
 
 import codecs
+import os
 import re
 import subprocess
 import sys
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -13,7 +15,8 @@ from tests.support import ROOT
 
 from .files import TRIANGLE, Gltf, binary_stl, entities, outline, parts, ply, text_stl, world_points
 
-PUBLIC_MODELS = ROOT.parent / "shared" / "models"
+PUBLIC_MODELS = Path(os.environ.get("RAYGRIP_TEST_MODELS", ROOT / "no models"))
+"""A folder of model files whose README.md has a table of their names, triangles and extents."""
 TEXTS = {
     "text.gltf": Gltf().textured().text().encode(),
     "text.obj": b"o a\nv 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n",
@@ -81,7 +84,7 @@ def test_importing_loads_no_reader():
     assert subprocess.check_output([sys.executable, "-c", code], cwd=ROOT, text=True).strip() == "set()"
 
 
-@pytest.mark.skipif(not PUBLIC_MODELS.is_dir(), reason="the public model files are not beside this checkout")
+@pytest.mark.skipif(not PUBLIC_MODELS.is_dir(), reason="RAYGRIP_TEST_MODELS names no folder of models")
 def test_public_models_have_their_listed_triangles_and_extents(app):
     rows = re.findall(
         r"^\| (\S+) \| (\d+) \| (.*) \|", (PUBLIC_MODELS / "README.md").read_text(), re.MULTILINE

@@ -6,7 +6,7 @@ import pytest
 import raygrip as rg
 from raygrip import ui
 from raygrip.devices.display import Fov
-from raygrip.render.plugin import Drawing
+from raygrip.render.plugin import Rendering
 from raygrip.scene import Highlight
 from raygrip.testing import DrawStats
 from raygrip.xr import Pose
@@ -117,7 +117,7 @@ def test_a_wall_seen_head_on_has_no_black_pixel(user):
     user.app.world.insert_resource(rg.Environment(shadows=False))
     user.app.spawn(rg.Mesh.box((3, 3, 0.1)), rg.Material("white"), rg.Transform((0, 1.6, -1.5)))
     random, half = np.random.default_rng(0), 24 * 1.1e-3
-    drawing = user.app.world.resource(Drawing)
+    drawing = user.app.world.resource(Rendering)
     paint = drawing.paint
 
     def paint_narrowly(views):

@@ -11,7 +11,7 @@ import raygrip as rg
 from raygrip import ui
 from raygrip.interaction import Held, Pointers
 from raygrip.picking import Hovered
-from raygrip.render.plugin import Drawing
+from raygrip.render.plugin import Rendering
 from raygrip.testing.targets import find
 from tests.support import extent_of, mask_of, names, pixel_of, python, record, sample, x_screen
 
@@ -66,13 +66,13 @@ def test_both_eyes_of_the_compositor_show_the_panel_where_it_is(rig):
     colour, centre, half = (128, 0, 128), rg.Vec3(-0.25, 1.8, -0.7), rg.Vec3(0.15, -0.1, 0)
     style = {"width": 300, "height": 200, "background": "purple", "border_radius": 0, "border_width": 0}
     rig.app.spawn(ui.Panel(**style), rg.Transform(centre))
-    seen, paint = [], rig.app.world.resource(Drawing).paint
+    seen, paint = [], rig.app.world.resource(Rendering).paint
 
     def note_views(views):
         seen[:] = views
         paint(views)
 
-    rig.app.world.resource(Drawing).paint = note_views
+    rig.app.world.resource(Rendering).paint = note_views
 
     def misses():
         for view, picture in zip(seen, np.hsplit(x_screen(os.environ["XR_RIG_SCREEN"]), 2), strict=True):
@@ -246,7 +246,7 @@ def test_lopsided_eyes_are_drawn_as_the_runtime_gives_them(rig):
         eye.pose.set((x, 0, 0))
     rig.remote.head.use_eyes = True
     seen = []
-    rig.app.world.resource(Drawing).paint = seen.extend
+    rig.app.world.resource(Rendering).paint = seen.extend
     rig.step()
     assert np.array([view.fov for view in seen]) == pytest.approx(np.tan(angles), abs=1e-5)
 

@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 
 import raygrip as rg
-from raygrip.render.plugin import Drawing
+from raygrip.render.plugin import Rendering
 from tests.support import mask_of
 
 from .conftest import Rig, hello
@@ -28,7 +28,7 @@ def test_a_recentre_moves_no_clutch(validated, mode):
     control = Path(os.environ["XR_RUNTIME_JSON"]).parents[3] / "bin/monado-ctl"
     with hello(mode, mirror=False) as app:
         # As with a real card, most of a frame is then the wait for it.
-        app.world.resource(Drawing).paint = lambda views: None
+        app.world.resource(Rendering).paint = lambda views: None
         rig = Rig(app)
         clutch, place = clutched(rig)
         for lean in (1, 0, 1, 0):
@@ -58,7 +58,7 @@ def test_the_corners_that_the_lenses_hide_are_not_drawn(validated):
 
     with hello(mirror=False) as app:
         app.spawn(rg.Mesh.box((9, 9, 0.1)), rg.Material("purple", unlit=True), rg.Transform((0, 1.6, -0.5)))
-        drawn, paint = [], app.world.resource(Drawing).paint
+        drawn, paint = [], app.world.resource(Rendering).paint
 
         def paint_and_read(views):
             paint(views)
@@ -69,7 +69,7 @@ def test_the_corners_that_the_lenses_hide_are_not_drawn(validated):
                     mask_of(np.frombuffer(data, np.uint8).reshape(*view.size[::-1], 4), (128, 0, 128))
                 )
 
-        app.world.resource(Drawing).paint = paint_and_read
+        app.world.resource(Rendering).paint = paint_and_read
         Rig(app).until(lambda: drawn)
     for eye in drawn:
         assert not eye[[0, 0, -1, -1], [0, -1, 0, -1]].any()

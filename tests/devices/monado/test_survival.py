@@ -15,7 +15,7 @@ import pytest
 import raygrip as rg
 from raygrip.interaction import Held
 from raygrip.picking import Hovered
-from raygrip.render.plugin import Drawing
+from raygrip.render.plugin import Rendering
 from raygrip.xr import ConnectionChanged
 from tests.support import ROOT, mask_of, names, python, record, x_screen
 
@@ -148,7 +148,10 @@ def test_tracking_draws_nothing(validated, monkeypatch, caplog, way):
         rig = Rig(app)
         grab(rig)
         assert app.input.right.grip.position == pytest.approx(RIGHT)
-        assert (app.device._mirror is None, app.world.resource(Drawing).renderer) == (way == "headless", None)
+        assert (app.device._mirror is None, app.world.resource(Rendering).renderer) == (
+            way == "headless",
+            None,
+        )
         assert (rig.step(200).input.focused, caplog.messages) == (True, [])
 
 

@@ -10,7 +10,7 @@ import pytest
 
 import raygrip as rg
 from raygrip.devices.gl.offscreen import EglContext
-from raygrip.render.plugin import Drawing
+from raygrip.render.plugin import Rendering
 from raygrip.xr import HeadsetOptions
 
 WGL_HANDLES = [0xFFFF_FFFF_8101_0A2B, 0x1_0002_0000]
@@ -105,7 +105,7 @@ def start(runtime):
         apps.append(app := rg.App(mode=mode, headset=HeadsetOptions(**options)))
         app.world.insert_resource(rg.Environment(shadows=False))
         if not paints:
-            app.world.resource(Drawing).paint = lambda views: None
+            app.world.resource(Rendering).paint = lambda views: None
         if focus:
             until(app, lambda: app.input.focused)
         return app

@@ -14,7 +14,7 @@ from raygrip import ui
 from raygrip.devices.openxr.bindings import PROFILES
 from raygrip.interaction import Held, Pointers
 from raygrip.interaction.hand_pointer import HandPointer
-from raygrip.render.plugin import Drawing
+from raygrip.render.plugin import Rendering
 from raygrip.xr import ProfileChanged, Recentered
 from raygrip.xr.input import BUTTONS, SIDES
 from tests.support import names, record, sample
@@ -390,7 +390,7 @@ def test_tracking_keeps_its_own_rate_however_slow_the_display(runtime, start, mo
 def test_the_sample_shows_what_a_controller_does(runtime):
     runtime.left.profile = "htc/vive_controller"
     with sample("inputs")["build"]() as app:
-        app.world.resource(Drawing).paint = lambda views: None
+        app.world.resource(Rendering).paint = lambda views: None
         until(app, lambda: app.input.focused)
         runtime.left.inputs = {"trackpad": (0.5, -1), "trigger/value": 1}
         steps(app, 12)

@@ -7,7 +7,7 @@ from unittest.mock import MagicMock
 import pytest
 
 import raygrip as rg
-from raygrip.render.plugin import Drawing
+from raygrip.render.plugin import Rendering
 from raygrip.xr import ConnectionChanged, FocusChanged, NoHeadsetError, PresenceChanged
 
 from .conftest import steps, until
@@ -309,7 +309,7 @@ def test_a_frame_that_came_too_late_is_discarded_and_the_next_is_shown(runtime, 
 def test_an_exception_ends_the_frame_closes_in_order_and_propagates(runtime, start, where, error):
     app, fail = start(), MagicMock(side_effect=error)
     if where == "paint":
-        app.world.resource(Drawing).paint = fail
+        app.world.resource(Rendering).paint = fail
     else:
         app.add_systems(rg.Update, lambda: fail())
     runtime.calls.clear()
@@ -325,7 +325,7 @@ def test_an_exception_ends_the_frame_closes_in_order_and_propagates(runtime, sta
 def test_ctrl_c_is_not_swallowed_by_a_loss_that_it_causes(runtime, start):
     """The signal breaks off Monado's message to its service, which then counts the session as lost."""
     app = start()
-    app.world.resource(Drawing).paint = MagicMock(side_effect=KeyboardInterrupt)
+    app.world.resource(Rendering).paint = MagicMock(side_effect=KeyboardInterrupt)
     runtime.answers = dict.fromkeys(("xrReleaseSwapchainImage", "xrEndFrame"), Result.ERROR_SESSION_LOST)
     with pytest.raises(KeyboardInterrupt):
         app.step()

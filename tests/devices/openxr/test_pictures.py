@@ -10,7 +10,7 @@ import raygrip as rg
 from raygrip import ui
 from raygrip.devices.gl.current import current, kept_context
 from raygrip.devices.gl.offscreen import EglContext
-from raygrip.render.plugin import Drawing
+from raygrip.render.plugin import Rendering
 from tests.support import extent_of, mask_of, pixel_of
 
 from .conftest import steps
@@ -125,7 +125,7 @@ def test_an_opengl_error_of_ours_is_told_once_and_kept_from_the_runtime(runtime,
     from raygrip.render.opengl.fast_gl import bare
 
     app, runtime.minds_gl_errors = start(), True
-    app.world.resource(Drawing).paint = lambda views: bare.glEnable(0)
+    app.world.resource(Rendering).paint = lambda views: bare.glEnable(0)
     steps(app, 3)
     assert all(runtime.frames[-3:])
     assert caplog.text.count("OpenGL error 0x0500") == 1

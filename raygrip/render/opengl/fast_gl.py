@@ -36,6 +36,8 @@ _SIGNATURES = {
     "glEnable": "u",
     "glFrontFace": "u",
     "glPolygonOffset": "ff",
+    "glTexImage2D": "uiiiiiuup",
+    "glTexSubImage2D": "uiiiiiuup",
     "glUniform1f": "if",
     "glUniform1i": "ii",
     "glUniform3fv": "iip",

@@ -19,7 +19,10 @@ from .fast_gl import bare
 TEXTURE_UNITS = {"instances": 0, "order": 1, "shadow_map": 2, "atlas": 3, "quads": 4, "image": 5}
 FRAME_BINDING = 0
 POSITION, NORMAL, COLOR, UV = range(4)
+TABLE_WIDTH = 2048
+"""In texels, as in common.glsl."""
 
+_TEXELS = {GL.GL_RGBA32F: (16, GL.GL_RGBA, GL.GL_FLOAT), GL.GL_R32I: (4, GL.GL_RED_INTEGER, GL.GL_INT)}
 _STAGES = {"vert": GL.GL_VERTEX_SHADER, "geom": GL.GL_GEOMETRY_SHADER, "frag": GL.GL_FRAGMENT_SHADER}
 
 
@@ -113,17 +116,49 @@ class GlTexture:
         GL.glDeleteTextures([self.handle])
 
 
-class Table(Buffer):
-    """A buffer that shaders index into."""
+class Table:
+    """An array that shaders index into with `FETCH`. It is a 2D texture, as WebGL has no buffer textures.
+
+    A texel is four floats for `GL_RGBA32F`, or one integer for `GL_R32I`.
+    """
 
     def __init__(self, sampler: str, texel_format: int) -> None:
-        super().__init__()
-        self.texture = GlTexture(sampler, GL.GL_TEXTURE_BUFFER)
-        GL.glTexBuffer(GL.GL_TEXTURE_BUFFER, texel_format, self.handle)
+        self.texture = GlTexture(
+            sampler, GL.GL_TEXTURE_2D, min_filter=GL.GL_NEAREST, mag_filter=GL.GL_NEAREST
+        )
+        self.size = 0
+        """The bytes of the last `write`."""
+        self._format, (self._texel_bytes, *self._layout) = texel_format, _TEXELS[texel_format]
+        self._allocate(1)
+
+    def write(self, data: NDArray[Any]) -> None:
+        """Replace it whole."""
+        if (lines := -(-data.nbytes // (self._texel_bytes * TABLE_WIDTH))) > self._lines:
+            self._allocate(lines + lines // 4)
+        self.size = data.nbytes
+        self.patch(0, data)
+
+    def patch(self, offset: int, data: NDArray[Any]) -> None:
+        """Replace a part of what was written, from this byte on."""
+        assert offset + data.nbytes <= self.size
+        self.texture.bind()
+        address, texel, left = _address(data), offset // self._texel_bytes, data.nbytes // self._texel_bytes
+        while left:  # the rest of a line, whole lines, and the start of another
+            y, x = divmod(texel, TABLE_WIDTH)
+            width = min(left, TABLE_WIDTH - x)
+            height = left // width if width == TABLE_WIDTH else 1
+            bare.glTexSubImage2D(GL.GL_TEXTURE_2D, 0, x, y, width, height, *self._layout, address)
+            sent = width * height
+            address, texel, left = address + sent * self._texel_bytes, texel + sent, left - sent
+        tally.uploaded_bytes += data.nbytes
 
     def delete(self) -> None:
         self.texture.delete()
-        super().delete()
+
+    def _allocate(self, lines: int) -> None:
+        self._lines = lines
+        self.texture.bind()
+        bare.glTexImage2D(GL.GL_TEXTURE_2D, 0, self._format, TABLE_WIDTH, lines, 0, *self._layout, None)
 
 
 class VertexArray:

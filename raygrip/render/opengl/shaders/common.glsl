@@ -12,8 +12,11 @@ layout(std140) uniform Frame {
     vec4 screen;        // its size in pixels, and the eye's units to a metre of the world
 };
 
-uniform samplerBuffer instances;  // five texels each: three matrix rows, colour, surface
-uniform isamplerBuffer order;     // the instances to draw
+// A table is a texture 2048 texels wide, read as one long row.
+#define FETCH(table, index) texelFetch(table, ivec2((index) & 2047, (index) >> 11), 0)
+
+uniform sampler2D instances;      // five texels each: three matrix rows, colour, surface
+uniform isampler2D order;         // the instances to draw
 uniform int first;
 uniform int mapping;              // of a mesh's texture
 uniform sampler2DShadow shadow_map;

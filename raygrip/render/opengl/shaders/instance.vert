@@ -16,14 +16,14 @@ out float width;  // in pixels at a depth of 1, or below 0 where there is no poi
 #endif
 
 void main() {
-    int row = 5 * texelFetch(order, first + gl_InstanceID).r;
+    int row = 5 * FETCH(order, first + gl_InstanceID).r;
     mat4x3 model = transpose(
-        mat3x4(texelFetch(instances, row), texelFetch(instances, row + 1), texelFetch(instances, row + 2)));
+        mat3x4(FETCH(instances, row), FETCH(instances, row + 1), FETCH(instances, row + 2)));
     vec3 position = model * vec4(vertex_position, 1.0);
     vec3 srgb = vertex_color.rgb;
     vec3 tint = mix(srgb / 12.92, pow((srgb + 0.055) / 1.055, vec3(2.4)), step(0.04045, srgb));
-    color = texelFetch(instances, row + 3) * vec4(tint, vertex_color.a);
-    surface = texelFetch(instances, row + 4);
+    color = FETCH(instances, row + 3) * vec4(tint, vertex_color.a);
+    surface = FETCH(instances, row + 4);
     gl_Position = view_projection * vec4(position, 1.0);
 
 #ifdef MESH

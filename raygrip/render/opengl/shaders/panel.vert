@@ -1,4 +1,4 @@
-uniform samplerBuffer quads;  // five texels each: rectangle, colour, detail, shape, clip
+uniform sampler2D quads;  // five texels each: rectangle, colour, detail, shape, clip
 uniform vec3 plane[3];        // the top left corner, a pixel across, a pixel down
 uniform bool depth_only;
 
@@ -14,11 +14,11 @@ vec3 to_world(vec2 at) { return plane[0] + plane[1] * at.x + plane[2] * at.y; }
 
 void main() {
     int row = 5 * (first + gl_InstanceID);
-    vec4 rect = texelFetch(quads, row);
-    color = texelFetch(quads, row + 1);
-    detail = texelFetch(quads, row + 2);
-    shape = texelFetch(quads, row + 3);
-    clip = texelFetch(quads, row + 4);
+    vec4 rect = FETCH(quads, row);
+    color = FETCH(quads, row + 1);
+    detail = FETCH(quads, row + 2);
+    shape = FETCH(quads, row + 3);
+    clip = FETCH(quads, row + 4);
 
     vec2 centre = rect.xy + 0.5 * rect.zw;
     mat2 sides = mat2(1.0);

@@ -16,6 +16,7 @@ KERNELS = (
     "scene.propagation",
     "loading.formats.spacing",
     "loading.formats.polygons",
+    "ui.engine.clipping",
     "ui.text.distance",
     "loading.formats.ply_elements",
     "render.plan.culling",

@@ -233,8 +233,8 @@ def _point_for_value(entity: Entity, value: float) -> Vec3:
         raise TypeError(
             f"{describe(entity)} is no Slider or handle, so `to` must be a target or a point, not {value:g}."
         )
-    shape = node.mounted().shape()
-    return shape.to_world(node.rect.x + pixels[0], node.rect.y + pixels[1]) if shape else center_of(entity)
+    shape, rect = node.mounted().shape(), node.scrolled_rect()
+    return shape.to_world(rect.x + pixels[0], rect.y + pixels[1]) if shape else center_of(entity)
 
 
 def _level_distance(a: Vec3, b: Vec3) -> float:

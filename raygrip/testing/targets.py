@@ -128,8 +128,8 @@ def _some_points_on(geometry: Mesh | PointCloud) -> Floats:
 
 def _pixels_on(node: WidgetNode) -> Iterator[tuple[float, float]]:
     """Its middle, then places in what is not clipped of it."""
-    yield node.rect.center
+    yield node.scrolled_rect().center
     if (clip := node.mounted().shown.get(node)) is not None:
-        x, y, width, height = node.rect.overlap(clip)
+        x, y, width, height = node.scrolled_rect().overlap(clip)
         for across, down in ((0.5, 0.5), (0.2, 0.2), (0.8, 0.2), (0.2, 0.8), (0.8, 0.8)):
             yield x + width * across, y + height * down

@@ -113,7 +113,7 @@ class Widget(Component):
         """Where it is now, in pixels from its panel's top left corner."""
         node = self._raygrip_node
         node.mounted().lay_out()
-        return node.rect
+        return node.scrolled_rect()
 
     def content_box(self) -> Rect:
         """What its padding and border leave, in pixels from its own top left corner."""

@@ -124,7 +124,7 @@ def observe(panel, rays):
     numbers = {node.entity: number for number, node in enumerate(node_of(panel).subtree())}
     picture, backend = surface.paint(), PanelBackend(panel.entity.world, on_top=False)
     return {
-        "rects": [node.rect for node in surface.stack],
+        "rects": [node.widget.rect for node in surface.stack],
         "places": [node.entity[rg.Transform].position for node in surface.stack],
         "shown": [(numbers[node.entity], clip) for node, clip in surface.shown.items()],
         "quads": picture.quads.tolist(),
@@ -182,9 +182,10 @@ def test_picking_finds_every_shown_widget_that_holds_the_point(user):
 def test_a_changed_label_leaves_the_rest_alone(user):
     label = ui.Label("1")
     surface = show(user, ui.Row(label, ui.Button("Go")), width=300).entity[PanelState]
-    shown, shape = surface.shown, surface.shape()
+    before, shape = surface.paint(), surface.shape()
     label.text = "1000"
-    assert surface.shown is shown
+    assert surface.paint().version == before.version + 1
+    assert surface.paint().changed[0] > before.backing
     assert surface.shape() is shape
 
 

@@ -34,7 +34,7 @@ def measured_by_layout(root):
 
 def copy_of(widget):
     copy = Words(widget.words) if isinstance(widget, Words) else ui.Box(*map(copy_of, widget.children))
-    node_of(copy).style, node_of(copy).scroll = node_of(widget).style, node_of(widget).scroll
+    node_of(copy).style = node_of(widget).style
     return copy
 
 
@@ -45,7 +45,7 @@ def table(**style):
 
 def change_something(rng, root):
     widget, donor = rng.choice(subtree(root)), rng.choice(subtree(build(rng.choice(CASES)["tree"])))
-    match rng.choice(["content", "style", "style", "hide", "remove", "scroll"]):
+    match rng.choice(["content", "style", "style", "hide", "remove"]):
         case "content" if isinstance(widget, Words):
             rewrite(widget, [rng.randint(5, 40) for _ in range(rng.randint(1, 6))])
         case "content":
@@ -59,8 +59,6 @@ def change_something(rng, root):
             widget.restyle(display="flex" if widget.style.display == "none" else "none")
         case "remove" if widget is not root:
             widget.parent.remove(widget)
-        case "scroll":
-            node_of(widget).scroll_to(rng.randint(0, 20), rng.randint(0, 20))
 
 
 @pytest.mark.parametrize("seed", range(60))
@@ -149,17 +147,6 @@ def test_text_that_is_only_moved_is_not_measured():
     rewrite(root.children[0], [60, 60])
     assert measured_by_layout(root) == [root.children[0]]
     assert node_of(root.children[1]).rect.y == 32
-
-
-def test_scrolling_shifts_the_children_without_measuring():
-    root = table(height=50, overflow="hidden")
-    root.add(ui.Box(position="absolute", left=10, top=10))
-    lay_out(root)
-    before = [node_of(widget).rect for widget in subtree(root)]
-    node_of(root).scroll_to(3, 25)
-    assert measured_by_layout(root) == []
-    shifted = [rect._replace(x=rect.x - 3, y=rect.y - 25) for rect in before[1:]]
-    assert [node_of(widget).rect for widget in subtree(root)] == [before[0], *shifted]
 
 
 def test_hidden_widgets_are_neither_measured_nor_placed():

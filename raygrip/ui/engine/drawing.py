@@ -16,9 +16,8 @@ from .node import WidgetNode
 
 def drawing_of(node: WidgetNode, theme: Theme) -> Drawing:
     """It is kept until the node is repainted or changes size."""
-    own = Rect(0, 0, node.rect.width, node.rect.height)
-    if node.drawing is None or node.drawing[0] != own:
-        widget, style = node.widget, node.style
+    if node.drawing is None or node.drawing[0][2:] != node.rect[2:]:
+        widget, style, own = node.widget, node.style, Rect(0, 0, *node.rect[2:])
         painter = Painter(theme, own, own.inset(*node.insets()), _inked_lettering(node, theme))
         fill, outline = type(widget).box_colors_for(widget, theme)
         if style.border_width or fill != "transparent":

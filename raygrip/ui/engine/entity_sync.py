@@ -32,6 +32,7 @@ class EntitySync:
         """Put the widget's entity in the middle of its rectangle, at z = 0."""
         if node.parent is not None and node.entity and (transform := node.entity.get(Transform)):
             (x, y), (parent_x, parent_y) = node.rect.center, node.parent.rect.center
+            x, y = x - node.parent.scroll[0], y - node.parent.scroll[1]
             position = (x - parent_x) * self._pixel_size, (parent_y - y) * self._pixel_size, 0.0
             if transform.position != position:
                 transform.position = position

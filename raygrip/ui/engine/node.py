@@ -31,7 +31,7 @@ class WidgetNode:
     name: str | None = None
     style: Style = PLAIN
     scroll: tuple[float, float] = (0.0, 0.0)
-    """How far its children are shifted left and up."""
+    """How far its children are shifted left and up, after layout."""
     pixel_size: float | None = None
     """Only a panel has one."""
 
@@ -49,6 +49,7 @@ class WidgetNode:
     """What its entity is to be spawned with."""
 
     rect: Rect = Rect()  # noqa: RUF009
+    """Where layout puts it, in pixels from the panel's corner, as if nothing were scrolled."""
     placed: bool = False
     measures: dict[object, Any] = field(default_factory=dict)
     """What layout has worked out, until something changes."""
@@ -80,6 +81,13 @@ class WidgetNode:
         for node in nodes:
             nodes += node.children
         return nodes
+
+    def scrolled_rect(self) -> Rect:
+        """Where it is seen and picked."""
+        (x, y, width, height), above = self.rect, self.parent
+        while above is not None:
+            x, y, above = x - above.scroll[0], y - above.scroll[1], above.parent
+        return Rect(x, y, width, height)
 
     def insets(self) -> Edges:
         padding, border = self.style.padding, self.style.border_width
@@ -115,7 +123,8 @@ class WidgetNode:
     def scroll_to(self, x: float, y: float) -> None:
         if (x, y) != self.scroll:
             self.scroll = x, y
-            self.reposition()
+            if self.panel is not None:
+                self.panel.scroll(self)
 
     def remeasure(self) -> None:
         """For a change of its content."""

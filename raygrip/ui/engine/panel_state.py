@@ -12,7 +12,7 @@ from ..text.atlas import shared_atlas
 from ..theme import Theme
 from .entity_sync import EntitySync
 from .node import WidgetNode
-from .picture import Picture
+from .picture import Collage, Picture
 from .shape import PanelShape, shape_around
 from .stack import stack_of
 from .visible import VisibleWidgets
@@ -32,6 +32,7 @@ class PanelState:
         self._entities = EntitySync(self._table, pixel_size)
         self._stack: list[WidgetNode] | None = None
         self._visible: VisibleWidgets | None = None
+        self._collage = Collage()
         self._shape: PanelShape | None = None
         self._shape_for: tuple[bytes, Rect] | None = None
         self._atlas_generation = 0
@@ -49,11 +50,22 @@ class PanelState:
     @property
     def shown(self) -> dict[WidgetNode, Rect]:
         """Those of the stack that are not hidden or wholly clipped, each with the clip that it inherits."""
-        return self._show().clips
+        return self._show().sight().clips
 
     def nodes_at(self, x: float, y: float) -> list[WidgetNode]:
         """From the top of the stack down."""
-        return self._show().nodes_at(x, y)
+        return self._show().sight().nodes_at(x, y)
+
+    def bounds(self) -> tuple[float, float, float, float]:
+        """The left, top, right and bottom of all that can be picked, which may reach beyond the panel."""
+        return self._show().sight().bounds
+
+    def scroll(self, node: WidgetNode) -> None:
+        """Take in a widget's new `scroll`, which needs no layout."""
+        for child in node.children:
+            self._entities.put(child)
+        if self._visible is not None:
+            self._visible.follow(node)
 
     def repaint(self, node: WidgetNode) -> None:
         if self._visible is not None:
@@ -78,8 +90,8 @@ class PanelState:
             if not self.root.placed and self.root.panel is self:
                 for node in layout.lay_out(self.root):
                     self._entities.put(node)
-                    if self._visible is not None and not self._visible.follow(node):
-                        self.reshow()
+                    if self._visible is not None:
+                        self._visible.follow(node)
 
     def restore_places(self) -> None:
         """A widget's place is the layout's to give, so a position that was set on it is put back."""
@@ -116,5 +128,5 @@ class PanelState:
     def _show(self) -> VisibleWidgets:
         if self._visible is None or not self.root.placed:
             stack = self.stack
-            self._visible = self._visible or VisibleWidgets(stack)
+            self._visible = self._visible or VisibleWidgets(stack, self._collage)
         return self._visible

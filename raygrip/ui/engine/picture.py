@@ -3,24 +3,22 @@
 from __future__ import annotations
 
 import functools
+import itertools
 import logging
 import time
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import NamedTuple, TypeVar
 
 import numpy as np
 
+from raygrip.scene.columns import Floats
 from raygrip.scene.texture import Texture
 
-from ..geometry import Rect
-from ..painter import Drawing, Quads, corners
+from ..painter import Drawing, Quads
 from ..text.atlas import shared_atlas
 
 T = TypeVar("T")
-
-PlacedDrawing = tuple[Drawing, Rect, Rect]
-"""A widget's drawing, rectangle and clip."""
 
 CROWDED_SECONDS = 10.0
 """When even a cleared atlas cannot hold what is shown, it is not tried again for this long."""
@@ -36,12 +34,18 @@ class QuadBatch(NamedTuple):
     end: int
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(slots=True, eq=False)
 class Picture:
+    """It never changes. A panel that looks different has a new one."""
+
     quads: Quads
     batches: tuple[QuadBatch, ...]
     backing: int
     """How many quads are the panel's own, which are all that is seen from behind."""
+    version: int
+    """One more than that of the panel's picture before it."""
+    changed: tuple[int, int]
+    """The start and the end of the quads that differ from those of that picture."""
 
     @property
     def opaque(self) -> bool:
@@ -50,55 +54,64 @@ class Picture:
 
 
 class Collage:
-    """Makes a picture from parts in the order of the stack, and a new one when some of them change."""
+    """Makes a panel's pictures from its widgets' drawings, which stay in their own pixels."""
 
-    def __init__(self, parts: Sequence[PlacedDrawing]) -> None:
-        drawings = [drawing for drawing, _, _ in parts]
-        self._counts = [len(drawing.quads) for drawing in drawings]
-        self._images = {number: drawing.images for number, drawing in enumerate(drawings) if drawing.images}
-        quads = np.concatenate([drawing.quads for drawing in drawings])
-        places = np.array([(rect.x, rect.y, *corners(clip)) for _, rect, clip in parts], np.float32)
-        places = np.repeat(places, self._counts, axis=0)
-        quads[:, :2] += places[:, :2]
-        quads[:, 16:18] = np.maximum(quads[:, 16:18] + places[:, :2], places[:, 2:4])
-        quads[:, 18:] = np.minimum(quads[:, 18:] + places[:, :2], places[:, 4:])
-        self.picture = self._picture_of(quads)
+    def __init__(self) -> None:
+        self.picture = Picture(np.empty((0, 20), np.float32), (), 0, 0, (0, 0))
+        self._drawings: list[Drawing] = []
 
-    def patch(self, parts: Mapping[int, PlacedDrawing]) -> None:
-        """Replace the parts with these numbers."""
-        old, counts = self.picture.quads, self._counts
-        pieces, passed, end = [], 0, 0
-        for number in sorted(parts):
-            drawing, rect, clip = parts[number]
-            shift, lowest, highest = _placing(rect.x, rect.y, clip)
-            start = end + sum(counts[passed:number])
-            pieces += [old[end:start], np.minimum(np.maximum(drawing.quads + shift, lowest), highest)]
-            passed, end = number + 1, start + counts[number]
-            counts[number] = len(drawing.quads)
-            if drawing.images or number in self._images:
-                self._images[number] = drawing.images
-        self.picture = self._picture_of(np.concatenate([*pieces, old[end:]]))
+    def arrange(self, drawings: list[Drawing], places: Floats) -> None:
+        """Take these parts, in the order of the stack, each with its place as a `Sight` has it."""
+        self._drawings, self._places = drawings, places
+        self._own = np.concatenate([drawing.quads for drawing in drawings])
+        self._starts = [0, *itertools.accumulate([len(drawing.quads) for drawing in drawings])]
+        self._start_array = np.array(self._starts, np.int64)
+        self._place(0, len(drawings) - 1, self._batches())
 
-    def _picture_of(self, quads: Quads) -> Picture:
+    def patch(self, drawings: Mapping[int, Drawing], places: Floats | None) -> None:
+        """Replace the parts with these numbers, and move all if there are new places."""
+        parts, own, starts, fits = self._drawings, self._own, self._starts, True
+        for number, drawing in drawings.items():
+            start, end = starts[number], starts[number + 1]
+            if len(drawing.quads) == end - start and drawing.images == parts[number].images:
+                own[start:end] = drawing.quads
+            else:
+                fits = False
+            parts[number] = drawing
+        if not fits:
+            self.arrange(parts, self._places if places is None else places)
+        elif places is None:
+            self._place(min(drawings), max(drawings), self.picture.batches)
+        else:
+            self._places = places
+            self._place(0, len(parts) - 1, self.picture.batches)
+
+    def _place(self, first: int, last: int, batches: tuple[QuadBatch, ...]) -> None:
+        old, count, backing = self.picture, len(self._own), self._starts[1]
+        quads = old.quads[:count].copy()
+        if count > len(quads):  # NaN differs from whatever is put there
+            quads = np.concatenate([quads, np.full((count - len(quads), 20), np.nan, np.float32)])
+        start, end = _kernel()(self._own, self._start_array, self._places, first, last, quads)
+        if start < end or batches != old.batches or backing != old.backing:
+            self.picture = Picture(quads, batches, backing, old.version + 1, (start, end))
+
+    def _batches(self) -> tuple[QuadBatch, ...]:
         batches: list[QuadBatch] = []
-        current, start, passed, offset = None, 0, 0, 0
-        for part, images in sorted(self._images.items()):
-            passed, offset = part, offset + sum(self._counts[passed:part])
-            for number, image in images.items():
+        current, start = None, 0
+        for drawing, offset in zip(self._drawings, self._starts, strict=False):
+            for number, image in drawing.images.items():
                 if current is not None and image is not current:
                     batches.append(QuadBatch(current, start, offset + number))
                     start = offset + number
                 current = image
-        return Picture(quads, (*batches, QuadBatch(current, start, len(quads))), self._counts[0])
+        return *batches, QuadBatch(current, start, len(self._own))
 
 
-@functools.lru_cache(maxsize=256)
-def _placing(x: float, y: float, clip: Rect) -> tuple[Quads, Quads, Quads]:
-    """What to add to a quad to move it there, and the limits that then cut its own clip down to this."""
-    shift, lowest, highest = (np.full(20, value, np.float32) for value in (0, -np.inf, np.inf))
-    shift[:2] = shift[16:18] = shift[18:] = x, y
-    lowest[16:18], highest[18:] = corners(clip)[:2], corners(clip)[2:]
-    return shift, lowest, highest
+@functools.cache
+def _kernel() -> Callable[..., tuple[int, int]]:
+    from .clipping import place_quads
+
+    return place_quads
 
 
 class AtlasKeeper:

@@ -16,8 +16,10 @@ def stack_of(panel: WidgetNode) -> list[WidgetNode]:
 def _layer(root: WidgetNode, other_roots: list[WidgetNode]) -> list[WidgetNode]:
     order, pending = [], [root]
     while pending:
-        order.append(pending.pop())
-        shown = [child for child in order[-1].children if child.style.display != "none"]
+        order.append(node := pending.pop())
+        if not node.children:
+            continue
+        shown = [child for child in node.children if child.style.display != "none"]
         other_roots += [child for child in shown if child.style.global_z_index is not None]
         local = [child for child in shown if child.style.global_z_index is None]
         pending += sorted(local, key=lambda child: child.style.z_index)[::-1]

@@ -1,122 +1,139 @@
-"""The widgets that a panel shows, kept ready for picking and painting while they move and change."""
+"""The widgets that a panel shows, kept ready for picking and painting while they scroll, move and change."""
 
 from __future__ import annotations
 
-from raygrip.ecs import Hidden
+import struct
+from functools import cached_property
 
-from ..geometry import EVERYWHERE, Rect
+import numpy as np
+
+from raygrip.ecs import Hidden
+from raygrip.scene.columns import Floats
+
+from ..geometry import Rect
 from ..theme import Theme
 from .drawing import drawing_of
 from .node import WidgetNode
-from .picture import Collage, Picture, PlacedDrawing
+from .picture import Collage, Picture
 
-BAND = 32.0
-"""Picking looks only at the widgets in one band across the panel, which is this many pixels high."""
-
-PATCHED_SHARE = 1 / 8
-"""If more of the widgets than this have changed, a new picture is cheaper than patches."""
+_ROW = struct.Struct("9d")
+_PLACE = struct.Struct("6d")
+_UNCLIPPED = 0.0, 0.0, -1e9, -1e9, 1e9, 1e9
 
 
-class VisibleWidgets:
-    """What a panel shows, until the stack changes or something is hidden, shown or clipped differently."""
+class Sight:
+    """The widgets that are not hidden or wholly clipped, back to front, as they are scrolled now."""
 
-    def __init__(self, stack: list[WidgetNode]) -> None:
-        inherited = self._inherited = _inherited_clips(stack[0])
-        self.clips = {n: inherited[n] for n in stack if n in inherited and _can_show(n.rect, inherited[n])}
-        """Those of the stack that are not hidden or wholly clipped, each with the clip that it inherits."""
-        self._rects = {node: node.rect for node in inherited}
-        self._numbers = {node: number for number, node in enumerate(self.clips)}
-        self._bounds: tuple[float, float, float, float] | None = None
-        self._bands: dict[float, list[WidgetNode]] = {}
-        self._collage: Collage | None = None
-        self._changed: set[WidgetNode] = set()
+    def __init__(self, nodes: list[WidgetNode], places: Floats) -> None:
+        self.nodes = nodes
+        self.places = places
+        """Each one's rectangle, then the left, top, right and bottom of the clip that it inherits."""
 
-    def follow(self, node: WidgetNode) -> bool:
-        """Take in the rectangle that layout gave a widget. False if that takes a new `VisibleWidgets`."""
-        old, new = self._rects.get(node), node.rect
-        if old is None or old == new:
-            return True
-        shown = node in self.clips
-        if node.style.overflow == "hidden" or _can_show(new, self._inherited[node]) != shown:
-            return False
-        self._rects[node] = new
-        if shown:
-            self._changed.add(node)
-            if (old.y, old.height) != (new.y, new.height):
-                self._bands.clear()
-            if self._bounds is not None:
-                left, top, right, bottom = self._bounds
-                x, y, width, height = new
-                self._bounds = min(left, x), min(top, y), max(right, x + width), max(bottom, y + height)
-        return True
+    @cached_property
+    def clips(self) -> dict[WidgetNode, Rect]:
+        edges = zip(self.nodes, self.places[:, 4:].tolist(), strict=True)
+        return {node: Rect(x, y, right - x, bottom - y) for node, (x, y, right, bottom) in edges}
 
-    def repaint(self, node: WidgetNode) -> None:
-        if node in self.clips:
-            self._changed.add(node)
+    @cached_property
+    def bounds(self) -> tuple[float, float, float, float]:
+        """The left, top, right and bottom of all that can be picked, which may reach beyond the panel."""
+        left, top, right, bottom = self._edges.min(axis=1).tolist()
+        return left, top, -right, -bottom
 
     def nodes_at(self, x: float, y: float) -> list[WidgetNode]:
         """From the top of the stack down."""
-        left, top, right, bottom = self._bounds or self._measure_bounds()
-        if not (left - 1 <= x <= right + 1 and top - 1 <= y <= bottom + 1):  # a pixel more, for rounding
+        left, top, right, bottom = self.bounds
+        if not (left <= x <= right and top <= y <= bottom):
             return []
-        return [
-            node
-            for node in self._band(y // BAND)
-            if node.rect.contains(x, y, node.style.border_radius)
-            and ((clip := self.clips[node]) is EVERYWHERE or clip.contains(x, y))
-        ]
+        (numbers,) = np.logical_and.reduce(self._edges <= np.array((x, y, -x, -y))[:, None]).nonzero()
+        found = []
+        for number in numbers.tolist()[::-1]:
+            node = self.nodes[number]
+            if Rect._make(self.places[number, :4].tolist()).contains(x, y, node.style.border_radius):
+                found.append(node)
+        return found
+
+    @cached_property
+    def _edges(self) -> Floats:
+        """Four rows around what the clips leave. Right and bottom are negated, so one comparison does all."""
+        places, edges = self.places.T, np.empty((4, len(self.places)))
+        np.maximum(places[:2], places[4:6], out=edges[:2])
+        np.negative(np.minimum(places[:2] + places[2:4], places[6:]), out=edges[2:])
+        return edges
+
+
+class VisibleWidgets:
+    """What a panel shows, until the stack changes or something is hidden or shown.
+
+    Layout knows nothing of scrolling. Offsets and clips are applied here, to all widgets in one kernel, and
+    Python then deals only with those in sight.
+    """
+
+    def __init__(self, stack: list[WidgetNode], collage: Collage) -> None:
+        self._nodes, self._tree = _tree_of(stack[0])
+        self._rows = rows = {node: row for row, node in enumerate(self._nodes)}
+        self._stack = np.array([rows[node] for node in stack if node in rows], np.int64)
+        self._inner = np.empty((len(rows) + 1, 6))
+        self._inner[0] = _UNCLIPPED
+        self._sight: Sight | None = None
+        self._collage = collage
+        self._painted: Sight | None = None
+        self._numbers: dict[WidgetNode, int] = {}  # of the collage's parts
+        self._changed: set[WidgetNode] = set()
+
+    def follow(self, node: WidgetNode) -> None:
+        """Take in a widget's rectangle and its scroll."""
+        if (row := self._rows.get(node)) is not None:
+            old, new = _PLACE.unpack_from(self._tree, row * _ROW.size), (*node.rect, *node.scroll)
+            if new != old:
+                _PLACE.pack_into(self._tree, row * _ROW.size, *new)
+                self._sight = None
+                if new[2:4] != old[2:4]:
+                    self.repaint(node)
+
+    def repaint(self, node: WidgetNode) -> None:
+        if node in self._numbers:
+            self._changed.add(node)
+
+    def sight(self) -> Sight:
+        if (sight := self._sight) is None:
+            from .clipping import find_shown
+
+            shown, places = np.empty_like(self._stack), np.empty((len(self._stack), 8))
+            tree = np.frombuffer(self._tree).reshape(len(self._nodes), -1)
+            count = find_shown(tree, self._stack, self._inner, shown, places)
+            nodes = list(map(self._nodes.__getitem__, shown[:count].tolist()))
+            sight = self._sight = Sight(nodes, places[:count].copy())
+        return sight
 
     def paint(self, theme: Theme) -> Picture:
         """The same object for as long as nothing changes."""
-        if self._collage is not None and not self._changed:
-            return self._collage.picture
+        sight, painted, collage = self._sight or self.sight(), self._painted, self._collage
+        if sight is painted and not self._changed:
+            return collage.picture
         changed, self._changed = self._changed, set()  # a widget's `paint` may ask for repaints
-        try:
-            if self._collage is None or len(changed) > max(1, PATCHED_SHARE * len(self.clips)):
-                self._collage = Collage([self._part(node, theme) for node in self.clips])
-            else:
-                self._collage.patch({self._numbers[node]: self._part(node, theme) for node in changed})
-        except BaseException:
-            self._changed |= changed
-            raise
-        return self._collage.picture
-
-    def _part(self, node: WidgetNode, theme: Theme) -> PlacedDrawing:
-        return drawing_of(node, theme), node.rect, self.clips[node]
-
-    def _measure_bounds(self) -> tuple[float, float, float, float]:
-        """Around all that is shown, which may reach beyond the panel."""
-        edges = [
-            (x, y, x + width, y + height) for x, y, width, height in map(self._rects.__getitem__, self.clips)
-        ]
-        lefts, tops, rights, bottoms = zip(*edges, strict=True)
-        self._bounds = min(lefts), min(tops), max(rights), max(bottoms)
-        return self._bounds
-
-    def _band(self, number: float) -> list[WidgetNode]:
-        if number not in self._bands:
-            top, bottom = number * BAND - 1, (number + 1) * BAND + 1
-            self._bands[number] = [
-                node for node in reversed(self.clips) if top - node.rect.height <= node.rect.y <= bottom
-            ]
-        return self._bands[number]
+        self._painted = None  # or may raise
+        if sight is painted or (painted is not None and sight.nodes == painted.nodes):
+            numbers = sorted(map(self._numbers.__getitem__, changed))
+            drawings = {number: drawing_of(sight.nodes[number], theme) for number in numbers}
+            collage.patch(drawings, None if sight is painted else sight.places)
+        else:
+            self._numbers = {node: number for number, node in enumerate(sight.nodes)}
+            collage.arrange([drawing_of(node, theme) for node in sight.nodes], sight.places)
+        self._painted = sight
+        return collage.picture
 
 
-def _inherited_clips(root: WidgetNode) -> dict[WidgetNode, Rect]:
-    clips, pending = {root: EVERYWHERE}, [root]
-    for node in pending:
-        inner, style = clips[node], node.style
-        if style.overflow == "hidden":
-            inner = inner.overlap(node.rect.inset(*[style.border_width] * 4))
+def _tree_of(root: WidgetNode) -> tuple[list[WidgetNode], bytearray]:
+    """The widgets that are not hidden, parents first, and their rows for `find_shown`."""
+    nodes, parents, rows = [root], [-1], []
+    for number, node in enumerate(nodes):
+        style = node.style
+        border = style.border_width if style.overflow == "hidden" else -1
+        rows.append(_ROW.pack(*node.rect, *node.scroll, border, style.escape_clip, parents[number]))
         for child in node.children:
-            if child.entity and child.entity.alive and Hidden not in child.entity:
-                clips[child] = EVERYWHERE if child.style.escape_clip else inner
-                pending.append(child)
-    return clips
-
-
-def _can_show(rect: Rect, clip: Rect) -> bool:
-    if clip is EVERYWHERE:
-        return True
-    overlap = rect.overlap(clip)
-    return overlap.width > 0 and overlap.height > 0
+            entity = child.entity
+            if entity and entity.alive and Hidden not in entity and child.style.display != "none":
+                nodes.append(child)
+                parents.append(number)
+    return nodes, bytearray().join(rows)

@@ -33,7 +33,7 @@ def lay_out(root: WidgetNode) -> Iterator[WidgetNode]:
             continue
         # Percentages inside can change their meaning while the rectangle stays as it is.
         given = rect.width, rect.height, definite
-        corner = left, top = rect.x - node.scroll[0], rect.y - node.scroll[1]
+        corner = left, top = rect.x, rect.y
         arranged_for, placed_from, placements = node.measures.get("arrangement", (None, None, ()))
         if arranged_for != given:
             placements = _arrange(node, *given)

@@ -129,7 +129,8 @@ class Control(Widget):
             aimed = shape.pointed_at(event.probe) if isinstance(event.probe, Ray) else None
             point = event.point if aimed is None else aimed
         x, y = shape.to_pixels(point)
-        return x - node.rect.x, y - node.rect.y
+        left, top, _, _ = node.scrolled_rect()
+        return x - left, y - top
 
     def tint(self, color: ColorLike) -> Color:
         """The colour as its state has it: faded when disabled, and shifted when hovered or pressed."""

@@ -76,7 +76,7 @@ class _Scroller(Control):
         if isinstance(event, DragStart) and (shape := node_of(self).mounted().shape()):
             # From where the press was, which may have been on a row and some way back.
             self.__trail = deque(
-                [(-math.inf, shape.to_pixels(event.point - event.offset)[1] - node_of(self).rect.y)]
+                [(-math.inf, shape.to_pixels(event.point - event.offset)[1] - super().rect.y)]
             )
         elif isinstance(event, Press | Drag):
             self.__follow(self.point_of(event)[1])

@@ -8,11 +8,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from raygrip.ecs import Component, Entity, Hidden, With, Without, World
+from raygrip.ecs import Component, Entity, Hidden, With, World
 from raygrip.picking import Intangible, OverMap, Pointer, Ray
 from raygrip.scene import GlobalTransform, Material, Mesh, Quat, Transform, Vec3, shapes
 from raygrip.scene.material import Overlay
-from raygrip.ui.engine.panel_state import PanelState
+from raygrip.ui.engine.panel_table import PanelTable
 from raygrip.xr import Origin
 
 from .hand_pointer import HandPointer
@@ -45,10 +45,10 @@ class OverlaySwitch:
 
     def __init__(self, world: World) -> None:
         self.on = False
-        self._panels = world.query(PanelState, filters=[Without[Intangible]])
+        self._panels = PanelTable.of(world).on_top
 
     def update(self, world: World) -> None:
-        if any(surface.on_top and surface.entity.visible for surface in self._panels) != self.on:
+        if any(Intangible not in panel.entity and panel.entity.visible for panel in self._panels) != self.on:
             self.on = not self.on
             for entity in world.query(Entity, filters=[With[HandVisual]]):
                 if self.on:

@@ -27,6 +27,7 @@ from .engine.backend import PanelBackend
 from .engine.mounting import Ticking
 from .engine.node import WidgetNode
 from .engine.panel_state import PanelState
+from .engine.panel_table import PanelTable
 from .input import routing
 from .input.focus import Focus
 from .placement import place_entities
@@ -88,10 +89,12 @@ def show_or_hide(on: On[Any]) -> None:
         panel.reshow()
 
 
-def follow_theme(panels: Query[PanelState], theme: Res[Theme]) -> None:
-    for panel in panels:
-        if panel.theme is not theme:
-            panel.use_theme(theme)
+def follow_theme(panels: Query[PanelState], table: Res[PanelTable], theme: Res[Theme]) -> None:
+    if table.theme is not theme:
+        table.theme = theme
+        for panel in panels:
+            if panel.theme is not theme:
+                panel.use_theme(theme)
 
 
 def tick_widgets(nodes: Annotated[Query[WidgetNode], With[Ticking]], world: World) -> None:

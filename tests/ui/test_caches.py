@@ -10,7 +10,6 @@ import raygrip as rg
 from raygrip import ui
 from raygrip.picking import Backends, Disabled, Ray
 from raygrip.scene import Texture
-from raygrip.testing import Driver
 from raygrip.ui.engine.backend import PanelBackend
 from raygrip.ui.engine.node import node_of
 from raygrip.ui.engine.panel_state import PanelState
@@ -219,19 +218,3 @@ def test_a_probe_that_meets_no_panel_gets_the_cheapest_miss(user):
     assert PanelBackend(world, on_top=False).cast(Ray(eye, (1, 0, -1))) == ()
     assert PanelBackend(world, on_top=True).cast(Ray(eye, (0, 0, -1))) == ()
     assert len(list(world.resource(Backends).cast(Ray(eye, (0, 0, -1))))) == 2
-
-
-@pytest.mark.gl
-def test_a_panel_takes_two_draw_calls_an_eye_and_is_uploaded_only_when_it_changed():
-    with Driver(rg.App(), drawing="opengl") as user:
-        user.step(2)
-        bare, label = user.draw_stats, ui.Label("1")
-        changing = show(user, label, ui.Button("Go"), ui.Slider(0), ui.Image(TEXTURES[0]), width=300)
-        show(user, ui.Label("Still"), place=(0.4, 1.6, -1.2))
-        user.step()
-        assert user.draw_stats.draw_calls - bare.draw_calls == 2 * 2 * 2
-        assert user.draw_stats.uploaded_bytes == bare.uploaded_bytes
-        label.text = "20"
-        user.step()
-        quads = changing.entity[PanelState].paint().quads
-        assert user.draw_stats.uploaded_bytes - bare.uploaded_bytes == quads.nbytes

@@ -16,7 +16,7 @@ from raygrip.xr import DeviceError
 from ..stats import tally
 from .fast_gl import bare
 
-TEXTURE_UNITS = {"instances": 0, "order": 1, "shadow_map": 2, "atlas": 3, "quads": 4, "image": 5}
+TEXTURE_UNITS = {"instances": 0, "order": 1, "shadow_map": 2, "atlas": 3, "quads": 4, "image": 5, "panels": 6}
 FRAME_BINDING = 0
 POSITION, NORMAL, COLOR, UV = range(4)
 TABLE_WIDTH = 2048
@@ -133,10 +133,14 @@ class Table:
 
     def write(self, data: NDArray[Any]) -> None:
         """Replace it whole."""
-        if (lines := -(-data.nbytes // (self._texel_bytes * TABLE_WIDTH))) > self._lines:
-            self._allocate(lines + lines // 4)
-        self.size = data.nbytes
+        self.reserve(data.nbytes)
         self.patch(0, data)
+
+    def reserve(self, size: int) -> None:
+        """Give it this many bytes, to be filled by `patch`. What it held may be lost."""
+        if (lines := -(-size // (self._texel_bytes * TABLE_WIDTH))) > self._lines:
+            self._allocate(lines + lines // 4)
+        self.size = size
 
     def patch(self, offset: int, data: NDArray[Any]) -> None:
         """Replace a part of what was written, from this byte on."""

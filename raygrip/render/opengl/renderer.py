@@ -13,7 +13,7 @@ from raygrip.devices.display import View
 from raygrip.devices.gl.current import kept_context
 from raygrip.devices.gl.target import take_errors
 from raygrip.ecs import Entity, World
-from raygrip.scene import Environment, Vec3
+from raygrip.scene import Environment
 from raygrip.scene.color import as_color, linear
 
 from ..hooks import DrawHook, Eye
@@ -26,7 +26,7 @@ from .fast_gl import bare
 from .geometries import GeometryPainter
 from .mask import FAR_PLANE, NEAR_PLANE, MaskPainter
 from .objects import FRAME_BINDING, Buffer, GlTexture, Multisampled, Program, VertexArray
-from .panels import PanelPainter, images_of
+from .panels import PanelPainter
 from .textures import Textures
 
 SAMPLES = 4
@@ -62,7 +62,7 @@ class Renderer:
         lists = self._planner.plan(views, afresh=afresh)
         self._describe_surroundings(lists)
         state.set_all_state() if len(self._hooks) else state.set_frame_state()
-        self._textures.begin_frame(self._planner.drawables.looks.textures() | images_of(lists.panels))
+        self._textures.begin_frame(self._planner.drawables.looks.textures() | lists.panels.images())
         self._geometries.upload(lists, afresh)
         self._panels.upload(lists.panels)
 
@@ -78,7 +78,6 @@ class Renderer:
 
         self._keep_targets(views)
         for index, view in enumerate(views):
-            eye = lists.eyes.position(index)
             target = self._targets[view.size, view.color_format, view.depth_format].framebuffer
             self._send_camera(lists.eyes, index, view)
             self._aim_at(target, view.size, clear=True)
@@ -87,7 +86,7 @@ class Renderer:
             for entity, hook in hooks:
                 matrices = lists.eyes.views[index].copy(), lists.eyes.projections[index].copy()
                 self._call(entity, hook, Eye(index, *matrices, target, view.size))
-            self._blend(lists.scene, eye)
+            self._blend(lists.scene)
             if view.depth_format:  # before the top layer clears it
                 self._mask(index, view, FAR_PLANE)  # or the runtime would reproject it as something near
                 _resolve(view, GL.GL_DEPTH_BUFFER_BIT)
@@ -97,7 +96,7 @@ class Renderer:
                 bare.glClear(GL.GL_DEPTH_BUFFER_BIT)
                 self._mask(index, view, NEAR_PLANE)
                 self._draw_solid(lists.top, backdrop=False)
-                self._blend(lists.top, eye)
+                self._blend(lists.top)
             _resolve(view, GL.GL_COLOR_BUFFER_BIT)
         return DrawStats(len(lists.seen_rows), tally.draw_calls - calls, tally.uploaded_bytes - sent)
 
@@ -169,7 +168,7 @@ class Renderer:
             self._warned.add(entity)
             _log.warning("raygrip: the draw hook of %s left the OpenGL error 0x%04X.", entity, errors[0])
 
-    def _blend(self, layer: Layer, eye: Vec3) -> None:
+    def _blend(self, layer: Layer) -> None:
         bare.glDepthMask(False)
         bare.glEnable(GL.GL_BLEND)
         for item in layer.blended:
@@ -177,7 +176,7 @@ class Renderer:
                 self._geometries.draw([item], "blended")
             else:
                 self._no_vertices.bind()
-                self._panels.draw(item, eye)
+                self._panels.draw(item)
 
 
 def _resolve(view: View, part: int) -> None:

@@ -12,13 +12,11 @@ from raygrip.devices.display import View
 from raygrip.ecs import World
 from raygrip.scene import Environment, GlobalTransform, Vec3
 from raygrip.scene.columns import NO_ROWS, Rows
-from raygrip.ui.engine.panel_state import PanelState
-from raygrip.ui.engine.picture import AtlasKeeper
 from raygrip.xr import Origin
 
 from .camera import NO_CAMERAS, Cameras
 from .drawables import Drawables
-from .panel_order import PanelDraw, back_to_front
+from .panels import PanelDraw, PanelPlan
 from .sort_keys import CASTS_SHADOW, OVERLAY, TRANSLUCENT
 from .visible_set import DrawBatch, VisibleSet
 
@@ -44,7 +42,7 @@ class DrawLists(NamedTuple):
     """`None` if the shadow map can stay as it is."""
     scene: Layer
     top: Layer
-    panels: list[PanelDraw]
+    panels: PanelPlan
 
 
 class Planner:
@@ -58,8 +56,7 @@ class Planner:
         self._seen = VisibleSet(self.drawables, 0, SLACK, SLACK_ANGLE)
         self._lit = VisibleSet(self.drawables, CASTS_SHADOW)
         self._sun: Cameras | None = None
-        self._panels = world.query(PanelState)
-        self._atlas_keeper = AtlasKeeper()
+        self._panels = PanelPlan(world)
 
     @classmethod
     def of(cls, world: World) -> Planner:
@@ -77,36 +74,34 @@ class Planner:
         shadows = self._lit.batches if sun and (afresh or changes.shadows or sun is not self._sun) else None
         self._sun, self.plans = sun, self.plans + 1
 
-        panels = back_to_front(self._atlas_keeper.paint(self._panel_draws), head) if len(self._panels) else []
+        self._panels.update(eyes.sides)
         blended: list[Rows] = [NO_ROWS]
-        scene, top = (self._layer(on_top, panels, head, blended) for on_top in (False, True))
+        scene, top = (self._layer(on_top, head, blended) for on_top in (False, True))
         rows = self._seen.rows, np.concatenate(blended), self._lit.rows
-        return DrawLists(environment, eyes, sun, changes.rows, *rows, shadows, scene, top, panels)
+        return DrawLists(environment, eyes, sun, changes.rows, *rows, shadows, scene, top, self._panels)
 
-    def _layer(self, on_top: bool, panels: list[PanelDraw], head: Vec3, order: list[Rows]) -> Layer:
+    def _layer(self, on_top: bool, head: Vec3, order: list[Rows]) -> Layer:
         """Each translucent mesh goes before the first translucent panel that it is behind."""
-        panels = [panel for panel in panels if panel.state.on_top == on_top]
+        panels = self._panels
+        start, clear, end = panels.places(on_top)
         batches = [batch for batch in self._seen.batches if bool(batch.key & OVERLAY) == on_top]
-        if not (panels or batches):
+        if start == end and not batches:
             return Layer([], [])
         opaque = [batch for batch in batches if not batch.key & TRANSLUCENT]
-        blended: list[DrawBatch | PanelDraw] = [panel for panel in panels if panel.picture.opaque]
-        clear_panels = [panel for panel in panels if not panel.picture.opaque]
+        blended: list[DrawBatch | PanelDraw] = [*panels.draws(start, clear)]
         if len(opaque) == len(batches):
-            return Layer(opaque, [*blended, *clear_panels])
+            return Layer(opaque, [*blended, *panels.draws(clear, end)])
         waiting = self._seen.rows[batches[len(opaque)].first : batches[-1].first + batches[-1].instances]
         centres = self.drawables.spheres[:, :3]
         away = centres[waiting] - np.array(tuple(head))
         waiting = waiting[(-np.add.reduce(away * away, axis=1)).argsort(kind="stable")]
-        for panel in clear_panels:
-            heights = (centres[waiting] - panel.shape.corner) @ panel.shape.normal
-            behind = heights * panel.shape.height_of(head) < 0
-            blended += [*self._batches(waiting[behind], order), panel]
-            waiting = waiting[~behind]
+        if clear < end:
+            places = panels.first_before(centres[waiting], head, clear, end)
+            for place in sorted({*places.tolist(), end}):
+                blended += [*panels.draws(clear, place), *self._batches(waiting[places == place], order)]
+                clear = place
+            return Layer(opaque, blended)
         return Layer(opaque, [*blended, *self._batches(waiting, order)])
-
-    def _panel_draws(self) -> list[PanelDraw]:
-        return [PanelDraw(state, shape, state.paint()) for state in self._panels if (shape := state.shape())]
 
     def _batches(self, rows: Rows, order: list[Rows]) -> list[DrawBatch]:
         """Append the rows to the order, and return the draws that cover them."""

@@ -2,49 +2,44 @@
 
 from __future__ import annotations
 
-import functools
-from typing import NamedTuple
-
 import numpy as np
 
-from raygrip.scene import Vec3
-from raygrip.ui.engine.panel_state import PanelState
-from raygrip.ui.engine.picture import Picture
-from raygrip.ui.engine.shape import PanelShape
+from raygrip.scene.columns import Floats, Rows, grown
 
-COPLANAR = 1e-6
+from .panel_kernels import Flags, put_in_order, relate, weigh
 
 
-class PanelDraw(NamedTuple):
-    state: PanelState
-    shape: PanelShape
-    picture: Picture
-
-
-def back_to_front(panels: list[PanelDraw], eye: Vec3) -> list[PanelDraw]:
+class PanelOrder:
     """By the sides of their planes, as the distance of centres misorders panels that are offset sideways.
 
-    Panels in one plane, or that cut through each other, stay in the order they were spawned in.
+    Panels in one plane stay in the order they were spawned in, as do see-through ones that cut each other.
+    Those that do not overlap in any view go by distance.
     """
-    if len(panels) < 2:
-        return panels
-    order = _order(tuple([(panel.shape, panel.shape.height_of(eye) >= 0) for panel in panels]))
-    return [panels[index] for index in order]
+
+    def __init__(self) -> None:
+        self._heads: Rows = np.empty(0, np.int32)
+        self._work: Rows = np.empty((0, 3), np.int32)
+        self._links: Rows = np.empty((64, 4), np.int32)
+
+    def sort(
+        self, slots: Rows, sizes: Floats, spans: Rows, planes: Floats, windows: Floats, sides: Floats
+    ) -> tuple[Rows, list[int], Flags]:
+        """The slots by kind and then from back to front, where each kind ends, and where to split the draw.
+
+        The kinds are opaque and see-through, and then the same two on top.
+        """
+        count = len(slots)
+        self._heads, self._work = grown(self._heads, len(spans)), grown(self._work, len(spans))
+        keys, order, splits = np.empty(count), np.empty(count, np.int32), np.empty(count, np.bool_)
+        weigh(slots, sizes, spans, planes, sides, keys)
+        ranks = keys.argsort(kind="stable")
+        slots = slots.take(ranks)
+        while (links := relate(slots, sizes, spans, planes, windows, sides, self._heads, self._links)) > len(
+            self._links
+        ):
+            self._links = np.empty((2 * links, 4), np.int32)
+        put_in_order(slots, self._heads, self._links, self._work, order, splits)
+        return order, keys.searchsorted(_KIND_ENDS, sorter=ranks).tolist(), splits
 
 
-@functools.lru_cache(maxsize=4)
-def _order(shapes: tuple[tuple[PanelShape, bool], ...]) -> tuple[int, ...]:
-    """From each plane and whether the eye is in front of it, which stay the same for many frames."""
-    corners = np.array([shape.corners for shape, _ in shapes])
-    normals = np.array([shape.normal if in_front else -shape.normal for shape, in_front in shapes])
-    # heights[a, b]: the corners of a over the plane of b, positive on the eye's side
-    heights = np.einsum("abck,bk->abc", corners[:, None] - corners[None, :, :1], normals)
-    beyond, before = heights.max(axis=2) < COPLANAR, heights.min(axis=2) > -COPLANAR
-    behind = beyond | before.T
-    behind &= ~behind.T  # if each is behind the other, they never overlap
-    waits, order = behind.sum(axis=0), []
-    for _ in shapes:
-        order.append(int(waits.argmin()))  # one that waits for none, unless they form a ring
-        waits -= behind[order[-1]]
-        waits[order[-1]] = 2 * len(shapes)
-    return tuple(order)
+_KIND_ENDS = np.arange(1.0, 5.0)

@@ -11,7 +11,10 @@ from raygrip.scene import Vec3
 
 from .node import WidgetNode
 from .panel_state import PanelState
+from .panel_table import PanelTable
 from .shape import PanelShape
+
+_STILL = Vec3(0, 0, 0)
 
 
 class _Meeting(NamedTuple):
@@ -32,19 +35,21 @@ class PanelBackend:
     def __init__(self, world: World, on_top: bool) -> None:
         self.order = int(on_top)
         self._on_top = on_top
-        self._panels = world.query(PanelState)
+        self._panels = PanelTable.of(world)
 
     def cast(self, probe: Probe) -> Iterable[Hit]:
+        if not self._panels.has_layer(self._on_top):
+            return ()
         meetings = []
-        for panel in self._panels:
-            if panel.on_top is self._on_top and (shape := panel.shape()):
+        for panel in self._panels.near(*_path_of(probe), self._on_top):
+            if Intangible not in panel.entity and (shape := panel.shape()):
                 if isinstance(probe, Ray):
                     meeting = _meet_ray(probe, shape, panel)
                 elif isinstance(probe, Tip):
                     meeting = _meet_tip(probe, shape, panel)
                 else:
                     meeting = _meet_sphere(probe, shape, panel)
-                if meeting and Intangible not in panel.entity:
+                if meeting:
                     meetings.append(meeting)
         return self._hits(meetings) if meetings else ()
 
@@ -55,6 +60,15 @@ class PanelBackend:
         for distance, point, normal, nodes in meetings:
             for node in nodes:
                 yield Hit(node.widget.entity, distance, point, normal)
+
+
+def _path_of(probe: Probe) -> tuple[Vec3, Vec3, float, float]:
+    """Any probe is a sphere that moves: its start, a step, the number of steps, and its radius."""
+    if isinstance(probe, Ray):
+        return probe.origin, probe.direction, probe.length, 0.0
+    if isinstance(probe, Tip):
+        return probe.start, probe.end - probe.start, 1.0, probe.radius
+    return probe.center, _STILL, 0.0, probe.radius
 
 
 def _meet_ray(ray: Ray, shape: PanelShape, panel: PanelState) -> _Meeting | None:

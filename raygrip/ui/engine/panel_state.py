@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from raygrip.ecs import Entity
+import numpy as np
+
+from raygrip.ecs import Component, Entity
 from raygrip.ecs.ownership import ownership_of
 from raygrip.scene.table import TransformTable
 
@@ -12,20 +14,20 @@ from ..text.atlas import shared_atlas
 from ..theme import Theme
 from .entity_sync import EntitySync
 from .node import WidgetNode
+from .panel_table import PanelTable
 from .picture import Collage, Picture
-from .shape import PanelShape, shape_around
+from .shape import Bounds, PanelShape, shape_around
 from .stack import stack_of
 from .visible import VisibleWidgets
 
 
-class PanelState:
+class PanelState(Component):
     """What is kept for one spawned panel, as a component of its entity."""
 
     def __init__(self, root: WidgetNode, entity: Entity, pixel_size: float, on_top: bool) -> None:
         self.root = root
         self.entity = entity
         self.pixel_size = pixel_size
-        self.on_top = on_top
         self.theme = entity.world.get_resource(Theme) or Theme()
         self._ownership = ownership_of(entity.world)
         self._table = TransformTable.of(entity.world)
@@ -36,6 +38,31 @@ class PanelState:
         self._shape: PanelShape | None = None
         self._shape_for: tuple[bytes, Rect] | None = None
         self._atlas_generation = 0
+        self._box_for: tuple[Rect, Bounds] | None = None
+        self._panels = PanelTable.of(entity.world)
+        self._slot = self._panels.add(self)
+        self.on_top = on_top
+
+    def on_remove(self, entity: Entity) -> None:
+        self._panels.remove(self)
+
+    @property
+    def on_top(self) -> bool:
+        return self in self._panels.on_top
+
+    @on_top.setter
+    def on_top(self, on_top: bool) -> None:
+        (self._panels.on_top.add if on_top else self._panels.on_top.discard)(self)
+        self.note_new_bounds()
+
+    def note_new_picture(self) -> None:
+        """Whatever may change the result of `paint` must call this, as no frame asks a still panel."""
+        self._panels.repainted.add(self._slot)
+
+    def note_new_bounds(self) -> None:
+        """Whatever may move, resize, show or hide a widget must call this instead."""
+        self._panels.reshaped.add(self._slot)
+        self._panels.repainted.add(self._slot)
 
     @property
     def stack(self) -> list[WidgetNode]:
@@ -62,16 +89,19 @@ class PanelState:
 
     def scroll(self, node: WidgetNode) -> None:
         """Take in a widget's new `scroll`, which needs no layout."""
+        self.note_new_bounds()
         for child in node.children:
             self._entities.put(child)
         if self._visible is not None:
             self._visible.follow(node)
 
     def repaint(self, node: WidgetNode) -> None:
+        self.note_new_picture()
         if self._visible is not None:
             self._visible.repaint(node)
 
     def reshow(self) -> None:
+        self.note_new_bounds()
         self._visible = None
 
     def restack(self) -> None:
@@ -80,6 +110,7 @@ class PanelState:
         self.reshow()
 
     def request_layout(self) -> None:
+        self.note_new_bounds()
         self._table.pending[self.lay_out] = None  # widgets' places are transforms, so any sync needs it
 
     def lay_out(self) -> None:
@@ -115,6 +146,15 @@ class PanelState:
             self._shape = shape_around(table.matrices[row], root.rect, self.pixel_size)
             self._shape_for = place
         return self._shape
+
+    def box(self) -> tuple[float, float, float, float, float]:
+        """The box of its shape around all the widgets that it shows."""
+        bounds = self.bounds()
+        if (self.root.rect, bounds) != self._box_for:
+            shape = shape_around(np.eye(3, 4), self.root.rect, self.pixel_size)
+            assert shape is not None
+            self._box, self._box_for = shape.box_around(bounds), (self.root.rect, bounds)
+        return self._box
 
     def paint(self) -> Picture:
         """The same object for as long as nothing changes."""

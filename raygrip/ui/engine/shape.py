@@ -10,7 +10,10 @@ from raygrip.picking import Ray
 from raygrip.scene import Vec3
 from raygrip.scene.columns import Floats
 
-from ..geometry import Rect
+from ..geometry import EVERYWHERE, Rect
+
+Bounds = tuple[float, float, float, float]
+"""Left, top, right and bottom, in pixels."""
 
 
 class PanelShape(ABC):
@@ -44,6 +47,14 @@ class PanelShape(ABC):
     @abstractmethod
     def crossings(self, ray: Ray) -> Sequence[float]:
         """The distances at which the ray's endless line goes through it, from the least."""
+
+    def box_around(self, bounds: Bounds) -> tuple[float, float, float, float, float]:
+        """The bounds on its plane of this part of it, and how many pixels that lies off the plane at most.
+
+        Only a probe that comes into this box is tried against the shape.
+        """
+        far = -EVERYWHERE.x
+        return -far, -far, far, far, far
 
     @cached_property
     def corners(self) -> list[Vec3]:
@@ -81,6 +92,9 @@ class Flat(PanelShape):
         )
         closing = -(dx * nx + dy * ny + dz * nz)
         return (((x - x0) * nx + (y - y0) * ny + (z - z0) * nz) / closing,) if closing else ()
+
+    def box_around(self, bounds: Bounds) -> tuple[float, float, float, float, float]:
+        return (*bounds, 0.0)
 
     @cached_property
     def _pixel_axes(self) -> tuple[Vec3, Vec3]:

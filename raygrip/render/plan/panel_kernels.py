@@ -1,0 +1,239 @@
+"""The kernels that find the panels in view, put them in order, and copy their quads."""
+
+import math
+
+import numpy as np
+from numpy.typing import NDArray
+
+from raygrip._base.jit import helper, kernel
+from raygrip.scene.columns import Floats, Rows
+
+from .packing import Singles
+
+Flags = NDArray[np.bool_]
+
+LEFT, TOP, RIGHT, BOTTOM, DEPTH, WIDTH, HEIGHT, PIXEL_SIZE, ON_TOP, SERIAL = range(10)
+"""As in `PanelTable.sizes`. The cache of kernels would not notice a change in another folder."""
+START, COUNT, BACKING, CLEAR = range(4)
+"""The columns of `QuadStore.spans`."""
+CORNER, ACROSS, DOWN, NORMAL, OUTLINE = range(5)
+"""The points of a plane. The outline is four corners, around all that the panel draws."""
+LINE = 3
+COPLANAR = 1e-6
+SOFT_EDGE = 0.004
+"""The share of a view by which a panel's soft edge may reach beyond its outline."""
+
+
+@kernel(
+    "i8(i4[::1], f8[:, ::1], f8[:, ::1], f8[:, :, ::1], b1[::1], f8[:, :, ::1],"
+    " f8[:, :, ::1], f8[:, :, ::1], i4[::1])"
+)
+def find_seen(
+    rows: Rows,
+    sizes: Floats,
+    reaches: Floats,
+    matrices: Floats,
+    visible: Flags,
+    sides: Floats,
+    planes: Floats,
+    windows: Floats,
+    seen: Rows,
+) -> int:
+    """Write the panels' planes and the part of each view that they cover. List those that any view sees.
+
+    A window is its distances from the view's four sides, as shares, which are below 0 beyond them.
+    """
+    count = 0
+    for slot in range(len(rows)):
+        row = rows[slot]
+        if row < 0 or not visible[row]:
+            continue
+        area = front = 0.0
+        for i in range(3):
+            j, k = (i + 1) % 3, (i + 2) % 3
+            normal = matrices[row, j, 0] * matrices[row, k, 1] - matrices[row, k, 0] * matrices[row, j, 1]
+            area, front = area + normal * normal, front + normal * matrices[row, i, 2]
+            planes[slot, NORMAL, i] = normal
+        if not 1e-60 < area < 1e60:
+            continue
+        for i in range(3):
+            across = matrices[row, i, 0] * sizes[slot, PIXEL_SIZE]
+            down = -matrices[row, i, 1] * sizes[slot, PIXEL_SIZE]
+            corner = (
+                matrices[row, i, 3] - across * (sizes[slot, WIDTH] / 2) - down * (sizes[slot, HEIGHT] / 2)
+            )
+            planes[slot, CORNER, i], planes[slot, ACROSS, i], planes[slot, DOWN, i] = corner, across, down
+            planes[slot, NORMAL, i] /= -math.sqrt(area) if front < 0 else math.sqrt(area)
+            for c in range(4):
+                u, v = c & 2, 1 + 2 * (c & 1)
+                x, y = reaches[slot, u], reaches[slot, v]
+                x = sizes[slot, u] if (sizes[slot, u] > x) == (u == RIGHT) else x
+                y = sizes[slot, v] if (sizes[slot, v] > y) == (v == BOTTOM) else y
+                planes[slot, OUTLINE + c, i] = corner + across * x + down * y
+        shows = False
+        for view in range(len(sides)):
+            inside = True
+            for side in range(4):
+                least, reached = math.inf, False
+                for c in range(OUTLINE, OUTLINE + 4):
+                    own, opposite = sides[view, side, 3], sides[view, side ^ 1, 3]
+                    for i in range(3):
+                        own += sides[view, side, i] * planes[slot, c, i]
+                        opposite += sides[view, side ^ 1, i] * planes[slot, c, i]
+                    reached |= own > -SOFT_EDGE * abs(own + opposite)
+                    share = own / (own + opposite) if own + opposite > 0 else -math.inf
+                    least = share if share < least else least
+                windows[slot, view, side] = least - SOFT_EDGE / 2
+                inside &= reached
+            shows |= inside
+        if shows:
+            seen[count] = slot
+            count += 1
+    return count
+
+
+@helper
+def _sides_taken(planes: Floats, slot: int, other: int, sides: Floats) -> tuple[bool, bool]:
+    """Whether a panel reaches beyond another's plane, and before it, as the first view sees them."""
+    beyond = before = False
+    eye = 0.0
+    for i in range(3):
+        eye += (sides[0, 4, i] - planes[other, CORNER, i]) * planes[other, NORMAL, i]
+    for c in range(OUTLINE, OUTLINE + 4):
+        height = 0.0
+        for i in range(3):
+            height += (planes[slot, c, i] - planes[other, CORNER, i]) * planes[other, NORMAL, i]
+        height = height if eye >= 0 else -height
+        beyond, before = beyond or height <= -COPLANAR, before or height >= COPLANAR
+    return beyond, before
+
+
+@kernel(
+    "i8(i4[::1], f8[:, ::1], i4[:, ::1], f8[:, :, ::1], f8[:, :, ::1], f8[:, :, ::1], i4[::1], i4[:, ::1])"
+)
+def relate(
+    slots: Rows,
+    sizes: Floats,
+    spans: Rows,
+    planes: Floats,
+    windows: Floats,
+    sides: Floats,
+    heads: Rows,
+    links: Rows,
+) -> int:
+    """Chain to each panel those of its kind that overlap it in a view, and return the number of links.
+
+    Nothing is written beyond `links`, so if the number is greater, call again with more. A link is the next
+    one, the other panel, whether that goes first, and whether they cut each other.
+    """
+    count = 0
+    for first in range(len(slots)):
+        a = slots[first]
+        heads[a] = -1
+        for second in range(first):
+            b, overlap = slots[second], False
+            for view in range(len(sides)):
+                overlap |= (
+                    windows[a, view, 0] + windows[b, view, 1] < 1
+                    and windows[a, view, 1] + windows[b, view, 0] < 1
+                    and windows[a, view, 2] + windows[b, view, 3] < 1
+                    and windows[a, view, 3] + windows[b, view, 2] < 1
+                )
+            if not overlap or sizes[a, ON_TOP] != sizes[b, ON_TOP] or spans[a, CLEAR] != spans[b, CLEAR]:
+                continue
+            a_beyond, a_before = _sides_taken(planes, a, b, sides)
+            b_beyond, b_before = _sides_taken(planes, b, a, sides)
+            a_first, b_first = not (a_before and b_beyond), not (b_before and a_beyond)
+            cut = not (a_first or b_first)
+            in_one_plane = not (a_beyond or a_before) or not (b_beyond or b_before)
+            if in_one_plane or (cut and spans[a, CLEAR]):  # depth settles it for opaque ones that cut
+                a_first, b_first = sizes[a, SERIAL] < sizes[b, SERIAL], sizes[b, SERIAL] < sizes[a, SERIAL]
+            elif a_first and b_first:  # each is behind the other, so they never overlap
+                continue
+            if count + 2 <= len(links):
+                for own, other, goes_first in ((a, b, b_first), (b, a, a_first)):
+                    link = count + (own == b)
+                    links[link, 0], links[link, 1] = heads[own], other
+                    links[link, 2], links[link, 3], heads[own] = goes_first, cut, link
+            count += 2
+    return count
+
+
+@kernel("void(i4[::1], i4[::1], i4[:, ::1], i4[:, ::1], i4[::1], b1[::1])")
+def put_in_order(slots: Rows, heads: Rows, links: Rows, work: Rows, order: Rows, splits: Flags) -> None:
+    """List the slots as they are given, but each after those that must go first, unless they form a ring.
+
+    `splits` marks the places where the depth of the panels so far must be drawn before going on.
+    """
+    rank, next_link, caller = 0, 1, 2  # the columns of `work`
+    for slot in slots:
+        work[slot, rank], work[slot, next_link] = -2, heads[slot]  # -2 is waiting, and -1 is begun
+    done = split = 0
+    for slot in slots:
+        if work[slot, rank] != -2:
+            continue
+        work[slot, rank], work[slot, caller] = -1, -1
+        while slot >= 0:
+            link = work[slot, next_link]
+            if link >= 0:
+                work[slot, next_link], other = links[link, 0], links[link, 1]
+                if links[link, 2] and work[other, rank] == -2:
+                    work[other, rank], work[other, caller], slot = -1, slot, other
+                continue
+            splits[done], link = False, heads[slot]
+            while link >= 0:
+                if work[links[link, 1], rank] >= split and (links[link, 3] or not links[link, 2]):
+                    splits[done], split = True, done
+                link = links[link, 0]
+            order[done], work[slot, rank] = slot, done
+            done, slot = done + 1, work[slot, caller]
+
+
+@kernel("void(i4[::1], f8[:, ::1], i4[:, ::1], f8[:, :, ::1], f8[:, :, ::1], f8[::1])")
+def weigh(slots: Rows, sizes: Floats, spans: Rows, planes: Floats, sides: Floats, keys: Floats) -> None:
+    """Write keys whose whole part is the panel's kind, and whose fraction is greater for nearer ones."""
+    for place in range(len(slots)):
+        slot, square = slots[place], 0.0
+        for i in range(3):
+            away = (planes[slot, OUTLINE, i] + planes[slot, OUTLINE + 3, i]) / 2 - sides[0, 4, i]
+            square += away * away
+        keys[place] = 2 * sizes[slot, ON_TOP] + spans[slot, CLEAR] + (1 / (2 + square) if square > 0 else 0)
+
+
+@kernel("void(i4[::1], i4[:, ::1], f8[:, :, ::1], f4[:, :, ::1], i4[::1])")
+def tabulate(order: Rows, spans: Rows, planes: Floats, table: Singles, firsts: Rows) -> None:
+    """Write the table that panel.vert reads, and the number of each panel's first quad among all drawn."""
+    first = 0
+    for place in range(len(order)):
+        slot = order[place]
+        for point in range(4):
+            for i in range(3):
+                table[place, point, i] = planes[slot, point, i]
+        table[place, 0, 3], table[place, 1, 3] = first, spans[slot, START]
+        table[place, 2, 3], table[place, 3, 3] = spans[slot, BACKING], 0
+        firsts[place] = first
+        first += spans[slot, COUNT]
+    firsts[len(order)] = first
+
+
+@kernel("b1(Array(f4, 2, 'C', readonly=True), f4[:, ::1], i8, f8[:, ::1], i8)")
+def copy_quads(quads: Singles, store: Singles, start: int, reaches: Floats, slot: int) -> bool:
+    """Copy them into the store, and write the box around them. Returns whether that box is new."""
+    changed = False
+    for number in range(len(quads)):
+        for i in range(20):
+            store[start + number, i] = quads[number, i]
+    for axis in range(2):
+        least, most = math.inf, -math.inf
+        for number in range(len(quads)):
+            low, high = quads[number, axis], quads[number, axis] + quads[number, axis + 2]
+            if low > high:
+                low, high = high, low
+            margin = quads[number, 12] if quads[number, 15] == LINE else quads[number, 14]
+            low, high = low - margin, high + margin
+            low = low if low > quads[number, 16 + axis] else quads[number, 16 + axis]
+            high = high if high < quads[number, 18 + axis] else quads[number, 18 + axis]
+            least, most = low if low < least else least, high if high > most else most
+        changed |= least != reaches[slot, axis] or most != reaches[slot, axis + 2]
+        reaches[slot, axis], reaches[slot, axis + 2] = least, most
+    return changed

@@ -1,0 +1,137 @@
+"""The panels that show, as a few draws from one store of quads."""
+
+from __future__ import annotations
+
+import bisect
+import itertools
+from typing import NamedTuple
+
+import numpy as np
+
+from raygrip.ecs import World
+from raygrip.scene import Texture, Vec3
+from raygrip.scene.columns import NO_ROWS, Floats, Rows, grown
+from raygrip.ui.engine.panel_state import PanelState
+from raygrip.ui.engine.panel_table import PanelTable
+from raygrip.ui.engine.picture import AtlasKeeper, QuadBatch
+from raygrip.ui.text import atlas
+
+from .packing import Singles
+from .panel_kernels import CORNER, NORMAL, find_seen, tabulate
+from .panel_order import PanelOrder
+from .quad_store import QuadStore
+
+
+class PanelDraw(NamedTuple):
+    """Panels whose colours are all drawn before their depth. Quads are numbered in the table's order."""
+
+    batches: list[QuadBatch]
+
+
+class PanelPlan:
+    """A panel's place is its row of `table`, which lists those in view in the order of drawing."""
+
+    def __init__(self, world: World) -> None:
+        self.store = QuadStore()
+        self.table: Singles = np.empty((0, 4, 4), np.float32)
+        """What panel.vert reads of each panel."""
+        self.order: Rows = NO_ROWS
+        """The slot at each place."""
+        self._panels = PanelTable.of(world)
+        self._sorter, self._atlas_keeper, self._generation = PanelOrder(), AtlasKeeper(), 0
+        self._painted: dict[int, PanelState] = {}
+        self._stale = np.empty(0, np.bool_)
+        self._seen: Rows = NO_ROWS
+        self._planes: Floats = np.empty((0, 8, 3))
+        self._windows: Floats = np.empty((0, 0, 4))
+        self._ends = [0] * 5
+        self._firsts: Rows = NO_ROWS
+        self._splits: list[int] = []
+        self._with_images: list[int] = []
+
+    def update(self, sides: Floats) -> None:
+        """Paint and order the panels that these views see. The others wait until they show."""
+        if not (self._panels.slots or self._panels.repainted):
+            return
+        seen, store = self._atlas_keeper.paint(lambda: self._paint(sides)), self.store
+        self.table, self._firsts = np.empty((len(seen), 4, 4), np.float32), np.empty(len(seen) + 1, np.int32)
+        self.order, ends, splits = self._sorter.sort(
+            seen, self._panels.sizes, store.spans, self._planes, self._windows, sides
+        )
+        tabulate(self.order, store.spans, self._planes, self.table, self._firsts)
+        self._ends, self._splits = [0, *ends], splits.nonzero()[0].tolist()
+        slots = self.order.tolist() if store.images else []
+        self._with_images = [place for place, slot in enumerate(slots) if slot in store.images]
+
+    def images(self) -> set[Texture]:
+        """Also of the panels that do not show, so that a turn of the head sends none again."""
+        return {batch.image for batches in self.store.images.values() for batch in batches if batch.image}
+
+    def places(self, on_top: bool) -> tuple[int, int, int]:
+        """Where a layer's opaque panels start, where its see-through ones do, and where they end."""
+        start, middle, end = self._ends[2 * on_top : 2 * on_top + 3]
+        return start, middle, end
+
+    def first_before(self, points: Floats, head: Vec3, start: int, end: int) -> Rows:
+        """For each point, the first of these places whose plane it is behind, or else the end."""
+        planes = self._planes.take(self.order[start:end], axis=0)
+        normals = planes[:, NORMAL]
+        offsets = np.add.reduce(planes[:, CORNER] * normals, axis=1)
+        behind = np.ones((len(points), end - start + 1), np.bool_)
+        behind[:, :-1] = (points @ normals.T - offsets) * (normals @ tuple(head) - offsets) < 0
+        return np.asarray(start + behind.argmax(axis=1), np.int32)
+
+    def draws(self, start: int, end: int) -> list[PanelDraw]:
+        """For the panels at these places."""
+        if start == end:
+            return []
+        cuts = [start, *_between(self._splits, start + 1, end), end]
+        return [self._draw(*part) for part in itertools.pairwise(cuts)]
+
+    def _draw(self, start: int, end: int) -> PanelDraw:
+        batches, image, first = [], None, self._firsts.item(start)
+        for place in _between(self._with_images, start, end):
+            for batch in self.store.images[self.order.item(place)]:
+                if image is not None and batch.image is not image:
+                    batches.append(QuadBatch(image, first, self._firsts.item(place) + batch.start))
+                    first = batches[-1].end
+                image = batch.image
+        return PanelDraw([*batches, QuadBatch(image, first, self._firsts.item(end))])
+
+    def _paint(self, sides: Floats) -> Rows:
+        """Returns the slots in view. A panel that never had a picture counts as one, so it is ready early."""
+        panels, seen = self._panels, self._look(sides)
+        due = seen[self._stale.take(seen)].tolist()
+        moved = False
+        for slot in due:
+            if (state := panels.states[slot]) is not None:
+                picture = state.paint()
+                self._painted[slot], self._stale[slot] = state, False
+                moved |= self.store.put(slot, picture)
+        return self._look(sides) if moved else seen
+
+    def _look(self, sides: Floats) -> Rows:
+        panels, transforms = self._panels, self._panels.transforms
+        panels.update()
+        if self._windows.shape[:2] != (len(panels.states), len(sides)):
+            self._grow(len(panels.states), len(sides))
+        if self._generation != (generation := atlas.shared_atlas().generation):
+            self._generation, self._stale[:] = generation, True
+        while panels.repainted:
+            slot = panels.repainted.pop()
+            self._stale[slot], state = True, panels.states[slot]
+            if self._painted.get(slot, state) is not state:
+                del self._painted[slot]
+                self.store.free(slot)
+        with transforms.guard:
+            columns = panels.rows, panels.sizes, self.store.reaches, transforms.matrices, transforms.visible
+            return self._seen[: find_seen(*columns, sides, self._planes, self._windows, self._seen)]
+
+    def _grow(self, slots: int, views: int) -> None:
+        self.store.grow(slots)
+        self._stale, self._seen = grown(self._stale, slots), grown(self._seen, slots)
+        self._planes, self._windows = grown(self._planes, slots), np.empty((slots, views, 4))
+
+
+def _between(ascending: list[int], start: int, end: int) -> list[int]:
+    return ascending[bisect.bisect_left(ascending, start) : bisect.bisect_left(ascending, end)]

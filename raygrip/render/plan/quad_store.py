@@ -1,0 +1,98 @@
+"""The quads of all panels in one array."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from raygrip.scene.columns import Floats, Rows, grown
+from raygrip.ui.engine.picture import Picture, QuadBatch
+from raygrip.ui.geometry import EVERYWHERE
+from raygrip.ui.painter import Quads, corners
+
+from .panel_kernels import COUNT, START, copy_quads
+
+SMALLEST = 1024
+NEARBY = 128
+"""Changes with fewer quads than this between them are sent as one, which is cheaper than another call."""
+
+
+class QuadStore:
+    """Each panel has a span with room to grow. One that outgrows it moves to the end.
+
+    When the array is full, or mostly empty, the spans are packed into a new one that they half fill.
+    """
+
+    def __init__(self) -> None:
+        self.quads: Quads = np.zeros((SMALLEST, 20), np.float32)
+        self.spans: Rows = np.empty((0, 4), np.int32)
+        """For each slot: its start, its count, its picture's backing, and whether that is see-through."""
+        self.reaches: Floats = np.empty((0, 4))
+        """For each slot, the box around its quads in pixels. One without a picture may reach anywhere."""
+        self.images: dict[int, tuple[QuadBatch, ...]] = {}
+        """The batches of the slots that show images."""
+        self._kept: dict[int, tuple[Picture, int, int]] = {}  # with its start and its room
+        self._written: dict[int, tuple[int, int]] = {}  # by slot
+        self.end = 0
+        """No span reaches beyond this quad."""
+        self._used = 0
+
+    def grow(self, slots: int) -> None:
+        self.spans, self.reaches = grown(self.spans, slots), grown(self.reaches, slots, corners(EVERYWHERE))
+
+    def put(self, slot: int, picture: Picture) -> bool:
+        """Returns whether it reaches to other places than the slot's last picture."""
+        old, start, room = self._kept.get(slot) or (None, 0, 0)
+        if picture is old:
+            return False
+        quads = picture.quads
+        count = len(quads)
+        follows = old is not None and picture.version == old.version + 1 and slot not in self._written
+        first, last = picture.changed if follows else (0, count)
+        if not room // 4 - 16 <= count <= room:
+            self._release(slot)
+            room, first, last = count + count // 4 + 8, 0, count
+            if self.end + room > len(self.quads):
+                self._pack(room)
+            start, self.end, self._used = self.end, self.end + room, self._used + room
+        self._kept[slot] = picture, start, room
+        if first < last:
+            self._written[slot] = start + first, start + last
+        self.spans[slot] = start, count, picture.backing, not picture.opaque
+        if picture.batches[0].image is not None:
+            self.images[slot] = picture.batches
+        elif self.images:
+            self.images.pop(slot, None)
+        return copy_quads(quads, self.quads, start, self.reaches, slot)
+
+    def free(self, slot: int) -> None:
+        self._release(slot)
+        self.images.pop(slot, None)
+        self.spans[slot], self.reaches[slot] = 0, corners(EVERYWHERE)
+        if len(self.quads) > max(SMALLEST, 8 * self._used):
+            self._pack(0)
+
+    def take_changes(self) -> list[tuple[int, int]]:
+        """The start and end of each part of `quads` that was written since the last call.
+
+        If `quads` is another array than it was, all of it is new.
+        """
+        parts: list[tuple[int, int]] = []
+        for start, end in sorted(self._written.values()):
+            parts.append((parts.pop()[0] if parts and start - parts[-1][1] < NEARBY else start, end))
+        self._written.clear()
+        return parts
+
+    def _release(self, slot: int) -> None:
+        self._written.pop(slot, None)
+        if slot in self._kept:
+            self._used -= self._kept.pop(slot)[2]
+
+    def _pack(self, more: int) -> None:
+        old, self.end = self.quads, 0
+        self.quads = np.zeros((max(SMALLEST, 2 * (self._used + more)), 20), np.float32)
+        for slot, (picture, start, room) in self._kept.items():
+            count = self.spans[slot, COUNT]
+            self.quads[self.end : self.end + count] = old[start : start + count]
+            self._kept[slot], self.spans[slot, START] = (picture, self.end, room), self.end
+            self.end += room
+        self._written.clear()

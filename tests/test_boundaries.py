@@ -27,8 +27,8 @@ INNER_API = {
     "scene": "arrays color columns geometry instances lines material shapes table texture vectors",
     "scripts": "app_methods notebook plugin scheduler",
     "testing": "device",
-    "ui": "engine.drawing engine.node engine.panel_state engine.picture engine.shape input.focus painter "
-    "placement plugin text.atlas",
+    "ui": "engine.drawing engine.node engine.panel_state engine.panel_table engine.picture engine.shape "
+    "input.focus painter placement plugin text.atlas",
     "xr": "buttons device haptics input keyboard options origin skeleton",
 }
 """The submodules of each area that other areas may import. `_base` is open to all."""

@@ -6,11 +6,11 @@ import numpy as np
 
 from raygrip.scene.columns import Floats, Rows, grown
 from raygrip.ui.engine.picture import Picture, QuadBatch
-from raygrip.ui.geometry import EVERYWHERE
-from raygrip.ui.painter import Quads, corners
+from raygrip.ui.painter import Quads
 
 from .panel_kernels import COUNT, START, copy_quads
 
+ANYWHERE = -1e9, -1e9, 1e9, 1e9
 SMALLEST = 1024
 NEARBY = 128
 """Changes with fewer quads than this between them are sent as one, which is cheaper than another call."""
@@ -37,7 +37,7 @@ class QuadStore:
         self._used = 0
 
     def grow(self, slots: int) -> None:
-        self.spans, self.reaches = grown(self.spans, slots), grown(self.reaches, slots, corners(EVERYWHERE))
+        self.spans, self.reaches = grown(self.spans, slots), grown(self.reaches, slots, ANYWHERE)
 
     def put(self, slot: int, picture: Picture) -> bool:
         """Returns whether it reaches to other places than the slot's last picture."""
@@ -67,7 +67,7 @@ class QuadStore:
     def free(self, slot: int) -> None:
         self._release(slot)
         self.images.pop(slot, None)
-        self.spans[slot], self.reaches[slot] = 0, corners(EVERYWHERE)
+        self.spans[slot], self.reaches[slot] = 0, ANYWHERE
         if len(self.quads) > max(SMALLEST, 8 * self._used):
             self._pack(0)
 

@@ -98,15 +98,18 @@ def _digest(source: Path) -> int:
     return digest
 
 
-def kernel(signature: str, *, nogil: bool = False) -> Callable[[F], F]:
-    """Compile a function at import, so that it never happens in a frame. Only long ones are `nogil`."""
+def kernel(signature: object, *, nogil: bool = False, allocates: bool = True) -> Callable[[F], F]:
+    """Compile a function at import, so that it never happens in a frame. Only long ones are `nogil`.
+
+    One that never `allocates` an array counts no references to those that it hands to its helpers.
+    """
 
     def compile_kernel(function: F) -> F:
         if numba.config.DISABLE_JIT:
             return function
         # numba names the cache's files after this. Alone, it misses a change to a helper in another file.
         function.__qualname__ += f"_{_digest(Path(function.__code__.co_filename)):08x}"
-        options = {"nogil": nogil, **_OPTIONS}
+        options = {"nogil": nogil, "_nrt": allocates, **_OPTIONS}
         with contextlib.suppress(Exception), _announcing():
             return cast(F, _compile_cached(function, signature, options))
         with contextlib.suppress(Exception), _announcing():  # in case numba's insides have changed
@@ -125,7 +128,7 @@ def helper(function: F) -> F:
     return cast(F, numba.njit(**savings, **_OPTIONS)(function))
 
 
-def _compile_cached(function: Callable[..., Any], signature: str, options: dict[str, Any]) -> Any:
+def _compile_cached(function: Callable[..., Any], signature: object, options: dict[str, Any]) -> Any:
     compiled = numba.njit(cache=True, **options)(function)
     _load_quickly(compiled)
     try:

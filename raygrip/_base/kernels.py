@@ -26,6 +26,7 @@ KERNELS = (
     "loading.formats.number_parser",
     "picking.bvh.building",
     "picking.bvh.walking",
+    "ui.layout.walk",
 )
 """The slowest to compile are last. Other processes begin there."""
 

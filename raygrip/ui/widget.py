@@ -207,10 +207,8 @@ class Widget(Component):
         return self
 
     def on_add(self, entity: Entity) -> None:
-        node = self._raygrip_node
-        node.reposition()  # a layout that ran while the spawn was queued could not place the entity
-        if node.panel is not None:
-            node.panel.reshow()
+        if (node := self._raygrip_node).tree is not None:
+            node.restack()  # a layout that ran while the spawn was queued could not place the entity
 
     def on_remove(self, entity: Entity) -> None:
         detach(self._raygrip_node)

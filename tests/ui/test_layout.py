@@ -5,14 +5,16 @@ import random
 import pytest
 
 from raygrip import ui
-from raygrip.ui import layout
 from raygrip.ui.engine.node import node_of
+from raygrip.ui.layout import LayoutTree
 
 from .test_layout_cases import CASES, Words, build, displayed
 
 
 def lay_out(root):
-    return [node.widget for node in layout.lay_out(node_of(root))]
+    """Returns the widgets that it moved."""
+    tree = node_of(root).tree or LayoutTree(node_of(root))
+    return [node.widget for node in tree.moved(tree.lay_out())]
 
 
 def subtree(root):
@@ -68,14 +70,12 @@ def test_layout_after_changes_equals_a_fresh_one(seed):
     lay_out(root)
     for _ in range(15):
         change_something(rng, root)
-        before = {widget: (node_of(widget).rect, node_of(widget).placed) for widget in displayed(root)}
+        before = {widget: node_of(widget).rect for widget in displayed(root)}
         yielded, fresh = lay_out(root), copy_of(root)
         lay_out(fresh)
         assert [node_of(w).rect for w in displayed(root)] == [node_of(w).rect for w in displayed(fresh)]
 
-        moved = {widget for widget, (rect, _) in before.items() if node_of(widget).rect != rect}
-        due = {w for w, (_, placed) in before.items() if w in moved or w.parent in moved or not placed}
-        assert set(yielded) - {root} == due - {root}
+        assert set(yielded) == {widget for widget, rect in before.items() if node_of(widget).rect != rect}
         assert len(set(yielded)) == len(yielded)
         assert not any(w.parent in yielded[index:] for index, w in enumerate(yielded))
 
@@ -98,10 +98,11 @@ def test_layout_after_several_changes_of_content_equals_a_fresh_one(seed):
 def test_a_change_goes_up_only_as_far_as_it_changes_a_size():
     root = table()
     lay_out(root)
-    kept = node_of(root).measures["arrangement"]
+    boxes = node_of(root).tree._boxes
+    boxes["lines"] = 0  # which any measuring or arranging counts
     rewrite(root.children[3].children[2], [21, 30])
     lay_out(root)
-    assert node_of(root).measures["arrangement"] is kept
+    assert boxes["lines"].nonzero()[0].tolist() == [node_of(root.children[3]).row]
 
 
 def test_a_change_is_not_lost_when_measuring_it_fails():
@@ -130,7 +131,7 @@ def test_only_the_changed_text_is_measured_and_placed_again():
     rewrite(row.children[2], [30, 20])
     assert measured_by_layout(root) == [row.children[2]]
     rewrite(row.children[2], [25, 25])
-    assert lay_out(root) == [root, row, row.children[2]]
+    assert lay_out(root) == []
 
 
 def test_a_change_of_width_measures_only_the_row_that_shares_it():
@@ -153,7 +154,7 @@ def test_hidden_widgets_are_neither_measured_nor_placed():
     hidden = table(display="none")
     root = ui.Box(hidden, Words([10]))
     assert measured_by_layout(root) == [root.children[1]]
-    assert not any(node_of(widget).placed for widget in subtree(hidden))
+    assert not any(any(node_of(widget).rect) for widget in subtree(hidden))
 
 
 def test_percentages_follow_a_height_that_becomes_definite_at_the_same_size():
@@ -163,7 +164,7 @@ def test_percentages_follow_a_height_that_becomes_definite_at_the_same_size():
     assert node_of(half).rect.height == 0
     node_of(root).style = root.style._changed({"height": 40})
     node_of(root).restack()
-    assert lay_out(root) == [root, half]
+    assert lay_out(root) == [half]
     assert node_of(half).rect.height == 20
 
 
@@ -180,7 +181,7 @@ def test_what_a_widget_keeps_is_bounded():
         node_of(root).style = root.style._changed({"width": width})
         node_of(root).restack()
         lay_out(root)
-    assert sum(len(kept) if isinstance(kept, dict) else 1 for kept in node_of(text).measures.values()) < 30
+    assert len(node_of(root).tree._answers) < 40
 
 
 @pytest.mark.parametrize(

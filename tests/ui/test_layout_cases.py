@@ -9,8 +9,8 @@ from pathlib import Path
 import pytest
 
 from raygrip import ui
-from raygrip.ui import layout
 from raygrip.ui.engine.node import node_of
+from raygrip.ui.layout import LayoutTree
 
 RECORDED = Path(__file__).with_name("layout_cases.jsonl")
 CASES = [
@@ -62,7 +62,7 @@ def displayed(widget):
 @pytest.mark.parametrize("case", CASES, ids=lambda case: f"{case['source']}-{case['seed']}")
 def test_rectangles_are_the_recorded_ones(case):
     root = build(case["tree"])
-    list(layout.lay_out(node_of(root)))
+    LayoutTree(node_of(root)).lay_out()
     rects = [tuple(node_of(widget).rect) for widget in displayed(root)]
     assert rects == [pytest.approx(rect, abs=0.02) for rect in case["rects"]]
 

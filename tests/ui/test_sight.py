@@ -94,7 +94,7 @@ def test_scrolling_lays_out_nothing_and_paints_only_what_comes_into_view(user):
     marker = user.app.spawn(rg.Transform(), parent=rows[30].entity)
     height, measures = marker[rg.GlobalTransform].position.y, [row.measures for row in rows]
     for view.offset in (0, 10, 20, 1500, 20):
-        assert node_of(panel).placed
+        assert not node_of(panel).tree.due
         panel.entity[PanelState].paint()
         assert marker[rg.GlobalTransform].position.y == pytest.approx(height + view.offset / 1000)
     assert [row.paints for row in rows] == [1] * 5 + [0] * 25 + [1] * 4 + [0] * 6

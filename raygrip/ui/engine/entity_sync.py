@@ -2,61 +2,59 @@
 
 from __future__ import annotations
 
-import struct
-
 import numpy as np
-from numpy.typing import NDArray
 
+from raygrip.ecs import World
+from raygrip.ecs.store import store_of
 from raygrip.scene import Transform
 from raygrip.scene.table import TransformTable
 
-from .node import WidgetNode
-
-_POSITION = struct.Struct("3d")
+from ..layout.tree import LayoutTree, kernels
 
 
 class EntitySync:
-    """Writes the positions of one panel's widgets, and finds those that something else has moved.
+    """Puts each widget's entity in the middle of its rectangle, at z = 0.
 
-    It compares the widgets' own rows with what it wrote, so the rest of the scene costs it nothing.
+    It compares the widgets' own rows with their places, so the rest of the scene costs it nothing.
     """
 
-    def __init__(self, table: TransformTable, pixel_size: float) -> None:
-        self._table = table
-        self._pixel_size = pixel_size
-        self._numbers: dict[WidgetNode, int] = {}
-        self._cells: NDArray[np.intp] | None = None  # of their positions, in the table
-        self._written = bytearray()
+    def __init__(self, world: World, tree: LayoutTree, pixel_size: float) -> None:
+        self._table, self._store = TransformTable.of(world), store_of(world, Transform)
+        self._tree, self._pixel_size = tree, pixel_size
+        self._found = np.empty(0, np.int64)
 
-    def put(self, node: WidgetNode) -> None:
-        """Put the widget's entity in the middle of its rectangle, at z = 0."""
-        if node.parent is not None and node.entity and (transform := node.entity.get(Transform)):
-            (x, y), (parent_x, parent_y) = node.rect.center, node.parent.rect.center
-            x, y = x - node.parent.scroll[0], y - node.parent.scroll[1]
-            position = (x - parent_x) * self._pixel_size, (parent_y - y) * self._pixel_size, 0.0
-            if transform.position != position:
-                transform.position = position
-                if node in self._numbers:
-                    _POSITION.pack_into(self._written, self._numbers[node] * _POSITION.size, *position)
+    def put(self) -> None:
+        """Write the positions that layout has changed, and put back those that something else has."""
+        table, places = self._table, self._tree.places
+        if len(self._found) < len(places):
+            self._found = np.empty(len(places), np.int64)
+        with table.guard:
+            put = kernels().put_entities
+            if count := put(places, self._pixel_size, table.local, table.generations, self._found):
+                found = self._found[:count].tolist()
+                self._note_written([row for row in found if row >= 0])
+                if self._look_up([-row for row in found if row < 0]):
+                    self.put()
 
-    def forget(self) -> None:
-        """Say that widgets came or went."""
-        self._cells = None
+    def _note_written(self, rows: list[int]) -> None:
+        if rows:
+            self._table.touched.update(rows)
+            self._table.note_motion()
+        for row in rows if self._store.changed is not None else ():
+            if entity := self._table.entities[row]:
+                entity.mark_changed(Transform)
 
-    def intact(self) -> bool:
-        """Whether every entity is known to be where it was put."""
-        return self._cells is not None and self._table.local.take(self._cells).tobytes() == self._written
-
-    def restore(self, nodes: list[WidgetNode]) -> None:
-        """Put back those of the widgets that strayed, and watch these from now on."""
-        rows, local = self._table.rows, self._table.local
-        numbers, written = self._numbers, list(_POSITION.iter_unpack(self._written))
-        present = [node for node in nodes if node.entity in rows]
-        cells = np.array([rows[node.widget.entity] for node in present], np.intp)
-        cells = cells[:, None] * local.shape[1] + np.arange(3)
-        for node, position in zip(present, _POSITION.iter_unpack(local.take(cells).tobytes()), strict=True):
-            if node not in numbers or position != written[numbers[node]]:
-                self.put(node)
-        self._numbers = {node: number for number, node in enumerate(present)}
-        self._written = bytearray(local.take(cells).tobytes())
-        self._cells = cells if len(present) == len(nodes) else None  # the others may yet get a Transform
+    def _look_up(self, unknown: list[int]) -> bool:
+        """Find the rows of these places' transforms. Returns whether there were any: the rest may get one."""
+        table, tree = self._table, self._tree
+        known, rows = [], []
+        for place in unknown:
+            if (node := tree.nodes[place]) is None:
+                tree.places["used"][place] = False
+            elif node.entity in table.rows:
+                known.append(place)
+                rows.append(table.rows[node.entity])
+        if known:
+            tree.places["transform"][known] = rows
+            tree.places["generation"][known] = table.generations[rows] + 1
+        return bool(known)

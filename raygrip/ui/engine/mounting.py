@@ -39,9 +39,10 @@ def detach(node: WidgetNode) -> None:
         parent.children.remove(node)
         parent.restack()
     node.parent = None
-    if node.panel is not None:
-        for below in node.subtree():
-            below.panel = None
+    for below in node.subtree():
+        below.panel = None
+        if below.tree is not None and parent is not None:
+            below.tree.release(below)
     if node.entity is not None:
         node.entity.despawn()
 

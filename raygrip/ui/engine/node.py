@@ -3,18 +3,23 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from raygrip.ecs import Entity, WorldError
 
 from ..geometry import Rect
+from ..layout.records import HEIGHT, WIDEST
 from ..painter import Drawing
 from ..style import PLAIN, Edges, Style
 from ..text.text_layout import Lettering
 
 if TYPE_CHECKING:
+    from ..layout import LayoutTree
     from ..widget import Widget
     from .panel_state import PanelState
+
+_NOWHERE = Rect()
+_WIDEST, _HEIGHT = int(WIDEST), int(HEIGHT)
 
 
 @dataclass(slots=True, eq=False, repr=False)
@@ -48,16 +53,20 @@ class WidgetNode:
     components: dict[type, object] = field(default_factory=dict)
     """What its entity is to be spawned with."""
 
-    rect: Rect = Rect()  # noqa: RUF009
-    """Where layout puts it, in pixels from the panel's corner, as if nothing were scrolled."""
-    placed: bool = False
-    measures: dict[object, Any] = field(default_factory=dict)
-    """What layout has worked out, until something changes."""
+    tree: LayoutTree | None = None
+    """It has a `row` there from its first layout until it is taken off the panel."""
+    row: int = 0
 
     lettering: Lettering | None = None
     drawing: tuple[Rect, Drawing] | None = None
     ringed: bool = False
     """Whether a ring around it shows that it has the focus."""
+
+    @property
+    def rect(self) -> Rect:
+        """Where the last layout put it, in pixels from the panel's corner, as if nothing were scrolled."""
+        tree = self.tree
+        return _NOWHERE if tree is None else tree.rects[self.row]
 
     def mounted(self) -> PanelState:
         if self.panel is None:
@@ -95,12 +104,13 @@ class WidgetNode:
 
     # These hooks are looked up on the class, as an instance may have an attribute of any name.
 
-    def content_width(self, narrowest: bool) -> float:
-        kind = type(self.widget)
-        return (kind.min_content_width if narrowest else kind.max_content_width)(self.widget)
-
-    def content_height(self, width: float) -> float:
-        return type(self.widget).content_height_for(self.widget, width)
+    def measure(self, question: int, width: float) -> float:
+        widget = self.widget
+        if question == _HEIGHT:
+            return type(widget).content_height_for(widget, width)
+        return (type(widget).max_content_width if question == _WIDEST else type(widget).min_content_width)(
+            widget
+        )
 
     def text(self) -> str:
         return type(self.widget).accessible_text(self.widget)
@@ -112,14 +122,6 @@ class WidgetNode:
         if self.panel is not None:
             self.panel.repaint(self)
 
-    def reposition(self) -> None:
-        """Have layout visit it, with all its sizes as they were."""
-        node: WidgetNode | None = self
-        while node is not None:
-            node.placed, node = False, node.parent
-        if self.panel is not None:
-            self.panel.request_layout()
-
     def scroll_to(self, x: float, y: float) -> None:
         if (x, y) != self.scroll:
             self.scroll = x, y
@@ -128,23 +130,25 @@ class WidgetNode:
 
     def remeasure(self) -> None:
         """For a change of its content."""
-        self.measures["outdated"] = True
-        self.reposition()
+        if (tree := self.tree) is not None:
+            tree.remeasured[self], tree.due = None, True
+            if self.panel is not None:
+                self.panel.request_layout()
 
     def restack(self) -> None:
         """For a change of its children, or of its own style."""
         self.drawing = None
-        for node in self.lineage():
-            node.measures.clear()
-        self.reposition()
+        if (tree := self.tree) is not None:
+            tree.restacked[self], tree.due = None, True
         if self.panel is not None:
             self.panel.restack()
 
     def reset(self) -> None:
         """For a change of style or theme, which all below it may inherit."""
         for node in self.subtree():
-            node.measures.clear()
-            node.placed, node.drawing, node.lettering = False, None, None
+            node.drawing = node.lettering = None
+            if node.tree is not None:
+                node.tree.remeasured[node] = None
         self.restack()
 
 

@@ -8,8 +8,8 @@ from raygrip.ecs import Component, Entity
 from raygrip.ecs.ownership import ownership_of
 from raygrip.scene.table import TransformTable
 
-from .. import layout
 from ..geometry import Rect
+from ..layout import LayoutTree
 from ..text.atlas import shared_atlas
 from ..theme import Theme
 from .entity_sync import EntitySync
@@ -31,7 +31,8 @@ class PanelState(Component):
         self.theme = entity.world.get_resource(Theme) or Theme()
         self._ownership = ownership_of(entity.world)
         self._table = TransformTable.of(entity.world)
-        self._entities = EntitySync(self._table, pixel_size)
+        self._layout = LayoutTree(root)
+        self._entities = EntitySync(entity.world, self._layout, pixel_size)
         self._stack: list[WidgetNode] | None = None
         self._visible: VisibleWidgets | None = None
         self._collage = Collage()
@@ -90,8 +91,9 @@ class PanelState(Component):
     def scroll(self, node: WidgetNode) -> None:
         """Take in a widget's new `scroll`, which needs no layout."""
         self.note_new_bounds()
-        for child in node.children:
-            self._entities.put(child)
+        if node.tree is not None:
+            node.tree.scroll(node)
+            self._entities.put()
         if self._visible is not None:
             self._visible.follow(node)
 
@@ -106,7 +108,7 @@ class PanelState(Component):
 
     def restack(self) -> None:
         self._stack = None
-        self._entities.forget()
+        self.request_layout()
         self.reshow()
 
     def request_layout(self) -> None:
@@ -115,20 +117,26 @@ class PanelState(Component):
 
     def lay_out(self) -> None:
         """A thread that the scene does not belong to leaves the last layout as it is."""
-        if self.root.placed or self._ownership.is_foreign():
+        if not self._layout.due or self._ownership.is_foreign():
             return
         with self._ownership.guard:
-            if not self.root.placed and self.root.panel is self:
-                for node in layout.lay_out(self.root):
-                    self._entities.put(node)
-                    if self._visible is not None:
-                        self._visible.follow(node)
+            if self.root.panel is self:
+                restacked = bool(self._layout.restacked)
+                try:
+                    moves = self._layout.lay_out()
+                except BaseException:
+                    self.reshow()  # as it will not hear of what has moved so far
+                    raise
+                if moves or restacked:
+                    self._entities.put()
+                if moves and (visible := self._visible) is not None:
+                    for node in self._layout.moved(moves):
+                        visible.follow(node)
 
     def restore_places(self) -> None:
         """A widget's place is the layout's to give, so a position that was set on it is put back."""
-        if not self._entities.intact():
-            self.lay_out()
-            self._entities.restore(self.root.subtree()[1:])
+        self.lay_out()
+        self._entities.put()
 
     def use_theme(self, theme: Theme) -> None:
         self.theme = theme
@@ -166,7 +174,7 @@ class PanelState(Component):
         return self._show().paint(self.theme)
 
     def _show(self) -> VisibleWidgets:
-        if self._visible is None or not self.root.placed:
+        if self._visible is None or self._layout.due:
             stack = self.stack
             self._visible = self._visible or VisibleWidgets(stack, self._collage)
         return self._visible

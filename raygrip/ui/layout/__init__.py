@@ -1,12 +1,13 @@
 """CSS flexbox, with sizes that include padding and border, and without rounding to pixels.
 
-Widths are settled before heights, because text gets taller as it gets narrower. Each node keeps what
-was worked out for it, so a change is measured again only as far up as it changes a size.
+`tree` copies what changed on a panel into the arrays of `records`, and runs the kernel in `walk` on them.
+Widths are settled before heights, because text gets taller as it gets narrower. Each widget keeps the sizes
+that were worked out for it, so a change is measured again only as far up as it changes a size.
 
 "start" and "end" are CSS's `flex-start` and `flex-end`, so they turn round in a reversed direction.
 An absolute child is placed against its own parent.
 """
 
-from .walk import lay_out
+from .tree import LayoutTree
 
-__all__ = ["lay_out"]
+__all__ = ["LayoutTree"]

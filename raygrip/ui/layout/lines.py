@@ -1,97 +1,178 @@
-"""The arithmetic of flex lines: breaking them, flexing them and sharing out what is left."""
+"""Flex lines: breaking a container's children into them, and flexing each."""
 
-from __future__ import annotations
+from math import inf, isnan, nan
 
-from dataclasses import dataclass
+import numpy as np
 
-from ..engine.node import WidgetNode
-from .extents import Extent
+from raygrip._base.jit import helper
 
-SHARE_BEFORE = {"start": 0.0, "stretch": 0.0, "center": 0.5, "end": 1.0}
-_SHARE_AT_EACH_END = {"space-between": 0.0, "space-around": 0.5, "space-evenly": 1.0}
+from .asking import ask, fitted_height, fitted_width
+from .records import HEIGHT, NARROWEST, WIDEST, Record, Records
+from .spans import clamp, definite, pixels, resolve, stretches_at_once
 
 # A container that is sized to its content must still hold it after the sums have been rounded.
 TOLERANCE = 1e-6
 
 
-@dataclass(slots=True)
-class Item:
-    """A child while its container is worked out."""
+@helper
+def make_lines(
+    boxes: Records,
+    answers: Records,
+    run: Record,
+    box: Record,
+    width: float,
+    height: float,
+    room: float,
+    flexes: bool,
+) -> None:
+    """Give the children in its flow their lengths, before they are stretched to their lines."""
+    at = box.first_in_flow
+    while at:
+        start_item(answers, run, box, boxes[at], width, height)
+        at = boxes[at].next_in_flow
+    box.lines, box.thickness, box.longest = 0.0, -box.gap, -inf
+    line = 0 if run.missing else box.first_in_flow
+    while line:
+        first, missing = boxes[line], run.missing
+        first.line_end = 0
+        _measure_line(boxes, box, line, room if box.wraps else inf)
+        if flexes:
+            spare, at = room - first.line_length, line
+            while at != first.line_end and spare < -TOLERANCE:
+                child = boxes[at]
+                if child.shrink and isnan(child.basis.pixels):
+                    _apply_automatic_minimum(answers, run, box, child)
+                at = child.next_in_flow
+            if run.missing == missing:
+                if abs(spare) > TOLERANCE:
+                    _flex(boxes, box, line, spare)
+                at = line
+                while at != first.line_end:
+                    child = boxes[at]
+                    if box.is_row:
+                        if isnan(child.y.length):
+                            child.y.length = fitted_height(answers, run, child, child.x.length)
+                    elif child.follows_height and not stretches_at_once(box, child):
+                        child.x.length = flexed_width(answers, run, child, width, not isnan(height))
+                    at = child.next_in_flow
+                _measure_line(boxes, box, line, inf)
+        box.lines += 1
+        box.thickness += first.line_thickness + box.gap
+        if first.line_length > box.longest:
+            box.longest = first.line_length
+        line = first.line_end
 
-    node: WidgetNode
-    main: Extent
-    cross: Extent
-    base: float
-    least: float
-    size: float
-    """Along the line. It is `base` within its limits until the line is flexed."""
-    cross_size: float
+
+@helper
+def start_item(
+    answers: Records, run: Record, box: Record, child: Record, width: float, height: float
+) -> None:
+    """Give it the length from which it flexes, and what is known of the one across its line."""
+    resolve(child.x, width)
+    resolve(child.y, height)
+    main, cross, along, across = child.y, child.x, height, width
+    if box.is_row:
+        main, cross, along, across = cross, main, across, along
+    cross.length = definite(cross, across if stretches_at_once(box, child) else nan)
+    if isnan(cross.length) and not box.is_row:
+        room = inf if isnan(width) else width
+        cross.length = fitted_width(answers, run, child, room, definite(main, nan), main.most)
+    start = main.own if isnan(child.basis.pixels) else pixels(child.basis, along)
+    if isnan(start):
+        start = ask(answers, run, child, WIDEST if box.is_row else HEIGHT, cross.length, child.y.most)
+    child.start_length = start if start > main.insets else main.insets
+    child.floor, main.length = main.least, clamp(main, child.start_length)
+    if not isnan(child.basis.pixels):
+        _apply_automatic_minimum(answers, run, box, child)
 
 
-def length(line: list[Item], gap: float) -> float:
-    return sum([item.size + item.main.margins for item in line]) + gap * (len(line) - 1)
+@helper
+def has_definite_basis(child: Record) -> bool:
+    """For a column's item."""
+    return not isnan(child.y.own if isnan(child.basis.pixels) else pixels(child.basis, nan))
 
 
-def thickness(line: list[Item]) -> float:
-    return max(0.0, max([item.cross_size + item.cross.margins for item in line]))
+@helper
+def flexed_width(answers: Records, run: Record, child: Record, room: float, in_definite: bool) -> float:
+    """The width of a column's item, which may wrap differently now that it has its height."""
+    height = child.y.length if in_definite or has_definite_basis(child) else nan
+    return fitted_width(answers, run, child, room, height, child.y.length)
 
 
-def break_lines(items: list[Item], room: float, gap: float) -> list[list[Item]]:
-    lines: list[list[Item]] = []
-    used = 0.0
-    for item in items:
-        outer = item.size + item.main.margins
-        used += gap + outer
-        if not lines or used > room + TOLERANCE:
-            lines.append([])
-            used = outer
-        lines[-1].append(item)
-    return lines
+@helper
+def _apply_automatic_minimum(answers: Records, run: Record, box: Record, child: Record) -> None:
+    """Keep an item as large as its content, unless it has a minimum or hides its overflow.
+
+    Without a `flex_basis` an item starts at least that large, so it is not measured until it has to shrink.
+    """
+    main, question, given, limit = child.x, NARROWEST, child.y.length, child.y.most
+    if not box.is_row:
+        main, question, given = child.y, HEIGHT, child.x.length
+        if not isnan(main.own):
+            limit = clamp(main, main.own)
+    if isnan(main.lowest.pixels) and not child.clips:
+        content = ask(answers, run, child, question, given, limit)
+        child.floor = clamp(main, main.own if main.own < content else content)
+        if child.floor > main.length:
+            main.length = child.floor
 
 
-def flex(line: list[Item], spare: float) -> None:
+@helper
+def _measure_line(boxes: Records, box: Record, line: int, room: float) -> None:
+    """It ends where it did, or sooner if the room is used up."""
+    first, at, count, length, thickness = boxes[line], line, 0, -box.gap, 0.0
+    while at != first.line_end:
+        child = boxes[at]
+        main, cross = (child.x, child.y) if box.is_row else (child.y, child.x)
+        longer = length + box.gap + main.length + main.margins
+        if count and longer > room + TOLERANCE:
+            break
+        if cross.length + cross.margins > thickness:
+            thickness = cross.length + cross.margins
+        at, count, length = child.next_in_flow, count + 1, longer
+    first.line_end, first.line_count, first.line_length, first.line_thickness = at, count, length, thickness
+
+
+@helper
+def _flex(boxes: Records, box: Record, line: int, spare: float) -> None:
     """Grow or shrink the items to use up `spare`. One that meets a limit leaves the rest to the others."""
-    growing = spare > 0
-    flexible: list[tuple[Item, float, float]] = []
-    for item in line:
-        factor = item.node.style.flex_grow if growing else item.node.style.flex_shrink
-        if factor and (item.base <= item.size if growing else item.base >= item.size):
-            weight = factor if growing else factor * (item.base - item.main.insets)
-            flexible.append((item, factor, weight))
-            spare += item.size - item.base
-
-    spare_at_first = spare
-    while flexible:
+    end, at, growing = boxes[line].line_end, line, spare > 0
+    while at != end:
+        child = boxes[at]
+        main = child.x if box.is_row else child.y
+        clamped_by = main.length - child.start_length
+        child.flexible = (
+            child.grow > 0 and clamped_by >= 0 if growing else child.shrink > 0 and clamped_by <= 0
+        )
+        child.weight = child.grow if growing else child.shrink * (child.start_length - main.insets)
+        child.correction = 0.0
+        if child.flexible:
+            spare += clamped_by
+        at = child.next_in_flow
+    spare_at_first, total = spare, 1.0
+    while abs(total) >= TOLERANCE:
+        at, factors, weights = line, 0.0, 0.0
+        while at != end:
+            child = boxes[at]
+            if child.flexible and child.correction * total > 0:
+                child.flexible = False
+                spare -= (child.x.length if box.is_row else child.y.length) - child.start_length
+            if child.flexible:
+                factors += child.grow if growing else child.shrink
+                weights += child.weight
+            at = child.next_in_flow
         # Factors that add up to less than one ask for only that part of the room.
-        factors = sum([factor for _, factor, _ in flexible])
-        shared = min(spare, spare_at_first * factors, key=abs) if factors < 1 else spare
-        weights = sum([weight for _, _, weight in flexible])
-        share = shared / weights if weights else 0.0
-        corrections = []
-        for item, _, weight in flexible:
-            # Rounded, or an item that fills the room would shift its neighbours a hair with its content.
-            wanted = round(item.base + share * weight, 9)
-            item.size = max(min(wanted, item.main.most), item.least)
-            corrections.append(item.size - wanted)
-        total = sum(corrections)
-        if abs(total) < TOLERANCE:
-            return
-        still_flexible = []
-        for (item, factor, weight), correction in zip(flexible, corrections, strict=True):
-            if correction * total > 0:
-                spare -= item.size - item.base
-            else:
-                still_flexible.append((item, factor, weight))
-        flexible = still_flexible
-
-
-def distribute(spare: float, count: int, mode: str, backwards: bool = False) -> tuple[float, float]:
-    """The space before the first of `count` things, and the space to add between them."""
-    if mode in SHARE_BEFORE:
-        return spare * SHARE_BEFORE[mode], 0.0
-    at_each_end = _SHARE_AT_EACH_END[mode]
-    if spare < 0:
-        # CSS falls back to a "safe" alignment, which overflows at the right or the bottom.
-        return spare if backwards and at_each_end else 0.0, 0.0
-    between = spare / max(1.0, count - 1 + 2 * at_each_end)
-    return between * at_each_end, between
+        part = spare_at_first * factors
+        share = (part if factors < 1 and abs(part) < abs(spare) else spare) / weights if weights else 0.0
+        at, total = line, 0.0
+        while at != end:
+            child = boxes[at]
+            if child.flexible:
+                main = child.x if box.is_row else child.y
+                # Rounded, or an item that fills the room would shift its neighbours a hair with its content.
+                wanted = np.rint((child.start_length + share * child.weight) * 1e9) / 1e9
+                length = main.most if wanted > main.most else wanted
+                main.length = length if length > child.floor else child.floor
+                child.correction = main.length - wanted
+                total += child.correction
+            at = child.next_in_flow

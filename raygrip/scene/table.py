@@ -47,12 +47,13 @@ class TransformTable:
         self.removals = 0
         self.generations = np.empty(0, np.int64)  # how often each row was given up
         self.on_free: list[Callable[[Entity], None]] = []  # told of an entity that gives up its row
-        self._links: Rows = np.empty((0, 5), np.int32)
+        self.links: Rows = np.empty((0, 5), np.int32)
         self._marks = np.empty(0, np.bool_)
         self._updated: Rows = np.empty(0, np.int32)
         self._moved_together: dict[int, Rows] = {}  # like `touched`, for arrays of rows, by their ids
         self._free: list[int] = []
         self._logs: list[RowLog] = []
+        self._write_logs: list[RowLog] = []
         self._syncing = False
         world.observe(self._on_reparent)
         world.observe(self._on_hide)
@@ -69,6 +70,11 @@ class TransformTable:
             log.add(np.fromiter(self.rows.values(), np.int32, len(self.rows)))
             self._logs.append(log)
         return log
+
+    def watch_writes(self) -> RowLog:
+        """A log of the rows that are written or linked from now on, without those that only go along."""
+        self._write_logs.append(RowLog())
+        return self._write_logs[-1]
 
     def unwatch(self, log: RowLog) -> None:
         self._logs.remove(log)
@@ -90,7 +96,7 @@ class TransformTable:
             self.entities[row] = None
             self._attach_below(entity)
             self._unlink(row)
-            self._links[row] = _UNLINKED
+            self.links[row] = _UNLINKED
             self.touched.add(row)
             self._free.append(row)
             self.generations[row] += 1
@@ -135,10 +141,12 @@ class TransformTable:
         if self._moved_together:
             together, self._moved_together = self._moved_together, {}
             rows = np.concatenate([rows, *together.values()])
+        for log in self._write_logs:
+            log.add(rows.copy())
         count = propagate(
             rows,
             self.local,
-            self._links,
+            self.links,
             self._marks,
             self.matrices,
             self.rotations,
@@ -162,7 +170,7 @@ class TransformTable:
         self.rotations = grown(self.rotations, new)
         self.visible = grown(self.visible, new)
         self.generations = grown(self.generations, new)
-        self._links = grown(self._links, new, _UNLINKED)
+        self.links = grown(self.links, new, _UNLINKED)
         self._marks = grown(self._marks, new)
         self._updated = grown(self._updated, new)
         self._view_bytes()
@@ -206,7 +214,7 @@ class TransformTable:
         hidden, above = Hidden in entity, entity.parent
         while above is not None and above not in self.rows:
             hidden, above = hidden or Hidden in above, above.parent
-        links = self._links
+        links = self.links
         self._unlink(row)
         links[row, HIDDEN] = hidden
         if above is not None:
@@ -218,7 +226,7 @@ class TransformTable:
         self.touched.add(row)
 
     def _unlink(self, row: int) -> None:
-        links = self._links
+        links = self.links
         parent, _, following, previous, _ = links[row].tolist()
         if parent < 0:
             return

@@ -13,6 +13,8 @@ from raygrip.scene import GlobalTransform, Quat, Transform, Vec3
 from raygrip.xr import Origin, Side
 from raygrip.xr.input import SIDES
 
+from .engine.facing import Facing
+
 CATCH_UP = 0.25
 """The time constant with which a follower glides to its place."""
 
@@ -102,10 +104,8 @@ def place_entities(world: World) -> None:
     head, seconds = world.resource(Origin).head[GlobalTransform], world.resource(Time).real_delta
     for entity, follower, _ in world.query(Entity, FollowHead, Transform):
         follower._follow(entity, head, seconds)
-    for facing, transform, frame in world.query(FaceUser, Transform, GlobalTransform):
-        away = (frame.position - head.position) * (1, not facing.upright, 1)
-        if away.length > 1e-6 and away.angle_deg(frame.rotation.forward) > 1e-3:
-            transform.set_world_pose(frame.position, Quat.looking(away))
+    if (facing := world.resource(Facing)).entities:
+        facing.turn_to(head.position)
 
 
 explain(FaceUser, FollowHead, exact=True)

@@ -24,13 +24,14 @@ from raygrip.scripts.plugin import ScriptsPlugin
 from raygrip.xr.origin import XrPlugin
 
 from .engine.backend import PanelBackend
+from .engine.facing import Facing
 from .engine.mounting import Ticking
 from .engine.node import WidgetNode
 from .engine.panel_state import PanelState
 from .engine.panel_table import PanelTable
 from .input import routing
 from .input.focus import Focus
-from .placement import place_entities
+from .placement import FaceUser, place_entities
 from .theme import Theme
 from .tooltip import Tooltips
 from .widgets.control import Control
@@ -43,10 +44,12 @@ class UiPlugin:
         world.add_plugin(XrPlugin())
         world.add_plugin(PickingPlugin())
         world.add_plugin(ScriptsPlugin())
-        for resource in (Theme(), Focus(world, VirtualKeyboard), OpenDialogs()):
+        for resource in (Theme(), Focus(world, VirtualKeyboard), OpenDialogs(), Facing(world)):
             world.insert_resource(resource)
         for on_top in (False, True):
             world.resource(Backends).add(PanelBackend(world, on_top))
+        world.observe(start_facing, Insert, components=[FaceUser])
+        world.observe(stop_facing, Remove, components=[FaceUser])
         world.observe(routing.route_pointer_event)
         world.observe(repaint_subtree, Reparent)
         for pattern in (Insert, Remove):
@@ -70,6 +73,15 @@ class UiPlugin:
             ).in_set(Stage.PANELS),
             chain(Stage.SCRIPTS, Stage.PANELS),
         )
+
+
+def start_facing(on: On[Any], facing: Res[Facing]) -> None:
+    if wish := on.entity.get(FaceUser):
+        facing.add(on.entity, bool(wish.upright))
+
+
+def stop_facing(on: On[Any], facing: Res[Facing]) -> None:
+    facing.remove(on.entity)
 
 
 def repaint_control(on: On[Any]) -> None:
@@ -103,6 +115,6 @@ def tick_widgets(nodes: Annotated[Query[WidgetNode], With[Ticking]], world: Worl
             node.widget.tick(world.resource(Time).real_delta)
 
 
-def restore_places(panels: Query[PanelState]) -> None:
-    for panel in panels:
+def restore_places(panels: Res[PanelTable]) -> None:
+    for panel in panels.take_disturbed():
         panel.restore_places()

@@ -168,9 +168,9 @@ class PanelState(Component):
         """The same object for as long as nothing changes."""
         if self._atlas_generation != (generation := shared_atlas().generation):
             self._atlas_generation = generation
-            self.reshow()
             for node in self.root.subtree():
-                node.drawing = None
+                if node.drawing is not None:
+                    node.repaint()
         return self._show().paint(self.theme)
 
     def _show(self) -> VisibleWidgets:

@@ -9,7 +9,7 @@ import numpy as np
 
 from raygrip.ecs import Entity, World
 from raygrip.scene import Vec3
-from raygrip.scene.columns import Floats, Rows, grown
+from raygrip.scene.columns import Floats, RowLog, Rows, grown
 from raygrip.scene.table import TransformTable
 
 if TYPE_CHECKING:
@@ -47,7 +47,9 @@ class PanelTable:
         self.slots: dict[Entity, int] = {}
         self._free: list[int] = []
         self._found: Rows = np.empty(0, np.int32)
+        self._slot_of_row: Rows = np.empty(0, np.int32)
         self._spawned = 0
+        self._writes: RowLog | None = None
         self.transforms.on_free.append(self._lose_row)
 
     @classmethod
@@ -56,6 +58,8 @@ class PanelTable:
 
     def add(self, state: PanelState) -> int:
         with self.transforms.guard:
+            if self._writes is None:  # not before, so that an app without panels pays nothing
+                self._writes = self.transforms.watch_writes()
             if not self._free:
                 self._grow()
             slot = self.slots[state.entity] = self._free.pop()
@@ -96,6 +100,19 @@ class PanelTable:
                 return []
             slots = sorted({*self._found[:count].tolist(), *self.reshaped}, key=self.sizes[:, SERIAL].item)
             return [state for slot in slots if (state := self.states[slot]) and state.on_top is on_top]
+
+    def take_disturbed(self) -> list[PanelState]:
+        """The panels below which a transform was written since the last call."""
+        if self._writes is None:
+            return []
+        self.update()
+        if not self._writes:
+            return []
+        with self.transforms.guard:
+            links = self.transforms.links
+            slots = self._slot_of_row = grown(self._slot_of_row, len(links))
+            count = kernels().find_above(self._writes.take(), self.rows, links, slots, self._found)
+            return [state for slot in self._found[:count].tolist() if (state := self.states[slot])]
 
     def _describe(self, slot: int, state: PanelState) -> bool:
         """False if it has no Transform, and so must be looked at again."""

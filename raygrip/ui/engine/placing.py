@@ -1,4 +1,4 @@
-"""The kernels that find the panels near a probe, and turn things to the head."""
+"""The kernels that find the panels near a probe or above a change, and turn things to the head."""
 
 import math
 
@@ -7,10 +7,14 @@ from numpy.typing import NDArray
 
 from raygrip._base.jit import kernel
 from raygrip.scene.columns import Floats, Rows
+from raygrip.scene.table import PARENT
 
 from .panel_table import BOTTOM, DEPTH, HEIGHT, LEFT, ON_TOP, PIXEL_SIZE, RIGHT, TOP, WIDTH
 
 Flags = NDArray[np.bool_]
+
+FACING = math.radians(1e-3)
+"""What is this near to facing the head is left alone."""
 
 
 @kernel(f"i8(i4[::1], f8[:, ::1], f8[:, :, ::1], b1[::1], {'f8, ' * 8}b1, i4[::1])")
@@ -69,4 +73,74 @@ def find_near(
         else:
             found[count] = slot
             count += 1
+    return count
+
+
+@kernel("i8(i4[::1], i4[::1], i4[:, ::1], i4[::1], i4[::1])")
+def find_above(written: Rows, rows: Rows, links: Rows, slots: Rows, found: Rows) -> int:
+    """List the slots of the nearest panels above the written rows, each once, and return how many.
+
+    `slots` has a 0 for each transform, and is left so.
+    """
+    for slot in range(len(rows)):
+        if rows[slot] >= 0:
+            slots[rows[slot]] = slot + 1
+    count = 0
+    for row in written:
+        row = links[row, PARENT]
+        while row >= 0 and slots[row] == 0:
+            row = links[row, PARENT]
+        if row >= 0 and slots[row] > 0:
+            found[count], slots[row] = slots[row] - 1, -1
+            count += 1
+    for row in rows:
+        if row >= 0:
+            slots[row] = 0
+    return count
+
+
+@kernel("i8(i4[::1], b1[::1], i4[:, ::1], f8[:, :, ::1], f8[:, ::1], f8, f8, f8, i4[::1], f8[:, ::1])")
+def face(
+    rows: Rows,
+    upright: Flags,
+    links: Rows,
+    matrices: Floats,
+    rotations: Floats,
+    head_x: float,
+    head_y: float,
+    head_z: float,
+    turned: Rows,
+    turns: Floats,
+) -> int:
+    """List the rows whose +Z is not towards the head, with the local rotations that mend that. Count them."""
+    count = 0
+    for place in range(len(rows)):
+        row = rows[place]
+        bx, bz = head_x - matrices[row, 0, 3], head_z - matrices[row, 2, 3]
+        by = 0.0 if upright[place] else head_y - matrices[row, 1, 3]
+        length = math.sqrt(bx * bx + by * by + bz * bz)
+        if not 1e-6 < length < math.inf:
+            continue
+        bx, by, bz = bx / length, by / length, bz / length
+        x, y, z, w = rotations[row, 0], rotations[row, 1], rotations[row, 2], rotations[row, 3]
+        ex, ey, ez = 2 * (x * z + y * w) - bx, 2 * (y * z - x * w) - by, 1 - 2 * (x * x + y * y) - bz
+        if ex * ex + ey * ey + ez * ez <= FACING * FACING:
+            continue
+        level = math.sqrt(bx * bx + bz * bz)
+        yaw = math.atan2(bx, bz) if level > 1e-9 else math.atan2(0.0, -by)
+        sy, cy, pitch = math.sin(yaw / 2), math.cos(yaw / 2), -math.atan2(by, level)
+        sp, cp = math.sin(pitch / 2), math.cos(pitch / 2)
+        x, y, z, w = cy * sp, sy * cp, -sy * sp, cy * cp
+        a, b, c, d, parent = 0.0, 0.0, 0.0, 1.0, links[row, PARENT]
+        if parent >= 0:  # undo its rotation
+            a, b, c, d = (
+                -rotations[parent, 0],
+                -rotations[parent, 1],
+                -rotations[parent, 2],
+                rotations[parent, 3],
+            )
+        turns[count, 0], turns[count, 1] = d * x + a * w + b * z - c * y, d * y - a * z + b * w + c * x
+        turns[count, 2], turns[count, 3] = d * z + a * y - b * x + c * w, d * w - a * x - b * y - c * z
+        turned[count] = row
+        count += 1
     return count

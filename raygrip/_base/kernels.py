@@ -17,6 +17,7 @@ KERNELS = (
     "loading.formats.spacing",
     "loading.formats.polygons",
     "ui.engine.clipping",
+    "ui.text.setting",
     "ui.text.distance",
     "loading.formats.ply_elements",
     "ui.engine.placing",

@@ -12,6 +12,7 @@ from raygrip.ecs import World
 from raygrip.ecs.frame import StageTimes
 from raygrip.ecs.life import Closed, Draw
 from raygrip.scene import Environment
+from raygrip.ui.text.atlas import complete_text
 from raygrip.xr import Pose
 
 from .stats import DrawStats
@@ -61,7 +62,7 @@ class Rendering:
             from raygrip.devices.gl.target import Target, take_errors
 
             take_errors()  # a runtime may have left one
-            with Target(size) as target:
+            with Target(size) as target, complete_text():
                 self.paint([target.view(pose, Fov.of_window(size))])
                 return target.read()
 

@@ -116,7 +116,10 @@ def _measure_panel(panel: PanelState, shape: PanelShape, eye: Vec3) -> Iterator[
     quads, start = panel.paint().quads, 0
     for node in panel.shown:
         widget, end = node.widget, start + len(drawing_of(node, panel.theme).quads)
-        glyphs, start = [index for index in range(start, end) if quads[index, 15] == GLYPH], end
+        glyphs, start = (
+            [index for index in range(start, end) if quads[index, 15] == GLYPH and quads[index, 3]],
+            end,
+        )
         if is_disabled(widget.entity):
             continue
         (x, y), (width, height) = widget.rect.center, widget.rect[2:]

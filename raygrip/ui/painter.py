@@ -17,7 +17,7 @@ from raygrip.scene.texture import Texture
 
 from .geometry import EVERYWHERE, Rect
 from .style import TextAlign
-from .text.atlas import Unavailable, shared_atlas
+from .text.atlas import Postponed, Unavailable, shared_atlas
 from .text.font import Run
 from .text.text_layout import SHARE_BEFORE, Lettering, TextLayout
 from .text.wrapping import LINE_HEIGHT, wrap
@@ -56,6 +56,7 @@ class Painter:
         self._clip = EVERYWHERE
         self._data = bytearray()
         self._images: dict[int, Texture] = {}
+        self._lacks_glyphs = False
 
     def box(
         self,
@@ -145,6 +146,9 @@ class Painter:
                 if not number:
                     raise Unavailable
                 glyph = atlas.glyph(face, number)
+            except Postponed:
+                self._lacks_glyphs = True
+                continue
             except Unavailable:
                 box = Rect(x + (along + 0.1) * size, baseline - 0.73 * size, 0.5 * size, 0.73 * size)
                 self.box(box, "transparent", border=0.07 * size, border_color=color)

@@ -13,6 +13,7 @@ from raygrip.ecs.entity import check_name
 from raygrip.scene import ColorLike
 
 from .attributes import check_assignment, setter_of, yield_names_to
+from .engine.content_text import ContentText
 from .engine.drawing import lettering_of
 from .engine.mounting import adopt, detach
 from .engine.node import WidgetNode
@@ -25,6 +26,14 @@ from .theme import Theme
 if TYPE_CHECKING:
     from .widgets.panel import Panel
 
+_TEXT_HOOKS = (
+    *("paint", "box_colors_for", "text_color_for", "repaint"),
+    *("min_content_width", "max_content_width", "content_height_for", "relayout"),
+)
+"""What a new text may change the result of. Unless one is overridden, the engine need call none."""
+_ASKED_AGAIN = frozenset({"text_color_for"})
+"""The one that it calls in any case."""
+
 
 class Widget(Component):
     """Subclass it, or `Control`, and override `paint`, `content_size` or `tick` for a widget of your own.
@@ -34,6 +43,7 @@ class Widget(Component):
 
     defaults: ClassVar[StyleOptions] = {}
     """The style that this kind of widget starts from."""
+    _raygrip_overrides: ClassVar[frozenset[str]] = frozenset()
 
     def __init__(self, *children: Widget, name: str | None = None, **style: Unpack[StyleOptions]) -> None:
         check_name(name)
@@ -45,6 +55,9 @@ class Widget(Component):
     def __init_subclass__(cls, **arguments: Any) -> None:
         super().__init_subclass__(**arguments)
         yield_names_to(cls)
+        cls._raygrip_overrides = frozenset(
+            name for name in _TEXT_HOOKS if getattr(cls, name) is not getattr(Widget, name)
+        )
 
     def __repr__(self) -> str:
         name = self._raygrip_node.name
@@ -155,6 +168,25 @@ class Widget(Component):
             lettering = lettering._replace(size=positive(size, "size"))
         return TextLayout(lettering, text, width)
 
+    def show_text(self, text: str) -> None:
+        """Make a text its content, as a label's is. The hooks that are not overridden measure and paint it.
+
+        It is the quickest way to show a text that changes in every frame.
+        """
+        if not isinstance(text, str):
+            raise TypeError(f"Text must be a string, not {text!r}. Write str(value), or an f-string.")
+        node = self._raygrip_node
+        if (content := node.content) is None:
+            node.content = ContentText(node, text)
+            if node.initialised:
+                self.relayout()
+        elif text != content.text:
+            content.text, content.shaped_as = text, None
+            if node.panel is not None and type(self)._raygrip_overrides <= _ASKED_AGAIN:
+                node.panel.texts.note(content)
+            else:
+                self.relayout()
+
     def repaint(self) -> None:
         """Have `paint` called again before the next picture."""
         self._raygrip_node.repaint()
@@ -166,6 +198,9 @@ class Widget(Component):
 
     def paint(self, painter: Painter) -> None:
         """Draw what goes over its background and under its children. The result is kept until `repaint`."""
+        if content := self._raygrip_node.content:
+            x, y, width, _ = painter.content
+            painter.text_layout(TextLayout(lettering_of(content.node), content.text, width), x, y)
 
     def tick(self, seconds: float) -> None:
         """Called in each frame in which its entity is visible, with the real time that has passed."""
@@ -175,16 +210,19 @@ class Widget(Component):
         return 0.0, 0.0
 
     def min_content_width(self) -> float:
-        """The least width that its content can do with. By default, that of `content_size`."""
-        return self.content_size()[0]
+        """The least width that its content can do with. By default, that of its text or `content_size`."""
+        content = self._raygrip_node.content
+        return content.width(narrowest=True) if content else self.content_size()[0]
 
     def max_content_width(self) -> float:
-        """The width that its content takes where there is room. By default, that of `content_size`."""
-        return self.content_size()[0]
+        """The width that its content takes, given room. By default, that of its text or `content_size`."""
+        content = self._raygrip_node.content
+        return content.width(narrowest=False) if content else self.content_size()[0]
 
     def content_height_for(self, width: float) -> float:
-        """The height of its content at a width. By default, that of `content_size`."""
-        return self.content_size()[1]
+        """The height of its content at a width. By default, that of its text or `content_size`."""
+        content = self._raygrip_node.content
+        return content.height(width) if content else self.content_size()[1]
 
     def box_colors_for(self, theme: Theme) -> tuple[ColorLike, ColorLike]:
         """The colours of its background and of its border."""
@@ -197,7 +235,8 @@ class Widget(Component):
 
     def accessible_text(self) -> str:
         """The text that a person would call it by. The Driver lists it, and finds the widget by it."""
-        return ""
+        content = self._raygrip_node.content
+        return content.text if content else ""
 
     def for_entity(self, entity: Entity) -> Self:
         if self._raygrip_node.entity is not entity:

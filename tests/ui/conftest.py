@@ -51,6 +51,11 @@ def release(user, side="right"):
     user.step()
 
 
+def inked(quads):
+    """Without the empty ones that a changing text keeps in reserve."""
+    return quads[quads[:, 2:4].any(axis=1)]
+
+
 class Calls(list):
     """A callback that keeps its arguments."""
 

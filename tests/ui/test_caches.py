@@ -14,7 +14,7 @@ from raygrip.ui.engine.backend import PanelBackend
 from raygrip.ui.engine.node import node_of
 from raygrip.ui.engine.panel_state import PanelState
 
-from .conftest import PLACE, show
+from .conftest import PLACE, inked, show
 
 TEXTS = ["", "1", "7", "10", "48", "Joint", "a few words", "words enough to take more than one line"]
 TEXTURES = [Texture(np.full((20, width, 3), width, np.uint8)) for width in (20, 20, 40)]
@@ -126,8 +126,9 @@ def observe(panel, rays):
         "rects": [node.widget.rect for node in surface.stack],
         "places": [node.entity[rg.Transform].position for node in surface.stack],
         "shown": [(numbers[node.entity], clip) for node, clip in surface.shown.items()],
-        "quads": picture.quads.tolist(),
-        "batches": (picture.batches, picture.backing),
+        "quads": inked(picture.quads).tolist(),
+        "batches": [(image, len(inked(picture.quads[start:end]))) for image, start, end in picture.batches],
+        "backing": picture.backing,
         "hits": [[(numbers[hit.entity], hit.point) for hit in backend.cast(ray)] for ray in rays],
     }
 

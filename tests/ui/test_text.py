@@ -9,7 +9,7 @@ from raygrip import ui
 from raygrip.ui.engine import picture
 from raygrip.ui.engine.panel_state import PanelState
 from raygrip.ui.painter import BOX, GLYPH
-from raygrip.ui.text import atlas, fallback
+from raygrip.ui.text import atlas, fallback, latin
 from raygrip.ui.text.font import inter
 from raygrip.ui.text.wrapping import boundaries, shorten, wrap
 from tests.support import ROOT, extent_of
@@ -104,7 +104,7 @@ def test_the_atlas_is_bounded_and_comes_to_hold_what_is_shown(user, monkeypatch,
     small = atlas.Atlas()
     small.pixels = small.pixels[:70]  # one shelf
     small.clear()
-    for module in (atlas, picture, ui.painter, ui.engine.panel_state):
+    for module in (atlas, picture, ui.painter, ui.engine.panel_state, ui.engine.live_texts, latin):
         monkeypatch.setattr(module, "shared_atlas", lambda: small)
     label = ui.Label("first")
     show(user, label, place=(0, 1.6, -0.4), width=500, height=300)

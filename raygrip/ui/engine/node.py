@@ -16,6 +16,7 @@ from ..text.text_layout import Lettering
 if TYPE_CHECKING:
     from ..layout import LayoutTree
     from ..widget import Widget
+    from .content_text import ContentText
     from .panel_state import PanelState
 
 _NOWHERE = Rect()
@@ -57,6 +58,7 @@ class WidgetNode:
     """It has a `row` there from its first layout until it is taken off the panel."""
     row: int = 0
 
+    content: ContentText | None = None
     lettering: Lettering | None = None
     drawing: tuple[Rect, Drawing] | None = None
     ringed: bool = False
@@ -75,7 +77,7 @@ class WidgetNode:
 
     def check_thread(self) -> None:
         if self.panel is not None:
-            self.panel.entity.world.check_thread()
+            self.panel.ownership.check_thread()
 
     def lineage(self) -> list[WidgetNode]:
         """Itself, then its parent, and so on up to the panel."""

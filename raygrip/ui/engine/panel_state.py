@@ -13,6 +13,7 @@ from ..layout import LayoutTree
 from ..text.atlas import shared_atlas
 from ..theme import Theme
 from .entity_sync import EntitySync
+from .live_texts import LiveTexts
 from .node import WidgetNode
 from .panel_table import PanelTable
 from .picture import Collage, Picture
@@ -29,7 +30,8 @@ class PanelState(Component):
         self.entity = entity
         self.pixel_size = pixel_size
         self.theme = entity.world.get_resource(Theme) or Theme()
-        self._ownership = ownership_of(entity.world)
+        self.texts = LiveTexts.of(entity.world)
+        self.ownership = ownership_of(entity.world)
         self._table = TransformTable.of(entity.world)
         self._layout = LayoutTree(root)
         self._entities = EntitySync(entity.world, self._layout, pixel_size)
@@ -38,7 +40,7 @@ class PanelState(Component):
         self._collage = Collage()
         self._shape: PanelShape | None = None
         self._shape_for: tuple[bytes, Rect] | None = None
-        self._atlas_generation = 0
+        self._atlas_generation = shared_atlas().generation
         self._box_for: tuple[Rect, Bounds] | None = None
         self._panels = PanelTable.of(entity.world)
         self._slot = self._panels.add(self)
@@ -56,12 +58,8 @@ class PanelState(Component):
         (self._panels.on_top.add if on_top else self._panels.on_top.discard)(self)
         self.note_new_bounds()
 
-    def note_new_picture(self) -> None:
-        """Whatever may change the result of `paint` must call this, as no frame asks a still panel."""
-        self._panels.repainted.add(self._slot)
-
     def note_new_bounds(self) -> None:
-        """Whatever may move, resize, show or hide a widget must call this instead."""
+        """Whatever may move, resize, show or hide a widget must call this, as no frame asks a still panel."""
         self._panels.reshaped.add(self._slot)
         self._panels.repainted.add(self._slot)
 
@@ -71,7 +69,7 @@ class PanelState(Component):
         self.lay_out()
         if (stack := self._stack) is None:
             stack = stack_of(self.root)
-            if not self._ownership.is_foreign():  # or it could be out of date before it is kept
+            if not self.ownership.is_foreign():  # or it could be out of date before it is kept
                 self._stack = stack
         return stack
 
@@ -98,7 +96,7 @@ class PanelState(Component):
             self._visible.follow(node)
 
     def repaint(self, node: WidgetNode) -> None:
-        self.note_new_picture()
+        self._panels.repainted.add(self._slot)
         if self._visible is not None:
             self._visible.repaint(node)
 
@@ -117,9 +115,11 @@ class PanelState(Component):
 
     def lay_out(self) -> None:
         """A thread that the scene does not belong to leaves the last layout as it is."""
-        if not self._layout.due or self._ownership.is_foreign():
+        if self.texts.unmeasured:
+            self.texts.measure()
+        if not self._layout.due or self.ownership.is_foreign():
             return
-        with self._ownership.guard:
+        with self.ownership.guard:
             if self.root.panel is self:
                 restacked = bool(self._layout.restacked)
                 try:
@@ -171,10 +171,13 @@ class PanelState(Component):
             for node in self.root.subtree():
                 if node.drawing is not None:
                     node.repaint()
-        return self._show().paint(self.theme)
+        visible = self._show()
+        if self.texts.undrawn:
+            self.texts.draw()
+        return visible.paint(self.theme)
 
     def _show(self) -> VisibleWidgets:
-        if self._visible is None or self._layout.due:
+        if self._visible is None or self.texts.unmeasured or self._layout.due:
             stack = self.stack
             self._visible = self._visible or VisibleWidgets(stack, self._collage)
         return self._visible

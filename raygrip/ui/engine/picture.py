@@ -5,6 +5,7 @@ from __future__ import annotations
 import functools
 import itertools
 import logging
+import math
 import time
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
@@ -16,9 +17,13 @@ from raygrip.scene.columns import Floats
 from raygrip.scene.texture import Texture
 
 from ..painter import Drawing, Quads
-from ..text.atlas import shared_atlas
+from ..text.atlas import ration, shared_atlas
+from ..text.latin import add_latin
 
 T = TypeVar("T")
+
+GLYPHS_A_FRAME = 5
+"""Each takes about 0.4 ms to draw. The others show in the frames after."""
 
 CROWDED_SECONDS = 10.0
 """When even a cleared atlas cannot hold what is shown, it is not tried again for this long."""
@@ -115,18 +120,28 @@ def _kernel() -> Callable[..., tuple[int, int]]:
 
 
 class AtlasKeeper:
-    """Clears the atlas when it is full, so that it comes to hold only what is shown."""
+    """Rations a frame's new glyphs, and clears the atlas when it is full, so that it holds what is shown."""
 
     def __init__(self) -> None:
         self._crowded_until = 0.0
+        self._refilling = False
 
     def paint(self, paint_all: Callable[[], T]) -> T:
-        painted, atlas = paint_all(), shared_atlas()
-        if atlas.full and time.monotonic() >= self._crowded_until:
-            atlas.clear()
-            painted = paint_all()
-            if atlas.full:
-                if not self._crowded_until:
-                    _log.warning("raygrip: too many different characters are shown at once. Some are boxes.")
-                self._crowded_until = time.monotonic() + CROWDED_SECONDS
-        return painted
+        ration.left = GLYPHS_A_FRAME
+        try:
+            painted, atlas = paint_all(), shared_atlas()
+            if atlas.full and not self._refilling and time.monotonic() >= self._crowded_until:
+                atlas.clear()
+                add_latin()
+                painted, self._refilling = paint_all(), True
+            if self._refilling:
+                self._refilling = ration.left < 0 and not (ration.lifted or atlas.full)
+                if atlas.full:
+                    if not self._crowded_until:
+                        _log.warning(
+                            "raygrip: too many different characters are shown at once. Some are boxes."
+                        )
+                    self._crowded_until = time.monotonic() + CROWDED_SECONDS
+            return painted
+        finally:
+            ration.left = math.inf

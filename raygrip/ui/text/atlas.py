@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
+import contextlib
 import functools
-import string
+import math
 import threading
+from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from .face import Face
-from .font import inter
 
 SIZE = 4096
 TEXELS_PER_EM = 48
@@ -30,6 +32,29 @@ class Unavailable(Exception):
     """The glyph does not fit."""
 
 
+class Postponed(Exception):
+    """The frame has drawn its ration of glyphs, so this one has to wait."""
+
+
+class _Ration(threading.local):
+    left = math.inf
+    """How many more glyphs this thread may draw. It is below 0 once one has had to wait."""
+    lifted = False
+
+
+ration = _Ration()
+
+
+@contextlib.contextmanager
+def complete_text() -> Iterator[None]:
+    """Inside the block, a frame draws every glyph that it shows, however long that takes."""
+    outer, ration.lifted = ration.lifted, True
+    try:
+        yield
+    finally:
+        ration.lifted = outer
+
+
 class Atlas:
     """Glyphs are packed on shelves, about 4,000 of them. `clear` starts a new `generation`."""
 
@@ -38,9 +63,6 @@ class Atlas:
         self.generation = 0
         self._lock = threading.Lock()  # apps on different threads share it
         self.clear()
-        for shaper in inter()._weights.values():  # so that ordinary text never costs a frame
-            for character in string.ascii_letters + string.digits + string.punctuation:
-                self.glyph(shaper.face, shaper.face.glyph_of(character))
 
     @property
     def mark(self) -> tuple[int, int, int]:
@@ -51,6 +73,9 @@ class Atlas:
     def used_rows(self) -> int:
         return self._y + self._shelf_height
 
+    def has(self, face: Face, number: int) -> bool:
+        return (face, number) in self._glyphs
+
     def glyph(self, face: Face, number: int) -> Glyph | None:
         """`None` for a blank one."""
         key, glyphs = (face, number), self._glyphs
@@ -60,8 +85,21 @@ class Atlas:
             if key not in self._glyphs:
                 if self.full or face.extent(number) > LARGEST_GLYPH:
                     raise Unavailable
+                ration.left -= 1
+                if ration.left < 0 and not ration.lifted:
+                    raise Postponed
                 self._glyphs[key] = self._draw(face, number)
             return self._glyphs[key]
+
+    def paste(self, pixels: NDArray[np.uint8], glyphs: Mapping[tuple[Face, int], Glyph | None]) -> None:
+        """Take in the top rows of another atlas and their glyphs, if they fit."""
+        with self._lock:
+            if (top := self.used_rows) + len(pixels) <= len(self.pixels):
+                self.pixels[top : top + len(pixels)] = pixels
+                self._x, self._y, self._shelf_height = 0, top + len(pixels), 0
+                for key, glyph in glyphs.items():
+                    x, y, width, height = glyph.texels if glyph else (0, 0, 0, 0)
+                    self._glyphs.setdefault(key, glyph and Glyph(glyph.box, (x, top + y, width, height)))
 
     def clear(self) -> None:
         with self._lock:

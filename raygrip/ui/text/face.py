@@ -19,9 +19,10 @@ class Face:
         if not face.glyph_count:
             raise ValueError(f"{path} is not a font that can be read. Use a .ttf, .otf or .ttc file.")
         self._font = hb.Font(face)
-        self._units = face.upem
+        self.units: int = face.upem
+        """How many of the font's own make an em."""
         extents = self._font.get_font_extents("ltr")
-        self.middle: float = (extents.ascender + extents.descender) / 2 / self._units
+        self.middle: float = (extents.ascender + extents.descender) / 2 / self.units
         """How far above the baseline the middle of a line is."""
 
     def glyph_of(self, character: str) -> int:
@@ -34,7 +35,7 @@ class Face:
         buffer.add_codepoints([ord(character) for character in text])
         buffer.guess_segment_properties()
         hb.shape(self._font, buffer)
-        glyphs, pen, units = [], 0, self._units
+        glyphs, pen, units = [], 0, self.units
         for info, place in zip(buffer.glyph_infos, buffer.glyph_positions or (), strict=True):
             glyphs.append(
                 (self, info.codepoint, start + (pen + place.x_offset) / units, place.y_offset / units)
@@ -45,12 +46,12 @@ class Face:
     def extent(self, glyph: int) -> float:
         """The longer side of the glyph's box."""
         box = self._font.get_glyph_extents(glyph)
-        return float(max(abs(box.width), abs(box.height)) / self._units) if box else 0.0
+        return float(max(abs(box.width), abs(box.height)) / self.units) if box else 0.0
 
     def coverage(self, glyph: int, pixels_per_em: int) -> tuple[NDArray[np.uint8], int, int] | None:
         """The glyph's picture, bottom row first, with its left and bottom edge. `None` if it is blank."""
         raster = hb.RasterDraw()
-        scale = pixels_per_em / self._units
+        scale = pixels_per_em / self.units
         raster.transform = (scale, 0, 0, scale, 0, 0)
         raster.draw_glyph(self._font, glyph)
         image = raster.render()

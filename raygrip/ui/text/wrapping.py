@@ -9,7 +9,7 @@ import unicodedata
 from .font import Run, Shaper
 
 LINE_HEIGHT = 1.3
-_SLACK = 1e-6  # a label is as wide as its text, give or take rounding
+SLACK = 1e-6  # a label is as wide as its text, give or take rounding
 
 # Chinese and Japanese may break after any character, but not before closing or after opening punctuation.
 _IDEOGRAPHS = "\u2e80-\u30ff\u3400-\u9fff\uf900-\ufaff\uff00-\uffef\U00020000-\U0003ffff"
@@ -21,7 +21,7 @@ _WORDS = re.compile(f" *(?:[{_OPENING}]*[{_IDEOGRAPHS}]|[^ {_IDEOGRAPHS}]+)[{_CL
 @functools.lru_cache(maxsize=2048)
 def wrap(shaper: Shaper, text: str, width: float = math.inf) -> tuple[Run, ...]:
     """Lines break at newlines, then between words, and inside a word only if it is wider than a line."""
-    limit = width + _SLACK
+    limit = width + SLACK
     lines = []
     for paragraph in paragraphs(text):
         if shaper.shape(paragraph).width <= limit:
@@ -48,7 +48,7 @@ def shorten(shaper: Shaper, text: str, width: float = math.inf) -> tuple[Run, ..
     return tuple(
         shaper.shape(
             line
-            if shaper.shape(line).width <= width + _SLACK
+            if shaper.shape(line).width <= width + SLACK
             else line[: _cut(shaper, line, room)].rstrip() + "…"
         )
         for line in paragraphs(text)

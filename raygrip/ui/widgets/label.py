@@ -6,7 +6,6 @@ from typing import Unpack
 
 from raygrip.scene import ColorLike
 
-from ..painter import Painter
 from ..style import StyleOptions
 from ..theme import Theme
 from ..widget import Widget
@@ -18,22 +17,21 @@ class Label(Widget):
     def __init__(
         self, text: str = "", *, muted: bool = False, name: str | None = None, **style: Unpack[StyleOptions]
     ) -> None:
-        self.__text, self.__muted = check_text(text), bool(muted)
+        self.__muted = bool(muted)
+        super().show_text(text)
         super().__init__(name=name, **style)
 
     def __repr__(self) -> str:
-        return f"<Label {self.__text!r}>"
+        return f"<Label {super().accessible_text()!r}>"
 
     @property
     def text(self) -> str:
         """What it shows."""
-        return self.__text
+        return super().accessible_text()
 
     @text.setter
     def text(self, text: str) -> None:
-        if check_text(text) != self.__text:
-            self.__text = text
-            self.relayout()
+        super().show_text(text)
 
     @property
     def muted(self) -> bool:
@@ -45,23 +43,8 @@ class Label(Widget):
         self.__muted = bool(muted)
         self.repaint()
 
-    def paint(self, painter: Painter) -> None:
-        painter.text(self.__text, painter.content._replace(height=1e-9))  # from the top, however tall it is
-
-    def accessible_text(self) -> str:
-        return self.__text
-
     def text_color_for(self, theme: Theme) -> ColorLike | None:
         return self.style.color or (theme.muted_text if self.__muted else None)
-
-    def min_content_width(self) -> float:
-        return super().lay_out_text(self.__text).min_width
-
-    def max_content_width(self) -> float:
-        return super().lay_out_text(self.__text).width
-
-    def content_height_for(self, width: float) -> float:
-        return super().lay_out_text(self.__text, width).height
 
 
 def check_text(text: str) -> str:

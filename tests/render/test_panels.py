@@ -9,6 +9,7 @@ import pytest
 import raygrip as rg
 from raygrip import ui
 from raygrip.devices.display import Fov, View
+from raygrip.render.plan import panel_order
 from raygrip.render.plan.draw_lists import Planner
 from raygrip.render.plan.panels import PanelDraw
 from raygrip.render.plan.quad_store import SMALLEST
@@ -181,3 +182,43 @@ def test_glass_is_drawn_between_the_see_through_panels_that_it_lies_between():
     assert [state.entity for state in drawn(app, lists)] == [far, middle, near]
     parts = [item.batches[0][1:] if isinstance(item, PanelDraw) else "glass" for item in lists.scene.blended]
     assert parts == [(0, 2), "glass", (2, 3)]
+
+
+def test_glass_splits_no_draw_of_panels_that_it_does_not_overlap():
+    app, ball = rg.App(), rg.Mesh.sphere(0.05)
+    for number in range(6):
+        x, z = (number - 2.5) * 0.9, -5 - number / 4
+        sheet(app, (1, 0, 0, 0.5), (x, 1.6, z))
+        app.spawn(ball, rg.Material((0, 0, 1, 0.5)), rg.Transform((x, 1.6, z + 0.1)))
+    assert [isinstance(item, PanelDraw) for item in plan(app).scene.blended] == [True, False]
+
+
+@pytest.mark.gl
+@pytest.mark.parametrize("seed", range(3))
+def test_joining_the_draws_around_glass_changes_no_pixel(seed, monkeypatch):
+    rng, app, ball, fit = random.Random(seed), rg.App(), rg.Mesh.sphere(0.25), panel_order.fit_between
+
+    def fit_tightly(*arguments):
+        fit(*arguments)
+        arguments[-1][:] = np.arange(len(arguments[-1]))[:, None]
+
+    for number in range(40):
+        color = rng.random(), rng.random(), rng.random(), 0.6
+        place = rng.uniform(-2.5, 2.5), rng.uniform(0.3, 3), rng.uniform(-5, -2)
+        if number % 2:
+            sheet(app, color, place, rng.uniform(-10, 10))
+        else:
+            app.spawn(ball, rg.Material(color), rg.Transform(place))
+    with Driver(app) as user:
+        joined, draws = user.screenshot(size=SIZE), len(plan(app).scene.blended)
+        monkeypatch.setattr(panel_order, "fit_between", fit_tightly)
+        assert np.array_equal(user.screenshot(size=SIZE), joined)
+        assert draws < len(plan(app).scene.blended)
+
+
+def test_glass_before_a_panel_is_drawn_after_it_though_it_is_behind_the_plane_of_a_farther_one():
+    app = rg.App()
+    sheet(app, (1, 0, 0, 0.5), (0, 1.6, -1), 70)
+    sheet(app, (1, 0, 0, 0.5), (-1.2, 1.6, -1.6), -33)
+    app.spawn(rg.Mesh.sphere(0.01), rg.Material((0, 0, 1, 0.5)), rg.Transform((0.02, 1.6, -1)))
+    assert [isinstance(item, PanelDraw) for item in plan(app).scene.blended] == [True, False]

@@ -95,13 +95,9 @@ class Planner:
         centres = self.drawables.spheres[:, :3]
         away = centres[waiting] - np.array(tuple(head))
         waiting = waiting[(-np.add.reduce(away * away, axis=1)).argsort(kind="stable")]
-        if clear < end:
-            places = panels.first_before(centres[waiting], head, clear, end)
-            for place in sorted({*places.tolist(), end}):
-                blended += [*panels.draws(clear, place), *self._batches(waiting[places == place], order)]
-                clear = place
-            return Layer(opaque, blended)
-        return Layer(opaque, [*blended, *self._batches(waiting, order)])
+        for draws, rows in panels.among(waiting, self.drawables.spheres, clear, end):
+            blended += [*draws, *self._batches(rows, order)]
+        return Layer(opaque, blended)
 
     def _batches(self, rows: Rows, order: list[Rows]) -> list[DrawBatch]:
         """Append the rows to the order, and return the draws that cover them."""

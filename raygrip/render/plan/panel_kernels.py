@@ -123,22 +123,29 @@ def relate(
 ) -> int:
     """Chain to each panel those of its kind that overlap it in a view, and return the number of links.
 
+    The slots come by their lower edges, so each is tried only against those that start below its top.
     Nothing is written beyond `links`, so if the number is greater, call again with more. A link is the next
     one, the other panel, whether that goes first, and whether they cut each other.
     """
     count = 0
+    for slot in slots:
+        heads[slot] = -1
     for first in range(len(slots)):
-        a = slots[first]
-        heads[a] = -1
-        for second in range(first):
-            b, overlap = slots[second], False
+        a, top = slots[first], -math.inf
+        for view in range(len(sides)):
+            top = top if top > 1 - windows[a, view, 3] else 1 - windows[a, view, 3]
+        for second in range(first + 1, len(slots)):
+            b, above, overlap = slots[second], True, False
             for view in range(len(sides)):
+                above &= windows[b, view, 2] >= top
                 overlap |= (
                     windows[a, view, 0] + windows[b, view, 1] < 1
                     and windows[a, view, 1] + windows[b, view, 0] < 1
                     and windows[a, view, 2] + windows[b, view, 3] < 1
                     and windows[a, view, 3] + windows[b, view, 2] < 1
                 )
+            if above:
+                break
             if not overlap or sizes[a, ON_TOP] != sizes[b, ON_TOP] or spans[a, CLEAR] != spans[b, CLEAR]:
                 continue
             a_beyond, a_before = _sides_taken(planes, a, b, sides)
@@ -151,10 +158,10 @@ def relate(
             elif a_first and b_first:  # each is behind the other, so they never overlap
                 continue
             if count + 2 <= len(links):
-                for own, other, goes_first in ((a, b, b_first), (b, a, a_first)):
-                    link = count + (own == b)
-                    links[link, 0], links[link, 1] = heads[own], other
-                    links[link, 2], links[link, 3], heads[own] = goes_first, cut, link
+                links[count, 0], links[count, 1], links[count, 2] = heads[a], b, b_first
+                links[count + 1, 0], links[count + 1, 1], links[count + 1, 2] = heads[b], a, a_first
+                links[count, 3] = links[count + 1, 3] = cut
+                heads[a], heads[b] = count, count + 1
             count += 2
     return count
 
@@ -189,15 +196,62 @@ def put_in_order(slots: Rows, heads: Rows, links: Rows, work: Rows, order: Rows,
             done, slot = done + 1, work[slot, caller]
 
 
-@kernel("void(i4[::1], f8[:, ::1], i4[:, ::1], f8[:, :, ::1], f8[:, :, ::1], f8[::1])")
-def weigh(slots: Rows, sizes: Floats, spans: Rows, planes: Floats, sides: Floats, keys: Floats) -> None:
-    """Write keys whose whole part is the panel's kind, and whose fraction is greater for nearer ones."""
+@kernel("void(i4[::1], f8[:, ::1], i4[:, ::1], f8[:, :, ::1], f8[:, :, ::1], f8[:, :, ::1], f8[:, ::1])")
+def weigh(
+    slots: Rows, sizes: Floats, spans: Rows, planes: Floats, windows: Floats, sides: Floats, keys: Floats
+) -> None:
+    """Write two rows of keys: a panel's kind plus a fraction for its plane's nearness, and its lower edge."""
     for place in range(len(slots)):
-        slot, square = slots[place], 0.0
+        slot, height, edge = slots[place], 0.0, math.inf
         for i in range(3):
-            away = (planes[slot, OUTLINE, i] + planes[slot, OUTLINE + 3, i]) / 2 - sides[0, 4, i]
-            square += away * away
-        keys[place] = 2 * sizes[slot, ON_TOP] + spans[slot, CLEAR] + (1 / (2 + square) if square > 0 else 0)
+            height += (sides[0, 4, i] - planes[slot, CORNER, i]) * planes[slot, NORMAL, i]
+        for view in range(len(sides)):
+            edge = edge if edge < windows[slot, view, 2] else windows[slot, view, 2]
+        nearness = 1 / (2 + abs(height)) if abs(height) >= 0 else 0  # or it is not a number
+        keys[0, place] = 2 * sizes[slot, ON_TOP] + spans[slot, CLEAR] + nearness
+        keys[1, place] = edge
+
+
+@kernel("void(f8[:, ::1], i4[::1], f8[:, :, ::1], f8[:, :, ::1], f8[:, :, ::1], i4[::1], i4[:, ::1])")
+def fit_between(
+    spheres: Floats, order: Rows, planes: Floats, windows: Floats, sides: Floats, gaps: Rows, room: Rows
+) -> None:
+    """Give each sphere a gap between these panels: after those it covers, and before those it is behind.
+
+    For each gap, narrow `room` to the first and last gap that its spheres may move to without passing a panel
+    that they overlap.
+    """
+    window = np.empty((len(sides), 4))
+    for number in range(len(spheres)):
+        radius = spheres[number, 3]
+        for view in range(len(sides)):
+            for side in range(4):
+                own, opposite = sides[view, side, 3] - radius, sides[view, side ^ 1, 3] + radius
+                for i in range(3):
+                    own += sides[view, side, i] * spheres[number, i]
+                    opposite += sides[view, side ^ 1, i] * spheres[number, i]
+                window[view, side] = own / (own + opposite) - SOFT_EDGE if own > 0 < opposite else -math.inf
+        first, gap, last = 0, len(order), len(order)
+        for place in range(len(order)):
+            slot, height, eye, overlap = order[place], 0.0, 0.0, False
+            for i in range(3):
+                height += (spheres[number, i] - planes[slot, CORNER, i]) * planes[slot, NORMAL, i]
+                eye += (sides[0, 4, i] - planes[slot, CORNER, i]) * planes[slot, NORMAL, i]
+            for view in range(len(sides)):
+                inside = True
+                for side in range(4):
+                    inside &= window[view, side] + windows[slot, view, side ^ 1] < 1
+                overlap |= inside
+            if height * eye < 0:
+                gap = gap if gap < place else place
+                if overlap:
+                    last = place
+                    break
+            elif overlap:
+                first, gap = place + 1, len(order)
+        gaps[number] = gap
+        room[gap, 0] = room[gap, 0] if room[gap, 0] > first else first
+        room[gap, 1] = room[gap, 1] if room[gap, 1] < last else last
 
 
 @kernel("void(i4[::1], i4[:, ::1], f8[:, :, ::1], f4[:, :, ::1], i4[::1])")

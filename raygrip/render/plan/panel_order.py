@@ -3,17 +3,20 @@
 from __future__ import annotations
 
 import numpy as np
+from numpy.typing import NDArray
 
 from raygrip.scene.columns import Floats, Rows, grown
 
-from .panel_kernels import Flags, put_in_order, relate, weigh
+from .panel_kernels import Flags, fit_between, put_in_order, relate, weigh
+
+_KIND_ENDS = np.arange(1.0, 5.0)
 
 
 class PanelOrder:
     """By the sides of their planes, as the distance of centres misorders panels that are offset sideways.
 
     Panels in one plane stay in the order they were spawned in, as do see-through ones that cut each other.
-    Those that do not overlap in any view go by distance.
+    Those that do not overlap in any view go by the distance of their planes.
     """
 
     def __init__(self) -> None:
@@ -30,16 +33,33 @@ class PanelOrder:
         """
         count = len(slots)
         self._heads, self._work = grown(self._heads, len(spans)), grown(self._work, len(spans))
-        keys, order, splits = np.empty(count), np.empty(count, np.int32), np.empty(count, np.bool_)
-        weigh(slots, sizes, spans, planes, sides, keys)
+        keys, order, splits = np.empty((2, count)), np.empty(count, np.int32), np.empty(count, np.bool_)
+        weigh(slots, sizes, spans, planes, windows, sides, keys)
         ranks = keys.argsort(kind="stable")
-        slots = slots.take(ranks)
-        while (links := relate(slots, sizes, spans, planes, windows, sides, self._heads, self._links)) > len(
-            self._links
-        ):
+        by_distance, by_edge = slots.take(ranks)
+        columns = by_edge, sizes, spans, planes, windows, sides, self._heads
+        while (links := relate(*columns, self._links)) > len(self._links):
             self._links = np.empty((2 * links, 4), np.int32)
-        put_in_order(slots, self._heads, self._links, self._work, order, splits)
-        return order, keys.searchsorted(_KIND_ENDS, sorter=ranks).tolist(), splits
+        put_in_order(by_distance, self._heads, self._links, self._work, order, splits)
+        return order, keys[0].searchsorted(_KIND_ENDS, sorter=ranks[0]).tolist(), splits
 
 
-_KIND_ENDS = np.arange(1.0, 5.0)
+def interleave(
+    spheres: Floats, order: Rows, planes: Floats, windows: Floats, sides: Floats
+) -> list[tuple[int, NDArray[np.intp]]]:
+    """Groups of these translucent meshes, from far to near, each with the number of panels to draw first.
+
+    Groups are joined wherever that takes no mesh past a panel that it overlaps.
+    """
+    gaps, room = np.empty(len(spheres), np.int32), np.zeros((len(order) + 1, 2), np.int32)
+    room[:, 1] = len(order)
+    fit_between(spheres, order, planes, windows, sides, gaps, room)
+    ranks, counts = gaps.argsort(kind="stable"), np.bincount(gaps)
+    (used,) = counts.nonzero()
+    groups, first, last, start, end = [], 0, len(order), 0, 0
+    for (low, high), count in zip(room[used].tolist(), counts[used].tolist(), strict=True):
+        if low > last:
+            groups.append((first, ranks[start:end]))
+            start, last = end, high
+        first, last, end = max(first, low), min(last, high), end + count
+    return [*groups, (last if last == len(order) else first, ranks[start:])]

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from raygrip.ecs import World
-from raygrip.scene import Texture, Vec3
+from raygrip.scene import Texture
 from raygrip.scene.columns import NO_ROWS, Floats, Rows, grown
 from raygrip.ui.engine.panel_state import PanelState
 from raygrip.ui.engine.panel_table import PanelTable
@@ -17,8 +17,8 @@ from raygrip.ui.engine.picture import AtlasKeeper, QuadBatch
 from raygrip.ui.text import atlas
 
 from .packing import Singles
-from .panel_kernels import CORNER, NORMAL, find_seen, tabulate
-from .panel_order import PanelOrder
+from .panel_kernels import find_seen, tabulate
+from .panel_order import PanelOrder, interleave
 from .quad_store import QuadStore
 
 
@@ -44,6 +44,7 @@ class PanelPlan:
         self._seen: Rows = NO_ROWS
         self._planes: Floats = np.empty((0, 8, 3))
         self._windows: Floats = np.empty((0, 0, 4))
+        self._sides: Floats = np.empty((0, 5, 4))
         self._ends = [0] * 5
         self._firsts: Rows = NO_ROWS
         self._splits: list[int] = []
@@ -54,6 +55,9 @@ class PanelPlan:
         if not (self._panels.slots or self._panels.repainted):
             return
         seen, store = self._atlas_keeper.paint(lambda: self._paint(sides)), self.store
+        if not (len(seen) or len(self.order)):
+            return
+        self._sides = sides
         self.table, self._firsts = np.empty((len(seen), 4, 4), np.float32), np.empty(len(seen) + 1, np.int32)
         self.order, ends, splits = self._sorter.sort(
             seen, self._panels.sizes, store.spans, self._planes, self._windows, sides
@@ -72,14 +76,18 @@ class PanelPlan:
         start, middle, end = self._ends[2 * on_top : 2 * on_top + 3]
         return start, middle, end
 
-    def first_before(self, points: Floats, head: Vec3, start: int, end: int) -> Rows:
-        """For each point, the first of these places whose plane it is behind, or else the end."""
-        planes = self._planes.take(self.order[start:end], axis=0)
-        normals = planes[:, NORMAL]
-        offsets = np.add.reduce(planes[:, CORNER] * normals, axis=1)
-        behind = np.ones((len(points), end - start + 1), np.bool_)
-        behind[:, :-1] = (points @ normals.T - offsets) * (normals @ tuple(head) - offsets) < 0
-        return np.asarray(start + behind.argmax(axis=1), np.int32)
+    def among(self, rows: Rows, spheres: Floats, start: int, end: int) -> list[tuple[list[PanelDraw], Rows]]:
+        """The panels at these places and the rows of translucent meshes, from far to near, taking turns."""
+        if start == end:
+            return [([], rows)]
+        groups = interleave(
+            spheres.take(rows, 0), self.order[start:end], self._planes, self._windows, self._sides
+        )
+        turns, done = [], start
+        for before, numbers in groups:
+            turns.append((self.draws(done, start + before), rows.take(numbers)))
+            done = start + before
+        return [*turns, (self.draws(done, end), NO_ROWS)]
 
     def draws(self, start: int, end: int) -> list[PanelDraw]:
         """For the panels at these places."""

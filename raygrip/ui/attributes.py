@@ -47,9 +47,9 @@ class _Yielding:
 
 def yield_names_to(kind: type) -> None:
     """Let a user's class, its instances and its mixins have the names of built-in properties."""
-    if _is_built_in(kind):
+    if is_built_in(kind):
         return
-    theirs = [vars(base) for base in kind.__mro__ if not _is_built_in(base)]
+    theirs = [vars(base) for base in kind.__mro__ if not is_built_in(base)]
     for name, built_in in _properties(kind).items():
         if name not in RESERVED and name not in vars(kind):
             own = (members[name] for members in theirs if name in members)
@@ -61,8 +61,8 @@ def check_assignment(kind: type, name: str) -> bool:
     """Refuse a slip. Returns whether a built-in property is set, which only the app's thread may do."""
     known = getattr(kind, name, ...)
     if type(known) is property and known.fset is not None:
-        return _is_built_in(known.fset)
-    if (known is ... or type(known) is property) and _is_built_in(kind):
+        return is_built_in(known.fset)
+    if (known is ... or type(known) is property) and is_built_in(kind):
         raise AttributeError(f"A {kind.__name__} has no {name!r} to set. {_cure(kind, name)}")
     return False
 
@@ -74,12 +74,12 @@ def setter_of(kind: type, name: str) -> Callable[[Any, Any], None]:
     return setter
 
 
-def _is_built_in(definition: object) -> bool:
+def is_built_in(definition: object) -> bool:
     return str(getattr(definition, "__module__", "")).startswith("raygrip.ui.")
 
 
 def _properties(kind: type) -> dict[str, property]:
-    bases = filter(_is_built_in, reversed(kind.__mro__))
+    bases = filter(is_built_in, reversed(kind.__mro__))
     return {name: member for base in bases for name, member in vars(base).items() if type(member) is property}
 
 

@@ -19,6 +19,7 @@ from .geometry import EVERYWHERE, Rect
 from .style import TextAlign
 from .text.atlas import Postponed, Unavailable, shared_atlas
 from .text.font import Run
+from .text.line_store import StoredLine
 from .text.text_layout import SHARE_BEFORE, Lettering, TextLayout
 from .text.wrapping import LINE_HEIGHT, wrap
 from .theme import Theme
@@ -39,6 +40,8 @@ class Drawing(NamedTuple):
     quads: Quads
     images: dict[int, Texture]
     """By the number of their quad."""
+    line: StoredLine | None = None
+    """Where its last quads are kept up to date, if they are a text that changes."""
 
 
 class Painter:

@@ -12,7 +12,7 @@ from raygrip.ecs.component import by_type
 from raygrip.ecs.entity import check_name
 from raygrip.scene import ColorLike
 
-from .attributes import check_assignment, setter_of, yield_names_to
+from .attributes import check_assignment, is_built_in, setter_of, yield_names_to
 from .engine.content_text import ContentText
 from .engine.drawing import lettering_of
 from .engine.mounting import adopt, detach
@@ -27,12 +27,10 @@ if TYPE_CHECKING:
     from .widgets.panel import Panel
 
 _TEXT_HOOKS = (
-    *("paint", "box_colors_for", "text_color_for", "repaint"),
+    *("paint", "box_colors_for", "repaint"),
     *("min_content_width", "max_content_width", "content_height_for", "relayout"),
 )
-"""What a new text may change the result of. Unless one is overridden, the engine need call none."""
-_ASKED_AGAIN = frozenset({"text_color_for"})
-"""The one that it calls in any case."""
+"""Unless a class overrides one of these, the engine need call none of them for a new text."""
 
 
 class Widget(Component):
@@ -43,7 +41,9 @@ class Widget(Component):
 
     defaults: ClassVar[StyleOptions] = {}
     """The style that this kind of widget starts from."""
-    _raygrip_overrides: ClassVar[frozenset[str]] = frozenset()
+    _raygrip_follows_text: ClassVar[bool] = True
+    _raygrip_chooses_ink: ClassVar[bool] = False
+    """Whether a new text may change its colour, as it never does that of a built-in widget."""
 
     def __init__(self, *children: Widget, name: str | None = None, **style: Unpack[StyleOptions]) -> None:
         check_name(name)
@@ -55,9 +55,8 @@ class Widget(Component):
     def __init_subclass__(cls, **arguments: Any) -> None:
         super().__init_subclass__(**arguments)
         yield_names_to(cls)
-        cls._raygrip_overrides = frozenset(
-            name for name in _TEXT_HOOKS if getattr(cls, name) is not getattr(Widget, name)
-        )
+        cls._raygrip_follows_text = all(getattr(cls, name) is getattr(Widget, name) for name in _TEXT_HOOKS)
+        cls._raygrip_chooses_ink = not is_built_in(cls.text_color_for)
 
     def __repr__(self) -> str:
         name = self._raygrip_node.name
@@ -182,7 +181,7 @@ class Widget(Component):
                 self.relayout()
         elif text != content.text:
             content.text, content.shaped_as = text, None
-            if node.panel is not None and type(self)._raygrip_overrides <= _ASKED_AGAIN:
+            if node.panel is not None and type(self)._raygrip_follows_text:
                 node.panel.texts.note(content)
             else:
                 self.relayout()

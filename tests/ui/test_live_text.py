@@ -15,6 +15,7 @@ from raygrip.ui.engine.panel_state import PanelState
 from raygrip.ui.text import atlas, forms, latin
 from raygrip.ui.text.face import Face
 from raygrip.ui.text.font import inter
+from raygrip.ui.text.line_store import LONGEST, LineStore
 from tests.support import ROOT
 
 from .conftest import inked, show
@@ -60,13 +61,16 @@ def test_a_text_of_a_known_form_has_the_glyphs_and_the_width_that_harfbuzz_gives
     rng, shaper, glyphs = random.Random(0), inter()._weights[weight], atlas.shared_atlas()
     known, hits = forms.Forms(glyphs), 0
     patterns = FORMATS + ["".join(rng.choices([*"-+=<>:*x()[.AV ", "{0:.0f}"], k=5)) for _ in range(30)]
-    pen = np.array([[0, 0, 1, 0, 0, forms.LONGEST, *[0] * 12]], float)
+    store = LineStore()
+    line = store.add(shaper, (0, 0, 1, 99, 0), LONGEST, [0] * 20)
     for _ in range(3000):
-        text, quads = reading(rng, rng.choice(patterns)), np.zeros((forms.LONGEST, 20), np.float32)
-        (width,), run = known.set([text], [shaper], pen, quads), shaper.shape(text)
+        text = reading(rng, rng.choice(patterns))
+        (width,), run = known.set([text], [shaper], [line.slot], store), shaper.shape(text)
+        quads = store.quads[line.slot]
         if math.isnan(width):
             draw_glyphs(shaper, text)
-            known.measure(text, shaper)
+            if text.isprintable():
+                known.measure(text, shaper)
             continue
         drawn = [(x, glyph) for face, number, x, _ in run.glyphs if (glyph := glyphs.glyph(face, number))]
         expected = np.array([(x + glyph.box[0], *glyph.texels) for x, glyph in drawn], np.float32)
@@ -80,7 +84,7 @@ def test_what_is_learnt_is_bounded():
     texts = [f"{number:b}".replace("0", "a").replace("1", "n") for number in range(forms.MOST_FORMS + 9)]
     for text in texts:
         known.measure(text, shaper)
-    first, last = known.set([texts[0], texts[-1]], [shaper] * 2)
+    first, last = known.set([texts[0], texts[-1]], [shaper] * 2, [0, 0], LineStore())
     assert known.full and first == shaper.shape(texts[0]).width and math.isnan(last)
 
 

@@ -47,22 +47,38 @@ def find_shown(tree: Doubles, stack: Numbers, inner: Doubles, shown: Numbers, pl
     return count
 
 
-@kernel("UniTuple(i8, 2)(f4[:, ::1], i8[::1], f8[:, ::1], i8, i8, f4[:, ::1])")
+@kernel("UniTuple(i8, 2)(f4[:, ::1], f4[:, :, ::1], i8[:, ::1], f8[:, ::1], i8, i8, f4[:, ::1])")
 def place_quads(
-    own: Singles, starts: Numbers, places: Doubles, first: int, last: int, placed: Singles
+    own: Singles, lines: Singles, parts: Numbers, places: Doubles, first: int, last: int, placed: Singles
 ) -> tuple[int, int]:
-    """Move the quads of the parts from `first` to `last`. Returns the range of `placed` that this changed."""
+    """Move the quads of the parts from `first` to `last`, and of all that end in a stored line.
+
+    A row of `parts` is its start in `own`, then its line's slot and count. Returns the range that changed.
+    """
     start, end = len(placed), 0
-    for part in range(first, min(last + 1, len(places), len(starts) - 1)):
-        for quad in range(starts[part], min(starts[part + 1], len(own), len(placed))):
+    for part in range(min(len(places), len(parts) - 1)):
+        slot, count, stop = parts[part, 1], parts[part, 2], parts[part + 1, 0]
+        if not (count or first <= part <= last) or stop > min(len(own), len(placed)) or slot >= len(lines):
+            continue
+        for place in range(min(count, lines.shape[1], stop)):
             for column in range(20):
-                value = float(own[quad, column])
-                if column < 2 or column >= 16:
-                    value += places[part, column % 2]
-                if column >= 16:
-                    limit = places[part, column - 12]
-                    value = max(value, limit) if column < 18 else min(value, limit)
-                if placed[quad, column] != np.float32(value):
-                    placed[quad, column] = value
-                    start, end = min(start, quad), quad + 1
+                own[stop - count + place, column] = lines[slot, place, column]
+        for quad in range(parts[part, 0], stop):
+            differs = False
+            for column in range(2, 16):
+                differs |= placed[quad, column] != own[quad, column]
+                placed[quad, column] = own[quad, column]
+            for axis in range(2):
+                shift = places[part, axis]
+                at = np.float32(own[quad, axis] + shift)
+                low = np.float32(max(own[quad, 16 + axis] + shift, places[part, 4 + axis]))
+                high = np.float32(min(own[quad, 18 + axis] + shift, places[part, 6 + axis]))
+                differs |= (
+                    (placed[quad, axis] != at)
+                    | (placed[quad, 16 + axis] != low)
+                    | (placed[quad, 18 + axis] != high)
+                )
+                placed[quad, axis], placed[quad, 16 + axis], placed[quad, 18 + axis] = at, low, high
+            if differs:
+                start, end = min(start, quad), quad + 1
     return min(start, end), end

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from ..text.text_layout import Lettering, TextLayout
 from ..text.wrapping import LINE_HEIGHT, SLACK
-from .drawing import Pen, lettering_of
+from .drawing import lettering_of
 
 if TYPE_CHECKING:
     from .node import WidgetNode
@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 class ContentText:
     """It gives the answers of the widget's measuring hooks, and so knows when a new text changes none."""
 
-    __slots__ = ("ems", "node", "pen", "room", "shaped_as", "text")
+    __slots__ = ("ems", "longest", "node", "room", "shaped_as", "text")
 
     def __init__(self, node: WidgetNode, text: str) -> None:
         self.node = node
@@ -26,7 +26,15 @@ class ContentText:
         self.shaped_as: Lettering | None = None
         self.ems = math.nan
         """Its width with that lettering, or NaN if it is not one line."""
-        self.pen: Pen | None = None
+        self.longest = 0
+        """How many quads its line keeps, so that a shorter text moves no others."""
+
+    def take_width(self, lettering: Lettering, ems: float) -> None:
+        """Keep the width of a new text, and have it laid out if that changes what layout was told."""
+        self.shaped_as, self.ems = lettering, ems
+        if not ems <= self.room:
+            self.room = math.inf
+            self.node.remeasure()
 
     def width(self, narrowest: bool) -> float:
         lettering, text, self.room = lettering_of(self.node), self.text, -math.inf

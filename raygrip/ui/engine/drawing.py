@@ -2,26 +2,23 @@
 
 from __future__ import annotations
 
-import struct
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from raygrip.picking.components import is_disabled
-from raygrip.scene import ColorLike
 from raygrip.scene.color import as_color, linear
 
 from ..geometry import EVERYWHERE, Rect
 from ..painter import GLYPH, Drawing, Painter, corners
 from ..text.font import inter
+from ..text.line_store import LineStore
 from ..text.text_layout import SHARE_BEFORE, Lettering
-from ..text.wrapping import LINE_HEIGHT, SLACK
+from ..text.wrapping import LINE_HEIGHT
 from ..theme import Theme
 
 if TYPE_CHECKING:
     from .node import WidgetNode
-
-_PEN = struct.Struct("18d")
 
 
 def drawing_of(node: WidgetNode, theme: Theme) -> Drawing:
@@ -40,55 +37,18 @@ def drawing_of(node: WidgetNode, theme: Theme) -> Drawing:
     return drawing
 
 
-class Pen:
-    """Gives a node a drawing of its box, with `count` more quads for `Forms` to write a line of text into."""
-
-    __slots__ = (
-        "_drawing",
-        "_ink",
-        "_inkers",
-        "_rect",
-        "_theme",
-        "count",
-        "glyphs",
-        "node",
-        "record",
-        "room",
-        "shaper",
-    )
-
-    def __init__(self, node: WidgetNode, count: int) -> None:
-        self.node, self.count, self._rect = node, count, node.rect
-        self._theme = theme = node.mounted().theme
-        # A hook may choose the colour by the text, so those that are overridden are asked again each time.
-        widgets = [above.widget for above in node.lineage()]
-        self._inkers = [widget for widget in widgets if "text_color_for" in type(widget)._raygrip_overrides]
-        self._ink = self._chosen_ink()
-        painter = _boxed_painter(node, theme)
-        (x, y, width, _), (self.shaper, size, color, align, _) = painter.content, painter._lettering
-        self.room = width / size + SLACK
-        baseline = y + 0.5 * LINE_HEIGHT * size + self.shaper.face.middle * size
-        place = x, baseline, size, width, SHARE_BEFORE[align], count
-        self.record = _PEN.pack(*place, *linear(as_color(color)), 0, 0, 0, GLYPH, *corners(EVERYWHERE))
-        quads = np.concatenate([painter._finish().quads, np.zeros((count, 20), np.float32)])
-        self.glyphs = quads[len(quads) - count :]
-        node.drawing = self._drawing = painter.rect, Drawing(quads, {})
-
-    def holds(self, count: int) -> bool:
-        """Whether it still serves, for a text of this length."""
-        node = self.node
-        return (
-            node.drawing is self._drawing
-            and count <= self.count
-            and (node.rect is self._rect or node.rect[2:] == self._rect[2:])
-            and self._chosen_ink() is self._ink
-        )
-
-    def _chosen_ink(self) -> ColorLike | None:
-        for widget in self._inkers:
-            if (ink := type(widget).text_color_for(widget, self._theme)) is not None:
-                return ink
-        return None
+def draw_for_line(node: WidgetNode, store: LineStore, count: int) -> None:
+    """Give it a drawing of its box, and of a line of the store with this many quads."""
+    theme = node.mounted().theme
+    painter = _boxed_painter(node, theme)
+    (x, y, width, _), (shaper, size, color, align, _) = painter.content, painter._lettering
+    pen = x, y + 0.5 * LINE_HEIGHT * size + shaper.face.middle * size, size, width, SHARE_BEFORE[align]
+    quad = 0, 0, 0, 0, *linear(as_color(color)), 0, 0, 0, 0, 0, 0, 0, GLYPH, *corners(EVERYWHERE)
+    line = store.add(shaper, pen, count, quad)
+    if any(type(above.widget)._raygrip_chooses_ink for above in node.lineage()):
+        line.holds = lambda: _inked_lettering(node, theme).color is color
+    quads = np.concatenate([painter._finish().quads, store.quads[line.slot, :count]])
+    node.drawing = painter.rect, Drawing(quads, {}, line)
 
 
 def lettering_of(node: WidgetNode) -> Lettering:

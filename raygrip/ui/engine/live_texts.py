@@ -2,110 +2,101 @@
 
 from __future__ import annotations
 
-import math
-
 import numpy as np
 
 from raygrip.ecs import World
 from raygrip.scene.table import TransformTable
 
 from ..text.atlas import shared_atlas
-from ..text.forms import LONGEST, Forms
+from ..text.forms import Forms
+from ..text.line_store import LONGEST, NO_LINE, LineStore
 from .content_text import ContentText
-from .drawing import Pen, lettering_of
+from .drawing import draw_for_line, lettering_of
 
 MOST_WAITING = 10_000
 """An app that draws nothing would otherwise keep every label that it ever changed."""
 
 
 class LiveTexts:
-    """`measure` comes before any layout, and `draw` before any picture.
+    """`take_in` comes before any layout, and `draw` before any picture.
 
-    A text of a known form costs no call of HarfBuzz or of `paint`. Any text costs no layout if it is one
-    line, in place of one line, in a widget whose width was never asked for.
+    A text that changes gets a line of the store. From then on, one kernel does all that its changes need,
+    for as long as their forms are known and they change nothing that layout was told.
     """
 
     def __init__(self, world: World) -> None:
-        self.unmeasured: dict[ContentText, None] = {}
+        self.store = LineStore()
+        self.changed: dict[ContentText, None] = {}
         self.undrawn: dict[ContentText, None] = {}
+        """Those that get a line once they are laid out. Any that does not is painted as usual."""
         self._table = TransformTable.of(world)
-        self._forms: Forms | None = None
+        self._forms = Forms(shared_atlas())
 
     @classmethod
     def of(cls, world: World) -> LiveTexts:
         return world.get_resource(cls) or world.insert_resource(cls(world))
 
     def note(self, content: ContentText) -> None:
-        if not self.unmeasured:
-            self._table.pending[self.measure] = None  # as it may move widgets, whose places are transforms
-        self.unmeasured[content] = None
+        if not self.changed:
+            self._table.pending[self.take_in] = None  # as it may move widgets, whose places are transforms
+        self.changed[content] = None
 
-    def measure(self) -> None:
+    def take_in(self) -> None:
         """A thread that the scene does not belong to leaves the texts waiting."""
-        if not self.unmeasured or self._table.structure.is_foreign():
+        if not self.changed or self._table.structure.is_foreign():
             return
         with self._table.guard:
-            if len(self.undrawn) > MOST_WAITING:
-                _leave_to_paint(self.undrawn)
-            changed, self.unmeasured, forms = self.unmeasured, {}, self._current_forms()
-            contents = [content for content in changed if content.node.panel is not None]
-            letterings = [content.node.lettering or lettering_of(content.node) for content in contents]
-            widths = forms.set([content.text for content in contents], [each[0] for each in letterings])
-            for content, lettering, ems in zip(contents, letterings, widths, strict=True):
-                node, known = content.node, ems >= 0
-                if not known and content.text.isprintable():
-                    ems, known = forms.measure(content.text, lettering.shaper)
-                if known:
-                    self.undrawn[content] = None
-                    node.panel.repaint(node)  # type: ignore[union-attr]
-                else:
-                    node.repaint()
-                content.shaped_as, content.ems = lettering, ems
-                if not ems <= content.room:
-                    content.room = math.inf
-                    node.remeasure()
+            contents, self.changed = list(self.changed), {}
+            if self._forms.full or self._forms.generation != shared_atlas().generation:
+                self._forms = Forms(shared_atlas())
+            refused = contents  # if a hook for a colour raises
+            try:
+                refused = self._write(contents, [content.room for content in contents])
+            finally:
+                for panel in {content.node.panel for content in contents}:
+                    if panel is not None:
+                        panel.rewrite()
+                if refused:
+                    self._measure([content for content in refused if content.node.panel is not None])
 
     def draw(self) -> None:
-        """Give those of known forms their drawings. Any that is left without one is painted as usual."""
-        waiting, self.undrawn = self.undrawn, {}
-        pens: list[Pen] = []
-        texts: list[str] = []
-        try:
-            for content in waiting:
-                node, pen, text = content.node, content.pen, content.text
-                if pen is None or not pen.holds(len(text)):
-                    if (
-                        node.panel is None
-                        or not node.widget.entity.alive
-                        or node.ringed
-                        or len(text) > LONGEST
-                    ):
-                        node.drawing = None
-                        continue
-                    pen = content.pen = Pen(node, max(len(text), pen.count if pen else 0))
-                pens.append(pen)
-                texts.append(text)
-        except BaseException:  # from a hook for colours
-            _leave_to_paint(waiting)
-            raise
-        records = np.frombuffer(bytearray().join([pen.record for pen in pens])).reshape(len(pens), 18)
-        quads, start = np.empty((sum([pen.count for pen in pens]), 20), np.float32), 0
-        widths = self._current_forms().set(texts, [pen.shaper for pen in pens], records, quads)
-        for pen, ems in zip(pens, widths, strict=True):
-            end = start + pen.count
-            if ems <= pen.room:
-                pen.glyphs[...] = quads[start:end]
-            else:
-                pen.node.drawing = None
-            start = end
+        waiting, self.undrawn, drawn = self.undrawn, {}, []
+        if self._forms.generation != shared_atlas().generation:
+            return
+        with self._table.guard:
+            try:
+                for content in waiting:
+                    node, count = content.node, len(content.text)
+                    if node.panel and node.widget.entity.alive and not node.ringed and count <= LONGEST:
+                        content.longest = max(content.longest, count)
+                        drawn.append(content)
+                        draw_for_line(node, self.store, content.longest)
+                drawn = self._write(drawn, [np.inf] * len(drawn))
+            finally:
+                for content in drawn:  # which by now are those that failed
+                    content.node.drawing = None
 
-    def _current_forms(self) -> Forms:
-        forms, atlas = self._forms, shared_atlas()
-        if forms is None or forms.full or forms.generation != atlas.generation:
-            forms = self._forms = Forms(atlas)
-        return forms
+    def _write(self, contents: list[ContentText], rooms: list[float]) -> list[ContentText]:
+        """Write each text into its line. Returns those for which that is not enough."""
+        drawings = [content.node.drawing for content in contents]
+        lines = [(drawing and drawing[1].line) or NO_LINE for drawing in drawings]
+        lines = [NO_LINE if line.holds and not line.holds() else line for line in lines]
+        texts, shapers = [content.text for content in contents], [line.shaper for line in lines]
+        widths = self._forms.set(texts, shapers, [line.slot for line in lines], self.store)
+        done = np.less_equal(widths, rooms)
+        return [] if done.all() else [contents[number] for number in np.flatnonzero(~done).tolist()]
 
-
-def _leave_to_paint(contents: dict[ContentText, None]) -> None:
-    while contents:
-        contents.popitem()[0].node.drawing = None
+    def _measure(self, contents: list[ContentText]) -> None:
+        if len(self.undrawn) > MOST_WAITING:
+            self.undrawn.clear()
+        letterings = [lettering_of(content.node) for content in contents]
+        texts, shapers = [content.text for content in contents], [each.shaper for each in letterings]
+        widths = self._forms.set(texts, shapers, [0] * len(texts), self.store).tolist()
+        for content, text, lettering, ems in zip(contents, texts, letterings, widths, strict=True):
+            known = ems >= 0
+            if not known and text.isprintable():
+                ems, known = self._forms.measure(text, lettering.shaper)
+            if known:
+                self.undrawn[content] = None
+            content.node.repaint()
+            content.take_width(lettering, ems)

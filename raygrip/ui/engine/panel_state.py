@@ -37,7 +37,7 @@ class PanelState(Component):
         self._entities = EntitySync(entity.world, self._layout, pixel_size)
         self._stack: list[WidgetNode] | None = None
         self._visible: VisibleWidgets | None = None
-        self._collage = Collage()
+        self._collage = Collage(self.texts.store)
         self._shape: PanelShape | None = None
         self._shape_for: tuple[bytes, Rect] | None = None
         self._atlas_generation = shared_atlas().generation
@@ -100,6 +100,11 @@ class PanelState(Component):
         if self._visible is not None:
             self._visible.repaint(node)
 
+    def rewrite(self) -> None:
+        """Say that lines of the store which it may show were written."""
+        self._panels.repainted.add(self._slot)
+        self._collage.rewritten = True
+
     def reshow(self) -> None:
         self.note_new_bounds()
         self._visible = None
@@ -115,8 +120,8 @@ class PanelState(Component):
 
     def lay_out(self) -> None:
         """A thread that the scene does not belong to leaves the last layout as it is."""
-        if self.texts.unmeasured:
-            self.texts.measure()
+        if self.texts.changed:
+            self.texts.take_in()
         if not self._layout.due or self.ownership.is_foreign():
             return
         with self.ownership.guard:
@@ -177,7 +182,7 @@ class PanelState(Component):
         return visible.paint(self.theme)
 
     def _show(self) -> VisibleWidgets:
-        if self._visible is None or self.texts.unmeasured or self._layout.due:
+        if self._visible is None or self.texts.changed or self._layout.due:
             stack = self.stack
             self._visible = self._visible or VisibleWidgets(stack, self._collage)
         return self._visible

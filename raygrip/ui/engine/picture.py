@@ -19,6 +19,7 @@ from raygrip.scene.texture import Texture
 from ..painter import Drawing, Quads
 from ..text.atlas import ration, shared_atlas
 from ..text.latin import add_latin
+from ..text.line_store import LineStore
 
 T = TypeVar("T")
 
@@ -61,42 +62,54 @@ class Picture:
 class Collage:
     """Makes a panel's pictures from its widgets' drawings, which stay in their own pixels."""
 
-    def __init__(self) -> None:
+    def __init__(self, store: LineStore) -> None:
         self.picture = Picture(np.empty((0, 20), np.float32), (), 0, 0, (0, 0))
+        self.rewritten = False
+        """Whether its lines in the store may have changed."""
+        self._store = store
         self._drawings: list[Drawing] = []
 
     def arrange(self, drawings: list[Drawing], places: Floats) -> None:
         """Take these parts, in the order of the stack, each with its place as a `Sight` has it."""
         self._drawings, self._places = drawings, places
         self._own = np.concatenate([drawing.quads for drawing in drawings])
-        self._starts = [0, *itertools.accumulate([len(drawing.quads) for drawing in drawings])]
-        self._start_array = np.array(self._starts, np.int64)
+        starts = [0, *itertools.accumulate([len(drawing.quads) for drawing in drawings])]
+        self._starts = starts
+        self._parts = np.zeros((len(starts), 3), np.int64)
+        self._parts[:, 0] = starts
+        for number, (_, _, line) in enumerate(drawings):
+            if line is not None:
+                self._parts[number, 1:] = line.slot, line.count
         self._place(0, len(drawings) - 1, self._batches())
 
     def patch(self, drawings: Mapping[int, Drawing], places: Floats | None) -> None:
         """Replace the parts with these numbers, and move all if there are new places."""
-        parts, own, starts, fits = self._drawings, self._own, self._starts, True
+        parts, starts, fits = self._drawings, self._starts, True
         for number, drawing in drawings.items():
-            start, end = starts[number], starts[number + 1]
-            if len(drawing.quads) == end - start and drawing.images == parts[number].images:
-                own[start:end] = drawing.quads
+            (quads, images, line), start, end = drawing, starts[number], starts[number + 1]
+            if len(quads) == end - start and images == parts[number].images:
+                self._own[start:end] = quads
+                self._parts[number, 1:] = (line.slot, line.count) if line else 0
             else:
                 fits = False
             parts[number] = drawing
         if not fits:
             self.arrange(parts, self._places if places is None else places)
-        elif places is None:
-            self._place(min(drawings), max(drawings), self.picture.batches)
-        else:
+        elif places is not None:
             self._places = places
             self._place(0, len(parts) - 1, self.picture.batches)
+        elif drawings:
+            self._place(min(drawings), max(drawings), self.picture.batches)
+        else:
+            self._place(0, -1, self.picture.batches)
 
     def _place(self, first: int, last: int, batches: tuple[QuadBatch, ...]) -> None:
+        self.rewritten = False
         old, count, backing = self.picture, len(self._own), self._starts[1]
         quads = old.quads[:count].copy()
         if count > len(quads):  # NaN differs from whatever is put there
             quads = np.concatenate([quads, np.full((count - len(quads), 20), np.nan, np.float32)])
-        start, end = _kernel()(self._own, self._start_array, self._places, first, last, quads)
+        start, end = _kernel()(self._own, self._store.quads, self._parts, self._places, first, last, quads)
         if start < end or batches != old.batches or backing != old.backing:
             self.picture = Picture(quads, batches, backing, old.version + 1, (start, end))
 

@@ -16,18 +16,17 @@ import unicodedata
 from collections.abc import Callable, Sequence
 
 import numpy as np
-from numpy.typing import NDArray
 
 from raygrip.scene.columns import Floats
 
 from .atlas import Atlas
 from .face import Face
 from .font import Shaper, inter
+from .line_store import LONGEST, LineStore
 
-LONGEST = 48  # characters
 MOST_FORMS, MOST_GLYPHS = 1024, 256
 _ZEROS = bytes.maketrans(b"123456789", b"000000000")
-_NO_PENS, _NO_QUADS = np.empty((0, 18)), np.empty((0, 20), np.float32)
+_NO_STORE = LineStore()
 
 
 class Forms:
@@ -37,7 +36,7 @@ class Forms:
         self.generation = atlas.generation
         self.full = False
         self._atlas = atlas
-        self._numbers: dict[tuple[Shaper, bytes], int] = {}
+        self._numbers: dict[tuple[Shaper | None, bytes], int] = {}
         self._forms = np.zeros((MOST_FORMS, LONGEST), np.uint8)
         """The rows of its glyphs, and then zeros. Form 0 stands for any that is not known."""
         self._rows: dict[tuple[Face, int], int] = {}
@@ -48,19 +47,11 @@ class Forms:
         """In font units, for a glyph and the one after it. Row 0 is the end of a line."""
 
     def set(
-        self,
-        texts: Sequence[str],
-        shapers: Sequence[Shaper],
-        pens: Floats = _NO_PENS,
-        quads: NDArray[np.float32] = _NO_QUADS,
-    ) -> list[float]:
-        """The width of each text in ems, or NaN if it is not known. With `pens`, its quads are written too.
-
-        A pen is the start of the baseline, the size, the width to align in, the share of the spare width
-        that goes before, and a count of quads. Then come their colour, shape and clip. Spare quads are empty.
-        """
-        if not self._numbers:
-            return [np.nan] * len(texts)
+        self, texts: Sequence[str], shapers: Sequence[Shaper | None], slots: Sequence[int], store: LineStore
+    ) -> Floats:
+        """Write each text into its slot, unless that is 0. Returns their widths in ems, or NaN."""
+        if not (self._numbers and texts):
+            return np.full(len(texts), np.nan)
         joined = "\n".join(texts)
         if joined.count("\n") >= len(texts):
             joined = "\n".join([text.replace("\n", "\r") for text in texts])
@@ -68,12 +59,13 @@ class Forms:
         keys = zip(shapers, bytes(data.translate(_ZEROS)).split(b"\n"), strict=False)
         numbers = np.fromiter(map(self._numbers.get, keys, itertools.repeat(0)), np.int64, len(texts))
         widths, tables = np.empty(len(texts)), (self._forms, self._advances, self._glyphs)
-        _kernel()(np.frombuffer(data, np.uint8), numbers, *tables, pens, widths, quads)
-        return widths.tolist()
+        lines = np.fromiter(slots, np.int64, len(texts)), store.pens, store.quads
+        _kernel()(np.frombuffer(data, np.uint8), numbers, *tables, *lines, widths)
+        return widths
 
     def measure(self, text: str, shaper: Shaper) -> tuple[float, bool]:
         """The width of one line, from HarfBuzz if need be, and whether its form is known from now on."""
-        (width,) = self.set([text], [shaper])  # one before it may just have taught its form
+        width = self.set([text], [shaper], [0], _NO_STORE).item()  # one before it may have taught its form
         return (width, True) if width >= 0 else (shaper.shape(text).width, self._learn(text, shaper))
 
     def _learn(self, text: str, shaper: Shaper) -> bool:

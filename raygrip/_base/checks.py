@@ -4,6 +4,7 @@ import difflib
 import inspect
 import math
 from collections.abc import Iterable
+from types import FunctionType
 from typing import Any
 
 
@@ -69,6 +70,10 @@ def _vector_cure(value: Any) -> str:
 
 def takes(function: Any, what: str, *arguments: str) -> None:
     """Check that the function can be called with these arguments."""
+    if type(function) is FunctionType and not vars(function):  # the usual case, without slow `inspect`
+        code = function.__code__
+        if code.co_argcount == len(arguments) and not code.co_kwonlyargcount:
+            return
     wanted = f"a function of ({', '.join(arguments)})" if arguments else "a function without arguments"
     if not callable(function):
         raise TypeError(f"{what} must be {wanted}, not {function!r}. Pass the function without calling it.")

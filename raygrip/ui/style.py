@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import dataclasses
+import functools
+import operator
 import re
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, Literal, NamedTuple, TypeAlias, TypedDict, get_args
@@ -204,6 +206,26 @@ class Style:
 _FIELDS = {field.name: field for field in dataclasses.fields(Style)}
 _SIZES = [f"{limit}{side}" for limit in ("", "min_", "max_") for side in ("width", "height")]
 PLAIN = Style()
+_looks_of = operator.attrgetter(*list(_FIELDS)[list(_FIELDS).index("background") :])
+
+
+def new_style(options: Mapping[str, Any]) -> Style:
+    """Widgets that are made with the same keywords share one."""
+    try:
+        return _shared_style(**options)
+    except TypeError:  # a list or an array among them, or a mistake
+        pass
+    return PLAIN._changed(options)
+
+
+@functools.lru_cache(maxsize=1024, typed=True)
+def _shared_style(**options: Any) -> Style:
+    return PLAIN._changed(options)
+
+
+def look_alike(one: Style, other: Style) -> bool:
+    """Whether they differ only in sizes, places and order, of which nothing below a widget inherits any."""
+    return bool(_looks_of(one) == _looks_of(other))
 
 
 def check_not_metres(style: Style, pixel_size: float) -> None:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-from functools import cached_property
 from typing import TYPE_CHECKING, Any, ClassVar, Self, Unpack, cast
 
 from raygrip._base.checks import positive
@@ -16,10 +15,10 @@ from .attributes import check_assignment, is_built_in, setter_of, yield_names_to
 from .engine.content_text import ContentText
 from .engine.drawing import lettering_of
 from .engine.mounting import adopt, detach
-from .engine.node import WidgetNode
+from .engine.node import NodeOnFirstUse, WidgetNode
 from .geometry import Rect
 from .painter import Painter
-from .style import PLAIN, Style, StyleOptions, check_not_metres
+from .style import Style, StyleOptions, check_not_metres, look_alike, new_style
 from .text.text_layout import TextLayout
 from .theme import Theme
 
@@ -44,13 +43,16 @@ class Widget(Component):
     _raygrip_follows_text: ClassVar[bool] = True
     _raygrip_chooses_ink: ClassVar[bool] = False
     """Whether a new text may change its colour, as it never does that of a built-in widget."""
+    _raygrip_overrides: ClassVar[frozenset[str]] = frozenset()
+    _raygrip_node = NodeOnFirstUse()
 
     def __init__(self, *children: Widget, name: str | None = None, **style: Unpack[StyleOptions]) -> None:
         check_name(name)
         node = self._raygrip_node
-        node.name, node.style = name, _styled(node, PLAIN, {**self.defaults, **style})
+        node.name, node.style = name, _checked(node, new_style({**self.defaults, **style}))
         node.initialised, node.ticks = True, type(self).tick is not Widget.tick
-        adopt(node, children)
+        if children:
+            adopt(node, children)
 
     def __init_subclass__(cls, **arguments: Any) -> None:
         super().__init_subclass__(**arguments)
@@ -68,11 +70,6 @@ class Widget(Component):
             if name[0] != "_" and check_assignment(type(self), name):
                 self._raygrip_node.check_thread()
             object.__setattr__(self, name, value)
-
-    @cached_property
-    def _raygrip_node(self) -> WidgetNode:
-        """It is made on first use, as a subclass may set a property before it calls `__init__`."""
-        return WidgetNode(self)
 
     @property
     def entity(self) -> Entity:
@@ -135,9 +132,12 @@ class Widget(Component):
         """Change some style keywords, and keep the rest."""
         node = self._raygrip_node
         node.check_thread()
-        if (changed := _styled(node, node.style, style)) != node.style:
-            node.style = changed
-            node.reset()
+        if (changed := _checked(node, node.style._changed(style))) != node.style:
+            before, node.style = node.style, changed
+            if look_alike(before, changed):
+                node.restack()
+            else:
+                node.reset()
 
     def reconfigure(self, **options: Any) -> None:
         """Set some options, such as `name` or a slider's `max`, in the order given.
@@ -252,8 +252,7 @@ class Widget(Component):
         detach(self._raygrip_node)
 
 
-def _styled(node: WidgetNode, style: Style, changes: StyleOptions) -> Style:
-    style = style._changed(changes)
+def _checked(node: WidgetNode, style: Style) -> Style:
     if node.pixel_size is not None:
         check_not_metres(style, node.pixel_size)
     return style

@@ -150,8 +150,18 @@ class WidgetNode:
         for node in self.subtree():
             node.drawing = node.lettering = None
             if node.tree is not None:
-                node.tree.remeasured[node] = None
+                node.tree.forgotten[node] = None
         self.restack()
+
+
+class NodeOnFirstUse:
+    """Gives a widget its node, which a subclass may need before it calls `__init__`, to set a property."""
+
+    def __get__(self, widget: Widget, kind: type) -> WidgetNode:
+        if widget is None:
+            return self
+        node = widget.__dict__["_raygrip_node"] = WidgetNode(widget)
+        return node
 
 
 def node_of(widget: Widget) -> WidgetNode:

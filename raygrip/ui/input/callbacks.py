@@ -28,7 +28,7 @@ do_nothing = _DoNothing()
 
 
 def checked(callback: F | None, name: str, *arguments: str) -> F | None:
-    if callback is not None:
+    if callback is not None and (arguments or callback is not do_nothing):
         takes(callback, name, *arguments)
         if inspect.iscoroutinefunction(callback):
             importlib.import_module("asyncio")  # now, or the first click would drop frames for it

@@ -49,6 +49,8 @@ class LayoutTree:
         self.nodes: list[WidgetNode | None] = [None, root]
         """By row."""
         self.restacked: dict[WidgetNode, None] = {root: None}
+        self.forgotten: dict[WidgetNode, None] = {}
+        """Those whose sizes are not worth asking for again, as all around them has changed too."""
         self.remeasured: dict[WidgetNode, None] = {}
         self.due = True
         """Whether something has changed since the last layout."""
@@ -65,8 +67,8 @@ class LayoutTree:
         root.tree, root.row = self, ROOT
 
     def release(self, node: WidgetNode) -> None:
-        self.restacked.pop(node, None)
-        self.remeasured.pop(node, None)
+        for changes in (self.restacked, self.forgotten, self.remeasured):
+            changes.pop(node, None)
         self._free.append(node.row)
         self.nodes[node.row] = node.tree = None
 
@@ -106,9 +108,10 @@ class LayoutTree:
 
     def _take_changes(self) -> Records:
         restyled = self._restack() if self.restacked else []
+        restyled += [node.row for node in self.forgotten]
         changes = np.array([*restyled, *[node.row for node in self.remeasured]] or [ROOT], np.int64)
         self._run["restyled"] = len(restyled)
-        self.restacked, self.remeasured = {}, {}
+        self.restacked, self.forgotten, self.remeasured = {}, {}, {}
         return changes
 
     def _restack(self) -> list[int]:

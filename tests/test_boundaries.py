@@ -28,7 +28,7 @@ INNER_API = {
     "scripts": "app_methods notebook plugin scheduler",
     "testing": "device",
     "ui": "engine.drawing engine.node engine.panel_state engine.panel_table engine.picture engine.shape "
-    "input.focus painter placement plugin text.atlas text.latin",
+    "engine.preparations input.focus painter placement plugin text.atlas text.latin",
     "xr": "buttons device haptics input keyboard options origin skeleton",
 }
 """The submodules of each area that other areas may import. `_base` is open to all."""

@@ -23,11 +23,13 @@ _FROZEN_BY_PYTHON = 2000
 def warm_up(world: World, undo: contextlib.ExitStack) -> None:
     load_kernels()
     from raygrip.render.plan.draw_lists import Planner
+    from raygrip.ui.engine.preparations import Preparations
     from raygrip.ui.text.latin import add_latin
 
     world.resource(ShapeBackend).update()
     Planner.of(world).drawables.sync()
     add_latin()
+    Preparations.of(world).finish()
     undo.enter_context(_interpreter.tuned(world))
 
 

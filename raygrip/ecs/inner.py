@@ -23,6 +23,11 @@ def is_reserved(entity: Entity) -> bool:
     return entity._alive is None
 
 
+def is_despawned(entity: Entity) -> bool:
+    """Unlike `not entity.alive`, it is false while the entity's spawn is queued."""
+    return entity._alive is False
+
+
 def as_one_operation(world: World, changes: Callable[[], None]) -> None:
     """Make the changes, now or after the running operation. What observers ask for waits until their end."""
     world._structure.perform(changes)

@@ -29,6 +29,7 @@ from .engine.mounting import Ticking
 from .engine.node import WidgetNode
 from .engine.panel_state import PanelState
 from .engine.panel_table import PanelTable
+from .engine.preparations import Preparations
 from .input import routing
 from .input.focus import Focus
 from .placement import FaceUser, place_entities
@@ -36,7 +37,8 @@ from .theme import Theme
 from .tooltip import Tooltips
 from .widgets.control import Control
 from .widgets.dialog import OpenDialogs
-from .widgets.keyboard import VirtualKeyboard, place_keyboards
+from .widgets.keyboard import VirtualKeyboard, place_keyboards, reset_keyboard
+from .widgets.rehearsal import rehearse_soon
 
 
 class UiPlugin:
@@ -46,12 +48,14 @@ class UiPlugin:
         world.add_plugin(ScriptsPlugin())
         for resource in (Theme(), Focus(world, VirtualKeyboard), OpenDialogs(), Facing(world)):
             world.insert_resource(resource)
+        Preparations.of(world)
         for on_top in (False, True):
             world.resource(Backends).add(PanelBackend(world, on_top))
         world.observe(start_facing, Insert, components=[FaceUser])
         world.observe(stop_facing, Remove, components=[FaceUser])
         world.observe(routing.route_pointer_event)
         world.observe(repaint_subtree, Reparent)
+        world.observe(reset_keyboard, filters=[With[VirtualKeyboard]])
         for pattern in (Insert, Remove):
             world.observe(repaint_control, pattern, components=[Hovered, Pressed], filters=[With[WidgetNode]])
             world.observe(repaint_subtree, pattern, components=[Disabled])
@@ -70,6 +74,7 @@ class UiPlugin:
                 place_entities,
                 place_keyboards,
                 Tooltips().update,
+                prepare_ahead,
             ).in_set(Stage.PANELS),
             chain(Stage.SCRIPTS, Stage.PANELS),
         )
@@ -97,7 +102,8 @@ def repaint_subtree(on: On[Any]) -> None:
 
 
 def show_or_hide(on: On[Any]) -> None:
-    if panel := on.entity[WidgetNode].panel:
+    """A whole panel that is hidden keeps what it would show."""
+    if (panel := on.entity[WidgetNode].panel) and panel.entity is not on.entity:
         panel.reshow()
 
 
@@ -107,6 +113,7 @@ def follow_theme(panels: Query[PanelState], table: Res[PanelTable], theme: Res[T
         for panel in panels:
             if panel.theme is not theme:
                 panel.use_theme(theme)
+                rehearse_soon(panel.root)
 
 
 def tick_widgets(nodes: Annotated[Query[WidgetNode], With[Ticking]], world: World) -> None:
@@ -118,3 +125,8 @@ def tick_widgets(nodes: Annotated[Query[WidgetNode], With[Ticking]], world: Worl
 def restore_places(panels: Res[PanelTable]) -> None:
     for panel in panels.take_disturbed():
         panel.restore_places()
+
+
+def prepare_ahead(preparations: Res[Preparations]) -> None:
+    if preparations.jobs:
+        preparations.advance()

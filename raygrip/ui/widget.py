@@ -43,7 +43,6 @@ class Widget(Component):
     _raygrip_follows_text: ClassVar[bool] = True
     _raygrip_chooses_ink: ClassVar[bool] = False
     """Whether a new text may change its colour, as it never does that of a built-in widget."""
-    _raygrip_overrides: ClassVar[frozenset[str]] = frozenset()
     _raygrip_node = NodeOnFirstUse()
 
     def __init__(self, *children: Widget, name: str | None = None, **style: Unpack[StyleOptions]) -> None:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, cast
 
 import numpy as np
 
@@ -54,22 +54,15 @@ def draw_for_line(node: WidgetNode, store: LineStore, count: int) -> None:
 def lettering_of(node: WidgetNode) -> Lettering:
     """Its text style in the theme's colour, which is all that measuring needs."""
     if node.lettering is None:
-        theme, styles = node.mounted().theme, [above.style for above in node.lineage()]
-
-        def inherited(keyword: str) -> Any:
-            for style in styles:
-                if (value := getattr(style, keyword)) is not None:
-                    return value
-            return None
-
-        font = inherited("font") or theme.font or inter()
-        node.lettering = Lettering(
-            font._weights[inherited("font_weight") or "normal"],
-            inherited("font_size") or theme.font_size,
-            theme.text,
-            inherited("text_align") or "left",
-            inherited("text_overflow") == "ellipsis",
-        )
+        theme, above = node.mounted().theme, cast("WidgetNode | None", node)
+        font = weight = size = align = overflow = None
+        while above is not None:
+            style, above = above.style, above.parent
+            font, weight, size = font or style.font, weight or style.font_weight, size or style.font_size
+            align, overflow = align or style.text_align, overflow or style.text_overflow
+        shaper = (font or theme.font or inter())._weights[weight or "normal"]
+        fields = shaper, size or theme.font_size, theme.text, align or "left", overflow == "ellipsis"
+        node.lettering = tuple.__new__(Lettering, fields)
     return node.lettering
 
 

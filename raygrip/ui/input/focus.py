@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING
 
-from raygrip.ecs import Entity, World
+from raygrip.ecs import Entity, Hidden, World, inner
 from raygrip.xr import Keyboard, Keystroke
 
 from ..engine.node import node_of
+from ..engine.preparations import BUDGET, Preparations
 
 if TYPE_CHECKING:
     from ..widgets.control import Control
@@ -21,13 +22,13 @@ class Focus:
         self.control: Control | None = None
         self.shown = False
         self.keyboard: Entity | None = None
-        """The one in the world, which goes when the focus moves."""
+        """The one that is open in the world, until the focus moves."""
         self.keyboard_called = False
         """Whether that goes to the control at the end of the frame, once the head and panels are placed."""
         self._world = world
         self._keys = world.resource(Keyboard)
         self._make_keyboard = make_keyboard
-        self._layout = ""
+        self._keyboards: dict[str, Entity] = {}  # by layout
 
     @staticmethod
     def of(entity: Entity) -> Focus:
@@ -60,13 +61,34 @@ class Focus:
             if stroke.key == "escape" and not used:
                 self.move_to(None)
 
+    def prepare_keyboard(self, layout: str) -> None:
+        if self._kept(layout) is None:
+            Preparations.of(self._world).add(layout, self._spawn_ahead(layout))
+
     def call_keyboard(self, layout: str) -> None:
-        if not (self.keyboard and self.keyboard.alive and layout == self._layout):
+        keyboard = self._kept(layout) or self._spawn(layout, self._make_keyboard(layout))
+        if keyboard is not self.keyboard:
             self.close_keyboard()
-            self.keyboard, self._layout = self._world.spawn(self._make_keyboard(layout)), layout
+            self.keyboard, keyboard.name, keyboard.visible = keyboard, "keyboard", True
         self.keyboard_called = True
 
     def close_keyboard(self) -> None:
+        """It is kept for the next time, hidden and nameless."""
         keyboard, self.keyboard, self.keyboard_called = self.keyboard, None, False
-        if keyboard is not None:
-            keyboard.despawn()
+        if keyboard is not None and not inner.is_despawned(keyboard):
+            keyboard.name, keyboard.visible = None, False
+
+    def _kept(self, layout: str) -> Entity | None:
+        keyboard = self._keyboards.get(layout)
+        return None if keyboard is None or inner.is_despawned(keyboard) else keyboard
+
+    def _spawn(self, layout: str, widget: object) -> Entity:
+        keyboard = self._keyboards[layout] = self._world.spawn(widget, Hidden())
+        return keyboard
+
+    def _spawn_ahead(self, layout: str) -> Iterator[int]:
+        widget = self._make_keyboard(layout)
+        yield BUDGET
+        if self._kept(layout) is None:
+            self._spawn(layout, widget)
+            yield BUDGET

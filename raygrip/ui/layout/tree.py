@@ -106,6 +106,13 @@ class LayoutTree:
         start = node.row * PLACE.itemsize + _RECT.size
         _SCROLL.pack_into(self.places.view(np.uint8).data, start, *node.scroll)
 
+    def unplace(self, nodes: list[WidgetNode]) -> None:
+        """Take the rectangles from widgets that are not displayed."""
+        rows = [node.row for node in nodes if node.tree is self]
+        _bytes_of(self.places)[rows, : _RECT.size] = 0
+        self._boxes["arranged"][rows] = self._boxes["placed"][rows] = False
+        self.rects.clear()
+
     def _take_changes(self) -> Records:
         restyled = self._restack() if self.restacked else []
         restyled += [node.row for node in self.forgotten]

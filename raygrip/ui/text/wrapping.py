@@ -55,6 +55,7 @@ def shorten(shaper: Shaper, text: str, width: float = math.inf) -> tuple[Run, ..
     )
 
 
+@functools.lru_cache(maxsize=2048)
 def widest_word(shaper: Shaper, text: str) -> float:
     words = (word.lstrip(" ") for line in paragraphs(text) for word in _WORDS.findall(line))
     return max((shaper.shape(word).width for word in words), default=0.0)

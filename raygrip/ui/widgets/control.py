@@ -39,7 +39,10 @@ class Control(Widget):
 
     focusable: ClassVar[bool] = True
     takes_text: ClassVar[bool] = False
-    """Whether a press gives it the keys, as for a text field. It then has to show its focus itself."""
+    """Whether a press gives it the keys, as for a text field. It then has to show its focus itself.
+
+    The keyboard in the world is made ahead for such a control: the one that its `keyboard` names, or "text".
+    """
     gives_feedback: ClassVar[bool] = True
     """Whether a hand feels it when a pointer comes onto it or presses it."""
 
@@ -105,6 +108,13 @@ class Control(Widget):
         node_of(self).check_thread()
         if self.focused:
             Focus.of(self.entity).call_keyboard(layout)
+
+    def on_add(self, entity: Entity) -> None:
+        super().on_add(entity)
+        if type(self).takes_text and (focus := entity.world.get_resource(Focus)):
+            layout = getattr(self, "keyboard", "text")
+            if isinstance(layout, str) and layout in KEYBOARDS:
+                focus.prepare_keyboard(layout)
 
     def handle(self, event: PointerEvent) -> bool | None:
         """Take an event for it or for a plain widget in it. Button events are those of select only.

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import ClassVar
 
-from raygrip.ecs import World
+from raygrip.ecs import Add, Hidden, On, World
 from raygrip.scene import GlobalTransform, Quat, Transform
 from raygrip.xr import Keyboard, Keystroke, Origin
 
@@ -49,7 +49,6 @@ class VirtualKeyboard(Panel):
         super().__init__(
             *(Row(*row, gap=GAP, justify_content="center") for row in rows),
             on_top=True,
-            name="keyboard",
             padding=14,
             gap=GAP,
         )
@@ -115,6 +114,11 @@ class VirtualKeyboard(Panel):
         self._shifted, self._symbols = False, not self._symbols
         self._relabel()
 
+    def show_letters(self) -> None:
+        if self._shifted or self._symbols:
+            self._shifted = self._symbols = False
+            self._relabel()
+
     def _relabel(self) -> None:
         for keys, characters in zip(self._characters, _SYMBOLS if self._symbols else _LETTERS, strict=True):
             for key, character in zip(keys, characters, strict=True):
@@ -124,6 +128,10 @@ class VirtualKeyboard(Panel):
 
 def _key(text: str, on_click: Callable[[], object], units: float, primary: bool = False) -> _Key:
     return _Key(text, on_click, primary=primary, width=units * (KEY + GAP) - GAP)
+
+
+def reset_keyboard(on: On[Add[Hidden]]) -> None:
+    on.entity[VirtualKeyboard].show_letters()
 
 
 def place_keyboards(world: World) -> None:

@@ -22,6 +22,7 @@ from ..widget import Widget
 from .containers import Captioned, Container, captioning
 from .control import Control
 from .label import Label
+from .rehearsal import forget_rehearsal, rehearse_soon
 
 
 class Panel(Container):
@@ -87,9 +88,11 @@ class Panel(Container):
             entity.name = node.name
         mount(node, tuple(node.children))
         node.restack()
+        rehearse_soon(node)
 
     def on_remove(self, entity: Entity) -> None:
         node = node_of(self)
+        forget_rehearsal(node)
         entity.remove(PanelState, *components_of(node))
         for below in node.subtree():
             below.panel = None

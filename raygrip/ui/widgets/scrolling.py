@@ -163,7 +163,10 @@ class ScrollView(_Scroller, Container):
         self.__content = Box(*children, flex_shrink=0)
         super().__init__(self.__content, disabled, name, style)
         node_of(self).holder = node_of(self.__content)
-        self.__match_content(scrolls=False)
+        # Where the gaps alone overflow it, the first layout can leave room for the bar.
+        limits = [most for most in (self.style.height, self.style.max_height) if isinstance(most, float)]
+        gaps = self.style.gap * (len(children) - 1)
+        self.__match_content(scrolls=not self.style.flex_grow and gaps > min(limits, default=math.inf))
 
     def scroll_to(self, widget: Widget) -> None:
         """Scroll as little as shows a widget that is in it."""
@@ -172,7 +175,8 @@ class ScrollView(_Scroller, Container):
         _reveal(self, widget.rect.y - self.__content.rect.y, widget.rect.height)
 
     def tick(self, seconds: float) -> None:
-        self.__match_content(self.max_offset > 0)
+        if any(super().rect):  # or it has not been displayed yet
+            self.__match_content(self.max_offset > 0)
         super().tick(seconds)
 
     def __match_content(self, scrolls: bool) -> None:

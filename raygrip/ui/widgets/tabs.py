@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable
 from functools import partial
 from typing import ClassVar, Unpack
 
+from raygrip.ecs import Entity
 from raygrip.scene import ColorLike
 
 from ..engine.mounting import adopt
@@ -16,6 +17,7 @@ from ..widget import Widget
 from .choices import Chooser, Option, mark_chosen
 from .containers import Column, Container
 from .label import check_text
+from .rehearsal import forget_rehearsal, rehearse_soon
 
 
 class Tab(Column):
@@ -33,6 +35,15 @@ class Tab(Column):
     def title(self) -> str:
         """What its button in the bar says."""
         return self.__title
+
+    def on_add(self, entity: Entity) -> None:
+        super().on_add(entity)
+        if node_of(self).panel is not None and self.style.display == "none":
+            rehearse_soon(node_of(self))
+
+    def on_remove(self, entity: Entity) -> None:
+        forget_rehearsal(node_of(self))
+        super().on_remove(entity)
 
 
 class _TabButton(Option):

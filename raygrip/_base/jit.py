@@ -87,13 +87,14 @@ def _load_quickly(compiled: Any) -> None:
 
 @functools.cache
 def _digest(source: Path) -> int:
-    """Of a file and those in its folder that it imports, directly or not."""
+    """Of a file and the modules that it imports by relative paths, directly or not."""
     files, digest = [source], 0
     for file in files:
         text = file.read_bytes() if file.is_file() else b""
         digest = zlib.crc32(text, digest)
-        for names in re.findall(rb"^from \.(\w+) import|^from \. import (\w+)", text, re.MULTILINE):
-            if (imported := file.with_name(b"".join(names).decode() + ".py")) not in files:
+        for dots, module, name in re.findall(rb"^from (\.+)([\w.]*) import (\w*)", text, re.MULTILINE):
+            imported = file.parents[len(dots) - 1] / f"{(module or name).decode().replace('.', '/')}.py"
+            if imported not in files:
                 files.append(imported)
     return digest
 

@@ -21,6 +21,7 @@ KERNELS = (
     "ui.text.distance",
     "loading.formats.ply_elements",
     "ui.engine.placing",
+    "render.opengl.draw_calls",
     "render.plan.culling",
     "render.plan.panel_kernels",
     "picking.bvh.fitting",

@@ -19,8 +19,11 @@ T = TypeVar("T")
 
 Report: TypeAlias = Callable[[float], None]
 """Takes the progress so far, and raises if the job is cancelled."""
-Ending: TypeAlias = Generator[None, None, T]
-"""What is left for the main loop, which may go on to the next frame at each `yield`."""
+Ending: TypeAlias = Generator[Callable[[], bool] | None, None, T]
+"""What is left for the main loop, which may go on to the next frame at each `yield`.
+
+If it yields a test, it rests while that holds, unless somebody needs its result at once.
+"""
 
 SECONDS_PER_FRAME = 0.002
 THREADS = 2
@@ -41,6 +44,7 @@ class Job(Generic[T]):
         self._progress = 0.0
         self._worked, self._ended = threading.Event(), threading.Event()
         self._ending: Ending[T] | None = None
+        self._rests: Callable[[], bool] | None = None
         self._value: T
         self._error: Exception | None = None
         self._cancelled = self._advancing = False
@@ -116,13 +120,15 @@ class Job(Generic[T]):
             self._worked.set()
 
     def _advance(self, deadline: float) -> None:
-        """Go on with the main loop's part, by one step at least."""
+        """Go on with the main loop's part, by one step at least unless it rests."""
         if self._ending is None or self._advancing:
             return
         self._advancing = True
         try:
             while not self._cancelled:
-                next(self._ending)
+                if self._rests is not None and deadline < math.inf and self._rests():
+                    return
+                self._rests = next(self._ending)
                 if time.perf_counter() >= deadline:
                     return
             self._ending.close()

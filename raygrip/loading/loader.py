@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import logging
+from collections.abc import Callable
 from os import PathLike
 from pathlib import Path
 from typing import TypeVar
@@ -10,7 +11,9 @@ from typing import TypeVar
 from raygrip._base import checks
 from raygrip.ecs import Entity, World
 from raygrip.ecs.entity import check_parent
+from raygrip.render.plugin import Rendering
 from raygrip.scene.geometry import Geometry, form_of
+from raygrip.scene.table import TransformTable
 
 from .job import Ending, Job, Jobs, Report
 from .model_file import ModelFile, Readers
@@ -19,7 +22,7 @@ from .model_node import ModelNode, fit_to, geometries_in
 G = TypeVar("G", bound=Geometry)
 
 READING_SHARE = 0.5
-"""Of a job's progress. The rest is for making the geometry ready to pick and draw."""
+"""Of a job's progress. The rest is for making the geometry ready to pick."""
 
 _log = logging.getLogger("raygrip")
 
@@ -64,7 +67,7 @@ class Loader:
             raise TypeError(f"prepare takes a Mesh, a PointCloud or Lines, not {type(geometry).__name__}.")
 
         def hand_over() -> Ending[G]:
-            yield from ()
+            yield self._sending(geometry)
             return geometry
 
         def work(report: Report) -> Ending[G]:
@@ -72,6 +75,10 @@ class Loader:
             return hand_over()
 
         return self.jobs.start(f"Preparing {geometry}", work)
+
+    def _sending(self, *coming: Geometry) -> Callable[[], bool] | None:
+        rendering = self._world.get_resource(Rendering)
+        return None if rendering is None else rendering.send_ahead(*coming)
 
     def _checked(
         self, path: str | PathLike[str], fit: float | None, parent: Entity | None
@@ -88,10 +95,11 @@ class Loader:
         return Path(path).expanduser().absolute(), None if fit is None else checks.positive(fit, "fit")
 
     def _spawn(self, model: ModelNode, parent: Entity | None) -> Ending[Entity]:
-        """A model of many nodes takes several frames, and so is hidden until it is whole."""
+        """A model of many nodes takes several frames, and so is hidden until it is whole and can be drawn."""
         root = self._world.spawn(model.transform, name=model.name, parent=parent)
         try:
             root.visible = False
+            table = TransformTable.of(self._world)
             pending = [(node, root) for node in reversed(model.children)]
             while pending:
                 node, above = pending.pop()
@@ -100,7 +108,9 @@ class Loader:
                     node.transform, *drawn, *node.components, name=node.name, parent=above
                 )
                 pending += [(child, entity) for child in reversed(node.children)]
-                yield
+                table.sync()  # here, so that what follows from a spawn counts against the frame's share
+                yield None
+            yield self._sending()
             root.visible = True
         except BaseException:
             root.despawn()
@@ -127,11 +137,9 @@ def read_model(path: Path, readers: Readers, fit: float | None, report: Report) 
 
 def _prepare(geometries: list[Geometry], report: Report) -> None:
     from raygrip.picking import bvh
-    from raygrip.render.plan import packing
 
     total, done = sum(len(form_of(geometry).vertices) for geometry in geometries) or 1, 0.0
     for geometry in geometries:
-        for prepare, share in ((packing.prepare, 0.2), (bvh.prepare, 0.8)):
-            prepare(geometry)
-            done += share * len(form_of(geometry).vertices)
-            report(done / total)
+        bvh.prepare(geometry)
+        done += len(form_of(geometry).vertices)
+        report(done / total)

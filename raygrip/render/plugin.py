@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+import math
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
 
 from raygrip.devices.display import DESKTOP_SIZE, Display, Fov, Pixels, Size, View
@@ -12,6 +13,7 @@ from raygrip.ecs import World
 from raygrip.ecs.frame import StageTimes
 from raygrip.ecs.life import Closed, Draw
 from raygrip.scene import Environment
+from raygrip.scene.geometry import Geometry
 from raygrip.ui.text.atlas import complete_text
 from raygrip.xr import Pose
 
@@ -19,6 +21,9 @@ from .stats import DrawStats
 
 if TYPE_CHECKING:
     from .opengl.renderer import Renderer
+
+_PAUSE_SECONDS = 0.5
+"""After so long without a picture, as when a headset is taken off, nobody waits for the next."""
 
 
 class RenderPlugin:
@@ -37,10 +42,15 @@ class Rendering:
         self.renderer: Renderer | None = None
         self._world = world
         self._offscreen: Context | None = None
+        self._showing, self._shown_at = False, -math.inf
 
     def show(self, world: World) -> None:
         if display := world.get_resource(Display):
-            display.show(self.paint)
+            self._showing = True
+            try:
+                display.show(self.paint)
+            finally:
+                self._showing = False
 
     def paint(self, views: Sequence[View]) -> None:
         """Draw these views with the context that is current, which must always be the same one."""
@@ -49,9 +59,24 @@ class Rendering:
 
             self.renderer = Renderer(self._world)
         start = time.perf_counter()
-        self.stats = self.renderer.paint(views)
+        self.stats = self.renderer.paint(views, running=self._showing)
+        if self._showing:
+            self._shown_at = time.perf_counter()
         if (times := self._world.get_resource(StageTimes)) is not None:
             times["draw"] += time.perf_counter() - start
+
+    def send_ahead(self, *coming: Geometry) -> Callable[[], bool]:
+        """A test of whether frames are still uploading the scene as it is now, or this geometry."""
+        if self.renderer is None:
+            return lambda: False
+        for geometry in coming:
+            self.renderer.expect(geometry)
+        frame = self.renderer.uploads.frame + 1
+        return lambda: (
+            self.renderer is not None
+            and time.perf_counter() - self._shown_at < _PAUSE_SECONDS
+            and self.renderer.uploads.is_behind(frame)
+        )
 
     def capture(self, pose: Pose, size: Size | None) -> Pixels:
         """A picture from this pose, as RGBA with its top row first."""

@@ -31,8 +31,6 @@ class Form(NamedTuple):
 
     vertices: Floats
     bounds: Floats
-    prepared: dict[object, Any]
-    """Slow work that was done ahead, by the function that does it."""
     margin: float = 0.0
     """How far what is drawn reaches beyond the vertices."""
     faces: Rows | None = None
@@ -42,7 +40,7 @@ class Form(NamedTuple):
 
     def changed(self, vertices: Floats, **parts: Any) -> Form:
         bounds = self.bounds if vertices is self.vertices else arrays.box_around(vertices)
-        return Form(vertices, bounds, {}, **parts)
+        return Form(vertices, bounds, **parts)
 
 
 class Snapshot(NamedTuple):
@@ -53,7 +51,7 @@ class Snapshot(NamedTuple):
     translucent: bool = False
 
 
-_NOTHING = Snapshot(Form(arrays.frozen(np.empty((0, 3))), arrays.frozen(np.zeros((2, 3))), {}))
+_NOTHING = Snapshot(Form(arrays.frozen(np.empty((0, 3))), arrays.frozen(np.zeros((2, 3)))))
 
 
 class GeometryUser(Protocol):

@@ -33,8 +33,23 @@ class GeometrySlots:
         self._slots: dict[Geometry, int] = {}
         self._rows: dict[int, set[int]] = {}
         self._free: list[int] = []
+        self._kept: set[int] = set()
 
     def acquire(self, geometry: Geometry, row: int) -> int:
+        slot = self._slot_of(geometry)
+        self._rows[slot].add(row)
+        return slot
+
+    def keep(self, geometry: Geometry) -> int:
+        """Give it a slot, which stays until `let_go` even if no row uses it."""
+        self._kept.add(slot := self._slot_of(geometry))
+        return slot
+
+    def let_go(self, slot: int) -> None:
+        self._kept.discard(slot)
+        self.collect([slot])
+
+    def _slot_of(self, geometry: Geometry) -> int:
         if geometry not in self._slots:
             if not self._free:
                 self._free.append(len(self.geometries))
@@ -44,9 +59,7 @@ class GeometrySlots:
             self.geometries[slot], self._rows[slot] = geometry, set()
             geometry._add_user(self)
             self._adopt(slot, geometry._now)
-        slot = self._slots[geometry]
-        self._rows[slot].add(row)
-        return slot
+        return self._slots[geometry]
 
     def release(self, slot: int, row: int) -> None:
         self._rows[slot].discard(row)
@@ -55,7 +68,7 @@ class GeometrySlots:
         """Free those of the slots that no row uses any more."""
         for slot in slots:
             geometry = self.geometries[slot]
-            if geometry is not None and not self._rows[slot]:
+            if geometry is not None and not self._rows[slot] and slot not in self._kept:
                 geometry._remove_user(self)
                 del self._slots[geometry], self._rows[slot], self.snapshots[slot]
                 self.geometries[slot] = None

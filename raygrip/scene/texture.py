@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+import weakref
 from collections.abc import Callable
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, BinaryIO, NamedTuple, TypeAlias
+from typing import TYPE_CHECKING, Any, BinaryIO, NamedTuple, Protocol, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -40,6 +41,9 @@ class Texture:
         """Show another picture, of any size. It never waits for a frame, which draws the newest."""
         pixels = read_pixels(image)
         self._content = Content(pixels, bool(pixels[..., 3].min() < 255))  # one store, so no lock
+        for reference in _watchers.copy():
+            if (watcher := reference()) is not None:
+                watcher.updated(self)
 
     @property
     def pixels(self) -> NDArray[np.uint8]:
@@ -69,6 +73,19 @@ class Texture:
 class Content(NamedTuple):
     pixels: NDArray[np.uint8]
     translucent: bool
+
+
+class TextureWatcher(Protocol):
+    def updated(self, texture: Texture) -> None:
+        """Only take note, without waiting: this is the updating thread, which may be any."""
+
+
+_watchers: set[weakref.ref[TextureWatcher]] = set()  # a WeakSet cannot be read while it grows
+
+
+def watch_textures(watcher: TextureWatcher) -> None:
+    """Tell it of every update to any texture, for as long as it lives."""
+    _watchers.add(weakref.ref(watcher, _watchers.discard))
 
 
 def content_of(texture: Texture) -> Content:

@@ -8,6 +8,7 @@ import raygrip as rg
 from raygrip.ecs import Add, WorldError
 from raygrip.loading import job as job_module
 from raygrip.loading import loader
+from raygrip.picking.bvh import forest
 
 from .files import Gltf, entities, parts
 
@@ -166,7 +167,7 @@ def test_a_parent_that_went_meanwhile_fails_the_job(app, path):
 
 def test_prepare_hands_back_the_geometry_with_its_slow_work_done(app):
     mesh = rg.Mesh.sphere()
-    assert app.prepare(mesh).result() is mesh and mesh._now.form.prepared
+    assert app.prepare(mesh).result() is mesh and mesh in forest._sorted
     app.spawn(mesh)
     assert next(app.raycast((0, 0, 2), (0, 0, -1))).distance == pytest.approx(1.5, abs=0.01)
     with pytest.raises(TypeError, match="Mesh, a PointCloud or Lines"):

@@ -1,87 +1,65 @@
-"""Draws batches of meshes, lines and point clouds, for the eye and for the sun."""
+"""Draws runs of meshes, lines and point clouds, for the eye and for the sun."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable
 from typing import Literal
 
 import numpy as np
 from OpenGL import GL
 
-from raygrip.scene import Lines, Mesh
 from raygrip.scene.columns import NO_ROWS, Rows
-from raygrip.scene.geometry import Form, Geometry, Snapshot
 
 from ..plan.draw_lists import DrawLists
 from ..plan.drawables import Drawables
-from ..plan.material_slots import PLAIN, Look
-from ..plan.packing import pack
-from ..plan.sort_keys import LOOK_SHIFT, MIRRORED, NUMBER_MASK, SLOT_SHIFT, TWO_SIDED
-from ..plan.visible_set import DrawBatch
+from ..plan.sort_keys import CUT_OUT, LINES, PLAIN, POINTS, STYLE_MASK, STYLE_SHIFT, STYLES, TEXTURED
+from ..plan.visible_set import Runs
 from ..stats import tally
-from .fast_gl import bare
-from .objects import COLOR, NORMAL, POSITION, UV, Program, Table, VertexArray
-from .state import set_missing_attributes
-from .textures import Textures
+from . import draw_calls
+from .fast_gl import function_address
+from .objects import Program, Table
+from .uploads import Uploads
 
 Pass = Literal["opaque", "blended", "shadow"]
 
-_NO_TEXTURE, _BY_UVS, _AS_GLOBE = range(3)
-_UNIFORMS = "first", "radius", "alpha_cutoff", "mapping"
-
-
-class Uploaded:
-    """One geometry on the graphics card."""
-
-    def __init__(self) -> None:
-        self.array = VertexArray()
-        self.indices: Rows | None = None
-        self._form: Form | None = None
-
-    def follow(self, geometry: Geometry, snapshot: Snapshot) -> None:
-        """All comes from one snapshot, as the driver would read past the end of a shorter buffer."""
-        if snapshot.form is not self._form:
-            self._reshape(geometry, snapshot.form)
-        self.array.set(COLOR, snapshot.colors)
-
-    def _reshape(self, geometry: Geometry, form: Form) -> None:
-        packed = pack(geometry, form)
-        for attribute, values in ((POSITION, packed.positions), (NORMAL, packed.normals), (UV, packed.uvs)):
-            self.array.set(attribute, values)
-        if packed.indices is not None and packed.indices is not self.indices:
-            self.array.indices.write(packed.indices)
-        self.indices, self.radius, self.has_uvs = packed.indices, form.margin, packed.uvs is not None
-        self.count = len(packed.positions) if packed.indices is None else packed.indices.size
-        self.kind = (
-            "mesh" if isinstance(geometry, Mesh) else "lines" if isinstance(geometry, Lines) else "points"
-        )
-        self._form = form
-
-    def draw(self, instances: int) -> None:
-        self.array.bind()
-        tally.draw_calls += 1
-        if self.kind == "points":
-            bare.glDrawArraysInstanced(GL.GL_POINTS, 0, self.count, instances)
-        else:
-            primitive = GL.GL_TRIANGLES if self.kind == "mesh" else GL.GL_LINES
-            bare.glDrawElementsInstanced(primitive, self.count, GL.GL_UNSIGNED_INT, None, instances)
-        if self.array.has(NORMAL) or self.array.has(COLOR):
-            set_missing_attributes()
+_MESH = "instance.glsl", "mesh.vert", "mesh.frag"
+_SHADOW = "instance.glsl", "mesh.vert", "shadow.frag"
+_SOURCES = {
+    # Plain meshes have programs of their own, as a shader that may discard is denied early depth tests.
+    (False, PLAIN): (_MESH, ()),
+    (False, TEXTURED): (_MESH, ("DETAILED",)),
+    (False, CUT_OUT): (_MESH, ("DETAILED",)),
+    (False, LINES): (("instance.glsl", "lines.vert", "lines.frag"), ()),
+    (False, POINTS): (("instance.glsl", "points.vert", "points.frag"), ()),
+    (True, PLAIN): (_SHADOW, ()),
+    (True, TEXTURED): (_SHADOW, ()),
+    (True, CUT_OUT): (_SHADOW, ("DETAILED",)),
+}
+"""The files and the defines, by whether it is for a shadow and by the style."""
 
 
 class GeometryPainter:
-    def __init__(self, drawables: Drawables, textures: Textures) -> None:
-        self._drawables, self._textures = drawables, textures
-        self._programs: dict[tuple[str, bool, bool], Program] = {}
+    def __init__(self, drawables: Drawables, uploads: Uploads) -> None:
+        self._drawables, self._uploads = drawables, uploads
+        self._functions = np.array([function_address(name) for name in draw_calls.FUNCTIONS], np.int64)
+        self._linked: dict[object, Program] = {}
+        self._unlinked = dict(_SOURCES)
+        self._programs = [np.zeros((len(STYLES), 1 + len(draw_calls.UNIFORMS)), np.int32) for _ in range(2)]
         self._instances = Table("instances", GL.GL_RGBA32F)
-        self._orders: dict[Pass, tuple[Table, Rows]] = {
+        self._lists: dict[str, tuple[Table, Rows]] = {
             name: (Table("order", GL.GL_R32I), NO_ROWS) for name in ("opaque", "blended", "shadow")
         }
-        self._uploaded: dict[int, Uploaded] = {}
+        self._lists["owners"] = Table("owners", GL.GL_R32I), NO_ROWS
+        self._counts, self._offsets = np.empty(0, np.int32), np.empty(0, np.intp)
+
+    def link_all(self) -> None:
+        for shadow, style in list(self._unlinked):
+            self._link(shadow, style)
 
     def upload(self, lists: DrawLists, afresh: bool) -> None:
         """Send only what differs from the last frame."""
-        self._follow_geometries()
+        self._uploads.send_for(lists.seen_runs)
+        if lists.shadows is not None:
+            self._uploads.send_for(lists.shadows, in_shadow=True)
         data = self._drawables.data
         if afresh or self._instances.size != data.nbytes:
             if len(data):
@@ -91,77 +69,50 @@ class GeometryPainter:
             rows = np.sort(lists.changed)
             for run in np.split(rows, np.flatnonzero(np.diff(rows) > 256) + 1):
                 self._instances.patch(int(run[0]) * data[0].nbytes, data[run[0] : run[-1] + 1])
-        self._set_order("opaque", lists.seen_rows)
-        self._set_order("blended", lists.blended_rows)
-        self._set_order("shadow", lists.shadow_rows)
+        self._set_list("opaque", lists.seen_rows)
+        self._set_list("blended", lists.blended_rows)
+        self._set_list("shadow", lists.shadow_rows)
+        self._set_list("owners", self._drawables.owners)
 
-    def draw(self, batches: Iterable[DrawBatch], which: Pass) -> None:
+    def draw(self, runs: Runs, which: Pass) -> None:
+        if not len(runs):
+            return
+        shadow, pool, textures = which == "shadow", self._uploads.pool, self._uploads.textures
+        if self._unlinked:
+            for style in set((runs[:, 0] >> STYLE_SHIFT & STYLE_MASK).tolist()):
+                self._link(shadow, style)
+        if len(self._counts) < len(runs):
+            self._counts, self._offsets = np.empty(2 * len(runs), np.int32), np.empty(2 * len(runs), np.intp)
+        table, owners = self._lists["owners"]
+        table.texture.bind()
         self._instances.texture.bind()
-        self._orders[which][0].texture.bind()
-        set_missing_attributes()
-        shadow, faces, program = which == "shadow", None, None
-        for key, first, instances in batches:
-            if key & (MIRRORED | TWO_SIDED) != faces:
-                faces = key & (MIRRORED | TWO_SIDED)
-                # An open surface casts a shadow whichever way it faces.
-                (bare.glDisable if faces & TWO_SIDED or shadow else bare.glEnable)(GL.GL_CULL_FACE)
-                bare.glFrontFace(GL.GL_CW if faces & MIRRORED else GL.GL_CCW)
-            uploaded = self._geometry(key >> SLOT_SHIFT & NUMBER_MASK)
-            look = self._drawables.looks.by_number[key >> LOOK_SHIFT & NUMBER_MASK]
-            detailed = (
-                look.alpha_cutoff is not None if shadow else look is not PLAIN or uploaded.kind != "mesh"
-            )
-            if (wanted := self._program(uploaded.kind, detailed, shadow)) is not program:
-                program = wanted
-                wanted.use()
-            bare.glUniform1i(wanted.uniforms["first"], first)
-            if detailed:
-                self._set_details(wanted, uploaded, look)
-            uploaded.draw(instances)
-
-    def _set_details(self, program: Program, uploaded: Uploaded, look: Look) -> None:
-        mapping = _NO_TEXTURE if look.texture is None else _BY_UVS if uploaded.has_uvs else _AS_GLOBE
-        bare.glUniform1i(program.uniforms["mapping"], mapping)
-        bare.glUniform1f(program.uniforms["radius"], uploaded.radius)
-        bare.glUniform1f(
-            program.uniforms["alpha_cutoff"], -1 if look.alpha_cutoff is None else look.alpha_cutoff
+        self._lists[which][0].texture.bind()
+        textures.bind_blank()  # last, as the kernel binds to the unit that is active
+        tally.draw_calls += draw_calls.draw(
+            self._functions,
+            runs,
+            shadow,
+            self._programs[shadow],
+            pool.pieces,
+            pool.radii,
+            owners,
+            textures.handles,
+            textures.cutoffs,
+            self._counts,
+            self._offsets,
         )
-        if look.texture is not None:
-            self._textures.bind(look.texture)
 
-    def _program(self, kind: str, detailed: bool, shadow: bool) -> Program:
-        """Plain meshes have one of their own, as a shader that may discard is denied early depth tests."""
-        if (program := self._programs.get((kind, detailed, shadow))) is None:
-            stages = {
-                "mesh": ("instance.vert", "shadow.frag" if shadow else "mesh.frag"),
-                "lines": ("instance.vert", "lines.geom", "lines.frag"),
-                "points": ("instance.vert", "points.frag"),
-            }[kind]
-            defines = (kind.upper(), "DETAILED") if detailed else (kind.upper(),)
-            program = self._programs[kind, detailed, shadow] = Program(stages, _UNIFORMS, defines)
-        return program
+    def _link(self, shadow: bool, style: int) -> None:
+        if (source := self._unlinked.get((shadow, style))) is not None:
+            if source not in self._linked:
+                self._linked[source] = Program(source[0], draw_calls.UNIFORMS, source[1])
+            program = self._linked[source]
+            self._programs[shadow][style] = program.handle, *program.uniforms.values()
+            del self._unlinked[shadow, style]
 
-    def _geometry(self, slot: int) -> Uploaded:
-        if slot not in self._uploaded:
-            geometry = self._drawables.slots.geometries[slot]
-            assert geometry is not None
-            self._uploaded[slot] = Uploaded()
-            self._uploaded[slot].follow(geometry, self._drawables.slots.snapshots[slot])
-        return self._uploaded[slot]
-
-    def _follow_geometries(self) -> None:
-        drawables = self._drawables
-        for slot in (drawables.reshaped | drawables.recolored) & self._uploaded.keys():
-            if (geometry := drawables.slots.geometries[slot]) is None:
-                self._uploaded.pop(slot).array.delete()
-            else:
-                self._uploaded[slot].follow(geometry, drawables.slots.snapshots[slot])
-        drawables.reshaped.clear()
-        drawables.recolored.clear()
-
-    def _set_order(self, which: Pass, rows: Rows) -> None:
-        table, old = self._orders[which]
+    def _set_list(self, name: str, rows: Rows) -> None:
+        table, old = self._lists[name]
         if rows is not old and len(rows):
             if not np.array_equal(rows, old):
                 table.write(rows)
-            self._orders[which] = table, rows
+            self._lists[name] = table, rows

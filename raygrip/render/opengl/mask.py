@@ -10,7 +10,7 @@ from raygrip.devices.display import View
 
 from ..stats import tally
 from .fast_gl import bare
-from .objects import POSITION, Program, VertexArray
+from .objects import Buffer, Program, VertexArray
 
 NEAR_PLANE, FAR_PLANE = -1.0, 1.0
 
@@ -18,15 +18,16 @@ NEAR_PLANE, FAR_PLANE = -1.0, 1.0
 class MaskPainter:
     def __init__(self) -> None:
         self._program = Program(("mask.vert", "mask.frag"), ("tangents", "depth"))
-        self._uploaded: dict[int, tuple[VertexArray, NDArray[np.float32]]] = {}
+        self._uploaded: dict[int, tuple[VertexArray, Buffer, NDArray[np.float32]]] = {}
 
     def draw(self, index: int, view: View, depth: float) -> None:
         """Set the depth of the view's hidden pixels. At the near plane, nothing can be drawn there."""
         assert view.hidden is not None
-        array, corners = self._uploaded.get(index) or (VertexArray(), None)
+        array, buffer, corners = self._uploaded.get(index) or (VertexArray(), Buffer(), None)
         if corners is not view.hidden:
-            array.set(POSITION, view.hidden)
-            self._uploaded[index] = array, view.hidden
+            array.attach(buffer, 2, view.hidden.dtype, 0)
+            buffer.write(view.hidden)
+            self._uploaded[index] = array, buffer, view.hidden
         self._program.use()
         array.bind()
         bare.glUniform4f(self._program.uniforms["tangents"], *view.fov)

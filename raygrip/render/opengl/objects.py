@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import ctypes
-from collections.abc import Sequence
+import itertools
+from collections.abc import Callable, Sequence
 from importlib import resources
 from typing import Any
 
@@ -16,14 +17,14 @@ from raygrip.xr import DeviceError
 from ..stats import tally
 from .fast_gl import bare
 
-TEXTURE_UNITS = {"instances": 0, "order": 1, "shadow_map": 2, "atlas": 3, "quads": 4, "image": 5, "panels": 6}
+_SAMPLERS = "instances", "order", "owners", "shadow_map", "atlas", "quads", "image", "panels"
+TEXTURE_UNITS = {name: unit for unit, name in enumerate(_SAMPLERS)}
 FRAME_BINDING = 0
-POSITION, NORMAL, COLOR, UV = range(4)
 TABLE_WIDTH = 2048
 """In texels, as in common.glsl."""
 
 _TEXELS = {GL.GL_RGBA32F: (16, GL.GL_RGBA, GL.GL_FLOAT), GL.GL_R32I: (4, GL.GL_RED_INTEGER, GL.GL_INT)}
-_STAGES = {"vert": GL.GL_VERTEX_SHADER, "geom": GL.GL_GEOMETRY_SHADER, "frag": GL.GL_FRAGMENT_SHADER}
+_STAGES = {"vert": GL.GL_VERTEX_SHADER, "frag": GL.GL_FRAGMENT_SHADER}
 
 
 def extensions() -> list[str]:
@@ -33,32 +34,37 @@ def extensions() -> list[str]:
 
 
 class Program:
+    """From a vertex and a fragment shader. A .glsl file before them is prepended to the first."""
+
     def __init__(
         self, files: Sequence[str], uniforms: Sequence[str] = (), defines: Sequence[str] = ()
     ) -> None:
-        self._handle = GL.glCreateProgram()
+        self.handle = GL.glCreateProgram()
         head = ["#version 330 core", *(f"#define {name}" for name in defines), _source("common.glsl")]
-        for name in files:
-            shared = [_source("fragment.glsl")] if name.endswith(".frag") else []
+        for before, name in itertools.pairwise(("", *files)):
+            if name.endswith(".glsl"):
+                continue
+            prelude = "fragment.glsl" if name.endswith(".frag") else before
+            shared = [_source(prelude)] if prelude else []
             shader = GL.glCreateShader(_STAGES[name[-4:]])
             GL.glShaderSource(shader, "\n".join([*head, *shared, "#line 1", _source(name)]))
             GL.glCompileShader(shader)
             if not GL.glGetShaderiv(shader, GL.GL_COMPILE_STATUS):
                 raise _refused(name, GL.glGetShaderInfoLog(shader))
-            GL.glAttachShader(self._handle, shader)
+            GL.glAttachShader(self.handle, shader)
             GL.glDeleteShader(shader)
-        GL.glLinkProgram(self._handle)
-        if not GL.glGetProgramiv(self._handle, GL.GL_LINK_STATUS):
-            raise _refused(files[-1], GL.glGetProgramInfoLog(self._handle))
+        GL.glLinkProgram(self.handle)
+        if not GL.glGetProgramiv(self.handle, GL.GL_LINK_STATUS):
+            raise _refused(files[-1], GL.glGetProgramInfoLog(self.handle))
         self.use()
-        if (block := GL.glGetUniformBlockIndex(self._handle, "Frame")) != GL.GL_INVALID_INDEX:
-            GL.glUniformBlockBinding(self._handle, block, FRAME_BINDING)
+        if (block := GL.glGetUniformBlockIndex(self.handle, "Frame")) != GL.GL_INVALID_INDEX:
+            GL.glUniformBlockBinding(self.handle, block, FRAME_BINDING)
         for name, unit in TEXTURE_UNITS.items():
-            bare.glUniform1i(GL.glGetUniformLocation(self._handle, name), unit)
-        self.uniforms = {name: GL.glGetUniformLocation(self._handle, name) for name in uniforms}
+            bare.glUniform1i(GL.glGetUniformLocation(self.handle, name), unit)
+        self.uniforms = {name: GL.glGetUniformLocation(self.handle, name) for name in uniforms}
 
     def use(self) -> None:
-        bare.glUseProgram(self._handle)
+        bare.glUseProgram(self.handle)
 
 
 def _source(name: str) -> str:
@@ -73,47 +79,59 @@ def _refused(name: str, log: bytes) -> DeviceError:
 
 class Buffer:
     def __init__(self) -> None:
-        self.handle = int(GL.glGenBuffers(1))
-        self.size = 0
-        self.write(np.zeros(4, np.float32))
+        self.handle, self.size = _generate(bare.glGenBuffers), 0
 
     def write(self, data: NDArray[Any]) -> None:
-        """Replace it whole, which never waits for draws that still read the old contents."""
-        bare.glBindBuffer(GL.GL_COPY_WRITE_BUFFER, self.handle)
-        bare.glBufferData(GL.GL_COPY_WRITE_BUFFER, data.nbytes, _address(data), GL.GL_DYNAMIC_DRAW)
-        self.size = data.nbytes
+        """Replace it whole."""
+        self.reserve(data.nbytes, address_of(data))
         tally.uploaded_bytes += data.nbytes
 
-    def patch(self, offset: int, data: NDArray[Any]) -> None:
+    def reserve(self, size: int, address: int | None = None) -> None:
+        """Give it new memory, which never waits for draws that still read the old."""
         bare.glBindBuffer(GL.GL_COPY_WRITE_BUFFER, self.handle)
-        bare.glBufferSubData(GL.GL_COPY_WRITE_BUFFER, offset, data.nbytes, _address(data))
+        bare.glBufferData(GL.GL_COPY_WRITE_BUFFER, size, address, GL.GL_DYNAMIC_DRAW)
+        self.size = size
+
+    def patch(self, offset: int, data: NDArray[Any]) -> None:
+        assert offset + data.nbytes <= self.size
+        bare.glBindBuffer(GL.GL_COPY_WRITE_BUFFER, self.handle)
+        bare.glBufferSubData(GL.GL_COPY_WRITE_BUFFER, offset, data.nbytes, address_of(data))
         tally.uploaded_bytes += data.nbytes
 
     def delete(self) -> None:
-        GL.glDeleteBuffers(1, [self.handle])
+        _delete(bare.glDeleteBuffers, self.handle)
 
 
-def _address(data: NDArray[Any]) -> int:
+def address_of(data: NDArray[Any]) -> int:
     assert data.flags.c_contiguous
     return data.ctypes.data
+
+
+def _generate(function: Callable[..., None]) -> int:
+    function(1, ctypes.byref(handle := ctypes.c_uint()))
+    return handle.value
+
+
+def _delete(function: Callable[..., None], handle: int) -> None:
+    function(1, ctypes.byref(ctypes.c_uint(handle)))
 
 
 class GlTexture:
     """It is bound to the texture unit of its sampler."""
 
     def __init__(self, sampler: str, target: int, **parameters: int) -> None:
-        self.handle = int(GL.glGenTextures(1))
+        self.handle = _generate(bare.glGenTextures)
         self._unit, self._target = GL.GL_TEXTURE0 + TEXTURE_UNITS[sampler], target
         self.bind()
         for name, value in parameters.items():
-            GL.glTexParameteri(target, getattr(GL, f"GL_TEXTURE_{name.upper()}"), value)
+            bare.glTexParameteri(target, getattr(GL, f"GL_TEXTURE_{name.upper()}"), value)
 
     def bind(self) -> None:
         bare.glActiveTexture(self._unit)
         bare.glBindTexture(self._target, self.handle)
 
     def delete(self) -> None:
-        GL.glDeleteTextures([self.handle])
+        _delete(bare.glDeleteTextures, self.handle)
 
 
 class Table:
@@ -146,7 +164,7 @@ class Table:
         """Replace a part of what was written, from this byte on."""
         assert offset + data.nbytes <= self.size
         self.texture.bind()
-        address, texel, left = _address(data), offset // self._texel_bytes, data.nbytes // self._texel_bytes
+        address, texel, left = address_of(data), offset // self._texel_bytes, data.nbytes // self._texel_bytes
         while left:  # the rest of a line, whole lines, and the start of another
             y, x = divmod(texel, TABLE_WIDTH)
             width = min(left, TABLE_WIDTH - x)
@@ -166,41 +184,30 @@ class Table:
 
 
 class VertexArray:
-    """A buffer for each attribute, so that one can change alone."""
-
     def __init__(self) -> None:
-        self.indices = Buffer()
-        self._attributes: dict[int, Buffer] = {}
-        self._handle = int(GL.glGenVertexArrays(1))
-        self.bind()
-        bare.glBindBuffer(GL.GL_ELEMENT_ARRAY_BUFFER, self.indices.handle)
+        self.handle = _generate(bare.glGenVertexArrays)
 
-    def has(self, attribute: int) -> bool:
-        return attribute in self._attributes
-
-    def set(self, attribute: int, values: NDArray[Any] | None) -> None:
-        """Rows of floats, or of bytes that stand for 0 to 1."""
+    def attach(
+        self, buffer: Buffer, width: int, kind: np.dtype[Any], *locations: int, instanced: bool = False
+    ) -> None:
+        """Read rows of floats, or of bytes that stand for 0 to 1. Several attributes take turns at them."""
         self.bind()
-        if values is None:
-            if self.has(attribute):
-                GL.glDisableVertexAttribArray(attribute)
-                self._attributes.pop(attribute).delete()
-            return
-        if not self.has(attribute):
-            self._attributes[attribute] = Buffer()
-            kind = GL.GL_UNSIGNED_BYTE if values.dtype == np.uint8 else GL.GL_FLOAT
-            bare.glBindBuffer(GL.GL_ARRAY_BUFFER, self._attributes[attribute].handle)
-            GL.glEnableVertexAttribArray(attribute)
-            GL.glVertexAttribPointer(attribute, values.shape[1], kind, True, 0, ctypes.c_void_p(0))
-        self._attributes[attribute].write(values)
+        bare.glBindBuffer(GL.GL_ARRAY_BUFFER, buffer.handle)
+        size, number = width * kind.itemsize, GL.GL_UNSIGNED_BYTE if kind == np.uint8 else GL.GL_FLOAT
+        for turn, location in enumerate(locations):
+            bare.glEnableVertexAttribArray(location)
+            bare.glVertexAttribPointer(location, width, number, True, size * len(locations), size * turn)
+            bare.glVertexAttribDivisor(location, instanced)
+
+    def attach_faces(self, buffer: Buffer) -> None:
+        self.bind()
+        bare.glBindBuffer(GL.GL_ELEMENT_ARRAY_BUFFER, buffer.handle)
 
     def bind(self) -> None:
-        bare.glBindVertexArray(self._handle)
+        bare.glBindVertexArray(self.handle)
 
     def delete(self) -> None:
-        GL.glDeleteVertexArrays(1, [self._handle])
-        for buffer in (self.indices, *self._attributes.values()):
-            buffer.delete()
+        _delete(bare.glDeleteVertexArrays, self.handle)
 
 
 class Multisampled:

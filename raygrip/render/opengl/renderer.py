@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import logging
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 from OpenGL import GL
@@ -15,11 +15,13 @@ from raygrip.devices.gl.target import take_errors
 from raygrip.ecs import Entity, World
 from raygrip.scene import Environment
 from raygrip.scene.color import as_color, linear
+from raygrip.scene.geometry import Geometry
 
 from ..hooks import DrawHook, Eye
 from ..plan.camera import SHADOW_SIZE, Cameras, unprojection_of
 from ..plan.draw_lists import DrawLists, Layer, Planner
-from ..plan.visible_set import DrawBatch
+from ..plan.panels import PanelDraw
+from ..plan.visible_set import Runs
 from ..stats import DrawStats, tally
 from . import state
 from .fast_gl import bare
@@ -28,6 +30,7 @@ from .mask import FAR_PLANE, NEAR_PLANE, MaskPainter
 from .objects import FRAME_BINDING, Buffer, GlTexture, Multisampled, Program, VertexArray
 from .panels import PanelPainter
 from .textures import Textures
+from .uploads import Uploads
 
 SAMPLES = 4
 
@@ -41,10 +44,12 @@ class Renderer:
         self._world = world
         self._planner = Planner.of(world)
         self._drawn = -1  # the number of the last plan that was sent whole
+        self._prepared = False
         self._hooks = world.query(Entity, DrawHook)
         self._warned: set[Entity] = set()
         self._textures = Textures()
-        self._geometries = GeometryPainter(self._planner.drawables, self._textures)
+        self.uploads = Uploads(self._planner.drawables, self._textures)
+        self._geometries = GeometryPainter(self._planner.drawables, self.uploads)
         self._panels = PanelPainter(self._textures)
         self._backdrop = Program(("backdrop.vert", "backdrop.frag"))
         self._masks = MaskPainter()
@@ -55,16 +60,21 @@ class Renderer:
         self._targets: dict[tuple[tuple[int, int], int, int], Multisampled] = {}
         self._shadow_map, self._shadow_framebuffer = _shadow_target()
 
-    def paint(self, views: Sequence[View]) -> DrawStats:
+    def paint(self, views: Sequence[View], *, running: bool) -> DrawStats:
+        """While `running`, more frames follow, and so each prepares for them. The first does all it can."""
         calls, sent = tally.draw_calls, tally.uploaded_bytes
         hooks = [(entity, hook) for entity, hook in self._hooks if entity.visible]
         afresh = self._drawn != self._planner.plans
         lists = self._planner.plan(views, afresh=afresh)
         self._describe_surroundings(lists)
         state.set_all_state() if len(self._hooks) else state.set_frame_state()
-        self._textures.begin_frame(self._planner.drawables.looks.textures() | lists.panels.images())
+        self.uploads.begin_frame(images := lists.panels.images())
+        if images:
+            self._send_images((*lists.scene.blended, *lists.top.blended))
         self._geometries.upload(lists, afresh)
         self._panels.upload(lists.panels)
+        if running:
+            self._prepare()
 
         if lists.sun is not None and lists.shadows is not None:
             self._send_camera(lists.sun, 0, None)
@@ -91,7 +101,7 @@ class Renderer:
                 self._mask(index, view, FAR_PLANE)  # or the runtime would reproject it as something near
                 _resolve(view, GL.GL_DEPTH_BUFFER_BIT)
                 bare.glBindFramebuffer(GL.GL_DRAW_FRAMEBUFFER, target)
-            if any(lists.top):
+            if len(lists.top.opaque) or lists.top.blended:
                 bare.glDepthMask(True)
                 bare.glClear(GL.GL_DEPTH_BUFFER_BIT)
                 self._mask(index, view, NEAR_PLANE)
@@ -99,6 +109,23 @@ class Renderer:
                 self._blend(lists.top)
             _resolve(view, GL.GL_COLOR_BUFFER_BIT)
         return DrawStats(len(lists.seen_rows), tally.draw_calls - calls, tally.uploaded_bytes - sent)
+
+    def expect(self, geometry: Geometry) -> None:
+        """Send it ahead, though no entity has it yet."""
+        self._planner.drawables.expect(geometry)
+
+    def _send_images(self, draws: Iterable[Runs | PanelDraw]) -> None:
+        shown = {
+            image for draw in draws if isinstance(draw, PanelDraw) for image, _, _ in draw.batches if image
+        }
+        for image in shown:
+            self._textures.send_image(image, math.inf)
+
+    def _prepare(self) -> None:
+        self.uploads.send_ahead(everything=not self._prepared)
+        if not self._prepared:
+            self._geometries.link_all()
+            self._prepared = True
 
     def _keep_targets(self, views: Sequence[View]) -> None:
         needed = {(view.size, view.color_format, view.depth_format) for view in views}
@@ -172,8 +199,8 @@ class Renderer:
         bare.glDepthMask(False)
         bare.glEnable(GL.GL_BLEND)
         for item in layer.blended:
-            if isinstance(item, DrawBatch):
-                self._geometries.draw([item], "blended")
+            if isinstance(item, np.ndarray):
+                self._geometries.draw(item, "blended")
             else:
                 self._no_vertices.bind()
                 self._panels.draw(item)

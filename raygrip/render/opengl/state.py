@@ -5,7 +5,7 @@ from __future__ import annotations
 from OpenGL import GL
 
 from .fast_gl import bare
-from .objects import COLOR, NORMAL, TEXTURE_UNITS
+from .objects import TEXTURE_UNITS
 
 _ON = GL.GL_DEPTH_TEST, GL.GL_FRAMEBUFFER_SRGB, GL.GL_MULTISAMPLE, GL.GL_PROGRAM_POINT_SIZE
 _OFF = (
@@ -61,9 +61,3 @@ def set_all_state() -> None:
     bare.glUseProgram(0)
     bare.glBindVertexArray(0)
     bare.glActiveTexture(GL.GL_TEXTURE0)
-
-
-def set_missing_attributes() -> None:
-    """What geometry without normals or colours reads. A draw that has them may leave these undefined."""
-    bare.glVertexAttrib4f(NORMAL, 0, 0, 0, 1)
-    bare.glVertexAttrib4f(COLOR, 1, 1, 1, 1)

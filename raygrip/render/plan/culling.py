@@ -8,7 +8,16 @@ from numpy.typing import NDArray
 from raygrip._base.jit import helper, kernel
 from raygrip.scene.columns import Floats, Rows
 
-from .sort_keys import CASTS_SHADOW, MIRRORED, NOT_DRAWN, SLOT_SHIFT
+from .sort_keys import (
+    CASTS_SHADOW,
+    LINES,
+    MIRRORED,
+    NOT_DRAWN,
+    SLOT_SHIFT,
+    STYLE_MASK,
+    STYLE_SHIFT,
+    TRANSLUCENT,
+)
 
 Keys = NDArray[np.int64]
 Flags = NDArray[np.bool_]
@@ -151,7 +160,7 @@ def mark(rows: Rows, spheres: Floats, views: Floats, slack: float, slack_angle: 
 
 @kernel("UniTuple(i8, 2)(i4[::1], b1[::1], i8[::1], i8, i4[::1], i8[:, ::1])")
 def gather(rows: Rows, inside: Flags, keys: Keys, needed: int, chosen: Rows, runs: Keys) -> tuple[int, int]:
-    """List the rows inside that have the needed bits, and the key, start and length of each draw of them."""
+    """List the rows inside that have the needed bits, and the key, start and length of each run of them."""
     count = 0
     for row in rows:
         chosen[count] = row
@@ -159,7 +168,9 @@ def gather(rows: Rows, inside: Flags, keys: Keys, needed: int, chosen: Rows, run
     run = -1
     for index in range(count):
         key = keys[chosen[index]] & ~CASTS_SHADOW
-        if run < 0 or key != runs[run, 0]:
+        # Lines are drawn segment by segment for all of a run, which would blend them out of order.
+        alone = key & TRANSLUCENT != 0 and key >> STYLE_SHIFT & STYLE_MASK == LINES
+        if run < 0 or key != runs[run, 0] or alone:
             run += 1
             runs[run, 0], runs[run, 1], runs[run, 2] = key, index, 0
         runs[run, 2] += 1

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import itertools
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -17,16 +16,16 @@ from raygrip.xr import Origin
 from .camera import NO_CAMERAS, Cameras
 from .drawables import Drawables
 from .panels import PanelDraw, PanelPlan
-from .sort_keys import CASTS_SHADOW, OVERLAY, TRANSLUCENT
-from .visible_set import DrawBatch, VisibleSet
+from .sort_keys import CASTS_SHADOW
+from .visible_set import Runs, VisibleSet
 
 SLACK, SLACK_ANGLE = 0.1, 0.05
 """How far the head moves in metres, or turns in radians, before everything is culled again."""
 
 
 class Layer(NamedTuple):
-    opaque: list[DrawBatch]
-    blended: list[DrawBatch | PanelDraw]
+    opaque: Runs
+    blended: list[Runs | PanelDraw]
     """The panels with an opaque background, then all that is translucent, from far to near."""
 
 
@@ -35,10 +34,11 @@ class DrawLists(NamedTuple):
     eyes: Cameras
     sun: Cameras | None
     changed: Rows
+    seen_runs: Runs
     seen_rows: Rows
     blended_rows: Rows
     shadow_rows: Rows
-    shadows: list[DrawBatch] | None
+    shadows: Runs | None
     """`None` if the shadow map can stay as it is."""
     scene: Layer
     top: Layer
@@ -71,27 +71,27 @@ class Planner:
         changes = self.drawables.update()
         self._seen.update(eyes, changes)
         self._lit.update(sun or NO_CAMERAS, changes)
-        shadows = self._lit.batches if sun and (afresh or changes.shadows or sun is not self._sun) else None
+        shadows = self._lit.runs if sun and (afresh or changes.shadows or sun is not self._sun) else None
         self._sun, self.plans = sun, self.plans + 1
 
         self._panels.update(eyes.sides)
         blended: list[Rows] = [NO_ROWS]
         scene, top = (self._layer(on_top, head, blended) for on_top in (False, True))
         rows = self._seen.rows, np.concatenate(blended), self._lit.rows
-        return DrawLists(environment, eyes, sun, changes.rows, *rows, shadows, scene, top, self._panels)
+        return DrawLists(
+            environment, eyes, sun, changes.rows, self._seen.runs, *rows, shadows, scene, top, self._panels
+        )
 
     def _layer(self, on_top: bool, head: Vec3, order: list[Rows]) -> Layer:
         """Each translucent mesh goes before the first translucent panel that it is behind."""
         panels = self._panels
         start, clear, end = panels.places(on_top)
-        batches = [batch for batch in self._seen.batches if bool(batch.key & OVERLAY) == on_top]
-        if start == end and not batches:
-            return Layer([], [])
-        opaque = [batch for batch in batches if not batch.key & TRANSLUCENT]
-        blended: list[DrawBatch | PanelDraw] = [*panels.draws(start, clear)]
-        if len(opaque) == len(batches):
+        opaque, waiting = self._seen.solid[on_top], self._seen.translucent[on_top]
+        if start == end and not len(waiting):
+            return Layer(opaque, [])
+        blended: list[Runs | PanelDraw] = [*panels.draws(start, clear)]
+        if not len(waiting):
             return Layer(opaque, [*blended, *panels.draws(clear, end)])
-        waiting = self._seen.rows[batches[len(opaque)].first : batches[-1].first + batches[-1].instances]
         centres = self.drawables.spheres[:, :3]
         away = centres[waiting] - np.array(tuple(head))
         waiting = waiting[(-np.add.reduce(away * away, axis=1)).argsort(kind="stable")]
@@ -99,13 +99,11 @@ class Planner:
             blended += [*draws, *self._batches(rows, order)]
         return Layer(opaque, blended)
 
-    def _batches(self, rows: Rows, order: list[Rows]) -> list[DrawBatch]:
-        """Append the rows to the order, and return the draws that cover them."""
+    def _batches(self, rows: Rows, order: list[Rows]) -> list[Runs]:
+        """Append the rows to the order, and return the runs that cover them, if there are any."""
         if not len(rows):
             return []
-        batches, first = [], sum(map(len, order))
+        _, runs = self._seen.runs_of(rows)
+        runs[:, 1] += sum(map(len, order))
         order.append(rows)
-        for key, run in itertools.groupby(self.drawables.keys[rows].tolist()):
-            batches.append(DrawBatch(key, first, len(list(run))))
-            first += batches[-1].instances
-        return batches
+        return [runs]

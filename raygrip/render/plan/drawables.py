@@ -7,17 +7,34 @@ from typing import NamedTuple
 import numpy as np
 
 from raygrip.ecs import Entity, World
-from raygrip.scene import Highlight, Material, Mesh
+from raygrip.scene import Highlight, Lines, Material, Mesh
 from raygrip.scene.color import linear
 from raygrip.scene.columns import NO_ROWS, Floats, Rows, grown
-from raygrip.scene.geometry import KINDS, Geometry, geometry_of
+from raygrip.scene.geometry import KINDS, Geometry, Snapshot, geometry_of
 from raygrip.scene.instances import Instances
 from raygrip.scene.material import Overlay
 
 from .culling import place
-from .material_slots import Look, Looks
-from .packing import anchor_of
-from .sort_keys import CASTS_SHADOW, LOOK_SHIFT, NOT_DRAWN, NUMBER_MASK, OVERLAY, TRANSLUCENT, TWO_SIDED
+from .material_slots import Looks
+from .packing import anchor_of, parts_of
+from .sort_keys import (
+    CASTS_SHADOW,
+    CUT_OUT,
+    LINES,
+    LOOK_SHIFT,
+    NOT_DRAWN,
+    NUMBER_MASK,
+    OVERLAY,
+    PARTS_SHIFT,
+    PLAIN,
+    POINTS,
+    STYLE_SHIFT,
+    TEXTURED,
+    TRANSLUCENT,
+    TWO_SIDED,
+)
+
+EXPECTED_FRAMES = 1000
 
 _GREY, _WHITE = Material("#c8ccd4"), Material()
 
@@ -31,7 +48,8 @@ class Changes(NamedTuple):
 class Drawables(Instances):
     """`data` has three matrix rows, a colour and a surface for each. `order` lists them by their `keys`.
 
-    The slots in `reshaped` and `recolored` are for the painter to take.
+    `owners` has the row of each slot that only one row uses, or else -1. The slots in `unsent` came, went or
+    changed, and are for the painter to take.
     """
 
     def __init__(self, world: World) -> None:
@@ -40,25 +58,36 @@ class Drawables(Instances):
         self.keys = np.empty(0, np.int64)
         self.order: Rows = NO_ROWS
         self.looks = Looks()
-        self.reshaped: set[int] = set()
-        self.recolored: set[int] = set()
+        self.owners: Rows = NO_ROWS
+        self.unsent: set[int] = set()
         self._traits = np.empty(0, np.int64)  # the part of a key that components decide
         self._anchors: Floats = np.empty((0, 3))
-        self._tints: dict[int, tuple[bool, bool]] = {}
+        self._described: dict[int, tuple[int, bool]] = {}  # what the traits of a slot's rows rest on
+        self._expected: dict[int, int] = {}  # slots that need no row, for so many more updates
         super().__init__(world, tuple(KINDS), (Material, Highlight, Overlay))
 
     def update(self) -> Changes:
         with self.table.guard:
             return self._update()
 
+    def expect(self, geometry: Geometry) -> None:
+        """Give it a slot for a while, so that the painter can have it before an entity does."""
+        with self.table.guard:
+            self._expected[self.slots.keep(geometry)] = EXPECTED_FRAMES
+
     def _update(self) -> Changes:
         self.sync()
-        if restyled := self._follow_geometries() + self.looks.take_changed_rows():
+        for slot, left in list(self._expected.items()):
+            self._expected[slot] -= 1
+            if not left:
+                del self._expected[slot]
+                self.slots.let_go(slot)
+        retextured, new_holes = self.looks.take_news() if self.looks.news else ([], False)
+        if restyled := self._follow_geometries() + retextured:
             for row in restyled:
                 if entity := self.table.entities[row]:
                     self.describe_row(entity, row)
             self.changes.add(np.unique(np.array(restyled, np.int32)))
-        new_holes = self.looks.take_new_holes()
         if not self.changes:
             return Changes(shadows=new_holes)
         rows, table = self.changes.take(), self.table
@@ -77,7 +106,7 @@ class Drawables(Instances):
         return Changes(rows, rekeyed, shadows or new_holes)
 
     def _follow_geometries(self) -> list[int]:
-        """Returns the rows whose geometry gained or lost its colours, or their translucency."""
+        """Returns the rows whose geometry gained or lost a part, or its translucency."""
         slots = self.slots
         if not (slots.changed or slots.repainted):
             return []
@@ -85,15 +114,13 @@ class Drawables(Instances):
         self._anchors = grown(self._anchors, len(slots.bounds))
         for slot in slots.changed | slots.repainted:
             if (snapshot := slots.snapshots.get(slot)) is None:
-                self._tints.pop(slot, None)
+                self._described.pop(slot, None)
                 continue
             self._anchors[slot] = anchor_of(snapshot.form)
-            tint = snapshot.colors is not None, snapshot.translucent
-            if self._tints.get(slot) != tint:
-                self._tints[slot] = tint
+            if self._described.get(slot) != (gist := _gist(snapshot)):
+                self._described[slot] = gist
                 rows += slots.rows_of(slot)
-        self.reshaped |= slots.changed
-        self.recolored |= slots.repainted
+        self.unsent |= slots.changed | slots.repainted
         slots.changed.clear()
         slots.repainted.clear()
         return rows
@@ -104,6 +131,10 @@ class Drawables(Instances):
         stays[changed] = False
         rows = np.concatenate([self.order[stays[self.order]], changed[self.keys[changed] != NOT_DRAWN]])
         self.order = rows[np.argsort(self.keys[rows], kind="stable")]
+        slots = self.slot[self.order]
+        self.owners = np.empty(len(self.slots.geometries), np.int32)
+        self.owners[slots] = self.order
+        self.owners[np.bincount(slots, minlength=len(self.owners)) != 1] = -1
 
     def describe_row(self, entity: Entity, row: int) -> Geometry | None:
         if (geometry := geometry_of(entity)) is None:
@@ -117,12 +148,18 @@ class Drawables(Instances):
         )
         self.clear_row(row)
         is_mesh = isinstance(geometry, Mesh)
-        look = self.looks.acquire(Look(material.texture if is_mesh else None, material.alpha_cutoff), row)
+        look = self.looks.acquire(material.texture if is_mesh else None, material.alpha_cutoff, row)
+        if is_mesh:
+            style = CUT_OUT if material.alpha_cutoff is not None else TEXTURED if look else PLAIN
+        else:
+            style = LINES if isinstance(geometry, Lines) else POINTS
         translucent = material.alpha_cutoff is None and (
             material.color.alpha < 1 or snapshot.translucent or self.looks.is_translucent(look)
         )
         self._traits[row] = (
-            look << LOOK_SHIFT
+            style << STYLE_SHIFT
+            | look << LOOK_SHIFT
+            | parts_of(snapshot) << PARTS_SHIFT
             | (material.double_sided or not is_mesh) * TWO_SIDED
             | translucent * TRANSLUCENT
             | (is_mesh and not translucent and not material.unlit) * CASTS_SHADOW
@@ -130,11 +167,21 @@ class Drawables(Instances):
         )
         return geometry
 
+    def assign_row(self, row: int, slot: int) -> None:
+        super().assign_row(row, slot)
+        if len(self.slots.rows_of(slot)) == 1:
+            self._described[slot] = _gist(self.slots.snapshots[slot])
+
     def clear_row(self, row: int) -> None:
-        self.looks.release(int(self._traits[row]) >> LOOK_SHIFT & NUMBER_MASK, row)
+        if look := self._traits.item(row) >> LOOK_SHIFT & NUMBER_MASK:
+            self.looks.release(look, row)
         self._traits[row] = 0
 
     def grow(self, length: int) -> None:
         super().grow(length)
         self.data, self._traits = grown(self.data, length), grown(self._traits, length)
         self.spheres, self.keys = grown(self.spheres, length), grown(self.keys, length, NOT_DRAWN)
+
+
+def _gist(snapshot: Snapshot) -> tuple[int, bool]:
+    return parts_of(snapshot), snapshot.translucent

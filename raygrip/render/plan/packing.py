@@ -2,57 +2,80 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from raygrip.scene import Lines
 from raygrip.scene.arrays import is_finite
-from raygrip.scene.columns import Floats, Rows
-from raygrip.scene.geometry import Form, Geometry, form_of
+from raygrip.scene.columns import Floats
+from raygrip.scene.geometry import Form, Geometry, Snapshot
 from raygrip.scene.lines import segments_of
 
 Singles = NDArray[np.float32]
 
+POSITION, NORMAL, COLOR, UV, SLOT, FACES = range(6)
+"""The parts of a geometry. All but the last are also the locations of their attributes."""
+SHAPES: dict[int, tuple[int, np.dtype[Any]]] = {
+    POSITION: (3, np.dtype(np.float32)),
+    NORMAL: (3, np.dtype(np.float32)),
+    COLOR: (4, np.dtype(np.uint8)),
+    UV: (2, np.dtype(np.float32)),
+    SLOT: (1, np.dtype(np.float32)),
+    FACES: (3, np.dtype(np.int32)),
+}
+"""The numbers in a row of each part."""
+
 NOWHERE = 3e38
 """Stands for a point that is not finite, as drivers may optimise a test for NaN away."""
 
-
-class Packed(NamedTuple):
-    positions: Singles
-    normals: Singles | None = None
-    uvs: Singles | None = None
-    indices: Rows | None = None
+_ORIGIN = np.zeros(3)
 
 
 def anchor_of(form: Form) -> Floats:
     """What its vertices are measured from. Single precision would turn map coordinates into stairs."""
-    low, high = form.bounds
-    centre = (low + high) / 2
-    return np.asarray(centre if np.abs(centre).max() > 16 * (high - low).max() else np.zeros(3))
+    x, y, z, far_x, far_y, far_z = form.bounds.ravel().tolist()
+    centre = (x + far_x) / 2, (y + far_y) / 2, (z + far_z) / 2
+    return np.array(centre) if max(map(abs, centre)) > 16 * max(far_x - x, far_y - y, far_z - z) else _ORIGIN
 
 
-def pack(geometry: Geometry, form: Form) -> Packed:
-    """What was prepared for this form of the geometry, or else the same made now."""
-    packed: Packed | None = form.prepared.pop(pack, None)
-    if packed is not None:
-        return packed
-    vertices, anchor = form.vertices, anchor_of(form)
-    with np.errstate(over="ignore"):
-        positions = (vertices - anchor if anchor.any() else vertices).astype(np.float32)
-        if form.faces is not None:
-            return Packed(positions, _singles(form.normals), _singles(form.uvs), form.faces)
-    if not np.isfinite(positions).all():
-        positions[~is_finite(vertices)] = NOWHERE
-    return Packed(positions, indices=segments_of(form) if isinstance(geometry, Lines) else None)
+def parts_of(snapshot: Snapshot) -> int:
+    """A bit for each part that its vertices have."""
+    form = snapshot.form
+    return (
+        1 << POSITION
+        | (form.normals is not None) << NORMAL
+        | (snapshot.colors is not None) << COLOR
+        | (form.uvs is not None) << UV
+    )
 
 
-def prepare(geometry: Geometry) -> None:
-    """Pack it ahead, on any thread. If it is reshaped meanwhile, that is thrown away with its form."""
-    form = form_of(geometry)
-    form.prepared[pack] = pack(geometry, form)
+class Packing:
+    """Converts a snapshot a stretch at a time. Lines get two vertices for each segment."""
 
+    def __init__(self, geometry: Geometry, snapshot: Snapshot) -> None:
+        self.form, self.parts = snapshot.form, parts_of(snapshot)
+        self._ends = segments_of(self.form).ravel() if isinstance(geometry, Lines) else None
+        self._colors = snapshot.colors
+        self.is_lines = self._ends is not None
+        self.vertices = len(self.form.vertices if self._ends is None else self._ends)
+        self.faces = 0 if self.form.faces is None else len(self.form.faces)
 
-def _singles(values: Floats | None) -> Singles | None:
-    return None if values is None else values.astype(np.float32)
+    def rows(self, part: int, start: int, end: int) -> NDArray[Any]:
+        """Some rows of a part that it has."""
+        form = self.form
+        whole: NDArray[Any] | None = (form.vertices, form.normals, self._colors, form.uvs, None, form.faces)[
+            part
+        ]
+        assert whole is not None
+        values = whole[start:end] if self._ends is None else whole.take(self._ends[start:end], axis=0)
+        if part in (COLOR, FACES):
+            return values
+        if part == POSITION and (anchor := anchor_of(form)) is not _ORIGIN:
+            values = values - anchor
+        with np.errstate(over="ignore"):
+            singles = values.astype(np.float32)
+        if form.faces is None and not np.isfinite(singles).all():
+            singles[~is_finite(values)] = NOWHERE
+        return singles

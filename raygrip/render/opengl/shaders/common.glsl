@@ -18,10 +18,10 @@ layout(std140) uniform Frame {
 uniform sampler2D instances;      // five texels each: three matrix rows, colour, surface
 uniform isampler2D order;         // the instances to draw
 uniform int first;
-uniform int mapping;              // of a mesh's texture
+uniform int parts;                // of the geometry and its material
 uniform sampler2DShadow shadow_map;
 
-const int NO_TEXTURE = 0, BY_UVS = 1, AS_GLOBE = 2;
+const int HAS_NORMALS = 2, HAS_COLORS = 4, HAS_UVS = 8, HAS_TEXTURE = 256;
 const float SMALLEST_POINT = 2.0, THINNEST_LINE = 1.2;  // in pixels
 const float SHADOW_TEXEL = 0.005;
 const float GLYPH = 1.0, IMAGE = 2.0, LINE = 3.0;  // the kinds of a panel's quads, beside boxes

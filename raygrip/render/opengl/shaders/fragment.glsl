@@ -4,8 +4,8 @@ uniform sampler2D image;
 uniform float alpha_cutoff;  // below 0 where there is none
 
 vec4 texture_color(vec3 place) {
-    if (mapping == NO_TEXTURE) return vec4(1.0);
-    if (mapping == BY_UVS) return texture(image, place.xy);
+    if ((parts & HAS_TEXTURE) == 0) return vec4(1.0);
+    if ((parts & HAS_UVS) != 0) return texture(image, place.xy);
     const float PI = 3.14159265;
     vec2 uv = vec2(0.5 + atan(place.x, place.z) / (2.0 * PI), atan(length(place.xz), place.y) / PI);
     vec2 dx = dFdx(uv), dy = dFdy(uv);

@@ -1,10 +1,11 @@
 centroid in vec4 line_color;
-noperspective in vec2 place;
+in vec2 deep_place;
 flat in vec3 shape;
 
 out vec4 fragment;
 
 void main() {
+    vec2 place = deep_place * gl_FragCoord.w;  // which undoes the perspective, as WebGL has no `noperspective`
     float beyond = max(-place.x, place.x - shape.x);
     if (beyond > 0.0 && length(vec2(beyond, place.y)) > 0.5 + (place.x < 0.0 ? shape.y : shape.z)) discard;
     vec4 light = cut_out(line_color);

@@ -21,7 +21,7 @@ INNER_API = {
     "ecs": "component entity errors events frame groups inner life mistakes observers ownership store",
     "interaction": "grab hand_gestures hand_pointer handles hold plugin readings teleport world_rotation",
     "loading": "plugin",
-    "picking": "bvh components events shapes",
+    "picking": "backends bvh components events raycasting shapes",
     "recording": "plugin recorder tape",
     "render": "plan.draw_lists plan.packing plugin stats",
     "scene": "arrays color columns geometry instances lines material shapes table texture vectors",

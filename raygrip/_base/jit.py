@@ -122,6 +122,14 @@ def kernel(signature: object, *, nogil: bool = False, allocates: bool = True) ->
     return compile_kernel
 
 
+def undispatched(compiled: F) -> F:
+    """A kernel without numba's check of its arguments' types, which must therefore be right."""
+    with contextlib.suppress(Exception):
+        [only] = cast(Any, compiled).overloads.values()
+        return cast(F, only.entry_point)
+    return compiled
+
+
 def helper(function: F) -> F:
     """A function that only kernels call. It is compiled and cached as a part of them."""
     known = getattr(sys.modules.get("numba.core.cpu"), "CPUTargetOptions", None)  # they only save time

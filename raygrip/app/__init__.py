@@ -23,7 +23,8 @@ from raygrip.ecs.groups import Member
 from raygrip.feel import Feel
 from raygrip.interaction import Pointers
 from raygrip.loading import Job, Loader
-from raygrip.picking import Backends, Hit, Ray
+from raygrip.picking import Hit
+from raygrip.picking.raycasting import Raycaster
 from raygrip.recording import Recorder
 from raygrip.recording.recorder import Recorders
 from raygrip.recording.tape import Tape
@@ -135,7 +136,7 @@ class App(Loop, Scripting):
 
     def raycast(self, origin: VecLike, direction: VecLike, length: float = math.inf) -> Iterator[Hit]:
         """What the ray hits, lazily and front to back, with every change made so far."""
-        return self.world.resource(Backends).cast(Ray(origin, direction, length))
+        return self.world.resource(Raycaster).cast(origin, direction, length)
 
     def load(
         self, path: str | PathLike[str], fit: float | None = None, *, parent: Entity | None = None

@@ -58,6 +58,8 @@ class Backends:
         self._table = TransformTable.of(world)
         self._backends: list[Backend] = []
         self._layers: dict[type, list[list[Backend]]] = {}  # for each kind of probe, the highest first
+        self._asleep: list[Backend] = []
+        self._alone: Backend | None = None  # if only one takes rays
 
     def add(self, backend: Backend) -> None:
         """Have every later cast ask this one too."""
@@ -69,14 +71,14 @@ class Backends:
         if not isinstance(backend.probes, tuple) or not set(backend.probes) <= {Ray, Tip, Sphere}:
             raise TypeError(f"{name}.probes must be a tuple such as (Ray,), not {backend.probes!r}.")
         self._backends.append(backend)
-        self._layers.clear()
+        self._rearrange()
 
     def remove(self, backend: Backend) -> None:
         """Stop asking one that was added."""
         if backend not in self._backends:
             raise ValueError(f"{backend!r} is not among the backends.")
         self._backends.remove(backend)
-        self._layers.clear()
+        self._rearrange()
 
     def cast(self, probe: Probe) -> HitStream:
         """Every hit, by layer and then front to back, each found only when it is asked for.
@@ -85,12 +87,24 @@ class Backends:
         """
         if (layers := self._layers.get(type(probe))) is None:
             check_probe(probe)
-            takers = sorted(
-                (b for b in self._backends if isinstance(probe, b.probes)), key=lambda b: -b.order
-            )
+            takers = sorted((b for b in self._awake() if isinstance(probe, b.probes)), key=lambda b: -b.order)
             layers = [list(layer) for _, layer in itertools.groupby(takers, key=lambda b: b.order)]
             self._layers[type(probe)] = layers
         return HitStream(self._table, probe, layers)
+
+    def _awake(self) -> list[Backend]:
+        return [each for each in self._backends if not any(each is other for other in self._asleep)]
+
+    def _rearrange(self) -> None:
+        self._layers.clear()
+        takers = [backend for backend in self._awake() if Ray in backend.probes]
+        self._alone = takers[0] if len(takers) == 1 else None
+
+
+def set_asleep(backends: Backends, backend: Backend, asleep: bool) -> None:
+    """A backend with nothing to hit need not be asked, and yet keeps its place in the order."""
+    backends._asleep = [other for other in backends._asleep if other is not backend] + [backend] * asleep
+    backends._rearrange()
 
 
 class _BackendHits:

@@ -10,6 +10,7 @@ from .maps import HoverMap, OverMap, PointerHits, RayMap
 from .modality import Modality
 from .picker import Picker
 from .pointer_query import PointerQuery
+from .raycasting import Raycaster
 from .shapes import ShapeBackend
 
 PICKING: Final = "picking"
@@ -25,5 +26,7 @@ class PickingPlugin:
             world.insert_resource(Feel())
         for resource in (RayMap(), PointerHits(), OverMap(), HoverMap(), PointerQuery(), Modality()):
             world.insert_resource(resource)
-        world.insert_resource(Backends(world)).add(world.insert_resource(ShapeBackend(world)))
+        backends, shapes = world.insert_resource(Backends(world)), world.insert_resource(ShapeBackend(world))
+        backends.add(shapes)
+        world.insert_resource(Raycaster(backends, shapes))
         world.add_systems(PreUpdate, group(Picker(world).pick).in_set(PICKING))

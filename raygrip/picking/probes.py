@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Callable
 from dataclasses import dataclass, fields
-from typing import Any, TypeAlias
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 from raygrip._base.checks import count, number, positive
 from raygrip.ecs import Entity
@@ -45,6 +45,14 @@ class Ray:
 
 
 _set_origin, _set_direction, _set_length = _setters(Ray)
+
+
+def unchecked_ray(origin: VecLike, unit_direction: VecLike, length: float) -> Ray:
+    ray = object.__new__(Ray)
+    _set_origin(ray, _new_vector(Vec3, map(float, origin)))
+    _set_direction(ray, _new_vector(Vec3, unit_direction))
+    _set_length(ray, length)
+    return ray
 
 
 @dataclass(frozen=True, slots=True, init=False)
@@ -110,8 +118,24 @@ def check_probe(probe: object) -> None:
         raise TypeError(f"A probe must be a Ray, Tip or Sphere, not {probe!r}.")
 
 
+class _LazyFields:
+    __slots__ = ("_found",)
+
+    if not TYPE_CHECKING:
+
+        def __getattr__(self, name):
+            """Only an empty slot comes here. Most who cast a ray of their own read no point or normal."""
+            if name not in ("point", "normal", "index"):
+                raise AttributeError(f"'Hit' object has no attribute {name!r}", name=name, obj=self)
+            item, _, point, normal = self._found[-4:]
+            _set_point(self, _new_vector(Vec3, point))
+            _set_normal(self, _new_vector(Vec3, normal))
+            _set_index(self, item if item >= 0 else None)
+            return getattr(self, name)
+
+
 @dataclass(frozen=True, slots=True, init=False)
-class Hit:
+class Hit(_LazyFields):
     """Where a probe meets an entity, in world space."""
 
     entity: Entity
@@ -145,4 +169,16 @@ def unchecked_hit(entity: Entity, distance: float, point: VecLike, normal: VecLi
     _set_point(hit, _new_vector(Vec3, point))
     _set_normal(hit, _new_vector(Vec3, normal))
     _set_index(hit, index)
+    return hit
+
+
+_new, _set_found = object.__new__, vars(_LazyFields)["_found"].__set__
+
+
+def lazy_hit(entity: Entity, distance: float, found: tuple[Any, ...]) -> Hit:
+    """A hit from the walking kernel's result, which ends in the item, distance, point and normal."""
+    hit = _new(Hit)
+    _set_entity(hit, entity)
+    _set_distance(hit, distance)
+    _set_found(hit, found)
     return hit

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 import operator
+from array import array
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -22,6 +23,9 @@ from .probes import Hit, Probe, Ray, Sphere, Tip, unchecked_hit
 
 POINT_TOLERANCE_DEG = 0.3
 """How far a ray may pass beside a cloud's point and still hit it. That is twice a hand's tremor."""
+
+EMPTY_QUEUE = array("d", bytes(8 * 3 * 40))
+"""Room for 40 entries. Unlike numpy's arrays, these give their address quickly."""
 
 _EMPTY_BOX = (math.inf,) * 3 + (-math.inf,) * 3
 
@@ -126,10 +130,12 @@ class ShapeBackend(Instances):
             return self._forest.gather(slot, matrix, radius)
 
     def _load(self) -> None:
+        from raygrip._base.jit import undispatched
+
         from .bvh import building, forest, trees, walking
 
         self._forest, self._tree = forest.Forest(), trees.InstanceTree()
-        self._place, self.next_hit = building.place_instances, walking.next_hit
+        self._place, self.next_hit = building.place_instances, undispatched(walking.next_hit)
         self._loaded = True
 
     def describe_row(self, entity: Entity, row: int) -> Geometry | None:
@@ -172,7 +178,7 @@ class _Walk(BoundedHits):
         self._scene: _Scene | None = None
         self._given: set[Entity] = set()
         self._distance = 0.0
-        self._queue: Floats = np.empty((40, 3))  # numpy keeps blocks of under a kilobyte at hand
+        self._queue = EMPTY_QUEUE[:]
         self._size = at.NOT_STARTED
         self._probe: tuple[Any, ...]
         if isinstance(probe, Ray):
@@ -192,7 +198,7 @@ class _Walk(BoundedHits):
                 self._scene, self._size = scene, at.NOT_STARTED
             while True:
                 self._size, tests, row, item, found, point, normal = backend.next_hit(
-                    self._queue, self._size, distance, scene.address, scene.spread, *self._probe
+                    *self._queue.buffer_info(), self._size, distance, scene.address, scene.spread, *self._probe
                 )
                 backend.tests += tests
                 if row >= 0:
@@ -204,6 +210,6 @@ class _Walk(BoundedHits):
                 elif row == at.NO_HIT:
                     return None
                 elif row == at.QUEUE_FULL:
-                    self._queue = grown(self._queue, 4 * len(self._queue))
+                    self._queue *= 4
                 else:
                     backend._forest.tend(item)

@@ -39,19 +39,19 @@ class RowLog:
     """The rows that changed since its reader last took them. It stays small if nobody does."""
 
     def __init__(self) -> None:
-        self._parts: list[Rows] = []
+        self.parts: list[Rows] = []
 
     def __bool__(self) -> bool:
-        return bool(self._parts)
+        return bool(self.parts)
 
     def add(self, rows: Rows) -> None:
-        if len(self._parts) >= 32:
-            self._parts = [self.take()]
-        self._parts.append(rows)
+        if len(self.parts) >= 32:
+            self.parts = [self.take()]
+        self.parts.append(rows)
 
     def take(self) -> Rows:
         """Each of them once, in no order."""
-        parts, self._parts = self._parts, []
+        parts, self.parts = self.parts, []
         if len(parts) > 1:
             rows = np.concatenate(parts)
             return rows[: kernels().drop_repeats(rows)]

@@ -50,7 +50,7 @@ class TransformTable:
         self.links: Rows = np.empty((0, 5), np.int32)
         self._marks = np.empty(0, np.bool_)
         self._updated: Rows = np.empty(0, np.int32)
-        self._moved_together: dict[int, Rows] = {}  # like `touched`, for arrays of rows, by their ids
+        self.moved_together: dict[int, Rows] = {}  # like `touched`, for arrays of rows, by their ids
         self._free: list[int] = []
         self._logs: list[RowLog] = []
         self._write_logs: list[RowLog] = []
@@ -107,9 +107,9 @@ class TransformTable:
     def write(self, rows: Rows, first_column: int, values: Floats) -> None:
         """Set a part of `local` for many rows, from as many rows of values or from one. Hold `guard`."""
         kernels().scatter(values, rows, first_column, self.local)
-        if len(self._moved_together) >= 1024:  # nobody syncs, so it must not grow for ever
-            self.touched.update(self._moved_together.popitem()[1].tolist())
-        self._moved_together[id(rows)] = rows
+        if len(self.moved_together) >= 1024:  # nobody syncs, so it must not grow for ever
+            self.touched.update(self.moved_together.popitem()[1].tolist())
+        self.moved_together[id(rows)] = rows
         self.note_motion()
 
     def note_motion(self) -> None:
@@ -119,7 +119,7 @@ class TransformTable:
 
     def sync(self) -> None:
         """A thread that the scene does not belong to leaves the pending work, such as layout, undone."""
-        if not (self.touched or self.pending or self._moved_together or self._syncing):
+        if not (self.touched or self.pending or self.moved_together or self._syncing):
             return
         with self.guard:
             outer, self._syncing = self._syncing, True
@@ -129,7 +129,7 @@ class TransformTable:
                         if work in self.pending:  # unless a sync inside an earlier one did it
                             del self.pending[work]
                             work()
-                if self.touched or self._moved_together:
+                if self.touched or self.moved_together:
                     self._propagate()
             finally:
                 self._syncing = outer
@@ -138,8 +138,8 @@ class TransformTable:
         propagate, dirty = kernels().propagate, self.touched.copy()
         self.touched -= dirty  # and not cleared, as another thread may have added to it
         rows = np.fromiter(dirty, np.int32, len(dirty))
-        if self._moved_together:
-            together, self._moved_together = self._moved_together, {}
+        if self.moved_together:
+            together, self.moved_together = self.moved_together, {}
             rows = np.concatenate([rows, *together.values()])
         for log in self._write_logs:
             log.add(rows.copy())

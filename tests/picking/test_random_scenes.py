@@ -211,7 +211,7 @@ def test_a_tree_from_the_real_thread_gives_the_same_hits(rig):
     rig.shapes.update()
     tree, rays = rig.shapes._tree, [scene.ray() for _ in range(20)]
     old = tree.links
-    tree._rebuild.result(timeout=60)
+    tree.rebuild.result(timeout=60)
     assert len(tree.loose) > trees.MAX_LOOSE
     oracle = Oracle(rig.world)
     for ray in rays:

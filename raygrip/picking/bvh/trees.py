@@ -52,18 +52,18 @@ class InstanceTree:
         self.loose: Rows = NO_ROWS
         self._parents = self._leaves = NO_ROWS
         self._area = self._built_area = 0.0
-        self._rebuild: Future[_Built] | None = None
+        self.rebuild: Future[_Built] | None = None
 
     @property
     def rebuilt(self) -> bool:
         """Whether a new tree waits for the next `update`."""
-        return self._rebuild is not None and self._rebuild.done()
+        return self.rebuild is not None and self.rebuild.done()
 
     def update(self, rows: Rows, items: Floats) -> None:
         """Follow the items of these rows."""
         self._leaves = grown(self._leaves, len(items), -1)
-        if self._rebuild is not None and self._rebuild.done():
-            rebuild, self._rebuild = self._rebuild, None
+        if self.rebuild is not None and self.rebuild.done():
+            rebuild, self.rebuild = self.rebuild, None
             self._adopt(rebuild.result(), items)
         elif len(rows) and self._refit(rows, items):
             strays = rows[self._leaves[rows] < 0]
@@ -71,13 +71,13 @@ class InstanceTree:
 
         worn = len(self.loose) > MAX_LOOSE or not self._area <= MAX_GROWTH * self._built_area
         outgrown = len(self.loose) > max(MAX_LOOSE, len(self.links))
-        if outgrown or (worn and self._rebuild is None):
+        if outgrown or (worn and self.rebuild is None):
             members = np.flatnonzero(_occupied(items)).astype(np.int32)
             if outgrown or len(members) <= QUICK_BUILD:
-                self._rebuild = None
+                self.rebuild = None
                 self._adopt(_build_over(members, items[members]), items)
             else:
-                self._rebuild = self._builder.submit(_build_over, members, items[members])
+                self.rebuild = self._builder.submit(_build_over, members, items[members])
 
     def _refit(self, rows: Rows, items: Floats) -> int:
         """Returns how many of the rows are not in the tree."""

@@ -8,7 +8,6 @@ import numpy as np
 from numba import carray
 
 from raygrip._base.jit import helper, kernel, wide
-from raygrip.scene.columns import Floats
 
 from . import layout as at
 from .addresses import pointer
@@ -42,10 +41,11 @@ def _contact(
 
 @kernel(
     "Tuple((i8, i8, i8, i8, f8, UniTuple(f8, 3), UniTuple(f8, 3)))"
-    "(f8[:, ::1], i8, f8, i8, f8, i8, f8, f8, f8, f8, f8, f8, f8, f8)"
+    "(i8, i8, i8, f8, i8, f8, i8, f8, f8, f8, f8, f8, f8, f8, f8)"
 )
 def next_hit(
-    entries: Floats,
+    entries: int,
+    numbers: int,
     size: int,
     limit: float,
     address: int,
@@ -60,22 +60,23 @@ def next_hit(
     length: float,
     radius: float,
 ) -> tuple[int, int, int, int, float, V, V]:
-    """Walk on to the next hit within `limit`, with a queue of `size` entries, in the scene at `address`.
+    """Walk on to the next hit within `limit`, in the scene at `address`.
 
+    The queue lies at the address `entries`, has room for so many `numbers`, and holds `size` entries of three.
     `spread` is the slope by which a ray may miss a cloud's point. Returns the queue's new size, how many
     instances were tested, and the hit's row, item, distance, point and normal. With `NEEDS_TREE` for the
     row, the item is the slot. Numbers and addresses cross from Python several times faster than arrays,
     and arrays that are made from addresses cost no reference counting.
     """
-    scene, queue = record_at(address), floats_at(entries.ctypes.data, 3)
+    scene, queue = record_at(address), floats_at(entries, 3)
     top_boxes, top_links = floats_at(scene[at.TOP_BOXES], 6), rows_at(scene[at.TOP_LINKS], 2)
     shapes, stack = rows_at(scene[at.SHAPES], 2), carray(pointer(scene[at.STACK]), at.MAX_DEPTH + 2, np.int32)
     origin, direction = (x, y, z), (dx, dy, dz)
     reciprocal = np.divide(1.0, dx), np.divide(1.0, dy), np.divide(1.0, dz)  # infinite with the JIT off too
     spread = spread if mode == at.RAY else 0.0
-    tests, nothing = 0, wide(-1)
+    room, tests, nothing = numbers // 3, 0, wide(-1)
     if size == at.NOT_STARTED:
-        if len(entries) < scene[at.LOOSE_COUNT] + 2:
+        if room < scene[at.LOOSE_COUNT] + 2:
             return size, tests, at.QUEUE_FULL, nothing, MISS, origin, origin
         size += 1
         for node in range(min(1, scene[at.TOP_NODES])):
@@ -87,7 +88,7 @@ def next_hit(
             size = push(queue, size, reach, INSTANCE + row, nothing, length)
 
     while size and queue[0, 0] <= limit:
-        if size + 2 >= len(entries):
+        if size + 2 >= room:
             return size, tests, at.QUEUE_FULL, nothing, MISS, origin, origin
         entry, code, item = queue[0, 0], int(queue[0, 1]), int(queue[0, 2])
         size = pop(queue, size)
@@ -97,7 +98,7 @@ def next_hit(
             return size, tests, row, item, entry, point, normal
         if code < INSTANCE and top_links[row, at.COUNT] == 0:
             # Going on down the nearer side spares the queue most nodes, and opens no leaf early.
-            while entry < MISS and top_links[row, at.COUNT] == 0 and size + 2 < len(entries):
+            while entry < MISS and top_links[row, at.COUNT] == 0 and size + 2 < room:
                 first = wide(top_links[row, at.FIRST])
                 if mode == at.RAY and not spread:  # the usual case, which is small enough to be inlined
                     left = enter_box(top_boxes, first, origin, reciprocal, NO_PAD, MISS)

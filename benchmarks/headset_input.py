@@ -18,6 +18,7 @@ from typing import Any
 import numpy as np
 
 import raygrip as rg
+from raygrip.app.loop import Loop
 from raygrip.xr.input import BUTTONS, SIDES
 
 from .harness import Row, agree, medians
@@ -121,7 +122,7 @@ def measure() -> list[float]:
         while app.step().input.right.aim.velocity is None:
             if time.monotonic() > deadline:
                 raise TimeoutError("Monado sends no input.")
-        connection = app.device.connection
+        connection = app.world.resource(Loop).device.connection
         peer = Wrappers(connection)
 
         def ours() -> Any:

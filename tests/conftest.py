@@ -2,6 +2,7 @@
 
 import contextlib
 import functools
+import logging
 import os
 import re
 import shutil
@@ -11,7 +12,7 @@ from pathlib import Path
 
 import pytest
 
-from raygrip._base.kernels import load_kernels
+from raygrip._base.kernels import await_readers, load_kernels
 from raygrip.devices.openxr import load_openxr
 from raygrip.xr import DeviceError
 
@@ -52,6 +53,7 @@ def go_without(reason):
 def pytest_sessionstart():
     """Compile the kernels first, or whichever program a test starts first says so among its errors."""
     load_kernels()
+    await_readers()
     if sys.platform == "win32":  # where a test's bare `import xr` would need Visual Studio
         with contextlib.suppress(DeviceError):
             load_openxr()
@@ -102,3 +104,9 @@ def runner(marks, test):
 @pytest.fixture(autouse=True)
 def no_mode_from_outside(monkeypatch):
     monkeypatch.delenv("RAYGRIP_MODE", raising=False)
+
+
+@pytest.fixture(autouse=True)
+def no_word_of_late_frames(monkeypatch):
+    """What it says depends on how fast the machine is."""
+    monkeypatch.setattr(logging.getLogger("raygrip.frames"), "disabled", True)

@@ -13,12 +13,12 @@ from tools import public_api
 PACKAGE = ROOT / "raygrip"
 
 INNER_API = {
-    "app": "launch warmup",
+    "app": "launch loop warmup",
     "demo": "scene tour",
     "devices": "checkup display gl.current gl.libraries gl.offscreen gl.target modes replay scripted "
     "simulator.hints",
     "devtools": "plugin",
-    "ecs": "component entity errors events frame groups inner life mistakes observers ownership store",
+    "ecs": "component entity errors events frame groups inner life mistakes observers ownership store timing",
     "interaction": "grab hand_gestures hand_pointer handles hold plugin readings teleport world_rotation",
     "loading": "plugin",
     "picking": "backends bvh components events raycasting shapes",
@@ -29,7 +29,7 @@ INNER_API = {
     "testing": "device",
     "ui": "engine.drawing engine.node engine.panel_state engine.panel_table engine.picture engine.shape "
     "engine.preparations input.focus painter placement plugin text.atlas text.latin",
-    "xr": "buttons device haptics input keyboard options origin skeleton",
+    "xr": "buttons checking device haptics input keyboard options origin skeleton",
 }
 """The submodules of each area that other areas may import. `_base` is open to all."""
 

@@ -150,3 +150,13 @@ def test_a_script_that_hides_a_library_is_told_to_rename_itself(tmp_path, name):
     done = python(name, cwd=tmp_path, env=without_display(DISPLAY=":4711"))
     assert f"{name} hides" in done.stderr
     assert "Rename that file." in done.stderr
+
+
+@pytest.mark.gl
+@pytest.mark.parametrize(("body", "saved"), [("app.run()", True), ("with app: app.step(); 1 / 0", False)])
+def test_only_an_error_that_closes_the_app_costs_the_screenshot(tmp_path, body, saved):
+    program = f"import raygrip as rg\napp = rg.App()\ntry: import absent\nexcept ImportError:\n  {body}"
+    (tmp_path / "mine.py").write_text(program)
+    options = "--mode", "headless", "--frames", "2", "--screenshot", "last.png"
+    python("-m", "raygrip", "run", "mine.py", *options, cwd=tmp_path)
+    assert (tmp_path / "last.png").exists() == saved

@@ -7,7 +7,7 @@ from types import SimpleNamespace
 import pytest
 
 from raygrip._base import jit, kernels
-from raygrip._base.kernels import KERNELS
+from raygrip._base.kernels import KERNELS, READERS
 from tests.support import ROOT, python
 
 KERNEL = """
@@ -104,10 +104,10 @@ def test_no_kernel_compiles_or_loads_after_the_first_frame(tmp_path):
     assert done.stdout.split() == ["0", "0"], done.stderr
 
 
-def test_every_module_with_a_kernel_is_loaded_before_the_first_frame():
+def test_every_module_with_a_kernel_is_listed():
     files = (path for path in (ROOT / "raygrip").rglob("*.py") if "\n@kernel(" in path.read_text("utf-8"))
     modules = {".".join(path.relative_to(ROOT / "raygrip").with_suffix("").parts) for path in files}
-    assert modules == set(KERNELS)
+    assert modules == {*KERNELS, *READERS}
 
 
 def test_an_interrupted_first_start_ends_the_processes_that_compile(monkeypatch):
@@ -130,3 +130,60 @@ def test_an_interrupted_first_start_ends_the_processes_that_compile(monkeypatch)
     with pytest.raises(KeyboardInterrupt):
         kernels.load_kernels()
     assert processes[0].poll() not in (None, 0)
+
+
+FIRST_START = """
+import sys, raygrip
+from raygrip._base import kernels
+
+raygrip.__path__.append(".")
+kernels.KERNELS, kernels.READERS, kernels._compile_elsewhere = ("a", "b"), ("c",), (
+    lambda names, *_, **__: not kernels.subprocess.call(
+        [sys.executable, "-c", f"import raygrip; raygrip.__path__.append('.'); import raygrip.{names[0]}"],
+        stdout=kernels.subprocess.DEVNULL, stderr=kernels.subprocess.DEVNULL,
+    )
+)
+kernels.load_kernels()
+print("started")
+kernels.await_readers()
+print("raygrip.c" in sys.modules)
+"""
+
+
+def test_a_first_start_shows_one_line_and_does_not_wait_for_the_readers(tmp_path):
+    for name in "abc":
+        (tmp_path / f"{name}.py").write_text(KERNEL.replace("print(double(21))", f"print('{name}')"))
+    first, second = (python("-c", FIRST_START, cwd=tmp_path) for _ in range(2))
+    assert first.stdout.split() == ["a", "b", "started", "c", "True"], first.stderr
+    assert first.stderr.endswith("raygrip: 2 of 2 are ready\n")
+    assert (second.stdout.split(), second.stderr) == (["a", "b", "c", "started", "True"], "")
+
+
+FIRST_USES = """
+import sys, wave
+import numpy as np
+import raygrip as rg
+from raygrip import ui
+from raygrip.testing import Driver
+
+with wave.open("beep.wav", "wb") as file:
+    file.setparams((1, 2, 8000, 0, "NONE", ""))
+    file.writeframes(bytes(800))
+app = rg.App()
+with Driver(app, drawing="lists") as user:
+    before = set(sys.modules)
+    cube = app.spawn(rg.Mesh.box(0.2), rg.Material(texture=rg.Texture(np.zeros((4, 4, 3), np.uint8))))
+    cube.insert(rg.Transform((0.5, 1.5, -1)), rg.Grabbable(), rg.RigidBody())
+    app.start(app.tween(cube, 0.1, color="orange"))
+    app.audio.play("beep.wav")
+    app.spawn(ui.Panel(ui.TextInput("name"), ui.Plot(["x"])), rg.Transform((0, 1.5, -1)))
+    app.spawn(rg.Lines(np.eye(3)))
+    user.click("name")
+    user.wander(100)
+    print(*sorted(set(sys.modules) - before))
+"""
+
+
+def test_nothing_is_imported_in_a_running_frame(tmp_path):
+    done = python("-c", FIRST_USES, cwd=tmp_path)
+    assert (done.stdout.split(), done.stderr) == ([], "")

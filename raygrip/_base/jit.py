@@ -1,13 +1,14 @@
 """Compiles numba kernels, with a disk cache that may be missing, read-only or damaged."""
 
 import contextlib
+import contextvars
 import ctypes
 import functools
 import logging
 import re
 import sys
 import zlib
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
@@ -45,6 +46,27 @@ def is_filling_cache() -> bool:
     return _announced == {COMPILING}
 
 
+def can_cache() -> bool:
+    return NO_CACHE not in _announced
+
+
+class NotCached(BaseException):
+    """It is no `Exception`, so that no fallback takes it for a fault."""
+
+
+_refusing = contextvars.ContextVar("refusing to compile", default=False)
+
+
+@contextlib.contextmanager
+def cached_only() -> Iterator[None]:
+    """Inside it, a kernel that would have to be compiled raises `NotCached`."""
+    token = _refusing.set(True)
+    try:
+        yield
+    finally:
+        _refusing.reset(token)
+
+
 def _announce(message: str) -> None:
     if message not in _announced:
         _announced.add(message)
@@ -58,6 +80,8 @@ def _announcing() -> contextlib.AbstractContextManager[object]:
 
         class CompileListener(event.Listener):  # type: ignore[misc]
             def on_start(self, _: object) -> None:
+                if _refusing.get():
+                    raise NotCached
                 _announce(COMPILING)
 
             def on_end(self, _: object) -> None:

@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-import contextlib
 import math
 import threading
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
-from typing import Literal, TypeVar
+from typing import Literal, Self, TypeVar
 
 from numpy.typing import ArrayLike
 
@@ -18,8 +17,9 @@ from raygrip.audio import Audio
 from raygrip.devices.display import Pixels
 from raygrip.devices.modes import MODES, Mode, open_device, resolve_mode
 from raygrip.devices.replay import Replay
-from raygrip.ecs import Entity, Observer, Time
+from raygrip.ecs import Entity, Observer, Time, World
 from raygrip.ecs.groups import Member
+from raygrip.ecs.ownership import ownership_of
 from raygrip.feel import Feel
 from raygrip.interaction import Pointers
 from raygrip.loading import Job, Loader
@@ -31,9 +31,10 @@ from raygrip.recording.tape import Tape
 from raygrip.render.plugin import Rendering
 from raygrip.scene import Transform, VecLike
 from raygrip.scene.geometry import Geometry
+from raygrip.scripts import notebook
 from raygrip.scripts.app_methods import Scripting
 from raygrip.xr import Device, HeadsetOptions, Input, Origin, Pose, Side
-from raygrip.xr.device import check_device
+from raygrip.xr.checking import check_device
 
 from . import launch
 from .default_plugins import default_plugins
@@ -58,7 +59,7 @@ class Frame:
         return self._pointers.taken(side, button)
 
 
-class App(Loop, Scripting):
+class App(Scripting):
     """A scene and the loop that runs it. It opens nothing until it runs, and works on the calling thread.
 
     `mode` is "auto" (a headset if there is one, else the simulator), "headset", "simulator", "tracking"
@@ -83,10 +84,11 @@ class App(Loop, Scripting):
             check_device(device)
             if mode != "auto":
                 raise ValueError(f"An app has a device or a mode, not both. Leave out mode={mode!r}.")
-        super().__init__()
         self.title = title
         self.mode = mode
-        self._headset, self._own_device = headset or HeadsetOptions(), device
+        self.world = World()
+        self._headset, self.__device = headset or HeadsetOptions(), device
+        self.__loop = self.world.insert_resource(Loop(self.world, self.__choose_device, self.close))
         for plugin in default_plugins(self.world):
             self.world.add_plugin(plugin)
         launch.prepare(self)
@@ -169,6 +171,61 @@ class App(Loop, Scripting):
         """Put a number, an array or a string into the recordings in progress, if there are any."""
         self.world.resource(Recorders).log(name, value)
 
+    def run(self, *, replay: str | PathLike[str] | None = None) -> None:
+        """Run until the app quits, its window is closed or the recording ends, then close it.
+
+        In Jupyter or at IPython's prompt it returns at once, and the app runs on between cells.
+        """
+        if (idle := notebook.idle_loop()) is not None:
+            notebook.close_earlier(self.close)
+            self.__loop.background.start(idle, self.frames(replay=replay))
+            return
+        self.__loop.check_free()  # first, so that a thread which is refused does not close the app
+        with self:
+            for _ in self.frames(replay=replay):
+                pass
+
+    async def run_async(self, *, replay: str | PathLike[str] | None = None) -> None:
+        """Run to the end like `run`, with a turn for other asyncio tasks in each frame."""
+        import asyncio
+
+        notebook.close_earlier(self.close)
+        self.__loop.background.stop()
+        self.__loop.check_free()
+        with self:
+            for _ in self.frames(replay=replay):
+                await asyncio.sleep(0)
+
+    def frames(self, *, replay: str | PathLike[str] | None = None) -> Iterator[Frame]:
+        """Run as a loop of your own. What its body changes is drawn in the same frame.
+
+        With `replay` the input is a recording's: in a window at its own pace, or headless without waiting.
+        """
+        for given in self.__loop.run(replay):
+            yield self.__frame(given)
+
+    def step(self) -> Frame:
+        """Run one frame."""
+        return self.__frame(self.__loop.step())
+
+    def quit(self) -> None:
+        """End `run` or `frames` after this frame."""
+        self.__loop.quitting = True
+
+    def close(self) -> None:
+        """Run the systems of `Close`, and let go of the device. The scene stays, and can run again.
+
+        During a frame, the app closes as that ends. If another thread runs it, this waits for that thread.
+        """
+        self.__loop.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, kind: type[BaseException] | None, *_: object) -> None:
+        self.__loop.failed = kind is not None and issubclass(kind, Exception)
+        self.close()
+
     def screenshot(
         self, path: str | PathLike[str] | None = None, *, size: tuple[int, int] | None = None
     ) -> Pixels:
@@ -186,11 +243,12 @@ class App(Loop, Scripting):
             )
         if path is not None:
             check_image_path(Path(path))
-        if self._device and self._ownership.thread not in (each.ident for each in threading.enumerate()):
-            self._ownership.thread = threading.get_ident()
+        ownership = ownership_of(self.world)
+        if ownership.thread not in (None, *(each.ident for each in threading.enumerate())):
+            ownership.thread = threading.get_ident()
         self.world.check_thread()
-        with self._working():
-            self._open()
+        with self.__loop.working():
+            self.__loop.open()
             head = self.origin.head[Transform]
             pixels = self.world.resource(Rendering).capture(Pose(head.position, head.rotation, True), size)
         if path is not None:
@@ -199,20 +257,21 @@ class App(Loop, Scripting):
             Image.fromarray(pixels).convert("RGB").save(path)
         return pixels
 
-    def _choose_device(self, replay: Replayed, undo: contextlib.ExitStack) -> Device:
+    def __choose_device(self, replay: Replayed, warm_up: Callable[[], None]) -> Device:
         override = self.world.get_resource(launch.DeviceOverride) or launch.DeviceOverride()
-        own = self._own_device if override.mode is None and self.mode == "auto" else None
+        own = self.__device if override.mode is None and self.mode == "auto" else None
         mode, replay = resolve_mode(override.mode or self.mode), replay or override.replay
         tape = None if replay is None else Tape(replay)
         live = mode != "headless" if own is None else own.live
         if live:
-            self._warm_up(undo)  # first, as a runtime expects frames from an open session
+            warm_up()  # first, as a runtime expects frames from an open session
         if tape:
             return Replay(tape, open_device("simulator" if live else "headless", self.title, self._headset))
         return open_device(mode, self.title, self._headset) if own is None else own
 
-    def _frame(self, given: Input, index: int) -> Frame:
-        return Frame(given, index, self.world.resource(Time).delta, self.world.resource(Pointers))
+    def __frame(self, given: Input) -> Frame:
+        resource = self.world.resource
+        return Frame(given, self.__loop.frames - 1, resource(Time).delta, resource(Pointers))
 
 
 def check_image_path(path: Path) -> None:

@@ -16,7 +16,7 @@ from raygrip.devices.modes import MODES
 from raygrip.recording import RecordingWarning, export
 
 from . import doctor
-from .launching import RunOptions
+from .options import RunOptions
 from .run import check_options, launch
 
 

@@ -14,7 +14,7 @@ from raygrip.devices.modes import resolve_mode
 from raygrip.recording.tape import Tape
 from raygrip.xr import DeviceError, NoDisplayError
 
-from .launching import Launcher, RunOptions
+from .options import Launcher, RunOptions
 
 
 def check_options(options: RunOptions) -> None:

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Final
 
 from .errors import ScheduleError, run_all
 from .time import Time
+from .timing import SLOW_SECONDS
 
 if TYPE_CHECKING:
     from .world import World
@@ -87,15 +88,17 @@ def run_frame(world: World, delta_ns: int) -> None:
         world._structure.take_changes()
     for rows in tuple(world._structure.gappy):
         rows.close_gaps()
-    times = world.get_resource(StageTimes)
+    times, start = world.get_resource(StageTimes), perf_counter()
     for label in _EVERY_FRAME:
-        start = 0.0 if times is None else perf_counter()
         if label is FixedUpdate:
             _run_fixed_steps(world, time)
         elif schedule := world._schedules.get(label):
             schedule.run(world)
+        if (end := perf_counter()) - start > SLOW_SECONDS:
+            world._slow_calls.note_stage(label.name, start)
         if times is not None:
-            times[label.name] += perf_counter() - start
+            times[label.name] += end - start
+        start = end
 
 
 def _expire_messages(world: World) -> None:

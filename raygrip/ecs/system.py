@@ -6,6 +6,7 @@ import contextlib
 import inspect
 import re
 from collections.abc import Callable
+from time import perf_counter
 from typing import TYPE_CHECKING, Any
 
 from . import hints, params
@@ -13,6 +14,7 @@ from .access import SystemAccess
 from .commands import Commands
 from .errors import ScheduleError, blame, describe, unwrap
 from .mistakes import parameter_cure
+from .timing import SLOW_SECONDS
 
 if TYPE_CHECKING:
     from .world import World
@@ -121,9 +123,12 @@ class BoundSystem:
 
     def call(self, arguments: dict[str, object], first: tuple[object, ...] = ()) -> object:
         queue = self.commands._queue
-        queued_before = len(queue)
+        queued_before, start = len(queue), perf_counter()
         try:
-            return self.system.function(*first, **arguments)
+            result = self.system.function(*first, **arguments)
+            if perf_counter() - start > SLOW_SECONDS:
+                self.world._slow_calls.note(self.system.role, self.system.function, start)
+            return result
         except BaseException as error:
             if self.system.role == "system":
                 del queue[queued_before:]  # half of a system's commands may make no sense

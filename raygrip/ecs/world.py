@@ -18,13 +18,14 @@ from .errors import ScheduleError, ScheduleWarning, WorldError
 from .events import Event
 from .frame import StateTransition, check_not_quoted, run_frame
 from .groups import Group, Member
-from .life import Close, Closed
+from .life import Close, Closed, Open, Running
 from .messages import Messages
 from .observers import Observer, Observers
 from .schedule import Schedule
 from .states import States
 from .structure import Structure
 from .time import SECOND, Time
+from .timing import SlowCalls
 from .view import WorldView
 
 if TYPE_CHECKING:
@@ -61,6 +62,7 @@ class World(WorldView):
         self._queries: dict[object, Query[*tuple[Any, ...]]] = {}
         self._schedules: dict[Hashable, Schedule] = {}
         self._plugins: dict[type, object] = {}
+        self._slow_calls = SlowCalls(maxlen=64)
         self._started = self._stepping = False
         self.add_systems(StateTransition, apply_state_transition)
 
@@ -142,6 +144,13 @@ class World(WorldView):
     def add_systems(self, label: Hashable, *members: Member) -> None:
         """Add systems and sets to the schedule with this label, such as `Update` or `OnEnter(state)`."""
         self.schedule(label).add(*members)
+        if label is Open and Running in self._resources:
+            warnings.warn(
+                "The app is open already, so these systems of Open wait for its next run. "
+                "Add them, or their plugin, before the first frame.",
+                ScheduleWarning,
+                stacklevel=2,
+            )
 
     def schedule(self, label: Hashable) -> Schedule:
         """The schedule with this label. It is made if there is none."""

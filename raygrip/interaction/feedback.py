@@ -6,7 +6,7 @@ from typing import Annotated
 
 from raygrip.ecs import Entity, On, Res, With, World
 from raygrip.picking import Click, Enter, Hovered, PointerButton, Press, Pressed
-from raygrip.picking.components import is_disabled
+from raygrip.picking.components import Disabled, is_disabled
 from raygrip.scene import Highlight
 from raygrip.scene.geometry import geometry_of
 from raygrip.ui import Feedback
@@ -54,23 +54,24 @@ class Highlighter:
         self._lit: dict[Entity, tuple[Highlight, Highlight | None]] = {}  # ours, and what it replaced
 
     def update(self, world: World) -> None:
-        wanted: dict[Entity, float] = {}
-        for entity, hovered in world.query(Entity, Hovered):
-            if is_disabled(entity):
-                continue
-            if Grabbable in entity:
-                wanted.update(dict.fromkeys(_drawn_parts(entity), HOVER_GLOW))
-            elif PushButton in entity:
-                wanted.update(dict.fromkeys(_drawn_parts(entity), _glow_of(entity)))
+        covered: dict[Entity, float] = {}
+        for entity, hovered in _enabled_outermost_first(world):
+            if Grabbable in entity or PushButton in entity:
+                glow = HOVER_GLOW if Grabbable in entity else _glow_of(entity)
+                if covered.get(entity) != glow:
+                    covered.update(dict.fromkeys((entity, *entity.descendants()), glow))
             elif (
                 hovered.direct
                 and geometry_of(entity)
                 and Teleportable not in entity
                 and any(e.is_observed(Click, Press) for e in entity.lineage())
             ):
-                wanted[entity] = _glow_of(entity)
+                covered[entity] = _glow_of(entity)
         for entity, _ in world.query(Entity, Held):
-            wanted.update(dict.fromkeys(_drawn_parts(entity), PRESS_GLOW))
+            covered.update(dict.fromkeys((entity, *entity.descendants()), PRESS_GLOW))
+        wanted = (
+            {entity: glow for entity, glow in covered.items() if geometry_of(entity)} if covered else covered
+        )
 
         for entity, (ours, theirs) in list(self._lit.items()):
             if wanted.get(entity) != ours.strength:
@@ -91,5 +92,17 @@ def _glow_of(entity: Entity) -> float:
     return PRESS_GLOW if Pressed in entity and entity[Pressed].selecting else HOVER_GLOW
 
 
-def _drawn_parts(root: Entity) -> list[Entity]:
-    return [entity for entity in (root, *root.descendants()) if geometry_of(entity)]
+def _enabled_outermost_first(world: World) -> list[tuple[Entity, Hovered]]:
+    """Every ancestor of a hovered entity is hovered, so no chain of parents is walked twice."""
+    below: dict[Entity | None, list[tuple[Entity, Hovered]]] = {}
+    for entity, hovered in world.query(Entity, Hovered):
+        if Disabled not in entity:
+            parent = entity.parent
+            if parent is None or Hovered in parent or not is_disabled(parent):  # it may just have been moved
+                below.setdefault(parent if parent and Hovered in parent else None, []).append(
+                    (entity, hovered)
+                )
+    found = below.get(None, [])
+    for entity, _ in found:
+        found += below.get(entity, ())
+    return found

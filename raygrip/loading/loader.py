@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from raygrip._base import checks
+from raygrip._base.kernels import await_readers
 from raygrip.ecs import Entity, World
 from raygrip.ecs.entity import check_parent
 from raygrip.render.plugin import Rendering
@@ -120,6 +121,7 @@ class Loader:
 
 def read_model(path: Path, readers: Readers, fit: float | None, report: Report) -> ModelNode:
     """Read a file on any thread. Errors and warnings name it."""
+    await_readers()
     if not path.exists():
         nearby = (entry.name for entry in path.parent.iterdir()) if path.parent.is_dir() else ()
         raise FileNotFoundError(f"There is no model file {path}.{checks.suggestion(path.name, nearby)}")

@@ -34,6 +34,11 @@ class ModelNode:
     def __post_init__(self) -> None:
         if not isinstance(self.name, str | None) or not all(isinstance(c, ModelNode) for c in self.children):
             raise TypeError("A ModelNode takes a name and a list of other nodes. Give a shape as geometry=.")
+        fields = ("transform", Transform), ("geometry", Geometry | None), ("material", Material)
+        for keyword, wanted in fields:
+            if not isinstance(value := getattr(self, keyword), wanted):
+                what = "Mesh, PointCloud or Lines" if keyword == "geometry" else keyword.title()
+                raise TypeError(f"A ModelNode's {keyword} must be a {what}, not {type(value).__name__}.")
         for component in self.components:
             for kind, keyword in ((Transform, "transform"), (Geometry, "geometry"), (Material, "material")):
                 if isinstance(component, kind):

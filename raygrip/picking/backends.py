@@ -11,7 +11,7 @@ from types import GeneratorType
 from typing import Any, Protocol, cast
 
 from raygrip._base.checks import number
-from raygrip.ecs import World, WorldError
+from raygrip.ecs import Add, On, World, WorldError
 from raygrip.scene.table import TransformTable
 
 from .components import Intangible
@@ -101,10 +101,18 @@ class Backends:
         self._alone = takers[0] if len(takers) == 1 else None
 
 
-def set_asleep(backends: Backends, backend: Backend, asleep: bool) -> None:
-    """A backend with nothing to hit need not be asked, and yet keeps its place in the order."""
-    backends._asleep = [other for other in backends._asleep if other is not backend] + [backend] * asleep
-    backends._rearrange()
+def add_when_needed(world: World, backend: Backend, component: type) -> None:
+    """It takes its place in the order now, but is not asked until an entity has had this component."""
+    backends = world.resource(Backends)
+
+    def wake(on: On[Any]) -> None:
+        backends._asleep.remove(backend)
+        backends._rearrange()
+        on.observer.remove()
+
+    backends._asleep.append(backend)
+    backends.add(backend)
+    world.observe(wake, Add, components=[component])
 
 
 class _BackendHits:

@@ -37,7 +37,9 @@ class Raycaster:
         ray = Ray(origin, direction, length)
         return self._hits(*ray.origin, *ray.direction, ray.length)
 
-    def _hits(self, x: float, y: float, z: float, dx: float, dy: float, dz: float, far: float) -> Iterator[Hit]:
+    def _hits(
+        self, x: float, y: float, z: float, dx: float, dy: float, dz: float, far: float
+    ) -> Iterator[Hit]:
         shapes, table, thread, size, first = self._shapes, self._table, get_ident(), NOT_STARTED, None
         if (owner := table.structure.thread) is not None and owner != thread:
             table.structure.check_thread()

@@ -198,7 +198,12 @@ class _Walk(BoundedHits):
                 self._scene, self._size = scene, at.NOT_STARTED
             while True:
                 self._size, tests, row, item, found, point, normal = backend.next_hit(
-                    *self._queue.buffer_info(), self._size, distance, scene.address, scene.spread, *self._probe
+                    *self._queue.buffer_info(),
+                    self._size,
+                    distance,
+                    scene.address,
+                    scene.spread,
+                    *self._probe,
                 )
                 backend.tests += tests
                 if row >= 0:

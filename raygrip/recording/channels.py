@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import logging
 from collections import deque
 from collections.abc import Callable
 from typing import Any, Generic, TypeAlias, TypeVar
 
+from raygrip._base.checks import suggestion
 from raygrip.ecs import Time, World
 
 from . import format
@@ -18,6 +20,8 @@ Traffic: TypeAlias = list[tuple[str, Any]]
 
 BACKLOG = 100_000
 """Of the values that wait for a frame, a channel keeps the newest so many."""
+
+_log = logging.getLogger("raygrip")
 
 
 class Channel(Generic[T]):
@@ -33,7 +37,7 @@ class Channel(Generic[T]):
         """The values that came since the last frame, oldest first."""
         self.latest: T | None = None
         """The last value that arrived, in this frame or an earlier one."""
-        self._codec = channel_codec(kind)
+        self._kind, self._codec = kind, channel_codec(kind)
         self._waiting: deque[tuple[Any, T]] = deque(maxlen=BACKLOG)
 
     def put(self, value: T) -> None:
@@ -75,20 +79,26 @@ class Channels:
         self._channels: dict[str, Channel[Any]] = {}
         self._recorded: Callable[[], Traffic | None] | None = None
         self._traffic: Traffic = []
+        self._unknown: set[str] = set()
         self._frame = 0
 
     def add(self, name: str, kind: type[T]) -> Channel[T]:
         """Make a channel for values of this type, which is recorded as the topic `/channels/NAME`.
 
         The type is a number, `bool`, `str`, `Vec3`, `Quat` or numpy array, or a dataclass, tuple,
-        list or dict of those. A part may also be optional.
+        list or dict of those. A part may also be optional. If the channel exists, it is returned.
         """
         self._world.check_thread()
         format.check_name(name, "A channel's")
-        if name in self._channels:
-            raise ValueError(f"There is a channel {name!r} already. Use that one, or another name.")
-        channel = self._channels[name] = Channel(name, kind)
+        channel = self._channels.setdefault(name, Channel(name, kind))
+        if channel._kind != kind:
+            raise ValueError(f"There is a channel {name!r} already, of another type. Use another name.")
         return channel
+
+    def _replay(self, recorded: Callable[[], Traffic | None]) -> None:
+        self._recorded = recorded
+        for channel in self._channels.values():
+            channel.latest = None
 
     def _deliver(self, world: World) -> None:
         if not self._channels:
@@ -96,4 +106,9 @@ class Channels:
         before, self._frame = self._frame, world.resource(Time).frame
         # An app that closes runs this once more, and nothing may arrive twice or unrecorded.
         recorded = [] if before == self._frame else self._recorded() if self._recorded else None
+        for name, _ in recorded or ():
+            if name not in self._channels and name not in self._unknown:
+                self._unknown.add(name)
+                hint = suggestion(name, self._channels)
+                _log.warning("raygrip: the recording has a channel %r, which this app lacks.%s", name, hint)
         self._traffic = [pair for each in self._channels.values() for pair in each._begin_frame(recorded)]

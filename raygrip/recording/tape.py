@@ -40,7 +40,7 @@ class Tape:
     def play_in(self, world: World) -> None:
         """Until the app closes, feed its channels, and keep its recorders off this file."""
         world.resource(Recorders).replayed = self._path
-        world.resource(Channels)._recorded = self._take_traffic
+        world.resource(Channels)._replay(self._take_traffic)
 
     def take(self, real_time: bool) -> Input:
         """The next one. In real time it waits until that is due, and never skips one to catch up."""

@@ -12,6 +12,7 @@ from raygrip.devices.gl.current import Context, kept_context
 from raygrip.ecs import World
 from raygrip.ecs.frame import StageTimes
 from raygrip.ecs.life import Closed, Draw
+from raygrip.ecs.timing import DRAWING, slow_calls_of
 from raygrip.scene import Environment
 from raygrip.scene.geometry import Geometry
 from raygrip.ui.text.atlas import complete_text
@@ -62,8 +63,9 @@ class Rendering:
         self.stats = self.renderer.paint(views, running=self._showing)
         if self._showing:
             self._shown_at = time.perf_counter()
+        slow_calls_of(self._world).note_stage(DRAWING, start)
         if (times := self._world.get_resource(StageTimes)) is not None:
-            times["draw"] += time.perf_counter() - start
+            times[DRAWING] += time.perf_counter() - start
 
     def send_ahead(self, *coming: Geometry) -> Callable[[], bool]:
         """A test of whether frames are still uploading the scene as it is now, or this geometry."""

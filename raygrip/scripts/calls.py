@@ -91,7 +91,7 @@ class Calls:
         if not call.set_running_or_notify_cancel():
             return
         try:
-            result = function(*arguments)
+            result = self._scripts.slow_calls.call("function", function, *arguments)
         except BaseException as error:
             call._fail(error)
             if not isinstance(error, Exception):

@@ -1,6 +1,6 @@
 """Puts scripts and calls from other threads into a world's frames."""
 
-from raygrip.ecs import Close, Open, PostUpdate, Running, Stage, World, group
+from raygrip.ecs import Close, Open, PostUpdate, Stage, World, group
 from raygrip.ecs.life import Closed
 from raygrip.ecs.observers import hand_results_to
 
@@ -16,13 +16,12 @@ class ScriptsPlugin:
         world.insert_resource(Calls(scripts))
         world.insert_resource(Tweened())
         world.add_systems(PostUpdate, group(run_scripts).in_set(Stage.SCRIPTS))
-        world.add_systems(Open, open_scripts)
+        world.add_systems(Open, open_calls)
         world.add_systems(Close, group(scripts.close).in_set(Stage.SCRIPTS).after(Stage.INPUT))
         world.add_systems(Closed, scripts.close, close_calls)  # for those that a closed app was given
 
 
-def open_scripts(world: World) -> None:
-    world.resource(Scripts).reports_stall = world.resource(Running).live
+def open_calls(world: World) -> None:
     world.resource(Calls).open()
 
 

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import contextvars
 import inspect
-import logging
 import threading
 import types
 from collections.abc import Awaitable, Generator
@@ -15,6 +14,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 from raygrip.ecs import World, WorldError
 from raygrip.ecs.errors import name_of, raise_first, run_all
 from raygrip.ecs.ownership import ownership_of
+from raygrip.ecs.timing import slow_calls_of
 
 from .clock import Deadline, checked_timeout
 from .script import Script
@@ -30,11 +30,6 @@ T = TypeVar("T")
 PASSES = 16
 """How often in one frame scripts can wake each other, so that two of them cannot hold it up for ever."""
 
-STALL_SECONDS = 0.5
-"""A script that runs for longer between two awaits is reported."""
-
-_log = logging.getLogger("raygrip")
-
 script_world: contextvars.ContextVar[World | None] = contextvars.ContextVar("script_world", default=None)
 
 
@@ -42,8 +37,7 @@ class Scripts:
     """The resource that holds the running scripts, in the order in which they were started."""
 
     def __init__(self, world: World) -> None:
-        self.reports_stall = False
-        """Whether somebody is watching the frames, and has not been told of a stall yet."""
+        self.slow_calls = slow_calls_of(world)
         self._world = world
         self._tasks: list[Task[Any]] = []
         self._loops: Loops | None = None
@@ -134,25 +128,15 @@ class Scripts:
         self._in_script = True
         try:
             for task in due:
-                start = perf_counter() if self.reports_stall else None
+                start = perf_counter()
                 try:
                     loops.advance(task)
                 except Exception as error:
                     errors.append(error)
-                if start is not None and (seconds := perf_counter() - start) > STALL_SECONDS:
-                    self._report_stall(task, seconds)
+                self.slow_calls.note("script", task.get_name(), start)
         finally:
             self._in_script = False
         return bool(due)
-
-    def _report_stall(self, task: Task[Any], seconds: float) -> None:
-        self.reports_stall = False
-        _log.warning(
-            "raygrip: the script %s held up a frame for %.1f s. In place of time.sleep, await app.wait(). "
-            "For slow work, await asyncio.to_thread().",
-            task.get_name(),
-            seconds,
-        )
 
     def _wake_sleepers(self) -> None:
         sleepers, self._sleepers = self._sleepers, []

@@ -9,6 +9,7 @@ from typing import Self, get_args
 
 from raygrip._base import checks
 from raygrip.app import App
+from raygrip.app.loop import Loop
 from raygrip.audio import Playback
 from raygrip.ecs import Entity
 from raygrip.ecs.errors import describe
@@ -25,7 +26,7 @@ from .targets import DriverError, Target
 
 
 class Stepping:
-    __slots__ = ("_device", "app", "head", "left", "right")
+    __slots__ = ("_device", "_loop", "app", "head", "left", "right")
 
     def __init__(
         self,
@@ -38,12 +39,13 @@ class Stepping:
         if not isinstance(app, App):
             raise TypeError(f"A Driver needs an App, not {app!r}. Call the function that builds it.")
         checks.one_of(drawing, get_args(DrawingLevel), "drawing")
-        self.app = app
+        self.app, self._loop = app, app.world.resource(Loop)
         tape = None if replay is None else Tape(replay)
         self._device = DriverDevice(checks.number(rate_hz, "rate_hz", 4, 10_000), tape, drawing)
-        if app.device is not None:
+        if self._loop.device is not None:
             raise DriverError("The app is running already. Close it first, or build another.")
-        app.open(self._device)
+        with self._loop.working():
+            self._loop.open(self._device)
         self.head = VirtualHead(self._device.head, app.origin)
         self.left = VirtualHand(self._device.hands["left"], app.origin)
         self.right = VirtualHand(self._device.hands["right"], app.origin)
@@ -61,7 +63,7 @@ class Stepping:
 
     def close(self) -> None:
         """Close the app."""
-        if self.app.device is self._device:
+        if self._loop.device is self._device:
             self.app.close()
 
     @property
@@ -169,7 +171,7 @@ class Stepping:
         return max(1, math.ceil(checks.number(seconds, "seconds", low=0) * self._device.rate_hz - 1e-6))
 
     def _check_open(self) -> None:
-        if self.app.device is not self._device:
+        if self._loop.device is not self._device:
             raise DriverError("The app was closed. Make a new Driver to run it again.")
 
     def _check_live(self) -> None:

@@ -50,8 +50,10 @@ def yield_names_to(kind: type) -> None:
     if is_built_in(kind):
         return
     theirs = [vars(base) for base in kind.__mro__ if not is_built_in(base)]
+    nearest = next(filter(is_built_in, kind.__mro__))
+    kept = vars(nearest) if nearest.__name__ == "ValueControl" else ()  # which had no subclasses to break
     for name, built_in in _properties(kind).items():
-        if name not in RESERVED and name not in vars(kind):
+        if name not in RESERVED and name not in kept and name not in vars(kind):
             own = (members[name] for members in theirs if name in members)
             found = (member for member in own if not isinstance(member, _Yielding))
             setattr(kind, name, next(found, _Yielding(name, built_in)))

@@ -19,7 +19,8 @@ from raygrip.ecs import (
     chain,
     group,
 )
-from raygrip.picking import PICKING, Backends, Disabled, Hovered, PickingPlugin, Pressed
+from raygrip.picking import PICKING, Disabled, Hovered, PickingPlugin, Pressed
+from raygrip.picking.backends import add_when_needed
 from raygrip.scripts.plugin import ScriptsPlugin
 from raygrip.xr.origin import XrPlugin
 
@@ -50,7 +51,7 @@ class UiPlugin:
             world.insert_resource(resource)
         Preparations.of(world)
         for on_top in (False, True):
-            world.resource(Backends).add(PanelBackend(world, on_top))
+            add_when_needed(world, PanelBackend(world, on_top), PanelState)
         world.observe(start_facing, Insert, components=[FaceUser])
         world.observe(stop_facing, Remove, components=[FaceUser])
         world.observe(routing.route_pointer_event)

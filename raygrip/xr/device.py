@@ -7,10 +7,9 @@ from dataclasses import dataclass
 
 from raygrip.ecs import World
 from raygrip.feel import Feel
-from raygrip.scene import Quat, Vec3
 
 from .haptics import Haptics, Pulse
-from .input import ButtonState, Input
+from .input import Input
 from .keyboard import Keyboard
 
 EYE_HEIGHT = 1.6
@@ -68,30 +67,6 @@ class Device(ABC):
 
     def close(self) -> None:  # noqa: B027
         """Let go of the hardware."""
-
-
-def check_device(device: object) -> None:
-    if not isinstance(device, Device):
-        raise TypeError(f"A device must be an instance of a subclass of raygrip.xr.Device, not {device!r}.")
-
-
-def poll_checked(device: Device, feel: Feel) -> Input:
-    """`Input` checks nothing as it is made, so a slip in a device would surface far from its cause."""
-    given = device.poll(feel)
-    if not isinstance(given, Input):
-        raise TypeError(f"{type(device).__name__}.poll must return an Input, not {given!r}.")
-    left, right = given.left, given.right
-    for pose in (given.head, left.aim, left.grip, right.aim, right.grip):
-        if not (isinstance(pose.position, Vec3) and isinstance(pose.rotation, Quat)):
-            raise TypeError(
-                f"{type(device).__name__}.poll gave {pose!r}. Write Pose(Vec3(*position), Quat(*xyzw), True)."
-            )
-    for button in (left.trigger, left.squeeze, right.trigger, right.squeeze):
-        if not isinstance(button, ButtonState):
-            raise TypeError(
-                f"{type(device).__name__}.poll gave {button!r} for a button. Pass it through a ButtonTracker."
-            )
-    return given
 
 
 _QUIET = {wants_text: Output((), wants_text) for wants_text in (False, True)}

@@ -7,6 +7,8 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 import raygrip as rg
+from raygrip.app import threads
+from raygrip.app.loop import Loop
 from raygrip.ecs import WorldError
 from tests.support import python
 
@@ -17,18 +19,34 @@ def elsewhere(function):
 
 
 @pytest.mark.parametrize("method", ["step", "run", "screenshot"])
-@pytest.mark.parametrize("moment", ["in a frame", "between frames"])
-def test_another_thread_is_refused_while_frames_run(moment, method):
+def test_another_thread_is_refused_during_a_frame(method):
     with rg.App(mode="headless") as app:
         errors = []
-        if moment == "in a frame":
-            app.add_systems(rg.Update, lambda: errors.append(elsewhere(getattr(app, method))))
-        for frame in app.frames():
-            if moment == "between frames":
-                errors.append(elsewhere(getattr(app, method)))
-            if frame.index == 1:
-                app.quit()
-    assert [isinstance(error, WorldError) and "call_soon" in str(error) for error in errors] == [True] * 2
+        app.add_systems(rg.Update, lambda: errors.append(elsewhere(getattr(app, method))))
+        assert app.step().index == 0
+    assert [isinstance(error, WorldError) and "call_soon" in str(error) for error in errors] == [True]
+
+
+@pytest.mark.parametrize("method", ["step", "run", "screenshot"])
+def test_another_thread_is_refused_while_a_loop_goes_on(method, monkeypatch):
+    monkeypatch.setattr(threads, "QUIET_SECONDS", 1.0)
+    with rg.App(mode="headless") as app, ThreadPoolExecutor(1) as pool:
+        other = None
+        for _ in app.frames():
+            other = other or pool.submit(getattr(app, method))
+            time.sleep(0.01)
+            if other.done():
+                break
+    assert "call_soon" in str(other.exception())
+
+
+def test_a_loop_may_be_handed_to_another_thread_or_left_to_it():
+    with rg.App(mode="headless") as app:
+        frames = app.frames()
+        next(frames)
+        assert elsewhere(lambda: next(frames)) is None
+        assert next(frames).index == 2
+        assert elsewhere(app.step) is None
 
 
 def test_another_thread_closes_it_on_the_thread_that_runs_it():
@@ -64,7 +82,7 @@ def test_a_draw_hook_may_close_the_app():
     app = rg.App(mode="headless")
     app.spawn(rg.DrawHook(lambda eye: app.close()))
     assert app.screenshot(size=(8, 8))[..., :3].any()
-    assert app.device is None
+    assert app.world.resource(Loop).device is None
 
 
 def test_a_thread_that_steps_by_hand_is_the_one_to_close_and_is_never_refused():
@@ -87,8 +105,8 @@ def test_a_thread_that_steps_by_hand_is_the_one_to_close_and_is_never_refused():
 
 def test_at_exit_a_loop_that_is_stuck_on_a_daemon_thread_is_closed():
     program = """if True:
-        import threading, raygrip as rg, raygrip.app.turns
-        raygrip.app.turns.CLOSE_SECONDS = 0.1
+        import threading, raygrip as rg, raygrip.app.threads
+        raygrip.app.threads.CLOSE_SECONDS = 0.1
         app, stuck = rg.App(mode="headless"), threading.Event()
         app.add_systems(rg.Close, lambda: print("robot stopped"))
         def loop():

@@ -7,7 +7,7 @@ import weakref
 import pytest
 
 import raygrip as rg
-from raygrip.app.warmup import SWITCH_INTERVAL
+from raygrip.app.interpreter import SWITCH_INTERVAL
 from raygrip.testing import Driver
 from tests.support import python
 
@@ -80,3 +80,33 @@ def test_a_closed_app_is_freed_while_another_is_open(closed):
         del old
         gc.collect()
         assert world() is None
+
+
+GROWING = """
+import gc, weakref, raygrip as rg
+from raygrip.testing import Driver
+
+class Ring:
+    pass
+
+ring, kept, scanned = Ring(), [], []
+ring.next, gone = ring, weakref.ref(ring)
+with Driver(rg.App(), drawing="lists") as user:
+    del ring
+    gc.callbacks.append(lambda phase, info: info["generation"] == 2 and scanned.append(len(gc.get_objects())))
+    for _ in range(100):
+        kept += [[] for _ in range(1000)]
+        user.step()
+    print(0 < max(scanned) < 50_000, gone() is None)
+    gc.callbacks.clear()
+    while gone() and len(kept) < 5_000_000:
+        kept += [[] for _ in range(10_000)]
+        user.step()
+    print(gone() is None)
+print(gc.get_freeze_count() < 2000)
+"""
+
+
+def test_a_scene_that_grows_is_frozen_bit_by_bit_and_its_garbage_is_freed_in_the_end():
+    done = python("-c", GROWING)
+    assert (done.stdout.split(), done.stderr) == (["True", "False", "True", "True"], "")

@@ -1,5 +1,7 @@
 """A motion-capture system as a device, with no OpenGL."""
 
+import itertools
+
 import numpy as np
 import pytest
 
@@ -48,8 +50,7 @@ def test_it_clicks_a_button_and_feels_that(wand):
     with rg.App(device=wand) as app:
         app.spawn(ui.Panel(ui.Button("Go", on_click=lambda: clicks.append(1))), rg.Transform((0, 1.5, -1)))
         pull(app, wand, 0, 1, 0)
-        assert app.device is wand
-    assert (clicks, wand.calls, app.device) == ([1], ["open", "close"], None)
+    assert (clicks, wand.calls) == ([1], ["open", "close"])
     assert {pulse.side for output in wand.outputs for pulse in output.pulses} == {"right"}
 
 
@@ -93,8 +94,7 @@ def test_what_it_gave_replays_without_it(wand, tmp_path):
 def test_the_environment_does_not_replace_it(wand, monkeypatch):
     monkeypatch.setenv("RAYGRIP_MODE", "headless")
     with rg.App(device=wand) as app:
-        app.open()
-        assert app.device is wand
+        assert app.step().input.time_ns == 10_000_000
 
 
 @pytest.mark.gl
@@ -107,9 +107,14 @@ def test_a_screenshot_needs_nothing_of_it(wand):
 @pytest.mark.parametrize(
     ("given", "message"),
     [
-        (None, "must return an Input"),
-        (rg.Input(head=Pose(np.zeros(3), rg.Quat(), True)), r"Write Pose\(Vec3"),
-        (rg.Input(left=Hand(grip=Pose(rg.Vec3(), (0, 0, 0, 1), True))), r"Write Pose\(Vec3"),
+        (None, "It must be of the type Input"),
+        (rg.Input(time_ns=0.5), "nanoseconds"),
+        (rg.Input(left=None), "as its Input.left"),
+        (rg.Input(left=Hand(primary=True)), "ButtonTracker"),
+        (rg.Input(head=Pose(rg.Vec3(np.nan, 0, 0), rg.Quat(), True)), "finite position"),
+        (rg.Input(head=Pose(rg.Vec3(), rg.Quat(0, 0, 0, 0), True)), "unit length"),
+        (rg.Input(head=Pose(np.zeros(3), rg.Quat(), True)), r"Input.head.position. Write Vec3"),
+        (rg.Input(left=Hand(grip=Pose(rg.Vec3(), (0, 0, 0, 1), True))), "Write Quat"),
         (rg.Input(right=Hand(trigger=0.5)), "ButtonTracker"),
         (rg.Input(5), "went back"),
     ],
@@ -118,7 +123,7 @@ def test_a_slip_in_its_input_is_named(wand, given, message):
     with rg.App(device=wand) as app:
         app.step()
         wand.poll = lambda feel: given
-        with pytest.raises((TypeError, rg.DeviceError), match=message):
+        with pytest.raises((TypeError, ValueError, rg.DeviceError), match=message):
             app.step()
 
 
@@ -127,7 +132,15 @@ def test_what_is_no_device_or_is_one_too_many_is_refused(wand):
         rg.App(device=Wand)
     with pytest.raises(ValueError, match="not both"):
         rg.App(mode="headless", device=wand)
+
+
+@pytest.mark.parametrize("fault", [None, "focused", "valid", "time_ns"])
+def test_input_that_can_do_nothing_is_pointed_out_once(wand, caplog, fault):
+    times = itertools.count()
+    wand.poll = lambda feel: rg.Input(
+        0 if fault == "time_ns" else next(times), fault != "focused", Pose(valid=fault != "valid")
+    )
     with rg.App(device=wand) as app:
-        app.step()
-        with pytest.raises(rg.DeviceError, match="Close it first"):
-            app.open(Wand())
+        for _ in range(250):
+            app.step()
+    assert [f"`{fault}`" in message for message in caplog.messages] == ([True] if fault else [])

@@ -70,7 +70,7 @@ def test_a_later_plugin_that_cannot_open_closes_the_app():
     app.add_systems(rg.Open, fail)
     with pytest.raises(ZeroDivisionError):
         app.step()
-    assert (bridge.calls, app.device) == (["connect", "stop"], None)
+    assert (bridge.calls, app.world.get_resource(rg.Running)) == (["connect", "stop"], None)
 
 
 def test_it_stops_though_another_plugin_fails_to():
@@ -80,7 +80,7 @@ def test_it_stops_though_another_plugin_fails_to():
     app.step()
     with pytest.raises(ZeroDivisionError):
         app.close()
-    assert (bridge.calls, app.device) == (["connect", "stop"], None)
+    assert (bridge.calls, app.world.get_resource(rg.Running)) == (["connect", "stop"], None)
 
 
 def test_it_stops_in_an_app_that_never_opened():
@@ -120,3 +120,10 @@ def test_what_came_from_the_robot_replays_in_the_same_frames(tmp_path):
     app.run(replay=tmp_path / "arm.mcap")
     assert (replayed.seen, replayed.calls) == (live.seen, ["replay", "stop"])
     assert [frame for frame, _ in live.seen] == [2, 4, 4, 4, 5]
+
+
+def test_one_that_comes_too_late_for_open_is_told():
+    with rg.App(mode="headless") as app:
+        app.step()
+        with pytest.warns(UserWarning, match="open already"):
+            app.world.add_plugin(Bridge())

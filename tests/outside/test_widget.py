@@ -2,6 +2,7 @@
 
 from typing import ClassVar
 
+import numpy as np
 import pytest
 
 import raygrip as rg
@@ -156,3 +157,19 @@ def test_the_caret_is_drawn_while_it_has_the_focus(user, notes):
     assert not shows_caret()
     notes.focus()
     assert shows_caret()
+
+
+def test_a_control_may_hold_an_array_and_be_given_its_callback_later(drive):
+    class Nudge(ui.ValueControl):
+        def content_size(self):
+            return 100, 50
+
+        def handle(self, event):
+            if isinstance(event, rg.Click):
+                self.change_value(self.value + 1, commit=True)
+
+    app, nudge, heard = rg.App(), Nudge(value=np.zeros(2)), []
+    nudge.on_change = lambda value: heard.append(value.tolist())
+    app.spawn(ui.Panel(nudge), rg.Transform((0, 1.5, -1)))
+    drive(app).click(nudge)
+    assert heard == [[1, 1]]

@@ -144,9 +144,28 @@ def test_a_type_that_cannot_be_recorded_is_refused(kind):
         with_channel(kind)
 
 
-def test_a_name_is_taken_once():
-    with pytest.raises(ValueError, match="already"):
-        with_channel(int)[0].world.resource(Channels).add("arm", int)
+def test_a_name_has_one_channel():
+    app, channel = with_channel(int)
+    assert app.world.resource(Channels).add("arm", int) is channel
+    with pytest.raises(ValueError, match="of another type"):
+        app.world.resource(Channels).add("arm", float)
+
+
+def test_a_replay_starts_with_no_latest_value(recorded, drive):
+    path, _ = recorded(int, [1])
+    app, channel = with_channel(int)
+    channel.put(7)
+    drive(app).close()
+    drive(app, replay=path)
+    assert channel.latest is None
+
+
+def test_a_recorded_channel_of_another_name_is_pointed_out(recorded, drive, caplog):
+    path, _ = recorded(int, [1, 2])
+    app = rg.App()
+    app.world.resource(Channels).add("arms", int)
+    drive(app, replay=path).play()
+    assert ["channel 'arm'" in message and "arms" in message for message in caplog.messages] == [True]
 
 
 def test_a_replay_of_another_type_names_the_channel(recorded, drive):

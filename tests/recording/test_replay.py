@@ -5,7 +5,7 @@ import pytest
 import raygrip as rg
 from raygrip import cli
 from raygrip.app.launch import preparing_apps
-from raygrip.cli.launching import Launcher, RunOptions
+from raygrip.cli.options import Launcher, RunOptions
 from raygrip.devices import replay
 from raygrip.devices.display import Display
 from raygrip.devices.scripted import ScriptedDevice

@@ -76,3 +76,20 @@ def test_closing_cancels_input_then_scripts_then_sounds_and_the_recording_has_it
         "dropped",
         "cancelled, held False, playing True",
     ]
+
+
+@pytest.mark.parametrize(
+    "name", ["device", "open", "loop", "_frame", "_turn", "_loop", "_closed", "_ownership"]
+)
+def test_a_subclass_of_the_app_keeps_the_names_that_were_free(name):
+    class Mixin(metaclass=type("Meta", (type,), {})):
+        pass
+
+    class Mine(rg.App, Mixin):
+        pass
+
+    app = Mine()
+    setattr(app, name, "mine")
+    with Driver(app) as user:
+        user.step()
+    assert getattr(app, name) == "mine"

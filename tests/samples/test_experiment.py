@@ -6,6 +6,7 @@ import subprocess
 import pytest
 
 import raygrip as rg
+from raygrip.app.loop import Loop
 from raygrip.testing.targets import find
 from tests.support import sample
 
@@ -52,7 +53,7 @@ def test_a_whole_session_saves_every_trial_and_rating(drive, tmp_path):
         assert user.audit() == []
         user.click(rating)
     user.click("Finish")
-    assert user.app._quitting
+    assert user.app.world.resource(Loop).quitting
 
     trials = rows(folder)
     assert [row["outcome"] for row in trials] == ["hit", "timeout", "miss"] + ["hit"] * 21

@@ -1,13 +1,10 @@
-import itertools
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
 import raygrip as rg
 from raygrip import ui
-from raygrip.devices.scripted import ScriptedDevice
 from raygrip.ecs import Executor, WorldError
-from raygrip.scripts import scheduler
 
 
 class Tag: ...
@@ -99,18 +96,3 @@ def test_a_wait_that_nobody_awaits_is_named_as_it_was_called(app):
 def test_wait_for_says_that_the_event_comes_first(app, event):
     with pytest.raises(TypeError, match="The event comes first"):
         app.wait_for(app.spawn(), event)
-
-
-@pytest.mark.parametrize(("live", "reports"), [(True, 1), (False, 0)])
-def test_a_script_that_holds_up_a_watched_frame_is_reported_once(monkeypatch, caplog, live, reports):
-    monkeypatch.setattr(ScriptedDevice, "live", live)
-    monkeypatch.setattr(scheduler, "perf_counter", itertools.count(0, 1.5).__next__)
-
-    async def sleepy():
-        await app.wait()
-
-    with rg.App(device=ScriptedDevice()) as app:
-        app.start(sleepy())
-        for _ in range(3):
-            app.step()
-    assert caplog.text.count("the script sleepy held up a frame for 1.5 s") == reports

@@ -14,9 +14,9 @@ import xr
 from raygrip.xr.device import NoHeadsetError
 from raygrip.xr.options import HeadsetOptions
 
-from ..manifest import AS_A_USER, VARIABLE, ignores_variables, switching_runtimes
 from .api import Api, CallError, Result
 from .bindings import PROFILES
+from .manifest import AS_A_USER, VARIABLE, ignores_variables, switching_runtimes
 
 OPENGL = "XR_KHR_opengl_enable"
 EGL = "XR_MNDX_egl_enable"

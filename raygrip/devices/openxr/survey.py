@@ -17,10 +17,10 @@ from raygrip.xr.options import HeadsetOptions
 from ..checkup import CheckResult
 from ..display import Paint
 from ..gl.cards import sharing_advice
-from ..manifest import AS_A_USER, VARIABLE, active_manifest, ignores_variables
 from .connection import Connection
 from .device import Headset
 from .instance import DEPTH, HANDS, HEADLESS, LOCAL_FLOOR, MASK, PRESENCE, REFRESH_RATE, Instance
+from .manifest import AS_A_USER, VARIABLE, active_manifest, ignores_variables
 
 TITLE = "raygrip doctor"
 CONTROLLER_SECONDS = 5.0

@@ -62,7 +62,7 @@ def next_hit(
 ) -> tuple[int, int, int, int, float, V, V]:
     """Walk on to the next hit within `limit`, in the scene at `address`.
 
-    The queue lies at the address `entries`, has room for so many `numbers`, and holds `size` entries of three.
+    The queue lies at the address `entries`, has room for so many `numbers`, and holds `size` entries.
     `spread` is the slope by which a ray may miss a cloud's point. Returns the queue's new size, how many
     instances were tested, and the hit's row, item, distance, point and normal. With `NEEDS_TREE` for the
     row, the item is the slot. Numbers and addresses cross from Python several times faster than arrays,

@@ -13,6 +13,7 @@ from raygrip.devices.display import View
 from raygrip.devices.gl.current import kept_context
 from raygrip.devices.gl.target import take_errors
 from raygrip.ecs import Entity, World
+from raygrip.ecs.timing import slow_calls_of
 from raygrip.scene import Environment
 from raygrip.scene.color import as_color, linear
 from raygrip.scene.geometry import Geometry
@@ -186,7 +187,7 @@ class Renderer:
         state.set_all_state()
         try:
             with kept_context():  # it may render with another library's
-                hook.draw(eye)
+                slow_calls_of(self._world).call("draw hook", hook.draw, eye)
         finally:
             errors = take_errors()  # or our next call would be blamed
             state.set_all_state()

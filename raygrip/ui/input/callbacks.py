@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-import importlib
-import inspect
 from collections.abc import Callable
 from typing import TypeVar
 
 from raygrip._base.checks import takes
 from raygrip.ecs import World
+from raygrip.ecs.timing import slow_calls_of
 from raygrip.scripts.scheduler import Scripts
 
 F = TypeVar("F", bound=Callable[..., object])
@@ -30,12 +29,10 @@ do_nothing = _DoNothing()
 def checked(callback: F | None, name: str, *arguments: str) -> F | None:
     if callback is not None and (arguments or callback is not do_nothing):
         takes(callback, name, *arguments)
-        if inspect.iscoroutinefunction(callback):
-            importlib.import_module("asyncio")  # now, or the first click would drop frames for it
     return callback
 
 
 def call(world: World, callback: Callable[..., object] | None, *arguments: object) -> None:
-    result = None if callback is None else callback(*arguments)
+    result = None if callback is None else slow_calls_of(world).call("callback", callback, *arguments)
     if result is not None:
         world.resource(Scripts).start_if_awaitable(result)

@@ -35,12 +35,13 @@ def route_pointer_event(on: On[PointerEvent]) -> None:
     if on.entity is not on.original or getattr(event, "button", None) is PointerButton.SQUEEZE:
         return
     node = on.entity.get(WidgetNode)
-    lineage = [above.widget for above in node.lineage()] if node else []
+    if isinstance(event, Enter | Leave):  # which come for every ancestor
+        lineage = [node.widget] if node else []
+    else:
+        lineage = [above.widget for above in node.lineage()] if node else []
     controls = [widget for widget in lineage if isinstance(widget, Control)]
     if isinstance(event, Press) and not (lineage and isinstance(lineage[-1], VirtualKeyboard)):
         on.world.resource(Focus).move_to(next((control for control in controls if control.focusable), None))
-    if isinstance(event, Enter | Leave):
-        controls = [control for control in controls[:1] if control.entity is on.entity]
     for control in controls if isinstance(event, Scroll) else controls[:1]:
         if node_of(control).panel is None or (
             is_disabled(control.entity) and not isinstance(event, Release | Cancel)

@@ -6,6 +6,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import ClassVar, Generic, Literal, TypeVar, Unpack
 
+import numpy as np
+
 from raygrip._base.checks import one_of
 from raygrip.ecs import Entity, Event
 from raygrip.picking import Compound, Disabled, Hovered, PointerEvent, Pressed, Ray
@@ -194,7 +196,7 @@ class ValueControl(Control, Generic[T]):
     @value.setter
     def value(self, value: T) -> None:
         value = type(self).coerce_to_value(self, value)
-        if value != self.__value:
+        if _differ(value, self.__value):
             self.__value = value
             type(self).adapt_to_value(self)
 
@@ -219,7 +221,7 @@ class ValueControl(Control, Generic[T]):
     def change_value(self, value: T, *, commit: bool = False) -> None:
         """Set the value for the user, and call `on_change` if it is new. `commit` ends the gesture too."""
         old, value = self.__value, type(self).coerce_to_value(self, value)
-        if value != old:
+        if _differ(value, old):
             self.value = value
             call(self.entity.world, self.__on_change, value)
         if commit:
@@ -227,7 +229,7 @@ class ValueControl(Control, Generic[T]):
 
     def commit_value(self, old: T) -> None:
         """End a gesture that began at the value `old`, and call `on_commit` if it has another now."""
-        if old != self.__value:
+        if _differ(old, self.__value):
             call(self.entity.world, self.__on_commit, old, self.__value)
 
     def coerce_to_value(self, value: T) -> T:
@@ -241,6 +243,12 @@ class ValueControl(Control, Generic[T]):
     def point_for_value(self, value: T) -> tuple[float, float] | None:
         """The pixels, as in `point_of`, to which a drag goes for a value. It lets the Driver drag to one."""
         return None
+
+
+def _differ(one: object, other: object) -> bool:
+    if isinstance(one, np.ndarray) or isinstance(other, np.ndarray):
+        return not np.array_equal(np.asarray(one), np.asarray(other))
+    return one != other
 
 
 def activates(stroke: Keystroke) -> bool:

@@ -9,6 +9,7 @@ import pytest
 
 import raygrip as rg
 from raygrip import ui
+from raygrip.app.loop import Loop
 from raygrip.devices.display import Fov
 from raygrip.interaction import Held
 from raygrip.testing.targets import find, visible_texts
@@ -21,7 +22,10 @@ class Desktop:
     def __init__(self, app, scale):
         self.app, self.size = app, (SIZE[0] * scale, SIZE[1] * scale)
         app.step()
-        self.glfw, handle = app.device._window.glfw, app.device._window.handle
+        self.glfw, handle = (
+            app.world.resource(Loop).device._window.glfw,
+            app.world.resource(Loop).device._window.handle,
+        )
         self.glfw.set_window_size(handle, *SIZE)
         self.until("the window has its size", lambda: self.glfw.get_framebuffer_size(handle) == self.size)
 

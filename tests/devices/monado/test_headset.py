@@ -9,6 +9,7 @@ import pytest
 
 import raygrip as rg
 from raygrip import ui
+from raygrip.app.loop import Loop
 from raygrip.interaction import Held, Pointers
 from raygrip.picking import Hovered
 from raygrip.render.plugin import Rendering
@@ -123,7 +124,7 @@ def test_input_has_what_the_controllers_and_the_head_do(rig):
 
 
 def test_the_runtime_accepts_haptic_pulses_for_the_hand_that_acts(rig):
-    api = rig.app.device.connection.actions._api
+    api = rig.app.world.resource(Loop).device.connection.actions._api
     real, answers = api.xrApplyHapticFeedback, []
     api.xrApplyHapticFeedback = lambda session, info, pulse: answers.append(
         (real(session, info, pulse), info.subaction_path)
@@ -177,7 +178,7 @@ FRAME_CALLS = [
 
 def spy(rig, functions, note):
     """Have `note(name, arguments)` called as each of these returns."""
-    api = rig.app.device.connection.session._api
+    api = rig.app.world.resource(Loop).device.connection.session._api
 
     def wrap(name, real):
         def call(*arguments):
@@ -215,7 +216,7 @@ def test_frames_go_on_in_order_after_ctrl_c_in_any_call(rig):
 
 
 def test_the_runtime_is_called_in_our_context_after_the_app_used_another(rig):
-    window, current = rig.app.device._mirror.window, []
+    window, current = rig.app.world.resource(Loop).device._mirror.window, []
     rig.app.add_systems(rg.Update, lambda: window.glfw.make_context_current(None))
     spy(rig, FRAME_CALLS[1:], lambda *_: current.append(bool(window.glfw.get_current_context())))
     rig.step()
@@ -227,7 +228,7 @@ def test_the_mirror_shows_the_left_eye(rig):
 
     # So near that only the left eye has it in the middle.
     rig.app.spawn(rg.Mesh.sphere(0.015), rg.Material("purple", unlit=True), rg.Transform((-0.03, 1.6, -0.1)))
-    window, shown = rig.app.device._mirror.window, []
+    window, shown = rig.app.world.resource(Loop).device._mirror.window, []
 
     def read_middle():
         GL.glBindFramebuffer(GL.GL_READ_FRAMEBUFFER, 0)
@@ -256,7 +257,7 @@ def test_the_session_is_ended_before_it_is_destroyed(rig, who):
     ending, calls = ["xrRequestExitSession", "xrEndSession", "xrDestroySession", "xrDestroyInstance"], []
     spy(rig, ending, lambda name, _: calls.append(name))
     if who == "the runtime":  # as when the user quits from its menu
-        rig.app.device.connection.session.request_exit()
+        rig.app.world.resource(Loop).device.connection.session.request_exit()
         assert len(list(itertools.islice(rig.app.frames(), 100))) < 100
     rig.app.close()
     assert calls == ending
@@ -268,7 +269,7 @@ def test_the_validation_layer_does_report_a_bad_call(monkeypatch, caplog):
     monkeypatch.setenv("RAYGRIP_VALIDATE", "1")
     with rg.App(mode="headset") as app:
         app.step()
-        session = app.device.connection.session
+        session = app.world.resource(Loop).device.connection.session
         with pytest.raises(rg.DeviceError, match="XR_ERROR_VALIDATION_FAILURE"):
             session._api.xrSyncActions(session.handle, xr.ActionsSyncInfo(type=xr.StructureType.VIEW))
     assert "VUID" in caplog.text

@@ -13,6 +13,7 @@ from pathlib import Path
 import pytest
 
 import raygrip as rg
+from raygrip.app.loop import Loop
 from raygrip.interaction import Held
 from raygrip.picking import Hovered
 from raygrip.render.plugin import Rendering
@@ -61,7 +62,7 @@ def test_the_scene_outlives_a_runtime_that_is_killed_in_mid_grab(capfd, caplog):
         assert [drop.cancelled for drop in drops] == [True]
         capfd.readouterr()
         for _ in range(3):
-            app.device._retry_at = 0
+            app.world.resource(Loop).device._retry_at = 0
             rig.step(3)
         assert capfd.readouterr().err == ""
         subprocess.run([os.environ["XR_RIG_RESTART"]], check=True, stdout=subprocess.DEVNULL)
@@ -148,7 +149,7 @@ def test_tracking_draws_nothing(validated, monkeypatch, caplog, way):
         rig = Rig(app)
         grab(rig)
         assert app.input.right.grip.position == pytest.approx(RIGHT)
-        assert (app.device._mirror is None, app.world.resource(Rendering).renderer) == (
+        assert (app.world.resource(Loop).device._mirror is None, app.world.resource(Rendering).renderer) == (
             way == "headless",
             None,
         )
@@ -172,7 +173,7 @@ def test_an_egl_context_reaches_the_compositor(validated, monkeypatch, window):
         app.spawn(rg.DrawHook(lambda eye: kinds.append(ctypes.CDLL("libEGL.so.1").eglGetCurrentContext())))
         app.step()
         assert kinds != [] and all(kinds)
-        assert app.device.connection.stereo.depth_format
+        assert app.world.resource(Loop).device.connection.stereo.depth_format
 
 
 def footprint():

@@ -11,6 +11,7 @@ import pytest
 
 import raygrip as rg
 from raygrip import ui
+from raygrip.app.loop import Loop
 from raygrip.devices.openxr.bindings import PROFILES
 from raygrip.interaction import Held, Pointers
 from raygrip.interaction.hand_pointer import HandPointer
@@ -382,7 +383,7 @@ def test_tracking_keeps_its_own_rate_however_slow_the_display(runtime, start, mo
         patch.setattr(time, "perf_counter", lambda: 1e9 + sum(naps))
         inputs = steps(app, 6)
     display.set()
-    app.device._sample_at = 0
+    app.world.resource(Loop).device._sample_at = 0
     assert all(given.right.grip.valid for given in inputs)
     assert naps[1:] == pytest.approx([0.004] * 5, abs=1e-6)
 

@@ -7,6 +7,7 @@ from unittest.mock import MagicMock
 import pytest
 
 import raygrip as rg
+from raygrip.app.loop import Loop
 from raygrip.render.plugin import Rendering
 from raygrip.xr import ConnectionChanged, FocusChanged, NoHeadsetError, PresenceChanged
 
@@ -230,7 +231,7 @@ def test_sessions_that_never_get_far_are_not_made_for_ever(runtime, start, funct
 def test_a_cable_may_be_pulled_any_number_of_times(runtime, start):
     app = start()
     for _ in range(12):
-        app.device.connection.opened -= 60
+        app.world.resource(Loop).device.connection.opened -= 60
         runtime.announce(xr.SessionState.LOSS_PENDING)
         until(app, lambda: not app.input.connected)
         until(app, lambda: app.input.focused)

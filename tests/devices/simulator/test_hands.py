@@ -6,6 +6,7 @@ from PIL import ImageGrab
 
 import raygrip as rg
 from raygrip import ui
+from raygrip.app.loop import Loop
 from raygrip.devices.display import Fov
 from raygrip.devices.simulator import device
 from raygrip.interaction import Held, Locomotion, Teleportable
@@ -146,7 +147,7 @@ def test_the_frame_times_show_where_the_time_goes(desktop):
 
 def test_the_mouse_hits_what_is_under_it_on_a_hidpi_screen(desktop, monkeypatch):
     """X has no such screens, so the cursor's units are made two pixels wide, as on a Mac."""
-    glfw = desktop.app.device._window.glfw
+    glfw = desktop.app.world.resource(Loop).device._window.glfw
     monkeypatch.setattr(glfw, "get_window_size", lambda _: (320, 200))
     desktop.size = 320, 200
     ball = desktop.app.spawn(rg.Mesh.sphere(0.02), rg.Transform((0.5, 1.9, -1)))
@@ -156,7 +157,7 @@ def test_the_mouse_hits_what_is_under_it_on_a_hidpi_screen(desktop, monkeypatch)
 
 
 def test_a_minimised_window_draws_nothing_and_sleeps(desktop, monkeypatch):
-    glfw, sleeps = desktop.app.device._window.glfw, []
+    glfw, sleeps = desktop.app.world.resource(Loop).device._window.glfw, []
     monkeypatch.setattr(glfw, "get_window_attrib", lambda _, attribute: attribute == glfw.ICONIFIED)
     monkeypatch.setattr(device.time, "sleep", sleeps.append)
     monkeypatch.setattr(desktop.app, "_paint", None)

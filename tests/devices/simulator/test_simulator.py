@@ -7,6 +7,7 @@ import time
 import pytest
 
 import raygrip as rg
+from raygrip.app.loop import Loop
 from raygrip.devices.display import Fov
 from raygrip.interaction import Dial, Held, Locomotion, Teleportable
 from raygrip.picking import Hovered
@@ -33,7 +34,7 @@ class Desktop:
     def resize(self, *size):
         self.size = size
         xdotool("windowsize", "--sync", self.window, *size)
-        self.until(lambda: self.app.device._picture_size() == size)
+        self.until(lambda: self.app.world.resource(Loop).device._picture_size() == size)
 
     def move_to(self, target):
         point = target[rg.GlobalTransform].position if isinstance(target, rg.Entity) else target

@@ -9,7 +9,7 @@ import pytest
 import raygrip as rg
 from raygrip import cli, ui
 from raygrip.cli import doctor
-from raygrip.devices.manifest import active_manifest
+from raygrip.devices.openxr.manifest import active_manifest
 from tests.support import ROOT, blocks, extent_of, mask_of, pixel_of, python
 
 pytestmark = pytest.mark.wine

@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
-import sys
 from dataclasses import dataclass
 from pathlib import Path
 
 from raygrip.app import App
 from raygrip.app.launch import DeviceOverride
+from raygrip.app.loop import Loop
 from raygrip.devices.modes import Mode
-from raygrip.ecs import Close, First, Open, Running, Stage, group
+from raygrip.ecs import Close, First, Open, Stage, group
 from raygrip.recording.recorder import Recorders
+from raygrip.xr import Device
 
 
 @dataclass(frozen=True)
@@ -29,12 +30,12 @@ class Launcher:
         self.app_ran = self.recorded = False
 
     def prepare(self, app: App) -> None:
-        options = self.options
+        options, loop = self.options, app.world.resource(Loop)
         frames: int | None = None  # None while the options do not apply
 
         def start() -> None:
             nonlocal frames
-            self.app_ran, frames = True, None if _is_driven(app) else 0
+            self.app_ran, frames = True, None if _is_driven(loop.device) else 0
             if frames is not None and options.record and not self.recorded:
                 self.recorded = True  # or a second run would overwrite the first
                 app.record(options.record, overwrite=options.overwrite)
@@ -46,7 +47,7 @@ class Launcher:
 
         def photograph() -> None:
             # After an error it could fail in the same way, and hide the cause.
-            if frames is not None and not isinstance(sys.exception(), Exception):
+            if frames is not None and not loop.failed:
                 app.screenshot(options.screenshot)
 
         app.world.insert_resource(DeviceOverride(options.mode, options.replay))
@@ -58,10 +59,10 @@ class Launcher:
             app.add_systems(Close, group(photograph).before(Stage.INPUT))
 
 
-def _is_driven(app: App) -> bool:
+def _is_driven(device: Device | None) -> bool:
     """A Driver runs its app as its test says, whatever the options are."""
-    if app.world.resource(Running).live:
+    if device is None or device.live:
         return False
     from raygrip.testing.device import DriverDevice
 
-    return isinstance(app.device, DriverDevice)
+    return isinstance(device, DriverDevice)

@@ -1,0 +1,44 @@
+"""Notes what takes long, so that a late frame can be explained after it has happened."""
+
+from __future__ import annotations
+
+from collections import deque
+from collections.abc import Callable
+from time import perf_counter
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+if TYPE_CHECKING:
+    from .world import World
+
+SLOW_SECONDS = 0.002
+OUTSIDE, DRAWING = "outside", "draw"
+"""The stages of a frame that are no schedules: the program's own loop, and painting."""
+
+
+class SlowCall(NamedTuple):
+    kind: str
+    """A word such as "system" or "callback", or the name of a stage."""
+    what: Callable[..., Any] | str | None
+    """None for a stage."""
+    seconds: float
+
+
+class SlowCalls(deque[SlowCall]):
+    """The latest, in the order in which they ended, so a stage follows the calls that were made in it."""
+
+    def note(self, kind: str, what: Callable[..., Any] | str | None, start: float) -> None:
+        if (seconds := perf_counter() - start) > SLOW_SECONDS:
+            self.append(SlowCall(kind, what, seconds))
+
+    def note_stage(self, stage: str, start: float) -> None:
+        self.note(stage, None, start)
+
+    def call(self, kind: str, function: Callable[..., object], *arguments: object) -> object:
+        start = perf_counter()
+        result = function(*arguments)
+        self.note(kind, function, start)
+        return result
+
+
+def slow_calls_of(world: World) -> SlowCalls:
+    return world._slow_calls

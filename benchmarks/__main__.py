@@ -1,20 +1,25 @@
-"""Time raygrip beside its peers, check that their answers agree, and print a table and JSON."""
+"""Time raygrip beside its peers and a release, check that their answers agree, and print tables."""
 
 import argparse
-import gc
-import importlib
+import importlib.util
 import json
 import os
 import platform
 import re
+from collections.abc import Iterator
 from dataclasses import asdict
 from importlib import metadata
 from pathlib import Path
 
+from . import apps, release
 from .harness import Row
+from .workloads import WORKLOADS
 
-SUITES = ("rays", "frames", "entities", "panels", "drawing", "headset_input", "start")
-PACKAGES = ("raygrip", "numpy", "numba", "rapier3d", "panda3d", "esper", "pyopenxr")
+SUITES = ("rays", "frames", "entities", "panels", "headset_input", "start")
+PEERS = ("rapier3d", "panda3d", "esper", "slimgui")
+PACKAGES = ("raygrip", "numpy", "numba", "pyopenxr", *PEERS)
+PRIVATE = "headset_input"
+"""It reaches past the public API, so no release can run it."""
 
 
 def show(value: float | None, unit: str) -> str:
@@ -27,19 +32,62 @@ def show(value: float | None, unit: str) -> str:
     return f"{float(f'{value:.3g}'):,g} {unit}".strip()
 
 
-def line(row: Row, larger: Row | None) -> str:
-    target = "" if row.target is None else f"{row.target:g}{'' if row.met else ', **missed**'}"
-    growth = f"{larger.ours / row.ours:.1f}" if larger and row.ours else ""
-    against = f"{row.against}: {show(row.theirs, row.unit)}" if row.against else ""
-    cells = (
-        row.work,
-        show(row.ours, row.unit),
-        against,
-        f"{row.ratio:.2g}" if row.ratio else "",
-        target,
-        growth,
-    )
-    return f"| {' | '.join(cells)} |"
+def print_row(*cells: str) -> None:
+    print(f"| {' | '.join(cells)} |", flush=True)
+
+
+def print_head(*cells: str) -> None:
+    print()
+    print_row(*cells)
+    print("|---" * len(cells) + "|")
+
+
+def ratio(ours: float, theirs: float | None, most: float | None = None) -> str:
+    if not theirs:
+        return ""
+    verdict = "" if most is None else f" ({'at most' if ours / theirs <= most else '**missed**'} {most:g})"
+    return f"{float(f'{ours / theirs:.2g}' if ours < theirs else f'{ours / theirs:.3g}'):g}{verdict}"
+
+
+def run_apps(old: Path, names: list[str], growth: bool) -> Iterator[dict[str, object]]:
+    found = []
+    print_head("App", "Median frame", "Worst frame", "The release's median", "Its worst")
+    for each in apps.timings(old, names, growth):
+        print_row(each.title, *(show(seconds, "s") for seconds in (*each.ours, *each.release)))
+        found.append(each)
+        yield asdict(each)
+    print_head("Target", "raygrip", "Against", "Ratio")
+    for row in apps.targets(found):
+        against = f"{row.against}: {show(row.theirs, row.unit)}"
+        print_row(row.work, show(row.ours, row.unit), against, ratio(row.ours, row.theirs, row.target))
+        yield asdict(row)
+
+
+def run_suites(old: Path, suites: list[str], growth: bool) -> Iterator[dict[str, object]]:
+    def rows(tree: Path, suite: str, scale: int) -> dict[str, Row]:
+        return {row["work"]: Row(**row) for row in release.call(tree, "harness.rows_of", suite, scale)}
+
+    print_head("Work", "raygrip", "Against", "Ratio", "Over the release", "At 10x the size")
+    for suite in suites:
+        ours, before = rows(release.ROOT, suite, 1), {} if suite == PRIVATE else rows(old, suite, 1)
+        larger = rows(release.ROOT, suite, 10) if growth else {}
+        for work, row in ours.items():
+            was, grown = before.get(work), larger.get(work)
+            # Each side's peer was timed in turns with it, which cancels a change in the machine's speed.
+            then = was and was.ours * (
+                row.theirs / was.theirs if row.is_peer and row.theirs and was.theirs else 1
+            )
+            print_row(
+                *(
+                    work,
+                    show(row.ours, row.unit),
+                    row.against and f"{row.against}: {show(row.theirs, row.unit)}",
+                ),
+                ratio(row.ours, row.theirs, row.target),
+                ratio(row.ours, then, row.of_release),
+                ratio(grown.ours, row.ours) if grown else "",
+            )
+            yield {**asdict(row), "release": then, "at_10x": grown and grown.ours}
 
 
 def machine() -> dict[str, object]:
@@ -57,31 +105,27 @@ def machine() -> dict[str, object]:
 
 def main() -> None:
     parser = argparse.ArgumentParser("python -m benchmarks", description=__doc__)
-    parser.add_argument("suites", nargs="*", metavar="SUITE", help=f"some of: {', '.join(SUITES)}")
-    parser.add_argument("--json", type=Path, metavar="FILE", help="write the JSON there, and do not print it")
+    parser.add_argument("parts", nargs="*", metavar="PART", help=f"apps, a workload, or {', '.join(SUITES)}")
+    parser.add_argument("--json", type=Path, metavar="FILE", help="write the figures there too")
     parser.add_argument("--no-growth", action="store_true", help="leave out the runs at ten times the size")
+    parser.add_argument("--release", default=release.FIRST_RELEASE, metavar="COMMIT", help="to compare with")
     options = parser.parse_args()
-    if unknown := set(options.suites) - set(SUITES):
-        parser.error(f"there is no suite {unknown.pop()!r}. Choose from {', '.join(SUITES)}.")
-    try:
-        suites = [importlib.import_module(f".{name}", __package__) for name in options.suites or SUITES]
-    except ModuleNotFoundError as error:
-        parser.error(f"{error.name} is missing. Install the peers: pip install -e '.[benchmarks]'")
+    parts, known = options.parts or ["apps", *SUITES], ["apps", *SUITES, *WORKLOADS]
+    if unknown := set(parts) - set(known):
+        parser.error(f"there is no part {unknown.pop()!r}. Choose from {', '.join(known)}.")
+    if missing := [name for name in PEERS if importlib.util.find_spec(name) is None]:
+        parser.error(f"{missing[0]} is missing. Install the peers: pip install -e '.[benchmarks]'")
 
-    results = []
-    print("| Work | raygrip | Against | Ratio | At most | At 10x the size |\n|---|---|---|---|---|---|")
-    for suite in suites:
-        rows = list(suite.rows(1))
-        gc.collect()
-        larger = {} if options.no_growth else {row.work: row for row in suite.rows(10)}
-        gc.collect()
-        for row in rows:
-            print(line(row, grown := larger.get(row.work)), flush=True)
-            results.append(
-                {**asdict(row), "ratio": row.ratio, "met": row.met, "at_10x": grown and grown.ours}
-            )
-    report = json.dumps({"machine": machine(), "rows": results}, indent=None if options.json is None else 1)
-    options.json.write_text(report, encoding="utf-8") if options.json else print(f"\n{report}")
+    old, growth, results = release.install(options.release), not options.no_growth, []
+    for tree in (release.ROOT, old):
+        release.call(tree, "apps.prepare")
+    if names := [name for name in WORKLOADS if name in parts or "apps" in parts]:
+        results += run_apps(old, names, growth)
+    if suites := [suite for suite in SUITES if suite in parts]:
+        results += run_suites(old, suites, growth)
+    print("\n" + ", ".join(f"{name} {value}" for name, value in machine().items()))
+    if options.json:
+        options.json.write_text(json.dumps({"machine": machine(), "rows": results}, indent=1), "utf-8")
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""Whole frames, up to the draw lists for two eyes."""
+"""Whole frames of a large scene, drawn for two eyes."""
 
 import itertools
 import math
@@ -15,14 +15,14 @@ from raygrip.interaction import Held
 from raygrip.picking import PointerQuery, Traversal
 from raygrip.testing import Driver
 
-from .harness import Row, agree, interleave, medians
-from .scene import Layout, RapierScene, as_tuples
+from .harness import Row, agree, medians
+from .scene import Layout, as_tuples
 
 
 class BusyFrame:
     """A tenth of the scene moves, a label changes, one hand carries a sphere and the other sweeps a panel."""
 
-    def __init__(self, layout: Layout, scale: int = 1, drawing: str = "lists") -> None:
+    def __init__(self, layout: Layout, scale: int = 1) -> None:
         app = rg.App()
         moving = layout.spawn(app)[: layout.count // 10]
         self.paths = layout.paths(len(moving), steps=16)
@@ -33,7 +33,7 @@ class BusyFrame:
         self.visits = self.frames = 0
         for _ in range(4):
             app.world.resource(PointerQuery).add(self.visit)
-        self.user = user = Driver(app, drawing=drawing)
+        self.user = user = Driver(app, drawing="opengl")
         user.left.position, user.right.position = (-0.1, 1.5, -0.2), (0.2, 1.35, -0.2)
         user.grab(self.ball)
         sway = [math.sin(math.tau * frame / 180) for frame in range(180)]
@@ -105,29 +105,12 @@ def busy_thread() -> Iterator[None]:
 
 
 def busy_rows(scale: int) -> Iterator[Row]:
-    layout = Layout(scale)
-    peer, frame = RapierScene(layout), BusyFrame(layout, scale)
-    paths, rays = itertools.cycle(frame.tuples), itertools.cycle(layout.rays)
-
-    def move_and_cast() -> None:
-        peer.move(next(paths))
-        peer.first_distance(*next(rays))
-        peer.first_distance(*next(rays))
-
+    frame = BusyFrame(Layout(scale), scale)
     with frame.user:
-        ours, singly, theirs = medians(
-            frame.step, frame.step_one_by_one, move_and_cast, rounds=30 // scale, repeat=32
-        )
+        ours, singly = medians(frame.step, frame.step_one_by_one, rounds=30 // scale, repeat=32)
         frame.check()
-        against = "rapier3d, to move the 1,000 and cast two rays"
-        yield Row("**A whole frame**", ours, against, theirs, 1)
-        yield Row("That frame, with the 1,000 set one by one", singly, "The same", theirs, 2)
-
-        (unit,) = medians(lambda: constant_work(1000), rounds=20)
-        size = round(1000 * ours / unit)
-        times = interleave(frame.step, lambda: constant_work(size), rounds=2000 // scale)
-        spread, floor = (float(np.percentile(t, 99) / np.median(t)) for t in times)
-        yield Row("That frame's p99 over its median", spread, "A constant workload", floor, 1.5, "")
+        yield Row("**A whole frame**", ours)
+        yield Row("That frame, with the 1,000 set one by one", singly)
 
         alone, beside = [], []
         for _ in range(10):
@@ -137,12 +120,6 @@ def busy_rows(scale: int) -> Iterator[Row]:
         yield Row(
             "That frame beside a busy thread", float(np.median(beside)), "Alone", float(np.median(alone)), 4
         )
-
-
-def constant_work(size: int) -> None:
-    total = 0.0
-    for number in range(size):
-        total += math.sqrt(number)
 
 
 def idle_row(scale: int) -> Row:

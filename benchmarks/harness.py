@@ -1,9 +1,10 @@
 """Timing in turns, and the rows that the benchmarks give."""
 
+import importlib
 import sys
 import time
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 
 import numpy as np
 
@@ -22,14 +23,17 @@ class Row:
     theirs: float | None = None
     target: float | None = None
     unit: str = "s"
+    of_release: float | None = None
+    """The most that `ours` should be, as a share of the release's."""
 
     @property
-    def ratio(self) -> float | None:
-        return self.ours / self.theirs if self.theirs else None
+    def is_peer(self) -> bool:
+        """Whether `theirs` is another library's, and not raygrip's own under other conditions."""
+        return self.against.startswith(("rapier3d", "Panda3D", "esper", "Importing"))
 
-    @property
-    def met(self) -> bool | None:
-        return None if self.target is None or self.ratio is None else self.ratio <= self.target
+
+def rows_of(suite: str, scale: int) -> list[dict[str, object]]:
+    return [asdict(row) for row in importlib.import_module(f"benchmarks.{suite}").rows(scale)]
 
 
 class Disagreement(Exception):

@@ -18,7 +18,6 @@ from typing import Any
 import numpy as np
 
 import raygrip as rg
-from raygrip.app.loop import Loop
 from raygrip.xr.input import BUTTONS, SIDES
 
 from .harness import Row, agree, medians
@@ -111,6 +110,7 @@ def check(sample: Any, theirs: dict[str, list[Any]]) -> None:
 
 def measure() -> list[float]:
     """Inside the rig, with a controller in each hand. The wall clock includes the waits for Monado."""
+    from raygrip.app.loop import Loop
     from tests.devices.monado.remote import Remote
 
     with rg.App(mode="tracking") as app, Remote() as remote:

@@ -14,11 +14,11 @@ from .scene import Layout
 class PandaScene:
     """Instances of one mesh of collision polygons.
 
-    Panda3D's only search tree is its scene graph. With `by_hand`, the spheres and their triangles are
+    Panda3D's only search tree is its scene graph. So the spheres and their triangles are
     sorted into nested nodes, which suits a scene that never moves.
     """
 
-    def __init__(self, layout: Layout, *, by_hand: bool) -> None:
+    def __init__(self, layout: Layout) -> None:
         corners = layout.mesh.vertices[layout.mesh.faces]
 
         def add_triangles(parent: core.NodePath, faces: np.ndarray) -> None:
@@ -40,7 +40,7 @@ class PandaScene:
             (mesh, corners.mean(axis=1), add_triangles),
             (self.root, layout.positions, add_spheres),
         ):
-            nest(root, centres, np.arange(len(centres)), 8 if by_hand else len(centres), add)
+            nest(root, centres, np.arange(len(centres)), 8, add)
 
         self.ray, self.hits = core.CollisionRay(), core.CollisionHandlerQueue()
         caster = core.CollisionNode("ray")

@@ -1,4 +1,4 @@
-"""Layout after one label has changed, against that of the whole panel."""
+"""The layout of a whole panel, and after one label has changed."""
 
 import itertools
 from collections.abc import Callable, Iterator
@@ -39,28 +39,39 @@ def rectangles(widget: ui.Widget) -> list[ui.Rect]:
     return [widget.rect, *(rect for child in widget.children for rect in rectangles(child))]
 
 
-def layout_row(work: str, build: Builder, scale: int, target: float | None) -> Row:
-    app, label, numbers = rg.App(), ui.Label("0"), itertools.count(1)
-    panel, whole = build(label, 1000 * scale), build(ui.Label("0"), 1000 * scale)
-    agree("a panel's nodes", len(list(app.spawn(panel).descendants())), 1000 * scale)
-    app.spawn(whole)
-    colors = itertools.cycle(["white", "silver"])
+def spawned(app: rg.App, panel: ui.Panel, nodes: int) -> ui.Panel:
+    agree("a panel's nodes", len(list(app.spawn(panel).descendants())), nodes)
+    return panel
 
-    def change_one() -> ui.Rect:
+
+def full_row(scale: int) -> Row:
+    app, sizes = rg.App(), itertools.cycle([20, 22])
+    panel = spawned(app, nested(ui.Label("0"), 1000 * scale), 1000 * scale)
+
+    def lay_out() -> ui.Rect:
+        panel.restyle(font_size=next(sizes))  # every widget inherits it, so every size is worked out anew
+        return panel.rect
+
+    agree("the layout follows", lay_out().height != lay_out().height, True)
+    return Row("A full layout of 1,000 nodes", medians(lay_out, rounds=30 // scale)[0], of_release=0.1)
+
+
+def change_row(work: str, build: Builder, scale: int) -> Row:
+    app, label, numbers = rg.App(), ui.Label("0"), itertools.count(1)
+    panel = spawned(app, build(label, 1000 * scale), 1000 * scale)
+
+    def change() -> ui.Rect:
         label.text = f"{next(numbers) * 37}"
         return panel.rect
 
-    def lay_out_all() -> ui.Rect:
-        whole.restyle(color=next(colors))  # every widget inherits it, so all that was worked out is dropped
-        return whole.rect
-
-    one, everything = medians(change_one, lay_out_all, rounds=20 // scale, repeat=3)
+    (seconds,) = medians(change, rounds=60 // scale)
     app.spawn(fresh := build(ui.Label(label.text), 1000 * scale))
-    agree("rectangles after changes, and afresh", rectangles(panel), rectangles(fresh))
-    return Row(work, one, "A full layout", everything, target)
+    agree("rectangles after changes, and afresh", rectangles(panel), rectangles(fresh), 1e-6)
+    return Row(work, seconds)
 
 
 def rows(scale: int) -> Iterator[Row]:
-    yield layout_row("One label changed among 1,000 nodes", nested, scale, 0.1)
-    yield layout_row("The same in one flat column", flat, scale, 0.1)
-    yield layout_row("The same where it resizes every row", resized, scale, None)
+    yield full_row(scale)
+    yield change_row("One label changed among them", nested, scale)
+    yield change_row("The same in one flat column", flat, scale)
+    yield change_row("The same where it resizes every row", resized, scale)

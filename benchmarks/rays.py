@@ -38,15 +38,12 @@ def first_hit_rows(app: rg.App, layout: Layout, peer: RapierScene) -> Iterator[R
     cast, rays = partial(first_distance, app), layout.rays
     agree("first hits", distances(cast, rays), distances(peer.first_distance, rays), TOLERANCE)
     ours, theirs = medians(casting(cast, rays), casting(peer.first_distance, rays), rounds=60, repeat=3)
-    yield Row("The first hit of a ray", ours / len(rays), "rapier3d", theirs / len(rays), 2)
+    yield Row("The first hit of a ray", ours / len(rays), "rapier3d", theirs / len(rays), 1.25)
 
-    rays = rays[:10]
-    for by_hand, against in ((False, "Panda3D"), (True, "Panda3D, sorted into nested nodes by hand")):
-        panda = PandaScene(layout, by_hand=by_hand)
-        agree("first hits", distances(cast, rays), distances(panda.first_distance, rays), TOLERANCE)
-        ours, theirs = medians(casting(cast, rays), casting(panda.first_distance, rays), rounds=3, repeat=3)
-        work = "That ray, against a tuned scene" if by_hand else "That ray"
-        yield Row(work, ours / len(rays), against, theirs / len(rays), 0.005)
+    rays, panda = rays[:10], PandaScene(layout)
+    agree("first hits", distances(cast, rays), distances(panda.first_distance, rays), TOLERANCE)
+    ours, theirs = medians(casting(cast, rays), casting(panda.first_distance, rays), rounds=3, repeat=3)
+    yield Row("That ray", ours / len(rays), "Panda3D, in nested nodes", theirs / len(rays), 0.005)
 
 
 def move_row(

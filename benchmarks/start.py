@@ -18,7 +18,7 @@ ROUNDS = 7
 START = """
 import runpy
 from raygrip.testing import Driver
-user = Driver(runpy.run_path("samples/hello.py")["build"](), drawing="opengl")
+user = Driver(runpy.run_path("hello.py")["build"](), drawing="opengl")
 assert user.draw_stats.draw_calls > 0
 """
 DEPENDENCIES = ("numpy", "numba", "OpenGL.GL", "PIL.Image", "PIL.ImageColor", "uharfbuzz")
@@ -29,12 +29,12 @@ print(time.time(), *sys.modules)
 """
 
 
-def run(program: str, bytecode: str) -> tuple[float, set[str]]:
+def run(program: str, bytecode: str, **variables: str) -> tuple[float, set[str]]:
     """The seconds from launch to the program's end, without Python's own exit, and the modules it loaded."""
-    environment = {**os.environ, "PYTHONPYCACHEPREFIX": bytecode, "PYTHONDONTWRITEBYTECODE": ""}
+    environment = {**os.environ, "PYTHONPYCACHEPREFIX": bytecode, "PYTHONDONTWRITEBYTECODE": "", **variables}
     start = time.time()
     printed = subprocess.check_output(
-        [sys.executable, "-c", program + REPORT], cwd=ROOT, env=environment, text=True
+        [sys.executable, "-c", program + REPORT], cwd=ROOT / "samples", env=environment, text=True
     )
     end, *modules = printed.splitlines()[-1].split()
     return float(end) - start, set(modules)
@@ -53,5 +53,8 @@ def rows(scale: int) -> Iterator[Row]:
             [True] * len(DEPENDENCIES),
         )
         ours, theirs = np.median([[run(p, bytecode)[0] for p in programs] for _ in range(ROUNDS)], axis=0)
+        with tempfile.TemporaryDirectory() as empty:
+            first, _ = run(START, bytecode, NUMBA_CACHE_DIR=empty)
     against = "Importing numpy, numba, PyOpenGL, Pillow and uharfbuzz"
     yield Row("Start to first frame, kernels cached", float(ours), against, float(theirs), 1.5)
+    yield Row("A machine's first start, which compiles them", first)

@@ -39,14 +39,16 @@ class FrameTimes:
             panel.restyle(gap=2, width=340)
             self._panel = pin(self._world, panel, "frame times", -1, 1)
             self._world.insert_resource(StageTimes())
-            self._restart()
+            self._frames = -1  # as the frame under way is not timed
         elif self._panel is not None and not shown:
             self._panel.despawn()
             self._panel = None
             self._world.remove_resource(StageTimes)
         elif shown:
             self._frames += 1
-            if (elapsed := time.perf_counter() - self._since) >= REFRESH_SECONDS:
+            if not self._frames:
+                self._restart()
+            elif (elapsed := time.perf_counter() - self._since) >= REFRESH_SECONDS:
                 self._write(self._world.resource(StageTimes), elapsed)
                 self._restart()
 

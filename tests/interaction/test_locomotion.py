@@ -209,7 +209,8 @@ def test_changing_the_main_hand_in_mid_aim_leaves_neither_switched_off(alone, mo
 
 
 def test_a_second_locomotion_and_a_point_to_snap_to_are_explained(alone, moving):
-    alone.app.world.add_plugin(second := Locomotion())
+    with pytest.warns(rg.ecs.ScheduleWarning):
+        alone.app.world.add_plugin(second := Locomotion())
     with pytest.raises(rg.ecs.WorldError, match="only the first"):
         second.turn(45)
     with pytest.raises(TypeError, match="the entity's origin"):

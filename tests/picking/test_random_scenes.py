@@ -1,5 +1,6 @@
 """The BVH against brute force and against Embree, on scenes that keep changing."""
 
+from array import array
 from collections import Counter
 from concurrent.futures import Future
 
@@ -185,14 +186,17 @@ def test_a_turned_sphere_is_not_tested_by_a_ray_that_passes_its_corners(rig):
 
 def test_a_large_scene_agrees_with_brute_force_at_every_stage_of_upkeep(rig, monkeypatch):
     reached, builder = Counter(), SlowBuilder()
-    grown = shapes.grown
 
-    def spy_grown(column, length, *fill):
-        reached["queue growth"] += not fill and column.shape == (40, 3)
-        return grown(column, length, *fill)
+    class Queue(array):
+        def __getitem__(self, everything):
+            return Queue("d", super().__getitem__(everything))
+
+        def __imul__(self, times):
+            reached["queue growth"] += 1
+            return super().__imul__(times)
 
     monkeypatch.setattr(trees.InstanceTree, "_builder", builder)
-    monkeypatch.setattr(shapes, "grown", spy_grown)
+    monkeypatch.setattr(shapes, "EMPTY_QUEUE", Queue("d", shapes.EMPTY_QUEUE))
     scene = RandomScene(rig, 10, 800)
     for turn, amount in enumerate([3, 3, 150, 40, 3, 150, 150, 40, 3, 3]):
         check(rig, scene, rays=10, others=3)

@@ -54,7 +54,9 @@ def runtime(monkeypatch):
         "devices.gl.target.copy_to_window": lambda view, size: fake.mirrored.append(view),
         "devices.openxr.device.RETRY_SECONDS": 0.0,
         "devices.openxr.device.bound_exit": lambda: None,
-        "app.warmup._Interpreter._freeze": lambda _: None,  # collecting all of pytest would outlast the test
+        "app.interpreter.Interpreter._freeze": lambda _: (
+            None
+        ),  # collecting all of pytest would outlast the test
     }.items():
         monkeypatch.setattr(f"raygrip.{name}", value)
     yield fake

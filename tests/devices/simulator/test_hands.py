@@ -11,6 +11,7 @@ from raygrip.devices.display import Fov
 from raygrip.devices.simulator import device
 from raygrip.interaction import Held, Locomotion, Teleportable
 from raygrip.picking import Hovered
+from raygrip.render.plugin import Rendering
 from raygrip.testing.targets import find, visible_texts
 from tests.support import extent_of, history, mask_of, names, pixel_of, record, sample
 
@@ -160,7 +161,7 @@ def test_a_minimised_window_draws_nothing_and_sleeps(desktop, monkeypatch):
     glfw, sleeps = desktop.app.world.resource(Loop).device._window.glfw, []
     monkeypatch.setattr(glfw, "get_window_attrib", lambda _, attribute: attribute == glfw.ICONIFIED)
     monkeypatch.setattr(device.time, "sleep", sleeps.append)
-    monkeypatch.setattr(desktop.app, "_paint", None)
+    monkeypatch.setattr(desktop.app.world.resource(Rendering), "paint", None)
     for _ in range(3):
         desktop.app.step()
     assert sleeps == [0.1] * 3

@@ -10,9 +10,10 @@ from OpenGL import GL
 
 import raygrip as rg
 from raygrip.devices.gl.current import current
-from raygrip.devices.gl.target import take_errors
 
 from .core import Core, Result, State, Type, chain, require, two_calls
+
+_get_error = GL.glGetError  # as tests count the app's own calls of it
 
 ORDER = Result.ERROR_CALL_ORDER_INVALID
 EYE_SIZE, MOST_SIZE = (96, 80), (144, 160)
@@ -66,7 +67,7 @@ class Frames(Core):
 
     def xrCreateSwapchain(self, session, info, made):
         self._require_context()
-        take_errors()  # or PyOpenGL would blame the fake's own calls for one that a test has planted
+        _get_error()  # or PyOpenGL would blame the fake's own calls for one that a test has planted
         info = xr.SwapchainCreateInfo.from_address(info)
         size = info.width, info.height
         require(info.format in self.formats, "that format was not offered")
@@ -150,7 +151,7 @@ class Frames(Core):
         info, self.begun, self.synchronized = xr.FrameEndInfo.from_address(info), False, True
         require(info.display_time == self.display_time, "not the predicted time")
         if not self.headless:
-            take_errors()
+            _get_error()
             bound = GL.glGetIntegerv(GL.GL_DRAW_FRAMEBUFFER_BINDING)
             self.gl_states.append((bool(GL.glIsEnabled(GL.GL_FRAMEBUFFER_SRGB)), int(bound)))
         require(info._environment_blend_mode in self.blend_modes, "that blend mode was not offered")

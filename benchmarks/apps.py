@@ -1,0 +1,110 @@
+"""Whole drawn stereo frames of ordinary apps, beside a release and beside peers."""
+
+import statistics
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple
+
+import raygrip as rg
+from raygrip.testing import Driver
+
+from .harness import CLOCK, Row, agree
+from .release import ROOT, call
+from .workloads import WORKLOADS
+
+RUNS = 2
+WORST_IN_EMPTY_FRAMES = 12
+MAY_BE_LATE = "open_panel"
+"""It builds a hundred widgets in one callback."""
+
+PEERS = {"dashboard": ("Dear ImGui", "peers.dear_imgui", 7), "boxes": ("Panda3D", "peers.panda3d", 0.2)}
+OF_THE_RELEASE = {
+    ("empty", 1): 1,
+    ("live_panels", 50): 0.3,
+    ("world_labels", 200): 0.15,
+    ("parts", 2000): 0.1,
+    ("carried_parts", 2000): 0.1,
+    ("textured_parts", 2000): 0.3,
+    ("scrolling", 1000): 0.15,
+    ("scrolling", 10_000): 0.03,
+    (MAY_BE_LATE, 1000): 0.3,
+}
+
+
+class Frames(NamedTuple):
+    median: float
+    worst: float
+
+
+@dataclass(frozen=True)
+class Timing:
+    workload: str
+    size: int
+    ours: Frames
+    release: Frames
+    peer: float | None = None
+
+    @property
+    def title(self) -> str:
+        return WORKLOADS[self.workload].title.format(f"{self.size:,}")
+
+
+def measure(name: str, size: int) -> Frames:
+    """Call it in a new process, as the first use of anything is what makes the worst frame."""
+    app, times = rg.App(), []
+    act = WORKLOADS[name].build(app, size)
+    with Driver(app, drawing="opengl") as user:
+        user.step(3)
+        for frame in range(WORKLOADS[name].frames):
+            start = CLOCK()
+            ended = act(user, frame) is True
+            app.step()  # the Driver's own step would wait for background jobs
+            times.append(CLOCK() - start)
+            if ended:
+                break
+        agree("it was drawn", user.draw_stats.draw_calls > 0, True)
+    return Frames(statistics.median(times), max(times))
+
+
+def prepare() -> None:
+    """Compile every kernel, so that none is compiled beside a measurement."""
+    measure("load_parts", 1)
+
+
+def timings(release: Path, names: list[str], growth: bool) -> Iterator[Timing]:
+    """The two sides run at the same time, so that a change in the machine's speed hits both."""
+    with ThreadPoolExecutor(2) as pool:
+        for name in names:
+            sizes = WORKLOADS[name].sizes
+            for size in sizes if growth else sizes[:1]:
+                judged = size == sizes[0] or (name, size) in OF_THE_RELEASE
+                runs = [
+                    (tree, "apps.measure", name, size)
+                    for _ in range(RUNS if judged else 1)
+                    for tree in (ROOT, release)
+                ]
+                found = list(pool.map(lambda run: call(*run), runs))
+                ours, theirs = (Frames(*map(min, zip(*found[side::2], strict=True))) for side in (0, 1))
+                peer = None
+                if name in PEERS and size == sizes[0]:
+                    peer = min(pool.map(lambda run: call(*run), [(ROOT, PEERS[name][1], size)] * RUNS))
+                yield Timing(name, size, ours, theirs, peer)
+
+
+def targets(found: list[Timing]) -> Iterator[Row]:
+    for each in found:
+        if each.peer is not None:
+            against, _, target = PEERS[each.workload]
+            yield Row(each.title, each.ours.median, against, each.peer, target)
+        if most := OF_THE_RELEASE.get((each.workload, each.size)):
+            side = each.workload == MAY_BE_LATE  # where only the worst frame does anything
+            yield Row(each.title, each.ours[side], "The release", each.release[side], most)
+    usual = [each for each in found if each.size == WORKLOADS[each.workload].sizes[0]]
+    if empty := [each.release.median for each in usual if each.workload == "empty"]:
+        worst = max(
+            (each for each in usual if each.workload != MAY_BE_LATE), key=lambda each: each.ours.worst
+        )
+        work = f"The worst frame at the usual sizes ({worst.title[0].lower()}{worst.title[1:]})"
+        yield Row(work, worst.ours.worst, "An empty frame of the release", empty[0], WORST_IN_EMPTY_FRAMES)

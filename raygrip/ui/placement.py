@@ -52,10 +52,9 @@ class FollowHead(Component):
     def on_insert(self, entity: Entity) -> None:
         self._in_use = True
 
-    def _follow(self, entity: Entity, head: GlobalTransform, seconds: float) -> None:
-        heading = Quat.from_euler(yaw_deg=heading_deg(head.rotation)).forward
+    def _follow(self, entity: Entity, head: Vec3, heading: Vec3, seconds: float) -> None:
         wanted = heading * self.distance + (0, self.height, 0)
-        current = entity[GlobalTransform].position - head.position
+        current = entity[GlobalTransform].position - head
         level = current * (1, 0, 1)
         strayed = (
             abs(level.length - self.distance) > 0.3 * self.distance or abs(current.y - self.height) > 0.25
@@ -73,7 +72,7 @@ class FollowHead(Component):
         else:
             return
         self._started, self._gliding = True, offset.distance(wanted) > 0.01
-        entity[Transform].set_world_pose(head.position + offset, Quat.looking(offset))
+        entity[Transform].set_world_pose(head + offset, Quat.looking(offset))
 
 
 @dataclass(frozen=True)
@@ -102,8 +101,10 @@ def heading_deg(head: Quat) -> float:
 
 def place_entities(world: World) -> None:
     head, seconds = world.resource(Origin).head[GlobalTransform], world.resource(Time).real_delta
-    for entity, follower, _ in world.query(Entity, FollowHead, Transform):
-        follower._follow(entity, head, seconds)
+    if len(followers := world.query(Entity, FollowHead, Transform)):
+        heading = Quat.from_euler(yaw_deg=heading_deg(head.rotation)).forward
+        for entity, follower, _ in followers:
+            follower._follow(entity, head.position, heading, seconds)
     if (facing := world.resource(Facing)).entities:
         facing.turn_to(head.position)
 

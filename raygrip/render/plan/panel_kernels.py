@@ -270,11 +270,13 @@ def tabulate(order: Rows, spans: Rows, planes: Floats, table: Singles, firsts: R
     firsts[len(order)] = first
 
 
-@kernel("b1(Array(f4, 2, 'C', readonly=True), f4[:, ::1], i8, f8[:, ::1], i8)")
-def copy_quads(quads: Singles, store: Singles, start: int, reaches: Floats, slot: int) -> bool:
-    """Copy them into the store, and write the box around them. Returns whether that box is new."""
+@kernel("b1(Array(f4, 2, 'C', readonly=True), i8, i8, f4[:, ::1], i8, f8[:, ::1], i8)")
+def copy_quads(
+    quads: Singles, first: int, last: int, store: Singles, start: int, reaches: Floats, slot: int
+) -> bool:
+    """Copy a range of them into the store, and write the box around all. Returns whether that box is new."""
     changed = False
-    for number in range(len(quads)):
+    for number in range(first, last if last < len(quads) else len(quads)):
         for i in range(20):
             store[start + number, i] = quads[number, i]
     for axis in range(2):

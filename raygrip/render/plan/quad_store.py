@@ -44,25 +44,21 @@ class QuadStore:
         old, start, room = self._kept.get(slot) or (None, 0, 0)
         if picture is old:
             return False
-        quads = picture.quads
-        count = len(quads)
-        follows = old is not None and picture.version == old.version + 1 and slot not in self._written
-        first, last = picture.changed if follows else (0, count)
+        count = len(picture.quads)
+        first, last = 0, count
         if not room // 4 - 16 <= count <= room:
-            self._release(slot)
-            room, first, last = count + count // 4 + 8, 0, count
-            if self.end + room > len(self.quads):
-                self._pack(room)
-            start, self.end, self._used = self.end, self.end + room, self._used + room
+            start, room = self._move(slot, count)
+        elif old is not None and picture.version == old.version + 1 and slot not in self._written:
+            first, last = picture.changed
+        if old is None or first == 0 or picture.batches != old.batches or picture.backing != old.backing:
+            self.spans[slot] = start, count, picture.backing, not picture.opaque
+            self.images.pop(slot, None)
+            if picture.batches[0].image is not None:
+                self.images[slot] = picture.batches
         self._kept[slot] = picture, start, room
         if first < last:
             self._written[slot] = start + first, start + last
-        self.spans[slot] = start, count, picture.backing, not picture.opaque
-        if picture.batches[0].image is not None:
-            self.images[slot] = picture.batches
-        elif self.images:
-            self.images.pop(slot, None)
-        return copy_quads(quads, self.quads, start, self.reaches, slot)
+        return copy_quads(picture.quads, first, last, self.quads, start, self.reaches, slot)
 
     def free(self, slot: int) -> None:
         self._release(slot)
@@ -81,6 +77,15 @@ class QuadStore:
             parts.append((parts.pop()[0] if parts and start - parts[-1][1] < NEARBY else start, end))
         self._written.clear()
         return parts
+
+    def _move(self, slot: int, count: int) -> tuple[int, int]:
+        """Returns its new start and room."""
+        self._release(slot)
+        room = count + count // 4 + 8
+        if self.end + room > len(self.quads):
+            self._pack(room)
+        self.end, self._used = self.end + room, self._used + room
+        return self.end - room, room
 
     def _release(self, slot: int) -> None:
         self._written.pop(slot, None)

@@ -9,11 +9,12 @@ import pytest
 import raygrip as rg
 from raygrip import ui
 from raygrip.devices.display import Fov, View
-from raygrip.render.plan import panel_order
+from raygrip.render.plan import panel_kernels, panel_order
 from raygrip.render.plan.draw_lists import Planner
 from raygrip.render.plan.panels import PanelDraw
 from raygrip.render.plan.quad_store import SMALLEST
 from raygrip.testing import Driver
+from raygrip.ui.engine import panel_table
 from raygrip.ui.engine.panel_state import PanelState
 from raygrip.ui.engine.panel_table import PanelTable
 from raygrip.xr import Pose
@@ -48,6 +49,12 @@ def drawn(app, lists):
 def sheet(app, color, place, yaw_deg=0, *children, **options):
     panel = ui.Panel(*children, width=600, height=400, background=color, **FLAT, **options)
     return app.spawn(panel, rg.Transform(place, rg.Quat.from_euler(yaw_deg=yaw_deg)))
+
+
+def test_the_kernels_number_the_columns_as_the_table_does():
+    columns = {name: value for name, value in vars(panel_table).items() if type(value) is int}
+    assert len(columns) == 10
+    assert columns == {name: getattr(panel_kernels, name) for name in columns}
 
 
 @pytest.mark.gl

@@ -8,11 +8,14 @@ import pytest
 
 import raygrip as rg
 from raygrip import ui
+from raygrip.devices.display import Fov, View
 from raygrip.picking import Backends, Disabled, Ray
+from raygrip.render.plan.draw_lists import Planner
 from raygrip.scene import Texture
 from raygrip.ui.engine.backend import PanelBackend
 from raygrip.ui.engine.node import node_of
 from raygrip.ui.engine.panel_state import PanelState
+from raygrip.xr import Pose
 
 from .conftest import PLACE, inked, show
 
@@ -118,7 +121,16 @@ def settle(panel):
     panel.entity[PanelState].restore_places()
 
 
+def planned_quads(world):
+    """What a frame would draw of the world's one panel. It asks only a panel that said it changed."""
+    view = View(Pose(rg.Vec3(0, 1.6, 0), rg.Quat()), Fov.of_window((4, 3)), (4, 3), 0, 0)
+    panels = Planner.of(world).plan([view]).panels
+    ((start, count),) = panels.store.spans[panels.order, :2]
+    return panels.store.quads[start : start + count].copy()
+
+
 def observe(panel, rays):
+    planned = planned_quads(panel.entity.world)
     surface = panel.entity[PanelState]
     numbers = {node.entity: number for number, node in enumerate(node_of(panel).subtree())}
     picture, backend = surface.paint(), PanelBackend(panel.entity.world, on_top=False)
@@ -126,6 +138,7 @@ def observe(panel, rays):
         "rects": [node.widget.rect for node in surface.stack],
         "places": [node.entity[rg.Transform].position for node in surface.stack],
         "shown": [(numbers[node.entity], clip) for node, clip in surface.shown.items()],
+        "planned": inked(planned).tolist(),
         "quads": inked(picture.quads).tolist(),
         "batches": [(image, len(inked(picture.quads[start:end]))) for image, start, end in picture.batches],
         "backing": picture.backing,

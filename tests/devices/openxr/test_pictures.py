@@ -61,6 +61,25 @@ def test_canted_eyes_get_colour_and_depth_where_the_ball_is(runtime, start):
         assert depths[0, 0] == 1
 
 
+def test_the_runtime_gets_the_depth_of_what_is_opaque_on_panels(runtime, start):
+    from .fake.frames import EYE_SIZE, EYES
+
+    app, places = start(paints=True), [(-0.3, 1.9, -1), (0.3, 1.9, -1.2), (-0.3, 1.3, -1), (0.3, 1.3, -1.2)]
+    images = [ui.Image(np.full((2, 2, 4), alpha, np.uint8), width=400) for alpha in (255, 99)]
+    panels = [ui.Panel(image, background="transparent") for image in images]
+    panels += [ui.Panel(width=400, height=400, background=(1, 0, 0, alpha)) for alpha in (0.5, 1)]
+    for panel, place in zip(panels, places, strict=True):
+        app.spawn(panel, rg.Transform(place))
+    steps(app, 2)
+    eye, (position, rotation, fov) = runtime.frames[-1].eyes[0], EYES[0]
+    for place, opaque in zip(places, (True, False, False, True), strict=True):
+        x, y = pixel_of(place, EYE_SIZE, np.tan(fov), position, rotation)
+        depth = read(eye.depth, depth=True)[int(y), int(x), 0]
+        metres = eye.near * eye.far / (eye.far - depth * (eye.far - eye.near))
+        expected = -(rotation.inverse() * (rg.Vec3(*place) - position)).z if opaque else eye.far
+        assert metres == pytest.approx(expected, rel=0.02)
+
+
 @pytest.mark.parametrize("srgb", [True, False])
 def test_mid_grey_is_encoded_once(runtime, start, srgb):
     runtime.formats = runtime.formats if srgb else runtime.formats[:1]

@@ -24,7 +24,7 @@ INNER_API = {
     "picking": "backends bvh components events raycasting shapes",
     "recording": "plugin recorder tape",
     "render": "plan.draw_lists plan.packing plugin stats",
-    "scene": "arrays color columns geometry instances lines material shapes table texture vectors",
+    "scene": "arrays color columns geometry instances lines material shapes table texture transform vectors",
     "scripts": "app_methods notebook plugin scheduler",
     "testing": "device",
     "ui": "engine.drawing engine.node engine.panel_state engine.panel_table engine.picture engine.shape "

@@ -11,6 +11,7 @@ import signal
 import sys
 import threading
 import time
+from _signal import getsignal  # type: ignore[import-not-found]  # the public one raises and catches inside
 from collections.abc import Callable
 from types import FrameType
 
@@ -30,7 +31,7 @@ def guard(owner: object) -> None:
     """Call it in each frame, as a notebook puts the default handler back for each cell."""
     if _on_main_thread():
         _guarded.add(id(owner))
-        if signal.getsignal(signal.SIGINT) is signal.default_int_handler:
+        if getsignal(signal.SIGINT) is signal.default_int_handler:
             _install(_handle)
 
 

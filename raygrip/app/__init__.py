@@ -91,6 +91,7 @@ class App(Scripting):
         self.__loop = self.world.insert_resource(Loop(self.world, self.__choose_device, self.close))
         for plugin in default_plugins(self.world):
             self.world.add_plugin(plugin)
+        self.__cast = self.world.resource(Raycaster).cast
         launch.prepare(self)
 
     @property
@@ -138,7 +139,7 @@ class App(Scripting):
 
     def raycast(self, origin: VecLike, direction: VecLike, length: float = math.inf) -> Iterator[Hit]:
         """What the ray hits, lazily and front to back, with every change made so far."""
-        return self.world.resource(Raycaster).cast(origin, direction, length)
+        return self.__cast(origin, direction, length)
 
     def load(
         self, path: str | PathLike[str], fit: float | None = None, *, parent: Entity | None = None

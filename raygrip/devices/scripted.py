@@ -24,8 +24,9 @@ class ScriptedBody:
     tracked: bool = True
     estimated: bool = False
 
-    def pose(self, turn: Quat = Quat()) -> Pose:
-        return Pose(self.position, self.rotation * turn, True, not self.estimated) if self.tracked else Pose()
+    def pose(self, turn: Quat | None = None) -> Pose:
+        rotation = self.rotation if turn is None else self.rotation * turn
+        return Pose(self.position, rotation, True, not self.estimated) if self.tracked else Pose()
 
 
 @dataclass
@@ -49,9 +50,9 @@ class ScriptedDevice(Device):
 
     def __init__(self, rate_hz: float = 90.0) -> None:
         down = Quat.from_euler(pitch_deg=-90)
-        self.head = ScriptedBody(Vec3(0, EYE_HEIGHT, 0))
+        self.head = ScriptedBody(Vec3(0.0, EYE_HEIGHT, 0.0))
         self.hands = {
-            side: Controller(Vec3(x, 0.95, 0), down, side=side)
+            side: Controller(Vec3(x, 0.95, 0.0), down, side=side)
             for side, x in zip(SIDES, (-0.22, 0.22), strict=True)
         }
         self.focused = self.present = True

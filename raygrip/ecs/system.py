@@ -96,7 +96,7 @@ class System:
 class BoundSystem:
     """A system with its state in one world."""
 
-    __slots__ = ("_constants", "_fetchers", "commands", "last_run", "system", "world")
+    __slots__ = ("_constants", "_fetchers", "_function", "commands", "last_run", "system", "world")
 
     def __init__(self, system: System, world: World) -> None:
         self.system = system
@@ -108,6 +108,7 @@ class BoundSystem:
         except Exception as error:  # from the class of a Local
             blame(error, f"the parameters of {system}")
             raise
+        self._function = system.function
         self._constants = {name: b.value for name, b in bound if isinstance(b, params.Constant)}
         self._fetchers = [(name, b) for name, b in bound if not isinstance(b, params.Constant)]
 
@@ -121,18 +122,12 @@ class BoundSystem:
             return None
         return arguments
 
-    def call(self, arguments: dict[str, object], first: tuple[object, ...] = ()) -> object:
-        queue = self.commands._queue
-        queued_before, start = len(queue), perf_counter()
+    def call(self, arguments: dict[str, object]) -> object:
+        queued_before = len(self.commands._queue)
         try:
-            result = self.system.function(*first, **arguments)
-            if perf_counter() - start > SLOW_SECONDS:
-                self.world._slow_calls.note(self.system.role, self.system.function, start)
-            return result
+            return self._function(**arguments)
         except BaseException as error:
-            if self.system.role == "system":
-                del queue[queued_before:]  # half of a system's commands may make no sense
-            blame(error, str(self.system))
+            self._fail(error, queued_before)
             raise
 
     def finish(self) -> None:
@@ -144,9 +139,23 @@ class BoundSystem:
         arguments = self.arguments() if self._fetchers else self._constants
         if arguments is None:
             return None
-        result = self.call(arguments, first)
-        self.finish()
+        # `call` and `finish` are written out, as every frame comes here dozens of times.
+        world, queued_before, start = self.world, len(self.commands._queue), perf_counter()
+        try:
+            result = self._function(*first, **arguments)
+        except BaseException as error:
+            self._fail(error, queued_before)
+            raise
+        if perf_counter() - start > SLOW_SECONDS:
+            world._slow_calls.note(self.system.role, self._function, start)
+        self.last_run = world._tick
+        world._tick += 1
         return result
+
+    def _fail(self, error: BaseException, queued_before: int) -> None:
+        if self.system.role == "system":
+            del self.commands._queue[queued_before:]  # half of a system's commands may make no sense
+        blame(error, str(self.system))
 
     def holds(self) -> bool:
         """Evaluate it as a condition."""

@@ -26,12 +26,13 @@ class SlowCall(NamedTuple):
 class SlowCalls(deque[SlowCall]):
     """The latest, in the order in which they ended, so a stage follows the calls that were made in it."""
 
-    def note(self, kind: str, what: Callable[..., Any] | str | None, start: float) -> None:
+    def note(self, kind: str, what: Callable[..., Any] | str, start: float) -> None:
         if (seconds := perf_counter() - start) > SLOW_SECONDS:
             self.append(SlowCall(kind, what, seconds))
 
     def note_stage(self, stage: str, start: float) -> None:
-        self.note(stage, None, start)
+        if (seconds := perf_counter() - start) > SLOW_SECONDS:
+            self.append(SlowCall(stage, None, seconds))
 
     def call(self, kind: str, function: Callable[..., object], *arguments: object) -> object:
         start = perf_counter()

@@ -13,6 +13,7 @@ from raygrip.scene import Vec3, VecLike
 from raygrip.scene.vectors import as_direction, as_vec3
 
 _set, _new_vector = object.__setattr__, tuple.__new__
+_NOWHERE = (0.0, 0.0, 0.0)
 
 
 def _setters(frozen: Any) -> list[Callable[[Any, Any], None]]:
@@ -30,8 +31,13 @@ class Ray:
 
     def __init__(self, origin: VecLike, direction: VecLike, length: float = math.inf) -> None:
         _set_origin(self, as_vec3(origin, "A ray's origin"))
-        _set_direction(self, as_direction(direction, "A ray's direction"))
-        _set_length(self, length if length == math.inf else number(length, "A ray's length", low=0))
+        x, y, z = direction if type(direction) is Vec3 else _NOWHERE
+        if type(x) is type(y) is type(z) is float and 0 < (size := math.hypot(x, y, z)) < math.inf:
+            _set_direction(self, _new_vector(Vec3, (x / size, y / size, z / size)))  # as every frame's are
+        else:
+            _set_direction(self, as_direction(direction, "A ray's direction"))
+        plain = type(length) is float and length >= 0
+        _set_length(self, length if plain or length == math.inf else number(length, "A ray's length", low=0))
 
     @property
     def reach(self) -> float:

@@ -317,3 +317,7 @@ explain(
     changed="Use Changed[Transform] for its own moves, or raygrip.scene.watch() for its parents' too.",
 )
 explain(tuple, as_component="For a position, write Transform((x, y, z)).")
+
+
+def is_identity(transform: Transform) -> bool:
+    return transform._read(_TEN, 0) == (0, 0, 0, 0, 0, 0, 1, 1, 1, 1)

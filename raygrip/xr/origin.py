@@ -8,14 +8,13 @@ from raygrip._base import checks
 from raygrip.ecs import Entity, First, Hidden, Stage, World, group
 from raygrip.ecs.life import Closed
 from raygrip.scene import GlobalTransform, Quat, Transform, Vec3
+from raygrip.scene.transform import is_identity
 
 from .device import EYE_HEIGHT
 from .events import changes
 from .haptics import Haptics
 from .input import SIDES, Input, Pose, Side
 from .keyboard import Keyboard, share_clipboard
-
-_HOME = (0, 0, 0), (0, 0, 0, 1), (1, 1, 1)
 
 
 @dataclass(frozen=True)
@@ -46,8 +45,7 @@ class Origin:
 
     def _is_home(self) -> bool:
         """Whether tracking space is the world's, as in most apps. Asking brings nothing up to date."""
-        place = self.entity[Transform]
-        return self.entity.parent is None and (place.position, place.rotation, place.scale) == _HOME
+        return self.entity.parent is None and is_identity(self.entity[Transform])
 
 
 class XrPlugin:

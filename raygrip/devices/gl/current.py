@@ -9,6 +9,7 @@ from __future__ import annotations
 import contextlib
 import ctypes
 import functools
+import operator
 import sys
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
@@ -69,7 +70,7 @@ class Context(ABC):
 def current() -> Binding | None:
     for interface in _interfaces():
         if context := interface.context():
-            return Binding(interface, (*(query() for query in interface.companions), context))
+            return Binding(interface, (*map(operator.call, interface.companions), context))
     return None
 
 
@@ -89,7 +90,7 @@ def kept_context() -> Iterator[None]:
     try:
         yield
     finally:
-        if current() != found:
+        if found is None or current() != found:
             release()
             if window:
                 sys.modules["glfw"].make_context_current(window)

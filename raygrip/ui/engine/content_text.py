@@ -6,7 +6,7 @@ import math
 from typing import TYPE_CHECKING
 
 from ..text.text_layout import Lettering, TextLayout
-from ..text.wrapping import LINE_HEIGHT, SLACK
+from ..text.wrapping import LINE_HEIGHT, SLACK, widest_word
 from .drawing import lettering_of
 
 if TYPE_CHECKING:
@@ -37,18 +37,25 @@ class ContentText:
             self.node.remeasure()
 
     def width(self, narrowest: bool) -> float:
-        lettering, text, self.room = lettering_of(self.node), self.text, -math.inf
-        known = lettering is self.shaped_as and self.ems >= 0
-        if known and (not narrowest or (text.isascii() and " " not in text and not lettering.ellipsis)):
-            return self.ems * lettering.size
-        layout = TextLayout(lettering, text, math.inf)
-        return layout.min_width if narrowest else layout.width
+        lettering, text, self.room = self._shaped(), self.text, -math.inf
+        if not narrowest:
+            return self.ems * lettering.size if self.ems >= 0 else TextLayout(lettering, text, math.inf).width
+        if lettering.ellipsis:
+            return 0.0
+        one_word = self.ems >= 0 and text.isascii() and " " not in text
+        return (self.ems if one_word else widest_word(lettering.shaper, text)) * lettering.size
 
     def height(self, width: float) -> float:
-        lettering = lettering_of(self.node)
-        room = width / lettering.size + SLACK
-        height = line = LINE_HEIGHT * lettering.size
-        if not (lettering is self.shaped_as and self.ems <= room):
-            height = TextLayout(lettering, self.text, width).height
-        self.room = min(self.room, room if height == line else -math.inf)
+        lettering = self._shaped()
+        room, line = width / lettering.size + SLACK, LINE_HEIGHT * lettering.size
+        height = line if self.ems <= room else TextLayout(lettering, self.text, width).height
+        if room < self.room or height != line:
+            self.room = room if height == line else -math.inf
         return height
+
+    def _shaped(self) -> Lettering:
+        lettering, text = self.node.lettering or lettering_of(self.node), self.text
+        if lettering is not self.shaped_as:
+            self.ems = lettering.shaper.shape(text).width if text.isprintable() else math.nan
+            self.shaped_as = lettering
+        return lettering

@@ -9,6 +9,7 @@ from raygrip.ecs.store import store_of
 from raygrip.scene import Transform
 from raygrip.scene.table import TransformTable
 
+from ..layout.records import ROOT
 from ..layout.tree import LayoutTree, kernels
 
 
@@ -23,18 +24,22 @@ class EntitySync:
         self._tree, self._pixel_size = tree, pixel_size
         self._found = np.empty(0, np.int64)
 
-    def put(self) -> None:
+    def put(self, rows: range | None = None) -> None:
         """Write the positions that layout has changed, and put back those that something else has."""
         table, places = self._table, self._tree.places
+        if not (rows := range(ROOT + 1, len(places)) if rows is None else rows):
+            return
         if len(self._found) < len(places):
             self._found = np.empty(len(places), np.int64)
         with table.guard:
             put = kernels().put_entities
-            if count := put(places, self._pixel_size, table.local, table.generations, self._found):
+            if count := put(
+                places, rows.start, rows.stop, self._pixel_size, table.local, table.generations, self._found
+            ):
                 found = self._found[:count].tolist()
                 self._note_written([row for row in found if row >= 0])
                 if self._look_up([-row for row in found if row < 0]):
-                    self.put()
+                    self.put(rows)
 
     def _note_written(self, rows: list[int]) -> None:
         if rows:

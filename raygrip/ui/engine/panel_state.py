@@ -126,14 +126,12 @@ class PanelState(Component):
             return
         with self.ownership.guard:
             if self.root.panel is self:
-                restacked = bool(self._layout.restacked)
                 try:
                     moves = self._layout.lay_out()
                 except BaseException:
                     self.reshow()  # as it will not hear of what has moved so far
                     raise
-                if moves or restacked:
-                    self._entities.put()
+                self._entities.put(self._layout.shifted)
                 if moves and (visible := self._visible) is not None:
                     for node in self._layout.moved(moves):
                         visible.follow(node)

@@ -76,6 +76,7 @@ CALL = _record(("i8", "answer box question"), ("f8", "pixels"))
 
 RUN = _record(
     ("i8", "calls moves"),
+    ("i8", "first_shifted end_shifted"),  # around the rows that moved within their parents
     ("?", "full placing"),
     ("i8", "layout turn top missing free_answer last_answer restyled queued"),
 )

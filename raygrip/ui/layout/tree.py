@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 _NO_CHANGES = np.empty(0, np.int64)
 _RECT, _SCROLL = struct.Struct("4d"), struct.Struct("2d")
-_CALL, _COUNTS = struct.Struct("8xqqd"), struct.Struct("qq?")  # of a CALL, and the first of a RUN
+_CALL, _COUNTS = struct.Struct("8xqqd"), struct.Struct("4q?")  # of a CALL, and the first of a RUN
 
 
 @functools.cache
@@ -54,6 +54,8 @@ class LayoutTree:
         self.remeasured: dict[WidgetNode, None] = {}
         self.due = True
         """Whether something has changed since the last layout."""
+        self.shifted: range | None = None
+        """The rows whose entities the last layout may have moved, or `None` for all."""
         self.places: Records = np.zeros(ROOT + 1, PLACE)
         self.rects = _Rects(self.places)
         self._boxes: Records = np.zeros(ROOT + 1, BOX)
@@ -79,12 +81,12 @@ class LayoutTree:
         """
         if self._busy or not self.due:
             return 0
-        self._busy, advance = True, kernels().advance
+        self._busy, restacked, advance = True, bool(self.restacked), kernels().advance
         try:
             changes = self._take_changes()
             while not advance(changes, *self._arrays):
                 changes = _NO_CHANGES
-                calls, _, full = _COUNTS.unpack_from(self._run_bytes)
+                calls, _, _, _, full = _COUNTS.unpack_from(self._run_bytes)
                 self._call_hooks(calls)
                 if full:
                     self._make_room(answers=2 * len(self._answers))
@@ -94,7 +96,9 @@ class LayoutTree:
             raise
         finally:
             self._busy, self.due = False, bool(self.restacked or self.remeasured)
-        if moves := _COUNTS.unpack_from(self._run_bytes)[1]:
+        _, moves, first, end, _ = _COUNTS.unpack_from(self._run_bytes)
+        self.shifted = None if restacked else range(first, end)
+        if moves:
             self.rects.clear()
         return int(moves)
 

@@ -44,6 +44,7 @@ def _take_changes(boxes: Records, answers: Records, run: Record, changes: Record
                 queue[count], count = at, count + 1
             at = child.next_child
     run.layout, run.queued, run.moves, run.placing = run.layout + 1, count, 0, False
+    run.first_shifted, run.end_shifted = len(boxes), 0
 
 
 @helper
@@ -114,8 +115,10 @@ def _place(boxes: Records, run: Record, box: Record, places: Records, queue: Rec
             # Percentages inside can change their meaning while the rectangle stays as it is.
             if resized or child.definite != child.was_definite:
                 child.was_definite, child.arranged, child.placed = child.definite, False, False
-            place.parent, place.across = box.row, child.x.offset + (width - own.width) / 2
-            place.up = (own.height - height) / 2 - child.y.offset
+            across, up = child.x.offset + (width - own.width) / 2, (own.height - height) / 2 - child.y.offset
+            if box.row and (across != place.across or up != place.up):
+                run.first_shifted, run.end_shifted = min(run.first_shifted, at), max(run.end_shifted, at + 1)
+            place.parent, place.across, place.up = box.row, across, up
             if not child.placed:
                 queue[run.queued], run.queued = at, run.queued + 1
         at = child.next_child
@@ -188,16 +191,25 @@ def advance(
     return done
 
 
-@kernel(numba.int64(_PLACES, numba.float64, numba.float64[:, ::1], _ROWS, _ROWS), allocates=False)
+@kernel(
+    numba.int64(_PLACES, numba.int64, numba.int64, numba.float64, numba.float64[:, ::1], _ROWS, _ROWS),
+    allocates=False,
+)
 def put_entities(
-    places: Records, pixel_size: float, local: Records, generations: Records, found: Records
+    places: Records,
+    first: int,
+    end: int,
+    pixel_size: float,
+    local: Records,
+    generations: Records,
+    found: Records,
 ) -> int:
     """Write the positions that differ in the table of transforms, and return how many rows are `found`.
 
     Those are the table's rows that were written, and, negated, the places whose rows there are not known.
     """
     count = 0
-    for at in range(ROOT + 1, len(places)):
+    for at in range(first, end):
         place = places[at]
         row, above = place.transform, places[place.parent]
         x, y = (place.across - above.scroll_x) * pixel_size, (place.up + above.scroll_y) * pixel_size

@@ -168,7 +168,7 @@ class Instances(ABC):
             commands.call(lambda _: self._mark(entity))
 
     def _mark(self, entity: Entity) -> None:
-        if entity in self.rows or any(kind in entity for kind in self._subjects):
+        if entity in self.rows or any(map(entity.__contains__, self._subjects)):
             self._stale[entity] = None
             self.table.pending[self._refresh] = None
 

@@ -1,13 +1,18 @@
 """What layout does again after a change, and what it leaves alone."""
 
+import math
 import random
+from typing import Annotated
 
 import pytest
 
+import raygrip as rg
 from raygrip import ui
-from raygrip.ui.engine.node import node_of
+from raygrip.ecs import Changed, Entity, Last, Query, With
+from raygrip.ui.engine.node import WidgetNode, node_of
 from raygrip.ui.layout import LayoutTree
 
+from .conftest import show
 from .test_layout_cases import CASES, Words, build, displayed
 
 
@@ -201,3 +206,81 @@ def test_a_tree_a_hundred_deep_is_not_measured_exponentially(styles):
         widget = ui.Box(widget, Words([5, 5]), padding=1, **styles[level % len(styles)])
     assert len(lay_out(ui.Box(widget, width=300, height=300))) == 202
     assert innermost.measured < 300
+
+
+def test_a_tree_may_be_deeper_than_pythons_stack():
+    innermost = widget = Words([20, 30])
+    for _ in range(1500):
+        widget = ui.Box(widget, padding=1)
+    lay_out(widget)
+    assert node_of(innermost).rect == (1500, 1500, 50, 10)
+
+
+@pytest.mark.parametrize(("reply", "error"), [(math.nan, ValueError), (None, TypeError), ("9", TypeError)])
+def test_a_hook_that_gives_no_size_is_named(reply, error):
+    class Gauge(ui.Widget):
+        def content_size(self):
+            return 10, reply
+
+    with pytest.raises(error, match=f"<Gauge> gave {reply!r} for the size of its content"):
+        lay_out(ui.Box(Gauge()))
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_layout_ends_however_large_the_numbers_are(seed):
+    rng = random.Random(seed)
+    root = build(rng.choice(CASES)["tree"])
+    for widget in rng.choices(subtree(root), k=8):
+        if isinstance(widget, Words):
+            widget.words = [math.inf, 1e308]
+        widget.restyle(
+            **{rng.choice(["width", "padding", "margin", "flex_grow", "gap", "flex_basis"]): 1e308}
+        )
+    lay_out(root)
+    assert not node_of(root).tree.due
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_hooks_may_change_the_tree_while_it_is_laid_out(seed, monkeypatch):
+    rng, changes, measure = random.Random(seed), iter(range(6)), Words.content_height_for
+    root = table()
+
+    def meddle(widget, width):
+        if rng.random() < 0.2 and next(changes, None) is not None:
+            change_something(rng, root)
+            assert lay_out(root) == []
+        return measure(widget, width)
+
+    monkeypatch.setattr(Words, "content_height_for", meddle)
+    while lay_out(root) or node_of(root).tree.due:
+        pass
+    monkeypatch.undo()
+    lay_out(fresh := copy_of(root))
+    assert [node_of(w).rect for w in displayed(root)] == [node_of(w).rect for w in displayed(fresh)]
+
+
+def test_only_the_entities_that_moved_are_written(user):
+    first, last = ui.Box(height=10), ui.Box(ui.Box(height=10))
+    show(user, first, middle := ui.Box(height=10), last, width=100, height=200)
+    changed = []
+
+    def note(entities: Annotated[Query[Entity], Changed[rg.Transform], With[WidgetNode]]):
+        changed[:] = entities
+
+    user.app.add_systems(Last, note)
+    user.step(2)
+    middle.restyle(height=30)
+    user.step()
+    assert set(changed) == {middle.entity, last.entity}
+
+
+def test_a_widget_that_gave_up_its_transform_does_not_move_what_took_its_row(user):
+    panel = show(user, box := ui.Box(height=10), width=100, height=200)
+    box.entity.remove(rg.Transform)
+    other = user.app.spawn(rg.Transform((1, 2, 3)))
+    panel.restyle(height=300)
+    user.step()
+    assert other[rg.Transform].position == (1, 2, 3)
+    box.entity.insert(rg.Transform())
+    user.step()
+    assert box.entity[rg.Transform].position.y == pytest.approx(0.1155)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, cast
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -52,18 +52,30 @@ def draw_for_line(node: WidgetNode, store: LineStore, count: int) -> None:
 
 
 def lettering_of(node: WidgetNode) -> Lettering:
-    """Its text style in the theme's colour, which is all that measuring needs."""
-    if node.lettering is None:
-        theme, above = node.mounted().theme, cast("WidgetNode | None", node)
-        font = weight = size = align = overflow = None
-        while above is not None:
-            style, above = above.style, above.parent
-            font, weight, size = font or style.font, weight or style.font_weight, size or style.font_size
-            align, overflow = align or style.text_align, overflow or style.text_overflow
-        shaper = (font or theme.font or inter())._weights[weight or "normal"]
-        fields = shaper, size or theme.font_size, theme.text, align or "left", overflow == "ellipsis"
-        node.lettering = tuple.__new__(Lettering, fields)
-    return node.lettering
+    """Its text style in the theme's colour, which is all that measuring needs.
+
+    It shares that of the nearest widget above it that has a say in it.
+    """
+    owner = node
+    while (lettering := owner.lettering) is None:
+        style, parent = owner.style, owner.parent
+        sets_font = style.font or style.font_weight or style.font_size
+        if parent is None or sets_font or style.text_align or style.text_overflow:
+            owner.lettering = _inherited_lettering(owner, node.mounted().theme)
+        else:
+            owner = parent
+    node.lettering = lettering
+    return lettering
+
+
+def _inherited_lettering(node: WidgetNode | None, theme: Theme) -> Lettering:
+    font = weight = size = align = overflow = None
+    while node is not None:
+        style, node = node.style, node.parent
+        font, weight, size = font or style.font, weight or style.font_weight, size or style.font_size
+        align, overflow = align or style.text_align, overflow or style.text_overflow
+    shaper = (font or theme.font or inter())._weights[weight or "normal"]
+    return Lettering(shaper, size or theme.font_size, theme.text, align or "left", overflow == "ellipsis")
 
 
 def _boxed_painter(node: WidgetNode, theme: Theme) -> Painter:

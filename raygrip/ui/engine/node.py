@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING
 from raygrip.ecs import Entity, WorldError
 
 from ..geometry import Rect
-from ..layout.records import HEIGHT, WIDEST
 from ..painter import Drawing
 from ..style import PLAIN, Edges, Style
 from ..text.text_layout import Lettering
@@ -20,7 +19,6 @@ if TYPE_CHECKING:
     from .panel_state import PanelState
 
 _NOWHERE = Rect()
-_WIDEST, _HEIGHT = int(WIDEST), int(HEIGHT)
 
 
 @dataclass(slots=True, eq=False, repr=False)
@@ -104,17 +102,8 @@ class WidgetNode:
         padding, border = self.style.padding, self.style.border_width
         return Edges(*[side + border for side in padding]) if border else padding
 
-    # These hooks are looked up on the class, as an instance may have an attribute of any name.
-
-    def measure(self, question: int, width: float) -> float:
-        widget = self.widget
-        if question == _HEIGHT:
-            return type(widget).content_height_for(widget, width)
-        return (type(widget).max_content_width if question == _WIDEST else type(widget).min_content_width)(
-            widget
-        )
-
     def text(self) -> str:
+        """Hooks are looked up on the class, as an instance may have an attribute of any name."""
         return type(self.widget).accessible_text(self.widget)
 
     # What can change, from the cheapest to the dearest.

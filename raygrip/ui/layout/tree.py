@@ -3,19 +3,19 @@
 from __future__ import annotations
 
 import functools
-import math
 import struct
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from ..geometry import Rect
-from .records import ANSWER, BOX, CALL, PLACE, ROOT, RUN, STYLED_BYTES, Records, packed
+from .records import ANSWER, BOX, CALL, HEIGHT, PLACE, ROOT, RUN, STYLED_BYTES, WIDEST, Records, packed
 
 if TYPE_CHECKING:
     from ..engine.node import WidgetNode
 
 _NO_CHANGES = np.empty(0, np.int64)
+_WIDEST, _HEIGHT = int(WIDEST), int(HEIGHT)
 _RECT, _SCROLL = struct.Struct("4d"), struct.Struct("2d")
 _CALL, _COUNTS = struct.Struct("8xqqd"), struct.Struct("4q?")  # of a CALL, and the first of a RUN
 
@@ -165,11 +165,23 @@ class LayoutTree:
         return rows
 
     def _call_hooks(self, count: int) -> None:
+        """They are looked up on the class, as an instance may have an attribute of any name."""
         calls, nodes, replies = self._calls[:count], self.nodes, []
         for row, question, width in _CALL.iter_unpack(calls.tobytes()):
-            reply = 0.0 if (node := nodes[row]) is None else node.measure(question, width)
-            if math.isnan(reply):
-                raise ValueError(f"The size of the content of {node and node.widget} is NaN, not a number.")
+            if (node := nodes[row]) is None:  # an earlier hook has removed it
+                replies.append(0.0)
+                continue
+            widget = node.widget
+            if question == _HEIGHT:
+                reply = type(widget).content_height_for(widget, width)
+            elif question == _WIDEST:
+                reply = type(widget).max_content_width(widget)
+            else:
+                reply = type(widget).min_content_width(widget)
+            if (type(reply) is not float and not hasattr(reply, "__float__")) or reply != reply:
+                raise (ValueError if isinstance(reply, float) else TypeError)(
+                    f"{widget} gave {reply!r} for the size of its content. Return a number of pixels."
+                )
             replies.append(reply)
         calls["pixels"] = replies
 

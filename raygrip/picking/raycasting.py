@@ -9,7 +9,7 @@ from typing import Any
 
 from raygrip.scene import Vec3
 
-from .backends import Backends
+from .backends import Backends, HitStream
 from .bvh.layout import NEEDS_TREE, NO_HIT, NOT_STARTED, QUEUE_FULL, RAY
 from .probes import Hit, Ray, lazy_hit, unchecked_ray
 from .shapes import EMPTY_QUEUE, ShapeBackend
@@ -27,48 +27,70 @@ class Raycaster:
         """Gives what `Backends.cast(Ray(...))` gives."""
         if self._backends._alone is not self._shapes:
             return self._backends.cast(Ray(origin, direction, length))
+        hits = _Hits()
+        hits.caster, hits.first, hits.rest = self, None, None
         if type(origin) in _PLAIN and type(direction) in _PLAIN and length is inf:
             try:
                 (x, y, z), (dx, dy, dz) = origin, direction
                 if 0 < (n := hypot(dx, dy, dz)) < inf and hypot(x, y, z) < inf:
-                    return self._hits(x, y, z, dx / n, dy / n, dz / n, inf)
+                    hits.ray = x, y, z, dx / n, dy / n, dz / n, inf
+                    return hits
             except (TypeError, ValueError, OverflowError):
                 pass  # `Ray` says what is wrong
         ray = Ray(origin, direction, length)
-        return self._hits(*ray.origin, *ray.direction, ray.length)
+        hits.ray = *ray.origin, *ray.direction, ray.length
+        return hits
 
-    def _hits(
-        self, x: float, y: float, z: float, dx: float, dy: float, dz: float, far: float
-    ) -> Iterator[Hit]:
-        shapes, table, thread, size, first = self._shapes, self._table, get_ident(), NOT_STARTED, None
+
+class _Hits(Iterator[Hit]):
+    """The first comes from one call of the kernel, and any others from a `HitStream`."""
+
+    __slots__ = ("caster", "first", "ray", "rest", "still", "thread")
+    caster: Raycaster
+    ray: tuple[float, ...]
+    first: Hit | None
+    rest: HitStream | None
+
+    def __next__(self) -> Hit:
+        caster, size = self.caster, NOT_STARTED
+        shapes, table = caster._shapes, caster._table
+        if self.first is not None or self.rest is not None or caster._backends._alone is not shapes:
+            return self._later()
+        thread = self.thread = get_ident()
         if (owner := table.structure.thread) is not None and owner != thread:
             table.structure.check_thread()
+        x, y, z, dx, dy, dz, far = self.ray
         with table.guard:
             scene = shapes._scene
             moved = table.touched or table.pending or table.moved_together or shapes.changes.parts
             if scene is None or moved or shapes.slots.news or shapes._tree.rebuild:
                 scene = shapes._update()
-            while self._backends._alone is shapes:  # which it may no longer be, as nothing is read until now
-                size, tests, row, item, distance, _, _ = found = shapes.next_hit(
-                    self._address, self._numbers, size, far, scene[0], scene[1],
+            while True:
+                found = shapes.next_hit(
+                    caster._address, caster._numbers, size, far, scene[0], scene[1],
                     RAY, x, y, z, dx, dy, dz, far, 0.0,
                 )  # fmt: skip
+                size, tests, row, item, distance, _, _ = found
                 shapes.tests += tests
                 if row >= 0 and (entity := table.entities[row]) is not None:
-                    first = lazy_hit(entity, distance, found)
-                    break
+                    self.still = table.still.get(thread) or table.still.setdefault(thread, object())
+                    hit = self.first = lazy_hit(entity, distance, found)
+                    return hit
                 if row == NO_HIT:
-                    return
+                    raise StopIteration
                 if row == QUEUE_FULL:
-                    self._queue *= 4
-                    self._address, self._numbers = self._queue.buffer_info()
+                    caster._queue *= 4
+                    caster._address, caster._numbers = caster._queue.buffer_info()
                 elif row == NEEDS_TREE:
                     shapes._forest.tend(item)
-        still = table.still.get(thread) or table.still.setdefault(thread, object())
-        if first is not None:
-            yield first
-        rest = self._backends.cast(unchecked_ray((x, y, z), (dx, dy, dz), far))
-        rest._thread, rest._still = thread, still
-        for hit in rest:
-            if first is None or (hit.entity is not first.entity and hit.distance >= first.distance):
-                yield hit
+
+    def _later(self) -> Hit:
+        first = self.first
+        if self.rest is None:
+            self.rest = self.caster._backends.cast(unchecked_ray(self.ray[:3], self.ray[3:6], self.ray[6]))
+            if first is not None:
+                self.rest._thread, self.rest._still = self.thread, self.still
+        hit = next(self.rest)
+        while first is not None and (hit.entity is first.entity or hit.distance < first.distance):
+            hit = next(self.rest)
+        return hit

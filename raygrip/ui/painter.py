@@ -82,13 +82,15 @@ class Painter:
         path = np.asarray(points, np.float64)
         if path.ndim != 2 or path.shape[1] != 2:
             raise ValueError(f"A line's points must have the shape (n, 2), not {path.shape}.")
-        known = np.isfinite(path[:, 0]) & np.isfinite(path[:, 1])
-        joined = known[:-1] & known[1:]
-        starts = path[:-1][joined]
-        quads = np.empty((len(starts), 20), np.float32)
-        quads[:, :2], quads[:, 2:4] = starts, path[1:][joined] - starts
-        quads[:, 4:] = *linear(as_color(color)), *_NOTHING, width / 2, 0, 0, LINE, *corners(self._clip)
-        self._data += quads.tobytes()
+        shared = *linear(as_color(color)), *_NOTHING, width / 2, 0, 0, LINE, *corners(self._clip)
+        starts, ends = path[:-1], path[1:]
+        if not (known := np.isfinite(path)).all():
+            joined = known[:-1].all(axis=1) & known[1:].all(axis=1)
+            starts, ends = starts[joined], ends[joined]
+        data = bytearray(_QUAD.pack(*_NOTHING, *shared)) * len(starts)
+        columns = np.frombuffer(data, np.float32).reshape(-1, 20).T
+        columns[:2], columns[2:4] = starts.T, (ends - starts).T
+        self._data += data
 
     def image(self, rect: Rect, image: Texture, *, radius: float = 0.0, opacity: float = 1.0) -> None:
         """Stretch a texture over the rectangle."""

@@ -13,6 +13,8 @@ from ..text.line_store import LONGEST, NO_LINE, LineStore
 from .content_text import ContentText
 from .drawing import draw_for_line, lettering_of
 
+SPARE = 2
+"""A line has room for this many more characters, such as a sign and another digit."""
 MOST_WAITING = 10_000
 """An app that draws nothing would otherwise keep every label that it ever changed."""
 
@@ -68,7 +70,8 @@ class LiveTexts:
                 for content in waiting:
                     node, count = content.node, len(content.text)
                     if node.panel and node.widget.entity.alive and not node.ringed and count <= LONGEST:
-                        content.longest = max(content.longest, count)
+                        if count > content.longest:
+                            content.longest = min(count + SPARE, LONGEST)
                         drawn.append(content)
                         draw_for_line(node, self.store, content.longest)
                 drawn = self._write(drawn, [np.inf] * len(drawn))

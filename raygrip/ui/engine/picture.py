@@ -98,17 +98,21 @@ class Collage:
         elif places is not None:
             self._places = places
             self._place(0, len(parts) - 1, self.picture.batches)
-        elif drawings:
-            self._place(min(drawings), max(drawings), self.picture.batches)
         else:
-            self._place(0, -1, self.picture.batches)
+            self._place(min(drawings, default=0), max(drawings, default=-1), self.picture.batches)
+
+    def rewrite(self) -> None:
+        """Take in its lines from the store, as every other change does too."""
+        self._place(0, -1, self.picture.batches)
 
     def _place(self, first: int, last: int, batches: tuple[QuadBatch, ...]) -> None:
         self.rewritten = False
         old, count, backing = self.picture, len(self._own), self._starts[1]
-        quads = old.quads[:count].copy()
-        if count > len(quads):  # NaN differs from whatever is put there
-            quads = np.concatenate([quads, np.full((count - len(quads), 20), np.nan, np.float32)])
+        if count == len(old.quads):
+            quads = old.quads.copy()
+        else:  # NaN differs from whatever is put there
+            quads = np.full((count, 20), np.nan, np.float32)
+            quads[: len(old.quads)] = old.quads[:count]
         start, end = _kernel()(self._own, self._store.quads, self._parts, self._places, first, last, quads)
         if start < end or batches != old.batches or backing != old.backing:
             self.picture = Picture(quads, batches, backing, old.version + 1, (start, end))

@@ -111,7 +111,7 @@ class VisibleWidgets:
         sight, painted, collage = self._sight or self.sight(), self._painted, self._collage
         if sight is painted and not self._changed:
             if collage.rewritten:
-                collage.patch({}, None)
+                collage.rewrite()
             return collage.picture
         changed, self._changed = self._changed, set()  # a widget's `paint` may ask for repaints
         self._painted = None  # or may raise

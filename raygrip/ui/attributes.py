@@ -69,6 +69,12 @@ def check_assignment(kind: type, name: str) -> bool:
     return False
 
 
+def built_in_setters(kind: type) -> frozenset[str]:
+    """The names for which `check_assignment` is known to be true, which saves asking it in every frame."""
+    own = _properties(kind).items()
+    return frozenset(name for name, member in own if member.fset and getattr(kind, name, None) is member)
+
+
 def setter_of(kind: type, name: str) -> Callable[[Any, Any], None]:
     """That of a built-in property, whatever a subclass has of the same name."""
     if (setter := _properties(kind).get(name, property()).fset) is None:

@@ -11,7 +11,7 @@ from raygrip.ecs.component import by_type
 from raygrip.ecs.entity import check_name
 from raygrip.scene import ColorLike
 
-from .attributes import check_assignment, is_built_in, setter_of, yield_names_to
+from .attributes import built_in_setters, check_assignment, is_built_in, setter_of, yield_names_to
 from .engine.content_text import ContentText
 from .engine.drawing import lettering_of
 from .engine.mounting import adopt, detach
@@ -40,6 +40,7 @@ class Widget(Component):
 
     defaults: ClassVar[StyleOptions] = {}
     """The style that this kind of widget starts from."""
+    _raygrip_setters: ClassVar[frozenset[str]] = frozenset()
     _raygrip_follows_text: ClassVar[bool] = True
     _raygrip_chooses_ink: ClassVar[bool] = False
     """Whether a new text may change its colour, as it never does that of a built-in widget."""
@@ -56,6 +57,7 @@ class Widget(Component):
     def __init_subclass__(cls, **arguments: Any) -> None:
         super().__init_subclass__(**arguments)
         yield_names_to(cls)
+        cls._raygrip_setters = built_in_setters(cls)
         cls._raygrip_follows_text = all(getattr(cls, name) is getattr(Widget, name) for name in _TEXT_HOOKS)
         cls._raygrip_chooses_ink = not is_built_in(cls.text_color_for)
 
@@ -66,7 +68,7 @@ class Widget(Component):
     if not TYPE_CHECKING:  # which would let type checkers pass any name
 
         def __setattr__(self, name, value):
-            if name[0] != "_" and check_assignment(type(self), name):
+            if name[0] != "_" and (name in type(self)._raygrip_setters or check_assignment(type(self), name)):
                 self._raygrip_node.check_thread()
             object.__setattr__(self, name, value)
 

@@ -73,8 +73,8 @@ def test_all_panels_take_two_draws_an_eye_and_only_what_changed_is_sent():
         user.step(2)
         assert user.draw_stats.draw_calls - bare.draw_calls == 2 * 2
         assert user.draw_stats.uploaded_bytes == bare.uploaded_bytes
-        label.text = "20"
-        user.step()
+        for label.text in ("30", "20"):  # the first change makes room for longer texts
+            user.step()
         sent = user.draw_stats.uploaded_bytes - bare.uploaded_bytes
         assert sent == changing[PanelState].paint().quads[:2].nbytes  # its two digits
 

@@ -151,7 +151,7 @@ def test_read_outs_cost_no_shaping_no_layout_and_no_painting(user, monkeypatch):
     stretched.show(654)
     after = state.paint()
     assert calls == [[], [], []]
-    assert (len(after.quads), after.changed[1] - after.changed[0]) == (len(before.quads), 10)
+    assert (len(after.quads), len(inked(after.quads[slice(*after.changed)]))) == (len(before.quads), 8)
     assert user.texts() == ["Force", "987 N", "654 N", "Go"]
 
 
@@ -188,3 +188,15 @@ def test_the_latin_glyphs_are_drawn_once_unless_their_file_is_damaged(tmp_path, 
     again = latin._latin.__wrapped__()
     assert (np.array_equal(again[0], pixels), again[1], bool(drawn)) == (True, glyphs, damage is not None)
     assert [path.name for path in tmp_path.iterdir()] == ["atlas"]
+
+
+def test_an_atlas_that_fills_again_frame_by_frame_is_not_cleared_for_ever(monkeypatch, caplog):
+    small = atlas.Atlas()
+    small.pixels = small.pixels[:70]  # one shelf
+    for module in (atlas, picture, latin, ui.painter, ui.engine.panel_state, ui.engine.live_texts):
+        monkeypatch.setattr(module, "shared_atlas", lambda: small)
+    with Driver(rg.App(), drawing="lists") as user:
+        show(user, ui.Label("".join(map(chr, range(0xC0, 0x17F)))), width=800)
+        user.step(100)
+    assert small.generation == 2
+    assert caplog.text.count("too many different characters") == 1

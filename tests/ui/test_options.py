@@ -9,7 +9,7 @@ import raygrip as rg
 from raygrip import ui
 from raygrip.ui.engine.panel_state import PanelState
 
-from .conftest import PLACE, Calls, show
+from .conftest import PLACE, Calls, inked, show
 
 
 def plot(**options):
@@ -43,7 +43,7 @@ def listing(row=lambda index: ui.Label(str(index)), **options):
 def test_an_option_that_is_set_later_shows_as_one_given_at_first(user, make, name, value):
     def picture(widget):
         user.step(2)
-        return widget.panel.entity[PanelState].paint().quads
+        return inked(widget.panel.entity[PanelState].paint().quads)
 
     user.app.world.insert_resource(ui.Theme(accent_text="yellow"))
     late, early = make(), make(**{name: value})

@@ -39,6 +39,13 @@ def drawing_of(node: WidgetNode, theme: Theme) -> Drawing:
 
 def draw_for_line(node: WidgetNode, store: LineStore, count: int) -> None:
     """Give it a drawing of its box, and of a line of the store with this many quads."""
+    if node.drawing is not None and (line := (drawing := node.drawing[1]).line):
+        has_box = node.style.background or node.style.border_width
+        if line.count == count and not (has_box or line.holds):  # so only its size can have changed
+            own = Rect(0, 0, *node.rect[2:])
+            store.resize(line, own.inset(*node.insets()).width)
+            node.drawing = own, drawing
+            return
     theme = node.mounted().theme
     painter = _boxed_painter(node, theme)
     (x, y, width, _), (shaper, size, color, align, _) = painter.content, painter._lettering

@@ -62,22 +62,24 @@ class LiveTexts:
                     self._measure([content for content in refused if content.node.panel is not None])
 
     def draw(self) -> None:
-        waiting, self.undrawn, drawn = self.undrawn, {}, []
-        if self._forms.generation != shared_atlas().generation:
-            return
+        waiting, self.undrawn = self.undrawn, {}
         with self._table.guard:
             try:
-                for content in waiting:
-                    node, count = content.node, len(content.text)
-                    if node.panel and node.widget.entity.alive and not node.ringed and count <= LONGEST:
-                        if count > content.longest:
-                            content.longest = min(count + SPARE, LONGEST)
-                        drawn.append(content)
-                        draw_for_line(node, self.store, content.longest)
-                drawn = self._write(drawn, [np.inf] * len(drawn))
+                if self._forms.generation == shared_atlas().generation:
+                    drawn = [content for content in waiting if self._give_line(content)]
+                    for content in set(drawn).difference(self._write(drawn, [np.inf] * len(drawn))):
+                        del waiting[content]
             finally:
-                for content in drawn:  # which by now are those that failed
-                    content.node.drawing = None
+                _leave_to_paint(waiting)
+
+    def _give_line(self, content: ContentText) -> bool:
+        node, count = content.node, len(content.text)
+        if node.panel is None or not node.widget.entity.alive or node.ringed or count > LONGEST:
+            return False
+        if count > content.longest:
+            content.longest = min(count + SPARE, LONGEST)
+        draw_for_line(node, self.store, content.longest)
+        return True
 
     def _write(self, contents: list[ContentText], rooms: list[float]) -> list[ContentText]:
         """Write each text into its line. Returns those for which that is not enough."""
@@ -91,7 +93,7 @@ class LiveTexts:
 
     def _measure(self, contents: list[ContentText]) -> None:
         if len(self.undrawn) > MOST_WAITING:
-            self.undrawn.clear()
+            _leave_to_paint(self.undrawn)
         letterings = [lettering_of(content.node) for content in contents]
         texts, shapers = [content.text for content in contents], [each.shaper for each in letterings]
         widths = self._forms.set(texts, shapers, [0] * len(texts), self.store).tolist()
@@ -101,5 +103,12 @@ class LiveTexts:
                 ems, known = self._forms.measure(text, lettering.shaper)
             if known:
                 self.undrawn[content] = None
-            content.node.repaint()
+                content.node.mounted().repaint(content.node)  # its drawing may need only a new width
+            else:
+                content.node.repaint()
             content.take_width(lettering, ems)
+
+
+def _leave_to_paint(contents: dict[ContentText, None]) -> None:
+    while contents:
+        contents.popitem()[0].node.drawing = None

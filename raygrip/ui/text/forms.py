@@ -84,7 +84,7 @@ class Forms:
         if not self._glyphs[zero, 9]:
             self._glyphs[zero, 9] = True
             for digit in string.digits:  # or the first frames of a dashboard would all go to HarfBuzz
-                self._learn(f"{digit.join(string.digits)} {digit}.{digit}", shaper)
+                self._learn(f"-{digit}{digit.join(string.digits)}{digit} {digit}.{digit}", shaper)
         places = [round(along * face.units) for _, _, along, _ in run.glyphs] + [
             round(run.width * face.units)
         ]

@@ -32,7 +32,7 @@ def add_latin() -> None:
 @functools.cache
 def _latin() -> tuple[NDArray[np.uint8], dict[tuple[Face, int], Glyph | None]]:
     faces = [shaper.face for shaper in inter()._weights.values()]
-    keys = [(face, face.glyph_of(character)) for face in faces for character in CHARACTERS]
+    keys = [(face, number) for face in faces for number in _glyphs_of(face)]
     path, sources = _cache_file(), _digest_of_sources()
     if not (data := _read(path, sources)):
         data = _draw(keys)
@@ -40,6 +40,12 @@ def _latin() -> tuple[NDArray[np.uint8], dict[tuple[Face, int], Glyph | None]]:
     records, pixels = data[: len(keys) * _GLYPH.size], data[len(keys) * _GLYPH.size :]
     glyphs = [Glyph(row[:4], row[4:]) if any(row) else None for row in _GLYPH.iter_unpack(records)]
     return np.frombuffer(pixels, np.uint8).reshape(-1, SIZE), dict(zip(keys, glyphs, strict=True))
+
+
+def _glyphs_of(face: Face) -> list[int]:
+    """With the raised forms that punctuation takes beside a digit or a capital."""
+    in_context, _ = face.shape("".join(f"1{sign}1 " for sign in CHARACTERS if not sign.isalnum()), 0)
+    return sorted({*map(face.glyph_of, CHARACTERS), *(number for _, number, _, _ in in_context)})
 
 
 def _draw(keys: list[tuple[Face, int]]) -> bytes:

@@ -49,3 +49,6 @@ class LineStore:
         slot = self._free.pop()
         self.pens[slot], self.quads[slot, :count] = (*pen, count), quad
         return StoredLine(slot, count, shaper, self._free)
+
+    def resize(self, line: StoredLine, width: float) -> None:
+        self.pens[line.slot, 3] = width

@@ -41,7 +41,7 @@ def set_lines(
                 while at < last and not 48 <= text[at] <= 57:
                     at += 1
                 glyph, at = glyph + text[at] - 48, min(at + 1, last)
-            line[count] = glyph & 255
+            line[count] = glyph % len(glyphs)
             count += 1
         line[count] = 0
         while at < last and text[at] != 10:

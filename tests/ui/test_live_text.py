@@ -200,3 +200,13 @@ def test_an_atlas_that_fills_again_frame_by_frame_is_not_cleared_for_ever(monkey
         user.step(100)
     assert small.generation == 2
     assert caplog.text.count("too many different characters") == 1
+
+
+def test_a_label_may_be_removed_in_the_frame_of_its_change(user):
+    label, other = Signed("1", width=90), ui.Label("1", width=90)
+    panel = show(user, label, other)
+    for label.text in ("2", "3"):
+        panel.entity[PanelState].paint()
+    label.text = other.text = "44"
+    panel.remove(label)
+    assert len(inked(panel.entity[PanelState].paint().quads)) == 1 + 2

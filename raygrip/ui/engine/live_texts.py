@@ -48,7 +48,8 @@ class LiveTexts:
         if not self.changed or self._table.structure.is_foreign():
             return
         with self._table.guard:
-            contents, self.changed = list(self.changed), {}
+            changed, self.changed = self.changed, {}
+            contents = [content for content in changed if content.node.panel is not None]
             if self._forms.full or self._forms.generation != shared_atlas().generation:
                 self._forms = Forms(shared_atlas())
             refused = contents  # if a hook for a colour raises
@@ -59,7 +60,7 @@ class LiveTexts:
                     if panel is not None:
                         panel.rewrite()
                 if refused:
-                    self._measure([content for content in refused if content.node.panel is not None])
+                    self._measure(refused)
 
     def draw(self) -> None:
         waiting, self.undrawn = self.undrawn, {}
@@ -67,7 +68,8 @@ class LiveTexts:
             try:
                 if self._forms.generation == shared_atlas().generation:
                     drawn = [content for content in waiting if self._give_line(content)]
-                    for content in set(drawn).difference(self._write(drawn, [np.inf] * len(drawn))):
+                    failed = self._write(drawn, [np.inf] * len(drawn))
+                    for content in set(drawn).difference(failed):
                         del waiting[content]
             finally:
                 _leave_to_paint(waiting)

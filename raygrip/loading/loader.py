@@ -109,7 +109,8 @@ class Loader:
                     node.transform, *drawn, *node.components, name=node.name, parent=above
                 )
                 pending += [(child, entity) for child in reversed(node.children)]
-                table.sync()  # here, so that what follows from a spawn counts against the frame's share
+                if len(table.touched) >= 8:  # here, so that what follows from spawns counts as the job's time
+                    table.sync()
                 yield None
             yield self._sending()
             root.visible = True

@@ -91,3 +91,13 @@ def test_a_world_label_faces_the_user_and_lets_rays_through(user):
     assert not list(user.app.raycast((0, 1.6, 0), (0, 0, -1)))
     entity.despawn()
     assert user.texts() == []
+
+
+def test_entities_that_share_segments_each_show_them_in_their_colours(user):
+    points = [(-1, 0, 0), (-0.5, 0, 0), (0.5, 0, 0), (1, 0, 0)]
+    lines = rg.Lines(points, [(3, 2), (0, 1)], ["red", "red", "blue", "blue"], width=0.1)
+    for y in (1.2, 2):
+        user.app.spawn(lines, rg.Transform((0, y, -2)))
+    for y in (1.2, 2):
+        left, middle, right = (tuple(color_at(user, (x, y, -2))) for x in (-0.7, 0, 0.7))
+        assert (left, right) == (RED, BLUE) and middle not in (RED, BLUE)

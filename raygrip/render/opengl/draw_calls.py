@@ -31,7 +31,7 @@ from ..plan.sort_keys import (
 Longs = NDArray[np.int64]
 
 ARRAY, PARTS, START, COUNT = range(4)
-"""The columns of a slot's piece: its vertex array, that one's parts, and a range of indices or vertices."""
+"""The columns of a slot's piece: its vertex array, that one's parts, and the range that a draw takes."""
 PROGRAM, FIRST, HAS, RADIUS, CUTOFF = range(5)
 """The columns of a style's program: its handle, and the locations of `UNIFORMS`."""
 UNIFORMS = "first", "parts", "radius", "alpha_cutoff"
@@ -176,5 +176,5 @@ def draw(
         if style == POINTS:
             _draw_arrays(gl, (_POINTS, 0, count, instances))
         else:  # OpenGL's instances are the segments, and each has six vertices for each of ours
-            _draw_arrays(gl, (_TRIANGLES, 0, 6 * instances, count // 2))
+            _draw_arrays(gl, (_TRIANGLES, 0, 6 * instances, count))
     return draws

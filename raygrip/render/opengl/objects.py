@@ -188,16 +188,18 @@ class VertexArray:
         self.handle = _generate(bare.glGenVertexArrays)
 
     def attach(
-        self, buffer: Buffer, width: int, kind: np.dtype[Any], *locations: int, instanced: bool = False
+        self, buffer: Buffer, width: int, kind: np.dtype[Any], location: int, *, step: int = 0, start: int = 0
     ) -> None:
-        """Read rows of floats, or of bytes that stand for 0 to 1. Several attributes take turns at them."""
+        """Read rows of floats, or of bytes that stand for 0 to 1, from the row `start` on.
+
+        Each vertex takes the next row. With a `step`, each instance goes on by so many rows.
+        """
         self.bind()
         bare.glBindBuffer(GL.GL_ARRAY_BUFFER, buffer.handle)
         size, number = width * kind.itemsize, GL.GL_UNSIGNED_BYTE if kind == np.uint8 else GL.GL_FLOAT
-        for turn, location in enumerate(locations):
-            bare.glEnableVertexAttribArray(location)
-            bare.glVertexAttribPointer(location, width, number, True, size * len(locations), size * turn)
-            bare.glVertexAttribDivisor(location, instanced)
+        bare.glEnableVertexAttribArray(location)
+        bare.glVertexAttribPointer(location, width, number, True, size * step, size * start)
+        bare.glVertexAttribDivisor(location, step > 0)
 
     def attach_faces(self, buffer: Buffer) -> None:
         self.bind()

@@ -26,8 +26,8 @@ _SECOND_END = {POSITION: 1, COLOR: 3}
 class Page:
     """A buffer for each of some parts, so that one can change alone."""
 
-    def __init__(self, parts: int, is_lines: bool) -> None:
-        self.parts, self.is_lines, self.shared = parts, is_lines, bool(parts & 1 << SLOT)
+    def __init__(self, parts: int, step: int) -> None:
+        self.parts, self.step, self.shared = parts, step, bool(parts & 1 << SLOT)
         self.array = VertexArray()
         self.buffers = {part: Buffer() for part in SHAPES if parts & 1 << part}
         self.vertices, self.faces = Spans(PAGE_VERTICES), Spans(PAGE_FACES)
@@ -35,8 +35,9 @@ class Page:
         for part, buffer in self.buffers.items():
             if part == FACES:
                 self.array.attach_faces(buffer)
-            elif is_lines:
-                self.array.attach(buffer, *SHAPES[part], part, _SECOND_END[part], instanced=True)
+            elif step:
+                self.array.attach(buffer, *SHAPES[part], part, step=step)
+                self.array.attach(buffer, *SHAPES[part], _SECOND_END[part], step=step, start=1)
             else:
                 self.array.attach(buffer, *SHAPES[part], part)
             if self.shared:
@@ -76,8 +77,8 @@ class Pool:
 
     def put(self, slot: int, packing: Packing | None) -> None:
         """Note what the slot has now, which `send` then brings to the card."""
-        room = 1 << slot.bit_length()
-        self.pieces, self.radii = grown(self.pieces, room), grown(self.radii, room)
+        if slot >= len(self.pieces):
+            self.pieces, self.radii = grown(self.pieces, 2 * slot + 1), grown(self.radii, 2 * slot + 1)
         self.pieces[slot] = 0
         if packing is None:
             self._news.pop(slot, None)
@@ -91,27 +92,36 @@ class Pool:
             self._settle(slot, self._news[slot])
             del self._news[slot]
         tenant = self._tenants[slot]
-        packing, page = tenant.packing, tenant.page
-        for part, start in list(tenant.unsent.items()):
-            buffer, row_bytes = page.buffers[part], _row_bytes(part)
-            base, count = (tenant.face, packing.faces) if part == FACES else (tenant.vertex, packing.vertices)
-            if start == 0 and not page.shared:
-                self.nbytes += count * row_bytes - buffer.size
-                buffer.reserve(count * row_bytes)
-            end = int(min(count, start + 1 + max(budget, 0) / row_bytes))
-            rows = np.full(end - start, slot, np.float32) if part == SLOT else packing.rows(part, start, end)
-            buffer.patch(
-                (base + start) * row_bytes, rows + tenant.vertex if part == FACES and page.shared else rows
-            )
-            budget -= rows.nbytes
-            if end < count:
-                tenant.unsent[part] = end
+        for part in list(tenant.unsent):
+            budget -= self._send_part(slot, tenant, part, budget)
+            if part in tenant.unsent:
                 return False
-            del tenant.unsent[part]
-        count = packing.vertices if packing.form.faces is None else 3 * packing.faces
-        self.pieces[slot] = page.array.handle, page.parts, 3 * tenant.face, count
-        self.radii[slot] = min(packing.form.margin, 1e38)
+        self.pieces[slot] = tenant.page.array.handle, tenant.page.parts, 3 * tenant.face, tenant.packing.count
+        self.radii[slot] = min(tenant.packing.form.margin, 1e38)
         return True
+
+    def _send_part(self, slot: int, tenant: _Tenant, part: int, budget: float) -> int:
+        """Returns the bytes that it sent."""
+        packing, page, start = tenant.packing, tenant.page, tenant.unsent[part]
+        buffer, row_bytes = page.buffers[part], _row_bytes(part)
+        base, count = (tenant.face, packing.faces) if part == FACES else (tenant.vertex, packing.vertices)
+        end = int(min(count, start + 1 + max(budget, 0) / row_bytes))
+        rows = np.full(end - start, slot, np.float32) if part == SLOT else packing.rows(part, start, end)
+        if part == FACES and tenant.vertex:
+            rows = rows + tenant.vertex
+        self.nbytes -= buffer.size
+        if page.shared or start:
+            buffer.patch((base + start) * row_bytes, rows)
+        elif end == count:
+            buffer.write(rows)
+        else:
+            buffer.reserve(count * row_bytes)
+            buffer.patch(0, rows)
+        self.nbytes += buffer.size
+        tenant.unsent[part] = end
+        if end == count:
+            del tenant.unsent[part]
+        return rows.nbytes
 
     def _settle(self, slot: int, packing: Packing) -> None:
         """Find it a place, which is the old one if that will do, and note what must be sent there."""
@@ -131,21 +141,21 @@ class Pool:
 
     def _place(self, packing: Packing, parts: int) -> _Tenant:
         if not parts & 1 << SLOT:
-            return _Tenant(packing, self._new_page(parts, packing.is_lines))
+            return _Tenant(packing, self._new_page(parts, packing.step))
         pages = self.pages.setdefault(parts, [])
         for page in pages:
             vertex, face = page.vertices.find(packing.vertices), page.faces.find(packing.faces)
             if vertex is not None and face is not None:
                 break
         else:
-            page, vertex, face = self._new_page(parts, False), 0, 0
+            page, vertex, face = self._new_page(parts, 0), 0, 0
             pages.append(page)
         page.vertices.take(vertex, packing.vertices)
         page.faces.take(face, packing.faces)
         return _Tenant(packing, page, vertex, face)
 
-    def _new_page(self, parts: int, is_lines: bool) -> Page:
-        page = Page(parts, is_lines)
+    def _new_page(self, parts: int, step: int) -> Page:
+        page = Page(parts, step)
         self.nbytes += page.nbytes
         return page
 
@@ -175,7 +185,7 @@ def _parts_of(packing: Packing) -> int:
 def _suits(tenant: _Tenant, packing: Packing, parts: int) -> bool:
     page, old = tenant.page, tenant.packing
     same_size = (old.vertices, old.faces) == (packing.vertices, packing.faces)
-    return page.parts == parts and page.is_lines == packing.is_lines and (same_size or not page.shared)
+    return page.parts == parts and page.step == packing.step and (same_size or not page.shared)
 
 
 def _row_bytes(part: int) -> int:

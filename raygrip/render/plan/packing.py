@@ -11,7 +11,6 @@ from raygrip.scene import Lines
 from raygrip.scene.arrays import is_finite
 from raygrip.scene.columns import Floats
 from raygrip.scene.geometry import Form, Geometry, Snapshot
-from raygrip.scene.lines import segments_of
 
 Singles = NDArray[np.float32]
 
@@ -52,15 +51,22 @@ def parts_of(snapshot: Snapshot) -> int:
 
 
 class Packing:
-    """Converts a snapshot a stretch at a time. Lines get two vertices for each segment."""
+    """Converts a snapshot a stretch at a time. Lines that are no path get two vertices for each segment."""
 
     def __init__(self, geometry: Geometry, snapshot: Snapshot) -> None:
-        self.form, self.parts = snapshot.form, parts_of(snapshot)
-        self._ends = segments_of(self.form).ravel() if isinstance(geometry, Lines) else None
-        self._colors = snapshot.colors
-        self.is_lines = self._ends is not None
+        self.form, self.parts, self._colors = snapshot.form, parts_of(snapshot), snapshot.colors
+        self._ends = None if self.form.segments is None else self.form.segments.ravel()
+        self.step = 0 if not isinstance(geometry, Lines) else 1 if self._ends is None else 2
+        """The vertices from one segment to the next, or 0 if it is not lines."""
         self.vertices = len(self.form.vertices if self._ends is None else self._ends)
         self.faces = 0 if self.form.faces is None else len(self.form.faces)
+
+    @property
+    def count(self) -> int:
+        """What a draw counts: its segments, its points, or the corners of its triangles."""
+        if self.step:
+            return max(0, self.vertices - 2 + self.step) // self.step
+        return self.vertices if self.form.faces is None else 3 * self.faces
 
     def rows(self, part: int, start: int, end: int) -> NDArray[Any]:
         """Some rows of a part that it has."""

@@ -1,11 +1,13 @@
 """The geometry of the built-in shapes, as vertices, faces and normals."""
 
+import functools
 import itertools
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+from .arrays import frozen
 from .columns import Floats, Rows
 
 AXIS_COLORS = (0.92, 0.25, 0.25), (0.35, 0.78, 0.3), (0.25, 0.48, 0.98)
@@ -30,14 +32,27 @@ def _with_area(vertices: Floats, faces: Rows) -> Rows:
 
 
 def box(size: ArrayLike, radius: float) -> Shape:
-    """Each side is a grid whose outer rings bend half way round the rounded edges."""
+    corners, faces, normals, sides = _box_pattern(bool(radius))
     inner = np.asarray(size) / 2 - radius
-    bend = np.tan(np.linspace(0, np.pi / 4, 4)) if radius else np.zeros(1)
-    bend[-1] = bool(radius)  # exactly, so that neighbouring sides share their vertices
+    vertices = corners * inner + normals * radius
+    uvs = ((vertices / size).reshape(6, -1, 3) @ sides).reshape(-1, 2) + 0.5
+    return Shape(
+        vertices, faces if inner.min() > 1e-9 * radius else _with_area(vertices, faces), normals, uvs
+    )
+
+
+@functools.cache
+def _box_pattern(rounded: bool) -> tuple[Floats, Rows, Floats, Floats]:
+    """Each side is a grid whose outer rings bend half way round the rounded edges.
+
+    Returns the corner that each vertex is by, the faces, the normals, and the axes of each side's uvs.
+    """
+    bend = np.tan(np.linspace(0, np.pi / 4, 4)) if rounded else np.zeros(1)
+    bend[-1] = rounded  # exactly, so that neighbouring sides share their vertices
     lean = np.concatenate([-bend[::-1], bend])
     half = np.repeat([-1.0, 1.0], len(bend))
     grid = _grid_faces(len(lean), len(lean))
-    vertices, faces, normals, uvs = [], [], [], []
+    corners, faces, normals, sides = [], [], [], []
     for number, (axis, sign) in enumerate(itertools.product(range(3), (1, -1))):
         u, v = ((axis + 1) % 3, (axis + 2) % 3)[::sign]
         normal = np.full((len(lean), len(lean), 3), float(sign))
@@ -45,19 +60,25 @@ def box(size: ArrayLike, radius: float) -> Shape:
         normal[..., u], normal[..., v] = lean[:, None], lean
         corner[..., u], corner[..., v] = half[:, None], half
         normal /= np.sqrt(np.sort(normal**2, axis=-1).sum(axis=-1, keepdims=True))
-        vertices.append((corner * inner + normal * radius).reshape(-1, 3))
+        corners.append(corner.reshape(-1, 3))
         normals.append(normal.reshape(-1, 3))
         down = np.array((0, 0, sign) if axis == 1 else (0, -1, 0))  # upright, seen from outside
-        across = np.cross(np.eye(3)[axis] * sign, down)
-        uvs.append(vertices[-1] / size @ np.column_stack([across, down]) + 0.5)
+        sides.append(np.column_stack([np.cross(np.eye(3)[axis] * sign, down), down]))
         faces.append(grid + number * len(lean) ** 2)
-    points = np.concatenate(vertices)
-    return Shape(
-        points, _with_area(points, np.concatenate(faces)), np.concatenate(normals), np.concatenate(uvs)
+    return (
+        np.concatenate(corners),
+        frozen(np.concatenate(faces)),
+        frozen(np.concatenate(normals)),
+        np.array(sides),
     )
 
 
 def sphere(radius: float, subdivisions: int) -> Shape:
+    points, faces = (_small_sphere if subdivisions <= 5 else _unit_sphere)(subdivisions)
+    return Shape(points * radius, faces, points)
+
+
+def _unit_sphere(subdivisions: int) -> tuple[Floats, Rows]:
     """An icosahedron whose triangles are split in four, again and again."""
     golden = (1 + 5**0.5) / 2
     corners = [np.roll((0, a, b * golden), turn) for a in (1, -1) for b in (1, -1) for turn in range(3)]
@@ -74,7 +95,10 @@ def sphere(radius: float, subdivisions: int) -> Shape:
         faces = six[:, [[0, 3, 5], [1, 4, 3], [2, 5, 4], [3, 4, 5]]].reshape(-1, 3)
         middles = points[edges].sum(axis=1)
         points = np.vstack([points, middles / np.linalg.norm(middles, axis=1, keepdims=True)])
-    return Shape(points * radius, faces.astype(np.int32), points)
+    return frozen(points), frozen(faces.astype(np.int32))
+
+
+_small_sphere = functools.cache(_unit_sphere)
 
 
 def lathe(profile: ArrayLike, segments: int) -> tuple[Floats, Rows, Floats]:

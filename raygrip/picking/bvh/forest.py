@@ -1,9 +1,9 @@
 """The trees of meshes and point clouds, each made only when a probe reaches its geometry.
 
-A good tree sorts its items in space, which takes about a second for a million. So a large geometry first
+A good tree sorts its items in space, which takes about a second for a million. So a geometry first
 gets a tree over its items as they come, in one pass. Scans and models tend to keep neighbours together,
-and then that is nearly as good. Once searching it has cost about as much as sorting would, it is sorted
-on a thread. Which tree is in use never changes a result.
+and then that is nearly as good. Once searching it has cost about as much as sorting would, it is sorted,
+on a thread if it is large. Which tree is in use never changes a result.
 """
 
 from __future__ import annotations
@@ -23,8 +23,10 @@ from . import layout as at
 from .trees import build_tree
 
 TRIANGLES_PER_LEAF, POINTS_PER_LEAF = 4, 32
+FEW = 100
+"""Up to this many items, sorting takes no longer than a makeshift tree, which also needs at least one."""
 QUICK_SORT = 1500
-"""Up to this many items are sorted on the spot."""
+"""Up to this many items are sorted on the spot, and not on a thread."""
 TESTS_PER_SORT = 16
 """For each item, how many tests a makeshift tree may cost before it is sorted."""
 
@@ -178,6 +180,6 @@ class Forest:
             tree = known
         if tree is not None and tree.suits(vertices, faces):
             return tree if tree.vertices is vertices else tree.refitted(vertices)
-        if _sizes(vertices, faces)[0] <= QUICK_SORT:
+        if _sizes(vertices, faces)[0] <= FEW:
             return _sort(plot.geometry, vertices, faces)
         return Tree.unsorted(vertices, faces)

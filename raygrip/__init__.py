@@ -68,6 +68,7 @@ if TYPE_CHECKING:
         GlobalTransform,
         Lines,
         Material,
+        Materials,
         Mesh,
         PointCloud,
         Quat,
@@ -119,6 +120,7 @@ __all__ = [
     "Lines",
     "Locomotion",
     "Material",
+    "Materials",
     "Mesh",
     "Mut",
     "On",
@@ -169,8 +171,8 @@ _HOMES = {
     "physics": "RigidBody",
     "picking": "Cancel Click Drag DragEnd DragStart Enter Hit Leave Out Over Pickable Press Release",
     "render.hooks": "DrawHook Eye",
-    "scene": "Color ColorLike Environment GlobalTransform Lines Material Mesh PointCloud Quat QuatLike"
-    " Texture Transform Transforms Vec3 VecLike",
+    "scene": "Color ColorLike Environment GlobalTransform Lines Material Materials Mesh PointCloud Quat"
+    " QuatLike Texture Transform Transforms Vec3 VecLike",
     "scripts": "Script",
     "xr": "DeviceError Haptics HeadsetOptions Input",
 }

@@ -203,6 +203,23 @@ def mark_all_changed(entities: Sequence[Entity], kind: type) -> None:
         log.mark_all(entities, world._tick)
 
 
+def get_all(entities: Sequence[Entity], kind: type[T]) -> list[T]:
+    """The component of each. It raises `KeyError` if one has none."""
+    return [entity._components[kind] for entity in entities]
+
+
+def replace_all(entities: Sequence[Entity], kind: type[T], values: Sequence[T]) -> None:
+    """Swap the component of some entities of one world that all have it, calling no hook or observer."""
+    structure = entities[0].world._structure
+    structure.check_unlocked()
+    for entity, value in zip(entities, values, strict=True):
+        entity._components[kind] = value
+    for rows in structure.stores[kind].queries:
+        for entity in entities:
+            rows.update(entity)
+    mark_all_changed(entities, kind)
+
+
 def check_usable(entity: Entity) -> None:
     if entity._alive is False:
         raise WorldError(f"{entity} is gone and cannot be used. Check .alive first.")

@@ -5,6 +5,7 @@ from .color import Color, ColorLike
 from .environment import Environment
 from .lines import Lines
 from .material import Highlight, Material
+from .materials import Materials
 from .mesh import Mesh
 from .point_cloud import PointCloud
 from .texture import Texture
@@ -20,6 +21,7 @@ __all__ = [
     "Highlight",
     "Lines",
     "Material",
+    "Materials",
     "Mesh",
     "PointCloud",
     "Quat",

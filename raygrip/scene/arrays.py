@@ -82,27 +82,27 @@ def indices(values: ArrayLike, what: str, width: int, count: int, *, limit: int 
 
 def colors(values: ArrayLike, what: str, count: int) -> Bytes:
     """`count` rows of sRGBA bytes, from that many colours or from one."""
-    result = np.full((count, 4), 255, np.uint8)
+    given, result = given_colors(values, what, count), np.full((count, 4), 255, np.uint8)
+    if given.dtype != np.uint8:
+        given = np.rint(given * np.float32(255))
+    for channel in range(given.shape[1]):  # several times faster than all at once
+        result[:, channel] = given[:, channel]
+    return result
+
+
+def given_colors(values: Any, what: str, count: int, things: str = "vertices") -> NDArray[Any]:
+    """One row or `count` of sRGB or sRGBA, which are bytes or else from 0 to 1."""
     if _is_one_color(values):
         given = np.array([values]) if getattr(values, "dtype", None) == np.uint8 else None
-        given = table(np.array([as_color(values, what)]) if given is None else given, what, (3, 4))
-    else:
-        if isinstance(values, list | tuple) and values and isinstance(values[0], str):
-            values = [as_color(value, what) for value in values]
-        if (
-            isinstance(values, np.ndarray)
-            and values.shape == (count,)
-            and values.dtype.kind in "iuf"
-            and count
-        ):
-            raise ValueError(f"{what} must be colours, not one number each. Pass them through a colour map.")
-        given = one_each(table(values, what, (3, 4)), what, count)
-    if given.dtype != np.uint8 and given.size:
-        if given.min() < 0 or given.max() > 1:
-            raise ValueError(f"{what} must be from 0 to 1, or of dtype uint8. Divide them by 255.")
-        given = np.rint(given * np.float32(255))
-    result[:, : given.shape[1]] = given
-    return result
+        return table(np.array([as_color(values, what)]) if given is None else given, what, (3, 4))
+    if isinstance(values, list | tuple) and values and isinstance(values[0], str):
+        values = [as_color(value, what) for value in values]
+    if isinstance(values, np.ndarray) and values.shape == (count,) and values.dtype.kind in "iuf" and count:
+        raise ValueError(f"{what} must be colours, not one number each. Pass them through a colour map.")
+    given = one_each(table(values, what, (3, 4)), what, count, things)
+    if given.dtype != np.uint8 and given.size and (given.min() < 0 or given.max() > 1):
+        raise ValueError(f"{what} must be from 0 to 1, or of dtype uint8. Divide them by 255.")
+    return given
 
 
 def _is_one_color(values: Any) -> bool:
@@ -117,9 +117,9 @@ def _is_number(value: object) -> bool:
     return isinstance(value, int | float | np.number)
 
 
-def one_each(array: NDArray[Any], what: str, count: int) -> NDArray[Any]:
+def one_each(array: NDArray[Any], what: str, count: int, things: str = "vertices") -> NDArray[Any]:
     if len(array) != count:
-        raise ValueError(f"{what} must be one for each of {count} vertices, not {len(array)}.")
+        raise ValueError(f"{what} must be one for each of {count} {things}, not {len(array)}.")
     return array
 
 

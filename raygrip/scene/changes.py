@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import operator
+from collections.abc import Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
 
@@ -12,9 +13,10 @@ from numpy.typing import NDArray
 from raygrip.ecs import Entity, World, WorldError
 from raygrip.ecs.component import check_types
 
-from .columns import Floats, grown
+from .columns import Floats, Rows, grown
 from .geometry import KINDS, Geometry, geometry_of
 from .instances import Instances
+from .material import Material
 from .transform import Transform
 
 
@@ -142,6 +144,10 @@ class _Backlog(Instances):
             self._doubtful[entity] = None
         else:
             del self._doubtful[entity]
+
+    def recolor(self, entities: Sequence[Entity], rows: Rows, colors: Floats) -> None:
+        if Material in self._kinds:
+            self._doubtful.update(dict.fromkeys(filter(self.rows.__contains__, entities)))
 
     def grow(self, length: int) -> None:
         super().grow(length)

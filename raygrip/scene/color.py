@@ -41,12 +41,12 @@ def as_color(value: Any, what: str = "color") -> Color:
     if isinstance(value, str):
         return _parse(value, what)
     try:
-        color = Color(*map(float, value))
+        red, green, blue, alpha = color = Color(*map(float, value))
     except (TypeError, ValueError):
         raise TypeError(
             f"{what} must be a name, '#rrggbb', or three or four numbers, not {value!r}."
         ) from None
-    if not all(0 <= part <= 1 for part in color):
+    if not (0 <= red <= 1 and 0 <= green <= 1 and 0 <= blue <= 1 and 0 <= alpha <= 1):
         raise ValueError(f"{what} takes numbers from 0 to 1, not {value!r}. Divide bytes by 255.")
     return color
 
@@ -74,4 +74,10 @@ def to_linear(colors: ArrayLike) -> NDArray[np.float32]:
 
 @functools.lru_cache(maxsize=4096)
 def linear(color: Color) -> tuple[float, ...]:
-    return tuple(to_linear(color).tolist())
+    """As `to_linear`, for one."""
+    red, green, blue, alpha = color
+    return _decoded(red), _decoded(green), _decoded(blue), alpha
+
+
+def _decoded(part: float) -> float:
+    return part / 12.92 if part <= 0.04045 else float(((part + 0.055) / 1.055) ** 2.4)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 
@@ -11,6 +11,7 @@ from raygrip.ecs import Commands, Entity, Insert, On, Remove, World
 
 from .columns import Floats, Rows, grown
 from .geometry import Geometry, Snapshot
+from .material import Material, colors_of, surface_of
 from .table import TransformTable
 from .transform import Transform
 
@@ -120,11 +121,14 @@ class Instances(ABC):
         self._subjects = subjects
         self.rows: dict[Entity, int] = {}
         self._stale = dict.fromkeys(self.table.rows)
+        self._materials: dict[Entity, Material] = {}  # what each was described with, but for its colour
+        self._restyled: dict[Entity, None] = {}  # given another since
         kinds = dict.fromkeys((Transform, *subjects, *details))
         self._observers = [
             world.observe(each, components=kinds) for each in (self._on_insert, self._on_remove)
         ]
-        self.table.on_free.append(self._mark)  # at once, as an observer's spawn may take the row next
+        self.table.on_free.append(self.mark_stale)  # at once, as an observer's spawn may take the row next
+        self.table.on_recolor.append(self.recolor)
         self.table.pending[self._refresh] = None
 
     def sync(self) -> None:
@@ -141,7 +145,8 @@ class Instances(ABC):
             observer.remove()
         with self.table.guard:
             self.table.unwatch(self.changes)
-            self.table.on_free.remove(self._mark)
+            self.table.on_free.remove(self.mark_stale)
+            self.table.on_recolor.remove(self.recolor)
             self.table.pending.pop(self._refresh, None)
 
     @abstractmethod
@@ -151,6 +156,9 @@ class Instances(ABC):
     @abstractmethod
     def clear_row(self, row: int) -> None: ...
 
+    def recolor(self, entities: Sequence[Entity], rows: Rows, colors: Floats) -> None:  # noqa: B027
+        """These entities have new materials, which differ from the old only in these colours."""
+
     def assign_row(self, row: int, slot: int) -> None:
         self.slot[row] = slot
 
@@ -158,36 +166,68 @@ class Instances(ABC):
         self.slot = grown(self.slot, length, -1)
 
     def _on_insert(self, on: On[Insert[()]]) -> None:
-        self._mark(on.entity)
+        if on.event.components == (Material,) and on.entity in self._materials:
+            self._restyled[on.entity] = None
+            self.table.pending[self._refresh] = None
+        else:
+            self.mark_stale(on.entity)
 
     def _on_remove(self, on: On[Remove[()]], commands: Commands) -> None:
         entity = on.entity
         if entity in self.rows or entity in self._stale:
-            self._mark(entity)
+            self.mark_stale(entity)
             # The component is still attached, and a later observer may sync before it goes.
-            commands.call(lambda _: self._mark(entity))
+            commands.call(lambda _: self.mark_stale(entity))
 
-    def _mark(self, entity: Entity) -> None:
-        if entity in self.rows or any(map(entity.__contains__, self._subjects)):
+    def mark_stale(self, entity: Entity) -> None:
+        """Have the next sync describe it anew."""
+        if entity in self.rows or self._is_subject(entity):
             self._stale[entity] = None
             self.table.pending[self._refresh] = None
 
+    def _is_subject(self, entity: Entity) -> bool:
+        return any(map(entity.__contains__, self._subjects))
+
+    def _follow_materials(self) -> None:
+        """Most new materials differ only in colour, which is far less work than to describe a row."""
+        restyled, self._restyled = self._restyled, {}
+        entities, materials = [], []
+        for entity in restyled:
+            if entity in self._stale:
+                continue
+            if (material := entity.get(Material)) and surface_of(material) == surface_of(
+                self._materials[entity]
+            ):
+                entities.append(entity)
+                materials.append(material)
+            else:
+                self._stale[entity] = None
+        if entities:
+            rows = np.fromiter(map(self.rows.__getitem__, entities), np.int32, len(entities))
+            self.recolor(entities, rows, colors_of(materials))
+
     def _refresh(self) -> None:
+        if self._restyled:
+            self._follow_materials()
         stale, self._stale = self._stale, {}
-        self.grow(len(self.table.entities))
-        released = set()
+        table, released = self.table, set()
+        self.grow(len(table.entities))
         # Every old row is cleared first, as one of the other entities may have it now.
-        for row in [self.rows.pop(entity) for entity in stale if entity in self.rows]:
-            if (slot := int(self.slot[row])) >= 0:
+        rows = [self.rows.pop(entity) for entity in stale if entity in self.rows]
+        for row in rows:
+            if (slot := self.slot.item(row)) >= 0:
                 self.slots.release(slot, row)
                 released.add(slot)
-            self.slot[row] = -1
+                self.slot[row] = -1
             self.clear_row(row)
-            self.table.touched.add(row)
+        table.touched.update(rows)
         for entity in stale:
-            if entity in self.table.rows and any(kind in entity for kind in self._subjects):
-                row = self.rows[entity] = self.table.rows[entity]
+            self._materials.pop(entity, None)
+            if entity in table.rows and self._is_subject(entity):
+                row = self.rows[entity] = table.rows[entity]
+                if material := entity.get(Material):
+                    self._materials[entity] = material
                 if (geometry := self.describe_row(entity, row)) is not None:
                     self.assign_row(row, self.slots.acquire(geometry, row))
-                self.table.touched.add(row)
+                table.touched.add(row)
         self.slots.collect(released)

@@ -2,13 +2,20 @@
 
 from __future__ import annotations
 
+from collections import deque
+from collections.abc import Sequence
 from dataclasses import dataclass, fields
+from itertools import chain, repeat
+from operator import attrgetter
 from typing import Any, TypedDict, Unpack
+
+import numpy as np
 
 from raygrip._base.checks import number
 from raygrip.ecs.mistakes import explain
 
 from .color import Color, ColorLike, as_color
+from .columns import Floats
 from .texture import ImageLike, Texture, as_texture
 
 
@@ -51,23 +58,51 @@ class Material:
         double_sided: bool = False,
         alpha_cutoff: float | None = None,
     ) -> None:
-        values = {
-            "color": as_color(color),
-            "texture": None if texture is None else as_texture(texture),
-            "roughness": number(roughness, "roughness", 0, 1),
-            "metallic": number(metallic, "metallic", 0, 1),
-            "unlit": bool(unlit),
-            "double_sided": bool(double_sided),
-            "alpha_cutoff": None if alpha_cutoff is None else number(alpha_cutoff, "alpha_cutoff", 0, 1),
-        }
-        for name, value in values.items():
-            object.__setattr__(self, name, value)
+        _set_color(self, as_color(color))
+        _set_texture(self, None if texture is None else as_texture(texture))
+        _set_roughness(self, _share(roughness, "roughness"))
+        _set_metallic(self, _share(metallic, "metallic"))
+        _set_unlit(self, bool(unlit))
+        _set_double_sided(self, bool(double_sided))
+        _set_alpha_cutoff(self, None if alpha_cutoff is None else _share(alpha_cutoff, "alpha_cutoff"))
 
     def replace(self, **changes: Unpack[MaterialOptions]) -> Material:
         """A copy with these changes."""
-        values: dict[str, Any] = {field.name: getattr(self, field.name) for field in fields(self)}
+        values: dict[str, Any] = {name: getattr(self, name) for name in _SETTERS}
         values.update(changes)
         return Material(**values)
+
+
+_SETTERS = {field.name: getattr(Material, field.name).__set__ for field in fields(Material)}
+"""They fill a frozen material twice as fast as `object.__setattr__`."""
+_set_color, _set_texture, _set_roughness, _set_metallic, _set_unlit, _set_double_sided, _set_alpha_cutoff = (
+    _SETTERS.values()
+)
+
+
+def _share(value: Any, what: str) -> float:
+    return value if type(value) is float and 0 <= value <= 1 else number(value, what, 0, 1)
+
+
+surface_of = attrgetter(*(name for name in _SETTERS if name != "color"))
+"""All of a material but its colour."""
+
+
+def colors_of(materials: Sequence[Material]) -> Floats:
+    numbers = chain.from_iterable(map(attrgetter("color"), materials))
+    return np.fromiter(numbers, np.float64, 4 * len(materials)).reshape(-1, 4)
+
+
+def recolored(materials: Sequence[Material], colors: Floats) -> list[Material]:
+    """A copy of each with its row of checked sRGBA. All loops are in C."""
+    copies = list(map(object.__new__, repeat(Material, len(materials))))
+    for name, setter in _SETTERS.items():
+        if name == "color":
+            values = map(tuple.__new__, repeat(Color), zip(*colors.T.tolist(), strict=True))
+        else:
+            values = map(attrgetter(name), materials)
+        deque(map(setter, copies, values), maxlen=0)
+    return copies
 
 
 @dataclass(frozen=True, slots=True)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from threading import get_ident
 
 import numpy as np
@@ -47,6 +47,7 @@ class TransformTable:
         self.removals = 0
         self.generations = np.empty(0, np.int64)  # how often each row was given up
         self.on_free: list[Callable[[Entity], None]] = []  # told of an entity that gives up its row
+        self.on_recolor: list[Callable[[Sequence[Entity], Rows, Floats], None]] = []  # told by `Materials`
         self.links: Rows = np.empty((0, 5), np.int32)
         self._marks = np.empty(0, np.bool_)
         self._updated: Rows = np.empty(0, np.int32)

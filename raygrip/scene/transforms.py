@@ -2,24 +2,22 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from raygrip.ecs import Entity, WorldError
 from raygrip.ecs.entity import mark_all_changed
 
 from . import arrays
-from .columns import NO_ROWS, Floats, Rows
-from .table import TransformTable
+from .columns import Floats
+from .many import Many
 from .transform import Transform
 
 _POSITION, _ROTATION, _SCALE = slice(0, 3), slice(3, 7), slice(7, 10)
 
 
-class Transforms:
+class Transforms(Many):
     """The `Transform`s of some entities as arrays, with one row each, in the order given.
 
     Make it once and keep it: reading and assigning then do no work in Python for each entity. Reading
@@ -28,31 +26,7 @@ class Transforms:
     despawned or loses its `Transform`, every use raises `WorldError`.
     """
 
-    __slots__ = ("_entities", "_generations", "_removals", "_rows", "_table")
-
-    def __init__(self, entities: Iterable[Entity]) -> None:
-        if isinstance(entities, Entity) or not isinstance(entities, Iterable):
-            raise TypeError(f"Transforms takes a list of entities, not {entities!r}.")
-        self._entities = tuple(entities)
-        seen: set[Entity] = set()
-        for entity in self._entities:
-            if not isinstance(entity, Entity):
-                raise TypeError(f"Transforms takes entities, as spawn() returns, not {entity!r}.")
-            if entity.world is not self._entities[0].world:
-                raise ValueError(f"{entity} and {self._entities[0]} are in different worlds.")
-            if entity in seen:
-                raise ValueError(f"{entity} is given twice. Transforms takes each entity once.")
-            seen.add(entity)
-        self._table = TransformTable.of(self._entities[0].world) if self._entities else None
-        self._rows, self._removals = NO_ROWS, 0
-        if self._table is not None:
-            with self._table.guard:
-                self._find_rows(self._table)
-
-    @property
-    def entities(self) -> tuple[Entity, ...]:
-        """The entity of each row."""
-        return self._entities
+    __slots__ = ()
 
     @property
     def positions(self) -> Floats:
@@ -114,12 +88,6 @@ class Transforms:
                 matrices[:, :3] = self._table.matrices.take(self._current_rows(self._table), axis=0)
         return arrays.frozen(matrices)
 
-    def __len__(self) -> int:
-        return len(self._entities)
-
-    def __repr__(self) -> str:
-        return f"<Transforms of {len(self):,} entities>"
-
     def _checked(self, values: ArrayLike, what: str, width: int, *, uniform: bool = False) -> NDArray[Any]:
         """One row, or one for each entity."""
         try:
@@ -149,19 +117,3 @@ class Transforms:
         with self._table.guard:
             self._table.write(self._current_rows(self._table), part.start, values)
         mark_all_changed(self._entities, Transform)
-
-    def _current_rows(self, table: TransformTable) -> Rows:
-        if self._removals != table.removals:
-            if not np.array_equal(table.generations[self._rows], self._generations):
-                self._find_rows(table)
-            self._removals = table.removals
-        return self._rows
-
-    def _find_rows(self, table: TransformTable) -> None:
-        for index, entity in enumerate(self._entities):
-            if entity not in table.rows:
-                cause = "has no Transform. Insert one, or make" if entity.alive else "is not alive. Make"
-                raise WorldError(f"{entity}, in row {index}, {cause} a new Transforms without it.")
-        self._rows = np.array([table.rows[entity] for entity in self._entities], np.int32)
-        self._generations = table.generations[self._rows]
-        self._removals = table.removals

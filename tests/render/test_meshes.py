@@ -144,3 +144,11 @@ def test_the_sampler_of_images_always_has_a_texture(user):
     user.app.spawn(rg.DrawHook(note))
     shot(user)
     assert bound != [] and all(bound)
+
+
+def test_an_array_of_colours_is_drawn(user):
+    places = [(-1, 1.6, -2), (1, 1.6, -2)]
+    many = rg.Materials([card(user, "red", place) for place in places])
+    assert tuple(color_at(user, places[0])) == RED
+    many.colors = np.array([(0, 128, 0), (10, 20, 200)], np.uint8)
+    assert [color_at(user, place).tolist() for place in places] == [[0, 128, 0], [10, 20, 200]]

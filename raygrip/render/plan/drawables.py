@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
+import struct
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from raygrip.ecs import Entity, World
 from raygrip.scene import Highlight, Lines, Material, Mesh
-from raygrip.scene.color import linear
+from raygrip.scene.color import linear, to_linear
 from raygrip.scene.columns import NO_ROWS, Floats, Rows, grown
 from raygrip.scene.geometry import KINDS, Geometry, Snapshot, geometry_of
 from raygrip.scene.instances import Instances
@@ -36,6 +38,7 @@ from .sort_keys import (
 
 EXPECTED_FRAMES = 1000
 
+_APPEARANCE = struct.Struct("8f")  # which writes the end of a row several times faster than numpy
 _GREY, _WHITE = Material("#c8ccd4"), Material()
 
 
@@ -61,6 +64,7 @@ class Drawables(Instances):
         self.owners: Rows = NO_ROWS
         self.unsent: set[int] = set()
         self._traits = np.empty(0, np.int64)  # the part of a key that components decide
+        self._see_through = np.empty(0, np.bool_)  # by the colour of its material
         self._anchors: Floats = np.empty((0, 3))
         self._described: dict[int, tuple[int, bool]] = {}  # what the traits of a slot's rows rest on
         self._expected: dict[int, int] = {}  # slots that need no row, for so many more updates
@@ -77,11 +81,8 @@ class Drawables(Instances):
 
     def _update(self) -> Changes:
         self.sync()
-        for slot, left in list(self._expected.items()):
-            self._expected[slot] -= 1
-            if not left:
-                del self._expected[slot]
-                self.slots.let_go(slot)
+        if self._expected:
+            self._count_down()
         retextured, new_holes = self.looks.take_news() if self.looks.news else ([], False)
         if restyled := self._follow_geometries() + retextured:
             for row in restyled:
@@ -104,6 +105,13 @@ class Drawables(Instances):
         if rekeyed:
             self._sort(rows)
         return Changes(rows, rekeyed, shadows or new_holes)
+
+    def _count_down(self) -> None:
+        for slot, left in list(self._expected.items()):
+            self._expected[slot] -= 1
+            if not left:
+                del self._expected[slot]
+                self.slots.let_go(slot)
 
     def _follow_geometries(self) -> list[int]:
         """Returns the rows whose geometry gained or lost a part, or its translucency."""
@@ -142,9 +150,9 @@ class Drawables(Instances):
         snapshot = self.slots.snapshot_of(geometry)
         material = entity.get(Material) or (_GREY if snapshot.colors is None else _WHITE)
         glow = highlight.strength if (highlight := entity.get(Highlight)) else 0
-        self.data[row, 3:] = (
-            linear(material.color),
-            (material.roughness, material.metallic, material.unlit, glow),
+        surface = material.roughness, material.metallic, material.unlit, glow
+        _APPEARANCE.pack_into(
+            self.data.data, row * self.data.strides[0] + 48, *linear(material.color), *surface
         )
         self.clear_row(row)
         is_mesh = isinstance(geometry, Mesh)
@@ -153,6 +161,7 @@ class Drawables(Instances):
             style = CUT_OUT if material.alpha_cutoff is not None else TEXTURED if look else PLAIN
         else:
             style = LINES if isinstance(geometry, Lines) else POINTS
+        self._see_through[row] = material.color.alpha < 1
         translucent = material.alpha_cutoff is None and (
             material.color.alpha < 1 or snapshot.translucent or self.looks.is_translucent(look)
         )
@@ -167,6 +176,14 @@ class Drawables(Instances):
         )
         return geometry
 
+    def recolor(self, entities: Sequence[Entity], rows: Rows, colors: Floats) -> None:
+        """Rows that are stale are described anew anyway, and any other without a geometry is never read."""
+        self.grow(len(self.table.entities))
+        for index in np.flatnonzero(self._see_through[rows] != (colors[:, 3] < 1)).tolist():
+            self.mark_stale(entities[index])
+        self.data[rows, 3] = to_linear(colors)
+        self.changes.add(rows)
+
     def assign_row(self, row: int, slot: int) -> None:
         super().assign_row(row, slot)
         if len(self.slots.rows_of(slot)) == 1:
@@ -179,6 +196,7 @@ class Drawables(Instances):
 
     def grow(self, length: int) -> None:
         super().grow(length)
+        self._see_through = grown(self._see_through, length)
         self.data, self._traits = grown(self.data, length), grown(self._traits, length)
         self.spheres, self.keys = grown(self.spheres, length), grown(self.keys, length, NOT_DRAWN)
 

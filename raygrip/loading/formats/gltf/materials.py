@@ -30,7 +30,7 @@ class GltfMaterial(NamedTuple):
     """Two rows of three, which take (u, v, 1) to the texture."""
 
 
-class Materials:
+class GltfMaterials:
     """Makes each material and texture once, when it is first used."""
 
     def __init__(self, document: Document) -> None:

@@ -12,7 +12,7 @@ from ...model_file import AGAIN, ModelFile, check_limits
 from ...model_node import ModelNode
 from . import primitives
 from .document import Document, Json
-from .materials import Materials
+from .materials import GltfMaterials
 
 COMPRESSIONS = {
     "KHR_draco_mesh_compression": "Draco",
@@ -103,7 +103,7 @@ def _add_meshes(document: Document, users: dict[int, list[ModelNode]]) -> None:
     counts = [primitives.count(document, part) for _, part in parts]
     triangles, points = sum(count[0] for count in counts), sum(count[1] for count in counts)
     check_limits(triangles=triangles, points=points)
-    materials, done = Materials(document), 0
+    materials, done = GltfMaterials(document), 0
     made: dict[int, list[tuple[Geometry, Material]]] = {mesh: [] for mesh in users}
     for (mesh, part), count in zip(parts, counts, strict=True):
         if any(count):

@@ -7,6 +7,7 @@ is asked the same again, and where the answers are the same, all that was worked
 from math import inf, isnan, nan
 
 import numba
+import numpy as np
 
 from raygrip._base.jit import helper, kernel
 
@@ -221,3 +222,14 @@ def put_entities(
             local[row, 0], local[row, 1], local[row, 2] = x, y, 0.0
             found[count], count = row, count + 1
     return count
+
+
+def _call_once() -> None:
+    """numba takes milliseconds to learn each kind of record, the first time that it is given one."""
+    rows = np.empty(0, np.int64)
+    boxes, places, answers, calls, runs = (np.zeros(1, kind) for kind in (BOX, PLACE, ANSWER, CALL, RUN))
+    advance(rows, boxes, places, rows, rows, answers, calls, runs)
+    put_entities(places, 0, 0, 0.0, np.empty((0, 10)), rows, rows)
+
+
+_call_once()

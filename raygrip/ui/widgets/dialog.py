@@ -22,6 +22,8 @@ from .containers import Row
 from .label import Label
 from .panel import Panel
 
+_SHADE = Mesh.box(20)  # made here, as that would be a large part of the frame in which a dialog opens
+
 
 class OpenDialogs(list["Dialog"]):
     """A resource. The last is the one that can be operated."""
@@ -133,7 +135,7 @@ class Dialog(Panel):
         )
         dialogs.append(self)
         shade = Material((0.02, 0.03, 0.05, 0.72), unlit=True, double_sided=True)
-        self.__shade = entity.world.spawn(Mesh.box(20), shade, Overlay(), Intangible(), parent=entity)
+        self.__shade = entity.world.spawn(_SHADE, shade, Overlay(), Intangible(), parent=entity)
         for pointer in entity.world.query(Pointer):
             pointer.cancel(PointerButton.SELECT)
 

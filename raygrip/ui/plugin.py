@@ -19,7 +19,7 @@ from raygrip.ecs import (
     chain,
     group,
 )
-from raygrip.picking import PICKING, Disabled, Hovered, PickingPlugin, Pressed
+from raygrip.picking import PICKING, Disabled, Hovered, PickingPlugin, Pointer, Pressed
 from raygrip.picking.backends import add_when_needed
 from raygrip.scripts.plugin import ScriptsPlugin
 from raygrip.xr.origin import XrPlugin
@@ -50,6 +50,7 @@ class UiPlugin:
         for resource in (Theme(), Focus(world, VirtualKeyboard), OpenDialogs(), Facing(world)):
             world.insert_resource(resource)
         Preparations.of(world)
+        world.query(Pointer)  # for dialogs: a new query would empty the caches of the frame that opens one
         for on_top in (False, True):
             add_when_needed(world, PanelBackend(world, on_top), PanelState)
         world.observe(start_facing, Insert, components=[FaceUser])

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from raygrip.ecs import Entity, On, With, World
+from raygrip.ecs import On, World
 from raygrip.picking import (
     Cancel,
     Enter,
@@ -79,11 +79,10 @@ def cancel_undisplayed(world: World) -> None:
 
 def keep_in_bounds(world: World) -> None:
     """Confine pointers to an open dialog, and take the focus from a control that can no longer have it."""
-    roots = None
+    focus, roots = world.resource(Focus), None
     if dialogs := world.resource(OpenDialogs).shown():
-        roots = {dialogs[-1].entity, *world.query(Entity, filters=[With[VirtualKeyboard]])}
+        roots = {dialogs[-1].entity, focus.keyboard or dialogs[-1].entity}
     world.resource(Modality).roots = roots
-    focus = world.resource(Focus)
     if focus.control is not None and not _operable(world, focus.control):
         focus.move_to(None)
 

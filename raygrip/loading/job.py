@@ -11,9 +11,10 @@ from collections.abc import Callable, Generator
 from concurrent.futures import CancelledError
 from typing import Any, Generic, TypeAlias, TypeVar
 
-from raygrip.ecs import Close, First, World
-from raygrip.ecs.life import Closed
+from raygrip.ecs import Close, First, World, group
+from raygrip.ecs.life import Closed, Draw
 from raygrip.ecs.ownership import ownership_of
+from raygrip.ecs.timing import DRAWING
 
 T = TypeVar("T")
 
@@ -26,6 +27,8 @@ If it yields a test, it rests while that holds, unless somebody needs its result
 """
 
 SECONDS_PER_FRAME = 0.002
+RIGHT_OF_WAY = 0.008
+"""Work pauses for a frame, but only until that has run for so long. Taking turns slows both severalfold."""
 THREADS = 2
 """More would only take the GIL from frames."""
 
@@ -105,6 +108,7 @@ class Job(Generic[T]):
         return f"<Job: {self._title}, {ended if self.done else format(self._progress, '.0%')}>"
 
     def _report(self, progress: float) -> None:
+        self._jobs.give_way()
         if self._cancelled:
             raise CancelledError
         self._progress = max(self._progress, min(progress, 0.99))
@@ -163,7 +167,9 @@ class Jobs:
         self._failed: list[weakref.finalize[..., Any]] = []
         self._loop_thread = threading.get_ident()
         self._ownership = ownership_of(world)
+        self._frame_over, self._frame_began = threading.Event(), -math.inf
         world.add_systems(First, self._end_jobs)
+        world.add_systems(Draw, group(self._end_frame).after(DRAWING))
         for label in (Close, Closed):
             world.add_systems(label, self._cancel_all)
 
@@ -178,6 +184,11 @@ class Jobs:
         threading.Thread(target=job._work, args=(work,), name=f"raygrip: {title}", daemon=True).start()
         return job
 
+    def give_way(self) -> None:
+        """On a job's thread, wait for the frame that is running."""
+        if (left := self._frame_began + RIGHT_OF_WAY - time.perf_counter()) > 0:
+            self._frame_over.wait(left)
+
     def finish(self) -> None:
         """Wait for them all, so that what happens in which frame does not depend on the machine."""
         if not self.on_loop():
@@ -190,13 +201,19 @@ class Jobs:
         for job in list(self._running):
             job.cancel()
 
+    def _end_frame(self) -> None:
+        if self._running:
+            self._frame_over.set()
+
     def _end_jobs(self, world: World) -> None:
         self._loop_thread = threading.get_ident()
         while self._failed:
             self._failed.pop(0)()
         if not self._running:
             return
-        deadline = time.perf_counter() + SECONDS_PER_FRAME
+        self._frame_over.clear()
+        self._frame_began = time.perf_counter()
+        deadline = self._frame_began + SECONDS_PER_FRAME
         for job in list(self._running):
             worked = job._worked.is_set()
             job._advance(deadline)

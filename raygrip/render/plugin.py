@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from raygrip.devices.display import DESKTOP_SIZE, Display, Fov, Pixels, Size, View
 from raygrip.devices.gl.current import Context, kept_context
-from raygrip.ecs import World
+from raygrip.ecs import World, group
 from raygrip.ecs.frame import StageTimes
 from raygrip.ecs.life import Closed, Draw
 from raygrip.ecs.timing import DRAWING, slow_calls_of
@@ -31,7 +31,7 @@ class RenderPlugin:
     def build(self, world: World) -> None:
         world.insert_resource(Environment())
         rendering = world.insert_resource(Rendering(world))
-        world.add_systems(Draw, rendering.show)
+        world.add_systems(Draw, group(rendering.show).in_set(DRAWING))
         world.add_systems(Closed, rendering.close)
 
 

@@ -26,6 +26,20 @@ def one_entity_a_frame(monkeypatch):
     monkeypatch.setattr(job_module, "SECONDS_PER_FRAME", 0)
 
 
+def test_a_job_pauses_for_a_frame_and_goes_on_after_it(app, monkeypatch):
+    monkeypatch.setattr(job_module, "RIGHT_OF_WAY", 60)
+    began, reported, seen = threading.Event(), threading.Event(), []
+
+    def work(report):
+        began.wait(30), report(0.5), reported.set()
+        return iter(())
+
+    app.add_systems(rg.Update, lambda: began.set() or seen.append(reported.wait(0.1)))
+    app.world.resource(loader.Loader).jobs.start("Working", work)
+    app.step()
+    assert (seen, reported.wait(30)) == ([False], True)
+
+
 def test_frames_go_on_while_a_file_is_read(app, path, monkeypatch):
     gate, read = threading.Event(), loader.read_model
     monkeypatch.setattr(loader, "read_model", lambda *given: gate.wait(30) and read(*given))

@@ -24,12 +24,14 @@ NEEDED_LATER = (
 def warm_up(world: World, undo: contextlib.ExitStack) -> None:
     load_kernels()
     from raygrip.render.plan.draw_lists import Planner
+    from raygrip.ui.engine.live_texts import LiveTexts
     from raygrip.ui.engine.preparations import Preparations
     from raygrip.ui.text.latin import add_latin
 
     world.resource(ShapeBackend).update()
     Planner.of(world).drawables.sync()
     add_latin()
+    LiveTexts.of(world).learn_digits()
     Preparations.of(world).finish()
     for module in NEEDED_LATER:
         with contextlib.suppress(ImportError, OSError):  # which is reported where it is used

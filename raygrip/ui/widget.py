@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from threading import get_ident
 from typing import TYPE_CHECKING, Any, ClassVar, Self, Unpack, cast
 
 from raygrip._base.checks import positive
@@ -69,7 +70,9 @@ class Widget(Component):
 
         def __setattr__(self, name, value):
             if name[0] != "_" and (name in type(self)._raygrip_setters or check_assignment(type(self), name)):
-                self._raygrip_node.check_thread()
+                panel = self._raygrip_node.panel
+                if panel is not None and panel.ownership.thread != get_ident():  # saves calls in every frame
+                    panel.ownership.check_thread()
             object.__setattr__(self, name, value)
 
     @property
@@ -183,7 +186,9 @@ class Widget(Component):
         elif text != content.text:
             content.text, content.shaped_as = text, None
             if node.panel is not None and type(self)._raygrip_follows_text:
-                node.panel.texts.note(content)
+                if not (changed := node.panel.texts.changed):
+                    node.panel.texts.expect_changes()
+                changed[content] = None
             else:
                 self.relayout()
 

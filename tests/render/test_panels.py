@@ -15,8 +15,10 @@ from raygrip.render.plan.panels import PanelDraw
 from raygrip.render.plan.quad_store import SMALLEST
 from raygrip.testing import Driver
 from raygrip.ui.engine import panel_table
+from raygrip.ui.engine.live_texts import LiveTexts
 from raygrip.ui.engine.panel_state import PanelState
 from raygrip.ui.engine.panel_table import PanelTable
+from raygrip.ui.text.latin import add_latin
 from raygrip.xr import Pose
 
 EYE = rg.Vec3(0, 1.6, 0)
@@ -117,11 +119,7 @@ def test_the_store_holds_each_panels_picture_as_they_come_grow_shrink_and_go(see
                 dots.count = rng.choice([0, 5, 6, 40, 700])
                 dots.repaint()
         lists = plan(app)
-        store = lists.panels.store
-        if copy is None or store.quads is not copy[0]:
-            copy = store.quads, store.quads.copy()
-        for start, end in store.take_changes():
-            copy[1][start:end] = store.quads[start:end]
+        copy = sent_copy(lists.panels.store, copy)
         assert len(lists.panels.table) == len(widgets)
         first = 0
         for state, row in zip(drawn(app, lists), lists.panels.table, strict=True):
@@ -132,6 +130,67 @@ def test_the_store_holds_each_panels_picture_as_they_come_grow_shrink_and_go(see
     for dots in widgets:
         dots.panel.entity.despawn()
     assert len(plan(app).panels.store.quads) == SMALLEST
+
+
+def sent_copy(store, copy):
+    """What a graphics card would hold."""
+    if copy is None or store.quads is not copy[0]:
+        copy = store.quads, store.quads.copy()
+    for start, end in store.take_changes():
+        copy[1][start:end] = store.quads[start:end]
+    return copy
+
+
+def read_outs(app, place, count=10):
+    labels = [ui.Label("0", width=130) for _ in range(count)]
+    app.spawn(ui.Panel(ui.ScrollView(*labels, max_height=500)), rg.Transform(place))
+    return labels
+
+
+def outdated(app, lists, copy):
+    """How many of the panels in view differ from their pictures."""
+    rows = zip(drawn(app, lists), lists.panels.table[:, 1, 3].astype(int), strict=True)
+    pictures = [(state.paint().quads, start) for state, start in rows]
+    return sum(not np.array_equal(copy[1][start : start + len(quads)], quads) for quads, start in pictures)
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_read_outs_reach_the_store_whatever_else_happens_to_their_panels(seed):
+    rng, app, copy, yaw_deg = random.Random(seed), rg.App(), None, 0
+    panels = [read_outs(app, (x, 1.6, z), 15) for x, z in ((0, -3), (0, 3))]
+    for _ in range(150):
+        for label in rng.sample([*panels[0], *panels[1]], 8):
+            label.text = rng.choice(["1", "22", "3.5", "-4.25", "1234567", "none"])
+        label, deed = rng.choice(rng.choice(panels)), rng.randrange(20)
+        if deed == 0:
+            yaw_deg = 180 - yaw_deg
+        elif deed == 1:
+            label.parent.offset = rng.uniform(0, 200)
+        elif deed == 2:
+            label.restyle(color=rng.choice(["red", "blue"]))
+        elif deed == 3:
+            label.entity.visible = not label.entity.visible
+        lists = plan(app, yaw_deg)
+        copy = sent_copy(lists.panels.store, copy)
+        assert not (deed % 2 and outdated(app, lists, copy))
+
+
+def test_read_outs_need_no_python_for_their_panels_and_many_first_ones_are_spread_over_frames(monkeypatch):
+    app, composed, compose = rg.App(), [], PanelState.compose
+    behind, ahead = ([read_outs(app, (x, 1.6, z)) for x in np.linspace(-1, 1, 9)] for z in (3, -3))
+    add_latin(), plan(app)
+    for label in itertools.chain(*behind, *ahead):
+        label.text = "12"
+    for waiting in (50, 10, 0):
+        plan(app)
+        assert len(LiveTexts.of(app.world).undrawn) == waiting
+    copy = sent_copy(plan(app).panels.store, None)
+    monkeypatch.setattr(PanelState, "compose", lambda state: composed.append(state) or compose(state))
+    for label in itertools.chain(*ahead):
+        label.text = "21"
+    lists = plan(app)
+    assert not composed
+    assert not outdated(app, lists, sent_copy(lists.panels.store, copy))
 
 
 @pytest.mark.gl

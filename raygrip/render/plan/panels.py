@@ -11,6 +11,7 @@ import numpy as np
 from raygrip.ecs import World
 from raygrip.scene import Texture
 from raygrip.scene.columns import NO_ROWS, Floats, Rows, grown
+from raygrip.ui.engine.live_texts import LiveTexts
 from raygrip.ui.engine.panel_state import PanelState
 from raygrip.ui.engine.panel_table import PanelTable
 from raygrip.ui.engine.picture import AtlasKeeper, QuadBatch
@@ -32,7 +33,8 @@ class PanelPlan:
     """A panel's place is its row of `table`, which lists those in view in the order of drawing."""
 
     def __init__(self, world: World) -> None:
-        self.store = QuadStore()
+        self._texts = LiveTexts.of(world)
+        self.store = QuadStore(self._texts.store)
         self.table: Singles = np.empty((0, 4, 4), np.float32)
         """What panel.vert reads of each panel."""
         self.order: Rows = NO_ROWS
@@ -109,13 +111,17 @@ class PanelPlan:
     def _paint(self, sides: Floats) -> Rows:
         """Returns the slots in view. A panel that never had a picture counts as one, so it is ready early."""
         panels, seen = self._panels, self._look(sides)
+        if self._texts.undrawn:
+            self._texts.draw({state.entity for slot in seen.tolist() if (state := panels.states[slot])})
+            seen = self._look(sides)
+        self.store.rewrite_lines(seen, self._stale)
         due = seen[self._stale.take(seen)].tolist()
         moved = False
         for slot in due:
             if (state := panels.states[slot]) is not None:
-                picture = state.paint()
+                state.compose()
                 self._painted[slot], self._stale[slot] = state, False
-                moved |= self.store.put(slot, picture)
+                moved |= self.store.put(slot, state.collage)
         return self._look(sides) if moved else seen
 
     def _look(self, sides: Floats) -> Rows:

@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import numpy as np
+from numpy.typing import NDArray
 
 from raygrip.scene.columns import Floats, Rows, grown
-from raygrip.ui.engine.picture import Picture, QuadBatch
+from raygrip.ui.engine.picture import Collage, Picture, QuadBatch
 from raygrip.ui.painter import Quads
+from raygrip.ui.text.line_store import LineStore
 
-from .panel_kernels import COUNT, START, copy_quads
+from .panel_kernels import COUNT, START, Flags, copy_lines, copy_quads, house_lines
 
 ANYWHERE = -1e9, -1e9, 1e9, 1e9
 SMALLEST = 1024
@@ -22,7 +24,7 @@ class QuadStore:
     When the array is full, or mostly empty, the spans are packed into a new one that they half fill.
     """
 
-    def __init__(self) -> None:
+    def __init__(self, lines: LineStore) -> None:
         self.quads: Quads = np.zeros((SMALLEST, 20), np.float32)
         self.spans: Rows = np.empty((0, 4), np.int32)
         """For each slot: its start, its count, its picture's backing, and whether that is see-through."""
@@ -32,16 +34,41 @@ class QuadStore:
         """The batches of the slots that show images."""
         self._kept: dict[int, tuple[Picture, int, int]] = {}  # with its start and its room
         self._written: dict[int, tuple[int, int]] = {}  # by slot
+        self._lines, self._line_writes = lines, 0
+        self._homes: Floats = np.empty((0, 5))
+        """For each stored line: a slot, the serial of its picture, the first quad in that, and the shift."""
+        self._serials, self._serial = np.empty(0, np.int64), 0
+        self._patched = np.empty(0, np.bool_)
+        """Whether a slot's lines are newer than its picture."""
+        self._patches: list[list[int]] = []
         self.end = 0
         """No span reaches beyond this quad."""
         self._used = 0
 
     def grow(self, slots: int) -> None:
         self.spans, self.reaches = grown(self.spans, slots), grown(self.reaches, slots, ANYWHERE)
+        self._serials, self._patched = grown(self._serials, slots), grown(self._patched, slots)
 
-    def put(self, slot: int, picture: Picture) -> bool:
-        """Returns whether it reaches to other places than the slot's last picture."""
-        old, start, room = self._kept.get(slot) or (None, 0, 0)
+    def rewrite_lines(self, seen: Rows, stale: Flags) -> None:
+        """Take in the read-outs of all panels at once, which then need no new pictures."""
+        lines = self._lines
+        if lines.writes != self._line_writes:
+            self._line_writes, ranges = lines.writes, np.empty((len(self._homes), 2), np.int64)
+            targets = self.spans, self.quads, self.reaches, self._patched, ranges
+            count = copy_lines(lines.pens, lines.quads, self._homes, self._serials, seen, stale, *targets)
+            self._patches += _joined(ranges[:count])
+            if len(self._patches) > len(self._homes):  # nobody takes them
+                self._patches = [[0, self.end]]
+
+    def put(self, slot: int, collage: Collage) -> bool:
+        """Returns whether its picture reaches to other places than the slot's last."""
+        picture, (old, start, room) = collage.picture, self._kept.get(slot) or (None, 0, 0)
+        if self._lines.writes:
+            self._homes = grown(self._homes, len(self._lines.pens))
+            self._serial = self._serials[slot] = self._serial + 1
+            house_lines(collage.parts, collage.places, slot, self._serial, self._homes)
+            if self._patched[slot]:
+                self._patched[slot], old = False, None
         if picture is old:
             return False
         count = len(picture.quads)
@@ -63,7 +90,7 @@ class QuadStore:
     def free(self, slot: int) -> None:
         self._release(slot)
         self.images.pop(slot, None)
-        self.spans[slot], self.reaches[slot] = 0, ANYWHERE
+        self.spans[slot], self.reaches[slot], self._serials[slot] = 0, ANYWHERE, 0
         if len(self.quads) > max(SMALLEST, 8 * self._used):
             self._pack(0)
 
@@ -73,9 +100,12 @@ class QuadStore:
         If `quads` is another array than it was, all of it is new.
         """
         parts: list[tuple[int, int]] = []
-        for start, end in sorted(self._written.values()):
-            parts.append((parts.pop()[0] if parts and start - parts[-1][1] < NEARBY else start, end))
+        for start, end in sorted([*map(list, self._written.values()), *self._patches]):
+            if parts and start - parts[-1][1] < NEARBY:
+                start, end = parts[-1][0], max(end, parts.pop()[1])
+            parts.append((start, end))
         self._written.clear()
+        self._patches.clear()
         return parts
 
     def _move(self, slot: int, count: int) -> tuple[int, int]:
@@ -101,3 +131,14 @@ class QuadStore:
             self._kept[slot], self.spans[slot, START] = (picture, self.end, room), self.end
             self.end += room
         self._written.clear()
+        self._patches.clear()
+
+
+def _joined(ranges: NDArray[np.int64]) -> list[list[int]]:
+    """As one range if there is no wide gap between them, which spares Python the many of a dashboard."""
+    if len(ranges) > 1:
+        ranges.sort(axis=0)
+        if (ranges[1:, 0] - ranges[:-1, 1]).max() < NEARBY:
+            return [[ranges.item(0), ranges.item(-1)]]
+    joined: list[list[int]] = ranges.tolist()
+    return joined

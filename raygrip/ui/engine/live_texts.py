@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+from collections.abc import Container
+
 import numpy as np
 
-from raygrip.ecs import World
+from raygrip.ecs import Entity, World
 from raygrip.scene.table import TransformTable
 
-from ..text.atlas import shared_atlas
+from ..text.atlas import ration, shared_atlas
+from ..text.font import inter
 from ..text.forms import Forms
 from ..text.line_store import LONGEST, NO_LINE, LineStore
 from .content_text import ContentText
@@ -15,6 +18,8 @@ from .drawing import draw_for_line, lettering_of
 
 SPARE = 2
 """A line has room for this many more characters, such as a sign and another digit."""
+LINES_A_FRAME = 40
+"""So many texts can change for the first time in one frame. Any others show in the frames after."""
 MOST_WAITING = 10_000
 """An app that draws nothing would otherwise keep every label that it ever changed."""
 
@@ -38,10 +43,14 @@ class LiveTexts:
     def of(cls, world: World) -> LiveTexts:
         return world.get_resource(cls) or world.insert_resource(cls(world))
 
-    def note(self, content: ContentText) -> None:
-        if not self.changed:
-            self._table.pending[self.take_in] = None  # as it may move widgets, whose places are transforms
-        self.changed[content] = None
+    def learn_digits(self) -> None:
+        """Do now what the first read-out would have to."""
+        for shaper in inter()._weights.values():
+            self._forms.measure("0", shaper)
+
+    def expect_changes(self) -> None:
+        """Call it with the first entry of `changed`."""
+        self._table.pending[self.take_in] = None  # as it may move widgets, whose places are transforms
 
     def take_in(self) -> None:
         """A thread that the scene does not belong to leaves the texts waiting."""
@@ -56,14 +65,23 @@ class LiveTexts:
             try:
                 refused = self._write(contents, [content.room for content in contents])
             finally:
-                for panel in {content.node.panel for content in contents}:
-                    if panel is not None:
-                        panel.rewrite()
                 if refused:
                     self._measure(refused)
 
-    def draw(self) -> None:
+    def draw(self, seen: Container[Entity] | None = None) -> None:
+        """Give lines to the texts that wait for one. A frame, which names its panels, serves only some."""
         waiting, self.undrawn = self.undrawn, {}
+        if seen is not None and len(waiting) > LINES_A_FRAME and not ration.lifted:
+            shown = {content: None for content in waiting if _is_shown(content, seen)}
+            queue = list(shown | waiting)
+            waiting, self.undrawn = (
+                dict.fromkeys(queue[:LINES_A_FRAME]),
+                dict.fromkeys(queue[LINES_A_FRAME : len(shown)]),
+            )
+            _leave_to_paint(dict.fromkeys(queue[max(LINES_A_FRAME, len(shown)) :]))
+        for content in waiting:
+            if (panel := content.node.panel) is not None:
+                panel.repaint(content.node)
         with self._table.guard:
             try:
                 if self._forms.generation == shared_atlas().generation:
@@ -90,6 +108,7 @@ class LiveTexts:
         lines = [NO_LINE if line.holds and not line.holds() else line for line in lines]
         texts, shapers = [content.text for content in contents], [line.shaper for line in lines]
         widths = self._forms.set(texts, shapers, [line.slot for line in lines], self.store)
+        self.store.writes += 1
         done = np.less_equal(widths, rooms)
         return [] if done.all() else [contents[number] for number in np.flatnonzero(~done).tolist()]
 
@@ -109,6 +128,11 @@ class LiveTexts:
             else:
                 content.node.repaint()
             content.take_width(lettering, ems)
+
+
+def _is_shown(content: ContentText, seen: Container[Entity]) -> bool:
+    panel = content.node.panel
+    return panel is not None and panel.entity in seen and content.node in panel.shown
 
 
 def _leave_to_paint(contents: dict[ContentText, None]) -> None:

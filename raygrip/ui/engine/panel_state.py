@@ -37,7 +37,7 @@ class PanelState(Component):
         self._entities = EntitySync(entity.world, self._layout, pixel_size)
         self._stack: list[WidgetNode] | None = None
         self._visible: VisibleWidgets | None = None
-        self._collage = Collage(self.texts.store)
+        self.collage = Collage(self.texts.store)
         self._shape: PanelShape | None = None
         self._shape_for: tuple[bytes, Rect] | None = None
         self._atlas_generation = shared_atlas().generation
@@ -99,11 +99,6 @@ class PanelState(Component):
         self._panels.repainted.add(self._slot)
         if self._visible is not None:
             self._visible.repaint(node)
-
-    def rewrite(self) -> None:
-        """Say that lines of the store which it may show were written."""
-        self._panels.repainted.add(self._slot)
-        self._collage.rewritten = True
 
     def reshow(self) -> None:
         self.note_new_bounds()
@@ -169,18 +164,22 @@ class PanelState(Component):
 
     def paint(self) -> Picture:
         """The same object for as long as nothing changes."""
+        self.lay_out()
+        if self.texts.undrawn:
+            self.texts.draw()
+        return self.compose()
+
+    def compose(self) -> Picture:
+        """Like `paint`, but a text that still waits for its line may stay as it was."""
         if self._atlas_generation != (generation := shared_atlas().generation):
             self._atlas_generation = generation
             for node in self.root.subtree():
                 if node.drawing is not None:
                     node.repaint()
-        visible = self._show()
-        if self.texts.undrawn:
-            self.texts.draw()
-        return visible.paint(self.theme)
+        return self._show().paint(self.theme)
 
     def _show(self) -> VisibleWidgets:
         if self._visible is None or self.texts.changed or self._layout.due:
             stack = self.stack
-            self._visible = self._visible or VisibleWidgets(stack, self._collage)
+            self._visible = self._visible or VisibleWidgets(stack, self.collage)
         return self._visible

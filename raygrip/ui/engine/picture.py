@@ -64,22 +64,23 @@ class Collage:
 
     def __init__(self, store: LineStore) -> None:
         self.picture = Picture(np.empty((0, 20), np.float32), (), 0, 0, (0, 0))
-        self.rewritten = False
-        """Whether its lines in the store may have changed."""
-        self._store = store
+        self.parts = np.zeros((1, 3), np.int64)
+        """For each widget, its first quad, and the slot and the count of the stored line that it ends in."""
+        self.places: Floats = np.empty((0, 8))
+        self._store, self._writes = store, store.writes
         self._drawings: list[Drawing] = []
 
     def arrange(self, drawings: list[Drawing], places: Floats) -> None:
         """Take these parts, in the order of the stack, each with its place as a `Sight` has it."""
-        self._drawings, self._places = drawings, places
+        self._drawings, self.places = drawings, places
         self._own = np.concatenate([drawing.quads for drawing in drawings])
         starts = [0, *itertools.accumulate([len(drawing.quads) for drawing in drawings])]
         self._starts = starts
-        self._parts = np.zeros((len(starts), 3), np.int64)
-        self._parts[:, 0] = starts
+        self.parts = np.zeros((len(starts), 3), np.int64)
+        self.parts[:, 0] = starts
         for number, (_, _, line) in enumerate(drawings):
             if line is not None:
-                self._parts[number, 1:] = line.slot, line.count
+                self.parts[number, 1:] = line.slot, line.count
         self._place(0, len(drawings) - 1, self._batches())
 
     def patch(self, drawings: Mapping[int, Drawing], places: Floats | None) -> None:
@@ -89,31 +90,32 @@ class Collage:
             (quads, images, line), start, end = drawing, starts[number], starts[number + 1]
             if len(quads) == end - start and images == parts[number].images:
                 self._own[start:end] = quads
-                self._parts[number, 1:] = (line.slot, line.count) if line else 0
+                self.parts[number, 1:] = (line.slot, line.count) if line else 0
             else:
                 fits = False
             parts[number] = drawing
         if not fits:
-            self.arrange(parts, self._places if places is None else places)
+            self.arrange(parts, self.places if places is None else places)
         elif places is not None:
-            self._places = places
+            self.places = places
             self._place(0, len(parts) - 1, self.picture.batches)
         else:
             self._place(min(drawings, default=0), max(drawings, default=-1), self.picture.batches)
 
-    def rewrite(self) -> None:
-        """Take in its lines from the store, as every other change does too."""
-        self._place(0, -1, self.picture.batches)
+    def take_in_lines(self) -> None:
+        """Every other change does this too."""
+        if self._writes != self._store.writes:
+            self._place(0, -1, self.picture.batches)
 
     def _place(self, first: int, last: int, batches: tuple[QuadBatch, ...]) -> None:
-        self.rewritten = False
+        self._writes = self._store.writes
         old, count, backing = self.picture, len(self._own), self._starts[1]
         if count == len(old.quads):
             quads = old.quads.copy()
         else:  # NaN differs from whatever is put there
             quads = np.full((count, 20), np.nan, np.float32)
             quads[: len(old.quads)] = old.quads[:count]
-        start, end = _kernel()(self._own, self._store.quads, self._parts, self._places, first, last, quads)
+        start, end = _kernel()(self._own, self._store.quads, self.parts, self.places, first, last, quads)
         if start < end or batches != old.batches or backing != old.backing:
             self.picture = Picture(quads, batches, backing, old.version + 1, (start, end))
 

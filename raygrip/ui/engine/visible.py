@@ -110,8 +110,7 @@ class VisibleWidgets:
         """The same object for as long as nothing changes."""
         sight, painted, collage = self._sight or self.sight(), self._painted, self._collage
         if sight is painted and not self._changed:
-            if collage.rewritten:
-                collage.rewrite()
+            collage.take_in_lines()
             return collage.picture
         changed, self._changed = self._changed, set()  # a widget's `paint` may ask for repaints
         self._painted = None  # or may raise

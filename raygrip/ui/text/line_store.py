@@ -33,9 +33,11 @@ NO_LINE = StoredLine(0, 0, None, [])
 
 class LineStore:
     def __init__(self) -> None:
-        self.pens: Floats = np.zeros((1, 6))
+        self.pens: Floats = np.zeros((1, 7))
         """The start of the baseline, the font's size, the width to align in, the share of what is spare of
-        that which goes before the text, and the count of quads."""
+        that which goes before the text, the count of quads, and whether those are yet to be drawn."""
+        self.writes = 0
+        """Counts the times that lines were written."""
         self.quads = np.zeros((1, LONGEST, 20), np.float32)
         """In their widget's own pixels. Those that a text does not need are empty."""
         self._free: list[int] = []
@@ -47,7 +49,7 @@ class LineStore:
             self.pens, self.quads = grown(self.pens, new), grown(self.quads, new)
             self._free += reversed(range(old, new))
         slot = self._free.pop()
-        self.pens[slot], self.quads[slot, :count] = (*pen, count), quad
+        self.pens[slot], self.quads[slot, :count] = (*pen, count, 0), quad
         return StoredLine(slot, count, shaper, self._free)
 
     def resize(self, line: StoredLine, width: float) -> None:

@@ -57,7 +57,7 @@ def set_lines(
         if not (count <= room and spare >= -1e-9):
             widths[index] = math.nan
             continue
-        x = pens[slot, 0] + max(spare, 0.0) * pens[slot, 4]
+        x, pens[slot, 6] = pens[slot, 0] + max(spare, 0.0) * pens[slot, 4], 1
         for place in range(room):
             glyph = line[min(place, count)]
             quads[slot, place, 0] = x + (units / glyphs[glyph, 8] + glyphs[glyph, 0]) * size if glyph else 0

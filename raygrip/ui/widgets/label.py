@@ -31,7 +31,7 @@ class Label(Widget):
 
     @text.setter
     def text(self, text: str) -> None:
-        super().show_text(text)
+        Widget.show_text(self, text)
 
     @property
     def muted(self) -> bool:

@@ -15,7 +15,7 @@ from typing import Any, TypeVar, cast
 import numpy as np
 
 try:
-    import numba
+    import numba as numba  # kernels take it from here, for the message below
 except (ImportError, OSError) as error:
     if sys.platform == "win32":
         try:

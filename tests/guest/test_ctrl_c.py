@@ -71,7 +71,10 @@ def test_at_any_moment_of_a_frame_it_lets_the_frame_end():
         app.add_systems(rg.Update, churn)
         app.add_systems(rg.ecs.Last, lambda: ends.__setitem__(-1, True))
         entities = len(app.world.entities)
-        stopped = [interrupted_at(call, app.step) for call in range(1, 2000, 7)]
+        # One that comes after the frame's safe point would be raised a moment later, in the test's own code.
+        stopped = [
+            interrupted_at(call, lambda: (app.step(), interrupts.deliver())) for call in range(1, 2520, 9)
+        ]
         assert (any(stopped), all(stopped), len(ends), all(ends)) == (True, False, len(stopped), True)
         assert len(app.world.entities) == entities
     assert (names(grabs), Held in cube) == (["Grab", "Drop"] * (len(stopped) // 2), False)

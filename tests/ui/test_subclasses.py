@@ -49,6 +49,8 @@ WORDS = {word.strip("_") for word in re.findall(r"[a-z_]+", SOURCE)} - {"", "ray
 def crowded(kind):
     """A subclass that sets every word of the package's source as an attribute, with and without `_`."""
     names = [*(f"_{word}" for word in WORDS), *(WORDS - TAKEN), *(RESERVED - set(dir(kind)))]
+    if kind is ui.ValueControl:  # whose subclasses are meant to set these
+        names = [name for name in names if name not in ("on_change", "on_commit")]
 
     class Crowded(kind):
         def __init__(self, *arguments, **options):

@@ -4,13 +4,12 @@ import ctypes
 from collections.abc import Callable
 from typing import Any
 
-import numba
 import numpy as np
 from llvmlite import ir
 from numba.core.extending import intrinsic
 from numpy.typing import NDArray
 
-from raygrip._base.jit import kernel
+from raygrip._base.jit import kernel, numba
 from raygrip.scene.columns import Rows
 
 from ..plan.packing import SLOT, Singles

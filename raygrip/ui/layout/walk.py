@@ -6,10 +6,9 @@ is asked the same again, and where the answers are the same, all that was worked
 
 from math import inf, isnan, nan
 
-import numba
 import numpy as np
 
-from raygrip._base.jit import helper, kernel
+from raygrip._base.jit import helper, kernel, numba
 
 from .absolute import place_absolute
 from .arranging import arrange_flow

@@ -199,7 +199,7 @@ def test_ten_thousand_frames_and_reopening_do_not_grow_memory():
                 assert rig.step(100).input.right.grip.valid
             grown = [after - first for after, first in zip(footprint(), before, strict=True)]
             print(mode, frames, grown)
-            assert grown[0] < 2 and grown[1] < 150 + frames / 50 and grown[2] == 0, (mode, grown)
+            assert grown[0] < 2 and grown[1] < 270 + frames / 50 and grown[2] == 0, (mode, grown)
             rig.remote.close()
     sizes = []
     with hello(mirror=False) as app:

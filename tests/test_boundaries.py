@@ -19,17 +19,18 @@ INNER_API = {
     "simulator.hints",
     "devtools": "plugin",
     "ecs": "component entity errors events frame groups inner life mistakes observers ownership store timing",
-    "interaction": "grab hand_gestures hand_pointer handles hold plugin readings teleport world_rotation",
+    "interaction": "grab hand_gestures hand_pointer handles hold plugin readings teleport",
     "loading": "plugin",
-    "picking": "backends bvh components events raycasting shapes",
+    "picking": "backends bvh components events probes raycasting shapes",
     "recording": "plugin recorder tape",
     "render": "plan.draw_lists plan.packing plugin stats",
-    "scene": "arrays color columns geometry instances lines material shapes table texture transform vectors",
+    "scene": "arrays color columns geometry instances lines material shapes space table texture transform "
+    "user_space vectors",
     "scripts": "app_methods notebook plugin scheduler",
     "testing": "device",
     "ui": "engine.drawing engine.node engine.panel_state engine.panel_table engine.picture engine.shape "
-    "engine.preparations input.focus painter placement plugin text.atlas text.latin",
-    "xr": "buttons checking device haptics input keyboard options origin skeleton",
+    "engine.live_texts engine.preparations input.focus painter plugin text.atlas text.latin text.line_store",
+    "xr": "buttons checking device following foothold haptics input keyboard options origin skeleton",
 }
 """The submodules of each area that other areas may import. `_base` is open to all."""
 

@@ -2,7 +2,10 @@
 
 import math
 
-from raygrip.scene import Quat, Vec3
+import numpy as np
+from numpy.typing import NDArray
+
+from raygrip.scene import Vec3
 
 from .mixer import SILENCE, Gains
 
@@ -13,9 +16,10 @@ WIDTH = 0.8
 """Below 1 the far ear still hears a little, as real ones do."""
 
 
-def gains_at(source: Vec3, head: Vec3, facing: Quat) -> Gains:
+def gains_at(source: Vec3, to_ears: NDArray[np.float64]) -> Gains:
     """Left and right: of equal power in all directions, and falling in proportion to distance."""
-    offset = facing.inverse() * (source - head)
+    with np.errstate(all="ignore"):
+        offset = Vec3(*(to_ears[:3] @ (*source, 1)).tolist())
     distance = offset.length
     if not math.isfinite(distance):
         return SILENCE

@@ -1,8 +1,11 @@
 """The handle of a sound that was played."""
 
+import numpy as np
+from numpy.typing import NDArray
+
 from raygrip._base import checks
 from raygrip.ecs import Entity
-from raygrip.scene import GlobalTransform, Quat, Vec3
+from raygrip.scene import GlobalTransform, Vec3
 
 from .mixer import Voice
 from .panning import gains_at
@@ -57,7 +60,7 @@ class Playback:
         place = "" if self._at is None else f" at {self._at}"
         return f"<Playback of {self._sound.name!r}{place}{'' if self.playing else ', ended'}>"
 
-    def _hear_from(self, head: Vec3, facing: Quat, master_volume: float) -> None:
+    def _hear_from(self, to_ears: NDArray[np.float64], master_volume: float) -> None:
         volume = self._volume * master_volume
         if isinstance(self._at, Entity):
             # Only loops go with their entity. A pop must outlast the balloon.
@@ -67,5 +70,5 @@ class Playback:
                 self.stop()
             if self._loop and not self._at.visible:
                 volume = 0.0
-        left, right = (1.0, 1.0) if self._place is None else gains_at(self._place, head, facing)
+        left, right = (1.0, 1.0) if self._place is None else gains_at(self._place, to_ears)
         self._voice.gains = left * volume, right * volume

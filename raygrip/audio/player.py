@@ -2,13 +2,18 @@
 
 from __future__ import annotations
 
+import contextlib
 import threading
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
 
 from raygrip._base import checks
 from raygrip.ecs import Close, Entity, Last, Running, Stage, Time, World, WorldError, group
-from raygrip.scene import GlobalTransform, Quat, Transform, Vec3, VecLike
+from raygrip.scene import GlobalTransform, Transform, Vec3, VecLike
 
 from .mixer import Mixer
 from .playback import Playback
@@ -27,7 +32,7 @@ class Audio:
         self.on_play: list[Callable[[Playback], object]] = []
         """Functions that `play` calls with each new playback, as for subtitles."""
         self._listener = listener
-        self._ears = Vec3(), Quat()
+        self._to_ears: NDArray[Any] = np.eye(4)
         self._volume = 1.0
         self._mixer = Mixer()
         self._speaker: Speaker | None = None
@@ -103,13 +108,14 @@ class Audio:
             now, before = time.real_elapsed, time.real_elapsed - time.real_delta
             self._mixer.skip(round(now * RATE_HZ) - round(before * RATE_HZ))
         if frame := self._listener.get(GlobalTransform):
-            self._ears = frame.position, frame.rotation
+            with contextlib.suppress(np.linalg.LinAlgError):  # a giant hears from afar
+                self._to_ears = np.linalg.inv(frame.matrix)
         with self._lock:
             starting, self._waiting = [playback for playback in self._waiting if playback.playing], []
         # One that was stopped stays until the mixer has faded it out.
         self._playing = [playback for playback in self._playing if not playback._voice.ended] + starting
         for playback in self._playing:
-            playback._hear_from(*self._ears, self._volume)
+            playback._hear_from(self._to_ears, self._volume)
         for playback in starting:
             self._mixer.add(playback._voice)
         if starting and aloud and self._speaker is None:

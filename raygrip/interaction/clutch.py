@@ -12,7 +12,8 @@ from raygrip.ecs.mistakes import explain
 from raygrip.picking import PointerButton
 from raygrip.picking.components import is_disabled
 from raygrip.scene import GlobalTransform, Quat, Transform
-from raygrip.xr import ButtonState, Input, Origin, Pose, Side
+from raygrip.scene.user_space import UserSpace
+from raygrip.xr import ButtonState, Input, Pose, Side
 from raygrip.xr.input import BUTTONS, SIDES
 
 from .hand_pointer import HandPointer
@@ -107,12 +108,13 @@ class Clutch(Component):
     def _move(self, entity: Entity, before: Pose, now: Pose) -> None:
         """By the step in tracking space, so that moving the user never moves the entity."""
         step, turn = now.position - before.position, now.rotation * before.rotation.inverse()
-        facing = entity.world.resource(Origin).entity[GlobalTransform].rotation
-        place = entity[GlobalTransform]
-        position, rotation = place.position + facing * step * self.scale, place.rotation
+        user, place = entity.world.resource(UserSpace), entity[GlobalTransform]
+        space, rotation = user.tracking(), place.rotation
+        position = place.position + space.direction(step) * (self.scale * user.unit_at(entity))
         if self.turn_scale and (axis := turn.to_rotation_vector()).length > 1e-12:
             rotation = (
-                Quat.from_axis_angle(facing * axis, math.degrees(axis.length) * self.turn_scale) * rotation
+                Quat.from_axis_angle(space.turn * axis, math.degrees(axis.length) * self.turn_scale)
+                * rotation
             )
         entity[Transform].set_world_pose(position, rotation)
 

@@ -2,18 +2,16 @@
 
 from __future__ import annotations
 
-from raygrip import ui
 from raygrip.ecs import Entity
 from raygrip.feel import Feel
-from raygrip.picking import Click, HoverMap, Press
+from raygrip.picking import HoverMap
 from raygrip.picking.components import is_disabled
 from raygrip.scene import Vec3
-from raygrip.ui.engine.node import WidgetNode
 from raygrip.xr import Pose
 
 from .grab import Grabbable
 from .hold import Grip
-from .push_button import PushButton
+from .reach import answers_select
 from .readings import Reading, edges
 from .teleport import Teleportable
 
@@ -54,14 +52,6 @@ class Gaze:
         return Reading(
             head, select=edges(selecting, self._selecting), squeeze=edges(grabbing, self._grabbing)
         )
-
-
-def answers_select(entity: Entity) -> bool:
-    if WidgetNode in entity and isinstance(entity[WidgetNode].widget, ui.Control):
-        return True
-    if WidgetNode in entity or Grabbable in entity:  # the toolkit itself observes their presses
-        return PushButton in entity or entity.is_observed(Click)
-    return PushButton in entity or entity.is_observed(Click, Press)
 
 
 def _target_of(pointer: Entity) -> Entity | None:

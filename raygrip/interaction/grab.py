@@ -11,9 +11,8 @@ from raygrip.ecs import Component, Entity, EntityEvent, Event, On, Remove, With,
 from raygrip.ecs.mistakes import explain
 from raygrip.picking import Cancel, Compound, Pickable, Pointer, PointerButton, Press, Release
 from raygrip.picking.components import is_disabled
-from raygrip.scene import GlobalTransform, Transform, Vec3
+from raygrip.scene import Transform, Vec3
 from raygrip.ui import Feedback
-from raygrip.xr import Origin
 
 from .carrying import Carrying
 from .hold import Grip, Hold, Motion, is_on
@@ -160,32 +159,19 @@ def drop_with_grabbable(on: Annotated[On[Remove[Grabbable, Held, Guided]], With[
 
 
 class Carrier:
-    """Makes held things follow their hands, and once more if the user was moved later in the frame."""
+    """Makes held things follow their hands."""
 
     def __init__(self, world: World) -> None:
-        self._held = world.query(Held)
-        self._origin = world.resource(Origin).entity
-        self._origin_was: object = None
+        self.held = world.query(Held)
 
-    def carry(self, _: World) -> None:
-        if not len(self._held):
-            return
-        self._origin_was = self._origin_pose()
-        holds = [held._hold for held in self._held]
+    def carry(self) -> None:
+        holds = [held._hold for held in self.held]
         # Ancestors first, or one would pull a part that is held too out of the other hand.
         for hold in sorted(holds, key=lambda hold: len(list(hold.entity.lineage()))):
             for grip in [grip for grip in hold.grips if not (grip.is_on and Transform in hold.entity)]:
                 _loosen(grip, cancelled=True)
             if _can_follow(hold):
                 hold.motion.follow(hold.grips)
-
-    def catch_up(self, world: World) -> None:
-        if len(self._held) and self._origin_pose() != self._origin_was:
-            self.carry(world)
-
-    def _origin_pose(self) -> object:
-        frame = self._origin[GlobalTransform]
-        return frame.position, frame.rotation
 
 
 def _motion_of(entity: Entity) -> Motion:

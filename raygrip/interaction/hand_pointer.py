@@ -2,25 +2,29 @@
 
 from __future__ import annotations
 
-from raygrip.ecs import Entity, World
+from raygrip.ecs import Entity
 from raygrip.feel import Feel
-from raygrip.picking import AimHelp, Backends, HoverMap, Modality, Pointer, PointerButton, Ray, Sphere
-from raygrip.scene import Quat, Transform
+from raygrip.picking import AimHelp, HoverMap, Pointer, PointerButton, Ray, Sphere
+from raygrip.scene import Quat, Transform, Vec3
+from raygrip.scene.user_space import UserSpace
 from raygrip.ui.engine.node import WidgetNode
 from raygrip.ui.input.focus import Focus
 from raygrip.xr import ButtonState, Input, Origin, Pose, Side
 
 from .access import Access
-from .gaze import Gaze, answers_select
-from .grab import Grabbable, Use, grabbable_of
+from .gaze import Gaze
+from .grab import Grabbable, Use
 from .hand_gestures import BareHand, bare_joints
 from .hold import Grip
 from .poke import Finger
+from .reach import Reach, answers_select, has_use_for, reach_of
 from .readings import Kind, Reading, read_controller, read_mouse
 
 SELECT, SQUEEZE = PointerButton.SELECT, PointerButton.SQUEEZE
 TRIGGER_REST = 0.05
 """A finger that only lies on the trigger can give this much."""
+TOUCHING = 0.025
+"""A hand or fingertip this near to a thing means that, wherever its ray points."""
 _GRIP_TO_LEVEL = Quat.from_euler(pitch_deg=-60)
 
 
@@ -30,7 +34,8 @@ class HandPointer:
     Its entity is a child of the origin, and held things follow it.
     """
 
-    def __init__(self, world: World, kind: Kind, side: Side | None = None) -> None:
+    def __init__(self, entity: Entity, kind: Kind, side: Side | None = None) -> None:
+        world = entity.world
         self.kind = kind
         self.side = side
         self.taken: set[PointerButton] = set()
@@ -38,13 +43,17 @@ class HandPointer:
         """The hand is aiming a teleport."""
         self.steering = False
         """The hand holds a clutch."""
-        self.finger = Finger(world, side) if side else None
+        self.reading = Reading()
+        """That of this frame."""
+        self.finger = Finger(entity, side) if side else None
         self.gaze = Gaze() if kind == "gaze" else None
         self._world = world
         self._bare = BareHand(side) if side else None
         self._grabbables = world.query(Grabbable)
         self._down: set[PointerButton] = set()
         self._aim_help = AimHelp()
+        self._user = world.resource(UserSpace)
+        self._reach: Reach | None = None
         self._near = False
         self._untracked_for = 0.0
         self._pulling = self._just_selected = False
@@ -75,7 +84,9 @@ class HandPointer:
         pointer, grip = entity[Pointer], entity.get(Grip)
         if given.recentered:
             self._aim_help.reset()  # or the smoothed ray would sweep after the jump
-        reading = self._read(entity, given, seconds, feel)
+            if not given.head.valid:  # which alone tells how far the jump went
+                pointer.cancel(SELECT)
+        reading = self.reading = self._read(entity, given, seconds, feel)
         if not given.focused or self.suspended or self.steering or self._is_unused(access):
             self._switch_off(pointer)
         elif grip:
@@ -137,7 +148,8 @@ class HandPointer:
             self._switch_off(pointer)
             return
         if not self._down:  # never in mid-press
-            self._near = self._within_reach(reading.grip, feel)
+            had_ray, self._reach = isinstance(pointer.probe, Ray), self._reach_from(reading.grip, feel)
+            self._near = self._reach is not None and not self._aims_past(self._reach, reading, had_ray, feel)
         if self.finger is not None:
             if self._near and reading.squeeze.pressed and not self.finger.touching:
                 self.finger.withdraw(pointer)
@@ -147,7 +159,7 @@ class HandPointer:
                 return
         if (reading.grip if self._near else reading.aim).valid:
             self._aim(entity, reading, seconds, feel)
-            pointer.accepts = _can_be_grabbed if self._near else None
+            pointer.accepts = self._reach.accepts if self._near and self._reach else None
         else:
             self._switch_off(pointer)
 
@@ -182,11 +194,11 @@ class HandPointer:
             if steady.direction != raw.direction:
                 pose = Pose(pose.position, Quat.between(raw.direction, steady.direction) * pose.rotation)
         self._place(entity, pose)
-        position, rotation = self._world.resource(Origin).to_world(pose)
+        (position, rotation), size = self._world.resource(Origin).to_world(pose), self._user.size
         entity[Pointer].probe = (
-            Sphere(position, feel.near_grab)
+            Sphere(position, feel.near_grab * size)
             if self._near
-            else Ray(position, rotation.forward, feel.ray_length)
+            else Ray(position, rotation.forward, feel.ray_length * size)
         )
 
     def _place(self, entity: Entity, pose: Pose) -> None:
@@ -225,16 +237,35 @@ class HandPointer:
         else:
             pointer.release(button)
 
-    def _within_reach(self, grip: Pose, feel: Feel) -> bool:
+    def _reach_from(self, grip: Pose, feel: Feel) -> Reach | None:
         if not (grip.valid and len(self._grabbables)):
+            return None
+        return reach_of(self._world, self._ball(grip.position, feel.near_grab))
+
+    def _aims_past(self, reach: Reach, reading: Reading, had_ray: bool, feel: Feel) -> bool:
+        """Whether it keeps its ray though a thing is within reach. A squeeze takes that all the same."""
+        if reading.squeeze.pressed or not reading.aim.valid:
             return False
-        reach = Sphere(self._world.resource(Origin).to_world(grip)[0], feel.near_grab)
-        allows, hits = self._world.resource(Modality).allows, self._world.resource(Backends).cast(reach)
-        return any(_can_be_grabbed(hit.entity) and allows(hit.entity) for hit in hits)
+        if self.kind == "bare" and reading.tip and reach_of(self._world, self._ball(reading.tip, TOUCHING)):
+            return False
+        if reach.hit.distance < TOUCHING * self._user.size and (
+            self.kind == "bare" or answers_select(reach.thing)
+        ):
+            return False
+        if had_ray and self.kind == "controller" and self._pulling:  # the pull may tip the ray off its target
+            return True
+        position, rotation = self._world.resource(Origin).to_world(reading.aim)
+        return has_use_for(
+            self._world, Ray(position, rotation.forward, feel.ray_length * self._user.size), reach.thing
+        )
+
+    def _ball(self, center: Vec3, radius: float) -> Sphere:
+        """From tracking space."""
+        return Sphere(self._world.resource(Origin).to_world(Pose(center))[0], radius * self._user.size)
 
     def _pinch_grabs(self, pointer: Entity, grip: Pose, feel: Feel) -> bool:
         """At a distance, what answers a click is clicked. It takes a fist to grab that."""
-        if self._within_reach(grip, feel):
+        if self._reach_from(grip, feel) and (self._near or self._reach is None):
             return True
         for hovered in self._world.resource(HoverMap).get(pointer, ()):
             for entity in hovered.lineage() if hovered.alive else ():
@@ -243,7 +274,3 @@ class HandPointer:
                 if Grabbable in entity:
                     return True
         return False
-
-
-def _can_be_grabbed(entity: Entity) -> bool:
-    return grabbable_of(entity) is not None

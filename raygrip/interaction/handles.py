@@ -12,12 +12,14 @@ from typing import Self
 from raygrip._base import checks
 from raygrip.ecs import Component, Entity, EntityEvent
 from raygrip.scene import Quat, Transform, Vec3, VecLike
+from raygrip.scene.space import space_of
+from raygrip.scene.transform import frame_above
 from raygrip.scene.vectors import as_direction
 from raygrip.ui import Feedback
+from raygrip.xr.foothold import Foothold
 
 from .grab import Grabbable, Guided
 from .hold import Grip
-from .world_rotation import frame_above, turn_above
 
 SHORTEST_ARM = 0.005
 """A hand closer than this to a hinge's axis has no leverage."""
@@ -238,8 +240,12 @@ class _Working:
         self._given = handle.value
         """The last value that no hand chose. It may lie between steps, and stays until a hand moves."""
         self._poses: list[tuple[Vec3, Quat]] = []
+        self._footholds: dict[Grip, Foothold] = {}
 
     def regrip(self, grips: list[Grip]) -> None:
+        self._footholds = {
+            grip: self._footholds.get(grip) or Foothold(grip.pointer, self._entity.parent) for grip in grips
+        }
         self._poses = [self._pose_of(grip) for grip in grips]
 
     def follow(self, grips: list[Grip]) -> None:
@@ -280,6 +286,8 @@ class _Working:
 
     def _pose_of(self, grip: Grip) -> tuple[Vec3, Quat]:
         point, rotation = grip.frame()
+        if correction := self._footholds[grip].correction():
+            point, rotation = correction.to_world(point), correction.rotation(rotation)
         if frame := frame_above(self._entity):
-            return frame.to_local(point), turn_above(self._entity)[0].inverse() * rotation
+            return frame.to_local(point), space_of(self._entity.parent).turn.inverse() * rotation
         return point, rotation

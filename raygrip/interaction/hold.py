@@ -8,6 +8,7 @@ from typing import Protocol
 from raygrip.ecs import Entity
 from raygrip.picking import Hit, Pointer, Ray
 from raygrip.scene import GlobalTransform, Quat, Vec3
+from raygrip.scene.user_space import UserSpace
 from raygrip.xr import Pose
 
 NEAREST_PULL = 0.15
@@ -60,7 +61,8 @@ class Grip:
         self.hold = hold
         self.part = hit.entity
         self.near = not isinstance(pointer[Pointer].probe, Ray)
-        self.distance = 0.0 if self.near else hit.distance
+        self._user = pointer.world.resource(UserSpace)
+        self._reach = 0.0 if self.near else hit.distance / self.unit
         self.steady = True
         """Whether this frame's movement is the hand's own, and so can count towards a throw."""
         self.jumped = False
@@ -71,6 +73,16 @@ class Grip:
         """In tracking space, with -Z where the hand points, if the pointer is a hand."""
         self.in_palm = False
         self.pushed = self.grown = 0.0  # since the motion last took them
+
+    @property
+    def unit(self) -> float:
+        """How much of the world a metre is for the pointer."""
+        return self._user.size if self._user.carries(self.pointer) else 1.0
+
+    @property
+    def distance(self) -> float:
+        """From the pointer to the point that is held."""
+        return self._reach * self.unit
 
     @property
     def is_on(self) -> bool:
@@ -92,8 +104,8 @@ class Grip:
         amount, self.pushed = self.pushed, 0.0
         probe = self.pointer[Pointer].probe
         if amount and isinstance(probe, Ray) and not self.in_palm:
-            wanted = max(self.distance, 0.01) * math.exp(max(-5.0, min(5.0, amount)))
-            self.distance = max(min(wanted, probe.length * 0.95), min(self.distance, NEAREST_PULL))
+            wanted = max(self._reach, 0.01) * math.exp(max(-5.0, min(5.0, amount)))
+            self._reach = max(min(wanted, probe.length / self.unit * 0.95), min(self._reach, NEAREST_PULL))
             self.steady = False
 
 

@@ -11,19 +11,19 @@ from raygrip.ecs import Entity, Event, On, PreUpdate, Time, World, WorldError, c
 from raygrip.feel import Feel
 from raygrip.picking import PICKING, Click, Hit, HoverMap, Pointer, Pressed, Ray
 from raygrip.scene import GlobalTransform, Quat, Transform, Vec3, VecLike
+from raygrip.scene.space import heading_deg
 from raygrip.scene.vectors import as_vec3
 from raygrip.ui import Feedback
 from raygrip.ui.engine.node import WidgetNode
-from raygrip.ui.placement import heading_deg
 from raygrip.xr import Input, Origin, Side
 from raygrip.xr.input import SIDES
 
 from .access import Access
-from .gaze import answers_select
 from .grab import Grabbable, Guided, Held
 from .hand_pointer import HandPointer
 from .hold import Grip
 from .pointers import Pointers, drive_pointers
+from .reach import answers_select
 from .readings import beyond_dead_zone
 from .teleport import Teleportable, arch, landing_of, throw_arc
 from .teleport_visuals import TeleportVisuals
@@ -176,7 +176,9 @@ class Locomotion:
         feel = self._world.resource(Feel)
         if speed := beyond_dead_zone(min(1.0, math.hypot(x, y)), feel) * feel.move_speed:
             heading = Quat.from_euler(yaw_deg=heading_deg(self._frames()[1].rotation))
-            self._shift(heading * Vec3(x, 0, -y).normalized() * (speed * self._world.resource(Time).delta))
+            self._shift(
+                heading * Vec3(x, 0, -y).normalized() * (speed * self._world.resource(Time).real_delta)
+            )
 
     def _fade(self, world: World) -> None:
         if self._going_to is None and not self._darkness:

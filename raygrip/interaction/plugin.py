@@ -3,6 +3,7 @@
 from raygrip.ecs import PostUpdate, PreUpdate, Stage, World, chain, group
 from raygrip.picking import PICKING
 from raygrip.ui.plugin import UiPlugin
+from raygrip.xr.following import Followers
 from raygrip.xr.input import SIDES
 from raygrip.xr.origin import XrPlugin
 
@@ -45,24 +46,29 @@ class InteractionPlugin:
             world.observe(observer)
         carrier, keeper, clutches = grab.Carrier(world), sockets.SocketKeeper(world), Clutches(world, sources)
         highlighter, models = feedback.Highlighter(), [HandModel(world, side) for side in SIDES]
+        followers = world.resource(Followers)
+        followers.add(carrier.held, carrier.carry)
+        followers.add(keeper.seated, keeper.pin_items)
+        followers.add(keeper.previews, keeper.pin_previews)
 
         # Two systems in all, as each would cost every frame of an app that has no use for it.
         def move_things(world: World) -> None:
             for pointer, source in with_triggers:
                 source.after_picking(pointer)
             clutches.update(world)
-            carrier.carry(world)
+            if len(carrier.held):
+                carrier.carry()
             move_push_buttons(world)
             home.fly(world)
 
         def show_hands(world: World) -> None:
-            carrier.catch_up(world)
-            keeper.update(world)
+            keeper.preview(world)
             highlighter.update(world)
             visuals.show_rays(world)
             for model in models:
                 model.update(world)
             overlay.update(world)
+            followers.note_end_of_frame()
 
         world.add_systems(
             PreUpdate,

@@ -11,6 +11,7 @@ from raygrip.feel import Feel
 from raygrip.picking import Pointer, PointerButton
 from raygrip.scene import Transform
 from raygrip.xr import Input, Origin, Side
+from raygrip.xr.following import Followers
 from raygrip.xr.input import SIDES
 
 from .access import Access
@@ -61,12 +62,16 @@ def spawn_pointers(world: World) -> Pointers:
 def drive_pointers(world: World) -> None:
     given, seconds, feel = world.resource(Input), world.resource(Time).real_delta, world.resource(Feel)
     access = world.resource(Access)
+    if not given.recentered:  # after which held things must wait for the hands
+        world.resource(Followers).catch_up()
     if access.gaze and HandPointer not in (gaze := world.resource(Pointers).gaze):
         _connect(gaze, "gaze")
     for entity, source in world.query(Entity, HandPointer):
         source.drive(entity, given, seconds, feel, access)
+    if given.recentered:
+        world.resource(Followers).catch_up()
 
 
 def _connect(entity: Entity, kind: Kind, side: Side | None = None) -> None:
-    source = HandPointer(entity.world, kind, side)
+    source = HandPointer(entity, kind, side)
     entity.insert(Pointer(), source, RayVisual(entity.world, source))

@@ -10,9 +10,9 @@ from raygrip.ecs.mistakes import explain
 from raygrip.picking import Compound, Hovered, Pressed
 from raygrip.picking.components import is_disabled
 from raygrip.scene import Transform, Vec3, VecLike
+from raygrip.scene.transform import frame_above
+from raygrip.scene.user_space import UserSpace
 from raygrip.scene.vectors import as_direction
-
-from .world_rotation import frame_above
 
 SPRING_TIME = 0.06
 """How long a button takes for its whole travel, where no finger is on it."""
@@ -66,7 +66,10 @@ class PushButton(Component):
 
     def _sink_to(self, entity: Entity, depth: float) -> None:
         if depth != self._sunk:
-            transform, unit = entity[Transform], self._inwards(entity).length
+            transform, unit = (
+                entity[Transform],
+                self._inwards(entity).length / entity.world.resource(UserSpace).unit_at(entity),
+            )
             shifted = depth / unit if unit > 1e-9 else 0.0
             transform.position += transform.rotation * self.direction * (shifted - self._shifted)
             self._sunk, self._shifted = depth, shifted

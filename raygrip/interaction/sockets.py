@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Annotated
@@ -14,6 +13,8 @@ from raygrip.picking import Intangible
 from raygrip.picking.components import is_disabled
 from raygrip.scene import GlobalTransform, Material, Transform, Vec3
 from raygrip.scene.geometry import geometry_of
+from raygrip.scene.space import Space, move_to
+from raygrip.scene.user_space import UserSpace
 from raygrip.ui import Feedback
 
 from .grab import Guided, Held, LeftHands
@@ -21,6 +22,7 @@ from .grab import Guided, Held, LeftHands
 DEPTH_SLACK = 1 / 3
 """Depth is hard to judge along a ray, so an item on one may be off by this share of its distance."""
 _GHOST = Material("#6aa5ff73", unlit=True)
+_AXES = Vec3(1, 0, 0), Vec3(0, 1, 0), Vec3(0, 0, 1)
 
 
 @dataclass(frozen=True)
@@ -56,7 +58,7 @@ class Socketed(Component):
             raise TypeError(f"Socketed needs an entity that has a Socket, not {self.socket!r}.")
 
     def for_entity(self, entity: Entity) -> Socketed:
-        if self.socket.alive and entity in _supports_of(self.socket):
+        if self.socket.alive and entity in supports_of(self.socket):
             raise ValueError(f"{entity} cannot go into {self.socket}, as that socket moves with it.")
         return self
 
@@ -139,30 +141,40 @@ class SocketKeeper:
 
     def __init__(self, world: World) -> None:
         self._sockets = world.query(Socket)
-        self._seated = world.query(Entity, Socketed, filters=[With[Transform]])
+        self.seated = world.query(Entity, Socketed, filters=[With[Transform]])
         self._held = world.query(Entity, Held, filters=[Without[Guided]])
-        self._previews: dict[Entity, tuple[Entity, Entity]] = {}  # by item: the socket, and the ghost in it
+        self.previews: dict[Entity, tuple[Entity, Entity]] = {}  # by item: the socket, and the ghost in it
 
-    def update(self, world: World) -> None:
-        if not (len(self._sockets) or self._previews):
-            return
-        for item, socketed in self._seated:
-            if _pin(item, socketed.socket) and item in _supports_of(socketed.socket):
+    def pin_items(self) -> None:
+        for item, socketed in self.seated:
+            if _pin(item, socketed.socket) and item in supports_of(socketed.socket):
                 item.remove(Socketed)  # the socket has since been made a part of it
+
+    def pin_previews(self) -> None:
+        for socket, ghost in self.previews.values():
+            if ghost.alive:
+                _pin(ghost, socket)
+
+    def preview(self, world: World) -> None:
+        if not (len(self._sockets) or self.previews):
+            return
         takers = {
             item: socket for item, held in self._held if (socket := _taker_of(item, held._hold.ray_origin()))
         }
-        for item, (socket, ghost) in list(self._previews.items()):
+        for item, (socket, ghost) in list(self.previews.items()):
             if takers.get(item) is not socket or not ghost.alive:
-                del self._previews[item]
+                del self.previews[item]
                 ghost.despawn()
         for item, socket in takers.items():
-            if item not in self._previews and socket[Socket].preview:
-                self._previews[item] = socket, _ghost_of(item, None)
+            if item not in self.previews and socket[Socket].preview:
+                self.previews[item] = socket, _ghost_of(item, None)
                 world.trigger(Feedback(item[Held].pointer, "detent"))
-        for item, (socket, ghost) in self._previews.items():
+        for item, (socket, ghost) in self.previews.items():
             _pin(ghost, socket)
-            ghost[Transform].scale = item[GlobalTransform].scale
+            frame = item[GlobalTransform]
+            ghost[Transform].scale = [
+                (frame.rotation * axis).dot(frame.to_world(axis) - frame.position) for axis in _AXES
+            ]
 
 
 def _empty(entity: Entity, socket: Socket) -> Entity | None:
@@ -183,15 +195,15 @@ def _sockets_at(item: Entity, ray_origin: Vec3 | None) -> list[Entity]:
     """Nearest first, and after those that it is really at, those that it is only in line with."""
     if GlobalTransform not in item or Guided in item:
         return []
-    position, ranks = item[GlobalTransform].position, {}
+    position, ranks, user = item[GlobalTransform].position, {}, item.world.resource(UserSpace)
     for entity, socket, frame in item.world.query(Entity, Socket, GlobalTransform):
-        distance = frame.position.distance(position)
-        far = distance > socket.radius
+        distance, radius = frame.position.distance(position), socket.radius * user.unit_at(entity)
+        far = distance > radius
         if far and ray_origin is not None:
             distance = _gap_in_line(position, frame.position, ray_origin)
-        if distance > socket.radius or not entity.visible or is_disabled(entity):
+        if distance > radius or not entity.visible or is_disabled(entity):
             continue
-        if item not in _supports_of(entity):
+        if item not in supports_of(entity):
             ranks[entity] = far, distance
     return sorted(ranks, key=ranks.__getitem__)
 
@@ -204,7 +216,7 @@ def _gap_in_line(item: Vec3, socket: Vec3, ray_origin: Vec3) -> float:
     return item.distance(socket)
 
 
-def _supports_of(entity: Entity) -> set[Entity]:
+def supports_of(entity: Entity) -> set[Entity]:
     """All that it moves with, through parents and sockets. Seating one of those in it would chase itself."""
     found, waiting = set(), [entity]
     while waiting:
@@ -219,8 +231,8 @@ def _pin(item: Entity, socket: Entity) -> bool:
     """Return whether it had to be moved."""
     if place := socket.get(GlobalTransform):
         frame = item[GlobalTransform]
-        if frame.position.distance(place.position) > 1e-9 or math.dist(frame.rotation, place.rotation) > 1e-9:
-            item[Transform].set_world_pose(place.position, place.rotation)
+        if not Space(frame.position, frame.rotation).is_near(Space(place.position, place.rotation)):
+            move_to(item, place.position, place.rotation)
             return True
     return False
 

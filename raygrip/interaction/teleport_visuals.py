@@ -6,7 +6,7 @@ import numpy as np
 
 from raygrip.ecs import Entity, World
 from raygrip.picking import Intangible
-from raygrip.scene import Material, Mesh, Transform, Vec3
+from raygrip.scene import GlobalTransform, Material, Mesh, Transform, Vec3
 from raygrip.scene.material import Overlay
 from raygrip.xr import Origin
 
@@ -28,8 +28,9 @@ class TeleportVisuals:
         self._veil: Entity | None = None
 
     def show_aim(self, path: list[Vec3], landing: Vec3 | None) -> None:
+        to_local = self._world.resource(Origin).entity[GlobalTransform].to_local
         if path:
-            self._bend_tube(path)
+            self._bend_tube([to_local(point) for point in path])
             self._arc.show(_BLOCKED if landing is None else _OPEN)
         else:
             self._arc.hide()
@@ -37,7 +38,7 @@ class TeleportVisuals:
             self._marker.hide()
         else:
             transform = self._marker.show(_OPEN)[Transform]
-            transform.position, transform.scale = landing + Vec3(0, 0.015, 0), MARKER_RADIUS
+            transform.position, transform.scale = to_local(landing) + Vec3(0, 0.015, 0), MARKER_RADIUS
 
     def darken(self, share: float) -> None:
         if self._veil is not None and not (share and self._veil.alive):

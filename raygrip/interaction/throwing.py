@@ -11,9 +11,8 @@ from raygrip.ecs import Entity, Time
 from raygrip.feel import Feel
 from raygrip.scene import GlobalTransform, Quat, Vec3
 from raygrip.scene.geometry import geometry_of
+from raygrip.scene.space import space_of
 from raygrip.xr import Origin
-
-from .world_rotation import seen_rotation
 
 
 class Trail:
@@ -35,7 +34,7 @@ class Trail:
         if samples and samples[-1][0] == now:
             samples.pop()
         center = origin.to_local(frame.to_world(self._center))
-        samples.append((now, center, origin.rotation.inverse() * seen_rotation(self._entity)))
+        samples.append((now, center, space_of(self._origin).turn.inverse() * frame.rotation))
         while len(samples) > 2 and now - samples[1][0] >= world.resource(Feel).throw_window:
             samples.popleft()
 
@@ -53,7 +52,7 @@ class Trail:
         turned = sum(steps[1:], steps[0] * (1 - share))
         origin = self._origin[GlobalTransform]
         moved = origin.to_world(is_at) - origin.to_world(was_at.lerp(next_at, share))
-        return moved / seconds, origin.rotation * turned / seconds
+        return moved / seconds, space_of(self._origin).turn * turned / seconds
 
 
 def _local_center_of(entity: Entity) -> Vec3:

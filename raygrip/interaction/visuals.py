@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import functools
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -12,6 +13,7 @@ from raygrip.ecs import Component, Entity, Hidden, With, World
 from raygrip.picking import Intangible, OverMap, Pointer, Ray
 from raygrip.scene import GlobalTransform, Material, Mesh, Quat, Transform, Vec3, shapes
 from raygrip.scene.material import Overlay
+from raygrip.scene.user_space import UserSpace
 from raygrip.ui.engine.panel_table import PanelTable
 from raygrip.xr import Origin
 
@@ -58,7 +60,7 @@ class OverlaySwitch:
 
 
 class VisualPart:
-    """A mesh that is hidden until it is shown, and is spawned again if an app despawns it."""
+    """A mesh in tracking space. It is hidden until it is shown, and spawned again if an app despawns it."""
 
     def __init__(self, world: World, mesh: Mesh, name: str | None = None) -> None:
         self._world, self._mesh, self._name = world, mesh, name
@@ -89,7 +91,10 @@ class VisualPart:
             show(self.entity, False)
 
     def _spawn(self) -> None:
-        self.entity = self._world.spawn(self._mesh, IDLE, HandVisual(), Hidden(), name=self._name)
+        origin = self._world.resource(Origin).entity
+        self.entity = self._world.spawn(
+            self._mesh, IDLE, HandVisual(), Hidden(), name=self._name, parent=origin
+        )
 
 
 class RayVisual:
@@ -102,41 +107,64 @@ class RayVisual:
         )
         self.ring = VisualPart(world, ring()) if source.gaze else None
 
-    def update(self, entity: Entity, source: HandPointer, head: Vec3) -> None:
+    def update(self, entity: Entity, source: HandPointer, head: Vec3, local: Callable[[Vec3], Vec3]) -> None:
+        """The head is in tracking space, to which `local` takes the points of this frame's pointers."""
         probe, grip = entity[Pointer].probe, entity.get(Grip)
         ray = probe if isinstance(probe, Ray) and not (grip and grip.in_palm) else None
         tip = source.finger.tip if source.finger else None
         over = entity.world.resource(OverMap).get(entity) if (ray or tip) and not grip else None
         hit, material = over[-1] if over else None, ACTIVE if source.busy else IDLE
+        start, direction, length = head, _UP, 0.0
+        if ray:
+            start = local(ray.origin)
+            direction = local(ray.at(1)) - start
+            direction, unit = (
+                (ray.direction, 1) if local is _same else (direction.normalized(), direction.length)
+            )
+            length = unit * (grip.distance if grip else hit.distance if hit else ray.length)
         if self.beam and ray:
-            length = grip.distance if grip else hit.distance if hit else min(IDLE_LENGTH, ray.length)
-            self.beam.place(material, ray.origin, ray.direction, (1, length, 1))
+            self.beam.place(
+                material, start, direction, (1, length if grip or hit else min(IDLE_LENGTH, length), 1)
+            )
         elif self.beam:
             self.beam.hide()
         if hit:
-            distance = hit.point.distance(head)
+            point = local(hit.point)
+            normal = hit.normal if local is _same else (local(hit.point + hit.normal) - point).normalized()
+            distance = point.distance(head)
             radius = distance * math.radians(RETICLE_DEG / 2)
-            spot = hit.point + hit.normal * (0.0015 * distance)
-            self.reticle.place(material, spot, hit.normal, (radius,) * 3)
+            self.reticle.place(material, point + normal * (0.0015 * distance), normal, (radius,) * 3)
         else:
             self.reticle.hide()
-        if self.bead and tip and source.kind == "controller" and math.dist(tip, head) > AT_THE_EYES:
-            self.bead.place(material, tip, _UP, (1, 1, 1))
+        if self.bead and tip and source.kind == "controller" and math.dist(local(tip), head) > AT_THE_EYES:
+            self.bead.place(material, local(tip), _UP, (1, 1, 1))
         elif self.bead:
             self.bead.hide()
         if self.ring and ray and source.gaze and source.gaze.progress:
-            distance = 0.9 * (grip.distance if grip else hit.distance if hit else 1.0)
+            distance = 0.9 * (length if grip or hit else 1.0)
             size_deg = RETICLE_DEG + (DWELL_RING_DEG - RETICLE_DEG) * (1 - source.gaze.progress)
             radius = distance * math.radians(size_deg / 2)
-            self.ring.place(ACTIVE, ray.at(distance), -ray.direction, (radius,) * 3)
+            self.ring.place(ACTIVE, start + direction * distance, -direction, (radius,) * 3)
         elif self.ring:
             self.ring.hide()
 
 
 def show_rays(world: World) -> None:
-    head = world.resource(Origin).head[GlobalTransform].position
+    origin, user = world.resource(Origin), world.resource(UserSpace)
+    head, local = origin.head[Transform].position, _same
+    if not (user.is_home() and user.at_picking == user.recentred):
+        if not all(origin.entity[GlobalTransform].scale):
+            return
+
+        def local(point: Vec3) -> Vec3:
+            return origin.entity[GlobalTransform].to_local(user.since_picking(point))
+
     for entity, source in world.query(Entity, HandPointer):
-        entity[RayVisual].update(entity, source, head)
+        entity[RayVisual].update(entity, source, head, local)
+
+
+def _same(point: Vec3) -> Vec3:
+    return point
 
 
 def show(entity: Entity, shown: bool) -> bool:

@@ -92,7 +92,7 @@ class DragEvent(ButtonEvent):
     point: Vec3
     """Where the pointer is now. On a ray, that is as far along as the press was."""
     offset: Vec3
-    """How far that point has moved since the press."""
+    """How far the hand has moved that point since the press. Moving the user adds nothing."""
 
 
 class DragStart(DragEvent):
@@ -104,7 +104,7 @@ class Drag(DragEvent):
     """The pointer moved while it drags the entity."""
 
     delta: Vec3
-    """How far the point has moved since the last `Drag`."""
+    """The same since the last `Drag`."""
 
 
 @dataclass(frozen=True)

@@ -9,6 +9,8 @@ from types import MappingProxyType
 from raygrip.ecs import Commands, Entity, MessageWriter, Time, World
 from raygrip.ecs.errors import raise_first, run_all
 from raygrip.feel import Feel
+from raygrip.scene.space import WORLD
+from raygrip.scene.user_space import UserSpace
 
 from .events import PointerEvent
 from .maps import HoverMap, OverMap, PointerHits, RayMap
@@ -132,6 +134,10 @@ class Picker:
             events += tracker.leave({})
             events += tracker.act(None, [], feel, now, lambda _: {})
         awake = [tracker for entity, tracker in self._trackers.items() if entity in probes or tracker.was_on]
+        if user := self._world.get_resource(UserSpace):
+            space = user.at_picking = user.now()
+            for tracker in awake:
+                tracker.go_along(space if space is WORLD or user.carries(tracker.entity) else WORLD)
         for tracker in awake:
             events += tracker.leave(hovers[tracker.entity])
         for tracker in awake:

@@ -11,6 +11,7 @@ from raygrip._base.checks import number
 from raygrip.ecs import Entity
 from raygrip.ecs.mistakes import explain
 from raygrip.scene import GlobalTransform
+from raygrip.scene.space import space_of
 
 from .probes import Probe, Ray, Sphere, Tip, check_probe
 
@@ -47,7 +48,8 @@ PointerInput = ButtonInput | ScrollInput | CancelInput
 class Pointer:
     """The component that makes an entity a pointer. Set its probe and call its methods each frame.
 
-    Picking takes the calls in the order they were made, after the move to the new probe.
+    Picking takes the calls in the order they were made, after the move to the new probe. A pointer below
+    the origin's entity is the user's, and moving the user does not drag with it.
     """
 
     __slots__ = ("_inputs", "accepts", "click_slack_deg", "drag_threshold_deg", "probe")
@@ -109,7 +111,9 @@ class Sensor:
             return probe
         try:
             if isinstance(probe, Ray):
-                return Ray(frame.to_world(probe.origin), frame.rotation * probe.direction, probe.length)
+                return Ray(
+                    frame.to_world(probe.origin), space_of(entity).direction(probe.direction), probe.length
+                )
             if isinstance(probe, Tip):
                 return Tip(frame.to_world(probe.start), frame.to_world(probe.end), probe.radius)
             return Sphere(frame.to_world(probe.center), probe.radius)

@@ -9,13 +9,14 @@ from dataclasses import dataclass, field, replace
 from raygrip.ecs import Entity
 from raygrip.scene import GlobalTransform, Vec3
 from raygrip.scene.geometry import geometry_of
+from raygrip.scene.space import Space
 from raygrip.scene.vectors import as_vec3
 
 from . import events
 from .components import Compound, Draggable, is_disabled
 from .events import PointerEvent
 from .pointer import PointerButton
-from .probes import Hit, Probe, Ray
+from .probes import Hit, Probe, Ray, moved_by
 
 Hover = Mapping[Entity, Hit]
 Events = Iterator[PointerEvent]
@@ -24,26 +25,30 @@ _DRAG_EVENTS = (events.DragStart, events.Drag, events.DragEnd)
 
 
 @dataclass(eq=False)
-class Contact:
+class PressedEntity:
     """One entity under a press."""
 
     hit: Hit
     count: int
     depth: float
-    anchor: Vec3  # where the pointer was at the press
+    anchor: Vec3  # where the pointer was at the press, which goes along with the user
+    left_at: Vec3 | None = None  # the same, in the entity's own space
     spot: Vec3 | None = None  # where it last hit, in the entity's own space
     dragged_to: Vec3 | None = None  # None until a drag starts
     over: dict[Entity, Hit] = field(default_factory=dict)
+    travelled: bool = False
 
     @property
     def entity(self) -> Entity:
         return self.hit.entity
 
     def follow(self, hit: Hit) -> None:
-        self.hit, self.spot = hit, None
-        if frame := hit.entity.get(GlobalTransform):
-            with suppress(ValueError):  # its matrix overflowed
-                self.spot = as_vec3(frame.to_local(hit.point), "spot")
+        self.hit, self.spot = hit, _in_own_space(hit.entity, hit.point)
+
+    def anchors(self) -> list[Vec3]:
+        """A user who passes a thing may hold their hand still, or keep it on the spot. Neither drags."""
+        frame = self.entity.get(GlobalTransform) if self.travelled else None
+        return [self.anchor, frame.to_world(self.left_at)] if frame and self.left_at else [self.anchor]
 
     def last_point(self) -> Vec3:
         """The point that was last hit, wherever the entity has taken it since."""
@@ -58,14 +63,27 @@ class ActivePress:
         self.pointer = pointer
         self.button = button
         self.time = time
-        self.contacts: list[Contact] = []
+        self.contacts: list[PressedEntity] = []
         self._probe = probe
         self._dragged = False
 
     def begin(self, hit: Hit, count: int) -> Events:
-        self.contacts.append(Contact(hit, count, hit.distance, self._probe.at(hit.distance)))
+        anchor = self._probe.at(hit.distance)
+        self.contacts.append(
+            PressedEntity(hit, count, hit.distance, anchor, _in_own_space(hit.entity, anchor))
+        )
         self.contacts[-1].follow(hit)
         yield events.Press(hit.entity, self.pointer, hit, self.button, count)
+
+    def carry(self, step: Space) -> None:
+        """Take along what it has measured, as the user was moved by this much."""
+        self._probe = moved_by(self._probe, step)
+        for contact in self.contacts:
+            contact.anchor, contact.depth = step.to_world(contact.anchor), contact.depth * abs(step.size)
+            contact.dragged_to, contact.travelled = (
+                contact.dragged_to and step.to_world(contact.dragged_to),
+                True,
+            )
 
     def leave_targets(self, hover: Hover) -> Events:
         for contact in self.contacts:
@@ -92,9 +110,12 @@ class ActivePress:
             point = probe.at(contact.depth)
             if contact.dragged_to is None:
                 if isinstance(probe, Ray):
-                    far = probe.direction.angle_deg(contact.anchor - probe.origin) > threshold_deg
+                    far = (
+                        min(probe.direction.angle_deg(at - probe.origin) for at in contact.anchors())
+                        > threshold_deg
+                    )
                 else:
-                    far = point.distance(contact.anchor) > threshold
+                    far = min(map(point.distance, contact.anchors())) > threshold
                 if (dragged := _dragged_by(contact.entity, far)) is None:
                     continue
                 if dragged is not contact.entity:
@@ -122,8 +143,8 @@ class ActivePress:
             for entity, hit in contact.over.items():
                 yield events.DragOver(entity, self.pointer, hit, self.button, contact.entity)
 
-    def release(self, hover: Hover, slipped_off: Callable[[Contact], bool], quick: bool) -> Events:
-        clicks: dict[Contact, events.Click] = {}
+    def release(self, hover: Hover, slipped_off: Callable[[PressedEntity], bool], quick: bool) -> Events:
+        clicks: dict[PressedEntity, events.Click] = {}
         if self.button is PointerButton.SELECT and not self._dragged:
             for contact, entity, hit in self._clicked(hover, slipped_off):
                 clicks[contact] = events.Click(
@@ -135,8 +156,8 @@ class ActivePress:
         yield from self._end(list(self.contacts), cancelled=True)
 
     def _clicked(
-        self, hover: Hover, slipped_off: Callable[[Contact], bool]
-    ) -> list[tuple[Contact, Entity, Hit]]:
+        self, hover: Hover, slipped_off: Callable[[PressedEntity], bool]
+    ) -> list[tuple[PressedEntity, Entity, Hit]]:
         direct = [contact for contact in self.contacts if contact.entity in hover]
         if direct := direct or [contact for contact in self.contacts if slipped_off(contact)]:
             return [(contact, contact.entity, contact.hit) for contact in direct]
@@ -146,7 +167,7 @@ class ActivePress:
                     return [(contact, whole, hit)]
         return []
 
-    def _enter_targets(self, contact: Contact, hover: Hover) -> Events:
+    def _enter_targets(self, contact: PressedEntity, hover: Hover) -> Events:
         if contact.dragged_to is None:
             return
         for entity, hit in hover.items():
@@ -156,7 +177,7 @@ class ActivePress:
                 contact.over[entity] = hit
 
     def _end(
-        self, ended: list[Contact], cancelled: bool, clicks: Mapping[Contact, events.Click] = {}
+        self, ended: list[PressedEntity], cancelled: bool, clicks: Mapping[PressedEntity, events.Click] = {}
     ) -> Events:
         self.contacts = [contact for contact in self.contacts if contact not in ended]
         for contact in ended:
@@ -185,6 +206,13 @@ class ActivePress:
                 cancelled,
             )
             yield from (events.DragLeave(*target) for target in targets)
+
+
+def _in_own_space(entity: Entity, point: Vec3) -> Vec3 | None:
+    if frame := entity.get(GlobalTransform):
+        with suppress(ValueError):  # its matrix overflowed
+            return as_vec3(frame.to_local(point), "spot")
+    return None
 
 
 def _dragged_by(pressed: Entity, past_threshold: bool) -> Entity | None:

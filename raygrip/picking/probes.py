@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 from raygrip._base.checks import count, number, positive
 from raygrip.ecs import Entity
 from raygrip.scene import Vec3, VecLike
+from raygrip.scene.space import ROUNDING, Space
 from raygrip.scene.vectors import as_direction, as_vec3
 
 _set, _new_vector = object.__setattr__, tuple.__new__
@@ -112,11 +113,23 @@ class Sphere:
 Probe: TypeAlias = Ray | Tip | Sphere
 
 
-def has_moved(before: Probe, after: Probe) -> bool:
+def has_moved(before: Probe, after: Probe, size: float) -> bool:
     """A new length or radius is no movement, and nor is a tip that starts and ends where it last ended."""
     if isinstance(before, Ray) and isinstance(after, Ray):
-        return before.origin != after.origin or before.direction != after.direction
-    return before != after and (before.at(0) != after.at(0) or before.at(1) != after.at(1))
+        gap = math.dist(before.origin, after.origin) + math.dist(before.direction, after.direction) * size
+    else:
+        gap = math.dist(before.at(0), after.at(0)) + math.dist(before.at(size), after.at(size))
+    return gap > ROUNDING * size
+
+
+def moved_by(probe: Probe, step: Space) -> Probe:
+    if isinstance(probe, Ray):
+        return Ray(
+            step.to_world(probe.origin), step.direction(probe.direction), probe.length * abs(step.size)
+        )
+    if isinstance(probe, Tip):
+        return Tip(step.to_world(probe.start), step.to_world(probe.end), probe.radius * abs(step.size))
+    return Sphere(step.to_world(probe.center), probe.radius * abs(step.size))
 
 
 def check_probe(probe: object) -> None:

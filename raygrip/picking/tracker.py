@@ -7,12 +7,13 @@ from collections.abc import Callable
 
 from raygrip.ecs import Entity
 from raygrip.feel import Feel
+from raygrip.scene.space import WORLD, Space
 
 from . import events
 from .components import is_disabled
 from .pointer import ButtonInput, CancelInput, Pointer, PointerButton, PointerInput
-from .press import ActivePress, Contact, Events, Hover
-from .probes import Hit, Probe, Ray, has_moved
+from .press import ActivePress, Events, Hover, PressedEntity
+from .probes import Hit, Probe, Ray, has_moved, moved_by
 
 _TICK = 5e-10  # half a nanosecond, so that a limit on time is inclusive whatever the rounding
 
@@ -27,6 +28,7 @@ class Tracker:
         self.entered: dict[Entity, Hit] = {}  # what is hovered, with its ancestors, outermost first
         self.presses: dict[PointerButton, ActivePress] = {}
         self._probe: Probe | None = None
+        self._space = WORLD
         self._streaks: dict[tuple[PointerButton, Entity], tuple[int, float]] = {}  # count, and when
         self._hovered_before: Hover = {}
         self._entered_before: dict[Entity, Hit] = {}
@@ -35,6 +37,15 @@ class Tracker:
     def was_on(self) -> bool:
         """Whether it had a probe in the last frame. One that stays off has no events."""
         return self._probe is not None
+
+    def go_along(self, space: Space) -> None:
+        """Have the frame's movement measured in this space, wherever that was in the last one."""
+        if space != self._space and self._probe is not None:
+            step = space @ self._space.inverse()
+            self._probe = moved_by(self._probe, step)
+            for press in self.presses.values():
+                press.carry(step)
+        self._space = space
 
     def leave(self, hover: Hover) -> Events:
         self._hovered_before, self._entered_before = self.hover, self.entered
@@ -76,11 +87,11 @@ class Tracker:
         if probe is None:
             yield from self._cancel(None)
             return
-        if before is not None and has_moved(before, probe):
+        if before is not None and has_moved(before, probe, size := abs(self._space.size)):
             own = self.pointer.drag_threshold_deg
             for press in self.presses.values():
                 yield from press.move(
-                    probe, self.hover, feel.ray_drag_deg if own is None else own, feel.tip_drag
+                    probe, self.hover, feel.ray_drag_deg if own is None else own, feel.tip_drag * size
                 )
             for entity, hit in self.hover.items():
                 yield events.Move(entity, self.entity, hit)
@@ -128,7 +139,7 @@ class Tracker:
         if slack is None:
             slack = feel.click_slack_deg if feel.aim_help else 0.0
 
-        def slipped_off(contact: Contact) -> bool:
+        def slipped_off(contact: PressedEntity) -> bool:
             """Whether the ray is just beside the entity, which is still in plain view."""
             if not isinstance(probe, Ray):
                 return False

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from raygrip._base.jit import helper, kernel
 
 from .columns import READ_ONLY_FLOATS, Floats, Rows
-from .table import FIRST_CHILD, HIDDEN, NEXT, PARENT
+from .table import FIRST_CHILD, FLIPS, HIDDEN, MIRRORS, NEXT, PARENT, UNFLIP
 
 Four: TypeAlias = tuple[float, float, float, float]
 
@@ -118,13 +118,20 @@ def propagate(
             done += 1
             parent, own, matrix = links[row, PARENT], local[row], matrices[row]
             (top, middle, bottom), turn = _matrix(own), (own[3], own[4], own[5], own[6])
+            flips = (own[7] < 0) + 2 * (own[8] < 0) + 4 * (own[9] < 0)
             if parent >= 0:
                 top, middle, bottom = (
                     _through(_four(matrices[parent, 0]), top, middle, bottom),
                     _through(_four(matrices[parent, 1]), top, middle, bottom),
                     _through(_four(matrices[parent, 2]), top, middle, bottom),
                 )
+                flipped = links[parent, FLIPS]
+                if flipped:
+                    turn = _product(UNFLIP[flipped], turn)
+                    if MIRRORS[flipped]:  # its own X is then the axis that points the other way
+                        turn, flips = _product(turn, (-1.0, 0.0, 0.0, 0.0)), flips ^ 1
                 turn = _product(_four(rotations[parent]), turn)
+            links[row, FLIPS] = flips
             _store(matrix[0], top)
             _store(matrix[1], middle)
             _store(matrix[2], bottom)

@@ -12,8 +12,13 @@ from raygrip.ecs.ownership import ownership_of
 
 from .columns import Floats, RowLog, Rows, grown, kernels
 
-PARENT, FIRST_CHILD, NEXT, PREVIOUS, HIDDEN = range(5)
-_UNLINKED = (-1, -1, -1, -1, 1)
+PARENT, FIRST_CHILD, NEXT, PREVIOUS, HIDDEN, FLIPS = range(6)
+"""The columns of `links`. `FLIPS` has a bit for each axis that points against that of the row's rotation."""
+_UNLINKED = (-1, -1, -1, -1, 1, 0)
+_NONE, _X, _Y, _Z = (0.0, 0.0, 0.0, 1.0), (1.0, 0.0, 0.0, 0.0), (0.0, 1.0, 0.0, 0.0), (0.0, 0.0, 1.0, 0.0)
+UNFLIP = _NONE, _X, _Y, _Z, _Z, _Y, _X, _NONE
+"""For each value of `FLIPS`, the half turn after which no axis is flipped, or all three are."""
+MIRRORS = (False, True, True, False, True, False, False, True)
 _IDENTITY = (0, 0, 0, 0, 0, 0, 1, 1, 1, 1)
 
 
@@ -48,7 +53,7 @@ class TransformTable:
         self.generations = np.empty(0, np.int64)  # how often each row was given up
         self.on_free: list[Callable[[Entity], None]] = []  # told of an entity that gives up its row
         self.on_recolor: list[Callable[[Sequence[Entity], Rows, Floats], None]] = []  # told by `Materials`
-        self.links: Rows = np.empty((0, 5), np.int32)
+        self.links: Rows = np.empty((0, 6), np.int32)
         self._marks = np.empty(0, np.bool_)
         self._updated: Rows = np.empty(0, np.int32)
         self.moved_together: dict[int, Rows] = {}  # like `touched`, for arrays of rows, by their ids
@@ -117,6 +122,10 @@ class TransformTable:
         """End the casts that this thread is reading. Others go on, as they could not have avoided it."""
         if self.still:
             self.still.pop(get_ident(), None)
+
+    def stillness(self) -> object:
+        """The same object for as long as this thread moves nothing."""
+        return self.still.get(get_ident()) or self.still.setdefault(get_ident(), object())
 
     def sync(self) -> None:
         """A thread that the scene does not belong to leaves the pending work, such as layout, undone."""
@@ -228,7 +237,7 @@ class TransformTable:
 
     def _unlink(self, row: int) -> None:
         links = self.links
-        parent, _, following, previous, _ = links[row].tolist()
+        parent, _, following, previous, *_ = links[row].tolist()
         if parent < 0:
             return
         if previous >= 0:

@@ -17,8 +17,8 @@ from raygrip.ecs.store import store_of
 
 from . import arrays
 from .columns import Floats
-from .table import TransformTable
-from .vectors import Quat, QuatLike, Vec3, VecLike, as_quat, as_size, as_vec3
+from .table import FLIPS, MIRRORS, UNFLIP, TransformTable
+from .vectors import HALF_TURN_X, Quat, QuatLike, Vec3, VecLike, as_quat, as_size, as_vec3
 
 _THREE, _FOUR, _TEN = struct.Struct("3d"), struct.Struct("4d"), struct.Struct("10d")
 _MATRIX, _LAST_COLUMN = struct.Struct("12d"), struct.Struct("24xd24xd24xd")
@@ -64,7 +64,10 @@ class GlobalTransform(Component):
 
     @property
     def rotation(self) -> Quat:
-        """The product of the rotations from the root down."""
+        """The product of the rotations from the root down, as the parents' negative scales turn it.
+
+        Under a mirror it says where the entity's Y and Z point, and its X points the other way.
+        """
         row = self._row()
         return _make(Quat, _FOUR.unpack_from(self._table.rotation_bytes, row * _FOUR.size))
 
@@ -241,11 +244,9 @@ class Transform(Component):
     def set_world_pose(self, position: VecLike, rotation: QuatLike) -> None:
         """Set the position and rotation that put the entity at this pose in world space."""
         place, turn = as_vec3(position, "position"), as_quat(rotation, "rotation")
-        parent = self._entity.parent if self._entity else None
-        for ancestor in parent.lineage() if parent else ():
-            if frame := ancestor.get(GlobalTransform):
-                place, turn = frame.to_local(place), frame.rotation.inverse() * turn
-                break
+        if self._entity and (frame := frame_above(self._entity)):
+            above, mirrored = turn_of(frame)
+            place, turn = frame.to_local(place), above.inverse() * (turn * HALF_TURN_X if mirrored else turn)
         self.position, self.rotation = place, turn
 
     def copy(self) -> Self:
@@ -317,6 +318,21 @@ explain(
     changed="Use Changed[Transform] for its own moves, or raygrip.scene.watch() for its parents' too.",
 )
 explain(tuple, as_component="For a position, write Transform((x, y, z)).")
+
+
+def frame_above(entity: Entity) -> GlobalTransform | None:
+    """The space that the entity's Transform is in, unless that is the world's."""
+    above = entity.parent
+    while above is not None and GlobalTransform not in above:
+        above = above.parent
+    return None if above is None else above[GlobalTransform]
+
+
+def turn_of(frame: GlobalTransform) -> tuple[Quat, bool]:
+    """How it turns its children, and whether it then mirrors them by a scale of -1 along every axis."""
+    row = frame._row()
+    flips = frame._table.links.item(row, FLIPS)
+    return frame.rotation * Quat(*UNFLIP[flips]) if flips else frame.rotation, MIRRORS[flips]
 
 
 def is_identity(transform: Transform) -> bool:

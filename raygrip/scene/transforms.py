@@ -70,7 +70,7 @@ class Transforms(Many):
 
     @property
     def world_rotations(self) -> Floats:
-        """(n, 4), the products of the rotations from the root down."""
+        """(n, 4), as `GlobalTransform.rotation` gives them."""
         if self._table is None:
             return self.rotations
         with self._table.guard:

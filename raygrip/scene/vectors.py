@@ -323,3 +323,6 @@ def as_quat(value: Any, what: str) -> Quat:
     if abs(length - 1) < 1e-14:  # so that one which is set reads back equal, and is not set again and again
         length = 1.0
     return _make(Quat, (float(x) / length, float(y) / length, float(z) / length, float(w) / length))
+
+
+HALF_TURN_X = Quat(1.0, 0.0, 0.0, 0.0)

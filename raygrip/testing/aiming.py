@@ -23,6 +23,10 @@ def check_available(entity: Entity, *, enabled: bool) -> None:
         raise DriverError(f"{describe(entity)} is disabled.")
 
 
+def ray_length(app: App) -> float:
+    return app.feel.ray_length * app.origin.size
+
+
 def line_of_sight(
     app: App, entity: Entity, places: Iterable[Vec3], points: Iterable[Vec3] | None = None
 ) -> tuple[Vec3, Hit]:
@@ -33,11 +37,13 @@ def line_of_sight(
     for point in aim_points(entity) if points is None else points:
         for place, start in starts.items():
             tried.append((start, point))
-            for hit in app.raycast(start, point - start, app.feel.ray_length) if point != start else ():
+            for hit in app.raycast(start, point - start, ray_length(app)) if point != start else ():
                 if entity in hit.entity.lineage():
                     return place, hit
                 if (hit.entity.get(Pickable) or Pickable()).blocks and allows(hit.entity):
-                    obstacle = obstacle or (hit if hit.distance <= start.distance(point) + 1e-6 else None)
+                    obstacle = obstacle or (
+                        hit if hit.distance <= start.distance(point) * (1 + 1e-6) else None
+                    )
                     break
     if obstacle is None and any(_is_hit_from_behind(app, entity, *line) for line in tried):
         raise DriverError(
@@ -48,14 +54,14 @@ def line_of_sight(
 
 
 def _is_hit_from_behind(app: App, entity: Entity, start: Vec3, point: Vec3) -> bool:
-    if not 0 < start.distance(point) <= app.feel.ray_length:
+    if not 0 < start.distance(point) <= ray_length(app):
         return False
     hits = app.raycast(start.lerp(point, 2), start - point, 2 * start.distance(point))
     return any(entity in hit.entity.lineage() for hit in hits)
 
 
 def missed(app: App, entity: Entity, hit: Hit | None) -> DriverError:
-    name, reach = describe(entity), app.feel.ray_length
+    name, reach = describe(entity), ray_length(app)
     shape = hit.entity[PanelState].shape() if hit and PanelState in hit.entity else None
     if hit and shape and hit.entity in entity.lineage() and hit.normal.dot(shape.normal_at(hit.point)) < 0:
         return DriverError(f"{name} faces away. A panel faces its +Z: give it ui.FaceUser(), or turn it.")

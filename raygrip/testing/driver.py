@@ -9,11 +9,11 @@ from raygrip._base import checks
 from raygrip.devices.display import Pixels
 
 from . import audit, pictures
-from .handling import Handling
+from .travelling import Travelling
 from .wandering import Wanderer
 
 
-class Driver(Handling):
+class Driver(Travelling):
     """Runs an app on a fixed clock with no window, OpenGL, runtime or sound, and acts through real picking.
 
     The head starts at (0, 1.6, 0), and the hands at the hips, pointing at the floor. The first frame

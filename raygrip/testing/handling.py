@@ -1,4 +1,4 @@
-"""The Driver's actions that move things, and the user."""
+"""The Driver's actions that move things."""
 
 from __future__ import annotations
 
@@ -6,14 +6,15 @@ from numbers import Real
 
 from raygrip._base import checks
 from raygrip.ecs import Entity
-from raygrip.interaction import Access, Grabbable, Held, Locomotion, Teleportable
+from raygrip.interaction import Access, Grabbable, Held
 from raygrip.interaction.grab import grabbable_of
 from raygrip.interaction.handles import Handle, has_reached, limits_of, move_as
 from raygrip.interaction.hold import Grip
-from raygrip.interaction.teleport import landing_of, throw_arc
-from raygrip.interaction.world_rotation import frame_above, turn_above
+from raygrip.picking import Hit
 from raygrip.scene import GlobalTransform, Quat, Transform, Vec3, VecLike
-from raygrip.ui import ValueControl, Widget
+from raygrip.scene.space import space_of
+from raygrip.scene.transform import frame_above
+from raygrip.ui import ValueControl
 from raygrip.ui.engine.node import WidgetNode
 from raygrip.xr import Side
 from raygrip.xr.input import SIDES
@@ -22,9 +23,6 @@ from .aiming import line_of_sight
 from .pointing import SETTLE_SECONDS, Pointing
 from .targets import DriverError, Target, aim_points, center_of, describe
 
-LANDING_ERROR = 0.05
-STEP_HEIGHT = 0.3
-"""A landing that is further above or below the point asked for is on another floor."""
 BARE_STRIDE, BARE_CORRECTION = 0.4, 0.2
 
 
@@ -44,11 +42,11 @@ class Handling(Pointing):
             self._work(entity, handle, float(to), side, seconds)
             return
         end = _point_for_value(entity, float(to)) if isinstance(to, Real | float) else self._point_of(to)
-        frames = self._frames_in(seconds)
-        start = self._aim_at(entity, side)
+        end, frames = self._to_tracking(end), self._frames_in(seconds)
+        start = self._to_tracking(self._aim_at(entity, side)())
         self._pull(hand, True)
         for frame in range(1, frames + 1):
-            hand.point_at(start.lerp(end, frame / frames))
+            hand.point_at(self._to_world(start.lerp(end, frame / frames)))
             self.step()
         self.wait(SETTLE_SECONDS)
         self._pull(hand, False)
@@ -95,13 +93,13 @@ class Handling(Pointing):
         """Take the target with both hands, spread them by this factor, turn it to the left, and let go."""
         factor, yaw_deg = checks.positive(factor, "factor"), checks.number(yaw_deg, "yaw_deg")
         entity, _ = (self._ready(target, side) for side in SIDES)
-        frame, frames = self.app.origin.entity[GlobalTransform], self._frames_in(seconds)
-        across = self.app.origin.head[GlobalTransform].rotation * (1, 0, 0)
-        rightwards = sorted(aim_points(entity), key=across.dot)
-        for side, points in zip(SIDES, (rightwards, rightwards[::-1]), strict=True):
+        frames = self._frames_in(seconds)
+        for side, outwards in zip(SIDES, (-1, 1), strict=True):
+            across = self._tracking().direction(self.head.rotation * (-outwards, 0, 0))
+            points = sorted(aim_points(entity), key=across.dot)
             # At the thing, so that it makes no difference whether the hands count or the ends of their rays.
             _, hit = line_of_sight(self.app, entity, [self.head.position], points)
-            self._hand(side).position = frame.to_local(hit.point + hit.normal * 0.01)
+            self._hand(side).position = self._beside(hit)
             self._squeeze(entity, side)
         if len(self._held_by("right")[Held].pointers) < 2:
             self.drop()
@@ -126,27 +124,6 @@ class Handling(Pointing):
         for side in SIDES:
             self.drop(side)
 
-    def teleport(self, to: Target | VecLike) -> None:
-        """Aim the main hand's arc at a place on a `Teleportable` surface, let the stick go, and arrive."""
-        world, feel, goal = self.app.world, self.app.feel, self._point_of(to)
-        if not ((locomotion := world.get_resource(Locomotion)) and locomotion.teleport):
-            raise DriverError("The app has no teleporting. Add it with app.world.add_plugin(Locomotion()).")
-        side = world.resource(Access).main_hand
-        hand, frame = self._hand(side), self.app.origin.entity[GlobalTransform]
-        self._check_fit(side, free=False)
-        if hand.bare:
-            raise DriverError("A bare hand has no stick. It teleports by a pinch on the floor: use click().")
-        target = self.find(to) if isinstance(to, str | Entity | Widget) else None
-        hand.rotation = frame.rotation.inverse() * self._arc_to(frame.to_world(hand.position), goal, target)
-        for hand.stick in ((0, 0), (0, 1), (0, 1), (0, 0)):
-            self.step()
-        self.wait(2 * feel.teleport_fade + 0.05)
-        miss = _level_distance(self.app.origin.head[GlobalTransform].position, goal)
-        if miss > 2 * LANDING_ERROR:
-            raise DriverError(
-                f"The user is still {miss:.2f} m from {goal}. The stick was in use for something else."
-            )
-
     def _work(self, entity: Entity, handle: Handle, value: float, side: Side, seconds: float) -> None:
         """Take a handle from close by, and move the hand as if it were fixed to it."""
         checks.number(value, f"The value for {describe(entity)}", *limits_of(handle))
@@ -155,10 +132,10 @@ class Handling(Pointing):
         # Far from its origin, as a hinge cannot be turned by its axle.
         points = sorted(aim_points(entity), key=entity[GlobalTransform].position.distance, reverse=True)
         _, hit = line_of_sight(self.app, entity, [self.head.position], points)
-        hand.position = tracking.to_local(hit.point + hit.normal * 0.01)
+        hand.position = self._beside(hit)
         self._squeeze(entity, side)
         held, pose = self._pointer(side)[Grip].frame()[0], entity[Transform].copy()
-        above, turn = frame_above(entity), tracking.rotation.inverse() * turn_above(entity)[0]
+        above, turn = frame_above(entity), (self._tracking().inverse() @ space_of(entity.parent)).turn
         arm = pose.rotation.inverse() * ((above.to_local(held) if above else held) - pose.position)
         wrist = (turn * pose.rotation).inverse() * hand.rotation
         reach = hand.rotation.inverse() * (tracking.to_local(held) - hand.position)
@@ -177,6 +154,9 @@ class Handling(Pointing):
         if not has_reached(handle, value):
             raise DriverError(f"{describe(entity)} stopped at {handle.value:g}. It may need both hands.")
 
+    def _beside(self, hit: Hit) -> Vec3:
+        return self._to_tracking(hit.point + hit.normal * (0.01 * self.app.origin.size))
+
     def _squeeze(self, entity: Entity, side: Side) -> None:
         if not any(grabbable_of(part) for part in (entity, *entity.descendants())):
             raise DriverError(f"{describe(entity)} cannot be grabbed. Give it, or an ancestor, Grabbable().")
@@ -194,36 +174,6 @@ class Handling(Pointing):
                 return entity
         raise DriverError(f"The {side} hand holds nothing.")
 
-    def _arc_to(self, start: Vec3, goal: Vec3, target: Entity | None) -> Quat:
-        """The lowest aim whose arc lands on the goal, in world space."""
-        world, yaw_deg, wanted = self.app.world, -(goal - start).azimuth_deg, _level_distance(start, goal)
-        low, high = -90.0, 45.0
-        for _ in range(16):
-            pitch_deg = (low + high) / 2
-            rotation = Quat.from_euler(yaw_deg=yaw_deg, pitch_deg=pitch_deg)
-            path, hit = throw_arc(world, start, rotation.forward)
-            end = hit.point if hit else path[-1]
-            low, high = (pitch_deg, high) if _level_distance(start, end) < wanted else (low, pitch_deg)
-        landing = landing_of(hit) if hit else None
-        if hit and landing is not None and _level_distance(landing, goal) <= LANDING_ERROR:
-            # An entity's middle is not at its floor's height, and one that is no floor only marks a place.
-            if target is None:
-                arrives = abs(landing.y - goal.y) <= STEP_HEIGHT
-            else:
-                arrives = Teleportable not in target or target in hit.entity.lineage()
-            if arrives:
-                return rotation
-            raise DriverError(
-                f"{goal} cannot be reached: the arc lands on {describe(hit.entity)} instead, at {landing}."
-            )
-        if hit and landing is None:
-            raise DriverError(
-                f"{goal} cannot be reached: the arc hits {describe(hit.entity)}, which is no place to stand."
-            )
-        raise DriverError(
-            f"{goal} is out of reach, or has no Teleportable surface. The nearest arc ends at {end}."
-        )
-
 
 def _point_for_value(entity: Entity, value: float) -> Vec3:
     node = entity.get(WidgetNode)
@@ -235,7 +185,3 @@ def _point_for_value(entity: Entity, value: float) -> Vec3:
         )
     shape, rect = node.mounted().shape(), node.scrolled_rect()
     return shape.to_world(rect.x + pixels[0], rect.y + pixels[1]) if shape else center_of(entity)
-
-
-def _level_distance(a: Vec3, b: Vec3) -> float:
-    return ((a - b) * (1, 0, 1)).length

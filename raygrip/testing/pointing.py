@@ -2,13 +2,18 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
 from raygrip._base import checks
-from raygrip.ecs import Entity
+from raygrip.ecs import Entity, On
 from raygrip.interaction import Pointers
 from raygrip.interaction.hand_pointer import HandPointer
 from raygrip.interaction.readings import STICK_SCROLL
-from raygrip.picking import Hovered, OverMap, Pointer, Pressed, Ray
+from raygrip.picking import Click, DragStart, Hovered, OverMap, Pointer, PointerEvent, Pressed, Ray
+from raygrip.picking.components import is_disabled
 from raygrip.scene import GlobalTransform, Quat, Transform, Vec3, VecLike
+from raygrip.scene.space import space_of
 from raygrip.scene.vectors import as_vec3
 from raygrip.ui import Widget
 from raygrip.ui.engine.node import WidgetNode
@@ -24,6 +29,8 @@ from .targets import DriverError, Target, center_of, describe
 SETTLE_SECONDS = 0.35
 """How long a smoothed ray may take to arrive on its target."""
 PULL_SECONDS = 0.1
+CLICK_SECONDS = 0.15
+"""How long a person keeps the trigger down."""
 POKE_FROM, POKE_SPEED = 0.05, 0.3
 VANTAGES = Vec3(0.15, -0.25, 0), Vec3(0.18, 0, 0), Vec3()
 """Where a right hand with no line of sight goes, from the head: the shoulder, the ear, and last the eyes."""
@@ -37,10 +44,28 @@ class Pointing(Stepping):
         self._aim_at(self._ready(target, side, enabled=False), side)
 
     def click(self, target: Target, side: Side = "right") -> None:
-        """Point at the target, then pull the trigger and let it go."""
-        self._aim_at(self._ready(target, side), side)
-        for pulled in (True, False):
-            self._pull(self._hand(side), pulled)
+        """Point at the target, then pull the trigger and let it go.
+
+        If the user or the target is moving, the trigger stays down for as long as a person's does, while the
+        hand follows the target. It fails if that makes the press slip off or scroll a list.
+        """
+        entity, hand = self._ready(target, side), self._hand(side)
+        spot, places = self._aim_at(entity, side), [self._places_of(entity)]
+        with _noting(self._pointer(side), Click, DragStart) as events:
+            self._pull(hand, True)
+            places.append(self._places_of(entity))
+            # At rest the time makes no difference, so it is not spent.
+            moving = places[0] != places[1] and Pressed in entity and GlobalTransform in entity
+            for _ in range(self._frames_in(CLICK_SECONDS) if moving else 0):
+                if entity.alive:
+                    hand.point_at(spot())
+                self.step()
+            self._pull(hand, False)
+        landed = any(entity in event.entity.lineage() for event in events)
+        if moving and not landed and entity.visible and not is_disabled(entity):
+            raise DriverError(
+                f"{describe(entity)} passes the user too fast: the press slipped off, or dragged."
+            )
 
     def scroll(self, target: Target, notches: float, side: Side = "right") -> None:
         """Point at the target and scroll with the stick. Positive is down the page; a notch is 60 pixels."""
@@ -66,8 +91,8 @@ class Pointing(Stepping):
         """Press the target with a fingertip or the controller's tip, and take the hand back."""
         entity, hand = self._ready(target, side), self._hand(side)
         _, hit = line_of_sight(self.app, entity, [self.head.position])
-        frame, back = self.app.origin.entity[GlobalTransform], (hand.position, hand.rotation, hand.pointing)
-        spot, normal = frame.to_local(hit.point), frame.rotation.inverse() * hit.normal
+        back = hand.position, hand.rotation, hand.pointing
+        spot, normal = self._to_tracking(hit.point), self._tracking().inverse().direction(hit.normal)
         hand.rotation, hand.pointing = Quat.looking(-normal), True
         stride, pointer = min(POKE_SPEED / self._device.rate_hz, 0.004), self._pointer(side)
 
@@ -123,25 +148,35 @@ class Pointing(Stepping):
         if free and (hand.trigger or hand.squeeze):
             raise DriverError(f"The {side} hand is busy. Set its trigger and squeeze to 0, or use the other.")
 
-    def _aim_at(self, entity: Entity, side: Side) -> Vec3:
-        """Returns the point on the entity."""
+    def _aim_at(self, entity: Entity, side: Side) -> Callable[[], Vec3]:
+        """Returns what gives the point on the entity, wherever that has gone since."""
         hand, pointer = self._hand(side), self._pointer(side)
         mirror = 1 if side == "right" else -1, 1, 1
         vantages = (self.head.position + self.head.rotation * (offset * mirror) for offset in VANTAGES)
         hand.position, hit = line_of_sight(self.app, entity, (hand.position, *vantages))
-        hand.point_at(hit.point)
-        name = describe(entity)
-        for _ in range(self._frames_in(SETTLE_SECONDS)):
+        name, frame = describe(entity), hit.entity.get(GlobalTransform)
+        point, local = hit.point, frame and frame.to_local(hit.point)
+
+        def spot() -> Vec3:
+            return frame.to_world(local) if frame and local and GlobalTransform in hit.entity else point
+
+        hand.point_at(point)
+        for waited in range(self._frames_in(SETTLE_SECONDS)):
+            if waited and spot() != point:
+                hand.point_at(spot())
             self.step()
             if not entity.alive:
                 raise DriverError(f"{name} was despawned as the {side} hand pointed at it.")
             if Hovered in entity and pointer in entity[Hovered].pointers:
-                return hit.point
+                return spot
         over = self.app.world.resource(OverMap)[pointer]
         if over and not isinstance(pointer[Pointer].probe, Ray):
             near = describe(over[-1].entity)
             raise DriverError(f"The {side} hand is so near to {near} that it has no ray. Move it away first.")
         raise missed(self.app, entity, over[-1] if over else None)
+
+    def _places_of(self, entity: Entity) -> object:
+        return self._tracking(), entity.alive and space_of(entity).position
 
     def _pull(self, hand: VirtualHand, pulled: bool) -> None:
         frames = self._frames_in(PULL_SECONDS) if self._device.dip_deg else 1
@@ -156,3 +191,19 @@ class Pointing(Stepping):
         if isinstance(place, str | Entity | Widget):
             return center_of(self.find(place))
         return as_vec3(place, "`to`, unless it is a target,")
+
+
+@contextmanager
+def _noting(pointer: Entity, *kinds: type[PointerEvent]) -> Iterator[list[PointerEvent]]:
+    """The pointer's events. An observer on the target itself would change how that is picked."""
+    events: list[PointerEvent] = []
+
+    def note(on: On[PointerEvent]) -> None:
+        if on.event.pointer is pointer and isinstance(on.event, kinds):
+            events.append(on.event)
+
+    observer = pointer.world.observe(note)
+    try:
+        yield events
+    finally:
+        observer.remove()

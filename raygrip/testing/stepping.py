@@ -16,6 +16,9 @@ from raygrip.ecs.errors import describe
 from raygrip.loading import Loader
 from raygrip.recording.tape import Tape
 from raygrip.render.stats import DrawStats
+from raygrip.scene import GlobalTransform, Vec3
+from raygrip.scene.space import Space
+from raygrip.scene.user_space import UserSpace
 from raygrip.xr import Pulse, Side
 from raygrip.xr.input import SIDES
 
@@ -39,7 +42,8 @@ class Stepping:
         if not isinstance(app, App):
             raise TypeError(f"A Driver needs an App, not {app!r}. Call the function that builds it.")
         checks.one_of(drawing, get_args(DrawingLevel), "drawing")
-        self.app, self._loop = app, app.world.resource(Loop)
+        self.app = app
+        self._loop = app.world.resource(Loop)
         tape = None if replay is None else Tape(replay)
         self._device = DriverDevice(checks.number(rate_hz, "rate_hz", 4, 10_000), tape, drawing)
         if self._loop.device is not None:
@@ -166,6 +170,16 @@ class Stepping:
         self._check_live()
         self._device.delay_ns += round(checks.number(seconds, "seconds", low=0) * 1e9)
         self.step()
+
+    def _tracking(self) -> Space:
+        return self.app.world.resource(UserSpace).tracking()
+
+    def _to_tracking(self, point: Vec3) -> Vec3:
+        """What an action keeps over several frames is in tracking space, as the user may be riding."""
+        return self.app.origin.entity[GlobalTransform].to_local(point)
+
+    def _to_world(self, place: Vec3) -> Vec3:
+        return self.app.origin.entity[GlobalTransform].to_world(place)
 
     def _frames_in(self, seconds: float) -> int:
         return max(1, math.ceil(checks.number(seconds, "seconds", low=0) * self._device.rate_hz - 1e-6))

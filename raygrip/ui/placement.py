@@ -10,10 +10,11 @@ from raygrip.ecs import Component, Entity, Time, World
 from raygrip.ecs.mistakes import explain
 from raygrip.picking import Pressed
 from raygrip.scene import GlobalTransform, Quat, Transform, Vec3
+from raygrip.scene.space import Space, heading_deg, space_of
+from raygrip.scene.user_space import UserSpace
 from raygrip.xr import Origin, Side
+from raygrip.xr.following import Tether
 from raygrip.xr.input import SIDES
-
-from .engine.facing import Facing
 
 CATCH_UP = 0.25
 """The time constant with which a follower glides to its place."""
@@ -21,7 +22,7 @@ CATCH_UP = 0.25
 
 @dataclass(frozen=True)
 class FaceUser(Component):
-    """Turns the entity's +Z towards the head. An `upright` one only turns about the vertical."""
+    """Turns the entity's +Z towards the head. An `upright` one only turns about the user's vertical."""
 
     upright: bool = True
     requires = (Transform,)
@@ -32,7 +33,7 @@ class FollowHead(Component):
     """Keeps the entity before the user, lazily, so that it can be pointed at and looked past.
 
     It stays put until the user has turned `slack_deg` away or walked off, and while it is pressed.
-    `height` is measured from the eyes.
+    `height` is measured from the eyes. It rides, jumps and grows with the user.
     """
 
     distance: float = 1.2
@@ -52,9 +53,15 @@ class FollowHead(Component):
     def on_insert(self, entity: Entity) -> None:
         self._in_use = True
 
-    def _follow(self, entity: Entity, head: Vec3, heading: Vec3, seconds: float) -> None:
+    def _follow(self, entity: Entity, space: Space, head: Vec3, heading: Vec3, seconds: float) -> None:
+        """The head and the heading are in tracking space, which `space` takes to the world."""
+        if self._started and (tether := entity.get(Tether)):
+            tether.pull(entity)
+        else:
+            _fit_to_user(entity, space)
+            entity.insert(Tether(entity, lambda: FollowHead in entity))
         wanted = heading * self.distance + (0, self.height, 0)
-        current = entity[GlobalTransform].position - head
+        current = space.to_local(entity[GlobalTransform].position) - head
         level = current * (1, 0, 1)
         strayed = (
             abs(level.length - self.distance) > 0.3 * self.distance or abs(current.y - self.height) > 0.25
@@ -72,7 +79,22 @@ class FollowHead(Component):
         else:
             return
         self._started, self._gliding = True, offset.distance(wanted) > 0.01
-        entity[Transform].set_world_pose(head + offset, Quat.looking(offset))
+        entity[Transform].set_world_pose(space.to_world(head + offset), space.rotation(Quat.looking(offset)))
+
+
+class _Fitted:
+    """Marks a follower that was given the user's size."""
+
+
+def _fit_to_user(entity: Entity, space: Space) -> None:
+    if _Fitted not in entity:
+        entity.insert(_Fitted())
+        growth = abs(space.size) / entity.world.resource(UserSpace).unit_at(entity)
+        entity[Transform].scale *= (
+            -growth if space.size < 0 < space_of(entity.parent).size else growth,
+            growth,
+            growth,
+        )
 
 
 @dataclass(frozen=True)
@@ -93,20 +115,15 @@ class OnWrist(Component):
         entity.parent = entity.world.resource(Origin).hand(self.side)
 
 
-def heading_deg(head: Quat) -> float:
-    """The yaw that the user faces, which is steady also when they look straight up or down."""
-    forward = head.forward
-    return -(forward - head * (0, 1, 0) * forward.y).azimuth_deg
-
-
-def place_entities(world: World) -> None:
-    head, seconds = world.resource(Origin).head[GlobalTransform], world.resource(Time).real_delta
+def follow_head(world: World) -> None:
     if len(followers := world.query(Entity, FollowHead, Transform)):
-        heading = Quat.from_euler(yaw_deg=heading_deg(head.rotation)).forward
+        head, seconds = world.resource(Origin).head[Transform], world.resource(Time).real_delta
+        heading, space = (
+            Quat.from_euler(yaw_deg=heading_deg(head.rotation)).forward,
+            world.resource(UserSpace).tracking(),
+        )
         for entity, follower, _ in followers:
-            follower._follow(entity, head.position, heading, seconds)
-    if (facing := world.resource(Facing)).entities:
-        facing.turn_to(head.position)
+            follower._follow(entity, space, head.position, heading, seconds)
 
 
 explain(FaceUser, FollowHead, exact=True)

@@ -22,6 +22,7 @@ from raygrip.ecs import (
 from raygrip.picking import PICKING, Disabled, Hovered, PickingPlugin, Pointer, Pressed
 from raygrip.picking.backends import add_when_needed
 from raygrip.scripts.plugin import ScriptsPlugin
+from raygrip.xr.following import Followers
 from raygrip.xr.origin import XrPlugin
 
 from .engine.backend import PanelBackend
@@ -33,7 +34,7 @@ from .engine.panel_table import PanelTable
 from .engine.preparations import Preparations
 from .input import routing
 from .input.focus import Focus
-from .placement import FaceUser, place_entities
+from .placement import FaceUser, follow_head
 from .theme import Theme
 from .tooltip import Tooltips
 from .widgets.control import Control
@@ -50,6 +51,8 @@ class UiPlugin:
         for resource in (Theme(), Focus(world, VirtualKeyboard), OpenDialogs(), Facing(world)):
             world.insert_resource(resource)
         Preparations.of(world)
+        followers, facing = world.resource(Followers), world.resource(Facing)
+        followers.add(facing.entities, facing.turn_to_user)
         world.query(Pointer)  # for dialogs: a new query would empty the caches of the frame that opens one
         for on_top in (False, True):
             add_when_needed(world, PanelBackend(world, on_top), PanelState)
@@ -73,7 +76,8 @@ class UiPlugin:
                 follow_theme,
                 tick_widgets,
                 restore_places,
-                place_entities,
+                follow_head,
+                followers.settle,
                 place_keyboards,
                 Tooltips().update,
                 prepare_ahead,

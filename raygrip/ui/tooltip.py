@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import ClassVar
 
 from raygrip._base.checks import number
 from raygrip.ecs import Entity, Time, World
 from raygrip.ecs.mistakes import explain
 from raygrip.picking import Hit, HoverMap, Intangible, Pressed
-from raygrip.scene import ColorLike, GlobalTransform, Quat, Transform, Vec3
+from raygrip.scene import ColorLike, Quat, Transform, Vec3
+from raygrip.scene.user_space import UserSpace
 from raygrip.xr import Origin
+from raygrip.xr.following import put_by_user
 
 from .engine.node import WidgetNode
 from .geometry import Rect
@@ -78,15 +80,18 @@ class Tooltips:
                     self._visits[owner] = _Visit(owner[Tooltip], visit.since)
         for owner, hit in resting.items():
             visit = self._visits.setdefault(owner, _Visit(owner[Tooltip], now))
-            head = world.resource(Origin).head[GlobalTransform].position
-            if visit.panel is None and now - visit.since >= visit.tooltip.delay and hit.point != head:
-                panel = _Bubble(Label(visit.tooltip.text), on_top=True)
-                visit.panel = world.spawn(panel, Intangible(), name="tooltip")
-                visit.panel.insert(_place_above(hit, head, panel.rect))
+            if visit.panel is None and now - visit.since >= visit.tooltip.delay:
+                user, head = world.resource(UserSpace), world.resource(Origin).head[Transform].position
+                back = user.recentred @ user.at_picking.inverse()
+                hit = replace(hit, point=back.to_world(hit.point), normal=back.direction(hit.normal))
+                if hit.point != head:
+                    panel = _Bubble(Label(visit.tooltip.text), on_top=True)
+                    visit.panel = world.spawn(panel, Intangible(), name="tooltip")
+                    put_by_user(visit.panel, *_place_above(hit, head, panel.rect))
 
 
-def _place_above(hit: Hit, head: Vec3, size: Rect) -> Transform:
-    """Facing the head, and always the same size to the eye."""
+def _place_above(hit: Hit, head: Vec3, size: Rect) -> tuple[Vec3, Quat, float]:
+    """Facing the head, and always the same size to the eye. All is in tracking space."""
     rotation, scale = Quat.looking(hit.point - head), hit.point.distance(head) / 1.2
     across, up = rotation * (0.001 * scale, 0, 0), rotation * (0, 0.001 * scale, 0)
     offset, share = hit.point - head + up * (CLEARANCE + size.height / 2), 1.0
@@ -96,7 +101,7 @@ def _place_above(hit: Hit, head: Vec3, size: Rect) -> Transform:
         reach = abs(across.dot(hit.normal)) * size.width / 2 + abs(up.dot(hit.normal)) * size.height / 2
         deepest = max(1e-9, abs(offset.dot(hit.normal)) + reach)
         share = max(0.3, 0.97 * min(1.0, abs((hit.point - head).dot(hit.normal)) / deepest))
-    return Transform(head + offset * share, rotation, scale * share)
+    return head + offset * share, rotation, scale * share
 
 
 explain(Tooltip, exact=True)

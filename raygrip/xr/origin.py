@@ -6,12 +6,14 @@ from dataclasses import dataclass
 
 from raygrip._base import checks
 from raygrip.ecs import Entity, First, Hidden, Stage, World, group
-from raygrip.ecs.life import Closed
+from raygrip.ecs.life import Closed, Draw
 from raygrip.scene import GlobalTransform, Quat, Transform, Vec3
-from raygrip.scene.transform import is_identity
+from raygrip.scene.space import WORLD, Space, heading_deg
+from raygrip.scene.user_space import UserSpace
 
 from .device import EYE_HEIGHT
 from .events import changes
+from .following import Followers
 from .haptics import Haptics
 from .input import SIDES, Input, Pose, Side
 from .keyboard import Keyboard, share_clipboard
@@ -38,14 +40,14 @@ class Origin:
 
     def to_world(self, pose: Pose) -> tuple[Vec3, Quat]:
         """A pose of `Input` as a position and rotation in world space."""
-        if self._is_home():
+        if (space := self.entity.world.resource(UserSpace).tracking()) is WORLD:
             return pose.position, pose.rotation
-        frame = self.entity[GlobalTransform]
-        return frame.to_world(pose.position), frame.rotation * pose.rotation
+        return self.entity[GlobalTransform].to_world(pose.position), space.rotation(pose.rotation)
 
-    def _is_home(self) -> bool:
-        """Whether tracking space is the world's, as in most apps. Asking brings nothing up to date."""
-        return self.entity.parent is None and is_identity(self.entity[Transform])
+    @property
+    def size(self) -> float:
+        """How much of the world one of the user's metres is. Scale `entity`, or a parent, to change it."""
+        return self.entity.world.resource(UserSpace).size
 
 
 class XrPlugin:
@@ -56,9 +58,11 @@ class XrPlugin:
         head = world.spawn(Transform((0, EYE_HEIGHT, 0)), name="head", parent=root)
         left, right = (world.spawn(Transform(), name=f"{side} hand", parent=root) for side in SIDES)
         left.visible = right.visible = False
-        for resource in (Origin(root, head, left, right), Input(), Haptics(), Keyboard()):
+        for resource in (Origin(root, head, left, right), UserSpace(root), Input(), Haptics(), Keyboard()):
             world.insert_resource(resource)
+        followers = world.insert_resource(Followers(world))
         world.add_systems(First, group(follow_input, Announcer().announce).in_set(Stage.INPUT))
+        world.add_systems(Draw, followers.settle_for_drawing)
         world.add_systems(Closed, forget_window)
 
 
@@ -79,12 +83,23 @@ def forget_window(world: World) -> None:
 
 def follow_input(world: World) -> None:
     given, origin = world.resource(Input), world.resource(Origin)
+    head, user = origin.head[Transform], world.resource(UserSpace)
+    if given.recentered and given.head.valid:  # the head has stayed, so its jump is that of tracking space
+        jump = (
+            _stance(given.head.position, given.head.rotation)
+            @ _stance(head.position, head.rotation).inverse()
+        )
+        user.recentred = jump @ user.recentred
     _follow(origin.head, given.head)
     for side in SIDES:
         entity, grip = origin.hand(side), given.hand(side).grip
         _follow(entity, grip)
         if (Hidden in entity) == grip.valid:
             entity.visible = grip.valid
+
+
+def _stance(position: Vec3, rotation: Quat) -> Space:
+    return Space(position, Quat.from_euler(yaw_deg=heading_deg(rotation)))
 
 
 def _follow(entity: Entity, pose: Pose) -> None:

@@ -20,7 +20,7 @@ HERE = Path(__file__).parent
 ORDER = {
     ecs.First: "follow_input announce end_jobs",
     ecs.PreUpdate: "keep_in_bounds cancel_undisplayed drive_pointers pick route_keys move_things",
-    ecs.PostUpdate: "run_scripts follow_theme tick_widgets restore_places place_entities place_keyboards "
+    ecs.PostUpdate: "run_scripts follow_theme tick_widgets restore_places follow_head settle place_keyboards "
     "update show_hands",
 }
 

@@ -122,8 +122,11 @@ def test_a_panel_that_faces_away_and_a_hand_without_a_ray_are_told_apart_from_co
     user.app.spawn(ui.Panel(ui.Button("Back")), away)
     with pytest.raises(DriverError, match="faces away"):
         user.click("Back")
-    user.right.position = (0.35, 1.3, -1.05)
-    with pytest.raises(DriverError, match=r"so near to .*'cube'"):
+    user.app.spawn(rg.Mesh.box(0.02), rg.Transform((0, 0.5, -0.6)), rg.Grabbable(), name="bead").observe(
+        print, rg.Click
+    )
+    user.right.position = (0, 0.5, -0.58)
+    with pytest.raises(DriverError, match=r"so near to .*'bead'"):
         user.click("Reset")
 
 

@@ -7,16 +7,17 @@ import numpy as np
 from raygrip.ecs import Entity, World
 from raygrip.ecs.entity import mark_all_changed
 from raygrip.ecs.store import store_of
-from raygrip.scene import Transform, Vec3
+from raygrip.scene import GlobalTransform, Quat, Transform
 from raygrip.scene.columns import NO_ROWS, Rows
-from raygrip.scene.table import TransformTable
+from raygrip.scene.table import MIRRORS, UNFLIP, TransformTable
+from raygrip.scene.user_space import UserSpace
+from raygrip.xr import Origin
 
 from .panel_table import kernels
 
-DEEPEST = 8
-"""One that is inside another is turned again after it, so many times at most."""
 ROTATION = 3
 """Its first column among the local transforms."""
+_UNFLIP = np.column_stack([UNFLIP, MIRRORS]).astype(np.float64)
 
 
 class Facing:
@@ -26,6 +27,7 @@ class Facing:
         self.entities: dict[Entity, bool] = {}
         """Whether each stays upright."""
         self._table, self._store = TransformTable.of(world), store_of(world, Transform)
+        self._head, self._user = world.resource(Origin).head, world.resource(UserSpace)
         self._rows: Rows = NO_ROWS
         self._upright = np.empty(0, np.bool_)
         self._table.on_free.append(self._lose_row)
@@ -37,17 +39,16 @@ class Facing:
         self._lose_row(entity)
         self.entities.pop(entity, None)
 
-    def turn_to(self, head: Vec3) -> None:
-        table = self._table
+    def turn_to_user(self) -> None:
+        table, head = self._table, self._head[GlobalTransform].position
+        space = self._user.tracking()
         with table.guard:
-            for _ in range(DEEPEST):
-                table.sync()
-                if len(self._rows) != len(self.entities):  # also while one lacks a Transform
-                    self._find_rows()
-                turned, turns = np.empty_like(self._rows), np.empty((len(self._rows), 4))
-                columns = self._rows, self._upright, table.links, table.matrices, table.rotations
-                if not (count := kernels().face(*columns, *head, turned, turns)):
-                    break
+            table.sync()
+            if len(self._rows) != len(self.entities):  # also while one lacks a Transform
+                self._find_rows()
+            turned, turns = np.empty_like(self._rows), np.empty((len(self._rows), 4))
+            columns = self._rows, self._upright, table.links, table.matrices, table.rotations, _UNFLIP
+            if count := kernels().face(*columns, *head, *space.rotation(Quat()), turned, turns):
                 if self._store.changed is not None:
                     entities = map(table.entities.__getitem__, turned[:count].tolist())
                     mark_all_changed(list(filter(None, entities)), Transform)

@@ -7,6 +7,7 @@ import numpy as np
 from raygrip.ecs import Component, Entity
 from raygrip.ecs.ownership import ownership_of
 from raygrip.scene.table import TransformTable
+from raygrip.xr.foothold import Foothold
 
 from ..geometry import Rect
 from ..layout import LayoutTree
@@ -32,6 +33,8 @@ class PanelState(Component):
         self.theme = entity.world.get_resource(Theme) or Theme()
         self.texts = LiveTexts.of(entity.world)
         self.ownership = ownership_of(entity.world)
+        self.footholds: dict[Entity, Foothold] = {}
+        """By pointer, for its last press on this panel."""
         self._table = TransformTable.of(entity.world)
         self._layout = LayoutTree(root)
         self._entities = EntitySync(entity.world, self._layout, pixel_size)

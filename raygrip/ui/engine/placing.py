@@ -5,13 +5,14 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
-from raygrip._base.jit import kernel
+from raygrip._base.jit import helper, kernel
 from raygrip.scene.columns import Floats, Rows
-from raygrip.scene.table import PARENT
+from raygrip.scene.table import FLIPS, PARENT
 
 from .panel_table import BOTTOM, DEPTH, HEIGHT, LEFT, ON_TOP, PIXEL_SIZE, RIGHT, TOP, WIDTH
 
 Flags = NDArray[np.bool_]
+Four = tuple[float, float, float, float]
 
 FACING = math.radians(1e-3)
 """What is this near to facing the head is left alone."""
@@ -99,48 +100,64 @@ def find_above(written: Rows, rows: Rows, links: Rows, slots: Rows, found: Rows)
     return count
 
 
-@kernel("i8(i4[::1], b1[::1], i4[:, ::1], f8[:, :, ::1], f8[:, ::1], f8, f8, f8, i4[::1], f8[:, ::1])")
+@helper
+def _product(first: Four, second: Four) -> Four:
+    (a, b, c, d), (x, y, z, w) = first, second
+    return (
+        d * x + a * w + b * z - c * y,
+        d * y - a * z + b * w + c * x,
+        d * z + a * y - b * x + c * w,
+        d * w - a * x - b * y - c * z,
+    )
+
+
+@kernel(
+    f"i8(i4[::1], b1[::1], i4[:, ::1], f8[:, :, ::1], {'f8[:, ::1], ' * 2}{'f8, ' * 7}i4[::1], f8[:, ::1])"
+)
 def face(
     rows: Rows,
     upright: Flags,
     links: Rows,
     matrices: Floats,
     rotations: Floats,
+    unflip: Floats,
     head_x: float,
     head_y: float,
     head_z: float,
+    ux: float,
+    uy: float,
+    uz: float,
+    uw: float,
     turned: Rows,
     turns: Floats,
 ) -> int:
-    """List the rows whose +Z is not towards the head, with the local rotations that mend that. Count them."""
-    count = 0
+    """List the rows whose +Z is not towards the head, with the local rotations that mend that. Count them.
+
+    `u` is the rotation of the user's space, in which they stand upright. `unflip` is `UNFLIP` and `MIRRORS`.
+    """
+    count, user, back = 0, (ux, uy, uz, uw), (-ux, -uy, -uz, uw)
     for place in range(len(rows)):
         row = rows[place]
-        bx, bz = head_x - matrices[row, 0, 3], head_z - matrices[row, 2, 3]
-        by = 0.0 if upright[place] else head_y - matrices[row, 1, 3]
-        length = math.sqrt(bx * bx + by * by + bz * bz)
-        if not 1e-6 < length < math.inf:
-            continue
-        bx, by, bz = bx / length, by / length, bz / length
-        x, y, z, w = rotations[row, 0], rotations[row, 1], rotations[row, 2], rotations[row, 3]
-        ex, ey, ez = 2 * (x * z + y * w) - bx, 2 * (y * z - x * w) - by, 1 - 2 * (x * x + y * y) - bz
-        if ex * ex + ey * ey + ez * ez <= FACING * FACING:
+        way = head_x - matrices[row, 0, 3], head_y - matrices[row, 1, 3], head_z - matrices[row, 2, 3], 0.0
+        bx, by, bz, _ = _product(_product(back, way), user)
+        by = 0.0 if upright[place] else by
+        if not 1e-6 < math.sqrt(bx * bx + by * by + bz * bz) < math.inf:
             continue
         level = math.sqrt(bx * bx + bz * bz)
-        yaw = math.atan2(bx, bz) if level > 1e-9 else math.atan2(0.0, -by)
+        yaw = math.atan2(bx, bz) if level > 1e-9 * abs(by) else math.atan2(0.0, -by)
         sy, cy, pitch = math.sin(yaw / 2), math.cos(yaw / 2), -math.atan2(by, level)
         sp, cp = math.sin(pitch / 2), math.cos(pitch / 2)
-        x, y, z, w = cy * sp, sy * cp, -sy * sp, cy * cp
-        a, b, c, d, parent = 0.0, 0.0, 0.0, 1.0, links[row, PARENT]
-        if parent >= 0:  # undo its rotation
-            a, b, c, d = (
-                -rotations[parent, 0],
-                -rotations[parent, 1],
-                -rotations[parent, 2],
-                rotations[parent, 3],
-            )
-        turns[count, 0], turns[count, 1] = d * x + a * w + b * z - c * y, d * y - a * z + b * w + c * x
-        turns[count, 2], turns[count, 3] = d * z + a * y - b * x + c * w, d * w - a * x - b * y - c * z
+        turn, now = _product(user, (cy * sp, sy * cp, -sy * sp, cy * cp)), rotations[row]
+        x, y, z, _ = _product((-now[0], -now[1], -now[2], now[3]), turn)
+        if 4 * (x * x + y * y + z * z) <= FACING * FACING:
+            continue
+        parent = links[row, PARENT]
+        if parent >= 0:  # undo what `propagate` will do
+            above, flip = rotations[parent], unflip[links[parent, FLIPS]]
+            turn = _product((-above[0], -above[1], -above[2], above[3]), turn)
+            turn = _product((-flip[0], -flip[1], -flip[2], flip[3]), turn)
+            turn = _product(turn, (flip[4], 0.0, 0.0, 1 - flip[4]))
+        turns[count, 0], turns[count, 1], turns[count, 2], turns[count, 3] = turn
         turned[count] = row
         count += 1
     return count

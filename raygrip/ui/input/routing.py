@@ -18,6 +18,7 @@ from raygrip.picking import (
 )
 from raygrip.picking.components import is_disabled
 from raygrip.xr import Input
+from raygrip.xr.foothold import Foothold
 
 from ..engine.node import WidgetNode, node_of
 from ..engine.panel_state import PanelState
@@ -42,6 +43,9 @@ def route_pointer_event(on: On[PointerEvent]) -> None:
     controls = [widget for widget in lineage if isinstance(widget, Control)]
     if isinstance(event, Press) and not (lineage and isinstance(lineage[-1], VirtualKeyboard)):
         on.world.resource(Focus).move_to(next((control for control in controls if control.focusable), None))
+    if isinstance(event, Press) and controls and (panel := node_of(controls[0]).panel):
+        panel.footholds = {pointer: held for pointer, held in panel.footholds.items() if pointer.alive}
+        panel.footholds[event.pointer] = Foothold(event.pointer, panel.entity)
     for control in controls if isinstance(event, Scroll) else controls[:1]:
         if node_of(control).panel is None or (
             is_disabled(control.entity) and not isinstance(event, Release | Cancel)

@@ -10,10 +10,11 @@ import numpy as np
 
 from raygrip._base.checks import one_of
 from raygrip.ecs import Entity, Event
-from raygrip.picking import Compound, Disabled, Hovered, PointerEvent, Pressed, Ray
+from raygrip.picking import Compound, Disabled, Hovered, PointerEvent, Pressed, Probe, Ray, Tip
 from raygrip.picking.components import is_disabled
 from raygrip.picking.events import DragEvent
-from raygrip.scene import Color, ColorLike
+from raygrip.picking.probes import moved_by
+from raygrip.scene import Color, ColorLike, Vec3
 from raygrip.scene.color import as_color
 from raygrip.xr import Keystroke
 
@@ -133,14 +134,31 @@ class Control(Widget):
         """Called when it has got the focus, and when it has lost it."""
 
     def point_of(self, event: PointerEvent) -> tuple[float, float]:
-        """Where the pointer is, in pixels from this widget's top left corner, also when dragged outside."""
-        node, point = node_of(self), event.hit.point
+        """Where the pointer is, in pixels from this widget's top left corner, also when dragged outside.
+
+        In a drag only the hand counts: if the user is moved, it is where the pointer would have been.
+        """
+        if isinstance(event, DragEvent):
+            return self.__pixels_of(event.point, event, event.probe)
+        return self.__pixels_of(event.hit.point)
+
+    def start_of(self, event: DragEvent) -> tuple[float, float]:
+        """Where the press was that led to a drag, in the pixels of `point_of`."""
+        return self.__pixels_of(event.point - event.offset, event)
+
+    def __pixels_of(
+        self, point: Vec3, drag: DragEvent | None = None, probe: Probe | None = None
+    ) -> tuple[float, float]:
+        node = node_of(self)
         if (shape := node.mounted().shape()) is None:
             return 0.0, 0.0
-        if isinstance(event, DragEvent):
-            aimed = shape.pointed_at(event.probe) if isinstance(event.probe, Ray) else None
-            point = event.point if aimed is None else aimed
-        x, y = shape.to_pixels(point)
+        # A tip's probe stays on the surface whatever the user does.
+        foothold = (
+            node.mounted().footholds.get(drag.pointer) if drag and not isinstance(drag.probe, Tip) else None
+        )
+        if foothold and (correction := foothold.correction()):
+            point, probe = correction.to_world(point), probe and moved_by(probe, correction)
+        x, y = shape.to_pixels((shape.pointed_at(probe) if isinstance(probe, Ray) else None) or point)
         left, top, _, _ = node.scrolled_rect()
         return x - left, y - top
 

@@ -8,8 +8,10 @@ from functools import partial
 from typing import ClassVar
 
 from raygrip.ecs import Add, Hidden, On, World
-from raygrip.scene import GlobalTransform, Quat, Transform
+from raygrip.scene import Quat, Transform, Vec3
+from raygrip.scene.user_space import UserSpace
 from raygrip.xr import Keyboard, Keystroke, Origin
+from raygrip.xr.following import put_by_user
 
 from ..engine.node import node_of
 from ..input.focus import Focus
@@ -140,21 +142,28 @@ def place_keyboards(world: World) -> None:
         focus.keyboard_called = False
         keyboard = focus.keyboard and focus.keyboard.get(VirtualKeyboard)
         if keyboard and focus.control is not None and node_of(focus.control).panel is not None:
-            keyboard.entity.insert(_place_by(focus.control, len(keyboard.children)))
+            put_by_user(keyboard.entity, *_place_by(focus.control, len(keyboard.children)))
 
 
-def _place_by(field: Widget, rows: int) -> Transform:
+def _place_by(field: Widget, rows: int) -> tuple[Vec3, Quat, float]:
     """Under the field's panel as the user sees it, or over a low one, and always the same size to the eye."""
     world, panel = field.entity.world, node_of(field).mounted()
-    head, shape = world.resource(Origin).head[GlobalTransform], panel.shape()
+    head, shape = world.resource(Origin).head[Transform], panel.shape()
+    to_local = world.resource(UserSpace).tracking().to_local
     height = panel.root.widget.rect.height
     towards, edges_deg = head.rotation.forward, [head.rotation.forward.elevation_deg]
-    if shape and (edge := shape.to_world(field.rect.center[0], height) - head.position).length >= 0.01:
-        towards, edges_deg = edge, [(corner - head.position).elevation_deg for corner in shape.corners]
+    if (
+        shape
+        and (edge := to_local(shape.to_world(field.rect.center[0], height)) - head.position).length >= 0.01
+    ):
+        towards, edges_deg = (
+            edge,
+            [(to_local(corner) - head.position).elevation_deg for corner in shape.corners],
+        )
     distance = max(0.45, min(1.1, 0.9 * towards.length))
     half_height_deg = math.degrees(math.atan((rows * (KEY + GAP) + 28) / 2 * 0.001 / 1.1))
     middle_deg = max(LOWEST_DEG, towards.elevation_deg - 1) - half_height_deg
     if towards.elevation_deg < LOWEST_DEG and max(edges_deg) < 0:
         middle_deg = max(middle_deg, max(edges_deg) + 1 + half_height_deg)
     rotation = Quat.from_euler(yaw_deg=-towards.azimuth_deg, pitch_deg=middle_deg)
-    return Transform(head.position + rotation.forward * distance, rotation, distance / 1.1)
+    return head.position + rotation.forward * distance, rotation, distance / 1.1

@@ -9,7 +9,10 @@ from raygrip.ecs import Entity
 from raygrip.picking import Cancel, Drag, Draggable, PointerEvent, Press, Release
 from raygrip.scene import ColorLike, GlobalTransform, Quat, Transform, Vec3
 from raygrip.scene.color import as_color
+from raygrip.scene.space import WORLD
+from raygrip.scene.user_space import UserSpace
 from raygrip.xr import Origin
+from raygrip.xr.following import Tether
 
 from ..engine.mounting import components_of, mount
 from ..engine.node import WidgetNode, node_of
@@ -128,13 +131,20 @@ class TitleBar(Captioned, Control):
         for part in self.children:
             if not isinstance(part, Control | Container):
                 part.attach(Draggable(immediate=True))
-        self.__grip: tuple[Press, Vec3, Quat] | None = None  # with the panel's pose at that press
+        self.__grip: tuple[Press, Vec3, Quat] | None = None  # with the panel's pose in the user's space
 
     def handle(self, event: PointerEvent) -> None:
         panel = node_of(self).mounted().entity
+        user = panel.world.resource(UserSpace)
+        space = user.now() if user.carries(event.pointer) else WORLD
         # A child that went while it was pressed gets no release.
         if isinstance(event, Press) and (self.__grip is None or not self.__grip[0].entity.alive):
-            self.__grip = event, panel[GlobalTransform].position, panel[GlobalTransform].rotation
+            frame, back = panel[GlobalTransform], space.inverse()
+            self.__grip = event, back.to_world(frame.position), back.rotation(frame.rotation)
+            if user.carries(event.pointer) and Tether not in panel:
+                panel.insert(
+                    Tether(panel, lasts=lambda: self.__grip is not None and self.__grip[0].entity.alive)
+                )
         elif self.__grip is None or event.pointer is not self.__grip[0].pointer:
             return
         elif isinstance(event, Release | Cancel):
@@ -142,9 +152,10 @@ class TitleBar(Captioned, Control):
         elif isinstance(event, Drag):
             _, position, rotation = self.__grip
             head = panel.world.resource(Origin).head[GlobalTransform].position
-            start = event.point - event.offset
-            turn = Quat.from_euler(yaw_deg=(start - head).azimuth_deg - (event.point - head).azimuth_deg)
-            panel[Transform].set_world_pose(event.point + turn * (position - start), turn * rotation)
+            head, start, end = map(space.to_local, (head, event.point - event.offset, event.point))
+            turn = Quat.from_euler(yaw_deg=(start - head).azimuth_deg - (end - head).azimuth_deg)
+            place = space.to_world(end + turn * (position - start))
+            panel[Transform].set_world_pose(place, space.rotation(turn * rotation))
 
     def paint(self, painter: Painter) -> None:
         for x in (16, 26):

@@ -73,11 +73,8 @@ class _Scroller(Control):
             self.__trail.clear()
         if event.pointer is not self.__pointer or event.entity is not self.entity:
             return None
-        if isinstance(event, DragStart) and (shape := node_of(self).mounted().shape()):
-            # From where the press was, which may have been on a row and some way back.
-            self.__trail = deque(
-                [(-math.inf, shape.to_pixels(event.point - event.offset)[1] - super().rect.y)]
-            )
+        if isinstance(event, DragStart):  # the press may have been on a row, and some way back
+            self.__trail = deque([(-math.inf, Control.start_of(self, event)[1])])
         elif isinstance(event, Press | Drag):
             self.__follow(self.point_of(event)[1])
         elif isinstance(event, Release | Cancel):

@@ -11,7 +11,17 @@ from raygrip.scene.columns import NO_ROWS, Rows
 
 from ..plan.draw_lists import DrawLists
 from ..plan.drawables import Drawables
-from ..plan.sort_keys import CUT_OUT, LINES, PLAIN, POINTS, STYLE_MASK, STYLE_SHIFT, STYLES, TEXTURED
+from ..plan.sort_keys import (
+    CUT_OUT,
+    LINES,
+    MIRRORED,
+    PLAIN,
+    POINTS,
+    STYLE_MASK,
+    STYLE_SHIFT,
+    STYLES,
+    TEXTURED,
+)
 from ..plan.visible_set import Runs
 from ..stats import tally
 from . import draw_calls
@@ -44,6 +54,7 @@ class GeometryPainter:
         self._linked: dict[object, Program] = {}
         self._unlinked = dict(_SOURCES)
         self._programs = [np.zeros((len(STYLES), 1 + len(draw_calls.UNIFORMS)), np.int32) for _ in range(2)]
+        self._mirrored = False
         self._instances = Table("instances", GL.GL_RGBA32F)
         self._lists: dict[str, tuple[Table, Rows]] = {
             name: (Table("order", GL.GL_R32I), NO_ROWS) for name in ("opaque", "blended", "shadow")
@@ -69,6 +80,7 @@ class GeometryPainter:
             rows = np.sort(lists.changed)
             for run in np.split(rows, np.flatnonzero(np.diff(rows) > 256) + 1):
                 self._instances.patch(int(run[0]) * data[0].nbytes, data[run[0] : run[-1] + 1])
+        self._mirrored = lists.mirrored
         self._set_list("opaque", lists.seen_rows)
         self._set_list("blended", lists.blended_rows)
         self._set_list("shadow", lists.shadow_rows)
@@ -78,6 +90,8 @@ class GeometryPainter:
         if not len(runs):
             return
         shadow, pool, textures = which == "shadow", self._uploads.pool, self._uploads.textures
+        if self._mirrored:
+            runs = runs ^ np.array([MIRRORED, 0, 0])
         if self._unlinked:
             for style in set((runs[:, 0] >> STYLE_SHIFT & STYLE_MASK).tolist()):
                 self._link(shadow, style)

@@ -37,11 +37,14 @@ class Cameras(NamedTuple):
         return _placed([(v.pose.position, v.pose.rotation, projection_of(v.fov)) for v in views], origin)
 
     @staticmethod
-    def of_sun(direction: Vec3, around: Vec3) -> Cameras:
-        """It follows in steps of whole texels, so that shadows do not crawl. In between it is the same."""
+    def of_sun(direction: Vec3, head: Vec3, size: float = 1.0) -> Cameras:
+        """It follows in steps of whole texels, so that shadows do not crawl. In between it is the same.
+
+        Its box has the user's size.
+        """
         rotation, back = _facing(direction)
-        x, y, z = back * around
-        return _sun(rotation, (round(x), round(y), round(z)))
+        x, y, z = back * (head / size - (0, 1, 0))
+        return _sun(rotation, (round(x), round(y), round(z)), size)
 
     def position(self, index: int) -> Vec3:
         return Vec3(*self.sides[index, 4, :3].tolist())
@@ -87,5 +90,5 @@ def _facing(direction: Vec3) -> tuple[Quat, Quat]:
 
 
 @functools.lru_cache(maxsize=1)
-def _sun(rotation: Quat, centre: tuple[int, int, int]) -> Cameras:
-    return _placed([(rotation * centre, rotation, _SUN_BOX)], np.eye(4))
+def _sun(rotation: Quat, centre: tuple[int, int, int], size: float) -> Cameras:
+    return _placed([(rotation * centre, rotation, _SUN_BOX)], np.diag((size, size, size, 1)))

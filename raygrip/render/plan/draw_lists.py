@@ -11,6 +11,7 @@ from raygrip.devices.display import View
 from raygrip.ecs import World
 from raygrip.scene import Environment, GlobalTransform, Vec3
 from raygrip.scene.columns import NO_ROWS, Rows
+from raygrip.scene.user_space import UserSpace
 from raygrip.xr import Origin
 
 from .camera import NO_CAMERAS, Cameras
@@ -43,6 +44,8 @@ class DrawLists(NamedTuple):
     scene: Layer
     top: Layer
     panels: PanelPlan
+    mirrored: bool
+    """Whether the eyes are, and so see every triangle wound the other way."""
 
 
 class Planner:
@@ -66,8 +69,8 @@ class Planner:
         environment = self._world.get_resource(Environment) or Environment()
         origin = self._world.resource(Origin).entity[GlobalTransform].matrix[:3]
         eyes = Cameras.of_eyes(views, origin)
-        head = eyes.position(0)
-        sun = Cameras.of_sun(Vec3(*environment.sun), head - (0, 1, 0)) if environment.shadows else None
+        head, size = eyes.position(0), self._world.resource(UserSpace).tracking().size
+        sun = Cameras.of_sun(Vec3(*environment.sun), head, abs(size)) if environment.shadows else None
         changes = self.drawables.update()
         self._seen.update(eyes, changes)
         self._lit.update(sun or NO_CAMERAS, changes)
@@ -79,7 +82,17 @@ class Planner:
         scene, top = (self._layer(on_top, head, blended) for on_top in (False, True))
         rows = self._seen.rows, np.concatenate(blended), self._lit.rows
         return DrawLists(
-            environment, eyes, sun, changes.rows, self._seen.runs, *rows, shadows, scene, top, self._panels
+            environment,
+            eyes,
+            sun,
+            changes.rows,
+            self._seen.runs,
+            *rows,
+            shadows,
+            scene,
+            top,
+            self._panels,
+            size < 0,
         )
 
     def _layer(self, on_top: bool, head: Vec3, order: list[Rows]) -> Layer:

@@ -23,7 +23,7 @@ void main() {
     light += vec3(1.0, 0.85, 0.6) * 0.5 * pow(max(dot(ray, sun.xyz), 0.0), 200.0);
     if (ray.y < 0.0) {
         vec3 lit = mix(ground.rgb, horizon.rgb, lines) * mix(0.5, 1.0, sunlight(place, vec3(0.0, 1.0, 0.0)));
-        light = mix(horizon.rgb, lit, exp(-0.02 * reach));
+        light = mix(horizon.rgb, lit, exp(-0.02 * reach * screen.z));
     }
     // Half a step of noise hides the bands that eight bits leave in a slow gradient.
     float noise = fract(52.98 * fract(dot(gl_FragCoord.xy, vec2(0.06711, 0.005837)))) - 0.5;

@@ -32,7 +32,7 @@ vec3 surroundings(vec3 direction) {
 }
 
 float sunlight(vec3 position, vec3 normal) {
-    vec3 place = (to_shadow * vec4(position + normal * 2.5 * SHADOW_TEXEL, 1.0)).xyz;
+    vec3 place = (to_shadow * vec4(position + normal * 2.5 * SHADOW_TEXEL / screen.z, 1.0)).xyz;
     float strength = sun.w * (1.0 - smoothstep(0.85, 1.0, max(max(abs(place.x), abs(place.y)), abs(place.z))));
     if (strength <= 0.0) return 1.0;
     vec2 texel = 1.0 / vec2(textureSize(shadow_map, 0));

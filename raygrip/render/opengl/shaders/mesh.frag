@@ -41,6 +41,7 @@ vec3 shade(vec3 base, vec3 normal, vec3 view) {
 void main() {
     vec3 view = -normalize(from_eye);
     vec3 flat_normal = cross(normalize(dFdx(from_eye)), normalize(dFdy(from_eye)));
+    flat_normal = faceforward(flat_normal, from_eye, flat_normal);  // a mirrored eye would see its back
     vec3 normal = normalize(
         dot(smooth_normal, smooth_normal) < 1e-6 ? flat_normal : gl_FrontFacing ? smooth_normal : -smooth_normal);
 #ifdef DETAILED

@@ -49,6 +49,7 @@ nav:
       - ui.md
       - interaction.md
       - locomotion.md
+      - moving_users.md
       - scripts.md
       - guest.md
       - sound.md

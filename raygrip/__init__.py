@@ -29,6 +29,7 @@ if TYPE_CHECKING:
     from .feel import Feel
     from .interaction import (
         Access,
+        ButtonHints,
         Clutch,
         Dial,
         Drop,
@@ -36,6 +37,7 @@ if TYPE_CHECKING:
         Grab,
         Grabbable,
         Hinge,
+        Joystick,
         Locomotion,
         PushButton,
         Slide,
@@ -85,6 +87,7 @@ if TYPE_CHECKING:
 __all__ = [
     "Access",
     "App",
+    "ButtonHints",
     "Cancel",
     "Click",
     "Close",
@@ -116,6 +119,7 @@ __all__ = [
     "Hit",
     "Input",
     "Job",
+    "Joystick",
     "Leave",
     "Lines",
     "Locomotion",
@@ -166,7 +170,7 @@ _HOMES = {
     "Time Update With Without World",
     "feel": "Feel",
     "interaction": "Access Clutch Dial Drop FliesHome Grab Grabbable Hinge Locomotion PushButton Slide "
-    "Socket Teleportable Use",
+    "Socket Teleportable Use ButtonHints Joystick",
     "loading": "Job",
     "physics": "RigidBody",
     "picking": "Cancel Click Drag DragEnd DragStart Enter Hit Leave Out Over Pickable Press Release",

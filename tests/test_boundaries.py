@@ -19,7 +19,8 @@ INNER_API = {
     "simulator.hints",
     "devtools": "plugin",
     "ecs": "component entity errors events frame groups inner life mistakes observers ownership store timing",
-    "interaction": "grab hand_gestures hand_pointer handles hold plugin readings teleport",
+    "interaction": "gaze grab hand_gestures hand_pointer handles hold joystick plugin readings "
+    "sweeping teleport",
     "loading": "plugin",
     "picking": "backends bvh components events probes raycasting shapes",
     "recording": "plugin recorder tape",
@@ -29,7 +30,8 @@ INNER_API = {
     "scripts": "app_methods notebook plugin scheduler",
     "testing": "device",
     "ui": "engine.drawing engine.node engine.panel_state engine.panel_table engine.picture engine.shape "
-    "engine.live_texts engine.preparations input.focus painter plugin text.atlas text.latin text.line_store",
+    "engine.live_texts engine.preparations input.focus painter plugin text.atlas text.latin text.line_store "
+    "widgets.scrolling",
     "xr": "buttons checking device following foothold haptics input keyboard options origin skeleton",
 }
 """The submodules of each area that other areas may import. `_base` is open to all."""

@@ -50,8 +50,8 @@ class Stage(Enum):
     POINTERS = "In PreUpdate, before PICKING, the hands and the mouse become pointers."
     CARRYING = "In PreUpdate, after PICKING, clutches, held things and push buttons move."
     SCRIPTS = "In PostUpdate, calls from other threads and scripts run. In Close, scripts are cancelled."
-    PANELS = "In PostUpdate, widgets tick, and panels that follow the user take their places."
-    HAND_VISUALS = "In PostUpdate, held things catch up, and rays, hands and highlights are shown."
+    PANELS = "In PostUpdate, widgets tick, and all that follows the user or another thing takes its place."
+    HAND_VISUALS = "In PostUpdate, rays, hands and highlights are shown."
 
     def __repr__(self) -> str:
         return f"Stage.{self.name}"

@@ -1,10 +1,12 @@
 """What hands do: point, poke, grab, work handles and move the user about."""
 
 from .access import Access
+from .button_hints import ButtonHints
 from .clutch import Clutch
 from .grab import Drop, Grab, Grabbable, Guided, Held, Use
 from .handles import Dial, HandleChange, HandleCommit, Hinge, Slide
 from .home import FliesHome
+from .joystick import Joystick
 from .locomotion import Locomotion, Teleported
 from .pointers import Pointers
 from .push_button import Pokeable, PushButton
@@ -13,6 +15,7 @@ from .teleport import Teleportable
 
 __all__ = [
     "Access",
+    "ButtonHints",
     "Clutch",
     "Dial",
     "Drop",
@@ -24,6 +27,7 @@ __all__ = [
     "HandleCommit",
     "Held",
     "Hinge",
+    "Joystick",
     "Locomotion",
     "Pointers",
     "Pokeable",

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import logging
 import math
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from raygrip._base import checks
 from raygrip.ecs import Component, Entity, World
@@ -17,6 +17,7 @@ from raygrip.xr import ButtonState, Input, Pose, Side
 from raygrip.xr.input import BUTTONS, SIDES
 
 from .hand_pointer import HandPointer
+from .readings import Kind
 
 Button = Literal["trigger", "squeeze", "primary", "secondary", "menu", "stick_click", "trackpad_click"]
 
@@ -24,7 +25,14 @@ LONGEST_FRAME = 0.25
 FASTEST_HAND, FASTEST_TURN_DEG = 10.0, 2500.0
 """A second. Beyond these it is the tracker that has jumped, not the hand."""
 
+_SHARED = {"trigger": PointerButton.SELECT, "squeeze": PointerButton.SQUEEZE}
 _log = logging.getLogger("raygrip")
+
+
+class _Sample(NamedTuple):
+    pose: Pose
+    time: float
+    kind: Kind
 
 
 class Clutch(Component):
@@ -32,7 +40,8 @@ class Clutch(Component):
 
     `scale` multiplies the motion, and `turn_scale` the turning. Both may be changed at any time, and so may
     the entity's Transform. It lets go at once when tracking or focus is lost, tracking space or the hand
-    jumps, a frame stalls or the entity is `Disabled`, and then needs a fresh press.
+    jumps, a frame stalls or the entity is `Disabled`, and then needs a fresh press. A bare hand's fist is its
+    squeeze, and its pinch is its trigger.
     """
 
     requires = (Transform,)
@@ -45,7 +54,7 @@ class Clutch(Component):
         self._side, self._button = side, button
         self.scale, self.turn_scale = scale, turn_scale
         self._entity: Entity | None = None
-        self._last: Input | None = None
+        self._last: _Sample | None = None
 
     @property
     def scale(self) -> float:
@@ -87,23 +96,24 @@ class Clutch(Component):
     def on_discard(self, entity: Entity) -> None:
         self._entity = self._last = None
 
-    def _state(self, given: Input) -> ButtonState:
+    def _state(self, given: Input, source: HandPointer) -> ButtonState:
+        if source.kind == "bare" and self._button in _SHARED:
+            return source.reading.select if self._button == "trigger" else source.reading.squeeze
         state: ButtonState = getattr(given.hand(self._side), self._button)
         return state
 
     def _follow(self, entity: Entity, given: Input, source: HandPointer) -> None:
-        hand, button, last = given.hand(self._side), self._state(given), self._last
-        self._last = None
-        trusted = given.focused and given.present and hand.grip.valid and hand.grip.tracked
+        button, last, self._last = self._state(given, source), self._last, None
+        now, own = _Sample(source.reading.grip, given.time, source.kind), given.hand(self._side).grip
+        trusted = given.focused and given.present and now.pose.valid and (own.tracked or not own.valid)
         if not (button.held and trusted) or given.recentered or is_disabled(entity):
             return
         if last is None:
-            shared = {"trigger": PointerButton.SELECT, "squeeze": PointerButton.SQUEEZE}.get(self._button)
-            if button.pressed and not (shared and source.uses(shared)):
-                self._last = given
-        elif _is_continuous(before := last.hand(self._side).grip, hand.grip, given.time - last.time):
-            self._last = given
-            self._move(entity, before, hand.grip)
+            if button.pressed and not (self._button in _SHARED and source.uses(_SHARED[self._button])):
+                self._last = now
+        elif last.kind == now.kind and _is_continuous(last.pose, now.pose, now.time - last.time):
+            self._last = now
+            self._move(entity, last.pose, now.pose)
 
     def _move(self, entity: Entity, before: Pose, now: Pose) -> None:
         """By the step in tracking space, so that moving the user never moves the entity."""
@@ -142,7 +152,10 @@ class Clutches:
             clutch._follow(entity, given, self._sources[clutch._side])
             if clutch.engaged != was_engaged:
                 entity.mark_changed(Clutch)
-            if not (given.present or self._explained) and clutch._state(given).pressed:
+            if (
+                not (given.present or self._explained)
+                and clutch._state(given, self._sources[clutch._side]).pressed
+            ):
                 self._explained = True
                 _log.warning(
                     "raygrip: a Clutch does not engage while the headset is not worn. "

@@ -2,12 +2,16 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+from dataclasses import replace
+
 from raygrip.ecs import Entity
 from raygrip.feel import Feel
-from raygrip.picking import HoverMap
+from raygrip.picking import Drag, DragEnd, Draggable, DragStart, HoverMap, Scroll
 from raygrip.picking.components import is_disabled
-from raygrip.scene import Vec3
-from raygrip.xr import Pose
+from raygrip.scene import Quat, Vec3
+from raygrip.ui.engine.node import WidgetNode
+from raygrip.xr import Input, Pose
 
 from .grab import Grabbable
 from .hold import Grip
@@ -16,12 +20,18 @@ from .readings import Reading, edges
 from .teleport import Teleportable
 
 RESTING_DEG = 2.0
+_AHEAD = Vec3(0, 0, -1)
 
 
 class Gaze:
-    """A rest clicks or grabs, once. What it holds is let go at the next rest."""
+    """A rest clicks or grabs, once. What it holds is let go at the next rest.
+
+    A hand that has no use for its own pinch or trigger lends it. The head and that hand then both drag.
+    """
 
     def __init__(self) -> None:
+        self.lender: Reading | None = None
+        """The reading of that hand in this frame."""
         self.reset()
 
     def reset(self) -> None:
@@ -30,10 +40,29 @@ class Gaze:
         self._target: Entity | None = None
         self._direction = Vec3(0, 0, -1)
         self._rested = 0.0
-        self._spent = self._selecting = self._grabbing = False
+        self._spent = self._selecting = self._grabbing = self._by_hand = False
+        self._hand: Vec3 | None = None
+        self._nudge = Vec3()  # in the head's space
 
-    def read(self, pointer: Entity, head: Pose, seconds: float, feel: Feel) -> Reading:
-        grip, selecting, grabbing = pointer.get(Grip), self._selecting, self._grabbing
+    def read(self, pointer: Entity, given: Input, seconds: float, feel: Feel) -> Reading:
+        hand, self.lender = self.lender, None
+        selecting, grabbing, head, cancelled = self._selecting, self._grabbing, given.head, False
+        if hand is not None and hand.select.pressed and not self._by_hand:
+            target, self._by_hand, self._spent, self.progress = _target_of(pointer), True, True, 0.0
+            self._target, self._hand, self._nudge = target, None, Vec3()
+            self._act_on(target, Grip in pointer)
+        if self._by_hand:
+            head = self._nudged(given, hand.grip if hand else Pose())
+            if hand is None or not hand.select.held:
+                cancelled = hand is None or hand.select.cancelled or not hand.select.released
+                self._by_hand = self._selecting = self._grabbing = False
+        else:
+            self._dwell(pointer, head, seconds, feel)
+        select = edges(selecting, self._selecting, cancelled=cancelled)
+        return Reading(head, select=select, squeeze=edges(grabbing, self._grabbing, cancelled=cancelled))
+
+    def _dwell(self, pointer: Entity, head: Pose, seconds: float, feel: Feel) -> None:
+        grip = pointer.get(Grip)
         target = grip.hold.entity if grip else _target_of(pointer)
         moved = head.rotation.forward.angle_deg(self._direction) > RESTING_DEG
         if moved or target is not self._target:
@@ -47,19 +76,40 @@ class Gaze:
                 self.progress = self._rested / feel.dwell
             else:
                 self._spent = True
-                self._grabbing = not grip and not answers_select(target) and Grabbable in target
-                self._selecting = not (grip or self._grabbing)
-        return Reading(
-            head, select=edges(selecting, self._selecting), squeeze=edges(grabbing, self._grabbing)
+                self._act_on(target, grip is not None)
+
+    def _act_on(self, target: Entity | None, holding: bool) -> None:
+        self._grabbing = (
+            not holding and target is not None and not answers_select(target) and Grabbable in target
         )
+        self._selecting = not (holding or self._grabbing)
+
+    def _nudged(self, given: Input, hand: Pose) -> Pose:
+        """The hand moves the point that is a metre along the gaze."""
+        head, before, self._hand = given.head, self._hand, hand.position if hand.valid else None
+        if before is not None and self._hand is not None and not given.recentered:
+            self._nudge += head.rotation.inverse() * (self._hand - before) * (1, 1, 0)
+        return replace(head, rotation=head.rotation * Quat.between(_AHEAD, _AHEAD + self._nudge))
 
 
 def _target_of(pointer: Entity) -> Entity | None:
+    for entity in _enabled_under(pointer):
+        # Not any floor, or the user could never look down.
+        spot = Teleportable in entity and entity[Teleportable].snap
+        if spot or Grabbable in entity or answers_select(entity):
+            return entity
+    return None
+
+
+def is_on_something(pointer: Entity) -> bool:
+    """Whether a press of the pointer would do anything: a click, a grab, a drag or a scroll."""
+    return _target_of(pointer) is not None or any(
+        WidgetNode in entity or Draggable in entity or entity.is_observed(DragStart, Drag, DragEnd, Scroll)
+        for entity in _enabled_under(pointer)
+    )
+
+
+def _enabled_under(pointer: Entity) -> Iterator[Entity]:
     for hovered in pointer.world.resource(HoverMap).get(pointer, ()):
         if hovered.alive and not is_disabled(hovered):
-            for entity in hovered.lineage():
-                # Not any floor, or the user could never look down.
-                spot = Teleportable in entity and entity[Teleportable].snap
-                if spot or Grabbable in entity or answers_select(entity):
-                    return entity
-    return None
+            yield from hovered.lineage()

@@ -80,7 +80,7 @@ class LeftHands(Event):
 
 @dataclass(frozen=True, slots=True)
 class Guided:
-    """Present on a grabbable that a `Hinge`, `Slide` or `Dial` moves, so that it is not carried freely."""
+    """Present on a grabbable that a handle, such as a `Hinge`, moves, so that it is not carried freely."""
 
     _motion: Callable[[], Motion]
 

@@ -12,7 +12,7 @@ from raygrip.feel import Feel
 from raygrip.scene import Quat, Vec3
 from raygrip.scene.columns import Floats
 from raygrip.xr import Hand, Pose, Side
-from raygrip.xr.skeleton import FINGERS, GRIP_IN_PALM, INDEX_KNUCKLE, INDEX_TIP, PALM, THUMB_TIP
+from raygrip.xr.skeleton import FINGERS, INDEX_KNUCKLE, INDEX_TIP, PALM, THUMB_TIP, grip_of
 
 from .readings import Reading, edges
 
@@ -21,15 +21,11 @@ CURLED, UNCURLED = 0.6, 0.72
 WIDE_GAP = 0.05
 """From this gap inwards a pinch is under way, like a trigger that is being pulled."""
 SHOULDER_DROP, SHOULDER_WIDTH = 0.18, 0.15
+PUSH_GAIN, PUSH_PLAY = 5.0, 0.01
+"""Reaching out by 20 cm pushes what is held by ray to e times its distance. The first centimetre does not."""
 
 # What runtimes call an empty hand.
 _NO_CONTROLLER = ("", "ext/hand_interaction_ext", "microsoft/hand_interaction", "khr/simple_controller")
-
-# A controller is held with the thumb up and its handle leaning forwards.
-_PALM_TO_GRIP = {
-    side: Quat.from_euler(roll_deg=roll) * Quat.from_euler(pitch_deg=60)
-    for side, roll in (("left", -90), ("right", 90))
-}
 
 
 class BareHand:
@@ -43,9 +39,11 @@ class BareHand:
         """A hand that is closed when it is next seen must open before it does anything."""
         self._armed = self._pinching = self._fist = self._clasping = False
         self._selecting = self._grabbing = self._was_fist = False
+        self._stretch: float | None = None
 
     def unseen(self) -> Reading:
         """For a frame without joints, in which the fingers are taken to stay as they were."""
+        self._stretch = None
         return Reading(squeeze=edges(self._grabbing, self._grabbing))
 
     def read(
@@ -53,8 +51,7 @@ class BareHand:
     ) -> Reading:
         rows = joints.tolist()
         palm = Quat(*rows[PALM][3:7])
-        centre = Vec3(*rows[PALM][:3]) + palm * GRIP_IN_PALM
-        grip = Pose(centre, palm * _PALM_TO_GRIP[self._side], True, True)
+        grip = grip_of(self._side, joints)
         # The knuckle hardly moves in a pinch, and a line from the shoulder does not shake with the wrist.
         knuckle = Vec3(*rows[INDEX_KNUCKLE][:3])
         direction = knuckle - shoulder_of(self._side, head, knuckle)
@@ -72,7 +69,13 @@ class BareHand:
         pull = max(0.0, min(1.0, (WIDE_GAP - gap) / WIDE_GAP))
         select = edges(selecting, self._selecting, pull, cancelled=self._fist)
         tip = None if self._fist else Vec3(*index[:3])
-        return Reading(aim, grip, tip, select, edges(grabbing, self._grabbing))
+        push = self._push(direction.length, holding)
+        return Reading(aim, grip, tip, select, edges(grabbing, self._grabbing), push=push)
+
+    def _push(self, stretch: float, holding: bool) -> float:
+        before = stretch if self._stretch is None or not holding else self._stretch
+        self._stretch = max(stretch - PUSH_PLAY, min(before, stretch + PUSH_PLAY))
+        return (self._stretch - before) * PUSH_GAIN
 
     def _follow(self, gap: float, fingers: list[float], feel: Feel, pinch_grabs: Callable[[], bool]) -> None:
         pinched = self._pinching

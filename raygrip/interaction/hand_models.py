@@ -9,7 +9,7 @@ from itertools import pairwise
 import numpy as np
 
 from raygrip.ecs import Entity, World
-from raygrip.scene import Material, Mesh, Quat, Transform, shapes
+from raygrip.scene import Material, Mesh, Quat, Transform, Vec3, shapes
 from raygrip.scene.columns import Floats, Rows
 from raygrip.xr import Input, Origin, Side
 from raygrip.xr.skeleton import FINGERS, THUMB, WRIST
@@ -25,6 +25,16 @@ _BONES = np.array(
         (THUMB[1], FINGERS[0][0]),
     ]
 )
+_TOP = Transform((0, -0.004, -0.038), Quat.from_euler(pitch_deg=-60), (1, 1, 1.2))
+# Of a left controller, on its top part and on its handle.
+_ON_TOP = {
+    "stick": Vec3(-0.008, 0.018, -0.008),
+    "secondary": Vec3(0.0112, 0.0115, -0.003),
+    "primary": Vec3(0.0048, 0.0115, 0.009),
+    "menu": Vec3(-0.009, 0.0115, 0.012),
+    "trigger": Vec3(0, -0.018, -0.02),
+}
+_SQUEEZE = Vec3(0.0135, -0.006, 0)
 
 
 class HandModel:
@@ -84,25 +94,34 @@ def _capsules() -> tuple[Floats, Rows, Rows]:
     return directions, (directions[:, 1] > 0).astype(np.int32), every.astype(np.int32)
 
 
+def button_places(side: Side) -> dict[str, Vec3]:
+    """In grip space."""
+    inwards = 1 if side == "left" else -1
+    on_top = {
+        name: _TOP.position + _TOP.rotation * (place * (inwards, 1, 1.2)) for name, place in _ON_TOP.items()
+    }
+    return {**on_top, "squeeze": _SQUEEZE * (inwards, 1, 1)}
+
+
 def _spawn_controller(hand: Entity) -> list[Entity]:
     """In grip space the handle lies along Z, and the face leans back to be level with the aim."""
     handle, head, disc, bead = _controller_meshes()
     shell, face = Material("#e9ecf2", roughness=0.45), Material("#23272f", roughness=0.35)
     accent, key = Material("#3d7bf5", roughness=0.3), Material("#8d95a5", roughness=0.4)
-    inwards = 0.008 if hand is hand.world.resource(Origin).left else -0.008
+    inwards = Vec3(1 if hand is hand.world.resource(Origin).left else -1, 1, 1)
+    at = {name: place * inwards for name, place in _ON_TOP.items()}
     model = hand.world.spawn(Transform(), name="controller", parent=hand)
-    top = hand.world.spawn(
-        Transform((0, -0.004, -0.038), Quat.from_euler(pitch_deg=-60), (1, 1, 1.2)), parent=model
-    )
+    top = hand.world.spawn(_TOP.copy(), parent=model)
     parts = (
         (model, handle, shell, Transform(rotation=Quat.from_euler(pitch_deg=-90), scale=(0.92, 1, 1.1))),
         (top, head, shell, Transform()),
         (top, disc, face, Transform((0, 0.0105, 0), scale=(0.0262, 0.002, 0.0262))),
-        (top, disc, key, Transform((-inwards, 0.014, -0.008), scale=(0.0025, 0.008, 0.002))),
-        (top, bead, accent, Transform((-inwards, 0.018, -0.008), scale=(0.008, 0.003, 0.0067))),
-        (top, bead, key, Transform((inwards * 1.4, 0.0115, -0.003), scale=(0.0048, 0.002, 0.004))),
-        (top, bead, key, Transform((inwards * 0.6, 0.0115, 0.009), scale=(0.0048, 0.002, 0.004))),
-        (top, bead, face, Transform((0, -0.018, -0.02), scale=(0.008, 0.013, 0.008))),
+        (top, disc, key, Transform(at["stick"] - (0, 0.004, 0), scale=(0.0025, 0.008, 0.002))),
+        (top, bead, accent, Transform(at["stick"], scale=(0.008, 0.003, 0.0067))),
+        (top, bead, key, Transform(at["secondary"], scale=(0.0048, 0.002, 0.004))),
+        (top, bead, key, Transform(at["primary"], scale=(0.0048, 0.002, 0.004))),
+        (top, bead, face, Transform(at["trigger"], scale=(0.008, 0.013, 0.008))),
+        (model, bead, face, Transform(_SQUEEZE * inwards, scale=(0.006, 0.008, 0.014))),
     )
     return [model, *(hand.world.spawn(*part, HandVisual(), parent=parent) for parent, *part in parts)]
 

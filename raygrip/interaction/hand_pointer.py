@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from raygrip.ecs import Entity
+from raygrip.ecs import Entity, On
 from raygrip.feel import Feel
-from raygrip.picking import AimHelp, HoverMap, Pointer, PointerButton, Ray, Sphere
+from raygrip.picking import AimHelp, DragStart, HoverMap, Pointer, PointerButton, Ray, Scroll, Sphere
 from raygrip.scene import Quat, Transform, Vec3
 from raygrip.scene.user_space import UserSpace
 from raygrip.ui.engine.node import WidgetNode
@@ -12,13 +12,14 @@ from raygrip.ui.input.focus import Focus
 from raygrip.xr import ButtonState, Input, Origin, Pose, Side
 
 from .access import Access
-from .gaze import Gaze
-from .grab import Grabbable, Use
+from .gaze import Gaze, is_on_something
+from .grab import Grabbable, Guided, Use
 from .hand_gestures import BareHand, bare_joints
 from .hold import Grip
 from .poke import Finger
 from .reach import Reach, answers_select, has_use_for, reach_of
 from .readings import Kind, Reading, read_controller, read_mouse
+from .sweeping import Sweep
 
 SELECT, SQUEEZE = PointerButton.SELECT, PointerButton.SQUEEZE
 TRIGGER_REST = 0.05
@@ -43,6 +44,9 @@ class HandPointer:
         """The hand is aiming a teleport."""
         self.steering = False
         """The hand holds a clutch."""
+        self.lends = False
+        """Its pinch or trigger is the gaze's, until it is let go."""
+        self.sweep: Sweep | None = None
         self.reading = Reading()
         """That of this frame."""
         self.finger = Finger(entity, side) if side else None
@@ -80,32 +84,43 @@ class HandPointer:
         elif SELECT in self.taken:
             self._pull_is_ours = True
 
-    def drive(self, entity: Entity, given: Input, seconds: float, feel: Feel, access: Access) -> None:
+    def drive(
+        self, entity: Entity, given: Input, seconds: float, feel: Feel, access: Access, gaze: Entity
+    ) -> None:
         pointer, grip = entity[Pointer], entity.get(Grip)
         if given.recentered:
             self._aim_help.reset()  # or the smoothed ray would sweep after the jump
             if not given.head.valid:  # which alone tells how far the jump went
                 pointer.cancel(SELECT)
         reading = self.reading = self._read(entity, given, seconds, feel)
-        if not given.focused or self.suspended or self.steering or self._is_unused(access):
-            self._switch_off(pointer)
+        off = not given.focused or self.suspended or self._is_unused(access)
+        if off or self.steering:
+            self._switch_off(pointer, keep_gestures=not off)
         elif grip:
             self._hold(entity, grip, reading, seconds, feel)
             grip.alone = self.side is None or access.one_handed
             grip.jumped = given.recentered
             grip.steady &= not grip.jumped
-            grip.pushed += reading.push
+            grip.by_arm = self.kind == "bare"
+            # An arm that works a handle or spreads a thing stretches too, and means no push by it.
+            if not (grip.by_arm and (len(grip.hold.grips) > 1 or Guided in grip.hold.entity)):
+                grip.pushed += reading.push
             grip.grown += reading.grow if grip.alone else 0.0
         else:
             if given.recentered and self.finger is not None:
                 self.finger.withdraw(pointer)
             self._point(entity, reading, seconds, feel)
-            if any(reading.scroll) and pointer.probe is not None:
-                pointer.scroll(*reading.scroll)
+            notches = self._swept(entity, given, feel) if self.sweep else reading.scroll
+            if any(notches) and pointer.probe is not None:
+                pointer.scroll(*notches)
 
         self._pulling = reading.select.value > TRIGGER_REST
         touching = self.finger is not None and self.finger.touching
-        self._pass_on(pointer, SELECT, reading.select, may_press=not (grip or touching))
+        if self.lends or (access.gaze and self.side and reading.select.pressed):
+            self._lend(entity, gaze, free=not (off or grip or touching or self.steering))
+        self._pass_on(pointer, SELECT, reading.select, may_press=not (grip or touching or self.lends))
+        if self._just_selected and self.kind in ("bare", "gaze") and isinstance(pointer.probe, Ray):
+            self.sweep = Sweep(entity[Transform].rotation.forward)
         if grip and access.grab_toggles and self.gaze is None:
             if reading.squeeze.pressed and SQUEEZE in self._down:
                 self._let_up(pointer, SQUEEZE, cancelled=False)
@@ -116,6 +131,25 @@ class HandPointer:
             self.taken.add(SELECT)
             self._world.trigger(Use(entity), grip.hold.entity)
 
+    def _lend(self, entity: Entity, gaze: Entity, free: bool) -> None:
+        eyes, select = gaze[HandPointer].gaze if HandPointer in gaze else None, self.reading.select
+        if select.pressed:
+            self.lends = free and is_on_something(gaze) and not is_on_something(entity)
+        if self.lends and eyes is not None and eyes.lender is None:
+            eyes.lender = self.reading
+            self.taken.add(SELECT)
+        self.lends &= select.held
+
+    def _swept(self, entity: Entity, given: Input, feel: Feel) -> tuple[float, float]:
+        if self.sweep is None or SELECT not in self._down or given.recentered:
+            self.sweep = None
+            return 0.0, 0.0
+        notches = self.sweep.notches(entity[Transform].rotation.forward, feel)
+        hovered = self._world.resource(HoverMap).get(entity, ()) if any(notches) else ()
+        if any(above.is_observed(Scroll) for part in hovered if part.alive for above in part.lineage()):
+            entity[Pointer].cancel(SELECT)  # what it scrolls is not clicked too
+        return notches
+
     def _is_unused(self, access: Access) -> bool:
         if self.gaze is not None:
             return not access.gaze
@@ -123,7 +157,7 @@ class HandPointer:
 
     def _read(self, entity: Entity, given: Input, seconds: float, feel: Feel) -> Reading:
         if self.gaze is not None:
-            return self.gaze.read(entity, given.head, seconds, feel)
+            return self.gaze.read(entity, given, seconds, feel)
         if self.side is None or self._bare is None:
             entity[Pointer].drag_threshold_deg = feel.mouse_drag_px * given.mouse.pixel_deg
             return read_mouse(given.mouse)
@@ -159,7 +193,7 @@ class HandPointer:
                 return
         if (reading.grip if self._near else reading.aim).valid:
             self._aim(entity, reading, seconds, feel)
-            pointer.accepts = self._reach.accepts if self._near and self._reach else None
+            pointer.accepts = self._reach.accepts if self._near and self._reach else self._is_not_worn
         else:
             self._switch_off(pointer)
 
@@ -206,7 +240,7 @@ class HandPointer:
         if transform.position != pose.position or transform.rotation != pose.rotation:
             transform.position, transform.rotation = pose.position, pose.rotation
 
-    def _switch_off(self, pointer: Pointer) -> None:
+    def _switch_off(self, pointer: Pointer, keep_gestures: bool = False) -> None:
         if self._down:
             pointer.cancel()  # the probe may be set again before picking sees that it was off
         self._down.clear()
@@ -214,7 +248,7 @@ class HandPointer:
         if self.finger is not None:
             self.finger.withdraw(pointer)
         for gestures in (self._bare, self.gaze):
-            if gestures is not None:
+            if gestures is not None and not keep_gestures:
                 gestures.reset()
         if pointer.probe is not None:
             pointer.probe = None
@@ -259,6 +293,12 @@ class HandPointer:
             self._world, Ray(position, rotation.forward, feel.ray_length * self._user.size), reach.thing
         )
 
+    def _is_not_worn(self, entity: Entity) -> bool:
+        """A hand's ray passes through the menu on its own palm."""
+        if self.side is None or WidgetNode not in entity:
+            return True
+        return self._world.resource(Origin).hand(self.side) not in entity.lineage()
+
     def _ball(self, center: Vec3, radius: float) -> Sphere:
         """From tracking space."""
         return Sphere(self._world.resource(Origin).to_world(Pose(center))[0], radius * self._user.size)
@@ -274,3 +314,8 @@ class HandPointer:
                 if Grabbable in entity:
                     return True
         return False
+
+
+def note_drag(on: On[DragStart]) -> None:
+    if (source := on.event.pointer.get(HandPointer)) and source.sweep:
+        source.sweep.dragging = True

@@ -7,16 +7,13 @@ import math
 from abc import ABC, abstractmethod
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Self
+from typing import Any, Self
 
 from raygrip._base import checks
 from raygrip.ecs import Component, Entity, EntityEvent
 from raygrip.scene import Quat, Transform, Vec3, VecLike
-from raygrip.scene.space import space_of
-from raygrip.scene.transform import frame_above
 from raygrip.scene.vectors import as_direction
 from raygrip.ui import Feedback
-from raygrip.xr.foothold import Foothold
 
 from .grab import Grabbable, Guided
 from .hold import Grip
@@ -32,7 +29,8 @@ class HandleChange(EntityEvent, bubbles=True):
     """The user moved a handle, or a cancel put it back."""
 
     pointer: Entity
-    value: float
+    value: Any
+    """A number, or a joystick's (x, y)."""
 
 
 @dataclass(frozen=True)
@@ -40,14 +38,19 @@ class HandleCommit(EntityEvent, bubbles=True):
     """The user let go of a handle at another value than they found it at."""
 
     pointer: Entity
-    old: float
-    new: float
+    old: Any
+    new: Any
 
 
-class Handle(Component, ABC):
-    """The entity's Transform, when this is inserted, is its pose at zero. `axis` is in its own space."""
+class Guide(Component):
+    """What moves a grabbable in a way of its own. An entity can have only one."""
 
     requires = (Transform, Grabbable)
+
+
+class Handle(Guide, ABC):
+    """The entity's Transform, when this is inserted, is its pose at zero. `axis` is in its own space."""
+
     _catch: float  # how near to a detent it sticks
 
     def __init__(
@@ -88,11 +91,7 @@ class Handle(Component, ABC):
             self._entity.mark_changed(type(self))
 
     def for_entity(self, entity: Entity) -> Self:
-        for other in entity.components:
-            if isinstance(other, Handle) and type(other) is not type(self):
-                raise ValueError(
-                    f"{entity} has a {type(other).__name__} already. Put this handle on a child."
-                )
+        check_only_handle(entity, type(self))
         return self if self._entity is None else copy.copy(self)
 
     def on_insert(self, entity: Entity) -> None:
@@ -137,6 +136,12 @@ class Handle(Component, ABC):
     def _take_push(self, grip: Grip) -> float:
         grip.slide_along_ray()
         return 0.0
+
+
+def check_only_handle(entity: Entity, kind: type) -> None:
+    for other in entity.components:
+        if isinstance(other, Guide) and type(other) is not kind:
+            raise ValueError(f"{entity} has a {type(other).__name__} already. Put this handle on a child.")
 
 
 def limits_of(handle: Handle) -> tuple[float, float]:
@@ -240,13 +245,9 @@ class _Working:
         self._given = handle.value
         """The last value that no hand chose. It may lie between steps, and stays until a hand moves."""
         self._poses: list[tuple[Vec3, Quat]] = []
-        self._footholds: dict[Grip, Foothold] = {}
 
     def regrip(self, grips: list[Grip]) -> None:
-        self._footholds = {
-            grip: self._footholds.get(grip) or Foothold(grip.pointer, self._entity.parent) for grip in grips
-        }
-        self._poses = [self._pose_of(grip) for grip in grips]
+        self._poses = [grip.frame_in(self._entity.parent) for grip in grips]
 
     def follow(self, grips: list[Grip]) -> None:
         handle, transform, before = self._handle, self._entity[Transform], self._poses
@@ -283,11 +284,3 @@ class _Working:
     def _set(self, value: float, pointer: Entity) -> None:
         self._handle.value = self._left_at = value
         self._entity.world.trigger(HandleChange(pointer, value), self._entity)
-
-    def _pose_of(self, grip: Grip) -> tuple[Vec3, Quat]:
-        point, rotation = grip.frame()
-        if correction := self._footholds[grip].correction():
-            point, rotation = correction.to_world(point), correction.rotation(rotation)
-        if frame := frame_above(self._entity):
-            return frame.to_local(point), space_of(self._entity.parent).turn.inverse() * rotation
-        return point, rotation

@@ -8,8 +8,11 @@ from typing import Protocol
 from raygrip.ecs import Entity
 from raygrip.picking import Hit, Pointer, Ray
 from raygrip.scene import GlobalTransform, Quat, Vec3
+from raygrip.scene.space import space_of
+from raygrip.scene.transform import frame_above
 from raygrip.scene.user_space import UserSpace
 from raygrip.xr import Pose
+from raygrip.xr.foothold import Foothold
 
 NEAREST_PULL = 0.15
 """A thing held by ray cannot be pulled closer than this."""
@@ -72,6 +75,9 @@ class Grip:
         self.palm: Pose | None = None
         """In tracking space, with -Z where the hand points, if the pointer is a hand."""
         self.in_palm = False
+        self.by_arm = False
+        """Whether it is pushed by reaching out, as a bare hand's is, which a throw does too."""
+        self._foothold: Foothold | None = None
         self.pushed = self.grown = 0.0  # since the motion last took them
 
     @property
@@ -99,6 +105,16 @@ class Grip:
             rotation = Quat.looking(probe.direction) if isinstance(probe, Ray) else Quat()
         return position + rotation.forward * self.distance, rotation
 
+    def frame_in(self, space: Entity | None) -> tuple[Vec3, Quat]:
+        """The same in an entity's space, which stays behind as the user travels. That travel is left out."""
+        point, rotation = self.frame()
+        self._foothold = self._foothold or Foothold(self.pointer, space)
+        if correction := self._foothold.correction():
+            point, rotation = correction.to_world(point), correction.rotation(rotation)
+        if space is not None and (frame := space.get(GlobalTransform) or frame_above(space)):
+            return frame.to_local(point), space_of(space).inverse().rotation(rotation)
+        return point, rotation
+
     def slide_along_ray(self) -> None:
         """Move the held point to e ** pushed times its distance."""
         amount, self.pushed = self.pushed, 0.0
@@ -106,7 +122,7 @@ class Grip:
         if amount and isinstance(probe, Ray) and not self.in_palm:
             wanted = max(self._reach, 0.01) * math.exp(max(-5.0, min(5.0, amount)))
             self._reach = max(min(wanted, probe.length / self.unit * 0.95), min(self._reach, NEAREST_PULL))
-            self.steady = False
+            self.steady &= self.by_arm
 
 
 def is_on(pointer: Entity) -> bool:

@@ -9,9 +9,10 @@ from raygrip.xr.origin import XrPlugin
 
 from . import feedback, grab, home, sockets, visuals
 from .access import Access
+from .button_hints import HintKeeper
 from .clutch import Clutches
 from .hand_models import HandModel
-from .hand_pointer import HandPointer
+from .hand_pointer import HandPointer, note_drag
 from .pointers import drive_pointers, spawn_pointers
 from .push_button import move_push_buttons
 
@@ -38,6 +39,7 @@ class InteractionPlugin:
             sockets.catch,
             home.take_off,  # after the sockets, which have the first choice
             home.stop_when_caught,
+            note_drag,
             feedback.pulse,
             feedback.feel_hover,
             feedback.feel_push_button,
@@ -50,6 +52,7 @@ class InteractionPlugin:
         followers.add(carrier.held, carrier.carry)
         followers.add(keeper.seated, keeper.pin_items)
         followers.add(keeper.previews, keeper.pin_previews)
+        followers.add((hints := HintKeeper(world)).hinted, hints.update)
 
         # Two systems in all, as each would cost every frame of an app that has no use for it.
         def move_things(world: World) -> None:

@@ -64,10 +64,17 @@ def drive_pointers(world: World) -> None:
     access = world.resource(Access)
     if not given.recentered:  # after which held things must wait for the hands
         world.resource(Followers).catch_up()
-    if access.gaze and HandPointer not in (gaze := world.resource(Pointers).gaze):
-        _connect(gaze, "gaze")
-    for entity, source in world.query(Entity, HandPointer):
-        source.drive(entity, given, seconds, feel, access)
+    pointers = world.resource(Pointers)
+    if access.gaze and HandPointer not in pointers.gaze:
+        _connect(pointers.gaze, "gaze")
+    for entity in (
+        pointers.left,
+        pointers.right,
+        pointers.mouse,
+        pointers.gaze,
+    ):  # the hands lend to the gaze
+        if source := entity.get(HandPointer):
+            source.drive(entity, given, seconds, feel, access, pointers.gaze)
     if given.recentered:
         world.resource(Followers).catch_up()
 

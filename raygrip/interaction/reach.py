@@ -35,11 +35,12 @@ class Reach(NamedTuple):
 
     thing: Entity
     hit: Hit
-    around: frozenset[Entity | None]
-    """Those that hold both the hand and something smaller, and so give way."""
+    is_inner: bool = False
+    """Whether nearer ones give way, as they hold both it and the hand."""
 
     def accepts(self, entity: Entity) -> bool:
-        return (thing := grabbable_of(entity)) is not None and thing not in self.around
+        thing = grabbable_of(entity)
+        return thing is self.thing if self.is_inner else thing is not None
 
 
 def reach_of(world: World, hand: Sphere) -> Reach | None:
@@ -49,9 +50,9 @@ def reach_of(world: World, hand: Sphere) -> Reach | None:
     best: Reach | None = None
     for hit, thing in islice(takers, MOST_PARTS):
         if best is None:
-            best = Reach(thing, hit, frozenset())
-        elif thing not in (best.thing, *best.around) and _encloses(best.hit.entity, hit.entity, hand.center):
-            best = Reach(thing, hit, best.around | {best.thing})
+            best = Reach(thing, hit)
+        elif thing is not best.thing and _encloses(best.hit.entity, hit.entity, hand.center):
+            best = Reach(thing, hit, is_inner=True)
     return best
 
 

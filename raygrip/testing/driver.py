@@ -53,13 +53,14 @@ class Driver(Travelling):
         """The targets and text that are too small, and the text that is too faint, from where the head is."""
         return audit.audit(self.app.world, target_deg, text_deg, contrast)
 
-    def wander(self, frames: int, *, seed: int = 0, faults: bool = True) -> None:
+    def wander(self, frames: int, *, seed: int = 0, faults: bool = True, travel: bool = False) -> None:
         """Point, press, poke, grab and type at random with both hands, then let go of everything.
 
-        `faults` adds lost tracking, lost focus, recentring and long frames. A seed always gives the same run.
+        `faults` adds lost tracking, lost focus, recentring and long frames. `travel` makes the user ride,
+        jump and change size, and in the end puts them back. A seed always gives the same run.
         """
         self._hand("right")
-        wanderer = Wanderer(self, seed, faults)
+        wanderer = Wanderer(self, seed, faults, travel)
         for frame in range(checks.count(frames, "frames")):
             wanderer.act()
             try:

@@ -2,19 +2,25 @@
 
 from __future__ import annotations
 
+import math
+from collections.abc import Callable
+from functools import partial
 from numbers import Real
 
 from raygrip._base import checks
 from raygrip.ecs import Entity
-from raygrip.interaction import Access, Grabbable, Held
+from raygrip.interaction import Access, Grabbable, Held, Joystick
+from raygrip.interaction.gaze import is_on_something
 from raygrip.interaction.grab import grabbable_of
+from raygrip.interaction.hand_gestures import PUSH_GAIN, shoulder_of
 from raygrip.interaction.handles import Handle, has_reached, limits_of, move_as
 from raygrip.interaction.hold import Grip
+from raygrip.interaction.joystick import stroke_to
 from raygrip.picking import Hit
 from raygrip.scene import GlobalTransform, Quat, Transform, Vec3, VecLike
-from raygrip.scene.space import space_of
+from raygrip.scene.space import heading_deg, space_of
 from raygrip.scene.transform import frame_above
-from raygrip.ui import ValueControl
+from raygrip.ui import ValueControl, Widget
 from raygrip.ui.engine.node import WidgetNode
 from raygrip.xr import Side
 from raygrip.xr.input import SIDES
@@ -23,7 +29,8 @@ from .aiming import line_of_sight
 from .pointing import SETTLE_SECONDS, Pointing
 from .targets import DriverError, Target, aim_points, center_of, describe
 
-BARE_STRIDE, BARE_CORRECTION = 0.4, 0.2
+BARE_CORRECTION = 0.7
+"""The share of what is left to go that a bare hand tries to make up in a frame."""
 
 
 class Handling(Pointing):
@@ -36,20 +43,61 @@ class Handling(Pointing):
 
         For a `Slider` or a handle, `to` may be the value to bring it to. A handle is grabbed for that.
         """
+        where = self._keep(to)
         entity, hand = self._ready(target, side), self._hand(side)
         handle = next((part for part in entity.components if isinstance(part, Handle)), None)
         if handle and isinstance(to, Real | float):
             self._work(entity, handle, float(to), side, seconds)
             return
-        end = _point_for_value(entity, float(to)) if isinstance(to, Real | float) else self._point_of(to)
-        end, frames = self._to_tracking(end), self._frames_in(seconds)
-        start = self._to_tracking(self._aim_at(entity, side)())
-        self._pull(hand, True)
-        for frame in range(1, frames + 1):
-            hand.point_at(self._to_world(start.lerp(end, frame / frames)))
+        end = self._to_tracking(self._end_of_drag(entity, where()))
+        self._sweep(hand, self._aim_at(entity, side)(), self._to_world(end), seconds)
+
+    def gaze(self, target: Target, to: Target | VecLike | float | None = None, side: Side = "right") -> None:
+        """Look at the target, and pinch or pull the trigger. With `to`, turn the head to there in between.
+
+        It needs `Access.gaze`, and a hand that points at nothing.
+        """
+        where = None if to is None else self._keep(to)
+        entity, hand = self._ready(target, side), self._hand(side)
+        if not self.app.world.resource(Access).gaze:
+            raise DriverError("The gaze is no pointer. Set app.world.resource(Access).gaze = True.")
+        start = self._to_tracking(line_of_sight(self.app, entity, [self.head.position])[1].point)
+        end = start if where is None else self._to_tracking(self._end_of_drag(entity, where()))
+        self.head.point_at(self._to_world(start))
+        self.step(2)
+        if is_on_something(self._pointer(side)):
+            raise DriverError(f"The {side} hand points at something itself, and would press that. Lower it.")
+        self._sweep(hand, self._to_world(start), self._to_world(end), 0 if to is None else 0.4, self.head)
+
+    def show_palm(self, side: Side = "left") -> None:
+        """Raise a hand before the chest, with its palm to the face, as for an `OnPalm` menu."""
+        hand, outwards = self._hand(side), 1 if side == "right" else -1
+        heading = Quat.from_euler(yaw_deg=heading_deg(self.head.rotation))
+        hand.position = self.head.position + heading * (0.08 * outwards, -0.3, -0.35)
+        facing = Quat.looking(hand.position - self.head.position)
+        palm_down = Quat() if hand.bare else Quat.from_euler(roll_deg=90 * outwards)
+        hand.rotation = facing * Quat.from_euler(roll_deg=180) * Quat.from_euler(pitch_deg=-90) * palm_down
+        self.step()
+
+    def tilt(
+        self, target: Target, to: tuple[float, float], side: Side = "right", *, seconds: float = 0.3
+    ) -> None:
+        """Take a `Joystick` if need be, and bring it to (x, y). The hand holds it until `drop`."""
+        entity, hand, pointer = self.find(target), self._hand(side), self._pointer(side)
+        if Joystick not in entity:
+            raise DriverError(f"{describe(entity)} has no Joystick. Other handles are moved by drag().")
+        if not (Held in entity and entity[Held].pointer is pointer):
+            self._take_by_its_end(self._ready(entity, side), side)
+        value, above, frames = Joystick(value=to).value, frame_above(entity), self._frames_in(seconds)
+        held = pointer[Grip].frame_in(entity.parent)[0]
+        for left in range(frames, 0, -1):
+            held = pointer[Grip].frame_in(entity.parent)[0] if Grip in pointer else held
+            ends = held, held + stroke_to(entity[Joystick], entity, held, value)
+            start, end = (self._to_tracking(above.to_world(point) if above else point) for point in ends)
+            hand.position += (end - start) / left
             self.step()
-        self.wait(SETTLE_SECONDS)
-        self._pull(hand, False)
+        if math.dist(entity[Joystick].value, value) > 0.02:
+            raise DriverError(f"{describe(entity)} stopped at {entity[Joystick].value}.")
 
     def grab(self, target: Target, side: Side = "right") -> None:
         """Point at the target and squeeze. The hand holds it until `drop`."""
@@ -70,13 +118,13 @@ class Handling(Pointing):
             if not (held.alive and Held in held and self._pointer(side) in held[Held].pointers):
                 raise DriverError(f"The {side} hand lost hold of {name} on the way.")
 
-        stride = (goal - to_local(center_of(held))) / frames
-        for _ in range(frames):
-            hand.position += stride * (BARE_STRIDE if hand.bare else 1)
-            step()
-        # A bare hand's ray swings about the shoulder, so it corrects by eye.
-        for _ in range(frames if hand.bare else 0):
-            hand.position += (goal - to_local(center_of(held))) * BARE_CORRECTION
+        start, by_ray = to_local(center_of(held)), hand.bare and not self._pointer(side)[Grip].near
+        for frame in range(1, frames * (3 if by_ray else 1) + 1):
+            if by_ray:  # its ray swings about the shoulder and its reach pushes, so it corrects by eye
+                way = start.lerp(goal, min(1, frame / frames)) - to_local(center_of(held))
+                hand.position += self._bare_stride(side, way) * BARE_CORRECTION
+            else:
+                hand.position += (goal - start) / frames
             step()
         self.wait(SETTLE_SECONDS)  # so that a drop is no throw
 
@@ -129,11 +177,7 @@ class Handling(Pointing):
         checks.number(value, f"The value for {describe(entity)}", *limits_of(handle))
         hand, frames = self._hand(side), self._frames_in(seconds)
         tracking, rest = self.app.origin.entity[GlobalTransform], (hand.position, hand.rotation)
-        # Far from its origin, as a hinge cannot be turned by its axle.
-        points = sorted(aim_points(entity), key=entity[GlobalTransform].position.distance, reverse=True)
-        _, hit = line_of_sight(self.app, entity, [self.head.position], points)
-        hand.position = self._beside(hit)
-        self._squeeze(entity, side)
+        self._take_by_its_end(entity, side)
         held, pose = self._pointer(side)[Grip].frame()[0], entity[Transform].copy()
         above, turn = frame_above(entity), (self._tracking().inverse() @ space_of(entity.parent)).turn
         arm = pose.rotation.inverse() * ((above.to_local(held) if above else held) - pose.position)
@@ -153,6 +197,32 @@ class Handling(Pointing):
         self.step()
         if not has_reached(handle, value):
             raise DriverError(f"{describe(entity)} stopped at {handle.value:g}. It may need both hands.")
+
+    def _bare_stride(self, side: Side, way: Vec3) -> Vec3:
+        """What a bare hand must move by, to move what is on its ray by this much."""
+        pointer = self._pointer(side)
+        ray, distance = pointer[Transform], pointer[Grip].distance / self.app.origin.size
+        along = ray.rotation.forward * way.dot(ray.rotation.forward)
+        arm = ray.position.distance(shoulder_of(side, self.head.position, ray.position))
+        return along / (1 + PUSH_GAIN * distance) + (way - along) * (arm / (arm + distance))
+
+    def _take_by_its_end(self, entity: Entity, side: Side) -> None:
+        """Far from its origin, as a hinge cannot be turned by its axle."""
+        points = sorted(aim_points(entity), key=entity[GlobalTransform].position.distance, reverse=True)
+        self._hand(side).position = self._beside(
+            line_of_sight(self.app, entity, [self.head.position], points)[1]
+        )
+        self._squeeze(entity, side)
+
+    def _keep(self, to: Target | VecLike | float) -> Callable[[], Target | VecLike | float]:
+        """A world point is taken as it is now, and goes along with the vehicle that the user rides in."""
+        vehicle = frame_above(self.app.origin.entity)
+        if vehicle is None or isinstance(to, str | Entity | Widget | Real | float):
+            return lambda: to
+        return partial(vehicle.to_world, vehicle.to_local(self._point_of(to)))
+
+    def _end_of_drag(self, entity: Entity, to: Target | VecLike | float) -> Vec3:
+        return _point_for_value(entity, float(to)) if isinstance(to, Real | float) else self._point_of(to)
 
     def _beside(self, hit: Hit) -> Vec3:
         return self._to_tracking(hit.point + hit.normal * (0.01 * self.app.origin.size))

@@ -10,6 +10,7 @@ from raygrip.ecs import Entity, On
 from raygrip.interaction import Pointers
 from raygrip.interaction.hand_pointer import HandPointer
 from raygrip.interaction.readings import STICK_SCROLL
+from raygrip.interaction.sweeping import NOTCH_DEG
 from raygrip.picking import Click, DragStart, Hovered, OverMap, Pointer, PointerEvent, Pressed, Ray
 from raygrip.picking.components import is_disabled
 from raygrip.scene import GlobalTransform, Quat, Transform, Vec3, VecLike
@@ -18,11 +19,12 @@ from raygrip.scene.vectors import as_vec3
 from raygrip.ui import Widget
 from raygrip.ui.engine.node import WidgetNode
 from raygrip.ui.input.focus import Focus
+from raygrip.ui.widgets.scrolling import NOTCH
 from raygrip.xr import Keyboard, Keystroke, Side
 from raygrip.xr.keyboard import KEYS
 
 from .aiming import check_available, line_of_sight, missed
-from .body import VirtualHand
+from .body import VirtualHand, VirtualHead
 from .stepping import Stepping
 from .targets import DriverError, Target, center_of, describe
 
@@ -68,11 +70,16 @@ class Pointing(Stepping):
             )
 
     def scroll(self, target: Target, notches: float, side: Side = "right") -> None:
-        """Point at the target and scroll with the stick. Positive is down the page; a notch is 60 pixels."""
+        """Point at the target and scroll it. Positive is down the page; a notch is 60 pixels.
+
+        A controller uses its stick. A bare hand pinches and sweeps.
+        """
         entity, hand = self._ready(target, side), self._hand(side)
         seconds = abs(checks.number(notches, "notches")) / STICK_SCROLL
         if hand.bare:
-            raise DriverError(f"The {side} hand is bare, and has no stick. Scroll with drag().")
+            start = self._aim_at(entity, side)()
+            self._sweep(hand, start, self._scrolled_to(entity, start, notches), 0.4)
+            return
         self._aim_at(entity, side)
         frames, dead_zone = self._frames_in(seconds), self.app.feel.stick_dead_zone
         push = dead_zone + (1 - dead_zone) * min(1.0, seconds * self._device.rate_hz / frames)
@@ -174,6 +181,28 @@ class Pointing(Stepping):
             near = describe(over[-1].entity)
             raise DriverError(f"The {side} hand is so near to {near} that it has no ray. Move it away first.")
         raise missed(self.app, entity, over[-1] if over else None)
+
+    def _sweep(
+        self, hand: VirtualHand, start: Vec3, end: Vec3, seconds: float, aimer: VirtualHead | None = None
+    ) -> None:
+        """Press, take the ray from one world point to another, come to rest, and let go."""
+        start, end, frames = self._to_tracking(start), self._to_tracking(end), self._frames_in(seconds)
+        self._pull(hand, True)
+        for frame in range(1, frames + 1):
+            (aimer or hand).point_at(self._to_world(start.lerp(end, frame / frames)))
+            self.step()
+        self.wait(SETTLE_SECONDS)
+        self._pull(hand, False)
+
+    def _scrolled_to(self, entity: Entity, start: Vec3, notches: float) -> Vec3:
+        if (node := entity.get(WidgetNode)) and (shape := node.mounted().shape()):
+            x, y = shape.to_pixels(start)
+            return shape.to_world(x, y - notches * NOTCH)
+        line = self._to_tracking(start) - self.head.position
+        turned = Vec3.from_angles(
+            azimuth_deg=line.azimuth_deg, elevation_deg=line.elevation_deg + notches * NOTCH_DEG
+        )
+        return self._to_world(self.head.position + turned * line.length)
 
     def _places_of(self, entity: Entity) -> object:
         return self._tracking(), entity.alive and space_of(entity).position

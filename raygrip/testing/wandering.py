@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from raygrip.ecs import Entity, Without
 from raygrip.interaction import Grabbable, Pokeable
 from raygrip.picking import Intangible
-from raygrip.scene import GlobalTransform, Mesh, PointCloud, Quat, Vec3
+from raygrip.scene import GlobalTransform, Mesh, PointCloud, Quat, Transform, Vec3
 from raygrip.ui import Control
 from raygrip.ui.engine.panel_state import PanelState
 from raygrip.xr import Keystroke
@@ -26,12 +26,15 @@ _TEXT = "abc XYZ 019 .,-'\"<>=é世"
 
 
 class Wanderer:
-    """Each hand follows a script of its own, and a third one makes trouble."""
+    """Each hand follows a script of its own, and a third one makes trouble. A fourth may move the user."""
 
-    def __init__(self, user: Stepping, seed: int, faults: bool) -> None:
+    def __init__(self, user: Stepping, seed: int, faults: bool, travel: bool) -> None:
         self._user = user
         self._random = random.Random(seed)
         self._scripts = [self._hand(user.left), self._hand(user.right), self._mind(faults)]
+        self._home = user.app.origin.entity[Transform].copy() if travel else None
+        if self._home is not None:
+            self._scripts.append(self._journey(self._home))
 
     def act(self) -> None:
         """Set the body for the next frame."""
@@ -40,6 +43,8 @@ class Wanderer:
 
     def rest(self) -> None:
         self._user.focused = True
+        if self._home is not None:
+            self._user.app.origin.entity.insert(self._home)
         for hand in (self._user.left, self._user.right):
             hand.trigger = hand.squeeze = 0
             hand.stick, hand.tracked, hand.bare, hand.pointing = (0, 0), True, False, False
@@ -95,6 +100,26 @@ class Wanderer:
                 hand.tracked, user.focused = deed != 5, deed != 6
                 yield from (None for _ in range(chance.randint(1, 40)))
                 hand.tracked = user.focused = True
+
+    def _journey(self, home: Transform) -> Frames:
+        """It keeps coming back to the start, where the things are."""
+        user, chance = self._user, self._random
+        while True:
+            place, deed = user.app.origin.entity[Transform], chance.randrange(6)
+            velocity = (home.position + self._jitter(1.5) * (1, 0.1, 1) - place.position) / 60
+            turn = Quat.from_euler(yaw_deg=chance.uniform(-1, 1))
+            if deed == 0:
+                place.position += velocity * 60
+                place.rotation = Quat.from_euler(yaw_deg=chance.uniform(-90, 90)) * home.rotation
+            elif deed == 1:
+                place.scale = home.scale * chance.choice((0.1, 0.5, 2, 10))
+            elif deed == 2:
+                place.position, place.rotation, place.scale = home.position, home.rotation, home.scale
+            for _ in range(chance.randint(10, 120)):
+                if deed in (3, 4):
+                    place.position, place.rotation = place.position + velocity, turn * place.rotation
+                    place.scale = place.scale.lerp(home.scale, 0.05 * (deed == 4))
+                yield
 
     def _goal(self) -> Vec3:
         """In tracking space. Things that answer are chosen far more often than scenery."""

@@ -2,6 +2,7 @@
 
 from .geometry import Rect
 from .painter import Painter
+from .palm import OnPalm
 from .placement import FaceUser, FollowHead, OnWrist
 from .style import Style, StyleOptions
 from .text.font import Font
@@ -42,6 +43,7 @@ __all__ = [
     "Image",
     "Label",
     "ListView",
+    "OnPalm",
     "OnWrist",
     "Painter",
     "Panel",

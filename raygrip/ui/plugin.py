@@ -34,6 +34,7 @@ from .engine.panel_table import PanelTable
 from .engine.preparations import Preparations
 from .input import routing
 from .input.focus import Focus
+from .palm import Palms
 from .placement import FaceUser, follow_head
 from .theme import Theme
 from .tooltip import Tooltips
@@ -52,6 +53,7 @@ class UiPlugin:
             world.insert_resource(resource)
         Preparations.of(world)
         followers, facing = world.resource(Followers), world.resource(Facing)
+        followers.add((palms := Palms(world)).stands, palms.update)
         followers.add(facing.entities, facing.turn_to_user)
         world.query(Pointer)  # for dialogs: a new query would empty the caches of the frame that opens one
         for on_top in (False, True):

@@ -17,6 +17,7 @@ from .following import Followers
 from .haptics import Haptics
 from .input import SIDES, Input, Pose, Side
 from .keyboard import Keyboard, share_clipboard
+from .skeleton import grip_of
 
 
 @dataclass(frozen=True)
@@ -29,7 +30,7 @@ class Origin:
     entity: Entity
     head: Entity
     left: Entity
-    """At the hand's grip pose, and hidden while that is not valid."""
+    """At the middle of the fist, and hidden while the hand is not tracked."""
     right: Entity
 
     def hand(self, side: Side) -> Entity:
@@ -92,7 +93,8 @@ def follow_input(world: World) -> None:
         user.recentred = jump @ user.recentred
     _follow(origin.head, given.head)
     for side in SIDES:
-        entity, grip = origin.hand(side), given.hand(side).grip
+        entity, hand = origin.hand(side), given.hand(side)
+        grip = hand.grip if hand.grip.valid or hand.joints is None else grip_of(side, hand.joints)
         _follow(entity, grip)
         if (Hidden in entity) == grip.valid:
             entity.visible = grip.valid

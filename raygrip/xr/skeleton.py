@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import functools
+import math
 
 import numpy as np
 
 from raygrip.scene import Quat, Vec3
 from raygrip.scene.columns import Floats
 
-from .input import Side
+from .input import Pose, Side
 
 JOINTS_SHAPE = 26, 8
 PALM, WRIST, THUMB_TIP, INDEX_KNUCKLE, INDEX_TIP = 0, 1, 5, 7, 10
@@ -19,6 +20,12 @@ FINGERS = tuple(range(first, first + 5) for first in (6, 11, 16, 21))
 
 GRIP_IN_PALM = Vec3(0, -0.03, -0.03)
 """The middle of the fist. The palm's -Z runs along the fingers, and its +Y out of the back of the hand."""
+
+# A controller is held with the thumb up and its handle leaning forwards.
+_PALM_TO_GRIP = {
+    side: Quat.from_euler(roll_deg=roll) * Quat.from_euler(pitch_deg=60)
+    for side, roll in (("left", -90), ("right", 90))
+}
 
 OPEN_GAP = 0.05
 
@@ -32,6 +39,15 @@ _FINGERS = (
 _FINGER_RADII, _THUMB_RADII = (0.012, 0.0105, 0.009, 0.008, 0.007), (0.015, 0.012, 0.01, 0.008)
 _BENDS_DEG = (85, 100, 65)
 _THUMB_BASE, _THUMB_ON_FIST = Vec3(-0.022, -0.01, 0.03), Vec3(-0.012, -0.056, -0.03)
+
+
+def grip_of(side: Side, joints: Floats) -> Pose:
+    """The grip pose of a hand with these joints. Not every runtime gives a bare hand one."""
+    x, y, z, *turn, _ = row = joints[PALM].tolist()
+    if not (math.isfinite(sum(row)) and any(turn)):
+        return Pose()
+    palm = Quat(*turn)
+    return Pose(Vec3(x, y, z) + palm * GRIP_IN_PALM, palm * _PALM_TO_GRIP[side], True, True)
 
 
 def posed_hand(side: Side, grip: Vec3, rotation: Quat, pinch: float, fist: float, pointing: bool) -> Floats:

@@ -14,6 +14,7 @@ from raygrip.testing import Driver
 from tests.interaction.moves import grab_at, let_go, move, place_of
 from tests.support import sample
 from tools.pictures import pose_in_playground
+from tools.soak import soak
 
 COUNTED = (
     *(rg.Press, rg.Release, rg.Cancel, rg.Click, rg.DragStart, rg.DragEnd, rg.Grab, rg.Use, rg.Drop),
@@ -173,3 +174,11 @@ def test_the_picture_of_the_docs_shows_a_hand_a_preview_and_an_arc():
         pose_in_playground(user)
         for name in ("bare hand", "socket preview", "teleport arc", "teleport marker"):
             assert user.find(name).visible
+
+
+def test_the_soak_tool_passes_the_playground_and_finds_what_is_wrong():
+    assert soak(sample("playground")["build"](), 600, seed=0)["Press"] > 5
+    app = rg.App()
+    lost = app.spawn(rg.Transform(scale=1e200), parent=app.spawn(rg.Transform(scale=1e200)))
+    with pytest.raises(AssertionError, match=f"{lost} is nowhere"):
+        soak(app, 100, seed=0)

@@ -52,12 +52,11 @@ class Pointing(Stepping):
         hand follows the target. It fails if that makes the press slip off or scroll a list.
         """
         entity, hand = self._ready(target, side), self._hand(side)
-        spot, places = self._aim_at(entity, side), [self._places_of(entity)]
+        before, spot = self._places_of(entity), self._aim_at(entity, side)
+        moving = self._places_of(entity) != before  # at rest the time makes no difference, so it is not spent
         with _noting(self._pointer(side), Click, DragStart) as events:
             self._pull(hand, True)
-            places.append(self._places_of(entity))
-            # At rest the time makes no difference, so it is not spent.
-            moving = places[0] != places[1] and Pressed in entity and GlobalTransform in entity
+            moving &= Pressed in entity
             for _ in range(self._frames_in(CLICK_SECONDS) if moving else 0):
                 if entity.alive:
                     hand.point_at(spot())

@@ -1,6 +1,7 @@
 """Rigid bodies that can be held, thrown and stacked. It needs the extra `physics`."""
 
+from .contact import Contact
 from .rigid_body import RigidBody
 from .settings import Physics
 
-__all__ = ["Physics", "RigidBody"]
+__all__ = ["Contact", "Physics", "RigidBody"]

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from raygrip.ecs import Entity, Hidden
-from raygrip.interaction import Held, Socketed
+from raygrip.interaction import Guided, Held, Socketed
 from raygrip.picking import BoxCollider, Intangible, SphereCollider
 from raygrip.scene import GlobalTransform, Mesh
 
@@ -72,6 +72,23 @@ def is_same_solid(one: Triangles | None, other: Triangles | None) -> bool:
 
 def is_carried(entity: Entity) -> bool:
     return any(kind in ancestor for ancestor in entity.lineage() for kind in CARRIERS)
+
+
+def is_held(entity: Entity) -> bool:
+    return any(Held in ancestor for ancestor in entity.lineage())
+
+
+def movers_of(entity: Entity) -> list[Entity]:
+    """Its lineage, but with the pointer or socket that carries a thing in place of that thing's parent."""
+    movers: list[Entity] = []
+    mover: Entity | None = entity
+    while mover is not None and mover not in movers:
+        movers.append(mover)
+        if Held in mover and Guided not in mover:
+            mover = mover[Held].pointer
+        else:
+            mover = mover[Socketed].socket if Socketed in mover else mover.parent
+    return movers
 
 
 def is_dynamic(entity: Entity) -> bool:

@@ -26,6 +26,10 @@ class BodyPose(NamedTuple):
     def angle_to(self, other: "BodyPose") -> float:
         return (other.rotation * self.rotation.inverse()).to_rotation_vector().length
 
+    def travel_to(self, other: "BodyPose", reach: float) -> float:
+        """How far a point of a body with this radius goes, at most."""
+        return self.position.distance(other.position) + reach * self.angle_to(other)
+
     def blend(self, other: "BodyPose", fraction: float) -> "BodyPose":
         """Written out, as it runs for every moving body in every frame."""
         (x, y, z), (a, b, c, d) = self
@@ -52,6 +56,9 @@ class BodyPose(NamedTuple):
         return BodyPose(
             self.position + self.rotation * center + velocity * seconds - rotation * center, rotation
         )
+
+
+HOME = BodyPose(Vec3(), Quat())
 
 
 def pose_of(entity: Entity) -> BodyPose:

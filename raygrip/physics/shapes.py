@@ -32,6 +32,10 @@ class Solid(NamedTuple):
     supports: tuple[rapier.SharedShape, ...] = ()
     """Weightless shapes inside it, in the body's space."""
 
+    @property
+    def middle(self) -> rapier.Point3:
+        return self.shape.compute_bounding_sphere(self.place).center
+
 
 class Outline(NamedTuple):
     """A part in its own space."""

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from typing import Annotated
 
 from raygrip.ecs import (
@@ -12,6 +13,8 @@ from raygrip.ecs import (
     PostUpdate,
     PreUpdate,
     Remove,
+    Reparent,
+    Stage,
     Time,
     With,
     World,
@@ -20,14 +23,18 @@ from raygrip.ecs import (
 from raygrip.interaction import Drop, Guided
 from raygrip.picking import PICKING, Intangible
 from raygrip.scene import SceneChanges, Transform, watch
+from raygrip.xr import Origin
 
-from .body import Body, Throw
-from .crushing import CrushGuard
-from .engine import Engine
-from .parts import CARRIERS, SHAPES, is_dynamic
-from .poses import pose_of
+from .body import Body
+from .cab import CabWatch, Ride
+from .contact import Knock
+from .parts import CARRIERS, SHAPES, is_dynamic, movers_of
+from .poses import HOME, pose_of
 from .rigid_body import RigidBody, falling_handle
+from .room import Room
 from .settings import Physics
+from .throw import Throw
+from .travel import Travel
 
 PHYSICS = "physics"
 """The set that its systems are in."""
@@ -41,12 +48,14 @@ class Simulation:
 
     def __init__(self, world: World) -> None:
         self._world = world
-        self._engine = Engine()
         self._by_id: dict[int, Body] = {}
-        self._guard = CrushGuard(self._engine.world, self._by_id)
+        self._outside = self._users_room = Room(self._by_id)
+        self._ride: Ride | None = None
+        self._travel = Travel()
         self._default_settings = Physics()
         self._watch = watch(world, RigidBody, *SHAPES)
         self._bodies: dict[Entity, Body] = {}
+        self._cabs = CabWatch(self._bodies)
         # Dictionaries serve as sets, as the order in which bodies enter the engine affects its results.
         self._stale: dict[Entity, None] = {}
         self._moving: dict[Body, None] = {}
@@ -61,16 +70,21 @@ class Simulation:
             world.observe(lambda on: self._mark_family(on.entity), pattern, components=watched)
         world.observe(_refuse_falling_handle)
         world.observe(self._on_drop)
-        world.add_systems(PreUpdate, group(self.sample_carried).after(PICKING).in_set(PHYSICS))
+        world.observe(lambda _: self._cabs.recount(), Reparent)
+        world.add_systems(
+            PreUpdate, group(self.sample_carried).after(PICKING, Stage.CARRYING).in_set(PHYSICS)
+        )
         world.add_systems(FixedUpdate, group(self.step).in_set(PHYSICS))
-        world.add_systems(PostUpdate, group(self.show).in_set(PHYSICS))
+        world.add_systems(
+            PostUpdate, group(self.show).after(Stage.SCRIPTS).before(Stage.PANELS).in_set(PHYSICS)
+        )
 
     @classmethod
     def of(cls, world: World) -> Simulation:
         return world.get_resource(cls) or world.insert_resource(cls(world))
 
     def add(self, entity: Entity, component: RigidBody) -> Body:
-        body = Body(entity, component, self._engine.world, self._watch.lock, self._on_change)
+        body = Body(entity, component, self._outside.engine, self._watch.lock, self._on_change)
         self._bodies[entity] = self._by_id[entity.id] = body
         self._mark_family(entity)
         return body
@@ -84,22 +98,34 @@ class Simulation:
             self._file(body)
 
     def sample_carried(self, world: World) -> None:
+        knocks: list[Knock] = []
         with self._watch.lock:
             self._read_scene()
-            for body in self._kinematic:
-                body.sample(world.resource(Time).elapsed)
+            if self._kinematic:
+                time, origin = world.resource(Time), world.get_resource(Origin)
+                size = origin.size if origin else 1.0
+                for body in self._kinematic:
+                    body.sample(time, size)
+                for body in [body for body in self._kinematic if body.held]:
+                    room = self._outside if body.engine is self._outside.engine else self._users_room
+                    room.engine.apply(self._settings())
+                    knocks += room.knocks_of(body)
+        for knock in knocks:
+            knock.tell()
 
     def step(self, world: World) -> None:
         time = world.resource(Time)
         with self._watch.lock:
             self._read_scene()
-            for body in self._kinematic:
-                body.steer(time.elapsed)
-            self._guard.update(body for body in self._kinematic if body.carried)
-            self._engine.step(time.delta, world.get_resource(Physics) or self._default_settings)
+            knocks = self._outside.step(self._kinematic, time, self._settings())
+            if self._ride:
+                knocks += self._users_room.step(self._kinematic, time, self._settings())
+            self._travel.note_cargo(self._kinematic, self._users_room.guard)
             self._moving.update(dict.fromkeys(body for body in self._dynamic if body.read_engine()))
             for body in [body for body in self._moving if body.kind is None]:
                 self._file(body)
+        for knock in knocks:
+            knock.tell()
 
     def show(self, world: World) -> None:
         with self._watch.lock:
@@ -135,6 +161,9 @@ class Simulation:
         for entity in others:
             self._mark(entity)
 
+    def _settings(self) -> Physics:
+        return self._world.get_resource(Physics) or self._default_settings
+
     def _on_change(self, entity: Entity) -> None:
         self._news[entity] = None
 
@@ -142,26 +171,57 @@ class Simulation:
         for entity in self._news.copy():
             del self._news[entity]
             self._mark_family(entity)
+        time, origin = self._world.resource(Time), self._world.get_resource(Origin)
+        if origin is not None:
+            self._follow_user(origin, time)
         changes = self._watch.take()
         for entity in changes.moved + changes.removed + changes.reshaped:
             self._mark(entity)
-        time = self._world.resource(Time)
         while self._stale:
             entity = next(iter(self._stale))
             del self._stale[entity]
             if body := self._bodies.get(entity):
+                movers = movers_of(entity)
+                body.with_user = origin is not None and origin.entity in movers
+                body.move_into(
+                    (self._users_room if self._ride and self._ride.cab in movers else self._outside).engine
+                )
                 body.read_scene(time)
                 self._file(body)
                 for part in body.parts:
                     self._owners[part.entity] = entity
 
+    def _follow_user(self, origin: Origin, time: Time) -> None:
+        """A cab that is under way has an engine of its own, to which it stands still."""
+        ride, was = self._cabs.look(origin.entity, time.elapsed), self._ride
+        if was and not (ride and ride.cab is was.cab):
+            self._change_room(self._outside, self._bodies.values())
+            self._ride = None
+        if ride and not self._ride:
+            riders = [body for body in self._bodies.values() if ride.cab in movers_of(body.entity)]
+            self._change_room(Room(self._by_id), riders)
+            self._ride = ride
+        engine = self._users_room.engine
+        if self._ride:
+            engine.place = HOME.carried(self._ride.start, pose_of(self._ride.cab))
+        if Transform in origin.entity:
+            self._travel.follow(engine.inward(pose_of(origin.entity)), self._kinematic, origin, time)
+
+    def _change_room(self, room: Room, bodies: Iterable[Body]) -> None:
+        for body in bodies:
+            body.move_into(room.engine)
+        if self._travel.stood is not None:
+            self._travel.stood = self._users_room.engine.outward(self._travel.stood)
+        self._users_room = room
+
     def _file(self, body: Body) -> None:
-        for kind, bodies in (
-            ("dynamic", self._dynamic),
-            ("dynamic", self._moving),
-            ("kinematic", self._kinematic),
+        loose = body.kind == "dynamic"
+        for belongs, bodies in (
+            (loose, self._dynamic),
+            (loose and (body.is_between_poses or body in self._moving), self._moving),
+            (body.kind == "kinematic", self._kinematic),
         ):
-            if body.kind == kind:
+            if belongs:
                 bodies[body] = None
             else:
                 bodies.pop(body, None)
@@ -178,6 +238,7 @@ class Simulation:
                 self._stale[ancestor] = None
 
     def _mark_family(self, entity: Entity) -> None:
+        self._cabs.recount()
         self._mark(entity)
         self._stale.update(dict.fromkeys(body.entity for body in self._below(entity)))
 

@@ -1,6 +1,7 @@
 import pytest
 
 import raygrip as rg
+from raygrip.interaction import Held
 from raygrip.physics import RigidBody
 from raygrip.testing import Driver
 
@@ -39,3 +40,34 @@ def place(entity):
 
 def near(expected, tolerance=0.002):
     return pytest.approx(expected, abs=tolerance)
+
+
+def take(user, thing, side="right"):
+    hand = getattr(user, side)
+    hand.position = place(thing)
+    user.step()
+    hand.squeeze = 1
+    user.step()
+    assert Held in thing
+    return thing
+
+
+def held_block(user, position=(0, 1.5, -0.4), mesh=BLOCK):
+    thing = take(user, user.app.spawn(mesh, rg.Transform(position), rg.Grabbable()))
+    thing.insert(RigidBody())
+    user.step()
+    return thing
+
+
+def swing(user, velocity, seconds, yaw_deg=0):
+    delta = user.app.world.resource(rg.Time).real_delta
+    for _ in range(round(seconds / delta)):
+        user.right.position += rg.Vec3(*velocity) * delta
+        user.right.rotation = rg.Quat.from_euler(yaw_deg=yaw_deg * delta) * user.right.rotation
+        user.step()
+
+
+def contacts_of(entity):
+    heard = []
+    entity.observe(lambda on: heard.append(on.event), rg.Contact)
+    return heard

@@ -8,32 +8,7 @@ from raygrip.interaction import FliesHome, Held, Socket, Socketed
 from raygrip.physics import Physics, RigidBody
 from raygrip.testing import Driver
 
-from .conftest import BLOCK, RATES, block, near, place
-
-
-def take(user, thing, side="right"):
-    hand = getattr(user, side)
-    hand.position = place(thing)
-    user.step()
-    hand.squeeze = 1
-    user.step()
-    assert Held in thing
-    return thing
-
-
-def held_block(user, position=(0, 1.5, -0.4), mesh=BLOCK):
-    thing = take(user, user.app.spawn(mesh, rg.Transform(position), rg.Grabbable()))
-    thing.insert(RigidBody())
-    user.step()
-    return thing
-
-
-def swing(user, velocity, seconds, yaw_deg=0):
-    delta = user.app.world.resource(rg.Time).delta
-    for _ in range(round(seconds / delta)):
-        user.right.position += rg.Vec3(*velocity) * delta
-        user.right.rotation = rg.Quat.from_euler(yaw_deg=yaw_deg * delta) * user.right.rotation
-        user.step()
+from .conftest import BLOCK, RATES, block, held_block, near, place, swing, take
 
 
 def test_a_block_is_lifted_off_the_floor_and_stacked(user):

@@ -46,7 +46,7 @@ if TYPE_CHECKING:
         Use,
     )
     from .loading import Job
-    from .physics import RigidBody
+    from .physics import Contact, RigidBody
     from .picking import (
         Cancel,
         Click,
@@ -95,6 +95,7 @@ __all__ = [
     "Color",
     "ColorLike",
     "Commands",
+    "Contact",
     "DeviceError",
     "Dial",
     "Drag",
@@ -172,7 +173,7 @@ _HOMES = {
     "interaction": "Access Clutch Dial Drop FliesHome Grab Grabbable Hinge Locomotion PushButton Slide "
     "Socket Teleportable Use ButtonHints Joystick",
     "loading": "Job",
-    "physics": "RigidBody",
+    "physics": "Contact RigidBody",
     "picking": "Cancel Click Drag DragEnd DragStart Enter Hit Leave Out Over Pickable Press Release",
     "render.hooks": "DrawHook Eye",
     "scene": "Color ColorLike Environment GlobalTransform Lines Material Materials Mesh PointCloud Quat"

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import itertools
+from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from typing import TYPE_CHECKING, Any, Generic, TypeVar, get_args, get_origin
@@ -147,12 +148,14 @@ class Observers:
         self.take_result: Callable[[object], None] | None = None
         """Gets what an observer returns, which is how an app comes to run it as a script."""
         self._global: list[Observer] = []
+        self._counts: Counter[type] = Counter()
         self._routes: dict[tuple[type, tuple[type, ...]], list[Observer]] = {}
         self._filters: dict[tuple[type, ...], list[Selector]] = {}
 
     def add(self, observer: Observer, entities: Sequence[Entity] | None) -> None:
         if entities is None:
             self._global.append(observer)
+            self._counts[observer._event] += 1
             self.forget_routes()
             return
         if not issubclass(observer._event, EntityEvent):
@@ -166,10 +169,12 @@ class Observers:
                 check_usable(entity)
         observer._entities = set(entities)
         observer._active = bool(entities)
+        self._counts[observer._event] += observer._active
         for entity in observer._entities:
             entity._observers = [*(entity._observers or ()), observer]
 
     def remove(self, observer: Observer) -> None:
+        self._counts[observer._event] -= observer._active
         if observer._active and not observer._entities:
             self._global.remove(observer)
             self.forget_routes()
@@ -182,7 +187,11 @@ class Observers:
         for observer in entity._observers or ():
             observer._entities.discard(entity)
             observer._active = bool(observer._entities)
+            self._counts[observer._event] -= not observer._active
         entity._observers = None
+
+    def hears(self, event: type) -> bool:
+        return any(map(self._counts.get, event.__mro__))
 
     def watches(self, entity: Entity, events: tuple[type, ...]) -> bool:
         for observer in entity._observers or ():

@@ -121,6 +121,10 @@ class World(WorldView):
         self._observers.add(observer, None if entities is None else list(entities))
         return observer
 
+    def is_observed(self, event: type[Event]) -> bool:
+        """Whether any observer, global or an entity's, takes this event. If not, it need not be made."""
+        return self._observers.hears(event)
+
     def trigger(self, event: Event, target: Entity | None = None, *, components: Iterable[type] = ()) -> None:
         """Run the event's observers now. `components` are those that patterns match on."""
         self._structure.check_unlocked()

@@ -190,7 +190,8 @@ class Body:
         if self._native.is_sleeping:
             self._linvel = self._angvel = STILL
             return was_moving
-        self._linvel, self._angvel = self._native.linvel, self._native.angvel
+        if self.engine.is_heard:
+            self._linvel, self._angvel = self._native.linvel, self._native.angvel
         position, rotation = self._native.translation.to_tuple(), self._native.rotation.to_tuple()
         self.current = BodyPose(Vec3(*position), Quat(*rotation))
         if not (self.current.position.length < EXTENT and abs(sum(rotation)) < 3):  # nor is NaN

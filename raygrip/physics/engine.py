@@ -39,6 +39,8 @@ class Engine:
         parameters.contact_clustering = False  # with it, a block on a thin hollow mesh rocks for ever
         self.place = HOME
         """Where its own space is in the world. That of a cab's engine goes along with the cab."""
+        self.is_heard = False
+        """Whether anything observes contacts."""
         self.changed = False
         """Whether a body has entered since it last stepped or was asked."""
         self._gravity: Vec3 | None = None

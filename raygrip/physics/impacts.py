@@ -27,11 +27,18 @@ class Impacts:
     def __init__(self, engine: Engine, bodies_by_id: Mapping[int, Body]) -> None:
         self._engine, self._bodies = engine, bodies_by_id
         self._events = rapier.ChannelEventCollector()
-        engine.world.event_handler = self._events  # type: ignore[assignment]
         self._owners: dict[frozenset[rapier.ColliderHandle], Owners] = {}
         self._near: Counter[Owners] = Counter()
         self._touching: set[Owners] = set()
         self._pressed: set[Colliders] = set()
+
+    def switch(self, on: bool) -> None:
+        """Bodies that are near each other as it is switched on count as touching."""
+        if on != self._engine.is_heard:
+            self._engine.is_heard = on
+            self._engine.world.event_handler = self._events if on else None  # type: ignore[assignment]
+            for notes in (self._owners, self._near, self._touching, self._pressed):
+                notes.clear()
 
     def take(self) -> Iterator[Knock]:
         """Right after a step, while the bodies still have their speeds from before it."""

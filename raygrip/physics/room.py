@@ -21,7 +21,8 @@ class Room:
         self._impacts = Impacts(self.engine, bodies_by_id)
         self._bodies = bodies_by_id
 
-    def step(self, kinematic: Iterable[Body], time: Time, settings: Physics) -> list[Knock]:
+    def step(self, kinematic: Iterable[Body], time: Time, settings: Physics, heard: bool) -> list[Knock]:
+        self._impacts.switch(heard)
         own = [body for body in kinematic if body.engine is self.engine]
         for body in own:
             body.steer(time.elapsed)

@@ -27,7 +27,7 @@ from raygrip.xr import Origin
 
 from .body import Body
 from .cab import CabWatch, Ride
-from .contact import Knock
+from .contact import Contact, Knock
 from .parts import CARRIERS, SHAPES, is_dynamic, movers_of
 from .poses import HOME, pose_of
 from .rigid_body import RigidBody, falling_handle
@@ -114,12 +114,12 @@ class Simulation:
             knock.tell()
 
     def step(self, world: World) -> None:
-        time = world.resource(Time)
+        time, heard = world.resource(Time), world.is_observed(Contact)
         with self._watch.lock:
             self._read_scene()
-            knocks = self._outside.step(self._kinematic, time, self._settings())
+            knocks = self._outside.step(self._kinematic, time, self._settings(), heard)
             if self._ride:
-                knocks += self._users_room.step(self._kinematic, time, self._settings())
+                knocks += self._users_room.step(self._kinematic, time, self._settings(), heard)
             self._travel.note_cargo(self._kinematic, self._users_room.guard)
             self._moving.update(dict.fromkeys(body for body in self._dynamic if body.read_engine()))
             for body in [body for body in self._moving if body.kind is None]:

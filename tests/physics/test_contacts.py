@@ -146,3 +146,18 @@ def test_taking_a_body_and_setting_it_down_is_one_knock(user):
     user.right.squeeze = 0
     swing(user, (0, -0.5, 0), 0.5)
     assert len(heard) == 1 and place(cube).y == near(1.05)
+
+
+def test_contacts_are_looked_for_only_while_somebody_listens(world):
+    first, second = block(world, (0, 0.1, 0)), block(world, (1, 3, 0))
+    run(world, 0.5)
+    assert not world.is_observed(rg.Contact)
+    heard = contacts_of(first), contacts_of(second)
+    run(world, 1)
+    assert [len(each) for each in heard] == [0, 1]
+    observer = world.observe(lambda on: None, rg.ecs.EntityEvent)
+    first.despawn()
+    second.despawn()
+    assert world.is_observed(rg.Contact)
+    observer.remove()
+    assert not world.is_observed(rg.Contact)

@@ -5,6 +5,7 @@ import time
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 from PIL import Image
 
 import raygrip as rg
@@ -55,6 +56,31 @@ def playground() -> None:
     with Driver(sample("playground")["build"]()) as user:
         pose_in_playground(user)
         user.screenshot(IMAGES / "playground.png")
+
+
+def gizmo() -> None:
+    """At rest, turning and moving."""
+    app = rg.App()
+    app.spawn(rg.Mesh.box((9, 0.04, 9)), rg.Material("#cfc8bc"), rg.Transform((0, 0.98, -0.9)))
+    block = rg.Mesh.box((0.2, 0.12, 0.14), radius=0.01)
+    part = app.spawn(block, rg.Material("#8894a8"), rg.Transform((0, 1.06, -0.9)), rg.Gizmo(snap_deg=15))
+    with Driver(app) as user:
+        user.head.position, user.right.position = (0.5, 1.6, -0.1), (0.65, 1.3, -0.2)
+        user.head.point_at(part)
+        views = []
+        for path in ([(0.47, 0.47, 0)], [(-0.2, 0, 0.63), (0.55, 0, 0.36)], [(0, 0.88, 0), (0, 1.15, 0)]):
+            part.insert(rg.Transform((0, 1.06, -0.9)))
+            user.step()
+            points = [user.find("gizmo")[rg.GlobalTransform].to_world(point) for point in path]
+            for point in points:
+                user.right.point_at(point)
+                user.wait(0.4)
+                user.right.trigger = len(points) > 1
+                user.step()
+            views.append(user.screenshot(size=(1600, 1200))[230:860, 500:1100, :3])
+            user.right.trigger = 0
+            user.step()
+        Image.fromarray(np.hstack(views)).save(IMAGES / "gizmo.png")
 
 
 def tutorial() -> None:
@@ -132,6 +158,7 @@ if __name__ == "__main__":
     demo()
     gallery()
     playground()
+    gizmo()
     tutorial()
     for picture in (teleop, experiment, inspector):
         with tempfile.TemporaryDirectory() as folder:

@@ -43,15 +43,20 @@ class HandVisual(Component):
 
 
 class OverlaySwitch:
-    """While a panel that can be pointed at is on top, the hands and their rays are too."""
+    """While something that can be pointed at is on top, the hands and their rays are too."""
 
     def __init__(self, world: World) -> None:
         self.on = False
+        self.others: list[Entity] = []
+        """What is on top while it is visible, besides panels."""
         self._panels = PanelTable.of(world).on_top
 
     def update(self, world: World) -> None:
-        if any(Intangible not in panel.entity and panel.entity.visible for panel in self._panels) != self.on:
-            self.on = not self.on
+        on = any(Intangible not in panel.entity and panel.entity.visible for panel in self._panels)
+        if self.others and not on:
+            on = any(other.visible for other in self.others)
+        if on != self.on:
+            self.on = on
             for entity in world.query(Entity, filters=[With[HandVisual]]):
                 if self.on:
                     entity.insert(Overlay())

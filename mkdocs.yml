@@ -48,6 +48,7 @@ nav:
       - models.md
       - ui.md
       - interaction.md
+      - gizmo.md
       - locomotion.md
       - moving_users.md
       - scripts.md

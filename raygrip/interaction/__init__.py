@@ -3,6 +3,7 @@
 from .access import Access
 from .button_hints import ButtonHints
 from .clutch import Clutch
+from .gizmo.component import Gizmo, GizmoChange, GizmoCommit, GizmoHeld
 from .grab import Drop, Grab, Grabbable, Guided, Held, Use
 from .handles import Dial, HandleChange, HandleCommit, Hinge, Slide
 from .home import FliesHome
@@ -20,6 +21,10 @@ __all__ = [
     "Dial",
     "Drop",
     "FliesHome",
+    "Gizmo",
+    "GizmoChange",
+    "GizmoCommit",
+    "GizmoHeld",
     "Grab",
     "Grabbable",
     "Guided",

@@ -11,6 +11,7 @@ from . import feedback, grab, home, sockets, visuals
 from .access import Access
 from .button_hints import HintKeeper
 from .clutch import Clutches
+from .gizmo.keeper import Gizmos
 from .hand_models import HandModel
 from .hand_pointer import HandPointer, note_drag
 from .pointers import drive_pointers, spawn_pointers
@@ -53,6 +54,8 @@ class InteractionPlugin:
         followers.add(keeper.seated, keeper.pin_items)
         followers.add(keeper.previews, keeper.pin_previews)
         followers.add((hints := HintKeeper(world)).hinted, hints.update)
+        gizmos = world.insert_resource(Gizmos(world))
+        followers.add(gizmos.rigs, gizmos.place)
 
         # Two systems in all, as each would cost every frame of an app that has no use for it.
         def move_things(world: World) -> None:
@@ -61,6 +64,8 @@ class InteractionPlugin:
             clutches.update(world)
             if len(carrier.held):
                 carrier.carry()
+            if gizmos.gestures:
+                gizmos.work()
             move_push_buttons(world)
             home.fly(world)
 

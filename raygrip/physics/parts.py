@@ -9,14 +9,14 @@ from typing import NamedTuple
 import numpy as np
 
 from raygrip.ecs import Entity, Hidden
-from raygrip.interaction import Guided, Held, Socketed
+from raygrip.interaction import GizmoHeld, Guided, Held, Socketed
 from raygrip.picking import BoxCollider, Intangible, SphereCollider
 from raygrip.scene import GlobalTransform, Mesh
 
 from .poses import BodyPose, Floats, Rows
 from .rigid_body import RigidBody
 
-CARRIERS = (Held, Socketed)
+CARRIERS = (Held, Socketed, GizmoHeld)
 """While an entity has one of these, something other than physics says where it is."""
 SHAPES = (BoxCollider, SphereCollider, Mesh)
 

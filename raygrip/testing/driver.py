@@ -9,11 +9,12 @@ from raygrip._base import checks
 from raygrip.devices.display import Pixels
 
 from . import audit, pictures
+from .editing import Editing
 from .travelling import Travelling
 from .wandering import Wanderer
 
 
-class Driver(Travelling):
+class Driver(Travelling, Editing):
     """Runs an app on a fixed clock with no window, OpenGL, runtime or sound, and acts through real picking.
 
     The head starts at (0, 1.6, 0), and the hands at the hips, pointing at the floor. The first frame

@@ -125,6 +125,16 @@ def test_the_mouse_keeps_an_arrow_under_the_cursor(alone, monkeypatch, button):
     assert [commit.new.position for commit in commits] == [pytest.approx(AT + X * 0.5, abs=0.01)]
 
 
+def test_the_gaze_works_it_with_a_trigger_while_time_is_paused(alone):
+    part = spawn(alone, snap=0.01)
+    commits, spot = record(part, GizmoCommit), on_gizmo(alone, X * 0.88)
+    alone.app.world.resource(rg.Access).gaze = alone.app.world.resource(rg.Time).paused = True
+    for shift, alone.right.trigger in ((0, 0), (0, 1), (0.1, 1), (0.1, 0)):
+        alone.head.point_at(spot + X * shift)
+        alone.step(2)
+    assert [commit.new.position for commit in commits] == [pytest.approx(AT + X * 0.1)]
+
+
 def test_a_pointer_of_ones_own_works_it(alone):
     part, pointer = spawn(alone), Pointer()
     alone.app.spawn(pointer)

@@ -9,6 +9,7 @@ import numpy as np
 from PIL import Image
 
 import raygrip as rg
+from raygrip import ui
 from raygrip.demo.scene import build
 from raygrip.demo.tour import tour
 from raygrip.testing import Driver
@@ -81,6 +82,20 @@ def gizmo() -> None:
             user.right.trigger = 0
             user.step()
         Image.fromarray(np.hstack(views)).save(IMAGES / "gizmo.png")
+
+
+def hands() -> None:
+    app = rg.App()
+    app.spawn(ui.Panel(ui.Button("Save"), ui.Toggle("Grid"), pixel_size=0.0005), ui.OnPalm("left"))
+    app.spawn(rg.ButtonHints(trigger="Select", squeeze="Hold to steer", stick="Teleport", primary="Record"))
+    app.world.insert_resource(rg.Environment(shadows=False))
+    with Driver(app) as user:
+        user.head.rotation, user.left.bare = rg.Quat.from_euler(pitch_deg=-30), True
+        user.show_palm()
+        user.right.position, user.right.rotation = (0.14, 1.37, -0.34), rg.Quat.from_euler(pitch_deg=5)
+        user.right.trigger = 1
+        user.step(2)
+        Image.fromarray(user.screenshot(size=(2000, 1130))[300:960, 520:1760, :3]).save(IMAGES / "hands.png")
 
 
 def tutorial() -> None:
@@ -159,6 +174,7 @@ if __name__ == "__main__":
     gallery()
     playground()
     gizmo()
+    hands()
     tutorial()
     for picture in (teleop, experiment, inspector):
         with tempfile.TemporaryDirectory() as folder:

@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+from typing import TypeVar, TypeVarTuple
+
 from raygrip.ecs import Entity, On
 from raygrip.feel import Feel
 from raygrip.picking import AimHelp, DragStart, HoverMap, Pointer, PointerButton, Ray, Scroll, Sphere
@@ -20,6 +23,9 @@ from .poke import Finger
 from .reach import Reach, answers_select, has_use_for, reach_of
 from .readings import Kind, Reading, read_controller, read_mouse
 from .sweeping import Sweep
+
+T = TypeVar("T")
+Ts = TypeVarTuple("Ts")
 
 SELECT, SQUEEZE = PointerButton.SELECT, PointerButton.SQUEEZE
 TRIGGER_REST = 0.05
@@ -46,6 +52,8 @@ class HandPointer:
         """The hand holds a clutch."""
         self.lends = False
         """Its pinch or trigger is the gaze's, until it is let go."""
+        self.weighing = False
+        """The probes that are being cast are its own, to choose between its reach and its ray."""
         self.sweep: Sweep | None = None
         self.reading = Reading()
         """That of this frame."""
@@ -183,7 +191,9 @@ class HandPointer:
             return
         if not self._down:  # never in mid-press
             had_ray, self._reach = isinstance(pointer.probe, Ray), self._reach_from(reading.grip, feel)
-            self._near = self._reach is not None and not self._aims_past(self._reach, reading, had_ray, feel)
+            self._near = self._reach is not None and not self._weigh(
+                self._aims_past, self._reach, reading, had_ray, feel
+            )
         if self.finger is not None:
             if self._near and reading.squeeze.pressed and not self.finger.touching:
                 self.finger.withdraw(pointer)
@@ -274,7 +284,14 @@ class HandPointer:
     def _reach_from(self, grip: Pose, feel: Feel) -> Reach | None:
         if not (grip.valid and len(self._grabbables)):
             return None
-        return reach_of(self._world, self._ball(grip.position, feel.near_grab))
+        return self._weigh(reach_of, self._world, self._ball(grip.position, feel.near_grab))
+
+    def _weigh(self, question: Callable[[*Ts], T], *arguments: *Ts) -> T:
+        self.weighing = True
+        try:
+            return question(*arguments)
+        finally:
+            self.weighing = False
 
     def _aims_past(self, reach: Reach, reading: Reading, had_ray: bool, feel: Feel) -> bool:
         """Whether it keeps its ray though a thing is within reach. A squeeze takes that all the same."""

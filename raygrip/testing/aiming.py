@@ -6,7 +6,9 @@ from collections.abc import Iterable
 
 from raygrip.app import App
 from raygrip.ecs import Entity
-from raygrip.picking import Hit, Modality, Pickable
+from raygrip.interaction.gizmo.backend import hit_by_ray
+from raygrip.interaction.gizmo.keeper import Gizmos
+from raygrip.picking import Hit, Modality, Pickable, Ray
 from raygrip.picking.components import is_disabled
 from raygrip.scene import GlobalTransform, Vec3
 from raygrip.ui.engine.panel_state import PanelState
@@ -37,6 +39,13 @@ def line_of_sight(
     for point in aim_points(entity) if points is None else points:
         for place, start in starts.items():
             tried.append((start, point))
+            if (
+                point != start
+                and (handle := _gizmo_handle_on(app, Ray(start, point - start)))
+                and entity not in handle.entity.lineage()
+            ):
+                obstacle = obstacle or handle
+                continue
             for hit in app.raycast(start, point - start, ray_length(app)) if point != start else ():
                 if entity in hit.entity.lineage():
                     return place, hit
@@ -51,6 +60,12 @@ def line_of_sight(
             "Turn it, reverse its faces with faces[:, ::-1], or give it Material(double_sided=True)."
         )
     raise missed(app, entity, obstacle)
+
+
+def _gizmo_handle_on(app: App, ray: Ray) -> Hit | None:
+    """Only pointers hit those, so a raycast does not tell."""
+    rigs = (rig for rig in app.world.resource(Gizmos).rigs.values() if rig and rig.shown)
+    return next(filter(None, (hit_by_ray(rig, ray) for rig in rigs)), None)
 
 
 def _is_hit_from_behind(app: App, entity: Entity, start: Vec3, point: Vec3) -> bool:

@@ -584,3 +584,10 @@ def test_the_driver_reaches_an_amount_without_steps_while_riding(alone, hand, ne
     for amount in (0.123, 0.001):
         alone.adjust(part, "move", "y", amount, near=near)
     assert len(commits) == 2 and part[rg.Transform].position == pytest.approx(AT + Y * 0.124, abs=4e-4)
+
+
+def test_the_driver_takes_a_thing_between_the_handles_of_its_gizmo(alone):
+    part = alone.app.spawn(rg.Mesh.box(0.5), rg.Transform((0, 1.4, -1.2)), rg.Grabbable(), rg.Gizmo())
+    alone.right.position = 0, 1.4, 0
+    alone.grab(part)
+    assert rg.interaction.Held in part

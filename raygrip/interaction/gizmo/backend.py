@@ -8,7 +8,6 @@ from collections.abc import Iterable, Mapping
 import numpy as np
 
 from raygrip.ecs import Entity, World
-from raygrip.feel import Feel
 from raygrip.picking import Hit, Pointer, Probe, Ray, RayMap, Sphere
 from raygrip.scene import Vec3
 from raygrip.scene.user_space import UserSpace
@@ -39,7 +38,7 @@ class GizmoBackend:
         self, world: World, rigs: Mapping[Entity, GizmoRig | None], gestures: Mapping[Entity, GizmoGesture]
     ) -> None:
         self._world, self._rigs, self._gestures = world, rigs, gestures
-        self._user, self._sources = world.resource(UserSpace), world.query(HandPointer)
+        self._user, self._sources = world.resource(UserSpace), world.query(HandPointer, Pointer)
 
     def cast(self, probe: Probe) -> Iterable[Hit]:
         for gesture in self._gestures.values():
@@ -60,7 +59,7 @@ class GizmoBackend:
         if not rigs:
             return ()
         is_pointers = any(probe is each for each in self._world.resource(RayMap).values())
-        hand = next((source for source in self._sources if self._is_weighing(source, probe)), None)
+        hand = next((source for source, own in self._sources if source.weighing or own.probe is probe), None)
         if hand and (hits := self._at_hand(hand, rigs, probe)):
             if not isinstance(probe, Ray):
                 return hits
@@ -69,17 +68,6 @@ class GizmoBackend:
         if isinstance(probe, Ray):
             return [hit for rig in rigs if (is_pointers or hand) and (hit := hit_by_ray(rig, probe))]
         return self._near([probe.at(0)], rigs, probe) if is_pointers else ()
-
-    def _is_weighing(self, source: HandPointer, probe: Probe) -> bool:
-        """Whether it is one of the probes with which a hand chooses between its reach and its ray."""
-        if source.side is None:
-            return False
-        reading = source.reading
-        if not isinstance(probe, Ray):
-            return probe.at(0) in self._in_world(reading.grip.position, reading.tip)
-        position, rotation = self._world.resource(Origin).to_world(reading.aim)
-        length = self._world.resource(Feel).ray_length * self._user.size
-        return probe == Ray(position, rotation.forward, length)
 
     def _at_hand(self, source: HandPointer, rigs: list[GizmoRig], probe: Probe) -> list[Hit]:
         """A bare hand takes what is between its thumb and finger before what is in its palm."""

@@ -25,6 +25,7 @@ Position: TypeAlias = Literal["relative", "absolute"]
 Display: TypeAlias = Literal["flex", "none"]
 FontWeight: TypeAlias = Literal["normal", "bold"]
 TextAlign: TypeAlias = Literal["left", "center", "right"]
+TextDirection: TypeAlias = Literal["ltr", "rtl"]
 
 
 @dataclasses.dataclass(frozen=True, slots=True)
@@ -82,12 +83,15 @@ class StyleOptions(TypedDict, total=False):
     border_color: ColorLike | None
     border_width: float
     border_radius: float
+    opacity: float
     color: ColorLike | None
     font: Font | None
     font_size: float | None
     font_weight: FontWeight | None
     text_align: TextAlign | None
     text_overflow: TextOverflow | None
+    direction: TextDirection | None
+    lang: str | None
 
 
 Check: TypeAlias = Callable[[Any, str], object]
@@ -114,6 +118,12 @@ def check_font(value: object, what: str) -> Font:
     if not isinstance(value, Font):
         raise TypeError(f"{what} must be a Font, not {value!r}. Write ui.Font(path).")
     return value
+
+
+def _language(value: object, what: str) -> str:
+    if not (isinstance(value, str) and re.fullmatch(r"[A-Za-z]{2,3}([-_][A-Za-z0-9]{2,8})*", value)):
+        raise ValueError(f"{what} must be a language tag such as 'de' or 'zh-Hant', not {value!r}.")
+    return value.replace("_", "-")
 
 
 def _integer(value: object, what: str) -> int:
@@ -185,6 +195,9 @@ class Style:
     font_weight: FontWeight | None = _keyword(_choice(FontWeight))
     text_align: TextAlign | None = _keyword(_choice(TextAlign))
     text_overflow: TextOverflow | None = _keyword(_choice(TextOverflow))
+    direction: TextDirection | None = _keyword(_choice(TextDirection))
+    lang: str | None = _keyword(_language)
+    opacity: float = _keyword(lambda value, what: checks.number(value, what, 0, 1), 1.0)
 
     def _changed(self, options: Mapping[str, Any]) -> Style:
         checked: dict[str, Any] = {}

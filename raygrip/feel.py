@@ -71,6 +71,10 @@ class Feel:
     """...and is at rest again below this one."""
     snap_turn_deg: float = 45.0
     move_speed: float = 1.5
+    step_height: float = 0.3
+    """The highest step that a walk goes up or down, with `Locomotion.collide`."""
+    vignette_deg: float = 25.0
+    """How far from the middle of the view the vignette begins, at its narrowest."""
     teleport_range: float = 8.0
     """How far the arc reaches at best, to a point as high as the hand."""
     teleport_fade: float = 0.1

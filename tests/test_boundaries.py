@@ -20,6 +20,7 @@ INNER_API = {
     "devtools": "plugin",
     "ecs": "component entity errors events frame groups inner life mistakes observers ownership store timing",
     "interaction": "gaze grab hand_gestures hand_pointer handles hold joystick plugin readings "
+    "pinch_stick purposes rig surroundings "
     "sweeping teleport gizmo.backend gizmo.component gizmo.gesture gizmo.keeper gizmo.rig",
     "loading": "plugin",
     "picking": "backends bvh components events probes raycasting shapes",

@@ -2,34 +2,34 @@
 
 from __future__ import annotations
 
-import math
+from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import takewhile
 
 from raygrip._base import checks
-from raygrip.ecs import Entity, Event, On, PreUpdate, Time, World, WorldError, chain
+from raygrip.ecs import Entity, Event, On, PostUpdate, PreUpdate, Stage, Time, World, WorldError, chain, group
 from raygrip.feel import Feel
-from raygrip.picking import PICKING, Click, Hit, HoverMap, Pointer, Pressed, Ray
-from raygrip.scene import GlobalTransform, Quat, Transform, Vec3, VecLike
+from raygrip.picking import PICKING, Click, HoverMap, Pointer, Pressed, Ray
+from raygrip.scene import Quat, Transform, Vec3, VecLike
 from raygrip.scene.space import heading_deg
+from raygrip.scene.user_space import UserSpace
 from raygrip.scene.vectors import as_vec3
 from raygrip.ui import Feedback
-from raygrip.ui.engine.node import WidgetNode
-from raygrip.xr import Input, Origin, Side
+from raygrip.xr import Input, Side
 from raygrip.xr.input import SIDES
 
 from .access import Access
-from .grab import Grabbable, Guided, Held
+from .grab import Guided, Held
 from .hand_pointer import HandPointer
-from .hold import Grip
 from .pointers import Pointers, drive_pointers
-from .reach import answers_select
-from .readings import beyond_dead_zone
-from .teleport import Teleportable, arch, landing_of, throw_arc
+from .purposes import is_operable
+from .rig import UP, Place, Rig, place_on
+from .sticks import Roles, Sticks, roles_of
+from .surroundings import Surroundings, Touch, is_carried
+from .teleport import arch, judge_click, throw_arc
 from .teleport_visuals import TeleportVisuals
-
-SHORTEST_HOP = 0.6
-"""A pinch at the floor nearer than this comes from a hand that hangs at the user's side."""
+from .travel_visuals import GrabCue, PinchCue, Vignette
+from .walking import Walker
+from .world_grab import WorldGrab
 
 
 @dataclass(frozen=True)
@@ -40,54 +40,98 @@ class Teleported(Event):
 
 
 class Locomotion:
-    """A plugin, and then a resource: `app.world.add_plugin(Locomotion())`. Its switches can be changed."""
+    """A plugin, and then a resource: `app.world.add_plugin(Locomotion())`. Its switches can be changed.
 
-    def __init__(self, *, teleport: bool = True, snap_turn: bool = True, smooth_move: bool = False) -> None:
+    Up, left and lengths are the user's own, however the origin is tilted, mirrored or scaled.
+    """
+
+    def __init__(
+        self,
+        *,
+        teleport: bool = True,
+        snap_turn: bool = True,
+        smooth_move: bool = False,
+        collide: bool = False,
+        vignette: bool = False,
+        pinch_sticks: bool = False,
+        grab_world: bool = False,
+        scale_limits: tuple[float, float] = (0.1, 10.0),
+    ) -> None:
         self.teleport = teleport
         self.snap_turn = snap_turn
         self.smooth_move = smooth_move
-        self._built: World | None = None
-        self._aiming: Side | None = None
-        self._landing: Vec3 | None = None
-        self._rested = dict.fromkeys(SIDES, False)
-        self._going_to: Vec3 | None = None
-        self._darkness = self._lift = 0.0
+        self.collide = collide
+        """Walking follows the ground, and stops at walls, steep slopes and drops."""
+        self.vignette = vignette
+        """The edge of the view darkens while the user walks or pulls the world."""
+        self.pinch_sticks = pinch_sticks
+        """A bare hand that pinches at nothing is a stick, which turns or walks as the hand moves."""
+        self.grab_world = grab_world
+        """Squeezing empty space with both hands moves, turns and resizes the user."""
+        self.scale_limits = scale_limits
+        self._built: Rig | None = None
+        self._landing: Place | None = None
+        self._going_to: Place | None = None
+        self._darkness = self._glided = 0.0
         self._awaited_eye_height: float | None = None
+
+    @property
+    def scale_limits(self) -> tuple[float, float]:
+        """The least and greatest scale that grabbing the world gives the origin's entity."""
+        return self._scale_limits
+
+    @scale_limits.setter
+    def scale_limits(self, limits: tuple[float, float]) -> None:
+        if not isinstance(limits, Sequence) or len(limits) != 2:
+            raise TypeError(f"scale_limits must be (smallest, largest), such as (0.1, 10), not {limits!r}.")
+        low = checks.positive(limits[0], "The smallest scale")
+        self._scale_limits = low, checks.number(limits[1], "The largest scale", low)
 
     def build(self, world: World) -> None:
         """Called by `World.add_plugin`."""
         if self._built is not None:
             raise WorldError("This Locomotion is in another world already. Make one for each app.")
-        self._built, self._visuals = world, TeleportVisuals(world)
+        rig = self._built = world.insert_resource(Rig(world))
+        self._sticks, self._walker, self._grab = Sticks(rig), Walker(rig), WorldGrab(rig)
+        self._visuals, self._vignette, self._grab_cue = (
+            TeleportVisuals(world),
+            Vignette(world),
+            GrabCue(world),
+        )
+        self._pinch_cues = {side: PinchCue(world, side) for side in SIDES}
         world.insert_resource(self)
         world.observe(self._go_where_clicked)
         world.add_systems(
             PreUpdate,
             chain(self._raise_eyes, self._read_sticks, self._fade).before(drive_pointers).before(PICKING),
+            group(self._read_hands).after(Stage.CARRYING),
         )
+        # As late as this, the arc meets floors and vehicles where they will be drawn.
+        world.add_systems(PostUpdate, group(self._show).after(Stage.PANELS).before(Stage.HAND_VISUALS))
 
     def teleport_to(self, position: VecLike, *, fade: bool = True) -> None:
-        """Put the user's head above this point, and their floor at its height."""
-        point, world = as_vec3(position, "position"), self._world
-        self._going_to = point if fade and world.resource(Feel).teleport_fade else None
-        if self._going_to is None:
-            self._let_go_of_handles()
-            origin, head = (frame.position for frame in self._frames())
-            self._shift(Vec3(point.x - head.x, point.y + self._lift - origin.y, point.z - head.z))
-            world.trigger(Teleported(point))
+        """Put the user's head above this point, and their floor at its height.
+
+        During the fade, the point goes along with what the user rides in.
+        """
+        point, origin = as_vec3(position, "position"), self._rig.origin
+        if fade:
+            vehicle, riding = origin.parent, place_on(origin.parent, point)
+            self._go(lambda: riding() if origin.parent is vehicle else point)
+        else:
+            self._arrive(point)
 
     def turn(self, angle_deg: float) -> None:
         """Turn the user to the left, about their head."""
-        turn = Quat.from_euler(yaw_deg=checks.number(angle_deg, "angle_deg"))
+        angle_deg, rig = checks.number(angle_deg, "angle_deg"), self._rig
         self._let_go_of_handles()
-        origin, head = self._frames()
-        position = head.position + turn * (origin.position - head.position)
-        self._world.resource(Origin).entity[Transform].set_world_pose(position, turn * origin.rotation)
+        rig.move(rig.feet, rig.feet, angle_deg)
 
     def stand_at(self, position: VecLike = (0, 0, 0), *, yaw_deg: float = 0.0) -> None:
         """Put the user at this point at once, facing -Z turned to the left by `yaw_deg`."""
         point, facing = as_vec3(position, "position"), checks.number(yaw_deg, "yaw_deg")
-        self.turn(facing - heading_deg(self._frames()[1].rotation))
+        ahead = self._rig.world.resource(UserSpace).tracking().inverse().rotation(Quat())
+        self.turn(heading_deg(ahead) + facing - self._rig.heading_deg)
         self.teleport_to(point, fade=False)
 
     def set_eye_height(self, height: float | None) -> None:
@@ -95,15 +139,15 @@ class Locomotion:
 
         While the head is not tracked, as before the first frame, its height is measured as soon as it is.
         """
-        origin, head = (frame.position for frame in self._frames())
-        lift = 0.0 if height is None else checks.positive(height, "An eye height") - (head.y - origin.y)
+        rig = self._rig
+        floor = 0.0 if height is None else rig.head.y - checks.positive(height, "An eye height")
         self._let_go_of_handles()
-        self._shift(Vec3(0, lift - self._lift, 0))
-        self._lift = lift
-        self._awaited_eye_height = None if self._world.resource(Input).head.valid else height
+        rig.shift(UP * (rig.floor - floor))
+        rig.floor = floor
+        self._awaited_eye_height = None if rig.world.resource(Input).head.valid else height
 
     @property
-    def _world(self) -> World:
+    def _rig(self) -> Rig:
         if self._built is None:
             raise WorldError(
                 "This Locomotion is in no world. Pass it to app.world.add_plugin() first. A world keeps only "
@@ -111,74 +155,60 @@ class Locomotion:
             )
         return self._built
 
-    def _frames(self) -> tuple[GlobalTransform, GlobalTransform]:
-        origin = self._world.resource(Origin)
-        return origin.entity[GlobalTransform], origin.head[GlobalTransform]
+    def _roles(self) -> dict[Side, Roles]:
+        if self._grab.hands:
+            return dict.fromkeys(SIDES, Roles())
+        return roles_of(self._rig.world.resource(Access), self.teleport, self.snap_turn, self.smooth_move)
 
-    def _shift(self, offset: Vec3) -> None:
-        origin = self._frames()[0]
-        transform = self._world.resource(Origin).entity[Transform]
-        transform.set_world_pose(origin.position + offset, origin.rotation)
+    def _go(self, place: Place) -> None:
+        if self._rig.world.resource(Feel).teleport_fade:
+            self._going_to = place
+        else:
+            self._arrive(place())
+
+    def _arrive(self, point: Vec3) -> None:
+        rig, self._going_to = self._rig, None
+        self._let_go_of_handles()
+        self._walker.reset()
+        rig.move(rig.feet, rig.to_local(point))
+        rig.world.trigger(Teleported(point))
 
     def _let_go_of_handles(self) -> None:
-        """They cannot come along, and the jump would slam them against a stop."""
-        for entity, _, _ in self._world.query(Entity, Held, Guided):
-            entity.remove(Held)
+        """They cannot come along, unless the user carries what they are on."""
+        for entity, _, _ in self._rig.world.query(Entity, Held, Guided):
+            if not is_carried(entity, self._rig.origin):
+                entity.remove(Held)
 
     def _raise_eyes(self, world: World) -> None:
         if self._awaited_eye_height is not None and world.resource(Input).head.valid:
             self.set_eye_height(self._awaited_eye_height)
 
     def _read_sticks(self, world: World) -> None:
-        given, feel, access = world.resource(Input), world.resource(Feel), world.resource(Access)
-        path: list[Vec3] = []
-        for side in SIDES:
-            pointer, hand = world.resource(Pointers).hand(side), given.hand(side)
-            main, (x, y) = side == access.main_hand, hand.stick
-            usable = given.focused and hand.aim.valid and pointer[HandPointer].kind == "controller"
-            at_rest = math.hypot(x, y) < feel.stick_off
-            if self._aiming == side:
-                if usable and main and self.teleport and not at_rest:
-                    path = self._aim(pointer, *world.resource(Origin).to_world(hand.aim))
-                    continue
-                if usable and at_rest and self.teleport and self._landing is not None:
-                    self.teleport_to(self._landing)
-                self._aiming = self._landing = None
-                pointer[HandPointer].suspended = False
-            if not usable or _has_other_use(pointer, walking=self._rested[side] and not (main or at_rest)):
-                self._rested[side] = False
-                continue
-            self._rested[side] |= at_rest
-            if not self._rested[side]:
-                continue
-            if main and self.snap_turn and abs(x) >= max(feel.stick_on, abs(y)) and x:
-                self._rested[side] = False
-                self.turn(math.copysign(feel.snap_turn_deg, -x))
-            elif main and self.teleport and y >= feel.stick_on and self._aiming is None:
-                self._rested[side], self._aiming, pointer[HandPointer].suspended = False, side, True
-                path = self._aim(pointer, *world.resource(Origin).to_world(hand.aim))
-            elif self.smooth_move and main == access.one_handed and not (main and self.teleport):
-                self._walk(0.0 if main and self.snap_turn else x, y)
-        if self._aiming is None:
-            self._visuals.show_aim(*self._pressed_floor())
-        else:
-            self._visuals.show_aim(path, self._landing)
+        wishes, seconds = self._sticks.read(self._roles()), world.resource(Time).real_delta
+        if wishes.teleport and self._landing:
+            self._go(self._landing)
+        if self._sticks.aiming is None:
+            self._landing = None
+        # Before the turn, which would change what the direction means.
+        self._glided = self._walk(wishes.velocity * seconds, seconds) if any(wishes.velocity) else 0.0
+        self._walker.settle(seconds, walking=any(wishes.velocity))
+        if wishes.turn_deg:
+            self.turn(wishes.turn_deg)
 
-    def _aim(self, pointer: Entity, position: Vec3, rotation: Quat) -> list[Vec3]:
-        world = self._world
-        path, hit = throw_arc(world, position, rotation.forward)
-        before, self._landing = self._landing, landing_of(hit) if hit else None
-        if before is None and self._landing is not None:
-            world.trigger(Feedback(pointer, "hover"))
-        return path
+    def _walk(self, offset: Vec3, seconds: float) -> float:
+        """Returns how far that went."""
+        if not (self.collide and offset.length):
+            self._rig.shift(offset)
+            return offset.length
+        moved, below = self._walker.walk(offset, seconds, may_jump=self.teleport)
+        if below and self._going_to is None:
+            self._go(below)
+        return moved.length
 
-    def _walk(self, x: float, y: float) -> None:
-        feel = self._world.resource(Feel)
-        if speed := beyond_dead_zone(min(1.0, math.hypot(x, y)), feel) * feel.move_speed:
-            heading = Quat.from_euler(yaw_deg=heading_deg(self._frames()[1].rotation))
-            self._shift(
-                heading * Vec3(x, 0, -y).normalized() * (speed * self._world.resource(Time).real_delta)
-            )
+    def _read_hands(self, world: World) -> None:
+        self._glided += self._grab.update(self.grab_world, self._scale_limits)
+        for side, role in self._roles().items():
+            self._sticks.pinches[side].update(self.pinch_sticks and (role.turns or role.walks))
 
     def _fade(self, world: World) -> None:
         if self._going_to is None and not self._darkness:
@@ -186,46 +216,64 @@ class Locomotion:
         seconds = world.resource(Feel).teleport_fade
         step = world.resource(Time).real_delta / seconds if seconds else 1.0
         self._darkness = max(0.0, min(1.0, self._darkness + (-step if self._going_to is None else step)))
-        if self._going_to is not None and self._darkness == 1:
-            self.teleport_to(self._going_to, fade=False)
+        if self._going_to is not None:
+            point = self._going_to()  # in every frame, as its floor may be gone by the last
+            if self._darkness == 1:
+                self._arrive(point)
         self._visuals.darken(self._darkness)
 
-    def _go_where_clicked(self, on: On[Click]) -> None:
-        if on.entity is on.original and (landing := self._chosen_by(on.event.pointer, on.event.hit)):
-            self.teleport_to(landing)
+    def _show(self, world: World) -> None:
+        side, seconds = self._sticks.aiming, world.resource(Time).real_delta
+        path, landing = self._aim(side) if side else self._pressed_floor()
+        self._visuals.show_aim(path, self._rig.to_local(landing()) if landing else None)
+        speed = self._glided / seconds if self.vignette and seconds else 0.0
+        self._vignette.update(speed, seconds, world.resource(Feel).vignette_deg)
+        self._grab_cue.update(self._grab.hands)
+        for side, role in self._roles().items():
+            self._pinch_cues[side].update(self._sticks.pinches[side], role)
 
-    def _pressed_floor(self) -> tuple[list[Vec3], Vec3 | None]:
-        for pointer, source in self._world.query(Entity, HandPointer):
-            for entity, hit in self._world.resource(HoverMap).get(pointer, {}).items() if source.busy else ():
-                pressed = Pressed in entity and pointer in entity[Pressed].selecting
-                if pressed and (landing := self._chosen_by(pointer, hit)):
-                    start = pointer[GlobalTransform].position - (0, 0 if source.side else 0.5, 0)
-                    return arch(start, landing), landing
+    def _aim(self, side: Side) -> tuple[list[Vec3], Place | None]:
+        world = self._rig.world
+        aim = world.resource(Input).hand(side).aim
+        path, verdict = throw_arc(Surroundings(self._rig), aim.position, aim.rotation.forward)
+        if verdict.landing and not self._landing:
+            world.trigger(Feedback(world.resource(Pointers).hand(side), "hover"))
+        self._landing = verdict.landing
+        return path, verdict.landing
+
+    def _go_where_clicked(self, on: On[Click]) -> None:
+        pointer, hit = on.event.pointer, on.event.hit
+        if on.entity is on.original and self._may_choose(pointer, hit.entity):
+            around = Surroundings(self._rig)
+            if landing := _chosen_by(pointer, around, around.touch_of(hit)):
+                self._go(landing)
+
+    def _pressed_floor(self) -> tuple[list[Vec3], Place | None]:
+        world = self._rig.world
+        for pointer, source in world.query(Entity, HandPointer):
+            for entity in world.resource(HoverMap).get(pointer, ()) if source.busy else ():
+                if (
+                    Pressed in entity
+                    and pointer in entity[Pressed].selecting
+                    and self._may_choose(pointer, entity)
+                ):
+                    # Cast again, as the floor or the user may have moved since picking.
+                    around, pose = Surroundings(self._rig), pointer[Transform]
+                    end = pose.position + pose.rotation.forward * world.resource(Feel).ray_length
+                    touch = around.ray(pose.position, end, {entity}.__contains__)
+                    if touch and (landing := _chosen_by(pointer, around, touch)):
+                        start = pose.position - UP * (0 if source.side else 0.5)
+                        return arch(start, self._rig.to_local(landing())), landing
         return [], None
 
-    def _chosen_by(self, pointer: Entity, hit: Hit) -> Vec3 | None:
+    def _may_choose(self, pointer: Entity, entity: Entity) -> bool:
         """What has no stick teleports by a click on the floor."""
         source = pointer.get(HandPointer)
         if not (self.teleport and source and source.kind != "controller"):
-            return None
-        if not isinstance(pointer[Pointer].probe, Ray) or _is_operable(hit.entity):
-            return None
-        landing = landing_of(hit)
-        if landing and source.kind == "bare":
-            hop = (landing - self._frames()[1].position) * (1, 0, 1)
-            return landing if hop.length >= SHORTEST_HOP else None
-        return landing
+            return False
+        return isinstance(pointer[Pointer].probe, Ray) and not is_operable(entity)
 
 
-def _is_operable(entity: Entity) -> bool:
-    """Whether it is a thing of its own that only stands on a marked floor, as that floor's child."""
-    parts = takewhile(lambda part: Teleportable not in part, entity.lineage())
-    return any(WidgetNode in part or Grabbable in part or answers_select(part) for part in parts)
-
-
-def _has_other_use(pointer: Entity, walking: bool) -> bool:
-    """A stick pushes what its hand holds, and scrolls the panel that it points at. A walk passes those."""
-    if Grip in pointer:
-        return True
-    hovered = pointer.world.resource(HoverMap).get(pointer, ())
-    return pointer[HandPointer].busy or (not walking and any(WidgetNode in entity for entity in hovered))
+def _chosen_by(pointer: Entity, around: Surroundings, touch: Touch) -> Place | None:
+    bare = pointer[HandPointer].kind == "bare"
+    return judge_click(around, pointer[Transform].position, touch, bare=bare).landing

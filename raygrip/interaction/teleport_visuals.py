@@ -6,7 +6,7 @@ import numpy as np
 
 from raygrip.ecs import Entity, World
 from raygrip.picking import Intangible
-from raygrip.scene import GlobalTransform, Material, Mesh, Transform, Vec3
+from raygrip.scene import Material, Mesh, Transform, Vec3
 from raygrip.scene.material import Overlay
 from raygrip.xr import Origin
 
@@ -14,7 +14,7 @@ from .visuals import VisualPart, ring, tinted_lathe
 
 RINGS, SEGMENTS = 32, 6
 MARKER_RADIUS = 0.28
-_OPEN, _BLOCKED = Material("#4fe0c0", unlit=True), Material("#ff6b5e", unlit=True)
+OPEN, _BLOCKED = Material("#4fe0c0", unlit=True), Material("#ff6b5e", unlit=True)
 _AROUND = np.linspace(0, 2 * np.pi, SEGMENTS + 1)[None, :, None]
 
 
@@ -28,17 +28,17 @@ class TeleportVisuals:
         self._veil: Entity | None = None
 
     def show_aim(self, path: list[Vec3], landing: Vec3 | None) -> None:
-        to_local = self._world.resource(Origin).entity[GlobalTransform].to_local
+        """Both are in tracking space."""
         if path:
-            self._bend_tube([to_local(point) for point in path])
-            self._arc.show(_BLOCKED if landing is None else _OPEN)
+            self._bend_tube(path)
+            self._arc.show(_BLOCKED if landing is None else OPEN)
         else:
             self._arc.hide()
         if landing is None:
             self._marker.hide()
         else:
-            transform = self._marker.show(_OPEN)[Transform]
-            transform.position, transform.scale = to_local(landing) + Vec3(0, 0.015, 0), MARKER_RADIUS
+            transform = self._marker.show(OPEN)[Transform]
+            transform.position, transform.scale = landing + Vec3(0, 0.015, 0), MARKER_RADIUS
 
     def darken(self, share: float) -> None:
         if self._veil is not None and not (share and self._veil.alive):

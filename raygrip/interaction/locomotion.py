@@ -93,12 +93,8 @@ class Locomotion:
             raise WorldError("This Locomotion is in another world already. Make one for each app.")
         rig = self._built = world.insert_resource(Rig(world))
         self._sticks, self._walker, self._grab = Sticks(rig), Walker(rig), WorldGrab(rig)
-        self._visuals, self._vignette, self._grab_cue = (
-            TeleportVisuals(world),
-            Vignette(world),
-            GrabCue(world),
-        )
-        self._pinch_cues = {side: PinchCue(world, side) for side in SIDES}
+        self._visuals, self._vignette = TeleportVisuals(world), Vignette(world)
+        self._grab_cue, self._pinch_cues = GrabCue(world), {side: PinchCue(world, side) for side in SIDES}
         world.insert_resource(self)
         world.observe(self._go_where_clicked)
         world.add_systems(
@@ -206,9 +202,14 @@ class Locomotion:
         return moved.length
 
     def _read_hands(self, world: World) -> None:
-        self._glided += self._grab.update(self.grab_world, self._scale_limits)
-        for side, role in self._roles().items():
-            self._sticks.pinches[side].update(self.pinch_sticks and (role.turns or role.walks))
+        if self.grab_world or self._grab.hands:
+            self._glided += self._grab.update(self.grab_world, self._scale_limits)
+            self._grab_cue.update(self._grab.hands)
+        for side, pinch in self._sticks.pinches.items():
+            if self.pinch_sticks or pinch.base:
+                role = self._roles()[side]
+                pinch.update(self.pinch_sticks and (role.turns or role.walks))
+                self._pinch_cues[side].update(pinch, role)
 
     def _fade(self, world: World) -> None:
         if self._going_to is None and not self._darkness:
@@ -228,9 +229,6 @@ class Locomotion:
         self._visuals.show_aim(path, self._rig.to_local(landing()) if landing else None)
         speed = self._glided / seconds if self.vignette and seconds else 0.0
         self._vignette.update(speed, seconds, world.resource(Feel).vignette_deg)
-        self._grab_cue.update(self._grab.hands)
-        for side, role in self._roles().items():
-            self._pinch_cues[side].update(self._sticks.pinches[side], role)
 
     def _aim(self, side: Side) -> tuple[list[Vec3], Place | None]:
         world = self._rig.world

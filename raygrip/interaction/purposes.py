@@ -27,7 +27,8 @@ def is_at_hand(pointer: Entity) -> bool:
 
 def presses_nothing(pointer: Entity, button: PointerButton) -> bool:
     return is_at_hand(pointer) and not any(
-        (button is PointerButton.SELECT and is_operable(entity))
+        not entity.alive  # the press has despawned it
+        or (button is PointerButton.SELECT and is_operable(entity))
         or any(map(_follows_presses, entity.lineage()))
         for entity in pointer.world.resource(HoverMap).get(pointer, ())
     )

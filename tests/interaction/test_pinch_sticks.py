@@ -61,7 +61,7 @@ def test_a_pinch_that_only_wavers_still_teleports(user, side):
     assert feet_of(user) == pytest.approx((0, 0, -3), abs=0.1)
 
 
-@pytest.mark.parametrize("what", ["off", "panel", "grabbable", "clickable", "dragged", "recentre"])
+@pytest.mark.parametrize("what", ["off", "panel", "grabbable", "clickable", "dragged", "popped", "recentre"])
 def test_a_pinch_that_means_something_else_moves_nobody(user, what):
     moving_of(user).pinch_sticks = what != "off"
     thing = block(user.app, (-2, 1, -2.1), (2, 3, -2), [rg.Grabbable()] * (what == "grabbable"))
@@ -69,6 +69,9 @@ def test_a_pinch_that_means_something_else_moves_nobody(user, what):
         user.app.spawn(ui.Panel(width=900, height=900), rg.Transform((0, 1.5, -1.5)))
     elif what in ("clickable", "dragged"):
         thing.observe(lambda on: None, rg.Click if what == "clickable" else rg.Drag)
+    elif what == "popped":
+        block(user.app, (-2, 1, -1.1), (2, 3, -1)).observe(lambda on: on.entity.despawn(), rg.Press)
+        thing.observe(lambda on: thing.despawn(), rg.Press)
     user.head.position = (0.3, 1.6, 0)
     user.step()
     for hand in (user.left, user.right):

@@ -5,10 +5,21 @@ from __future__ import annotations
 from itertools import takewhile
 
 from raygrip.ecs import Entity
-from raygrip.picking import Drag, DragEnd, Draggable, DragStart, HoverMap, Pointer, PointerButton, Press
+from raygrip.picking import (
+    Drag,
+    DragEnd,
+    Draggable,
+    DragStart,
+    HoverMap,
+    Pointer,
+    PointerButton,
+    Press,
+    Scroll,
+)
 from raygrip.ui.engine.node import WidgetNode
 
 from .grab import Grabbable
+from .hand_pointer import HandPointer
 from .hold import Grip
 from .reach import answers_select
 from .teleport import Teleportable
@@ -26,9 +37,12 @@ def is_at_hand(pointer: Entity) -> bool:
 
 
 def presses_nothing(pointer: Entity, button: PointerButton) -> bool:
-    return is_at_hand(pointer) and not any(
+    selects = button is PointerButton.SELECT
+    if not is_at_hand(pointer) or (selects and pointer[HandPointer].lends):
+        return False
+    return not any(
         not entity.alive  # the press has despawned it
-        or (button is PointerButton.SELECT and is_operable(entity))
+        or (selects and (is_operable(entity) or any(part.is_observed(Scroll) for part in entity.lineage())))
         or any(map(_follows_presses, entity.lineage()))
         for entity in pointer.world.resource(HoverMap).get(pointer, ())
     )

@@ -2,6 +2,8 @@ import pytest
 
 import raygrip as rg
 from raygrip import ui
+from raygrip.interaction import Access
+from raygrip.picking import Scroll
 from raygrip.testing import DriverError
 
 from .grounds import block, feet_of, moving_of, traveller
@@ -61,14 +63,21 @@ def test_a_pinch_that_only_wavers_still_teleports(user, side):
     assert feet_of(user) == pytest.approx((0, 0, -3), abs=0.1)
 
 
-@pytest.mark.parametrize("what", ["off", "panel", "grabbable", "clickable", "dragged", "popped", "recentre"])
+@pytest.mark.parametrize(
+    "what",
+    ["off", "panel", "grabbable", "clickable", "dragged", "scrolled", "gazed at", "popped", "recentre"],
+)
 def test_a_pinch_that_means_something_else_moves_nobody(user, what):
     moving_of(user).pinch_sticks = what != "off"
     thing = block(user.app, (-2, 1, -2.1), (2, 3, -2), [rg.Grabbable()] * (what == "grabbable"))
     if what == "panel":
         user.app.spawn(ui.Panel(width=900, height=900), rg.Transform((0, 1.5, -1.5)))
-    elif what in ("clickable", "dragged"):
-        thing.observe(lambda on: None, rg.Click if what == "clickable" else rg.Drag)
+    elif what in (events := {"clickable": rg.Click, "dragged": rg.Drag, "scrolled": Scroll}):
+        thing.observe(lambda on: None, events[what])
+    elif what == "gazed at":
+        user.app.world.resource(Access).gaze = True
+        block(user.app, (-3, 1, -1), (-2, 2, 1)).observe(lambda on: None, rg.Click)
+        user.head.rotation = rg.Quat.from_euler(yaw_deg=90)
     elif what == "popped":
         block(user.app, (-2, 1, -1.1), (2, 3, -1)).observe(lambda on: on.entity.despawn(), rg.Press)
         thing.observe(lambda on: thing.despawn(), rg.Press)

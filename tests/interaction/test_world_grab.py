@@ -87,14 +87,13 @@ def test_the_world_stays(user, why):
     assert (pose_of(user), Held in ball) == (AT_HOME, why == "grab")
 
 
-def test_a_clutch_keeps_its_squeeze():
-    with traveller(grab_world=True) as user:
-        user.app.spawn(rg.Clutch("right"))
-        with pytest.raises(DriverError, match="Clutch"):
-            user.grab_world((0.1, 0, 0))
-        squeeze(user, 0), squeeze(user)
-        move(user, user.right, (0.2, 0, 0))
-        assert pose_of(user) == AT_HOME
+def test_a_clutch_keeps_its_squeeze(user):
+    user.app.spawn(rg.Clutch("right"))
+    with pytest.raises(DriverError, match="Clutch"):
+        user.grab_world((0.1, 0, 0))
+    squeeze(user, 0), squeeze(user)
+    move(user, user.right, (0.2, 0, 0))
+    assert pose_of(user) == AT_HOME
 
 
 def test_a_recentre_is_no_pull(user):

@@ -1,13 +1,16 @@
 """Everything that hands can do, on one workbench: `python samples/playground.py`.
 
 Squeeze or pinch to grab, and touch to press. The right stick teleports and turns, and the left one walks.
-In the simulator, click the floor to teleport. With the extra `physics`, the blocks fall and stack.
+Squeeze the air with both hands to pull, turn and resize the world, and look at your left palm for a menu.
+In the simulator, click the floor to teleport. With the extra `physics`, the blocks fall, stack and knock.
 """
 
 import importlib.util
 from collections.abc import Callable
 from functools import partial
 from typing import Literal
+
+import numpy as np
 
 import raygrip as rg
 from raygrip import interaction as act
@@ -46,6 +49,9 @@ def add_ground(app: rg.App) -> None:
     app.spawn(rg.Mesh.cylinder(6, 0.1), stone, rg.Transform((0, -0.05, -1)), rg.Teleportable(), name="floor")
     deck = rg.Mesh.box((1.8, 0.4, 1.8), radius=0.03)
     app.spawn(deck, WOOD, rg.Transform((1.9, 0.2, -3.6)), rg.Teleportable(), solid("fixed"), name="deck")
+    step = rg.Mesh.box((1, 0.2, 0.4), radius=0.03)
+    app.spawn(step, WOOD, rg.Transform((1.9, 0.1, -2.5)), rg.Teleportable(), name="step")
+    app.spawn(rg.Mesh.box((2, 2.2, 0.15), radius=0.03), SHELL, rg.Transform((-2.9, 1.1, -3.4)), name="wall")
     for name, place in (("far pad", (-1.7, 0.01, -5.6)), ("bench pad", (0, 0.01, 0))):
         app.spawn(
             rg.Mesh.cylinder(0.35, 0.02), BLUE, rg.Transform(place), rg.Teleportable(snap=True), name=name
@@ -58,10 +64,16 @@ def add_ground(app: rg.App) -> None:
 
 
 def add_things(app: rg.App) -> None:
-    block = rg.Mesh.box(0.08, radius=0.006)
+    def knock(on: rg.On[rg.Contact], pointers: rg.Res[act.Pointers], haptics: rg.Res[rg.Haptics]) -> None:
+        strength = min(on.event.speed / 2, 1)
+        app.audio.play(tock, at=on.event.point, volume=strength)
+        if (held := on.entity.get(act.Held)) and (side := pointers.side_of(held.pointer)):
+            haptics.vibrate(side, strength, seconds=0.03)
+
+    block, tock = rg.Mesh.box(0.08, radius=0.006), rg.Sound.tone(320, seconds=0.04, name="knock")
     for index, (x, row, paint) in enumerate(((-0.84, 0, RED), (-0.75, 0, AMBER), (-0.795, 1, TEAL))):
         place = rg.Transform((x, TOP + 0.04 + 0.08 * row, -0.95))
-        app.spawn(block, paint, place, rg.Grabbable(), solid("dynamic"), name=f"block {index}")
+        app.spawn(block, paint, place, rg.Grabbable(), solid("dynamic"), name=f"block {index}").observe(knock)
 
     place = rg.Transform((-0.58, TOP + 0.2, -1.0), rg.Quat.from_euler(pitch_deg=20, roll_deg=18))
     globe = app.spawn(rg.Mesh.sphere(0.07), BLUE, place, rg.Grabbable(scale_limits=(0.5, 4)), name="globe")
@@ -72,6 +84,13 @@ def add_things(app: rg.App) -> None:
     part(wand, rg.Mesh.cylinder(0.013, 0.26), DARK, (0, 0, 0), FACING)
     part(wand, rg.Mesh.sphere(0.028), AMBER, (0, 0, -0.14))
     wand.observe(lambda on: app.audio.play(rg.Sound.tone(1320, name="spell"), at=wand), rg.Use)
+
+
+def add_gizmo(app: rg.App) -> None:
+    app.spawn(rg.Mesh.cylinder(0.16, TOP), SHELL, rg.Transform((1.5, TOP / 2, -1.4)), name="plinth")
+    place = rg.Transform((1.5, TOP + 0.2, -1.4), rg.Quat.from_euler(yaw_deg=-20))
+    gizmo = rg.Gizmo(snap=0.01, snap_deg=15, size_deg=16)
+    app.spawn(rg.Mesh.box((0.2, 0.12, 0.14), radius=0.01), AMBER, place, gizmo, name="part")
 
 
 def add_sockets(app: rg.App, say: ui.Label) -> None:
@@ -137,8 +156,13 @@ def add_handles(app: rg.App, say: ui.Label) -> None:
     drawer = app.spawn(tray, SHELL, rg.Transform((0.45, TOP - 0.09, -0.77)), pull, name="drawer")
     part(drawer, rg.Mesh.box((0.14, 0.018, 0.03), radius=0.008), DARK, (0, 0, 0.235))
 
+    app.spawn(rg.Mesh.cylinder(0.045, 0.02), SHELL, rg.Transform((0.76, TOP + 0.01, -0.66)))
+    stick = app.spawn(rg.Transform((0.76, TOP + 0.01, -0.66)), rg.Joystick(), name="joystick")
+    part(stick, rg.Mesh.cylinder(0.007, 0.1), DARK, (0, 0.05, 0))
+    part(stick, rg.Mesh.sphere(0.022), AMBER, (0, 0.1, 0))
+
     def show(on: rg.On[act.HandleChange]) -> None:
-        say.text = f"{on.original.name}: {on.event.value:.3g}"
+        say.text = f"{on.original.name}: {np.round(on.event.value, 2)}"
 
     app.observe(show)
 
@@ -159,17 +183,29 @@ def add_panel(app: rg.App, say: ui.Label, moving: rg.Locomotion) -> None:
     app.spawn(panel, rg.Transform((0, TOP + 0.4, -1.1), rg.Quat.from_euler(pitch_deg=-10)), name="settings")
 
 
+def add_help(app: rg.App, moving: rg.Locomotion) -> None:
+    def go_home() -> None:
+        app.origin.entity[rg.Transform].scale = 1
+        moving.stand_at()
+
+    hints = app.spawn(rg.ButtonHints("right", trigger="Press", squeeze="Grab", stick="Teleport, turn"))
+    toggle = ui.Toggle("Hints", True, on_change=partial(setattr, hints, "visible"))
+    app.spawn(ui.Panel(ui.Button("Go home", go_home), toggle, pixel_size=0.0005), ui.OnPalm("left"))
+
+
 def build() -> rg.App:
     app = rg.App("Playground")
-    moving = rg.Locomotion(smooth_move=True)
+    moving = rg.Locomotion(smooth_move=True, collide=True, vignette=True, pinch_sticks=True, grab_world=True)
     app.world.add_plugin(moving)
     say = ui.Label("Grab, poke and pull" if HAS_PHYSICS else "Install the extra physics to throw blocks")
     add_ground(app)
     add_things(app)
+    add_gizmo(app)
     add_sockets(app, say)
     add_push_buttons(app)
     add_handles(app, say)
     add_panel(app, say, moving)
+    add_help(app, moving)
     return app
 
 

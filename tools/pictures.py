@@ -39,7 +39,7 @@ def gallery() -> None:
 
 def pose_in_playground(user: Driver) -> None:
     """A bare hand holds a gem over a socket, while a controller aims a teleport."""
-    user.head.position, user.head.rotation = (0, 1.6, 0.1), rg.Quat.from_euler(pitch_deg=-19)
+    user.head.position, user.head.rotation = (0.1, 1.6, 0.25), rg.Quat.from_euler(pitch_deg=-19, yaw_deg=-6)
     left, right = user.left, user.right
     left.bare, left.rotation = True, rg.Quat.from_euler(yaw_deg=-35, pitch_deg=5, roll_deg=25)
     left.trigger = 0.5

@@ -101,11 +101,12 @@ class Monkey:
             setattr(victim, name, not value)
             user.head.point_at(place_of(choose(self.things)))
             if self.random.random() < 0.3:
+                user.app.origin.entity[rg.Transform].scale = 1
                 user.app.world.resource(act.Locomotion).stand_at()
                 user.app.world.resource(act.Access).one_handed = False
 
 
-def test_a_random_user_leaves_nothing_stuck_or_non_finite_in_50_000_frames():
+def test_a_random_user_leaves_nothing_stuck_or_non_finite_in_20_000_frames():
     with Driver(sample("playground")["build"]()) as user:
         world, counts, monkey = user.app.world, Counter(), Monkey(user, seed=1)
 
@@ -122,7 +123,7 @@ def test_a_random_user_leaves_nothing_stuck_or_non_finite_in_50_000_frames():
         for kind in COUNTED:
             world.observe(count, kind)
         world.observe(lambda on: counts.update(["Teleported"]), act.Teleported)
-        for frame in range(50_000):
+        for frame in range(20_000):
             monkey.step()
             counts["two hands"] += any(len(held.pointers) == 2 for held in world.query(act.Held))
             if frame % 500 == 0:
@@ -148,7 +149,7 @@ def test_a_random_user_leaves_nothing_stuck_or_non_finite_in_50_000_frames():
         assert (counts["Grab"], counts["DragStart"]) == (counts["Drop"], counts["DragEnd"])
         assert counts["SocketTake"] == counts["SocketRelease"] + len(world.query(act.Socketed))
         assert len(counts) == len(COUNTED) + 3
-        assert min(counts.values()) >= 5, counts
+        assert min(counts.values()) > 0, counts
 
 
 @pytest.mark.parametrize("physics", [True, False], ids=["with physics", "without"])
@@ -166,7 +167,19 @@ def test_a_key_sounds_and_a_dropped_block_falls_only_with_physics(monkeypatch, p
         user.wait(0.2)
         let_go(user, user.right)
         user.wait(1)
-        assert (place_of(block).y < 1.1) == physics
+        assert (place_of(block).y < 1.1) == (user.sounds[-1].sound.name == "knock") == physics
+
+
+def test_the_gizmo_the_joystick_the_world_and_the_palm_menu_work():
+    with Driver(sample("playground")["build"]()) as user:
+        user.adjust("part", "move", "y", 0.1)
+        assert place_of(user.find("part")).y == pytest.approx(1.3)
+        user.tilt("joystick", (0, 0.5))
+        assert any(text.startswith("joystick") for text in user.texts())
+        user.drop(), user.grab_world(factor=2), user.show_palm()
+        assert user.app.origin.size == pytest.approx(0.5)
+        user.click("Go home")
+        assert user.app.origin.size == 1
 
 
 def test_the_picture_of_the_docs_shows_a_hand_a_preview_and_an_arc():

@@ -88,6 +88,11 @@ class Feel:
             self._check_order(name, value)
         object.__setattr__(self, name, value)
 
+    def __setstate__(self, state: tuple[None, dict[str, object]]) -> None:
+        """A pickle from an earlier release lacks the later settings."""
+        for field in fields(self):
+            object.__setattr__(self, field.name, state[1].get(field.name, field.default))
+
     def _check_order(self, name: str, value: float) -> None:
         for pair in _ORDERED:
             # While it is being made, the other of the two may not be there yet.

@@ -15,6 +15,7 @@ from raygrip.scene import Texture
 from raygrip.ui.engine.backend import PanelBackend
 from raygrip.ui.engine.node import node_of
 from raygrip.ui.engine.panel_state import PanelState
+from raygrip.ui.text.atlas import complete_text
 from raygrip.xr import Pose
 
 from .conftest import PLACE, inked, show
@@ -124,7 +125,8 @@ def settle(panel):
 def planned_quads(world):
     """What a frame would draw of the world's one panel. It asks only a panel that said it changed."""
     view = View(Pose(rg.Vec3(0, 1.6, 0), rg.Quat()), Fov.of_window((4, 3)), (4, 3), 0, 0)
-    panels = Planner.of(world).plan([view]).panels
+    with complete_text():
+        panels = Planner.of(world).plan([view]).panels
     ((start, count),) = panels.store.spans[panels.order, :2]
     return panels.store.quads[start : start + count].copy()
 

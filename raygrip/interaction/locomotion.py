@@ -18,6 +18,7 @@ from raygrip.xr import Input, Side
 from raygrip.xr.input import SIDES
 
 from .access import Access
+from .gizmo.component import Role
 from .grab import Guided, Held
 from .hand_pointer import HandPointer
 from .pointers import Pointers, drive_pointers
@@ -170,9 +171,9 @@ class Locomotion:
         rig.world.trigger(Teleported(point))
 
     def _let_go_of_handles(self) -> None:
-        """They cannot come along, unless the user carries what they are on."""
+        """They cannot come along, unless the user carries what they are on. A gizmo is worked from anywhere."""
         for entity, _, _ in self._rig.world.query(Entity, Held, Guided):
-            if not is_carried(entity, self._rig.origin):
+            if Role not in entity and not is_carried(entity, self._rig.origin):
                 entity.remove(Held)
 
     def _raise_eyes(self, world: World) -> None:

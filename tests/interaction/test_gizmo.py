@@ -288,7 +288,14 @@ def turn_user(user):
     user.app.origin.entity[rg.Transform].rotation = rg.Quat.from_euler(yaw_deg=45)
 
 
+def locomotion_of(user):
+    user.app.world.add_plugin(moving := rg.Locomotion())
+    return moving
+
+
 JUMPS = {
+    "snap turn": lambda user: locomotion_of(user).turn(45),
+    "teleport": lambda user: locomotion_of(user).teleport_to((2, 0, 1)),
     "turn": turn_user,
     "move": lambda user: setattr(user.app.origin.entity[rg.Transform], "position", (5, 1, -3)),
     "grow": lambda user: setattr(user.app.origin.entity[rg.Transform], "scale", 10),

@@ -47,6 +47,8 @@ class Gaze:
     def read(self, pointer: Entity, given: Input, seconds: float, feel: Feel) -> Reading:
         hand, self.lender = self.lender, None
         selecting, grabbing, head, cancelled = self._selecting, self._grabbing, given.head, False
+        if given.recentered:  # tracking space has turned, and the head has not
+            self._direction = head.rotation.forward
         if hand is not None and hand.select.pressed and not self._by_hand:
             target, self._by_hand, self._spent, self.progress = _target_of(pointer), True, True, 0.0
             self._target, self._hand, self._nudge = target, None, Vec3()

@@ -139,3 +139,11 @@ def test_a_hand_that_points_at_something_keeps_its_trigger(gazing):
     assert pressed == ["Pointed at"]
     with pytest.raises(DriverError, match="points at something itself"):
         gazing.gaze("Looked at")
+
+
+def test_a_recentre_does_not_make_the_gaze_put_down_what_it_holds(alone):
+    alone.app.world.resource(rg.Access).gaze = True
+    box = alone.app.spawn(rg.Mesh.box(0.2), rg.Transform((1, 1.5, -1)), rg.Grabbable())
+    alone.head.point_at(box), alone.wait(1.2)
+    alone.recenter(), alone.wait(1.2)
+    assert act.Held in box

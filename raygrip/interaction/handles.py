@@ -12,6 +12,7 @@ from typing import Any, Self
 from raygrip._base import checks
 from raygrip.ecs import Component, Entity, EntityEvent
 from raygrip.scene import Quat, Transform, Vec3, VecLike
+from raygrip.scene.user_space import UserSpace
 from raygrip.scene.vectors import as_direction
 from raygrip.ui import Feedback
 
@@ -111,9 +112,12 @@ class Handle(Guide, ABC):
     def _clamped(self, value: float) -> float:
         return max(self._low, min(value, self._high))
 
+    def _catch_now(self) -> float:
+        return self._catch
+
     def _settled(self, wanted: float) -> float:
         nearest = min(self._detents, key=lambda detent: abs(detent - wanted), default=math.inf)
-        if abs(nearest - wanted) <= self._catch:
+        if self._detents and abs(nearest - wanted) <= self._catch_now():
             return nearest
         if self._step is not None and wanted < self._high:
             start = self._low if math.isfinite(self._low) else 0.0
@@ -155,7 +159,7 @@ def move_as(handle: Handle, transform: Transform, change: float) -> None:
 
 def has_reached(handle: Handle, value: float) -> bool:
     """Whether it is where a hand that aims for the value would leave it, given its steps and detents."""
-    return abs(handle.value - handle._settled(value)) <= handle._catch
+    return abs(handle.value - handle._settled(value)) <= handle._catch_now()
 
 
 class Slide(Handle):
@@ -175,6 +179,13 @@ class Slide(Handle):
         hands: int = 1,
     ) -> None:
         super().__init__(axis, (min, max), value, step, detents, hands)
+
+    def _catch_now(self) -> float:
+        """It grows with a user who is scaled alone, as their hand's precision does."""
+        if self._entity is None:
+            return self._catch
+        user = self._entity.world.resource(UserSpace)
+        return self._catch * user.size / user.unit_at(self._entity)
 
     def _move(self, transform: Transform, change: float) -> None:
         transform.position += transform.rotation * self._axis * change
@@ -209,7 +220,7 @@ class _Turning(Handle):
     ) -> float:
         axis = transform.rotation * self._axis
         before, after = (axis.cross(point - transform.position) for point, _ in (was, now))
-        if min(before.length, after.length) < SHORTEST_ARM:
+        if min(before.length, after.length) < SHORTEST_ARM * grip.unit_in(grip.hold.entity.parent):
             return 0.0
         return math.degrees(math.atan2(before.cross(after).dot(axis), before.dot(after)))
 

@@ -85,6 +85,10 @@ class Grip:
         """How much of the world a metre is for the pointer."""
         return self._user.size if self._user.carries(self.pointer) else 1.0
 
+    def unit_in(self, space: Entity | None) -> float:
+        """The same in the units of an entity's children."""
+        return self.unit / abs(space_of(space).size)
+
     @property
     def distance(self) -> float:
         """From the pointer to the point that is held."""

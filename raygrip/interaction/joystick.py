@@ -82,9 +82,9 @@ class Joystick(Guide):
         return Quat.from_axis_angle((-y, 0, -x), math.degrees(math.asin(rise)))
 
 
-def stroke_to(stick: Joystick, entity: Entity, held: Vec3, value: Tilt) -> Vec3:
+def stroke_to(stick: Joystick, grip: Grip, held: Vec3, value: Tilt) -> Vec3:
     """How far a hand that holds it at this point must move to bring it to a value, in the parent's space."""
-    rest, travel = _leverage(stick, entity, held)
+    rest, travel = _leverage(stick, grip, held)
     return rest * Vec3(value[0] - stick.value[0], 0, stick.value[1] - value[1]) * travel
 
 
@@ -99,7 +99,7 @@ class _Tilting:
 
     def regrip(self, grips: list[Grip]) -> None:
         self._point = grips[0].frame_in(self._entity.parent)[0]
-        self._travel = _leverage(self._stick, self._entity, self._point)[1]
+        self._travel = _leverage(self._stick, grips[0], self._point)[1]
 
     def follow(self, grips: list[Grip]) -> None:
         stick, grip, before = self._stick, grips[0], self._point
@@ -109,7 +109,7 @@ class _Tilting:
             self._left_at = self._wanted = stick.value
         if grip.jumped or self._point.distance(before) < 1e-9:
             return
-        back = _leverage(stick, self._entity, before)[0].inverse()
+        back = _leverage(stick, grip, before)[0].inverse()
         step, ray = back * (self._point - before), back * rotation.forward
         if not grip.near:  # along the ray, to the plane in which it was taken
             step -= ray * (
@@ -137,10 +137,11 @@ class _Tilting:
             self._entity.world.trigger(HandleChange(pointer, self._left_at), self._entity)
 
 
-def _leverage(stick: Joystick, entity: Entity, held: Vec3) -> tuple[Quat, float]:
+def _leverage(stick: Joystick, grip: Grip, held: Vec3) -> tuple[Quat, float]:
     """Its rotation at the centre, and how far the held point goes from there to the rim."""
-    transform = entity[Transform]
-    height = max(SHORTEST_STICK, (transform.rotation.inverse() * (held - transform.position)).y)
+    entity = grip.hold.entity
+    transform, shortest = entity[Transform], SHORTEST_STICK * grip.unit_in(entity.parent)
+    height = max(shortest, (transform.rotation.inverse() * (held - transform.position)).y)
     return transform.rotation * stick._turn(stick.value).inverse(), height * math.sin(
         math.radians(stick._max_deg)
     )

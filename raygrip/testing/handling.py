@@ -89,10 +89,12 @@ class Handling(Pointing):
         if not (Held in entity and entity[Held].pointer is pointer):
             self._take_by_its_end(self._ready(entity, side), side)
         value, above, frames = Joystick(value=to).value, frame_above(entity), self._frames_in(seconds)
-        held = pointer[Grip].frame_in(entity.parent)[0]
+        grip = pointer[Grip]
         for left in range(frames, 0, -1):
-            held = pointer[Grip].frame_in(entity.parent)[0] if Grip in pointer else held
-            ends = held, held + stroke_to(entity[Joystick], entity, held, value)
+            if grip.hold.ended:
+                raise DriverError(f"The hand lost {describe(entity)} on the way.")
+            held = grip.frame_in(entity.parent)[0]
+            ends = held, held + stroke_to(entity[Joystick], grip, held, value)
             start, end = (self._to_tracking(above.to_world(point) if above else point) for point in ends)
             hand.position += (end - start) / left
             self.step()

@@ -216,3 +216,24 @@ def test_the_driver_fails_to_click_a_row_that_passes_too_fast_for_a_person(aside
         with pytest.raises(DriverError, match="passes the user too fast"):
             aside.click("Row 1")
     assert clicked == [1] * clicks
+
+
+@pytest.mark.parametrize(("size", "parent_scale"), [(0.1, 1), (10, 1), (1, 100)])
+def test_a_handle_that_looks_the_same_moves_the_same(alone, size, parent_scale):
+    app, unit = alone.app, size / parent_scale
+    app.origin.entity[rg.Transform].scale = size
+    parent = app.spawn(rg.Transform(scale=parent_scale))
+
+    def pushed(handle, by):
+        base = app.spawn(rg.Transform(V(0, 1, -0.6) * unit), handle, parent=parent)
+        app.spawn(rg.Mesh.sphere(0.01 * unit), rg.Transform(V(0, 0.04, 0) * unit), parent=base)
+        grab_at(alone, alone.right, (0, 1.04, -0.6))
+        move(alone, alone.right, (by, 0, 0))
+        value, alone.right.squeeze = handle.value, 0
+        base.despawn(), alone.step()
+        return value
+
+    assert pushed(rg.Hinge((0, 0, 1)), -0.04) == approx(45)
+    assert pushed(rg.Joystick(max_deg=30), 0.01) == approx((0.5, 0))
+    if parent_scale == 1:
+        assert [pushed(rg.Slide(detents=[0]), by) for by in (0.006, 0.01)] == approx([0, 0.01 * unit])

@@ -14,6 +14,9 @@ from raygrip.scene.geometry import geometry_of
 from raygrip.scene.space import space_of
 from raygrip.xr import Origin
 
+SUDDEN_GROWTH = 0.02
+"""A user who changes size by more in a frame has jumped. The thing keeps its size, so its centre jumps too."""
+
 
 class Trail:
     """Where a thing's centre has lately been. It is in tracking space, so moving the user adds nothing."""
@@ -23,6 +26,7 @@ class Trail:
         self._center = _local_center_of(entity)
         self._origin = entity.world.resource(Origin).entity
         self._samples: deque[tuple[float, Vec3, Quat]] = deque()
+        self._size = space_of(self._origin).size
 
     def clear(self) -> None:
         self._samples.clear()
@@ -31,10 +35,14 @@ class Trail:
         world, samples = self._entity.world, self._samples
         frame, origin = self._entity[GlobalTransform], self._origin[GlobalTransform]
         now = world.resource(Time).real_elapsed
+        space = space_of(self._origin)
+        if abs(space.size / self._size - 1) > SUDDEN_GROWTH:
+            samples.clear()
+        self._size = space.size
         if samples and samples[-1][0] == now:
             samples.pop()
         center = origin.to_local(frame.to_world(self._center))
-        samples.append((now, center, space_of(self._origin).turn.inverse() * frame.rotation))
+        samples.append((now, center, space.turn.inverse() * frame.rotation))
         while len(samples) > 2 and now - samples[1][0] >= world.resource(Feel).throw_window:
             samples.popleft()
 

@@ -237,3 +237,15 @@ def test_a_handle_that_looks_the_same_moves_the_same(alone, size, parent_scale):
     assert pushed(rg.Joystick(max_deg=30), 0.01) == approx((0.5, 0))
     if parent_scale == 1:
         assert [pushed(rg.Slide(detents=[0]), by) for by in (0.006, 0.01)] == approx([0, 0.01 * unit])
+
+
+@pytest.mark.parametrize("scale", [10, 0.1, (-1, 1, 1)])
+def test_a_sudden_change_of_size_throws_nothing(alone, scale):
+    box = alone.app.spawn(rg.Mesh.box(0.2), rg.Transform((0, 1.3, -0.6)), rg.Grabbable())
+    drops = record(box, rg.Drop)
+    grab_at(alone, alone.right, (0.1, 1.3, -0.55)), alone.step(10)
+    alone.app.origin.entity[rg.Transform].scale = scale
+    alone.step(2)
+    alone.right.squeeze = 0
+    alone.step()
+    assert (*drops[0].velocity, *drops[0].angular_velocity) == approx((0,) * 6)

@@ -55,11 +55,12 @@ class FollowHead(Component):
 
     def _follow(self, entity: Entity, space: Space, head: Vec3, heading: Vec3, seconds: float) -> None:
         """The head and the heading are in tracking space, which `space` takes to the world."""
-        if self._started and (tether := entity.get(Tether)):
+        if _Fitted in entity and (tether := entity.get(Tether)):
             tether.pull(entity)
         else:
             _fit_to_user(entity, space)
             entity.insert(Tether(entity, lambda: FollowHead in entity))
+        entity[_Fitted].size = space.size / space_of(entity.parent).size
         wanted = heading * self.distance + (0, self.height, 0)
         current = space.to_local(entity[GlobalTransform].position) - head
         level = current * (1, 0, 1)
@@ -82,12 +83,19 @@ class FollowHead(Component):
         entity[Transform].set_world_pose(space.to_world(head + offset), space.rotation(Quat.looking(offset)))
 
 
+@dataclass
 class _Fitted:
-    """Marks a follower that was given the user's size."""
+    """It stays on a former follower, which is to look as large as before when it follows again."""
+
+    size: float = 1.0
+    """The user's, in the parent's units, when the entity last followed them."""
 
 
 def _fit_to_user(entity: Entity, space: Space) -> None:
-    if _Fitted not in entity:
+    if fitted := entity.get(_Fitted):
+        growth = space.size / space_of(entity.parent).size / fitted.size
+        entity[Transform].scale *= (growth, abs(growth), abs(growth))
+    else:
         entity.insert(_Fitted())
         growth = abs(space.size) / entity.world.resource(UserSpace).unit_at(entity)
         entity[Transform].scale *= (

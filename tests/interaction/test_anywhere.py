@@ -249,3 +249,15 @@ def test_a_sudden_change_of_size_throws_nothing(alone, scale):
     alone.right.squeeze = 0
     alone.step()
     assert (*drops[0].velocity, *drops[0].angular_velocity) == approx((0,) * 6)
+
+
+@pytest.mark.parametrize("pinned_for", [0, 2])
+def test_a_panel_that_follows_again_takes_the_size_that_the_user_has_by_then(alone, pinned_for):
+    panel = alone.app.spawn(ui.Panel(), rg.Transform(scale=2), ui.FollowHead())
+    alone.step()
+    panel.remove(ui.FollowHead)
+    alone.app.origin.entity[rg.Transform].scale = 0.1
+    alone.step(pinned_for)
+    panel.insert(ui.FollowHead())
+    alone.step(2)
+    assert panel[rg.Transform].scale == approx((0.2, 0.2, 0.2))

@@ -2,13 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from typing import TypeVar, TypeVarTuple
-
 from raygrip.ecs import Entity, On
 from raygrip.feel import Feel
 from raygrip.picking import AimHelp, DragStart, HoverMap, Pointer, PointerButton, Ray, Scroll, Sphere
-from raygrip.scene import Quat, Transform, Vec3
+from raygrip.scene import Quat, Transform
 from raygrip.scene.user_space import UserSpace
 from raygrip.ui.engine.node import WidgetNode
 from raygrip.ui.input.focus import Focus
@@ -16,22 +13,17 @@ from raygrip.xr import ButtonState, Input, Origin, Pose, Side
 
 from .access import Access
 from .gaze import Gaze, is_on_something
-from .grab import Grabbable, Guided, Use
+from .grab import Guided, Use
 from .hand_gestures import BareHand, bare_joints
 from .hold import Grip
 from .poke import Finger
-from .reach import Reach, answers_select, has_use_for, reach_of
+from .reacher import Reacher
 from .readings import Kind, Reading, read_controller, read_mouse
 from .sweeping import Sweep
-
-T = TypeVar("T")
-Ts = TypeVarTuple("Ts")
 
 SELECT, SQUEEZE = PointerButton.SELECT, PointerButton.SQUEEZE
 TRIGGER_REST = 0.05
 """A finger that only lies on the trigger can give this much."""
-TOUCHING = 0.025
-"""A hand or fingertip this near to a thing means that, wherever its ray points."""
 _GRIP_TO_LEVEL = Quat.from_euler(pitch_deg=-60)
 
 
@@ -52,8 +44,7 @@ class HandPointer:
         """The hand holds a clutch."""
         self.lends = False
         """Its pinch or trigger is the gaze's, until it is let go."""
-        self.weighing = False
-        """The probes that are being cast are its own, to choose between its reach and its ray."""
+        self.reacher = Reacher(world)
         self.sweep: Sweep | None = None
         self.reading = Reading()
         """That of this frame."""
@@ -61,12 +52,9 @@ class HandPointer:
         self.gaze = Gaze() if kind == "gaze" else None
         self._world = world
         self._bare = BareHand(side) if side else None
-        self._grabbables = world.query(Grabbable)
         self._down: set[PointerButton] = set()
         self._aim_help = AimHelp()
         self._user = world.resource(UserSpace)
-        self._reach: Reach | None = None
-        self._near = False
         self._untracked_for = 0.0
         self._pulling = self._just_selected = False
         self._pull_is_ours: bool | None = None  # None until picking has seen where the pull began
@@ -180,7 +168,7 @@ class HandPointer:
             return read_controller(hand, seconds, feel)
         head = self._world.resource(Origin).head[Transform].position
         return self._bare.read(
-            joints, head, feel, Grip in entity, lambda grip: self._pinch_grabs(entity, grip, feel)
+            joints, head, feel, Grip in entity, lambda grip: self.reacher.pinch_grabs(entity, grip, feel)
         )
 
     def _point(self, entity: Entity, reading: Reading, seconds: float, feel: Feel) -> None:
@@ -190,25 +178,24 @@ class HandPointer:
             self._switch_off(pointer)
             return
         if not self._down:  # never in mid-press
-            had_ray, self._reach = isinstance(pointer.probe, Ray), self._reach_from(reading.grip, feel)
-            self._near = self._reach is not None and not self._weigh(
-                self._aims_past, self._reach, reading, had_ray, feel
-            )
+            pulls_ray = self._pulling and self.kind == "controller" and isinstance(pointer.probe, Ray)
+            self.reacher.choose(reading, feel, bare=self.kind == "bare", pulls_ray=pulls_ray)
         if self.finger is not None:
-            if self._near and reading.squeeze.pressed and not self.finger.touching:
+            if self.reacher.near and reading.squeeze.pressed and not self.finger.touching:
                 self.finger.withdraw(pointer)
             elif self.finger.drive(pointer, reading.tip, feel, frozen=bool(self._down)):
                 self._aim_help.reset()
                 self._place(entity, reading.grip)
                 return
-        if (reading.grip if self._near else reading.aim).valid:
+        if (reading.grip if self.reacher.near else reading.aim).valid:
             self._aim(entity, reading, seconds, feel)
-            pointer.accepts = self._reach.accepts if self._near and self._reach else self._is_not_worn
+            reach = self.reacher.reach
+            pointer.accepts = reach.accepts if reach and self.reacher.near else self._is_not_worn
         else:
             self._switch_off(pointer)
 
     def _hold(self, entity: Entity, grip: Grip, reading: Reading, seconds: float, feel: Feel) -> None:
-        pointer, self._near = entity[Pointer], grip.near
+        pointer, self.reacher.near = entity[Pointer], grip.near
         pose = reading.grip if grip.near else reading.aim
         if self.finger is not None:
             self.finger.withdraw(pointer)
@@ -227,8 +214,8 @@ class HandPointer:
                 self._switch_off(pointer)
 
     def _aim(self, entity: Entity, reading: Reading, seconds: float, feel: Feel) -> None:
-        pose = reading.grip if self._near else reading.aim
-        if self._near:
+        pose = reading.grip if self.reacher.near else reading.aim
+        if self.reacher.near:
             self._aim_help.reset()
         elif self.side is not None:
             # In tracking space, so that moving the user does not look like moving the hand.
@@ -241,7 +228,7 @@ class HandPointer:
         (position, rotation), size = self._world.resource(Origin).to_world(pose), self._user.size
         entity[Pointer].probe = (
             Sphere(position, feel.near_grab * size)
-            if self._near
+            if self.reacher.near
             else Ray(position, rotation.forward, feel.ray_length * size)
         )
 
@@ -281,56 +268,11 @@ class HandPointer:
         else:
             pointer.release(button)
 
-    def _reach_from(self, grip: Pose, feel: Feel) -> Reach | None:
-        if not (grip.valid and len(self._grabbables)):
-            return None
-        return self._weigh(reach_of, self._world, self._ball(grip.position, feel.near_grab))
-
-    def _weigh(self, question: Callable[[*Ts], T], *arguments: *Ts) -> T:
-        self.weighing = True
-        try:
-            return question(*arguments)
-        finally:
-            self.weighing = False
-
-    def _aims_past(self, reach: Reach, reading: Reading, had_ray: bool, feel: Feel) -> bool:
-        """Whether it keeps its ray though a thing is within reach. A squeeze takes that all the same."""
-        if reading.squeeze.pressed or not reading.aim.valid:
-            return False
-        if self.kind == "bare" and reading.tip and reach_of(self._world, self._ball(reading.tip, TOUCHING)):
-            return False
-        if reach.hit.distance < TOUCHING * self._user.size and (
-            self.kind == "bare" or answers_select(reach.thing)
-        ):
-            return False
-        if had_ray and self.kind == "controller" and self._pulling:  # the pull may tip the ray off its target
-            return True
-        position, rotation = self._world.resource(Origin).to_world(reading.aim)
-        return has_use_for(
-            self._world, Ray(position, rotation.forward, feel.ray_length * self._user.size), reach.thing
-        )
-
     def _is_not_worn(self, entity: Entity) -> bool:
         """A hand's ray passes through the menu on its own palm."""
         if self.side is None or WidgetNode not in entity:
             return True
         return self._world.resource(Origin).hand(self.side) not in entity.lineage()
-
-    def _ball(self, center: Vec3, radius: float) -> Sphere:
-        """From tracking space."""
-        return Sphere(self._world.resource(Origin).to_world(Pose(center))[0], radius * self._user.size)
-
-    def _pinch_grabs(self, pointer: Entity, grip: Pose, feel: Feel) -> bool:
-        """At a distance, what answers a click is clicked. It takes a fist to grab that."""
-        if self._reach_from(grip, feel) and (self._near or self._reach is None):
-            return True
-        for hovered in self._world.resource(HoverMap).get(pointer, ()):
-            for entity in hovered.lineage() if hovered.alive else ():
-                if answers_select(entity):
-                    return False
-                if Grabbable in entity:
-                    return True
-        return False
 
 
 def note_drag(on: On[DragStart]) -> None:

@@ -59,7 +59,9 @@ class GizmoBackend:
         if not rigs:
             return ()
         is_pointers = any(probe is each for each in self._world.resource(RayMap).values())
-        hand = next((source for source, own in self._sources if source.weighing or own.probe is probe), None)
+        hand = next(
+            (source for source, own in self._sources if source.reacher.weighing or own.probe is probe), None
+        )
         if hand and (hits := self._at_hand(hand, rigs, probe)):
             if not isinstance(probe, Ray):
                 return hits

@@ -171,7 +171,7 @@ class Locomotion:
         rig.world.trigger(Teleported(point))
 
     def _let_go_of_handles(self) -> None:
-        """They cannot come along, unless the user carries what they are on. A gizmo is worked from anywhere."""
+        """They cannot come along, unless the user carries what they are on. A gizmo works from anywhere."""
         for entity, _, _ in self._rig.world.query(Entity, Held, Guided):
             if Role not in entity and not is_carried(entity, self._rig.origin):
                 entity.remove(Held)

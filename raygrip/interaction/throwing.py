@@ -15,7 +15,7 @@ from raygrip.scene.space import space_of
 from raygrip.xr import Origin
 
 SUDDEN_GROWTH = 0.02
-"""A user who changes size by more in a frame has jumped. The thing keeps its size, so its centre jumps too."""
+"""A greater change of the user's size in a frame is a jump, which moves the centre of what they hold."""
 
 
 class Trail:

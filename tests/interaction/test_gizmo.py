@@ -9,6 +9,8 @@ import raygrip as rg
 from raygrip import ui
 from raygrip.interaction import GizmoChange, GizmoCommit, GizmoHeld, Held, Pointers, Socketed
 from raygrip.interaction.feedback import PULSES
+from raygrip.interaction.rig import Rig
+from raygrip.interaction.surroundings import Surroundings
 from raygrip.interaction.teleport import throw_arc
 from raygrip.interaction.visuals import HandVisual
 from raygrip.picking import Backends, Disabled, Hovered, Pointer, PointerButton, Sphere
@@ -426,7 +428,7 @@ def test_it_is_no_part_of_the_thing_or_of_the_scene(alone):
     assert part.children == () and np.ptp(part[rg.GlobalTransform].bounds, axis=0) == pytest.approx(0.05)
     assert list(alone.app.raycast(SHOULDER, spot - SHOULDER)) == []
     assert list(world.resource(Backends).cast(Sphere(spot, 0.02))) == []
-    assert throw_arc(world, SHOULDER, (spot - SHOULDER).normalized())[1] is None
+    assert throw_arc(Surroundings(Rig(world)), SHOULDER, (spot - SHOULDER).normalized())[1].entity is None
 
 
 def test_it_is_picked_through_a_wall_and_from_a_little_beside(alone):

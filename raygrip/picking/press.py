@@ -9,7 +9,8 @@ from dataclasses import dataclass, field, replace
 from raygrip.ecs import Entity
 from raygrip.scene import GlobalTransform, Vec3
 from raygrip.scene.geometry import geometry_of
-from raygrip.scene.space import Space
+from raygrip.scene.space import WORLD, Space
+from raygrip.scene.user_space import UserSpace
 from raygrip.scene.vectors import as_vec3
 
 from . import events
@@ -37,6 +38,7 @@ class PressedEntity:
     dragged_to: Vec3 | None = None  # None until a drag starts
     over: dict[Entity, Hit] = field(default_factory=dict)
     travelled: bool = False
+    moved: Vec3 = Vec3()  # the sum of its drags, on the ground that it shares with the user
 
     @property
     def entity(self) -> Entity:
@@ -49,6 +51,13 @@ class PressedEntity:
         """A user who passes a thing may hold their hand still, or keep it on the spot. Neither drags."""
         frame = self.entity.get(GlobalTransform) if self.travelled else None
         return [self.anchor, frame.to_world(self.left_at)] if frame and self.left_at else [self.anchor]
+
+    def offset_to(self, point: Vec3) -> Vec3:
+        """Add a drag. What was dragged before a turn of the user does not turn with them."""
+        user = self.entity.world.get_resource(UserSpace)
+        ground = user.ground_shared_with(self.entity) if user and self.entity.alive else WORLD
+        self.moved += ground.turn.inverse() * (point - (self.dragged_to or self.anchor)) / ground.size
+        return ground.turn * self.moved * ground.size if self.travelled else point - self.anchor
 
     def last_point(self) -> Vec3:
         """The point that was last hit, wherever the entity has taken it since."""
@@ -132,7 +141,7 @@ class ActivePress:
                 self.button,
                 probe,
                 point,
-                point - contact.anchor,
+                contact.offset_to(point),
             )
             if contact.dragged_to is None:
                 contact.dragged_to, self._dragged = contact.anchor, True
@@ -202,7 +211,7 @@ class ActivePress:
                 self.button,
                 self._probe,
                 point,
-                point - contact.anchor,
+                contact.offset_to(point),
                 cancelled,
             )
             yield from (events.DragLeave(*target) for target in targets)

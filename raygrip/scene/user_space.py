@@ -46,6 +46,13 @@ class UserSpace:
     def carries(self, entity: Entity) -> bool:
         return self.origin in entity.lineage()
 
+    def ground_shared_with(self, entity: Entity | None) -> Space:
+        """The space of the nearest entity that carries both the user and this one, such as their vehicle."""
+        carriers = set(self.origin.lineage())
+        return space_of(
+            next((above for above in entity.lineage() if above in carriers), None) if entity else None
+        )
+
     def since_picking(self, point: Vec3) -> Vec3:
         """Where a point of this frame's pointers is, now that the user may have been moved."""
         now = self.now()

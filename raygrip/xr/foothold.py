@@ -39,7 +39,5 @@ class Foothold:
 
     def _on_common_ground(self) -> tuple[Space, Space]:
         """The user's space and the target's, in that of the nearest entity that carries both."""
-        carriers = set(self._user.origin.lineage())
-        lineage = self._target.lineage() if self._target else ()
-        back = space_of(next((entity for entity in lineage if entity in carriers), None)).inverse()
+        back = self._user.ground_shared_with(self._target).inverse()
         return back @ self._user.now(), back @ space_of(self._target)

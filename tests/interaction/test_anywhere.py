@@ -126,6 +126,22 @@ def test_a_list_neither_scrolls_nor_flings_and_a_users_own_drag_gets_no_offset(a
     assert (view.offset, drags) == (pytest.approx(1000, abs=0.5), [])
 
 
+@TRAVELS
+def test_the_offset_of_a_drag_is_the_sum_of_its_deltas_and_does_not_jump(aside, how):
+    box = aside.app.spawn(rg.Mesh.box(0.5), rg.Transform((0, 1.5, -1)))
+    drags = record(box, rg.Drag)
+    aside.hover(box), aside.step(60)
+    aside.right.trigger = 1
+    (
+        aside.step(30),
+        move(aside, aside.right, (0.1, 0, 0)),
+        travel(aside, how),
+        move(aside, aside.right, (0, 1e-4, 0)),
+    )
+    assert drags[-1].offset == approx((0.1, 0, 0), abs=0.002)
+    assert sum((drag.delta for drag in drags), V()) == approx(drags[-1].offset)
+
+
 @pytest.mark.parametrize("how", ["recentre", "turn", "grow", "far", "walk"])
 def test_a_poke_that_is_left_behind_is_no_click(aside, how):
     button = ui.Button("Go")

@@ -6,7 +6,7 @@ from typing import ClassVar, Self, Unpack, cast
 
 from raygrip._base.checks import positive
 from raygrip.ecs import Entity
-from raygrip.picking import Cancel, Drag, Draggable, PointerEvent, Press, Release
+from raygrip.picking import Cancel, Drag, Draggable, DragStart, PointerEvent, Press, Release
 from raygrip.scene import ColorLike, GlobalTransform, Quat, Transform, Vec3
 from raygrip.scene.color import as_color
 from raygrip.scene.space import WORLD
@@ -132,6 +132,7 @@ class TitleBar(Captioned, Control):
             if not isinstance(part, Control | Container):
                 part.attach(Draggable(immediate=True))
         self.__grip: tuple[Press, Vec3, Quat] | None = None  # with the panel's pose in the user's space
+        self.__start = Vec3()
 
     def handle(self, event: PointerEvent) -> None:
         panel = node_of(self).mounted().entity
@@ -149,10 +150,12 @@ class TitleBar(Captioned, Control):
             return
         elif isinstance(event, Release | Cancel):
             self.__grip = None
+        elif isinstance(event, DragStart):
+            self.__start = space.to_local(event.point - event.offset)
         elif isinstance(event, Drag):
             _, position, rotation = self.__grip
             head = panel.world.resource(Origin).head[GlobalTransform].position
-            head, start, end = map(space.to_local, (head, event.point - event.offset, event.point))
+            head, start, end = space.to_local(head), self.__start, space.to_local(event.point)
             turn = Quat.from_euler(yaw_deg=(start - head).azimuth_deg - (end - head).azimuth_deg)
             place = space.to_world(end + turn * (position - start))
             panel[Transform].set_world_pose(place, space.rotation(turn * rotation))

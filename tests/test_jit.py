@@ -137,12 +137,8 @@ import sys, raygrip
 from raygrip._base import kernels
 
 raygrip.__path__.append(".")
-kernels.KERNELS, kernels.READERS, kernels._compile_elsewhere = ("a", "b"), ("c",), (
-    lambda names, *_, **__: not kernels.subprocess.call(
-        [sys.executable, "-c", f"import raygrip; raygrip.__path__.append('.'); import raygrip.{names[0]}"],
-        stdout=kernels.subprocess.DEVNULL, stderr=kernels.subprocess.DEVNULL,
-    )
-)
+kernels.KERNELS, kernels.READERS = ("a", "b"), ("c",)
+kernels._COMPILER = "import raygrip; raygrip.__path__.append('.')" + kernels._COMPILER
 kernels.load_kernels()
 print("started")
 kernels.await_readers()

@@ -134,7 +134,7 @@ def kernel(signature: object, *, nogil: bool = False, allocates: bool = True) ->
             return function
         # numba names the cache's files after this. Alone, it misses a change to a helper in another file.
         function.__qualname__ += f"_{_digest(Path(function.__code__.co_filename)):08x}"
-        options = {"nogil": nogil, "_nrt": allocates, **_OPTIONS}
+        options = {"nogil": nogil, "_nrt": allocates, **_without("cfunc"), **_OPTIONS}
         with contextlib.suppress(Exception), _announcing():
             return cast(F, _compile_cached(function, signature, options))
         with contextlib.suppress(Exception), _announcing():  # in case numba's insides have changed
@@ -156,9 +156,13 @@ def undispatched(compiled: F) -> F:
 
 def helper(function: F) -> F:
     """A function that only kernels call. It is compiled and cached as a part of them."""
-    known = getattr(sys.modules.get("numba.core.cpu"), "CPUTargetOptions", None)  # they only save time
-    savings = {name: True for name in ("no_cpython_wrapper", "no_cfunc_wrapper") if hasattr(known, name)}
-    return cast(F, numba.njit(**savings, **_OPTIONS)(function))
+    return cast(F, numba.njit(**_without("cpython", "cfunc"), **_OPTIONS)(function))
+
+
+def _without(*wrappers: str) -> dict[str, bool]:
+    """The options that leave these out, if numba still has them. They only save time."""
+    known = getattr(sys.modules.get("numba.core.cpu"), "CPUTargetOptions", None)
+    return {name: True for wrapper in wrappers if hasattr(known, name := f"no_{wrapper}_wrapper")}
 
 
 def _compile_cached(function: Callable[..., Any], signature: object, options: dict[str, Any]) -> Any:

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import atexit
 import contextlib
+import gc
 import importlib
 import logging
 import os
 import subprocess
 import sys
 import threading
-import time
+from collections.abc import Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from pathlib import Path
 
@@ -52,13 +53,13 @@ def load_kernels() -> None:
     if not (can_spawn and jit.can_cache()):
         _load(READERS, 0)
     elif _background is None and not _load_cached(READERS):
-        over = threading.Event()
+        compilers = _Compilers(yielding=True)
         _background = threading.Thread(
-            target=_prepare_readers, args=(over,), name="raygrip-kernels", daemon=True
+            target=_prepare_readers, args=(compilers,), name="raygrip-kernels", daemon=True
         )
         _background.start()
         atexit.register(await_readers)
-        atexit.register(over.set)  # which runs first
+        atexit.register(compilers.close)  # which runs first
 
 
 def await_readers() -> None:
@@ -71,24 +72,38 @@ def _load(names: tuple[str, ...], spare_cores: int) -> None:
     from . import jit
 
     ahead: dict[str, Future[bool]] = {}
-    pool, over, shown = ThreadPoolExecutor(max(1, spare_cores)), threading.Event(), False
+    pool, shown = ThreadPoolExecutor(max(1, spare_cores)), False
+    compilers = _Compilers()
     waiting = [name for name in names if f"raygrip.{name}" not in sys.modules]
     try:
-        while waiting:
-            name = waiting.pop(0)
-            if jit.is_filling_cache():
-                shown = _show(f"\rraygrip: {len(names) - len(waiting) - 1} of {len(names)} are ready")
-                if spare_cores and not ahead:
-                    ahead = {other: pool.submit(_compile_elsewhere, [other], over) for other in waiting[::-1]}
-            if name in ahead and not ahead[name].cancel():
-                ahead[name].exception()  # waits; if it failed, the import compiles it after all
-            importlib.import_module(f"raygrip.{name}")
+        with _collector_paused():
+            while waiting:
+                name = waiting.pop(0)
+                if jit.is_filling_cache():
+                    shown = _show(f"\rraygrip: {len(names) - len(waiting) - 1} of {len(names)} are ready")
+                    if spare_cores and not ahead:
+                        ahead = {other: pool.submit(compilers.compile, other) for other in waiting[::-1]}
+                if name in ahead and not ahead[name].cancel():
+                    ahead[name].exception()  # waits; if it failed, the import compiles it after all
+                importlib.import_module(f"raygrip.{name}")
     finally:
         pool.shutdown(wait=False, cancel_futures=True)
-        over.set()  # or after Ctrl-C, Python would wait for them as it exits
+        compilers.close()  # or after Ctrl-C, Python would wait for them as it exits
         pool.shutdown()
         if shown:
             _show(f"\rraygrip: {len(names) - len(waiting)} of {len(names)} are ready\n")
+
+
+@contextlib.contextmanager
+def _collector_paused() -> Iterator[None]:
+    """Importing and compiling make a great many objects, which the collector would keep going through."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
 
 
 def _show(progress: str) -> bool:
@@ -108,25 +123,65 @@ def _load_cached(names: tuple[str, ...]) -> bool:
     return False
 
 
-def _prepare_readers(over: threading.Event) -> None:
-    if _compile_elsewhere(list(READERS), over, yielding=True):
+def _prepare_readers(compilers: _Compilers) -> None:
+    with contextlib.closing(compilers):
+        compiled = all(map(compilers.compile, READERS))
+    if compiled:
         _load_cached(READERS)
 
 
-def _compile_elsewhere(names: list[str], over: threading.Event, *, yielding: bool = False) -> bool:
-    program = "import os, sys; sys.path.append(sys.argv[1]); "
-    if yielding and sys.platform != "win32":
-        program += "os.nice(10); "
-    program += f"import {', '.join(f'raygrip.{name}' for name in names)}"
-    # -P keeps a user's own numba.py or random.py, in the current folder, out of it.
-    command = [sys.executable, "-P", "-c", program, str(Path(__file__).parents[2])]
-    flags = getattr(subprocess, "BELOW_NORMAL_PRIORITY_CLASS", 0) if yielding else 0
-    nothing, deadline = subprocess.DEVNULL, time.monotonic() + 600
-    with subprocess.Popen(
-        command, stdin=nothing, stdout=nothing, stderr=nothing, creationflags=flags
-    ) as child:
-        while child.poll() is None:
-            if over.wait(0.02) or time.monotonic() > deadline:
-                child.kill()
-                return False
-    return child.returncode == 0
+_COMPILER = """
+import gc, importlib, os, sys
+gc.disable()
+sys.path.append(sys.argv[1])
+answers, sys.stdout = sys.stdout, sys.stderr
+if sys.argv[2:] and hasattr(os, "nice"):
+    os.nice(10)
+for name in sys.stdin:
+    importlib.import_module("raygrip." + name.strip())
+    print("ready", file=answers, flush=True)
+"""
+
+
+class _Compilers:
+    """A process for each thread that asks. It stays for the next module, as numba takes seconds to start."""
+
+    def __init__(self, *, yielding: bool = False) -> None:
+        self._children: dict[int, subprocess.Popen[bytes]] = {}
+        self._yielding, self._closed, self._lock = yielding, False, threading.Lock()
+
+    def compile(self, name: str) -> bool:
+        with contextlib.suppress(OSError, ValueError):  # it has ended, or was closed
+            with self._lock:
+                if self._closed:
+                    return False
+                thread = threading.get_ident()
+                child = self._children[thread] = self._children.get(thread) or self._start()
+            assert child.stdin and child.stdout
+            child.stdin.write(f"{name}\n".encode())
+            return bool(child.stdout.readline())
+        return False
+
+    def close(self) -> None:
+        with self._lock:
+            self._closed, children, self._children = True, self._children, {}
+        for child in children.values():
+            child.kill()
+            with contextlib.suppress(OSError), child:  # which closes its pipes, and waits
+                pass
+
+    def _start(self) -> subprocess.Popen[bytes]:
+        # -P keeps a user's own numba.py or random.py, in the current folder, out of it.
+        command = [
+            sys.executable,
+            "-P",
+            "-c",
+            _COMPILER,
+            str(Path(__file__).parents[2]),
+            *["nice"] * self._yielding,
+        ]
+        flags = getattr(subprocess, "BELOW_NORMAL_PRIORITY_CLASS", 0) if self._yielding else 0
+        pipe = subprocess.PIPE
+        return subprocess.Popen(
+            command, bufsize=0, stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL, creationflags=flags
+        )

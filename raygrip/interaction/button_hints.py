@@ -20,7 +20,7 @@ from .hand_gestures import bare_joints
 from .hand_models import button_places
 from .visuals import show
 
-PIXEL_SIZE, ROW = 0.0004, 0.03
+PIXEL_SIZE, ROW = 0.00045, 0.034
 GAP = 0.055
 """From the controller's middle to the labels on either side."""
 _INK = Material("#ffc857", unlit=True)
@@ -91,7 +91,7 @@ class _Board:
             for row, button in enumerate(name for name in column if getattr(hints, name)):
                 label = ui.Panel(ui.Label(getattr(hints, button)), pixel_size=PIXEL_SIZE, **_LABEL)
                 if button in _FINGERS:
-                    label.add(ui.Label(_FINGERS[button], font_size=17))
+                    label.add(ui.Label(_FINGERS[button], font_size=24))
                 self._labels[button] = label, Vec3(way * GAP, (0.6 - row) * ROW, 0)
                 world.spawn(label, Intangible(), parent=self.root)
 

@@ -47,6 +47,7 @@ nav:
       - scene.md
       - models.md
       - ui.md
+      - data.md
       - interaction.md
       - gizmo.md
       - locomotion.md

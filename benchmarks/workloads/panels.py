@@ -156,3 +156,28 @@ def new_letters(app: rg.App, count: int) -> Act:
     app.spawn(ui.Panel(label := ui.Label("a"), width=800), rg.Transform(AHEAD))
     text = " ".join(chr(0x400 + number) for number in range(count))
     return lambda user, frame: frame == 2 and setattr(label, "text", text)
+
+
+def _read_outs(app: rg.App, labels: list[ui.Label]) -> None:
+    for index in range(0, len(labels), 10):
+        place = index // 10 % 4 * 0.5 - 0.75, 1 + index // 40 % 3 * 0.7, -3 - index // 120 * 0.1
+        app.spawn(ui.Panel(*labels[index : index + 10], width=460), rg.Transform(place))
+
+
+@workload("{} labels that are set by hand", 120)
+def set_labels(app: rg.App, count: int) -> Act:
+    labels, read = [ui.Label("0") for _ in range(count)], readings(count)
+    _read_outs(app, labels)
+
+    def act(*_: object) -> None:
+        for label, value in zip(labels, read(), strict=True):
+            label.text = f"{value:.2f}"
+
+    return act
+
+
+@workload("{} labels that follow functions", 120)
+def bound_labels(app: rg.App, count: int) -> Act:
+    values, read = [0.0] * count, readings(count)
+    _read_outs(app, [ui.Label(lambda index=index: f"{values[index]:.2f}") for index in range(count)])
+    return lambda *_: values.__setitem__(slice(None), read())

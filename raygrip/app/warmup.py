@@ -15,10 +15,12 @@ NEEDED_LATER = (
     "raygrip.scripts.loops",
     "raygrip.scripts.task",
     "raygrip.physics.simulation",
+    "raygrip.ui.icons",
+    "PIL.PngImagePlugin",
     "miniaudio",
     "numpy.fft",
 )
-"""What a first script, body or sound file would otherwise import in the middle of a frame."""
+"""What a first script, body, icon or sound file would otherwise import in the middle of a frame."""
 
 
 def warm_up(world: World, undo: contextlib.ExitStack) -> None:

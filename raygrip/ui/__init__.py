@@ -1,5 +1,6 @@
 """Panels in world space, and the widgets on them."""
 
+from .binding import Binding, bind
 from .geometry import Rect
 from .painter import Painter
 from .palm import OnPalm
@@ -9,15 +10,20 @@ from .text.font import Font
 from .text.text_layout import TextLayout
 from .theme import Theme
 from .tooltip import Tooltip
-from .widget import Widget
+from .widget import Live, Widget
 from .widgets.buttons import Button, Checkbox, Toggle
 from .widgets.choices import RadioGroup
+from .widgets.color_picker import ColorPicker
 from .widgets.containers import Box, Column, Container, Divider, Row
 from .widgets.control import Control, Feedback, ValueControl
 from .widgets.dialog import Dialog
 from .widgets.dropdown import Dropdown
+from .widgets.form import Form
+from .widgets.icon import Icon
 from .widgets.image import Image
 from .widgets.label import Label
+from .widgets.likert import Likert
+from .widgets.number_input import NumberInput
 from .widgets.panel import Panel, TitleBar
 from .widgets.plot import Plot
 from .widgets.scrolling import ListView, ScrollView
@@ -27,9 +33,11 @@ from .widgets.text_input import TextInput
 from .world_label import WorldLabel
 
 __all__ = [
+    "Binding",
     "Box",
     "Button",
     "Checkbox",
+    "ColorPicker",
     "Column",
     "Container",
     "Control",
@@ -40,9 +48,14 @@ __all__ = [
     "Feedback",
     "FollowHead",
     "Font",
+    "Form",
+    "Icon",
     "Image",
     "Label",
+    "Likert",
     "ListView",
+    "Live",
+    "NumberInput",
     "OnPalm",
     "OnWrist",
     "Painter",
@@ -67,4 +80,5 @@ __all__ = [
     "ValueControl",
     "Widget",
     "WorldLabel",
+    "bind",
 ]

@@ -8,7 +8,7 @@ through `super()`, and most of their properties give way to an attribute of the 
 from __future__ import annotations
 
 import inspect
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 from raygrip._base.checks import suggestion
@@ -67,6 +67,16 @@ def check_assignment(kind: type, name: str) -> bool:
     if (known is ... or type(known) is property) and is_built_in(kind):
         raise AttributeError(f"A {kind.__name__} has no {name!r} to set. {_cure(kind, name)}")
     return False
+
+
+def check_keywords(kind: type, style: Iterable[str]) -> None:
+    """A keyword that a widget does not know is taken for a style, so a misspelt option is among those."""
+    for name in set(style).difference(styles := StyleOptions.__annotations__):
+        options = [each for base in kind.__mro__[:-1] for each in inspect.signature(base.__init__).parameters]  # type: ignore[misc]
+        cure = suggestion(name, [*options, *styles]) or " Leave it out, or see the widget's reference."
+        raise TypeError(
+            f"A {kind.__name__} has no option {name!r}, and {name!r} is not a style keyword.{cure}"
+        ) from None
 
 
 def built_in_setters(kind: type) -> frozenset[str]:

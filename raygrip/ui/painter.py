@@ -5,7 +5,8 @@ from __future__ import annotations
 import contextlib
 import struct
 from collections.abc import Iterator
-from typing import NamedTuple
+from os import PathLike
+from typing import NamedTuple, cast
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -18,6 +19,7 @@ from raygrip.scene.texture import Texture
 from .geometry import EVERYWHERE, Rect
 from .style import TextAlign
 from .text.atlas import Postponed, Unavailable, shared_atlas
+from .text.face import Face
 from .text.font import Run
 from .text.line_store import StoredLine
 from .text.text_layout import SHARE_BEFORE, Lettering, TextLayout
@@ -130,6 +132,21 @@ class Painter:
         for number, run in enumerate(layout._runs):
             self._run(run, style, x + style.indent(run, layout._room), y + (number + 0.5) * step, ink)
 
+    def icon(self, icon: str | PathLike[str], rect: Rect, *, color: ColorLike | None = None) -> None:
+        """A name or a file, as for `Icon`, as large as fits. By default it has the colour of text."""
+        side, (x, y) = min(rect.width, rect.height), rect.center
+        try:
+            glyph = shared_atlas().glyph(cast(Face, _shape_of(icon, "A painter")), 0)
+        except (Postponed, Unavailable):
+            self._lacks_glyphs = True
+            return
+        if glyph:
+            left, top, width, height = (side * length for length in glyph.box)
+            ink = linear(as_color(self._lettering.color if color is None else color))
+            self._add(
+                x - side / 2 + left, y + side / 2 + top, width, height, *ink, *glyph.texels, 0, 0, 0, GLYPH
+            )
+
     def text_width(self, text: str, *, size: float | None = None) -> float:
         """How many pixels wide one line of this text would be."""
         return max(run.width for run in wrap(self._lettering.shaper, text)) * (size or self._lettering.size)
@@ -168,6 +185,17 @@ class Painter:
 
     def _finish(self) -> Drawing:
         return Drawing(np.frombuffer(self._data, np.float32).reshape(-1, 20), self._images)
+
+
+def check_icon(icon: str | PathLike[str], user: str) -> str | PathLike[str]:
+    _shape_of(icon, user)
+    return icon
+
+
+def _shape_of(icon: str | PathLike[str], user: str) -> object:
+    from .icons import shape_of  # which loads two libraries
+
+    return shape_of(icon, user)
 
 
 def corners(rect: Rect) -> tuple[float, float, float, float]:

@@ -32,6 +32,7 @@ from .engine.node import WidgetNode
 from .engine.panel_state import PanelState
 from .engine.panel_table import PanelTable
 from .engine.preparations import Preparations
+from .engine.sources import Sources
 from .input import routing
 from .input.focus import Focus
 from .palm import Palms
@@ -52,6 +53,7 @@ class UiPlugin:
         for resource in (Theme(), Focus(world, VirtualKeyboard), OpenDialogs(), Facing(world)):
             world.insert_resource(resource)
         Preparations.of(world)
+        Sources.of(world)
         followers, facing = world.resource(Followers), world.resource(Facing)
         followers.add((palms := Palms(world)).stands, palms.update)
         followers.add(facing.entities, facing.turn_to_user)
@@ -76,6 +78,7 @@ class UiPlugin:
             PostUpdate,
             chain(
                 follow_theme,
+                read_sources,
                 tick_widgets,
                 restore_places,
                 follow_head,
@@ -113,6 +116,8 @@ def show_or_hide(on: On[Any]) -> None:
     """A whole panel that is hidden keeps what it would show."""
     if (panel := on.entity[WidgetNode].panel) and panel.entity is not on.entity:
         panel.reshow()
+        if panel in (sources := on.world.resource(Sources)).panels:
+            sources.forget(panel)
 
 
 def follow_theme(panels: Query[PanelState], table: Res[PanelTable], theme: Res[Theme]) -> None:
@@ -122,6 +127,11 @@ def follow_theme(panels: Query[PanelState], table: Res[PanelTable], theme: Res[T
             if panel.theme is not theme:
                 panel.use_theme(theme)
                 rehearse_soon(panel.root)
+
+
+def read_sources(sources: Res[Sources]) -> None:
+    if sources.panels:
+        sources.read()
 
 
 def tick_widgets(nodes: Annotated[Query[WidgetNode], With[Ticking]], world: World) -> None:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, fields, replace
 from typing import Any
 
 from raygrip._base.checks import positive
+from raygrip.ecs.mistakes import explain
 from raygrip.scene import Color, ColorLike
 from raygrip.scene.color import as_color
 
@@ -54,3 +55,6 @@ class Theme:
         """Dark text on light panels, with these changes."""
         surfaces = {"panel": "#f3f4f7", "outline": "#bcc3d0", "control": "#dde1e9", "field": "#ffffff"}
         return replace(Theme(text="#171b22", muted_text="#59627a"), **{**surfaces, **changes})
+
+
+explain(Theme, as_component="A Theme is a resource: write app.world.insert_resource(theme).")

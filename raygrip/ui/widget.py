@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import contextlib
 import math
+from collections.abc import Callable
 from threading import get_ident
-from typing import TYPE_CHECKING, Any, ClassVar, Self, Unpack, cast
+from typing import TYPE_CHECKING, Any, ClassVar, Self, TypeAlias, TypeVar, Unpack, cast
 
 from raygrip._base.checks import positive
 from raygrip.ecs import Component, Entity, WorldError
@@ -12,11 +14,19 @@ from raygrip.ecs.component import by_type
 from raygrip.ecs.entity import check_name
 from raygrip.scene import ColorLike
 
-from .attributes import built_in_setters, check_assignment, is_built_in, setter_of, yield_names_to
+from .attributes import (
+    built_in_setters,
+    check_assignment,
+    check_keywords,
+    is_built_in,
+    setter_of,
+    yield_names_to,
+)
 from .engine.content_text import ContentText
 from .engine.drawing import lettering_of
 from .engine.mounting import adopt, detach
 from .engine.node import NodeOnFirstUse, WidgetNode
+from .engine.sources import follow, unfollow
 from .geometry import Rect
 from .painter import Painter
 from .style import Style, StyleOptions, check_not_metres, look_alike, new_style
@@ -25,6 +35,10 @@ from .theme import Theme
 
 if TYPE_CHECKING:
     from .widgets.panel import Panel
+
+T = TypeVar("T")
+Live: TypeAlias = T | Callable[[], T]
+"""A value, or a function or binding that gives it."""
 
 _TEXT_HOOKS = (
     *("paint", "box_colors_for", "repaint"),
@@ -50,7 +64,11 @@ class Widget(Component):
     def __init__(self, *children: Widget, name: str | None = None, **style: Unpack[StyleOptions]) -> None:
         check_name(name)
         node = self._raygrip_node
-        node.name, node.style = name, _checked(node, new_style({**self.defaults, **style}))
+        try:
+            node.name, node.style = name, _checked(node, new_style({**self.defaults, **style}))
+        except TypeError:
+            check_keywords(type(self), style)
+            raise
         node.initialised, node.ticks = True, type(self).tick is not Widget.tick
         if children:
             adopt(node, children)
@@ -162,6 +180,19 @@ class Widget(Component):
             node.entity.insert(*components)
         return self
 
+    def follow_data(self, option: str, source: Live[T], take: Callable[[T], object]) -> None:
+        """Call `take` with a value now, or with what a function gives, in each frame in which it shows.
+
+        That goes on until the next call for the same option. The function may raise until the widget shows.
+        """
+        if callable(source):
+            follow(self._raygrip_node, option, source, take)
+            with contextlib.suppress(Exception):
+                take(source())
+        else:
+            unfollow(self._raygrip_node, option)
+            take(source)
+
     def lay_out_text(self, text: str, width: float = math.inf, *, size: float | None = None) -> TextLayout:
         """A text in this widget's style, wrapped and aligned in a width. Its panel must be spawned."""
         if not isinstance(text, str):
@@ -171,14 +202,24 @@ class Widget(Component):
             lettering = lettering._replace(size=positive(size, "size"))
         return TextLayout(lettering, text, width)
 
-    def show_text(self, text: str) -> None:
+    def show_text(self, text: Live[str]) -> None:
         """Make a text its content, as a label's is. The hooks that are not overridden measure and paint it.
 
-        It is the quickest way to show a text that changes in every frame.
+        It is the quickest way to show a text that changes in every frame. A function is called in each frame
+        in which the widget shows, until another text is given.
         """
-        if not isinstance(text, str):
+        if type(text) is str and not self._raygrip_node.sources:
+            self.__take_text(text)
+        elif isinstance(text, str) or callable(text):
+            self.__take_text(Widget.accessible_text(self))  # in case a function has nothing to give yet
+            Widget.follow_data(self, "text", text, self.__take_text)
+        else:
             raise TypeError(f"Text must be a string, not {text!r}. Write str(value), or an f-string.")
+
+    def __take_text(self, text: object) -> None:
         node = self._raygrip_node
+        if type(text) is not str:
+            text = "" if text is None else str(text)
         if (content := node.content) is None:
             node.content = ContentText(node, text)
             if node.initialised:

@@ -11,6 +11,7 @@ from raygrip.picking import Intangible
 
 from .placement import FaceUser
 from .style import StyleOptions
+from .widget import Live
 from .widgets.containers import Captioned, captioning
 from .widgets.label import Label
 from .widgets.panel import Panel
@@ -35,7 +36,7 @@ class WorldLabel(Captioned, Panel):
 
     def __init__(
         self,
-        text: str = "",
+        text: Live[str] = "",
         size: float = 0.03,
         *,
         face_user: bool = True,

@@ -5,7 +5,7 @@ import importlib
 import importlib.util
 import inspect
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, is_dataclass, make_dataclass, replace
 
 import numpy as np
 import pytest
@@ -25,6 +25,11 @@ MAKERS = {
     **dict.fromkeys((ui.Label, ui.Button, ui.Toggle, ui.Checkbox, ui.TitleBar, ui.WorldLabel), ("Go",)),
     **dict.fromkeys((ui.RadioGroup, ui.Dropdown), (["a", "b"],)),
     **dict.fromkeys((ui.Slider, ui.ProgressBar), (0.25,)),
+    ui.ColorPicker: ("teal",),
+    ui.Form: (make_dataclass("Data", [("on", bool, False)])(),),
+    ui.Icon: ("save",),
+    ui.Likert: ("Easy?", ["a", "b", "c"]),
+    ui.NumberInput: (0.5,),
     ui.Dialog: ("Sure?",),
     ui.Divider: (),
     ui.Image: (np.zeros((40, 60), np.uint8),),
@@ -68,6 +73,7 @@ def crowded(kind):
 def story(kind, base):
     """The widget, and all that is seen of it as it is used."""
     arguments = [part("Inner") if isinstance(part, type) else part for part in MAKERS[base]]
+    arguments = [replace(part) if is_dataclass(part) else part for part in arguments]
     widget = kind(*arguments, name="it", min_height=50, **({"value": 1} if base is ui.ValueControl else {}))
     root = ui.Tabs(widget) if base is ui.Tab else widget
     app, seen = rg.App(), []
@@ -87,7 +93,7 @@ def story(kind, base):
 
 def test_every_widget_is_tried():
     offered = (getattr(ui, name) for name in ui.__all__)
-    assert {kind for kind in offered if issubclass(kind, ui.Widget)} == set(MAKERS)
+    assert {kind for kind in offered if inspect.isclass(kind) and issubclass(kind, ui.Widget)} == set(MAKERS)
     assert {"children", "colors", "focused", "draw", "name", "measure", "label", "parent", "panel"} < WORDS
 
 
@@ -111,9 +117,10 @@ def test_no_more_properties_are_reserved_than_at_first():
         "is_open": "Dropdown",
         "pixels": "Image",
         "selection": "TextInput",
-        "options": "Dropdown RadioGroup Tabs",
+        "options": "Dropdown Likert RadioGroup Tabs",
         "text": "Button Checkbox Label TitleBar Toggle WorldLabel",
-        "value": "Checkbox Dropdown ProgressBar RadioGroup Slider Tabs TextInput Toggle ValueControl",
+        "value": "Checkbox ColorPicker Dropdown Likert NumberInput ProgressBar RadioGroup Slider Tabs TextInput "
+        "Toggle ValueControl",
         "values": "Plot",
     }
 

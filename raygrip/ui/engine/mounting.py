@@ -11,6 +11,7 @@ from raygrip.ecs.errors import run_all
 from raygrip.scene import Transform
 
 from .node import WidgetNode
+from .sources import note_sources
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,12 +48,26 @@ def detach(node: WidgetNode) -> None:
         node.entity.despawn()
 
 
+def move(nodes: Sequence[WidgetNode], parent: WidgetNode) -> None:
+    """Make these widgets the last children of another on the same panel. They keep their entities."""
+    for node in nodes:
+        if node.parent is not None:
+            node.parent.children.remove(node)
+            node.parent.restack()
+        node.parent, node.widget.entity.parent = parent, parent.entity
+        parent.children.append(node)
+        node.reset()
+    parent.restack()
+
+
 def mount(parent: WidgetNode, children: Sequence[WidgetNode]) -> None:
     """Spawn these children and all below them in one operation, so that observers see a whole tree."""
     world = parent.mounted().entity.world
     for child in children:
         for node in child.subtree():
             node.panel, node.entity = parent.panel, inner.reserve(world)
+            if node.sources:
+                note_sources(node)
     inner.as_one_operation(
         world, lambda: run_all(partial(_spawn, node) for child in children for node in child.subtree())
     )

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
@@ -17,6 +18,7 @@ if TYPE_CHECKING:
     from ..widget import Widget
     from .content_text import ContentText
     from .panel_state import PanelState
+    from .sources import Source
 
 _NOWHERE = Rect()
 
@@ -59,6 +61,8 @@ class WidgetNode:
     content: ContentText | None = None
     lettering: Lettering | None = None
     drawing: tuple[Rect, Drawing] | None = None
+    sources: Mapping[str, Source] = field(default_factory=dict)
+    """The functions that its options follow."""
     ringed: bool = False
     """Whether a ring around it shows that it has the focus."""
 

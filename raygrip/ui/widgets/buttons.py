@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from os import PathLike
 from typing import ClassVar, Unpack
 
 from raygrip.picking import Click, PointerEvent
@@ -11,11 +12,13 @@ from raygrip.xr import Keystroke
 
 from ..geometry import Rect
 from ..input.callbacks import call, checked, do_nothing
-from ..painter import Painter
+from ..painter import Painter, check_icon
 from ..style import StyleOptions
 from ..theme import Theme
-from .containers import Captioned, caption_of, captioning
-from .control import Control, ValueControl, activates
+from ..widget import Widget
+from .containers import Captioned, captioning
+from .control import Control, Live, ValueControl, activates
+from .icon import Icon
 from .label import Label
 from .slider import paint_knob
 
@@ -32,7 +35,10 @@ def _checked_click(on_click: Callable[[], object]) -> Callable[[], object]:
 
 
 class Button(Captioned, Control):
-    """Calls `on_click()` when it is clicked. A `primary` one has the theme's accent."""
+    """Calls `on_click()` when it is clicked. A `primary` one has the theme's accent.
+
+    An `icon` is a name or a file, as for `Icon`. With one, the text may be empty.
+    """
 
     defaults: ClassVar[StyleOptions] = {
         "padding": (12, 24),
@@ -44,16 +50,22 @@ class Button(Captioned, Control):
 
     def __init__(
         self,
-        text: str,
+        text: Live[str],
         on_click: Callable[[], object] = do_nothing,
         *,
+        icon: str | PathLike[str] | None = None,
         primary: bool = False,
-        disabled: bool = False,
+        disabled: Live[bool] = False,
         name: str | None = None,
         **style: Unpack[StyleOptions],
     ) -> None:
         self.__on_click, self.__primary = _checked_click(on_click), bool(primary)
-        super().__init__(captioning(self, Label(text)), disabled=disabled, name=name, **style)
+        parts: list[Widget] = [captioning(self, Label(text))]
+        if icon is not None:
+            parts.insert(0, Icon(check_icon(icon, f"The {type(self).__name__} {text!r}")))
+            alone: StyleOptions = {"padding": 12} if text == "" else {"gap": 10}
+            style = {"flex_direction": "row", "align_items": "center", **alone, **style}
+        super().__init__(*parts, disabled=disabled, name=name, **style)
 
     @property
     def on_click(self) -> Callable[[], object]:
@@ -72,8 +84,8 @@ class Button(Captioned, Control):
     @primary.setter
     def primary(self, primary: bool) -> None:
         self.__primary = bool(primary)
-        self.repaint()
-        caption_of(self).repaint()
+        for part in (self, *self.children):
+            part.repaint()
 
     def handle(self, event: PointerEvent) -> None:
         if isinstance(event, Click):
@@ -94,12 +106,12 @@ class Button(Captioned, Control):
 class _Switch(Captioned, ValueControl[bool]):
     def __init__(
         self,
-        text: str,
-        value: bool = False,
+        text: Live[str],
+        value: Live[bool] = False,
         *,
         on_change: Callable[[bool], object] | None = None,
         on_commit: Callable[[bool, bool], object] | None = None,
-        disabled: bool = False,
+        disabled: Live[bool] = False,
         name: str | None = None,
         **style: Unpack[StyleOptions],
     ) -> None:
@@ -146,15 +158,18 @@ class Checkbox(_Switch):
     defaults: ClassVar[StyleOptions] = {"padding": (7, 0, 7, MARK + 14), "justify_content": "center"}
 
     def paint(self, painter: Painter) -> None:
-        box = paint_mark(self, painter, super().value, radius=9)
+        paint_mark(self, painter, box := mark_beside(painter), super().value, radius=9)
         if super().value:
             tick = [(box.x + x, box.y + y) for x, y in ((8.5, 16.5), (14, 22), (23.5, 10.5))]
             painter.line(tick, super().fade_if_disabled(painter.theme.accent_text), width=3.5)
 
 
-def paint_mark(control: Control, painter: Painter, on: bool, radius: float) -> Rect:
-    theme, box = painter.theme, Rect(0, painter.rect.center[1] - MARK / 2, MARK, MARK)
+def mark_beside(painter: Painter) -> Rect:
+    return Rect(0, painter.rect.center[1] - MARK / 2, MARK, MARK)
+
+
+def paint_mark(control: Control, painter: Painter, box: Rect, on: bool, radius: float) -> None:
+    theme = painter.theme
     fill = control.tint(theme.accent if on else theme.field)
     outline = control.tint(theme.faded(theme.muted_text, 0.35))
     painter.box(box, fill, radius=radius, border=0 if on else 2, border_color=outline)
-    return box

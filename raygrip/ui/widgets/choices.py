@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable
 from functools import partial
-from typing import ClassVar, Unpack
+from typing import Any, ClassVar, Unpack
 
 from raygrip._base import checks
 from raygrip.picking import Click, PointerEvent
@@ -12,11 +12,12 @@ from raygrip.xr import Keystroke
 
 from ..engine.mounting import adopt, detach
 from ..engine.node import node_of
+from ..geometry import Rect
 from ..painter import Painter
 from ..style import StyleOptions
-from .buttons import MARK, paint_mark
+from .buttons import MARK, mark_beside, paint_mark
 from .containers import Captioned, caption_of, captioning
-from .control import Control, ValueControl, arrow_step
+from .control import Control, Live, ValueControl, arrow_step
 from .label import Label, check_text
 
 
@@ -33,7 +34,7 @@ class Option(Captioned, Control):
             self._pick(self.text)
 
 
-def mark_chosen(options: Iterable[Option], value: str) -> None:
+def mark_chosen(options: Iterable[Option], value: str | None) -> None:
     for option in options:
         if option.chosen != (option.text == value):
             option.chosen = not option.chosen
@@ -41,8 +42,10 @@ def mark_chosen(options: Iterable[Option], value: str) -> None:
             caption_of(option).repaint()
 
 
-class Chooser(ValueControl[str]):
+class Chooser(ValueControl[Any]):
     """Its value is one of its options, which are strings: the first, unless another is given.
+
+    An `optional` one has the value `None` until the user has chosen.
 
     `adapt_to_value` is also called when it has new options.
     """
@@ -50,16 +53,18 @@ class Chooser(ValueControl[str]):
     def __init__(
         self,
         options: Iterable[str],
-        value: str | None = None,
+        value: Live[str | None] = None,
         *,
+        optional: bool = False,
         on_change: Callable[[str], object] | None = None,
-        on_commit: Callable[[str, str], object] | None = None,
-        disabled: bool = False,
+        on_commit: Callable[[Any, str], object] | None = None,
+        disabled: Live[bool] = False,
         name: str | None = None,
         **style: Unpack[StyleOptions],
     ) -> None:
         self.__options = self.__checked_options(options)
-        start = self.__options[0] if value is None else value
+        self.__optional = bool(optional)
+        start = self.__options[0] if value is None and not optional else value
         super().__init__(
             value=start,
             on_change=on_change,
@@ -71,24 +76,27 @@ class Chooser(ValueControl[str]):
 
     @property
     def options(self) -> tuple[str, ...]:
-        """Setting them keeps the value if it is among them, and else takes the first. It calls nothing."""
+        """Setting them keeps the value if it is among them, and else starts afresh. It calls nothing."""
         return self.__options
 
     @options.setter
     def options(self, options: Iterable[str]) -> None:
         before, self.__options = self.__options, self.__checked_options(options)
-        if super().value not in self.__options:
-            self.value = self.__options[0]
+        if super().value is not None and super().value not in self.__options:
+            self.value = None if self.__optional else self.__options[0]
         elif self.__options != before:
             type(self).adapt_to_value(self)
 
     def handle_key(self, stroke: Keystroke) -> bool | None:
         if step := arrow_step(stroke):
-            place = (self.__options.index(super().value) + step) % len(self.__options)
+            before = min(0, -step) if super().value is None else self.__options.index(super().value)
+            place = (before + step) % len(self.__options)
             super().change_value(self.__options[place], commit=True)
         return None
 
-    def coerce_to_value(self, value: str) -> str:
+    def coerce_to_value(self, value: str | None) -> str | None:
+        if value is None and self.__optional:
+            return None
         checks.one_of(value, self.__options, f"A {type(self).__name__}'s value")
         return value
 
@@ -105,11 +113,15 @@ class _Radio(Option):
     defaults: ClassVar[StyleOptions] = {"padding": (7, 0, 7, MARK + 14), "justify_content": "center"}
 
     def paint(self, painter: Painter) -> None:
-        mark = paint_mark(self, painter, self.chosen, radius=MARK)
-        if self.chosen:
-            painter.box(
-                mark.inset(10, 10, 10, 10), super().fade_if_disabled(painter.theme.accent_text), radius=MARK
-            )
+        paint_radio(self, painter, mark_beside(painter))
+
+
+def paint_radio(option: Option, painter: Painter, mark: Rect) -> None:
+    paint_mark(option, painter, mark, option.chosen, radius=MARK)
+    if option.chosen:
+        painter.box(
+            mark.inset(10, 10, 10, 10), option.fade_if_disabled(painter.theme.accent_text), radius=MARK
+        )
 
 
 class RadioGroup(Chooser):
@@ -125,5 +137,7 @@ class RadioGroup(Chooser):
                 detach(node_of(radio))
             pick = partial(super().change_value, commit=True)
             radios = [_Radio(option, pick) for option in super().options]
+            if self.style.flex_direction.startswith("row") and self.style.gap == RadioGroup.defaults["gap"]:
+                self.restyle(gap=28)  # or each text would be nearer to the next mark than to its own
             adopt(node_of(self), radios)
         mark_chosen(radios, super().value)

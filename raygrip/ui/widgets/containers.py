@@ -10,7 +10,7 @@ from ..engine.mounting import adopt, detach
 from ..engine.node import WidgetNode, node_of
 from ..style import StyleOptions
 from ..theme import Theme
-from ..widget import Widget
+from ..widget import Live, Widget
 from .label import Label
 
 
@@ -84,7 +84,7 @@ class Captioned(Widget):
         return caption_of(self).text
 
     @text.setter
-    def text(self, text: str) -> None:
+    def text(self, text: Live[str]) -> None:
         caption_of(self).text = text
 
 

@@ -18,10 +18,13 @@ from raygrip.scene import Color, ColorLike, Vec3
 from raygrip.scene.color import as_color
 from raygrip.xr import Keystroke
 
+from ..binding import Binding
 from ..engine.node import node_of
+from ..engine.sources import follow
 from ..input.callbacks import call, checked
 from ..input.focus import Focus
 from ..style import StyleOptions
+from ..widget import Live as Live
 from ..widget import Widget
 
 T = TypeVar("T")
@@ -52,7 +55,7 @@ class Control(Widget):
     def __init__(
         self,
         *children: Widget,
-        disabled: bool = False,
+        disabled: Live[bool] = False,
         name: str | None = None,
         **style: Unpack[StyleOptions],
     ) -> None:
@@ -67,8 +70,13 @@ class Control(Widget):
         return Disabled in (node.entity if node.entity and node.entity.alive else node.components)
 
     @disabled.setter
-    def disabled(self, disabled: bool) -> None:
+    def disabled(self, disabled: Live[bool]) -> None:
+        Widget.follow_data(self, "disabled", disabled, self.__disable)
+
+    def __disable(self, disabled: object) -> None:
         node = node_of(self)
+        if bool(disabled) == (Disabled in node.components) == self.disabled:
+            return
         node.components.pop(Disabled, None)
         if disabled:
             node.components[Disabled] = Disabled()
@@ -187,33 +195,72 @@ class ValueControl(Control, Generic[T]):
     """The base of controls that have a `value`.
 
     A subclass calls `change_value` for the user's input, and `commit_value` at the end of a gesture.
-    Those call `on_change(value)` and `on_commit(old, new)`.
+    Those call `on_change(value)` and `on_commit(old, new)`. The value may be a function, which it
+    then follows, or a `bind`, which it also sets.
     """
 
     def __init__(
         self,
         *children: Widget,
-        value: T,
+        value: Live[T],
         on_change: Callable[[T], object] | None = None,
         on_commit: Callable[[T, T], object] | None = None,
-        disabled: bool = False,
+        disabled: Live[bool] = False,
         name: str | None = None,
         **style: Unpack[StyleOptions],
     ) -> None:
         self.__on_change = checked(on_change, "on_change", "value")
         self.__on_commit = checked(on_commit, "on_commit", "old", "new")
-        self.__value = type(self).coerce_to_value(self, value)
+        self.__value = self.__seen = self.__first_value(value)
         super().__init__(*children, disabled=disabled, name=name, **style)
         type(self).adapt_to_value(self)
 
     @property
     def value(self) -> T:
-        """What it is set to. Setting it calls no callback."""
+        """What it is set to. Setting it calls no callback, but does set what it is bound to."""
         return self.__value
 
     @value.setter
-    def value(self, value: T) -> None:
+    def value(self, value: Live[T]) -> None:
+        if callable(value):
+            self.__show(self.__first_value(value))
+            return
         value = type(self).coerce_to_value(self, value)
+        if (source := node_of(self).sources.get("value")) and isinstance(source.read, Binding):
+            try:
+                source.read.set(value)
+            except Exception as error:
+                source.explain(error, "takes")
+                raise
+            self.__seen = value
+        self.__show(value)
+
+    def __first_value(self, value: Live[T]) -> T:
+        if not callable(value):
+            return type(self).coerce_to_value(self, value)
+        follow(node_of(self), "value", value, self.__take_value)
+        try:
+            return type(self).coerce_to_value(self, type(self).value_for_data(self, value()))
+        except Exception as error:
+            node_of(self).sources["value"].explain(error)
+            raise
+
+    def __take_value(self, data: T) -> None:
+        """A press keeps its value whatever the data does, and typed text gives way only to new data."""
+        if data is self.__value is self.__seen:
+            return
+        value = type(self).coerce_to_value(self, type(self).value_for_data(self, data))
+        is_news = _differ(value, self.__seen)
+        if (is_news or _differ(value, self.__value)) and not self.__is_in_use(is_news):
+            self.__seen = value
+            self.__show(value)
+
+    def __is_in_use(self, despite_typing: bool) -> bool:
+        typist = Focus.of(self.entity).control
+        typing = typist is not None and type(typist).takes_text and node_of(self) in node_of(typist).lineage()
+        return Pressed in self.entity or (typing and not (despite_typing and typist is self))
+
+    def __show(self, value: T) -> None:
         if _differ(value, self.__value):
             self.__value = value
             type(self).adapt_to_value(self)
@@ -253,6 +300,10 @@ class ValueControl(Control, Generic[T]):
     def coerce_to_value(self, value: T) -> T:
         """Override it to correct or refuse a value, before that is set. It gets the first one too."""
         return value
+
+    def value_for_data(self, data: T) -> T:
+        """Override it to make what a function or binding gives fit to be shown, as by clamping it."""
+        return data
 
     def adapt_to_value(self) -> None:
         """Called when it has a new value, and once by `__init__`. By default it repaints."""

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Generator, Sequence
 from functools import partial
 from typing import Any, ClassVar, Unpack
@@ -12,17 +13,37 @@ from raygrip.scene import Material, Mesh
 from raygrip.scene.material import Overlay
 from raygrip.scripts.scheduler import Scripts, script_world
 
+from ..engine.mounting import move
 from ..engine.node import node_of
 from ..input.callbacks import call, checked
 from ..placement import FollowHead
 from ..style import StyleOptions
-from ..widget import Widget
+from ..widget import Live, Widget
 from .buttons import Button
 from .containers import Row
+from .form import Form
 from .label import Label
 from .panel import Panel
+from .scrolling import ScrollView
 
 _SHADE = Mesh.box(20)  # made here, as that would be a large part of the frame in which a dialog opens
+
+
+TALLEST = 0.86
+"""In metres. A metre from the eyes, that is as much as can be read without bending."""
+
+
+class _Alike(Row):
+    """Its buttons have one width. They are side by side, in rows if they are short, or else in a column."""
+
+    def tick(self, seconds: float) -> None:
+        room, gap, count = self.rect.width, self.style.gap, len(self.children)
+        widest = max((button.children[0].max_content_width() for button in self.children), default=0) + 24
+        fit = int((room + gap) // (widest + gap))
+        across = count if fit >= count else math.ceil(count / math.ceil(count / fit)) if fit > 4 else 1
+        for button in self.children:
+            if button.style.width != (width := max(0.0, (room + gap) / across - gap - 0.01)):
+                button.restyle(width=width)
 
 
 class OpenDialogs(list["Dialog"]):
@@ -40,6 +61,9 @@ class Dialog(Panel):
     button's text. The last stands out, unless `primary` is false: then all look alike and fill the row,
     as suits a rating. Escape closes it with `None`.
 
+    What is too tall for it scrolls. With a `Form` in it, the last button waits for the required fields, and
+    any other answer puts the form's data back.
+
     In a script, `await dialog` spawns it if need be, and gives the answer. A cancelled wait closes it.
     """
 
@@ -48,7 +72,7 @@ class Dialog(Panel):
 
     def __init__(
         self,
-        title: str,
+        title: Live[str],
         *content: Widget | str,
         buttons: Sequence[str] = ("OK",),
         primary: bool = True,
@@ -60,19 +84,27 @@ class Dialog(Panel):
         self.__closed = False
         answers = [buttons] if isinstance(buttons, str) else list(buttons)
         self.__heading, self.__buttons = Label(title, font_size=32, font_weight="bold"), tuple(answers)
-        size: StyleOptions = {"min_width": 130} if primary else {"flex_grow": 1, "padding": 12}
+        size: StyleOptions = {"min_width": 130} if primary else {"padding": 12}
         choices = [
             Button(text, partial(self.close, text), primary=primary and text is answers[-1], **size)
             for text in answers
         ]
+        self.__accepting = choices[-1:] if primary else choices
+        bar = (Row if primary else _Alike)(
+            *choices, justify_content="end", flex_wrap="wrap", margin=(12, 0, 0), flex_shrink=0
+        )
+        self.__bar = [bar] if choices else []
         super().__init__(
             self.__heading,
             *(Label(part, muted=True) if isinstance(part, str) else part for part in content),
-            *([Row(*choices, justify_content="end", flex_wrap="wrap", margin=(12, 0, 0))] if choices else []),
+            *self.__bar,
             on_top=True,
             name=name,
             **style,
         )
+        self.__forms = [node.widget for node in node_of(self).subtree() if isinstance(node.widget, Form)]
+        for button in self.__accepting if self.__forms else ():
+            button.disabled = lambda: any(form.missing for form in self.__forms)
 
     @property
     def title(self) -> str:
@@ -80,7 +112,7 @@ class Dialog(Panel):
         return self.__heading.text
 
     @title.setter
-    def title(self, title: str) -> None:
+    def title(self, title: Live[str]) -> None:
         self.__heading.text = title
 
     @property
@@ -121,11 +153,31 @@ class Dialog(Panel):
             entity = self.entity
             self.__closed, self.answer = True, answer
             entity.despawn()
+            if all(button.text != answer for button in self.__accepting):
+                for form in self.__forms if self.__accepting or answer is None else ():
+                    form.revert()
             call(entity.world, self.__on_close, answer)
 
     def tick(self, seconds: float) -> None:
         if self.__shade.alive:
             self.__shade.visible = self.style.display != "none"
+        if node_of(self).holder is None and (children := self.children):
+            rect, style, last = super().rect, self.style, children[-1].rect
+            is_sized = style.height or style.min_height or style.max_height
+            if last.y + last.height > (rect.height if is_sized else TALLEST / super().pixel_size) + 1:
+                self.__scroll_content(None if is_sized else TALLEST / super().pixel_size)
+
+    def __scroll_content(self, most: float | None) -> None:
+        """Between the title and the buttons. The padding leaves room for the ring of the focus."""
+        content = [
+            node_of(part) for part in self.children if part is not self.__heading and part not in self.__bar
+        ]
+        view = ScrollView(gap=self.style.gap, padding=6, margin=-6, min_height=0)
+        super().add(view, index=int(self.__heading in self.children))
+        holder = node_of(self).holder = node_of(view).holder or node_of(view)
+        move(content, holder)
+        if most is not None:
+            self.restyle(max_height=most)
 
     def on_add(self, entity: Entity) -> None:
         super().on_add(entity)

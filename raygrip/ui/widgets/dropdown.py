@@ -64,7 +64,7 @@ class _Menu(ScrollView):
         super().__init__(self._above, self._below)
 
     def open_at_value(self) -> None:
-        chosen = self._options.index(self._value)
+        chosen = self._options.index(self._value) if self._value in self._options else 0
         if lettering_of(node_of(self)).ellipsis and "".join(self._options).isprintable():
             self._keep(range(chosen, chosen + 1))
             self._step = self._items[chosen].rect.height + self.style.gap
@@ -157,7 +157,7 @@ class Dropdown(Chooser):
     def adapt_to_value(self) -> None:
         if not self.children:
             adopt(node_of(self), [captioning(self, Label())])
-        caption_of(self).text = super().value
+        caption_of(self).text = super().value or "\u2013"
         if self.__menu is not None and not self.__menu.shows(super().options):
             self.__set_open(False)
         elif self.__menu is not None:

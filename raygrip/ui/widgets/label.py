@@ -8,14 +8,19 @@ from raygrip.scene import ColorLike
 
 from ..style import StyleOptions
 from ..theme import Theme
-from ..widget import Widget
+from ..widget import Live, Widget
 
 
 class Label(Widget):
     """Plain text, never read as markup. It wraps where it has to. `muted` gives it a quieter colour."""
 
     def __init__(
-        self, text: str = "", *, muted: bool = False, name: str | None = None, **style: Unpack[StyleOptions]
+        self,
+        text: Live[str] = "",
+        *,
+        muted: bool = False,
+        name: str | None = None,
+        **style: Unpack[StyleOptions],
     ) -> None:
         self.__muted = bool(muted)
         super().show_text(text)
@@ -26,11 +31,11 @@ class Label(Widget):
 
     @property
     def text(self) -> str:
-        """What it shows."""
+        """What it shows. It may be set to a function, which is then read in each frame."""
         return super().accessible_text()
 
     @text.setter
-    def text(self, text: str) -> None:
+    def text(self, text: Live[str]) -> None:
         Widget.show_text(self, text)
 
     @property

@@ -17,13 +17,14 @@ from raygrip.xr.following import Tether
 from ..engine.mounting import components_of, mount
 from ..engine.node import WidgetNode, node_of
 from ..engine.panel_state import PanelState
+from ..engine.sources import note_sources
 from ..geometry import Rect
 from ..painter import Painter
 from ..style import StyleOptions
 from ..theme import Theme
 from ..widget import Widget
 from .containers import Captioned, Container, captioning
-from .control import Control
+from .control import Control, Live
 from .label import Label
 from .rehearsal import forget_rehearsal, rehearse_soon
 
@@ -90,6 +91,8 @@ class Panel(Container):
         if node.name is not None and entity.name is None:
             entity.name = node.name
         mount(node, tuple(node.children))
+        if node.sources:
+            note_sources(node)
         node.restack()
         rehearse_soon(node)
 
@@ -118,9 +121,9 @@ class TitleBar(Captioned, Control):
 
     def __init__(
         self,
-        text: str,
+        text: Live[str],
         *children: Widget,
-        disabled: bool = False,
+        disabled: Live[bool] = False,
         name: str | None = None,
         **style: Unpack[StyleOptions],
     ) -> None:

@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
+import math
+import re
 from collections.abc import Callable
 from decimal import Decimal
+from numbers import Real
 from typing import ClassVar, Unpack
 
 from raygrip._base.checks import number, positive
@@ -16,30 +19,35 @@ from ..geometry import Rect
 from ..painter import Painter
 from ..style import StyleOptions
 from ..widget import Widget
-from .control import Feedback, ValueControl
+from .control import Feedback, Live, ValueControl
 
 KNOB, TRACK, LENGTH = 30.0, 10.0, 240.0
 
 
 class Slider(ValueControl[float]):
-    """The first pointer to press it has it until that lets go. A cancel puts the old value back."""
+    """The first pointer to press it has it until that lets go. A cancel puts the old value back.
+
+    `show_value` writes the value at its end, and may be a format such as "{:.1f} N".
+    """
 
     defaults: ClassVar[StyleOptions] = {"height": 44}
 
     def __init__(
         self,
-        value: float | None = None,
+        value: Live[float] | None = None,
         *,
         min: float = 0.0,
         max: float = 1.0,
         step: float | None = None,
+        show_value: bool | str = False,
         on_change: Callable[[float], object] | None = None,
         on_commit: Callable[[float, float], object] | None = None,
-        disabled: bool = False,
+        disabled: Live[bool] = False,
         name: str | None = None,
         **style: Unpack[StyleOptions],
     ) -> None:
         self.__min, self.__max, self.__step = _checked_range(min, max, step)
+        self.__format = _checked_format(show_value)
         start = self.__min if value is None else value
         super().__init__(
             value=start, on_change=on_change, on_commit=on_commit, disabled=disabled, name=name, **style
@@ -76,12 +84,12 @@ class Slider(ValueControl[float]):
         self.__set_range(self.__min, self.__max, step)
 
     def handle(self, event: PointerEvent) -> None:
-        if isinstance(event, Press) and self.__pointer is None:
+        if isinstance(event, Press) and self.__pointer is None and not self.__is_on_value(event):
             self.__pointer, self.__before = event.pointer, super().value
         if event.pointer is not self.__pointer:
             return
         if isinstance(event, Press | Drag):
-            travel = _travel(super().content_box())
+            travel = _travel(self.__track_in(super().content_box()))
             value = self.__snapped(
                 self.__min + (self.point_of(event)[0] - travel.x) / travel.width * (self.__max - self.__min)
             )
@@ -101,7 +109,10 @@ class Slider(ValueControl[float]):
             super().change_value(self.__snapped(super().value + direction * stride), commit=True)
 
     def paint(self, painter: Painter) -> None:
-        theme, travel = painter.theme, _travel(painter.content)
+        theme, travel = painter.theme, _travel(self.__track_in(painter.content))
+        if self.__format:
+            number = painter.content.inset(0, 0, 0, max(0.0, painter.content.width - self.__room_for_value()))
+            painter.text(Slider.accessible_text(self), number, align="right")
         x = travel.x + travel.width * (super().value - self.__min) / (self.__max - self.__min)
         track = Rect(travel.x - KNOB / 2, travel.y - TRACK / 2, travel.width + KNOB, TRACK)
         painter.box(track, self.tint(theme.outline), radius=TRACK)
@@ -110,19 +121,45 @@ class Slider(ValueControl[float]):
         paint_knob(painter, knob, super().fade_if_disabled(theme.accent_text))
 
     def min_content_width(self) -> float:
-        return 2 * KNOB
+        return 2 * KNOB + self.__room_for_value()
 
     def max_content_width(self) -> float:
-        return LENGTH
+        return LENGTH + self.__room_for_value()
+
+    def accessible_text(self) -> str:
+        return self.__written(super().value) if self.__format else ""
+
+    def value_for_data(self, data: float) -> float:
+        return _clamped(data, self.__min, self.__max)
 
     def coerce_to_value(self, value: float) -> float:
         return number(value, "A slider's value", self.__min, self.__max)
 
     def point_for_value(self, value: float) -> tuple[float, float]:
         share = (type(self).coerce_to_value(self, value) - self.__min) / (self.__max - self.__min)
-        travel = _travel(super().content_box())
+        travel = _travel(self.__track_in(super().content_box()))
         beyond = KNOB / 2 * ((share == 1) - (share == 0))  # so that an end is reached exactly
         return travel.x + travel.width * share + beyond, travel.y
+
+    def __written(self, value: float) -> str:
+        if isinstance(self.__format, str):
+            return self.__format.format(value)
+        grain = Decimal(repr(self.__step or 10.0 ** math.floor(math.log10((self.__max - self.__min) / 100))))
+        return f"{value:z.{max(0, -int(grain.normalize().as_tuple().exponent))}f}"
+
+    def __room_for_value(self) -> float:
+        """As much as the widest needs, so that the track stays as it is."""
+        if not self.__format:
+            return 0.0
+        widest = (re.sub(r"\d", "4", self.__written(end)) for end in (self.__min, self.__max))
+        return 16 + max(Widget.lay_out_text(self, text).width for text in widest)
+
+    def __is_on_value(self, event: PointerEvent) -> bool:
+        track = self.__track_in(super().content_box())
+        return bool(self.__format) and self.point_of(event)[0] > track.x + track.width + 8
+
+    def __track_in(self, content: Rect) -> Rect:
+        return content.inset(0, self.__room_for_value(), 0, 0)
 
     def __snapped(self, value: float) -> float:
         if self.__step is not None and value < self.__max:
@@ -134,7 +171,10 @@ class Slider(ValueControl[float]):
 
     def __set_range(self, low: float, high: float, step: float | None) -> None:
         self.__min, self.__max, self.__step = _checked_range(low, high, step)
-        self.value = max(self.__min, min(super().value, self.__max))
+        if not self.__min <= super().value <= self.__max:
+            self.value = max(self.__min, min(super().value, self.__max))
+        if self.__format:
+            self.relayout()
         self.__before = max(self.__min, min(self.__before, self.__max))
         self.repaint()
 
@@ -148,6 +188,22 @@ def _checked_range(low: float, high: float, step: float | None) -> tuple[float, 
         high,
         None if step is None else number(positive(step, "step"), "step", 0, (high - low) * (1 + 1e-9)),
     )
+
+
+def _checked_format(show_value: bool | str) -> bool | str:
+    try:
+        if not isinstance(show_value, bool) and show_value.format(0.5) == show_value:
+            raise ValueError
+    except (AttributeError, LookupError, ValueError):
+        raise ValueError(
+            f'A Slider\'s show_value is True, or a format such as "{{:.1f}} N", not {show_value!r}.'
+        ) from None
+    return show_value
+
+
+def _clamped(data: float, low: float, high: float) -> float:
+    """NaN, as from a sensor that has no reading, is the low end."""
+    return max(low, min(data, high)) if isinstance(data, Real) else data
 
 
 def _travel(content: Rect) -> Rect:
@@ -165,8 +221,11 @@ class ProgressBar(Widget):
 
     defaults: ClassVar[StyleOptions] = {"height": 14}
 
-    def __init__(self, value: float = 0.0, *, name: str | None = None, **style: Unpack[StyleOptions]) -> None:
+    def __init__(
+        self, value: Live[float] = 0.0, *, name: str | None = None, **style: Unpack[StyleOptions]
+    ) -> None:
         super().__init__(name=name, **style)
+        self.__value = 0.0
         self.value = value
 
     @property
@@ -175,7 +234,14 @@ class ProgressBar(Widget):
         return self.__value
 
     @value.setter
-    def value(self, value: float) -> None:
+    def value(self, value: Live[float]) -> None:
+        super().follow_data("value", value, self.__take if callable(value) else self.__show)
+
+    def __take(self, data: float) -> None:
+        if (value := _clamped(data, 0.0, 1.0)) != self.__value:
+            self.__show(value)
+
+    def __show(self, value: float) -> None:
         # A sum of steps may end a hair beyond its total.
         self.__value = number(
             round(number(value, "A progress bar's value"), 12), "A progress bar's value", 0, 1

@@ -18,7 +18,7 @@ from ..style import StyleOptions
 from ..text.editing import Edit
 from ..text.text_layout import TextLayout
 from ..theme import Theme
-from .control import ValueControl
+from .control import Live, ValueControl
 from .label import check_text
 
 _BREAKS = re.compile(r"\r\n|[\r\n\t]")
@@ -36,13 +36,13 @@ class TextInput(ValueControl[str]):
 
     def __init__(
         self,
-        value: str = "",
+        value: Live[str] = "",
         *,
         placeholder: str = "",
         keyboard: Literal["text", "number"] | None = "text",
         on_change: Callable[[str], object] | None = None,
         on_commit: Callable[[str, str], object] | None = None,
-        disabled: bool = False,
+        disabled: Live[bool] = False,
         name: str | None = None,
         **style: Unpack[StyleOptions],
     ) -> None:

@@ -26,7 +26,7 @@ MAX_POINTS = 100_000_000
 KINDS: list[type[Geometry]] = []
 
 
-class Form(NamedTuple):
+class GeometryForm(NamedTuple):
     """A geometry but for its colours. It never changes, so its indices always fit its vertices."""
 
     vertices: Floats
@@ -38,20 +38,20 @@ class Form(NamedTuple):
     normals: Floats | None = None
     uvs: Floats | None = None
 
-    def changed(self, vertices: Floats, **parts: Any) -> Form:
+    def changed(self, vertices: Floats, **parts: Any) -> GeometryForm:
         bounds = self.bounds if vertices is self.vertices else arrays.box_around(vertices)
-        return Form(vertices, bounds, **parts)
+        return GeometryForm(vertices, bounds, **parts)
 
 
 class Snapshot(NamedTuple):
     """A geometry at one moment. Any thread may swap in another, so take it once and read all from that."""
 
-    form: Form
+    form: GeometryForm
     colors: Bytes | None = None
     translucent: bool = False
 
 
-_NOTHING = Snapshot(Form(arrays.frozen(np.empty((0, 3))), arrays.frozen(np.zeros((2, 3)))))
+_NOTHING = Snapshot(GeometryForm(arrays.frozen(np.empty((0, 3))), arrays.frozen(np.zeros((2, 3)))))
 
 
 class GeometryUser(Protocol):
@@ -125,7 +125,7 @@ class Geometry(Component):
                     "Give one of them to a child."
                 )
 
-    def _set(self, form: Form, colors: ArrayLike | None, what: str) -> None:
+    def _set(self, form: GeometryForm, colors: ArrayLike | None, what: str) -> None:
         """With the colours given, or else the old ones if their number still fits. Hold `_writing`."""
         old, count = self._now, len(form.vertices)
         if colors is not None:
@@ -191,7 +191,7 @@ explain(
 explain(np.ndarray, as_component="Make a Transform, a PointCloud or a Mesh of it.")
 
 
-def form_of(geometry: Geometry) -> Form:
+def form_of(geometry: Geometry) -> GeometryForm:
     """Its arrays as they are now. Take it once, as another thread may update the geometry."""
     return geometry._now.form
 

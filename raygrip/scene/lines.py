@@ -11,7 +11,7 @@ from raygrip._base import checks
 
 from . import arrays
 from .columns import Floats, Rows
-from .geometry import MAX_TRIANGLES, Form, Geometry
+from .geometry import MAX_TRIANGLES, Geometry, GeometryForm
 
 
 class Lines(Geometry):
@@ -76,7 +76,7 @@ class Lines(Geometry):
         return _restore, (form.vertices, form.segments, colors, 2 * form.margin)
 
 
-def segments_of(form: Form) -> Rows:
+def segments_of(form: GeometryForm) -> Rows:
     if form.segments is not None:
         return form.segments
     starts = np.arange(len(form.vertices) - 1, dtype=np.int32)

@@ -11,7 +11,7 @@ from raygrip._base import checks
 
 from . import arrays, shapes
 from .columns import Floats, Rows
-from .geometry import MAX_TRIANGLES, Form, Geometry
+from .geometry import MAX_TRIANGLES, Geometry, GeometryForm
 from .vectors import Quat, VecLike, as_direction, as_size
 
 _NO_FACES: Rows = arrays.frozen(np.empty((0, 3), np.int32))
@@ -127,7 +127,7 @@ class Mesh(Geometry):
         faces: ArrayLike | None,
         normals: ArrayLike | None,
         uvs: ArrayLike | None,
-    ) -> Form:
+    ) -> GeometryForm:
         old, triangles = self._now.form, self.faces
         points, new_normals = old.vertices, old.normals
         if vertices is not None:

@@ -57,7 +57,11 @@ def test_an_option_that_is_set_later_shows_as_one_given_at_first(user, make, nam
 
 
 def test_every_option_can_be_read():
-    kinds = [kind for name in ui.__all__ if issubclass(kind := getattr(ui, name), ui.Widget)]
+    kinds = [
+        kind
+        for name in ui.__all__
+        if inspect.isclass(kind := getattr(ui, name)) and issubclass(kind, ui.Widget)
+    ]
     unread = [
         f"{kind.__name__}.{name}"
         for kind in kinds

@@ -119,8 +119,8 @@ def test_no_more_properties_are_reserved_than_at_first():
         "selection": "TextInput",
         "options": "Dropdown Likert RadioGroup Tabs",
         "text": "Button Checkbox Label TitleBar Toggle WorldLabel",
-        "value": "Checkbox ColorPicker Dropdown Likert NumberInput ProgressBar RadioGroup Slider Tabs TextInput "
-        "Toggle ValueControl",
+        "value": "Checkbox ColorPicker Dropdown Likert NumberInput ProgressBar RadioGroup Slider Tabs "
+        "TextInput Toggle ValueControl",
         "values": "Plot",
     }
 

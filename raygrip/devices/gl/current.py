@@ -30,7 +30,7 @@ class _Interface(NamedTuple):
     make_current: Callable[..., object]
 
 
-class Binding(NamedTuple):
+class ContextBinding(NamedTuple):
     """A context that was found current, with its display and surfaces."""
 
     interface: _Interface
@@ -51,7 +51,7 @@ class Binding(NamedTuple):
 class Context(ABC):
     """An OpenGL context of ours. Use it inside `kept_context`."""
 
-    _binding: Binding | None = None
+    _binding: ContextBinding | None = None
 
     def make_current(self) -> None:
         if not (self._binding and self._binding.is_current):  # switching flushes, even to the same one
@@ -67,10 +67,10 @@ class Context(ABC):
         """Make it current on a thread that has no context."""
 
 
-def current() -> Binding | None:
+def current() -> ContextBinding | None:
     for interface in _interfaces():
         if context := interface.context():
-            return Binding(interface, (*map(operator.call, interface.companions), context))
+            return ContextBinding(interface, (*map(operator.call, interface.companions), context))
     return None
 
 

@@ -16,7 +16,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from raygrip.scene.columns import Floats, Rows, grown
-from raygrip.scene.geometry import Form, Geometry, form_of
+from raygrip.scene.geometry import Geometry, GeometryForm, form_of
 
 from . import fitting
 from . import layout as at
@@ -87,7 +87,7 @@ def _sort(geometry: Geometry, vertices: Floats, faces: Rows | None) -> Tree:
     return tree
 
 
-def _outer_radius(form: Form) -> float:
+def _outer_radius(form: GeometryForm) -> float:
     """It keeps the box of a round mesh tight however that is turned. Large meshes are not worth the pass."""
     if form.faces is None or len(form.vertices) > QUICK_SORT * 2:
         return np.inf
@@ -105,7 +105,7 @@ class _Plot:
     """One slot. It keeps alive every array whose address is in the slot's record."""
 
     geometry: Geometry
-    form: Form
+    form: GeometryForm
     tree: Tree | None = None
     sorting: Future[Tree] | None = None
 
@@ -121,7 +121,7 @@ class Forest:
         self.outer_radii: Floats = np.empty(0)  # of a sphere around all of it, from the middle of its bounds
         self._plots: dict[int, _Plot] = {}
 
-    def put(self, slot: int, geometry: Geometry, form: Form) -> None:
+    def put(self, slot: int, geometry: Geometry, form: GeometryForm) -> None:
         """Note that the slot's geometry came or was reshaped. It is searched in this form until the next."""
         if (plot := self._plots.get(slot)) is None or plot.geometry is not geometry:
             self.clear(slot)

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from raygrip.scene import Lines
 from raygrip.scene.arrays import is_finite
 from raygrip.scene.columns import Floats
-from raygrip.scene.geometry import Form, Geometry, Snapshot
+from raygrip.scene.geometry import Geometry, GeometryForm, Snapshot
 
 Singles = NDArray[np.float32]
 
@@ -32,7 +32,7 @@ NOWHERE = 3e38
 _ORIGIN = np.zeros(3)
 
 
-def anchor_of(form: Form) -> Floats:
+def anchor_of(form: GeometryForm) -> Floats:
     """What its vertices are measured from. Single precision would turn map coordinates into stairs."""
     x, y, z, far_x, far_y, far_z = form.bounds.ravel().tolist()
     centre = (x + far_x) / 2, (y + far_y) / 2, (z + far_z) / 2

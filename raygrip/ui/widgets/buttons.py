@@ -87,6 +87,17 @@ class Button(Captioned, Control):
         for part in (self, *self.children):
             part.repaint()
 
+    @property
+    def icon(self) -> str | PathLike[str] | None:
+        """Its icon. One that was made with an icon can be given another."""
+        return next((part.icon for part in self.children if isinstance(part, Icon)), None)
+
+    @icon.setter
+    def icon(self, icon: str | PathLike[str]) -> None:
+        if not isinstance(part := self.children[0], Icon):
+            raise ValueError(f"{self} was made without an icon. Pass icon= when you make it.")
+        part.icon = check_icon(icon, str(self))
+
     def handle(self, event: PointerEvent) -> None:
         if isinstance(event, Click):
             call(self.entity.world, self.__on_click)

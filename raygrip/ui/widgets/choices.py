@@ -87,6 +87,11 @@ class Chooser(ValueControl[Any]):
         elif self.__options != before:
             type(self).adapt_to_value(self)
 
+    @property
+    def optional(self) -> bool:
+        """Whether its value may be `None`."""
+        return self.__optional
+
     def handle_key(self, stroke: Keystroke) -> bool | None:
         if step := arrow_step(stroke):
             before = min(0, -step) if super().value is None else self.__options.index(super().value)

@@ -88,6 +88,11 @@ class Form(Widget, Generic[T]):
         return typing.cast(T, self.__data)
 
     @property
+    def required(self) -> tuple[str, ...]:
+        """The names of its required fields."""
+        return tuple(self.__required)
+
+    @property
     def missing(self) -> list[str]:
         """The names of the required fields that are `None`, blank, or a switch that is off."""
         own = [name for name in self.__required if _is_empty(getattr(self.__data, name))]

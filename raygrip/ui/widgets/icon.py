@@ -43,6 +43,11 @@ class Icon(Widget):
         self.__icon = check_icon(icon, "An Icon")
         self.repaint()
 
+    @property
+    def size(self) -> float | None:
+        """Its side in pixels, or `None` to go by the font."""
+        return self.__size
+
     def content_size(self) -> tuple[float, float]:
         side = self.__size or round(1.15 * super().lay_out_text("").font_size)
         return side, side

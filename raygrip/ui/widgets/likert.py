@@ -54,6 +54,15 @@ class Likert(Chooser):
         return f"<{type(self).__name__} {self.__question.text!r}>"
 
     @property
+    def question(self) -> str:
+        """The text above the answers."""
+        return self.__question.text
+
+    @question.setter
+    def question(self, question: Live[str]) -> None:
+        self.__question.text = question
+
+    @property
     def score(self) -> int | None:
         """The number of the chosen answer, from 1, or `None`."""
         return super().options.index(super().value) + 1 if super().value in super().options else None

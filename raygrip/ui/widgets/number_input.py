@@ -79,6 +79,26 @@ class NumberInput(ValueControl[float | None]):
             **style,
         )
 
+    @property
+    def min(self) -> float | None:
+        """The least value, if there is one."""
+        return self.__low if math.isfinite(self.__low) else None
+
+    @property
+    def max(self) -> float | None:
+        """The greatest value, if there is one."""
+        return self.__high if math.isfinite(self.__high) else None
+
+    @property
+    def step(self) -> float:
+        """What a button or an arrow key adds or takes away."""
+        return self.__step
+
+    @property
+    def whole(self) -> bool:
+        """Whether its values are ints."""
+        return self.__whole
+
     def focus(self) -> None:
         self.__field.focus()
 

@@ -83,6 +83,16 @@ class Slider(ValueControl[float]):
     def step(self, step: float | None) -> None:
         self.__set_range(self.__min, self.__max, step)
 
+    @property
+    def show_value(self) -> bool | str:
+        """Whether it writes its value, or the format for that."""
+        return self.__format
+
+    @show_value.setter
+    def show_value(self, show_value: bool | str) -> None:
+        self.__format = _checked_format(show_value)
+        self.relayout()
+
     def handle(self, event: PointerEvent) -> None:
         if isinstance(event, Press) and self.__pointer is None and not self.__is_on_value(event):
             self.__pointer, self.__before = event.pointer, super().value

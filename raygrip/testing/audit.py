@@ -1,4 +1,4 @@
-"""Finds what is too small or too faint to use, from where the user stands."""
+"""Finds what is too small or too faint to use, from where the user stands, and letters that no font has."""
 
 from __future__ import annotations
 
@@ -23,6 +23,7 @@ from raygrip.ui.engine.panel_state import PanelState
 from raygrip.ui.engine.shape import PanelShape
 from raygrip.ui.painter import BOX, GLYPH, IMAGE, Quads
 from raygrip.ui.text.atlas import TEXELS_PER_EM
+from raygrip.ui.text.shaping import name_of
 from raygrip.xr import Origin
 
 from .targets import describe
@@ -37,13 +38,18 @@ class Finding:
     """One thing that falls short."""
 
     entity: Entity
-    kind: Literal["target", "text", "contrast"]
+    kind: Literal["target", "text", "contrast", "glyph"]
     measured: float
-    """Degrees, or for contrast a ratio."""
+    """Degrees, for contrast a ratio, and for glyphs how many different ones are missing."""
     needed: float
+    characters: str = ""
+    """Those that no font has."""
 
     def __repr__(self) -> str:
         name = describe(self.entity)
+        if self.kind == "glyph":
+            names = ", ".join(map(name_of, self.characters[:3])) + " and more" * (len(self.characters) > 3)
+            return f"{name} shows boxes for {names}. Install a font for that, or give font=ui.Font(path)."
         if self.kind == "contrast":
             return (
                 f"The text of {name} has a contrast of {self.measured:.1f} to 1, and needs {self.needed:g}."
@@ -57,11 +63,14 @@ class Finding:
 def audit(world: World, target_deg: float, text_deg: float, contrast: float) -> list[Finding]:
     eye = world.resource(Origin).head[GlobalTransform].position
     needed = {"target": target_deg, "text": text_deg, "contrast": contrast}
-    measures = [*_measure_objects(world, eye)]
+    measures, boxes = [*_measure_objects(world, eye)], []
     for panel in world.query(PanelState):
         if (shape := panel.shape()) and shape.height_of(eye) > 0:
             measures += _measure_panel(panel, shape, eye)
-    return [
+            for node in panel.shown:
+                if missing := "".join(dict.fromkeys(drawing_of(node, panel.theme).missing)):
+                    boxes.append(Finding(node.widget.entity, "glyph", len(missing), 0, missing))
+    return boxes + [
         Finding(entity, kind, value, needed[kind]) for entity, kind, value in measures if value < needed[kind]
     ]
 

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import bisect
 import contextlib
+import itertools
 import struct
-from collections.abc import Iterator
+from collections.abc import Collection, Iterable, Iterator
 from os import PathLike
 from typing import NamedTuple, cast
 
@@ -18,10 +20,11 @@ from raygrip.scene.texture import Texture
 
 from .geometry import EVERYWHERE, Rect
 from .style import TextAlign
-from .text.atlas import Postponed, Unavailable, shared_atlas
+from .text.atlas import Lease, Postponed, Unavailable, shared_atlas
 from .text.face import Face
-from .text.font import Run
 from .text.line_store import StoredLine
+from .text.shaping import Shaper, missing_from
+from .text.span import Span
 from .text.text_layout import SHARE_BEFORE, Lettering, TextLayout
 from .text.wrapping import LINE_HEIGHT, wrap
 from .theme import Theme
@@ -31,6 +34,8 @@ Quads = NDArray[np.float32]
 
 The shape is radius, border, blur and kind. A line's rectangle is its start and its step.
 """
+
+Glyphs = Iterable[tuple[Face, int, float, float]]
 
 BOX, GLYPH, IMAGE, LINE = range(4)
 THICKENING = 0.9  # texels
@@ -44,6 +49,10 @@ class Drawing(NamedTuple):
     """By the number of their quad."""
     line: StoredLine | None = None
     """Where its last quads are kept up to date, if they are a text that changes."""
+    leases: Collection[Lease] = ()
+    """They keep its glyphs in the atlas."""
+    missing: str = ""
+    """The characters that no font has."""
 
 
 class Painter:
@@ -62,6 +71,8 @@ class Painter:
         self._data = bytearray()
         self._images: dict[int, Texture] = {}
         self._lacks_glyphs = False
+        self._leases: set[Lease] = set()
+        self._missing = ""
 
     def box(
         self,
@@ -129,8 +140,24 @@ class Painter:
             raise TypeError(f"Expected a TextLayout, not {layout!r}. Write self.lay_out_text(text, width).")
         style, ink = layout._lettering, self._lettering.color if color is None else color
         step = LINE_HEIGHT * style.size
+        top, bottom = self._clip.y - step, self._clip.y + self._clip.height + step
+        inks, rules = self._underlay(layout, x, y, ink) if layout._spans else ([], [])
         for number, run in enumerate(layout._runs):
-            self._run(run, style, x + style.indent(run, layout._room), y + (number + 0.5) * step, ink)
+            if not top < (middle := y + (number + 0.5) * step) < bottom:
+                continue
+            left, baseline = (
+                x + style.indent(run, layout._room),
+                middle + style.shaper.face.middle * style.size,
+            )
+            if inks:
+                for glyphs, shaper, own in _by_span(layout, number, inks):
+                    self._glyphs(glyphs, shaper, style.size, left, baseline, own)
+            else:
+                self._glyphs(run.glyphs, style.shaper, style.size, left, baseline, ink)
+            if run.clusters:
+                self._missing += missing_from(run)
+        for rule in rules:
+            self.box(*rule)
 
     def icon(self, icon: str | PathLike[str], rect: Rect, *, color: ColorLike | None = None) -> None:
         """A name or a file, as for `Icon`, as large as fits. By default it has the colour of text."""
@@ -160,10 +187,32 @@ class Painter:
         finally:
             self._clip = outer
 
-    def _run(self, run: Run, style: Lettering, x: float, middle: float, color: ColorLike) -> None:
-        shaper, size, atlas = style.shaper, style.size, shared_atlas()
-        ink, baseline = linear(as_color(color)), middle + shaper.face.middle * size
-        for face, number, along, above in run.glyphs:
+    def _underlay(
+        self, layout: TextLayout, x: float, y: float, ink: ColorLike
+    ) -> tuple[list[tuple[int, ColorLike]], list[tuple[Rect, ColorLike]]]:
+        """Draw the backgrounds of its spans. Returns the end and the colour of each, and their lines."""
+        inks, rules, start, size, theme = [], [], 0, layout.font_size, self.theme
+        for span in layout._spans:
+            end, color = start + len(span.text), _ink_of(span, theme, ink)
+            fill = span.background or (theme.control if span.code else None)
+            drops = [0.47] * bool(span.underline or span.link is not None) + [0.07] * bool(span.strikethrough)
+            for rect in layout.selection_rects(start, end) if fill or drops else ():
+                rect = rect.moved(x, y)
+                if fill:
+                    self.box(
+                        rect.inset(0.03 * size, -0.1 * size, 0.03 * size, -0.1 * size), fill, radius=size / 5
+                    )
+                for drop in drops:
+                    rules.append((Rect(rect.x, rect.center[1] + drop * size, rect.width, size / 16), color))
+            inks.append((end, color))
+            start = end
+        return inks, rules
+
+    def _glyphs(
+        self, glyphs: Glyphs, shaper: Shaper, size: float, x: float, baseline: float, color: ColorLike
+    ) -> None:
+        ink, atlas = linear(as_color(color)), shared_atlas()
+        for face, number, along, above in glyphs:
             try:
                 if not number:
                     raise Unavailable
@@ -184,7 +233,25 @@ class Painter:
         self._data += _QUAD.pack(*values, *corners(self._clip))
 
     def _finish(self) -> Drawing:
-        return Drawing(np.frombuffer(self._data, np.float32).reshape(-1, 20), self._images)
+        quads = np.frombuffer(self._data, np.float32).reshape(-1, 20)
+        return Drawing(quads, self._images, None, self._leases or (), self._missing)
+
+
+def _ink_of(span: Span, theme: Theme, plain: ColorLike) -> ColorLike:
+    """The accent alone is too faint for text."""
+    return span.color or (plain if span.link is None else as_color(theme.accent).lerp(theme.text, 0.4))
+
+
+def _by_span(
+    layout: TextLayout, line: int, inks: list[tuple[int, ColorLike]]
+) -> Iterator[tuple[Glyphs, Shaper, ColorLike]]:
+    """The glyphs of a line, in groups that look alike."""
+    run, start = layout._runs[line], layout._line_ends()[0][line]
+    run = layout._lettering.shaper.traced(run)
+    numbers = [bisect.bisect(inks, start + index, key=lambda ink: ink[0]) for index, _, _ in run.clusters]
+    for number, group in itertools.groupby(zip(numbers, run.glyphs, strict=True), lambda pair: pair[0]):
+        shaper = layout._lettering.shaper_for(layout._spans[number])
+        yield [glyph for _, glyph in group], shaper, inks[number][1]
 
 
 def check_icon(icon: str | PathLike[str], user: str) -> str | PathLike[str]:

@@ -120,7 +120,7 @@ def check_font(value: object, what: str) -> Font:
     return value
 
 
-def _language(value: object, what: str) -> str:
+def check_language(value: object, what: str) -> str:
     if not (isinstance(value, str) and re.fullmatch(r"[A-Za-z]{2,3}([-_][A-Za-z0-9]{2,8})*", value)):
         raise ValueError(f"{what} must be a language tag such as 'de' or 'zh-Hant', not {value!r}.")
     return value.replace("_", "-")
@@ -196,7 +196,7 @@ class Style:
     text_align: TextAlign | None = _keyword(_choice(TextAlign))
     text_overflow: TextOverflow | None = _keyword(_choice(TextOverflow))
     direction: TextDirection | None = _keyword(_choice(TextDirection))
-    lang: str | None = _keyword(_language)
+    lang: str | None = _keyword(check_language)
     opacity: float = _keyword(lambda value, what: checks.number(value, what, 0, 1), 1.0)
 
     def _changed(self, options: Mapping[str, Any]) -> Style:

@@ -116,7 +116,7 @@ def test_the_atlas_is_bounded_and_comes_to_hold_what_is_shown(user, monkeypatch,
         label.text = "".join(cyrillic_and_greek[start : start + 30])
         user.screenshot(size=(32, 18))
         assert BOX not in label.entity.parent[PanelState].paint().quads[1:, 15]
-    assert small.generation > 3
+    assert (small.generation, small.mark > 200) == (2, True), "it evicts, and does not start again"
     label.text = "first"
     assert np.abs(user.screenshot(size=(320, 180)).astype(int) - before).max() <= 2
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from typing import TYPE_CHECKING
 
+from ..text.segments import break_units
 from ..text.text_layout import Lettering, TextLayout
 from ..text.wrapping import LINE_HEIGHT, SLACK, widest_word
 from .drawing import lettering_of
@@ -42,7 +43,7 @@ class ContentText:
             return self.ems * lettering.size if self.ems >= 0 else TextLayout(lettering, text, math.inf).width
         if lettering.ellipsis:
             return 0.0
-        one_word = self.ems >= 0 and text.isascii() and " " not in text
+        one_word = self.ems >= 0 and text.isascii() and " " not in text and len(break_units(text)) == 1
         return (self.ems if one_word else widest_word(lettering.shaper, text)) * lettering.size
 
     def height(self, width: float) -> float:

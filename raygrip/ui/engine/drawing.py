@@ -11,6 +11,7 @@ from raygrip.scene.color import as_color, linear
 
 from ..geometry import EVERYWHERE, Rect
 from ..painter import GLYPH, Drawing, Painter, corners
+from ..text.atlas import ration
 from ..text.font import inter
 from ..text.line_store import LineStore
 from ..text.text_layout import SHARE_BEFORE, Lettering
@@ -27,7 +28,11 @@ def drawing_of(node: WidgetNode, theme: Theme) -> Drawing:
         return node.drawing[1]
     painter = _boxed_painter(node, theme)
     own = painter.rect
-    node.widget.paint(painter)
+    outer, ration.leases = ration.leases, painter._leases
+    try:
+        node.widget.paint(painter)
+    finally:
+        ration.leases = outer
     if node.ringed:
         ring, radius = own.inset(-5, -5, -5, -5), max(node.style.border_radius + 5, 12)
         painter.box(ring, "transparent", radius=radius, border=3, border_color=theme.text)
@@ -48,7 +53,7 @@ def draw_for_line(node: WidgetNode, store: LineStore, count: int) -> None:
             return
     theme = node.mounted().theme
     painter = _boxed_painter(node, theme)
-    (x, y, width, _), (shaper, size, color, align, _) = painter.content, painter._lettering
+    (x, y, width, _), (shaper, size, color, align, _, _) = painter.content, painter._lettering
     pen = x, y + 0.5 * LINE_HEIGHT * size + shaper.face.middle * size, size, width, SHARE_BEFORE[align]
     quad = 0, 0, 0, 0, *linear(as_color(color)), 0, 0, 0, 0, 0, 0, 0, GLYPH, *corners(EVERYWHERE)
     line = store.add(shaper, pen, count, quad)
@@ -66,8 +71,8 @@ def lettering_of(node: WidgetNode) -> Lettering:
     owner = node
     while (lettering := owner.lettering) is None:
         style, parent = owner.style, owner.parent
-        sets_font = style.font or style.font_weight or style.font_size
-        if parent is None or sets_font or style.text_align or style.text_overflow:
+        sets_font = style.font or style.font_weight or style.font_size or style.lang
+        if parent is None or sets_font or style.text_align or style.text_overflow or style.direction:
             owner.lettering = _inherited_lettering(owner, node.mounted().theme)
         else:
             owner = parent
@@ -76,13 +81,15 @@ def lettering_of(node: WidgetNode) -> Lettering:
 
 
 def _inherited_lettering(node: WidgetNode | None, theme: Theme) -> Lettering:
-    font = weight = size = align = overflow = None
+    font = weight = size = align = overflow = lang = direction = None
     while node is not None:
         style, node = node.style, node.parent
         font, weight, size = font or style.font, weight or style.font_weight, size or style.font_size
         align, overflow = align or style.text_align, overflow or style.text_overflow
-    shaper = (font or theme.font or inter())._weights[weight or "normal"]
-    return Lettering(shaper, size or theme.font_size, theme.text, align or "left", overflow == "ellipsis")
+        lang, direction = lang or style.lang, direction or style.direction
+    font, align = font or theme.font or inter(), align or ("right" if direction == "rtl" else "left")
+    shaper = font._shaper(weight == "bold", lang, direction)
+    return Lettering(shaper, size or theme.font_size, theme.text, align, overflow == "ellipsis", font)
 
 
 def _boxed_painter(node: WidgetNode, theme: Theme) -> Painter:

@@ -5,7 +5,8 @@ Widths are settled before heights, because text gets taller as it gets narrower.
 that were worked out for it, so a change is measured again only as far up as it changes a size.
 
 "start" and "end" are CSS's `flex-start` and `flex-end`, so they turn round in a reversed direction.
-An absolute child is placed against its own parent.
+An absolute child is placed against its own parent. All is worked out from left to right, and a widget
+whose `direction` is "rtl" then mirrors the places of its children.
 """
 
 from .tree import LayoutTree

@@ -44,12 +44,13 @@ BOX = _record(
     (LENGTH, "basis"),
     ("f8", "gap border grow shrink"),
     ("f8", "justify justify_ends align_lines align_lines_ends align_children align_self"),
-    ("?", "is_row reverses wraps stretches_lines stretches_children stretches_itself clips absolute hidden"),
+    ("?", "is_row reverses wraps stretches_lines stretches_children stretches_itself clips absolute"),
+    ("?", "has_direction rtl hidden"),
     # A change of style clears all down to here, and the rest stays.
     ("i8", "row parent first_child next_child first_in_flow next_in_flow first_answer line_end line_count"),
     ("f8", "start_length floor weight correction line_length line_thickness"),
     ("f8", "lines thickness longest"),  # of all its own lines
-    ("?", "flexible definite was_definite follows_height placed arranged outdated waits"),
+    ("?", "flexible definite was_definite follows_height placed arranged outdated waits mirrors"),
 )
 """A widget. The first on a flex line also holds that line's measures."""
 
@@ -90,7 +91,7 @@ _SPREAD: dict[str | None, tuple[float, float]] = {
     "space-around": (0.5, 0.5),
     "space-evenly": (0.5, 1.0),
 }
-_STYLED = struct.Struct("14d40x14d40x12d9?")
+_STYLED = struct.Struct("14d40x14d40x12d11?")
 _STYLES_KEPT = 1024
 _packed: dict[int, tuple[bytes, Style]] = {}  # by id, as to hash a style takes nearly as long as to pack it
 
@@ -121,7 +122,8 @@ def _pack(style: Style) -> bytes:
         style.flex_direction.endswith("reverse"),
         style.flex_wrap == "wrap",
         *(style.align_content == "stretch", style.align_items == "stretch", style.align_self == "stretch"),
-        *(style.overflow == "hidden", style.position == "absolute", style.display == "none"),
+        *(style.overflow == "hidden", style.position == "absolute"),
+        *(style.direction is not None, style.direction == "rtl", style.display == "none"),
     )
 
 

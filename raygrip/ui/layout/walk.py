@@ -105,9 +105,12 @@ def _place(boxes: Records, run: Record, box: Record, places: Records, queue: Rec
     while at:
         child, place = boxes[at], places[at]
         if not child.hidden:
-            x, y, width, height = own.x + child.x.offset, own.y + child.y.offset, place.width, place.height
+            width, height = place.width, place.height
             if not box.arranged:
                 width, height = child.x.length, child.y.length
+            child.mirrors = child.rtl if child.has_direction else box.mirrors
+            left = own.width - width - child.x.offset if box.mirrors else child.x.offset
+            x, y = own.x + left, own.y + child.y.offset
             resized = width != place.width or height != place.height
             if resized or x != place.x or y != place.y:
                 place.x, place.y, place.width, place.height = x, y, width, height
@@ -115,7 +118,7 @@ def _place(boxes: Records, run: Record, box: Record, places: Records, queue: Rec
             # Percentages inside can change their meaning while the rectangle stays as it is.
             if resized or child.definite != child.was_definite:
                 child.was_definite, child.arranged, child.placed = child.definite, False, False
-            across, up = child.x.offset + (width - own.width) / 2, (own.height - height) / 2 - child.y.offset
+            across, up = left + (width - own.width) / 2, (own.height - height) / 2 - child.y.offset
             if box.row and (across != place.across or up != place.up):
                 run.first_shifted, run.end_shifted = min(run.first_shifted, at), max(run.end_shifted, at + 1)
             place.parent, place.across, place.up = box.row, across, up

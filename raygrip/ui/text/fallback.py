@@ -22,6 +22,17 @@ _PREFERRED = (
     "hiragino",
     "dejavusans",
 )
+# Languages that share characters draw them differently. Noto Sans CJK has the forms of them all.
+_TRADITIONAL = ("notosanscjktc", "notosanscjkhk", "notosanstc", "notosanscjk-", "msjh", "pingfang")
+_BY_LANGUAGE = {
+    "ja": ("notosanscjkjp", "notosansjp", "notosanscjk-", "yugoth", "meiryo", "ヒラ", "ipa", "takao"),
+    "ko": ("notosanscjkkr", "notosanskr", "notosanscjk-", "malgun", "applesdgothic", "nanumgothic"),
+    "zh": ("notosanscjksc", "notosanssc", "notosanscjk-", "msyh", "pingfang", "hiragino sans gb", "wqy"),
+    **dict.fromkeys(("zh-hant", "zh-tw", "zh-hk", "zh-mo"), _TRADITIONAL),
+    "fa": ("vazir",),
+    "ur": ("notonastaliq", "urdtype"),
+}
+_MONOSPACED = ("dejavusansmono.", "notosansmono", "liberationmono-regular", "consola.", "menlo.", "cour.")
 _STYLED = re.compile(r"bold|italic|oblique|light|thin|black|medium|mono|serif|condensed|bd\.")
 
 
@@ -43,8 +54,9 @@ def font_folders() -> list[Path]:
 
 
 @functools.lru_cache(maxsize=8192)
-def face_with(character: str) -> Face | None:
-    for path in _files():
+def face_with(character: str, lang: str | None = None) -> Face | None:
+    tags = (lang or "").lower().split("-")
+    for path in _ranked(_BY_LANGUAGE.get("-".join(tags[:2])) or _BY_LANGUAGE.get(tags[0], ())):
         face = _open(path)
         # Colour emoji fonts have glyphs without outlines, which a distance field cannot show.
         if face and (glyph := face.glyph_of(character)) and (character.isspace() or face.coverage(glyph, 8)):
@@ -52,19 +64,27 @@ def face_with(character: str) -> Face | None:
     return None
 
 
+def monospace_file() -> Path | None:
+    named = (path for start in _MONOSPACED for path in _ranked(()) if path.name.lower().startswith(start))
+    return next(filter(_open, named), None)
+
+
 @functools.cache
-def _files() -> list[Path]:
+def _ranked(first: tuple[str, ...]) -> list[Path]:
     def rank(path: Path) -> tuple[bool, int, str]:
-        name = path.name.lower()
-        liking = next(
-            (index for index, start in enumerate(_PREFERRED) if name.startswith(start)), len(_PREFERRED)
-        )
+        name, starts = path.name.lower(), first + _PREFERRED
+        liking = next((index for index, start in enumerate(starts) if name.startswith(start)), len(starts))
         return bool(_STYLED.search(name)), liking, name
 
+    return sorted(_files(), key=rank)
+
+
+@functools.cache
+def _files() -> list[Path]:
     paths = (
         Path(root, name) for folder in font_folders() for root, _, names in os.walk(folder) for name in names
     )
-    return sorted((path for path in paths if path.suffix.lower() in (".ttf", ".otf", ".ttc")), key=rank)
+    return [path for path in paths if path.suffix.lower() in (".ttf", ".otf", ".ttc")]
 
 
 @functools.cache

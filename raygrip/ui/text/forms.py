@@ -21,8 +21,8 @@ from raygrip.scene.columns import Floats
 
 from .atlas import Atlas
 from .face import Face
-from .font import Shaper, inter
 from .line_store import LONGEST, LineStore
+from .shaping import Shaper
 
 MOST_FORMS, MOST_GLYPHS = 1024, 256
 _ZEROS = bytes.maketrans(b"123456789", b"000000000")
@@ -71,7 +71,7 @@ class Forms:
     def _learn(self, text: str, shaper: Shaper) -> bool:
         """Take in what HarfBuzz makes of a text, if that holds for its form and its glyphs are drawn."""
         face = shaper.face
-        if len(text) > LONGEST or shaper not in inter()._weights.values() or not _stands_alone(text, face):
+        if len(text) > LONGEST or not shaper.has_forms or not _stands_alone(text, face):
             return False
         zero = self._rows_of(face, _digits_of(face))
         run = shaper.shape(text)

@@ -14,7 +14,7 @@ import numpy as np
 import uharfbuzz as hb
 from numpy.typing import NDArray
 
-from .atlas import SIZE, Atlas, Glyph, complete_text, shared_atlas
+from .atlas import SIZE, Atlas, Glyph, Key, complete_text, shared_atlas
 from .face import Face
 from .font import inter
 
@@ -30,7 +30,7 @@ def add_latin() -> None:
 
 
 @functools.cache
-def _latin() -> tuple[NDArray[np.uint8], dict[tuple[Face, int], Glyph | None]]:
+def _latin() -> tuple[NDArray[np.uint8], dict[Key, Glyph | None]]:
     faces = [shaper.face for shaper in inter()._weights.values()]
     keys = [(face, number) for face in faces for number in _glyphs_of(face)]
     path, sources = _cache_file(), _digest_of_sources()

@@ -8,7 +8,7 @@ import numpy as np
 
 from raygrip.scene.columns import Floats, grown
 
-from .font import Shaper
+from .shaping import Shaper
 
 LONGEST = 48
 """The most characters that such a line can have."""

@@ -5,7 +5,7 @@ from typing import Protocol
 from raygrip.ecs import World
 
 NAMED_KEYS = ("backspace", "delete", "down", "end", "enter", "escape", "home", "left", "right", "tab", "up")
-SHORTCUTS = {"a": "select_all", "c": "copy", "x": "cut", "v": "paste"}
+SHORTCUTS = {"a": "select_all", "c": "copy", "x": "cut", "v": "paste", "z": "undo", "y": "redo"}
 KEYS = (*NAMED_KEYS, *SHORTCUTS.values())
 
 

@@ -10,15 +10,18 @@ from raygrip.xr import Keyboard, Keystroke
 
 from ..engine.node import node_of
 from ..engine.preparations import BUDGET, Preparations
+from ..keyboards import KeyboardLayout, Keyboards, offered
 
 if TYPE_CHECKING:
     from ..widgets.control import Control
+
+Layouts = tuple[KeyboardLayout, ...]
 
 
 class Focus:
     """A resource. As on the web, a control that was pressed shows its focus only if it takes text."""
 
-    def __init__(self, world: World, make_keyboard: Callable[[str], object]) -> None:
+    def __init__(self, world: World, make_keyboard: Callable[[str, Layouts], object]) -> None:
         self.control: Control | None = None
         self.shown = False
         self.keyboard: Entity | None = None
@@ -28,7 +31,9 @@ class Focus:
         self._world = world
         self._keys = world.resource(Keyboard)
         self._make_keyboard = make_keyboard
-        self._keyboards: dict[str, Entity] = {}  # by layout
+        self._keyboards: dict[tuple[str, Layouts], Entity] = {}  # by kind, and layouts from the one it shows
+        self._chosen: dict[Layouts, Layouts] = {}  # by those that a field offers
+        self._kind = "text"  # of the last that was called
 
     @staticmethod
     def of(entity: Entity) -> Focus:
@@ -61,12 +66,23 @@ class Focus:
             if stroke.key == "escape" and not used:
                 self.move_to(None)
 
-    def prepare_keyboard(self, layout: str) -> None:
-        if self._kept(layout) is None:
-            Preparations.of(self._world).add(layout, self._spawn_ahead(layout))
+    def prepare_keyboard(self, control: Control, kind: str) -> None:
+        lang = _lang_of(control)
+        if any(self._kept((kind, layouts)) is None for layouts in _turns(self._offered(kind, lang))):
+            Preparations.of(self._world).add((kind, lang), self._spawn_ahead(kind, lang))
 
-    def call_keyboard(self, layout: str) -> None:
-        keyboard = self._kept(layout) or self._spawn(layout, self._make_keyboard(layout))
+    def switch_layout(self) -> None:
+        """The user's choice holds for every field that offers the same layouts."""
+        if self.control is not None and self.keyboard is not None:
+            own = self._offered(self._kind, _lang_of(self.control))
+            now = self._chosen.get(own, own)
+            self._chosen[own] = now[1:] + now[:1]
+            self.call_keyboard(self._kind)
+
+    def call_keyboard(self, kind: str) -> None:
+        own = self._offered(kind, _lang_of(self.control) if self.control else None)
+        self._kind, which = kind, (kind, self._chosen.get(own, own))
+        keyboard = self._kept(which) or self._spawn(which, self._make_keyboard(*which))
         if keyboard is not self.keyboard:
             self.close_keyboard()
             self.keyboard, keyboard.name, keyboard.visible = keyboard, "keyboard", True
@@ -78,17 +94,31 @@ class Focus:
         if keyboard is not None and not inner.is_despawned(keyboard):
             keyboard.name, keyboard.visible = None, False
 
-    def _kept(self, layout: str) -> Entity | None:
-        keyboard = self._keyboards.get(layout)
+    def _offered(self, kind: str, lang: str | None) -> Layouts:
+        return () if kind == "number" else offered(self._world.get_resource(Keyboards) or Keyboards(), lang)
+
+    def _kept(self, which: tuple[str, Layouts]) -> Entity | None:
+        keyboard = self._keyboards.get(which)
         return None if keyboard is None or inner.is_despawned(keyboard) else keyboard
 
-    def _spawn(self, layout: str, widget: object) -> Entity:
-        keyboard = self._keyboards[layout] = self._world.spawn(widget, Hidden())
+    def _spawn(self, which: tuple[str, Layouts], widget: object) -> Entity:
+        keyboard = self._keyboards[which] = self._world.spawn(widget, Hidden())
         return keyboard
 
-    def _spawn_ahead(self, layout: str) -> Iterator[int]:
-        widget = self._make_keyboard(layout)
-        yield BUDGET
-        if self._kept(layout) is None:
-            self._spawn(layout, widget)
-            yield BUDGET
+    def _spawn_ahead(self, kind: str, lang: str | None) -> Iterator[int]:
+        for layouts in _turns(self._offered(kind, lang)):
+            if self._kept((kind, layouts)) is None:
+                widget = self._make_keyboard(kind, layouts)
+                yield BUDGET
+                if self._kept((kind, layouts)) is None:
+                    self._spawn((kind, layouts), widget)
+                    yield BUDGET
+
+
+def _turns(layouts: Layouts) -> list[Layouts]:
+    """The same round, from each of them."""
+    return [layouts[start:] + layouts[:start] for start in range(max(len(layouts), 1))]
+
+
+def _lang_of(control: Control) -> str | None:
+    return next((node.style.lang for node in node_of(control).lineage() if node.style.lang), None)

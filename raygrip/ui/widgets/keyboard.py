@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import unicodedata
 from collections.abc import Callable
 from functools import partial
 from typing import ClassVar
@@ -15,6 +16,7 @@ from raygrip.xr.following import put_by_user
 
 from ..engine.node import node_of
 from ..input.focus import Focus
+from ..keyboards import KeyboardLayout
 from ..style import StyleOptions
 from ..widget import Widget
 from .buttons import Button
@@ -25,8 +27,12 @@ KEY, GAP = 60.0, 6.0
 LOWEST_DEG = -38.0
 """The keyboard's top edge is never further below the eyes than this."""
 
-_LETTERS = ("1234567890", "qwertyuiop", "asdfghjkl", "zxcvbnm,.")
-_SYMBOLS = ("!@#$%^&*()", "`~-_=+[]{}", "\\|;:'\"<>/", "?°µ±²€£,.")
+_SYMBOLS = "!@#$%^&*()`~-_=+[]{}\\|;:'\"<>/?°µ±²€£,.³÷\N{MULTIPLICATION SIGN}¥…≈≠≤≥½¼¾·‰∞√©®"
+_MARK_BASE = "\N{RIGHT-TO-LEFT MARK}\N{DOTTED CIRCLE}"  # Arabic marks sit on it only in that direction
+_UNDO, _REDO = "↺", "↻"
+_MOVES = ((_UNDO, "undo"), (_REDO, "redo"), ("←", "left"), ("↑", "up"), ("↓", "down"), ("→", "right"))
+_BESIDE = (1.5, 1.5, 1.5, 2.5)
+"""The least room that each row's other keys need, in keys."""
 
 
 class _Key(Button):
@@ -42,60 +48,82 @@ class _Key(Button):
 
 
 class VirtualKeyboard(Panel):
-    """Its keys send what physical ones would, and pressing it leaves the focus where it is."""
+    """Its keys send what physical ones would, and pressing it leaves the focus where it is.
 
-    def __init__(self, layout: str) -> None:
-        self._characters: list[list[_Key]] = []
+    It shows the first of its `layouts`, and has a key for the next one.
+    """
+
+    def __init__(self, kind: str, layouts: tuple[KeyboardLayout, ...]) -> None:
+        self._characters: list[_Key] = []
         self._shifted = self._symbols = False
-        rows = self._number_rows() if layout == "number" else self._text_rows()
+        rows = self._number_rows() if kind == "number" else self._text_rows(layouts, kind == "multiline")
         super().__init__(
             *(Row(*row, gap=GAP, justify_content="center") for row in rows),
             on_top=True,
             padding=14,
             gap=GAP,
+            lang=layouts[0].lang if layouts else None,
         )
 
     def _number_rows(self) -> list[list[Widget]]:
         sides = (
-            self._editing("⌫", "backspace", 1.5),
-            self._editing("←", "left", 1.5),
-            self._editing("→", "right", 1.5),
-            self._enter(1.5),
+            [self._editing("⌫", "backspace", 2)],
+            [self._editing("←", "left", 1), self._editing("→", "right", 1)],
+            [self._editing(_UNDO, "undo", 1), self._editing(_REDO, "redo", 1)],
+            [self._enter(2)],
         )
         return [
-            [*map(self._character, digits), side]
+            [*map(self._character, digits), *side]
             for digits, side in zip(("789", "456", "123", "-0."), sides, strict=True)
         ]
 
-    def _text_rows(self) -> list[list[Widget]]:
-        self._characters = digits, top, middle, bottom = [list(map(self._character, row)) for row in _LETTERS]
+    def _text_rows(self, layouts: tuple[KeyboardLayout, ...], multiline: bool) -> list[list[Widget]]:
+        """All the layouts have one width, so that the key that switches them stays under the hand."""
+        layout = layouts[0]
+        width = max(
+            11.5,
+            *(
+                len(row.split()) + rest
+                for each in layouts
+                for row, rest in zip(each.rows, _BESIDE, strict=True)
+            ),
+        )
+        digits, top, middle, bottom = rows = [list(map(self._character, row.split())) for row in layout.rows]
+        self._characters, self._pages = [key for row in rows for key in row], _pages_of(layout)
         self._shift_key = _key("⇧", self._toggle_shift, 1.5)
         self._symbols_key = _key("#+=", self._toggle_symbols, 1.5)
-        copy, paste = self._editing("Copy", "copy", 1.5), _key("Paste", self._paste, 1.5)
-        space = _key("Space", partial(self._send, Keystroke(text=" ")), 5)
+        switch = [_key(layout.lang.upper()[:5], self._switch, 1.25)] if len(layouts) > 1 else []
+        moves: list[Widget] = [
+            self._editing(text, name, 1) for text, name in _MOVES if multiline or text not in "↑↓"
+        ]
+        spare = width - 3 - 1.25 * len(switch) - (0 if multiline else len(moves))
+        space = _key("Space", partial(self._send, Keystroke(text=" ")), spare)
+        last: list[Widget] = [self._symbols_key, *switch, _key("Paste", self._paste, 1.5), space]
+        done = partial(self._send, Keystroke("enter", control=True))
         return [
-            [*digits, self._editing("⌫", "backspace", 1.5)],
-            [*top, copy],
-            [*middle, self._enter(2.5)],
-            [self._shift_key, *bottom, self._editing("All", "select_all", 1)],
-            [
-                self._symbols_key,
-                paste,
-                space,
-                self._editing("←", "left", 1.75),
-                self._editing("→", "right", 1.75),
-            ],
+            [*digits, self._editing("⌫", "backspace", width - len(digits))],
+            [*top, self._editing("Copy", "copy", width - len(top))],
+            [*middle, self._enter(width - len(middle), primary=not multiline)],
+            [self._shift_key, *bottom, self._editing("All", "select_all", width - 1.5 - len(bottom))],
+            *(
+                [last, [*moves, _key("Done", done, width - len(moves), True)]]
+                if multiline
+                else [last + moves]
+            ),
         ]
 
     def _character(self, text: str) -> _Key:
-        key: _Key = _key(text, lambda: self._type_text(key.text), 1)
+        key: _Key = _key(_caption(text), lambda: self._type_text(key.text.removeprefix(_MARK_BASE)), 1)
         return key
 
     def _editing(self, text: str, name: str, units: float) -> _Key:
         return _key(text, partial(self._send, Keystroke(name)), units)
 
-    def _enter(self, units: float) -> _Key:
-        return _key("Enter", partial(self._send, Keystroke("enter")), units, primary=True)
+    def _enter(self, units: float, primary: bool = True) -> _Key:
+        return _key("Enter", partial(self._send, Keystroke("enter")), units, primary)
+
+    def _switch(self) -> None:
+        Focus.of(self.entity).switch_layout()
 
     def _send(self, stroke: Keystroke) -> None:
         Focus.of(self.entity).send(stroke)
@@ -122,10 +150,21 @@ class VirtualKeyboard(Panel):
             self._relabel()
 
     def _relabel(self) -> None:
-        for keys, characters in zip(self._characters, _SYMBOLS if self._symbols else _LETTERS, strict=True):
-            for key, character in zip(keys, characters, strict=True):
-                key.text = character.upper() if self._shifted else character
+        for key, text in zip(self._characters, self._pages[self._shifted + 2 * self._symbols], strict=True):
+            key.text = _caption(text)
         self._shift_key.primary, self._symbols_key.primary = self._shifted, self._symbols
+
+
+def _pages_of(layout: KeyboardLayout) -> tuple[list[str], list[str], list[str]]:
+    """What its keys type as they are, when shifted, and as symbols."""
+    plain, own = " ".join(layout.rows).split(), layout.symbols.split()
+    capitals = [key.upper() if len(key.upper()) == len(key) else key for key in plain]
+    shifted = " ".join(layout.shifted).split() if layout.shifted else capitals
+    return plain, shifted, [*_SYMBOLS[: len(plain) - len(own)], *own]
+
+
+def _caption(text: str) -> str:
+    return _MARK_BASE + text if unicodedata.category(text[0])[0] == "M" else text
 
 
 def _key(text: str, on_click: Callable[[], object], units: float, primary: bool = False) -> _Key:

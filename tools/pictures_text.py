@@ -1,0 +1,104 @@
+"""Draw the pictures of docs/text.md again: `python -m tools.pictures_text`."""
+
+from collections.abc import Callable
+
+import numpy as np
+from PIL import Image
+
+import raygrip as rg
+from raygrip import ui
+from raygrip.testing import Driver
+from tests.support import ROOT
+
+PAPER = "#c4d2e2"
+NOTES = """\
+# Pump P-204
+Check the **seal** before *every* run, and set `flow_limit` as [the manual](manual.pdf) says.
+
+1. Close the inlet
+2. Drain the housing
+   - ~~Twice~~ once is enough
+
+> The impeller is sharp.
+
+---
+```
+pump.start(rpm=1450)
+```
+"""
+
+
+def shoot(name: str, *panels: ui.Panel, act: Callable[[Driver], object] = Driver.step) -> None:
+    """The panels stand side by side, and the picture is cut to what shows."""
+    app = rg.App()
+    app.world.insert_resource(
+        rg.Environment(sky=PAPER, horizon=PAPER, floor=PAPER, grid=False, shadows=False)
+    )
+    for number, panel in enumerate(panels):
+        app.spawn(panel, rg.Transform((0.5 * (number - (len(panels) - 1) / 2), 1.6, -1.1)))
+    with Driver(app) as user:
+        user.step(2)
+        act(user)
+        user.left.tracked = user.right.tracked = False
+        user.wait(1)
+        pixels = user.screenshot(size=(2000, 1500))[..., :3]
+    rows, columns = np.nonzero(np.abs(pixels.astype(int) - pixels[0, 0]).max(axis=2) > 8)
+    cut = pixels[rows.min() - 8 : rows.max() + 9, columns.min() - 8 : columns.max() + 9]
+    Image.fromarray(cut).quantize(128, dither=Image.Dither.NONE).save(
+        ROOT / "docs" / "images" / f"{name}.png"
+    )
+
+
+def directions() -> None:
+    def panel(title: str, body: str, field: str, save: str, cancel: str, **style: str) -> ui.Panel:
+        buttons = ui.Row(ui.Button(save, primary=True), ui.Button(cancel))
+        heading = ui.Label(title, font_size=30, font_weight="bold")
+        return ui.Panel(heading, ui.Label(body), ui.TextInput(field), buttons, width=470, **style)
+
+    shoot(
+        "directions",
+        panel("Load", "The arm UR5 lifts 250 g (without its gripper).", "Trial 12", "Save", "Cancel"),
+        panel(
+            *("עומס", "הזרוע UR5 מרימה 250 גרם (בלי התופסן שלה)."),
+            *("ניסוי 12", "שמירה", "ביטול"),
+            direction="rtl",
+            lang="he",
+        ),
+        panel(
+            *("الحمولة", "يرفع الذراع UR5 وزن 250 غرامًا (من دون القابض)."),
+            *("التجربة 12", "حفظ", "إلغاء"),
+            direction="rtl",
+            lang="ar",
+        ),
+    )
+
+
+def text_area() -> None:
+    area = ui.TextArea(
+        "Die Dichtung am Flansch ist spröde und muss vor dem nächsten Lauf getauscht werden.\n\n"
+        "Drehmoment: 25 Nm\nGeprüft am Montag",
+        lang="de",
+    )
+
+    def act(user: Driver) -> None:
+        area.focus()
+        area.selection = 4, 23
+        user.head.rotation = rg.Quat.from_euler(pitch_deg=-14)
+
+    shoot("text_area", ui.Panel(ui.Label("Notiz", muted=True), area, width=620), act=act)
+
+
+def draw() -> None:
+    directions()
+    text_area()
+    shoot("markdown", ui.Panel(ui.Markdown(NOTES, on_link=print), width=560))
+    spans = (
+        *("Joint 4 is ", ui.Span("overloaded", color="#ff8a80", bold=True), " at "),
+        *(ui.Span("41.5 Nm", code=True), ". Move it ", ui.Span("slowly", italic=True), ", or "),
+        *(ui.Span("release the brake", link="brake"), "."),
+    )
+    shoot("rich_text", ui.Panel(ui.RichText(*spans, on_link=print), width=560))
+
+
+if __name__ == "__main__":
+    draw()

@@ -48,6 +48,7 @@ nav:
       - models.md
       - ui.md
       - data.md
+      - text.md
       - interaction.md
       - gizmo.md
       - locomotion.md

@@ -36,7 +36,18 @@ GRAPHICS = [
     "libxi6",
     "libxrandr2",
 ]
-TESTING = ["fonts-wqy-microhei", "gcc", "git", "libasound2", "iproute2", "xauth", "xdotool", "xvfb"]
+TESTING = [
+    "fonts-dejavu-core",
+    "libfribidi0",
+    "fonts-wqy-microhei",
+    "gcc",
+    "git",
+    "libasound2",
+    "iproute2",
+    "xauth",
+    "xdotool",
+    "xvfb",
+]
 RIGS = {"Monado": "tools/rig", "Wayland": "tools/rig/wayland", "Wine": "tools/rig/wine"}
 LINTERS = [
     ["ruff", "check", "."],

@@ -17,10 +17,11 @@ NEEDED_LATER = (
     "raygrip.physics.simulation",
     "raygrip.ui.icons",
     "PIL.PngImagePlugin",
+    "markdown_it",
     "miniaudio",
     "numpy.fft",
 )
-"""What a first script, body, icon or sound file would otherwise import in the middle of a frame."""
+"""What a first script, body, icon, Markdown or sound file would otherwise import in the middle of a frame."""
 
 
 def warm_up(world: World, undo: contextlib.ExitStack) -> None:

@@ -51,7 +51,7 @@ class Driver(Travelling, Editing):
     def audit(
         self, *, target_deg: float = 1.0, text_deg: float = 0.6, contrast: float = 4.5
     ) -> list[audit.Finding]:
-        """The targets and text that are too small, and the text that is too faint, from where the head is."""
+        """What is too small from where the head is, and the text that is too faint or lacks glyphs."""
         return audit.audit(self.app.world, target_deg, text_deg, contrast)
 
     def wander(self, frames: int, *, seed: int = 0, faults: bool = True, travel: bool = False) -> None:

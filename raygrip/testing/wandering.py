@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 
 Frames = Iterator[None]
 
+_KEYS = [key for key in KEYS if key not in ("undo", "redo")]  # which would change the run of every seed
 _TEXT = "abc XYZ 019 .,-'\"<>=é世"
 
 
@@ -90,7 +91,7 @@ class Wanderer:
             elif deed == 1:
                 user._device.typed += [Keystroke(text=letter) for letter in chance.sample(_TEXT, 4)]
             elif deed == 2:
-                user._device.typed.append(Keystroke(chance.choice(KEYS), shift=chance.random() < 0.3))
+                user._device.typed.append(Keystroke(chance.choice(_KEYS), shift=chance.random() < 0.3))
             elif deed == 3:
                 user._device.delay_ns += chance.randint(1, 600) * 1_000_000
             elif deed == 4:

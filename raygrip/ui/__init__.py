@@ -2,11 +2,13 @@
 
 from .binding import Binding, bind
 from .geometry import Rect
+from .keyboards import KeyboardLayout, Keyboards
 from .painter import Painter
 from .palm import OnPalm
 from .placement import FaceUser, FollowHead, OnWrist
 from .style import Style, StyleOptions
 from .text.font import Font
+from .text.span import Span
 from .text.text_layout import TextLayout
 from .theme import Theme
 from .tooltip import Tooltip
@@ -23,12 +25,15 @@ from .widgets.icon import Icon
 from .widgets.image import Image
 from .widgets.label import Label
 from .widgets.likert import Likert
+from .widgets.markdown import Markdown
 from .widgets.number_input import NumberInput
 from .widgets.panel import Panel, TitleBar
 from .widgets.plot import Plot
+from .widgets.rich_text import RichText
 from .widgets.scrolling import ListView, ScrollView
 from .widgets.slider import ProgressBar, Slider
 from .widgets.tabs import Tab, Tabs
+from .widgets.text_area import TextArea
 from .widgets.text_input import TextInput
 from .world_label import WorldLabel
 
@@ -51,10 +56,13 @@ __all__ = [
     "Form",
     "Icon",
     "Image",
+    "KeyboardLayout",
+    "Keyboards",
     "Label",
     "Likert",
     "ListView",
     "Live",
+    "Markdown",
     "NumberInput",
     "OnPalm",
     "OnWrist",
@@ -64,13 +72,16 @@ __all__ = [
     "ProgressBar",
     "RadioGroup",
     "Rect",
+    "RichText",
     "Row",
     "ScrollView",
     "Slider",
+    "Span",
     "Style",
     "StyleOptions",
     "Tab",
     "Tabs",
+    "TextArea",
     "TextInput",
     "TextLayout",
     "Theme",

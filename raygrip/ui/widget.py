@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from threading import get_ident
 from typing import TYPE_CHECKING, Any, ClassVar, Self, TypeAlias, TypeVar, Unpack, cast
 
@@ -29,7 +29,8 @@ from .engine.node import NodeOnFirstUse, WidgetNode
 from .engine.sources import follow, unfollow
 from .geometry import Rect
 from .painter import Painter
-from .style import Style, StyleOptions, check_not_metres, look_alike, new_style
+from .style import Style, StyleOptions, TextDirection, check_not_metres, look_alike, new_style
+from .text.span import Span, as_spans
 from .text.text_layout import TextLayout
 from .theme import Theme
 
@@ -140,6 +141,11 @@ class Widget(Component):
         return self._raygrip_node.style
 
     @property
+    def direction(self) -> TextDirection:
+        """The `direction` that it has or inherits. If that is "rtl", what it paints should be mirrored."""
+        return self._raygrip_node.direction()
+
+    @property
     def rect(self) -> Rect:
         """Where it is now, in pixels from its panel's top left corner."""
         node = self._raygrip_node
@@ -193,14 +199,15 @@ class Widget(Component):
             unfollow(self._raygrip_node, option)
             take(source)
 
-    def lay_out_text(self, text: str, width: float = math.inf, *, size: float | None = None) -> TextLayout:
+    def lay_out_text(
+        self, text: str | Sequence[str | Span], width: float = math.inf, *, size: float | None = None
+    ) -> TextLayout:
         """A text in this widget's style, wrapped and aligned in a width. Its panel must be spawned."""
-        if not isinstance(text, str):
-            raise TypeError(f"Text must be a string, not {text!r}. Write str(value), or an f-string.")
+        spans = text if isinstance(text, str) else as_spans(text)
         lettering = lettering_of(self._raygrip_node)
         if size is not None:
             lettering = lettering._replace(size=positive(size, "size"))
-        return TextLayout(lettering, text, width)
+        return TextLayout(lettering, spans, width)
 
     def show_text(self, text: Live[str]) -> None:
         """Make a text its content, as a label's is. The hooks that are not overridden measure and paint it.

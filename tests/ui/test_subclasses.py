@@ -34,6 +34,9 @@ MAKERS = {
     ui.Divider: (),
     ui.Image: (np.zeros((40, 60), np.uint8),),
     ui.ListView: (30, lambda index: ui.Label(str(index))),
+    ui.Markdown: ("# A\n\n- *b*",),
+    ui.RichText: ("a", ui.Span("b", bold=True)),
+    ui.TextArea: ("a\nb\nc\nd\ne\nf",),
     ui.Plot: (["x"],),
     ui.ScrollView: (ui.Label,),
     ui.Tab: ("One", ui.Label),
@@ -83,7 +86,7 @@ def story(kind, base):
         if base is not ui.WorldLabel:
             deeds += [lambda: user.click("it"), lambda: user.scroll("it", 1), lambda: user.press_key("right")]
         deeds += [lambda: user.drag("it", 0.75)] if base is ui.Slider else []
-        deeds += [lambda: user.type("x\n")] if base is ui.TextInput else []
+        deeds += [lambda: user.type("x\n")] if base in (ui.TextInput, ui.TextArea) else []
         deeds += [lambda: user.click("a")] if base in (ui.Dropdown, ui.RadioGroup) else []
         for deed in [*deeds, lambda: user.press_key("escape")]:
             deed()
@@ -116,11 +119,11 @@ def test_no_more_properties_are_reserved_than_at_first():
         "count": "ListView",
         "is_open": "Dropdown",
         "pixels": "Image",
-        "selection": "TextInput",
         "options": "Dropdown Likert RadioGroup Tabs",
-        "text": "Button Checkbox Label TitleBar Toggle WorldLabel",
+        "selection": "TextArea TextInput",
+        "text": "Button Checkbox Label Markdown TitleBar Toggle WorldLabel",
         "value": "Checkbox ColorPicker Dropdown Likert NumberInput ProgressBar RadioGroup Slider Tabs "
-        "TextInput Toggle ValueControl",
+        "TextArea TextInput Toggle ValueControl",
         "values": "Plot",
     }
 
@@ -165,7 +168,7 @@ def test_reconfigure_reaches_the_options_of_a_subclass(user):
 
 
 PLAIN_MODULES = [f"raygrip.ui.{name}" for name in ("widgets.label", "widgets.slider", "widgets.text_input")]
-PLAIN_MODULES += ["raygrip.ui.text.editing"]
+PLAIN_MODULES += ["raygrip.ui.text.editing", "raygrip.ui.widgets.text_area"]
 
 
 @pytest.mark.parametrize("name", PLAIN_MODULES)

@@ -69,4 +69,5 @@ class WindowKeys:
         elif control and 32 < key < 127:
             letter = glfw.get_key_name(key, scancode) or ""  # by the layout, unless that is not Latin
             if shortcut := SHORTCUTS.get(letter if letter.isascii() and letter else chr(key).lower()):
-                self._typed.append(Keystroke(shortcut))
+                redoes = shortcut == "undo" and modifiers & glfw.MOD_SHIFT
+                self._typed.append(Keystroke("redo" if redoes else shortcut))

@@ -24,7 +24,7 @@ class PanelPainter:
         GL.glTexImage2D(
             GL.GL_TEXTURE_2D, 0, GL.GL_R8, atlas.SIZE, atlas.SIZE, 0, GL.GL_RED, GL.GL_UNSIGNED_BYTE, None
         )
-        self._atlas_mark = 0, 0, 0
+        self._atlas_mark = 0
         self._quads, self._panels = Table("quads", GL.GL_RGBA32F), Table("panels", GL.GL_RGBA32F)
         self._sent_quads: Quads | None = None
         self._sent_panels = b""
@@ -46,14 +46,12 @@ class PanelPainter:
             bare.glUniform1i(self._program.uniforms["panel_count"], len(plan.table))
         if (glyphs := atlas.shared_atlas()).mark != self._atlas_mark:
             self._atlas.bind()
-            generation, top, _ = self._atlas_mark
-            top = top if generation == glyphs.generation else 0
-            if len(rows := glyphs.pixels[top : glyphs.used_rows]):
+            since, self._atlas_mark = self._atlas_mark, glyphs.mark
+            for top, rows in glyphs.rows_since(since):
                 tally.uploaded_bytes += rows.nbytes
                 GL.glTexSubImage2D(
                     GL.GL_TEXTURE_2D, 0, 0, top, atlas.SIZE, len(rows), GL.GL_RED, GL.GL_UNSIGNED_BYTE, rows
                 )
-            self._atlas_mark = glyphs.mark
 
     def draw(self, panels: PanelDraw) -> None:
         """The quads never test against each other, as none writes depth until all are drawn."""

@@ -41,7 +41,7 @@ def detach(node: WidgetNode) -> None:
         parent.restack()
     node.parent = None
     for below in node.subtree():
-        below.panel = None
+        below.panel = below.drawing = None  # which lets go of its glyphs
         if below.tree is not None and parent is not None:
             below.tree.release(below)
     if node.entity is not None:

@@ -10,7 +10,7 @@ from raygrip.ecs import Entity, WorldError
 
 from ..geometry import Rect
 from ..painter import Drawing
-from ..style import PLAIN, Edges, Style
+from ..style import PLAIN, Edges, Style, TextDirection
 from ..text.text_layout import Lettering
 
 if TYPE_CHECKING:
@@ -102,8 +102,16 @@ class WidgetNode:
             x, y, above = x - above.scroll[0], y - above.scroll[1], above.parent
         return Rect(x, y, width, height)
 
+    def direction(self) -> TextDirection:
+        node = self
+        while node.style.direction is None and node.parent is not None:
+            node = node.parent
+        return node.style.direction or "ltr"
+
     def insets(self) -> Edges:
         padding, border = self.style.padding, self.style.border_width
+        if padding.left != padding.right and self.direction() == "rtl":
+            padding = padding._replace(left=padding.right, right=padding.left)
         return Edges(*[side + border for side in padding]) if border else padding
 
     def text(self) -> str:

@@ -78,8 +78,8 @@ class Collage:
         self._starts = starts
         self.parts = np.zeros((len(starts), 3), np.int64)
         self.parts[:, 0] = starts
-        for number, (_, _, line) in enumerate(drawings):
-            if line is not None:
+        for number, drawing in enumerate(drawings):
+            if (line := drawing.line) is not None:
                 self.parts[number, 1:] = line.slot, line.count
         self._place(0, len(drawings) - 1, self._batches())
 
@@ -87,7 +87,7 @@ class Collage:
         """Replace the parts with these numbers, and move all if there are new places."""
         parts, starts, fits = self._drawings, self._starts, True
         for number, drawing in drawings.items():
-            (quads, images, line), start, end = drawing, starts[number], starts[number + 1]
+            (quads, images, line), start, end = drawing[:3], starts[number], starts[number + 1]
             if len(quads) == end - start and images == parts[number].images:
                 self._own[start:end] = quads
                 self.parts[number, 1:] = (line.slot, line.count) if line else 0

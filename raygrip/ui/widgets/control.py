@@ -29,7 +29,7 @@ from ..widget import Widget
 
 T = TypeVar("T")
 
-KEYBOARDS = ("text", "number")
+KEYBOARDS = ("text", "number", "multiline")
 
 
 @dataclass(frozen=True)
@@ -113,7 +113,7 @@ class Control(Widget):
         if self.focused:
             Focus.of(self.entity).move_to(None)
 
-    def open_world_keyboard(self, layout: Literal["text", "number"] = "text") -> None:
+    def open_world_keyboard(self, layout: Literal["text", "number", "multiline"] = "text") -> None:
         """If it has the focus, open a keyboard by its panel, or call that back. It closes with the focus."""
         one_of(layout, KEYBOARDS, "layout")
         node_of(self).check_thread()
@@ -125,7 +125,7 @@ class Control(Widget):
         if type(self).takes_text and (focus := entity.world.get_resource(Focus)):
             layout = getattr(self, "keyboard", "text")
             if isinstance(layout, str) and layout in KEYBOARDS:
-                focus.prepare_keyboard(layout)
+                focus.prepare_keyboard(self, layout)
 
     def handle(self, event: PointerEvent) -> bool | None:
         """Take an event for it or for a plain widget in it. Button events are those of select only.

@@ -27,7 +27,7 @@ def test_keys_go_to_a_text_input_and_not_to_the_legs_and_the_wheel_scrolls():
         desktop.until(lambda: field.value == "Was ")
         assert app.world.resource(Keyboard).clipboard == "1"
         app.world.resource(Keyboard).clipboard = "é世"
-        xdotool("key", "Home", "ctrl+v", "Return")
+        xdotool("key", "Home", "ctrl+v", "ctrl+z", "ctrl+z", "ctrl+shift+z", "ctrl+y", "Return")
         desktop.until(lambda: not field.focused)
         assert (field.value, app.input.head.position) == ("é世Was ", (0, 1.6, 0))
 

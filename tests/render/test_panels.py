@@ -55,7 +55,7 @@ def sheet(app, color, place, yaw_deg=0, *children, **options):
 
 def test_the_kernels_number_the_columns_as_the_table_does():
     columns = {name: value for name, value in vars(panel_table).items() if type(value) is int}
-    assert len(columns) == 10
+    assert len(columns) == 11
     assert columns == {name: getattr(panel_kernels, name) for name in columns}
 
 

@@ -5,11 +5,12 @@ from __future__ import annotations
 import logging
 import math
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 
 import numpy as np
 from OpenGL import GL
 
-from raygrip.devices.display import View
+from raygrip.devices.display import Compositor, Size, View
 from raygrip.devices.gl.current import kept_context
 from raygrip.devices.gl.target import take_errors
 from raygrip.ecs import Entity, World
@@ -17,11 +18,14 @@ from raygrip.ecs.timing import slow_calls_of
 from raygrip.scene import Environment
 from raygrip.scene.color import as_color, linear
 from raygrip.scene.geometry import Geometry
+from raygrip.ui.engine.panel_table import PanelTable
+from raygrip.ui.geometry import Rect
 
 from ..hooks import DrawHook, Eye
 from ..plan.camera import SHADOW_SIZE, Cameras, unprojection_of
 from ..plan.draw_lists import DrawLists, Layer, Planner
 from ..plan.panels import PanelDraw
+from ..plan.underlays import hand_over
 from ..plan.visible_set import Runs
 from ..stats import DrawStats, tally
 from . import state
@@ -53,6 +57,9 @@ class Renderer:
         self._geometries = GeometryPainter(self._planner.drawables, self.uploads)
         self._panels = PanelPainter(self._textures)
         self._backdrop = Program(("backdrop.vert", "backdrop.frag"))
+        self._layers, self._had_layers = PanelTable.of(world).layers, False
+        self._holes: dict[int, PanelDraw] = {}
+        """The panels that the compositor shows in this frame, by their slots, from the nearest."""
         self._masks = MaskPainter()
         self._no_vertices = VertexArray()
         self._frame, self._block = Buffer(), np.zeros((18, 4), np.float32)
@@ -87,6 +94,10 @@ class Renderer:
             state.set_frame_state()
         self._drawn = self._planner.plans
 
+        self._holes, compositor = {}, views[0].compositor
+        if compositor and (self._layers or self._had_layers):
+            self._hand_over(lists, compositor)
+
         self._keep_targets(views)
         for index, view in enumerate(views):
             target = self._targets[view.size, view.color_format, view.depth_format].framebuffer
@@ -109,11 +120,30 @@ class Renderer:
                 self._draw_solid(lists.top, backdrop=False)
                 self._blend(lists.top)
             _resolve(view, GL.GL_COLOR_BUFFER_BIT)
+            if self._holes and not index and compositor and (whole := compositor.spectator(view)):
+                self._aim_at(target, view.size, clear=False)
+                for panel in self._holes.values():
+                    self._panels.draw_under(panel)
+                _resolve(replace(view, framebuffer=whole), GL.GL_COLOR_BUFFER_BIT)
         return DrawStats(len(lists.seen_rows), tally.draw_calls - calls, tally.uploaded_bytes - sent)
 
     def expect(self, geometry: Geometry) -> None:
         """Send it ahead, though no entity has it yet."""
         self._planner.drawables.expect(geometry)
+
+    def _hand_over(self, lists: DrawLists, compositor: Compositor) -> None:
+        def draw(panel: PanelDraw, area: Rect, mirrored: bool, framebuffer: int, size: Size) -> None:
+            state.set_frame_state()
+            self._send_camera(lists.eyes, 0, None)
+            self._aim_at(framebuffer, size, clear=True)
+            bare.glEnable(GL.GL_BLEND)
+            self._no_vertices.bind()
+            self._panels.draw_flat(panel, area, size, mirrored)
+
+        eyes = [lists.eyes.position(index) for index in range(len(lists.eyes.sides))]
+        self._holes = hand_over(self._world, lists.panels, eyes, compositor, draw)
+        self._had_layers = bool(self._layers)
+        state.set_frame_state()
 
     def _send_images(self, draws: Iterable[Runs | PanelDraw]) -> None:
         shown = {
@@ -204,7 +234,7 @@ class Renderer:
                 self._geometries.draw(item, "blended")
             else:
                 self._no_vertices.bind()
-                self._panels.draw(item)
+                self._panels.draw(item, hole=item.slot in self._holes)
 
 
 def _resolve(view: View, part: int) -> None:

@@ -9,17 +9,30 @@ from raygrip._base.jit import helper, kernel
 from raygrip.scene.columns import Floats, Rows
 
 from .packing import Singles
+from .panel_curves import (
+    ACROSS,
+    COLUMNS,
+    COPLANAR,
+    CORNER,
+    CURVE,
+    DOWN,
+    HIGH,
+    LOW,
+    NORMAL,
+    OUT,
+    OUTLINE,
+    height_over,
+    outline_curve,
+    sample,
+)
 
 Flags = NDArray[np.bool_]
 
-LEFT, TOP, RIGHT, BOTTOM, DEPTH, WIDTH, HEIGHT, PIXEL_SIZE, ON_TOP, SERIAL = range(10)
+LEFT, TOP, RIGHT, BOTTOM, DEPTH, WIDTH, HEIGHT, PIXEL_SIZE, ON_TOP, RADIUS, SERIAL = range(11)
 """As in `PanelTable.sizes`. The cache of kernels would not notice a change in another folder."""
-START, COUNT, BACKING, CLEAR = range(4)
+START, COUNT, BACKING, CLEAR, ROUNDED = range(5)
 """The columns of `QuadStore.spans`."""
-CORNER, ACROSS, DOWN, NORMAL, OUTLINE = range(5)
-"""The points of a plane. The outline is four corners, around all that the panel draws."""
 LINE = 3
-COPLANAR = 1e-6
 SOFT_EDGE = 0.004
 """The share of a view by which a panel's soft edge may reach beyond its outline."""
 
@@ -54,8 +67,13 @@ def find_seen(
             normal = matrices[row, j, 0] * matrices[row, k, 1] - matrices[row, k, 0] * matrices[row, j, 1]
             area, front = area + normal * normal, front + normal * matrices[row, i, 2]
             planes[slot, NORMAL, i] = normal
-        if not 1e-60 < area < 1e60:
+        radius = sizes[slot, RADIUS]
+        if not 1e-60 < area < 1e60 or (radius and not abs(front) > 1e-45):
             continue
+        planes[slot, CURVE, 0], planes[slot, CURVE, 1] = radius, sizes[slot, WIDTH] / 2
+        for i in range(2):
+            planes[slot, LOW, i] = min(reaches[slot, i], sizes[slot, i])
+            planes[slot, HIGH, i] = max(reaches[slot, 2 + i], sizes[slot, 2 + i])
         for i in range(3):
             across = matrices[row, i, 0] * sizes[slot, PIXEL_SIZE]
             down = -matrices[row, i, 1] * sizes[slot, PIXEL_SIZE]
@@ -64,18 +82,18 @@ def find_seen(
             )
             planes[slot, CORNER, i], planes[slot, ACROSS, i], planes[slot, DOWN, i] = corner, across, down
             planes[slot, NORMAL, i] /= -math.sqrt(area) if front < 0 else math.sqrt(area)
+            planes[slot, OUT, i] = matrices[row, i, 2] * sizes[slot, PIXEL_SIZE]
             for c in range(4):
-                u, v = c & 2, 1 + 2 * (c & 1)
-                x, y = reaches[slot, u], reaches[slot, v]
-                x = sizes[slot, u] if (sizes[slot, u] > x) == (u == RIGHT) else x
-                y = sizes[slot, v] if (sizes[slot, v] > y) == (v == BOTTOM) else y
+                x, y = planes[slot, LOW + (c >> 1), 0], planes[slot, LOW + (c & 1), 1]
                 planes[slot, OUTLINE + c, i] = corner + across * x + down * y
+        if radius:
+            outline_curve(planes, slot)
         shows = False
         for view in range(len(sides)):
             inside = True
             for side in range(4):
                 least, reached = math.inf, False
-                for c in range(OUTLINE, OUTLINE + 4):
+                for c in range(OUTLINE, OUTLINE + (8 if radius else 4)):
                     own, opposite = sides[view, side, 3], sides[view, side ^ 1, 3]
                     for i in range(3):
                         own += sides[view, side, i] * planes[slot, c, i]
@@ -94,8 +112,13 @@ def find_seen(
 
 @helper
 def _sides_taken(planes: Floats, slot: int, other: int, sides: Floats) -> tuple[bool, bool]:
-    """Whether a panel reaches beyond another's plane, and before it, as the first view sees them."""
+    """Whether a panel reaches beyond another's surface, and before it, as the first view sees them."""
     beyond = before = False
+    if planes[slot, CURVE, 0] or planes[other, CURVE, 0]:
+        for number in range(2 * COLUMNS):
+            height = height_over(planes, other, sample(planes, slot, number), sides)
+            beyond, before = beyond or height <= -COPLANAR, before or height >= COPLANAR
+        return beyond, before
     eye = 0.0
     for i in range(3):
         eye += (sides[0, 4, i] - planes[other, CORNER, i]) * planes[other, NORMAL, i]
@@ -109,7 +132,8 @@ def _sides_taken(planes: Floats, slot: int, other: int, sides: Floats) -> tuple[
 
 
 @kernel(
-    "i8(i4[::1], f8[:, ::1], i4[:, ::1], f8[:, :, ::1], f8[:, :, ::1], f8[:, :, ::1], i4[::1], i4[:, ::1])"
+    "i8(i4[::1], f8[:, ::1], i4[:, ::1], f8[:, :, ::1], f8[:, :, ::1], f8[:, :, ::1], i4[::1], i4[:, ::1])",
+    allocates=False,
 )
 def relate(
     slots: Rows,
@@ -237,6 +261,9 @@ def fit_between(
             for i in range(3):
                 height += (spheres[number, i] - planes[slot, CORNER, i]) * planes[slot, NORMAL, i]
                 eye += (sides[0, 4, i] - planes[slot, CORNER, i]) * planes[slot, NORMAL, i]
+            if planes[slot, CURVE, 0]:
+                centre = spheres[number, 0], spheres[number, 1], spheres[number, 2]
+                height, eye = height_over(planes, slot, centre, sides), 1.0
             for view in range(len(sides)):
                 inside = True
                 for side in range(4):
@@ -261,10 +288,12 @@ def tabulate(order: Rows, spans: Rows, planes: Floats, table: Singles, firsts: R
     for place in range(len(order)):
         slot = order[place]
         for point in range(4):
+            source = OUT if point == NORMAL and planes[slot, CURVE, 0] else point
             for i in range(3):
-                table[place, point, i] = planes[slot, point, i]
+                table[place, point, i] = planes[slot, source, i]
         table[place, 0, 3], table[place, 1, 3] = first, spans[slot, START]
-        table[place, 2, 3], table[place, 3, 3] = spans[slot, BACKING], 0
+        table[place, 2, 3] = spans[slot, BACKING]
+        table[place, 3, 3] = spans[slot, START] + spans[slot, COUNT] if spans[slot, ROUNDED] else 0
         firsts[place] = first
         first += spans[slot, COUNT]
     firsts[len(order)] = first

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Container
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -42,6 +44,16 @@ class PanelOrder:
             self._links = np.empty((2 * links, 4), np.int32)
         put_in_order(by_distance, self._heads, self._links, self._work, order, splits)
         return order, keys[0].searchsorted(_KIND_ENDS, sorter=ranks[0]).tolist(), splits
+
+    def is_behind_all(self, slot: int, others: Container[int]) -> bool:
+        """Whether, in the last sort, it lay behind every one of these that it overlaps."""
+        link = self._heads.item(slot)
+        while link >= 0:
+            following, other, goes_first, _ = self._links[link].tolist()
+            if other in others and (goes_first or not self._links[link ^ 1, 2]):
+                return False
+            link = following
+        return True
 
 
 def interleave(

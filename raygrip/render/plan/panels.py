@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import bisect
 import itertools
+import math
 from typing import NamedTuple
 
 import numpy as np
@@ -18,15 +19,35 @@ from raygrip.ui.engine.picture import AtlasKeeper, QuadBatch
 from raygrip.ui.text import atlas
 
 from .packing import Singles
-from .panel_kernels import find_seen, tabulate
+from .panel_curves import CURVE, HIGH, LOW, POINTS
+from .panel_kernels import BACKING, find_seen, tabulate
 from .panel_order import PanelOrder, interleave
 from .quad_store import QuadStore
+
+SAG = 0.25
+"""How many pixels the flat facets of a curve may stray from it."""
+MOST_FACETS = 160
+
+
+class Curve(NamedTuple):
+    """In the panel's pixels."""
+
+    radius: float
+    middle: float
+    facet: float
+    facets: int
+    """How many the widest quad may need."""
+    backing: list[QuadBatch]
+    """The quads that show from behind."""
 
 
 class PanelDraw(NamedTuple):
     """Panels whose colours are all drawn before their depth. Quads are numbered in the table's order."""
 
     batches: list[QuadBatch]
+    slot: int = -1
+    """A panel that is curved, or is for the compositor, has a draw to itself."""
+    curve: Curve | None = None
 
 
 class PanelPlan:
@@ -39,12 +60,14 @@ class PanelPlan:
         """What panel.vert reads of each panel."""
         self.order: Rows = NO_ROWS
         """The slot at each place."""
+        self.apart: dict[int, int] = {}
+        """The slots of those that have a draw to themselves, by their places, from the first."""
         self._panels = PanelTable.of(world)
-        self._sorter, self._atlas_keeper, self._generation = PanelOrder(), AtlasKeeper(), 0
+        self.sorter, self._atlas_keeper, self._generation = PanelOrder(), AtlasKeeper(), 0
         self._painted: dict[int, PanelState] = {}
         self._stale = np.empty(0, np.bool_)
         self._seen: Rows = NO_ROWS
-        self._planes: Floats = np.empty((0, 8, 3))
+        self._planes: Floats = np.empty((0, POINTS, 3))
         self._windows: Floats = np.empty((0, 0, 4))
         self._sides: Floats = np.empty((0, 5, 4))
         self._ends = [0] * 5
@@ -61,13 +84,17 @@ class PanelPlan:
             return
         self._sides = sides
         self.table, self._firsts = np.empty((len(seen), 4, 4), np.float32), np.empty(len(seen) + 1, np.int32)
-        self.order, ends, splits = self._sorter.sort(
+        self.order, ends, splits = self.sorter.sort(
             seen, self._panels.sizes, store.spans, self._planes, self._windows, sides
         )
         tabulate(self.order, store.spans, self._planes, self.table, self._firsts)
         self._ends, self._splits = [0, *ends], splits.nonzero()[0].tolist()
         slots = self.order.tolist() if store.images else []
         self._with_images = [place for place, slot in enumerate(slots) if slot in store.images]
+        self.apart = {}
+        if apart := self._panels.curved | self._panels.layers:
+            self.apart = {place: slot for place, slot in enumerate(self.order.tolist()) if slot in apart}
+            self._splits = sorted({*self._splits, *self.apart, *(place + 1 for place in self.apart)})
 
     def images(self) -> set[Texture]:
         """Also of the panels that do not show, so that a turn of the head sends none again."""
@@ -106,7 +133,16 @@ class PanelPlan:
                     batches.append(QuadBatch(image, first, self._firsts.item(place) + batch.start))
                     first = batches[-1].end
                 image = batch.image
-        return PanelDraw([*batches, QuadBatch(image, first, self._firsts.item(end))])
+        batches.append(QuadBatch(image, first, self._firsts.item(end)))
+        slot = self.apart.get(start, -1)
+        return PanelDraw(batches, slot, self._curve(slot, batches) if slot in self._panels.curved else None)
+
+    def _curve(self, slot: int, batches: list[QuadBatch]) -> Curve:
+        plane, last = self._planes[slot], batches[0].start + self.store.spans.item(slot, BACKING)
+        (radius, middle, _), width = plane[CURVE].tolist(), plane.item(HIGH, 0) - plane.item(LOW, 0)
+        facet = max(math.sqrt(8 * SAG * radius), width / MOST_FACETS)
+        backing = [QuadBatch(image, start, min(end, last)) for image, start, end in batches if start < last]
+        return Curve(radius, middle, facet, max(1, math.ceil(width / facet)), backing)
 
     def _paint(self, sides: Floats) -> Rows:
         """Returns the slots in view. A panel that never had a picture counts as one, so it is ready early."""

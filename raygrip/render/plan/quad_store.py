@@ -10,7 +10,7 @@ from raygrip.ui.engine.picture import Collage, Picture, QuadBatch
 from raygrip.ui.painter import Quads
 from raygrip.ui.text.line_store import LineStore
 
-from .panel_kernels import COUNT, START, Flags, copy_lines, copy_quads, house_lines
+from .panel_kernels import COUNT, ROUNDED, START, Flags, copy_lines, copy_quads, house_lines
 
 ANYWHERE = -1e9, -1e9, 1e9, 1e9
 SMALLEST = 1024
@@ -26,8 +26,9 @@ class QuadStore:
 
     def __init__(self, lines: LineStore) -> None:
         self.quads: Quads = np.zeros((SMALLEST, 20), np.float32)
-        self.spans: Rows = np.empty((0, 4), np.int32)
-        """For each slot: its start, its count, its picture's backing, and whether that is see-through."""
+        self.spans: Rows = np.empty((0, 5), np.int32)
+        """For each slot: its start, its count, its picture's backing, whether that is see-through, and the
+        rows of its `roundings`, which follow its quads."""
         self.reaches: Floats = np.empty((0, 4))
         """For each slot, the box around its quads in pixels. One without a picture may reach anywhere."""
         self.images: dict[int, tuple[QuadBatch, ...]] = {}
@@ -71,14 +72,20 @@ class QuadStore:
                 self._patched[slot], old = False, None
         if picture is old:
             return False
-        count = len(picture.quads)
+        count, rounded = len(picture.quads), len(picture.roundings)
         first, last = 0, count
-        if not room // 4 - 16 <= count <= room:
-            start, room = self._move(slot, count)
+        if not room // 4 - 16 <= count + rounded <= room:
+            start, room = self._move(slot, count + rounded)
         elif old is not None and picture.version == old.version + 1 and slot not in self._written:
             first, last = picture.changed
-        if old is None or first == 0 or picture.batches != old.batches or picture.backing != old.backing:
-            self.spans[slot] = start, count, picture.backing, not picture.opaque
+        stay = (
+            old is not None and picture.roundings is old.roundings and len(old.quads) == count > last - first
+        )
+        if rounded and not stay:
+            last = count + rounded
+            self.quads[start + count : start + last] = picture.roundings
+        if old is None or first == 0 or _outline(picture) != _outline(old):
+            self.spans[slot] = start, count, picture.backing, not picture.opaque, rounded
             self.images.pop(slot, None)
             if picture.batches[0].image is not None:
                 self.images[slot] = picture.batches
@@ -93,6 +100,11 @@ class QuadStore:
         self.spans[slot], self.reaches[slot], self._serials[slot] = 0, ANYWHERE, 0
         if len(self.quads) > max(SMALLEST, 8 * self._used):
             self._pack(0)
+
+    def rows_of(self, slot: int) -> Quads:
+        """Its quads as they are drawn, which may be newer than its picture, and its roundings."""
+        start = self.spans[slot, START]
+        return self.quads[start : start + self.spans[slot, COUNT] + self.spans[slot, ROUNDED]]
 
     def take_changes(self) -> list[tuple[int, int]]:
         """The start and end of each part of `quads` that was written since the last call.
@@ -126,12 +138,15 @@ class QuadStore:
         old, self.end = self.quads, 0
         self.quads = np.zeros((max(SMALLEST, 2 * (self._used + more)), 20), np.float32)
         for slot, (picture, start, room) in self._kept.items():
-            count = self.spans[slot, COUNT]
-            self.quads[self.end : self.end + count] = old[start : start + count]
+            self.quads[self.end : self.end + room] = old[start : start + room]
             self._kept[slot], self.spans[slot, START] = (picture, self.end, room), self.end
             self.end += room
         self._written.clear()
         self._patches.clear()
+
+
+def _outline(picture: Picture) -> object:
+    return picture.batches, picture.backing, len(picture.roundings)
 
 
 def _joined(ranges: NDArray[np.int64]) -> list[list[int]]:

@@ -1,4 +1,4 @@
-"""The kernels that scroll and clip a panel's widgets, and move their quads to where that leaves them."""
+"""The kernels that scroll, clip and fade a panel's widgets, and make their quads follow."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,49 +9,62 @@ Doubles = NDArray[np.float64]
 Singles = NDArray[np.float32]
 Numbers = NDArray[np.int64]
 
+BOX = 0
+"""As in painter.py."""
 FAR = 1e9
 """How far the edges of a clip are if it clips nothing."""
 
 
-@kernel("i8(f8[:, ::1], i8[::1], f8[:, ::1], i8[::1], f8[:, ::1])")
-def find_shown(tree: Doubles, stack: Numbers, inner: Doubles, shown: Numbers, places: Doubles) -> int:
-    """Write the rows of the stack that are not wholly clipped, and return how many they are.
+@kernel("UniTuple(i8, 2)(f8[:, ::1], i8[::1], f8[:, ::1], i8[::1], f8[:, ::1], f8[:, ::1])")
+def find_shown(
+    tree: Doubles, stack: Numbers, inner: Doubles, shown: Numbers, places: Doubles, rounds: Doubles
+) -> tuple[int, int]:
+    """Write the rows of the stack that are not wholly clipped or faded, and the rounded clips. Count both.
 
     A row of `tree` is a widget's rectangle, its scroll, the border inside which it clips (or -1), whether it
-    escapes clips, and its parent's row, which is an earlier one. Row 0 of `inner` is for the panel's parent,
-    and each later one is filled with the shift and the clip that a widget hands down. A row of `places` is
-    the scrolled rectangle and the inherited clip. Clips are left, top, right and bottom.
+    escapes clips, its parent's row, which is an earlier one, its radius and its opacity. Row 0 of `inner` is
+    for the panel's parent, and each later one is filled with the shift, clip, opacity and rounded clip that a
+    widget hands down. `places` and `rounds` are those of a `Sight`. Clips are left, top, right and bottom.
     """
+    rounded = 0
     for row in range(len(tree)):
         above = int(tree[row, 8]) + 1
         clip, border = 0 if tree[row, 7] else above, tree[row, 6]
+        radius = tree[row, 9] - border if border >= 0 else 0.0
         for axis in range(2):
             low, high = inner[clip, 2 + axis], inner[clip, 4 + axis]
             if border >= 0:
-                start = tree[row, axis] + inner[above, axis]
-                low, high = max(low, start + border), min(high, start + tree[row, 2 + axis] - border)
+                start, size = tree[row, axis] + inner[above, axis] + border, tree[row, 2 + axis] - 2 * border
+                low, high = max(low, start), min(high, start + size)
+                radius = min(radius, size / 2) if high > low else 0.0
+                rounds[rounded, axis], rounds[rounded, 2 + axis] = start, size
             inner[row + 1, axis] = inner[above, axis] - tree[row, 4 + axis]
             inner[row + 1, 2 + axis], inner[row + 1, 4 + axis] = low, high
+        inner[row + 1, 6], inner[row + 1, 7] = inner[above, 6] * tree[row, 10], inner[clip, 7]
+        if radius > 0:
+            rounds[rounded, 4], rounds[rounded, 5] = radius, inner[clip, 7]
+            inner[row + 1, 7] = rounded = rounded + 1
     count = 0
     for row in stack:
         above = int(tree[row, 8]) + 1
-        clip, shows = 0 if tree[row, 7] else above, True
+        clip, shows = 0 if tree[row, 7] else above, row == 0 or inner[row + 1, 6] > 0
         for axis in range(2):
             start, size = tree[row, axis] + inner[above, axis], tree[row, 2 + axis]
             low, high = inner[clip, 2 + axis], inner[clip, 4 + axis]
             shows = shows and (low == -FAR or min(high, start + size) > max(low, start))
             places[count, axis], places[count, 2 + axis] = start, size
             places[count, 4 + axis], places[count, 6 + axis] = low, high
+        places[count, 8], places[count, 9] = inner[row + 1, 6], inner[clip, 7]
         shown[count] = row
         count += shows
-    return count
+    return count, rounded
 
 
 @kernel("UniTuple(i8, 2)(f4[:, ::1], f4[:, :, ::1], i8[:, ::1], f8[:, ::1], i8, i8, f4[:, ::1])")
 def place_quads(
     own: Singles, lines: Singles, parts: Numbers, places: Doubles, first: int, last: int, placed: Singles
 ) -> tuple[int, int]:
-    """Move the quads of the parts from `first` to `last`, and of all that end in a stored line.
+    """Move and fade the quads of the parts from `first` to `last`, and of all that end in a stored line.
 
     A row of `parts` is its start in `own`, then its line's slot and count. Returns the range that changed.
     """
@@ -66,8 +79,10 @@ def place_quads(
         for quad in range(parts[part, 0], stop):
             differs = False
             for column in range(2, 16):
-                differs |= placed[quad, column] != own[quad, column]
-                placed[quad, column] = own[quad, column]
+                is_alpha = column == 7 or (column == 11 and own[quad, 15] == BOX)  # the second is a border's
+                value = np.float32(own[quad, column] * places[part, 8]) if is_alpha else own[quad, column]
+                differs |= placed[quad, column] != value
+                placed[quad, column] = value
             for axis in range(2):
                 shift = places[part, axis]
                 at = np.float32(own[quad, axis] + shift)

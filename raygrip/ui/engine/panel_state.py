@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-import numpy as np
+import logging
+import math
 
 from raygrip.ecs import Component, Entity
 from raygrip.ecs.ownership import ownership_of
@@ -18,9 +19,11 @@ from .live_texts import LiveTexts
 from .node import WidgetNode
 from .panel_table import PanelTable
 from .picture import Collage, Picture
-from .shape import Bounds, PanelShape, shape_around
+from .shape import PanelShape, shape_around
 from .stack import stack_of
 from .visible import VisibleWidgets
+
+_log = logging.getLogger("raygrip")
 
 
 class PanelState(Component):
@@ -42,9 +45,10 @@ class PanelState(Component):
         self._visible: VisibleWidgets | None = None
         self.collage = Collage(self.texts.store)
         self._shape: PanelShape | None = None
-        self._shape_for: tuple[bytes, Rect] | None = None
+        self._shape_for: tuple[bytes, Rect, float] | None = None
         self._atlas_generation = shared_atlas().generation
-        self._box_for: tuple[Rect, Bounds] | None = None
+        self._curve = 0.0
+        self._overlapped = False
         self._panels = PanelTable.of(entity.world)
         self._slot = self._panels.add(self)
         self.on_top = on_top
@@ -60,6 +64,26 @@ class PanelState(Component):
     def on_top(self, on_top: bool) -> None:
         (self._panels.on_top.add if on_top else self._panels.on_top.discard)(self)
         self.note_new_bounds()
+
+    def set_layer(self, layer: bool) -> None:
+        (self._panels.layers.add if layer else self._panels.layers.discard)(self._slot)
+
+    def bend(self, curve_radius: float | None) -> None:
+        self._curve = (curve_radius or 0.0) / self.pixel_size
+        (self._panels.curved.add if self._curve else self._panels.curved.discard)(self._slot)
+        self.note_new_bounds()
+        if not self._layout.due:
+            self._entities.put(self.radius)
+
+    @property
+    def radius(self) -> float:
+        """That of its curve in pixels, or 0. One that its content has made too wide is a closed ring."""
+        return self._curve and max(self._curve, self.root.rect.width / math.tau)
+
+    @property
+    def displayed(self) -> bool:
+        style = self.root.style
+        return style.display != "none" and style.opacity > 0
 
     def note_new_bounds(self) -> None:
         """Whatever may move, resize, show or hide a widget must call this, as no frame asks a still panel."""
@@ -94,9 +118,15 @@ class PanelState(Component):
         self.note_new_bounds()
         if node.tree is not None:
             node.tree.scroll(node)
-            self._entities.put()
+            self._entities.put(self.radius)
         if self._visible is not None:
             self._visible.follow(node)
+
+    def fade(self, node: WidgetNode) -> None:
+        """Take in a widget's new opacity, which needs no layout and no painting."""
+        self.note_new_bounds()
+        if self._visible is not None:
+            self._visible.fade(node)
 
     def repaint(self, node: WidgetNode) -> None:
         self._panels.repainted.add(self._slot)
@@ -129,7 +159,14 @@ class PanelState(Component):
                 except BaseException:
                     self.reshow()  # as it will not hear of what has moved so far
                     raise
-                self._entities.put(self._layout.shifted)
+                self._entities.put(radius := self.radius, self._layout.shifted)
+                if radius > self._curve and not self._overlapped:
+                    self._overlapped = True
+                    _log.warning(
+                        "raygrip: %s has grown too wide for its curve_radius, and bends less. "
+                        "Give it a max_width, or a larger radius.",
+                        self.root.widget,
+                    )
                 if moves and (visible := self._visible) is not None:
                     for node in self._layout.moved(moves):
                         visible.follow(node)
@@ -137,7 +174,7 @@ class PanelState(Component):
     def restore_places(self) -> None:
         """A widget's place is the layout's to give, so a position that was set on it is put back."""
         self.lay_out()
-        self._entities.put()
+        self._entities.put(self.radius)
 
     def use_theme(self, theme: Theme) -> None:
         self.theme = theme
@@ -148,22 +185,22 @@ class PanelState(Component):
         table, root = self._table, self.root
         table.sync()
         row = table.rows.get(self.entity)
-        if row is None or not table.visible[row] or root.style.display == "none":
+        if row is None or not table.visible[row] or not self.displayed:
             return None
-        place = table.matrix_bytes[row : row + 1].tobytes(), root.rect
+        place = table.matrix_bytes[row : row + 1].tobytes(), root.rect, self._curve
         if place != self._shape_for:
-            self._shape = shape_around(table.matrices[row], root.rect, self.pixel_size)
+            self._shape = shape_around(table.matrices[row], root.rect, self.pixel_size, self.radius)
             self._shape_for = place
         return self._shape
 
     def box(self) -> tuple[float, float, float, float, float]:
-        """The box of its shape around all the widgets that it shows."""
-        bounds = self.bounds()
-        if (self.root.rect, bounds) != self._box_for:
-            shape = shape_around(np.eye(3, 4), self.root.rect, self.pixel_size)
-            assert shape is not None
-            self._box, self._box_for = shape.box_around(bounds), (self.root.rect, bounds)
-        return self._box
+        """Its `bounds`, and how many pixels they lie off its plane at most. Bending only narrows them."""
+        left, top, right, bottom = self.bounds()
+        if not (radius := self.radius):
+            return left, top, right, bottom, 0.0
+        middle = self.root.rect.width / 2
+        angle = min(math.pi, max(middle - left, right - middle) / radius)
+        return left, top, right, bottom, radius * (1 - math.cos(angle))
 
     def paint(self) -> Picture:
         """The same object for as long as nothing changes."""

@@ -16,8 +16,9 @@ if TYPE_CHECKING:
     from ..theme import Theme
     from .panel_state import PanelState
 
-LEFT, TOP, RIGHT, BOTTOM, DEPTH, WIDTH, HEIGHT, PIXEL_SIZE, ON_TOP, SERIAL = range(10)
-"""The columns of `sizes`: the box around its widgets, its own size, its layer, and when it was spawned."""
+LEFT, TOP, RIGHT, BOTTOM, DEPTH, WIDTH, HEIGHT, PIXEL_SIZE, ON_TOP, RADIUS, SERIAL = range(11)
+"""The columns of `sizes`: the box around its widgets, its own size, whether it is on top, its curve's radius
+in pixels or 0, and when it was spawned."""
 
 
 @functools.cache
@@ -36,8 +37,11 @@ class PanelTable:
         self.states: list[PanelState | None] = []
         self.rows: Rows = np.empty(0, np.int32)
         """Each panel's row among the transforms, or -1 if it has none or is not displayed."""
-        self.sizes: Floats = np.empty((0, 10))
+        self.sizes: Floats = np.empty((0, 11))
         self.on_top: set[PanelState] = set()
+        self.curved: set[int] = set()
+        self.layers: set[int] = set()
+        """The slots of those that are for the runtime's compositor."""
         self.theme: Theme | None = None
         """The one that all are known to have."""
         self.reshaped: set[int] = set()
@@ -74,6 +78,8 @@ class PanelTable:
             slot = self.slots.pop(state.entity)
             self.states[slot], self.rows[slot] = None, -1
             self.on_top.discard(state)
+            self.curved.discard(slot)
+            self.layers.discard(slot)
             self.repainted.add(slot)
             self._free.append(slot)
 
@@ -117,7 +123,7 @@ class PanelTable:
     def _describe(self, slot: int, state: PanelState) -> bool:
         """False if it has no Transform, and so must be looked at again."""
         row, root = self.transforms.rows.get(state.entity), state.root
-        if row is None or root.style.display == "none":
+        if row is None or not state.displayed:
             self.rows[slot] = -1
         else:
             box = state.box()
@@ -127,6 +133,7 @@ class PanelTable:
                 root.rect.height,
                 state.pixel_size,
                 state.on_top,
+                state.radius,
             )
             self.rows[slot] = row
         return row is not None

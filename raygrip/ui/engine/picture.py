@@ -29,6 +29,8 @@ GLYPHS_A_FRAME = 5
 CROWDED_SECONDS = 10.0
 """When even a cleared atlas cannot hold what is shown, it is not tried again for this long."""
 
+_NO_QUADS: Quads = np.empty((0, 20), np.float32)
+
 _log = logging.getLogger("raygrip")
 
 
@@ -52,6 +54,10 @@ class Picture:
     """One more than that of the panel's picture before it."""
     changed: tuple[int, int]
     """The start and the end of the quads that differ from those of that picture."""
+    roundings: Quads
+    """Its rounded clips, if it has any, packed into rows as long as quads. `_roundings` has the layout.
+
+    It is the same array as that of the picture before it, unless they differ."""
 
     @property
     def opaque(self) -> bool:
@@ -63,10 +69,12 @@ class Collage:
     """Makes a panel's pictures from its widgets' drawings, which stay in their own pixels."""
 
     def __init__(self, store: LineStore) -> None:
-        self.picture = Picture(np.empty((0, 20), np.float32), (), 0, 0, (0, 0))
+        self.picture = Picture(_NO_QUADS, (), 0, 0, (0, 0), _NO_QUADS)
         self.parts = np.zeros((1, 3), np.int64)
         """For each widget, its first quad, and the slot and the count of the stored line that it ends in."""
-        self.places: Floats = np.empty((0, 8))
+        self.places: Floats = np.empty((0, 10))
+        self.rounds: Floats = np.empty((0, 6))
+        """Those of the `Sight` that `places` come from."""
         self._store, self._writes = store, store.writes
         self._drawings: list[Drawing] = []
 
@@ -116,8 +124,26 @@ class Collage:
             quads = np.full((count, 20), np.nan, np.float32)
             quads[: len(old.quads)] = old.quads[:count]
         start, end = _kernel()(self._own, self._store.quads, self.parts, self.places, first, last, quads)
-        if start < end or batches != old.batches or backing != old.backing:
-            self.picture = Picture(quads, batches, backing, old.version + 1, (start, end))
+        roundings = self._roundings() if len(self.rounds) else _NO_QUADS
+        if roundings is not old.roundings and np.array_equal(roundings, old.roundings):
+            roundings = old.roundings
+        if start < end or batches != old.batches or backing != old.backing or roundings is not old.roundings:
+            self.picture = Picture(quads, batches, backing, old.version + 1, (start, end), roundings)
+
+    def _roundings(self) -> Quads:
+        """In texels of four numbers: first a number for each quad, then two texels for each of `rounds`.
+
+        A quad's number, and a clip's last, is the texel at which the clip around it starts, or 0 for none.
+        """
+        count, rounds = len(self._own), self.rounds
+        first = count // 4 + 1
+        texels = np.zeros(((first + 2 * len(rounds) + 4) // 5 * 5, 4), np.float32)
+        starts = np.arange(first - 2, first + 2 * len(rounds), 2)
+        starts[0] = 0
+        texels.reshape(-1)[:count] = starts[self.places[:, 9].astype(int)].repeat(np.diff(self.parts[:, 0]))
+        clips = texels[first : first + 2 * len(rounds)].reshape(-1, 8)
+        clips[:, :5], clips[:, 5] = rounds[:, :5], starts[rounds[:, 5].astype(int)]
+        return texels.reshape(-1, 20)
 
     def _batches(self) -> tuple[QuadBatch, ...]:
         batches: list[QuadBatch] = []

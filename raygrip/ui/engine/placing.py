@@ -9,7 +9,7 @@ from raygrip._base.jit import helper, kernel
 from raygrip.scene.columns import Floats, Rows
 from raygrip.scene.table import FLIPS, PARENT
 
-from .panel_table import BOTTOM, DEPTH, HEIGHT, LEFT, ON_TOP, PIXEL_SIZE, RIGHT, TOP, WIDTH
+from .panel_table import BOTTOM, DEPTH, HEIGHT, LEFT, ON_TOP, PIXEL_SIZE, RADIUS, RIGHT, TOP, WIDTH
 
 Flags = NDArray[np.bool_]
 Four = tuple[float, float, float, float]
@@ -46,22 +46,25 @@ def find_near(
         bx, by, bz = -matrices[row, 0, 1] * pixel, -matrices[row, 1, 1] * pixel, -matrices[row, 2, 1] * pixel
         px, py, pz = x - matrices[row, 0, 3], y - matrices[row, 1, 3], z - matrices[row, 2, 3]
         nx, ny, nz = ay * bz - az * by, az * bx - ax * bz, ax * by - ay * bx
-        square = nx * nx + ny * ny + nz * nz
+        scale = math.sqrt((ax * ax + ay * ay + az * az) / (nx * nx + ny * ny + nz * nz))
+        cx, cy, cz = nx * scale, ny * scale, nz * scale
+        if sizes[slot, RADIUS]:  # a flat one has no use for its Z, which may be scaled to nothing
+            cx, cy, cz = matrices[row, 0, 2] * pixel, matrices[row, 1, 2] * pixel, matrices[row, 2, 2] * pixel
+        volume = nx * cx + ny * cy + nz * cz
         first, last = 0.0, length
-        for axis in range(3):  # g, over `square`, takes an offset from the centre to pixels along it
+        for axis in range(3):  # g, over `volume`, takes an offset from the centre to pixels along it
             if axis == 0:
-                gx, gy, gz = by * nz - bz * ny, bz * nx - bx * nz, bx * ny - by * nx
+                gx, gy, gz = by * cz - bz * cy, bz * cx - bx * cz, bx * cy - by * cx
                 middle, low, high = sizes[slot, WIDTH] / 2, sizes[slot, LEFT], sizes[slot, RIGHT]
             elif axis == 1:
-                gx, gy, gz = ny * az - nz * ay, nz * ax - nx * az, nx * ay - ny * ax
+                gx, gy, gz = cy * az - cz * ay, cz * ax - cx * az, cx * ay - cy * ax
                 middle, low, high = sizes[slot, HEIGHT] / 2, sizes[slot, TOP], sizes[slot, BOTTOM]
             else:
-                scale = math.sqrt(square / (ax * ax + ay * ay + az * az))
-                gx, gy, gz = nx * scale, ny * scale, nz * scale
+                gx, gy, gz = nx, ny, nz
                 middle, low, high = 0.0, -sizes[slot, DEPTH], sizes[slot, DEPTH]
-            margin = 1 + radius * math.sqrt(gx * gx + gy * gy + gz * gz) / square  # a pixel, for rounding
-            start = middle + (gx * px + gy * py + gz * pz) / square
-            slowness = square / (gx * dx + gy * dy + gz * dz)
+            margin = 1 + radius * math.sqrt(gx * gx + gy * gy + gz * gz) / abs(volume)  # 1 is for rounding
+            start = middle + (gx * px + gy * py + gz * pz) / volume
+            slowness = volume / (gx * dx + gy * dy + gz * dz)
             enters, leaves = (low - margin - start) * slowness, (high + margin - start) * slowness
             if enters > leaves:
                 enters, leaves = leaves, enters

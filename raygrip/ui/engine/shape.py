@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from functools import cached_property
@@ -10,10 +11,7 @@ from raygrip.picking import Ray
 from raygrip.scene import Vec3
 from raygrip.scene.columns import Floats
 
-from ..geometry import EVERYWHERE, Rect
-
-Bounds = tuple[float, float, float, float]
-"""Left, top, right and bottom, in pixels."""
+from ..geometry import Rect
 
 
 class PanelShape(ABC):
@@ -48,18 +46,18 @@ class PanelShape(ABC):
     def crossings(self, ray: Ray) -> Sequence[float]:
         """The distances at which the ray's endless line goes through it, from the least."""
 
-    def box_around(self, bounds: Bounds) -> tuple[float, float, float, float, float]:
-        """The bounds on its plane of this part of it, and how many pixels that lies off the plane at most.
-
-        Only a probe that comes into this box is tried against the shape.
-        """
-        far = -EVERYWHERE.x
-        return -far, -far, far, far, far
-
     @cached_property
     def corners(self) -> list[Vec3]:
         """The panel's four, from the top left."""
         return [self.to_world(x, y) for x in (0, self.rect.width) for y in (0, self.rect.height)]
+
+    def nearest(self, point: Vec3) -> Vec3:
+        """The place within the panel's edges that is nearest to a point."""
+        return self.to_world(*self.rect.nearest(*self.to_pixels(point)))
+
+    def faces(self, eye: Vec3, point: Vec3) -> bool:
+        """Whether it turns its front to an eye at one of its points."""
+        return (eye - point).dot(self.normal_at(point)) > 0
 
     def pointed_at(self, ray: Ray) -> Vec3 | None:
         """Where the ray's line enters its front, unless at so flat an angle that the point would race."""
@@ -93,9 +91,6 @@ class Flat(PanelShape):
         closing = -(dx * nx + dy * ny + dz * nz)
         return (((x - x0) * nx + (y - y0) * ny + (z - z0) * nz) / closing,) if closing else ()
 
-    def box_around(self, bounds: Bounds) -> tuple[float, float, float, float, float]:
-        return (*bounds, 0.0)
-
     @cached_property
     def _pixel_axes(self) -> tuple[Vec3, Vec3]:
         """What an offset is multiplied by to give pixels, also where the panel is sheared."""
@@ -103,12 +98,63 @@ class Flat(PanelShape):
         return x_axis / self.across.dot(x_axis), y_axis / self.down.dot(y_axis)
 
 
-def shape_around(matrix: Floats, rect: Rect, pixel_size: float) -> PanelShape | None:
-    """The shape of a panel whose centre has this 3x4 matrix, or `None` if it is scaled down to nothing."""
+class Curved(PanelShape):
+    """A part of an upright cylinder, whose axis is `radius` pixels along `out` from the panel's middle.
+
+    It is worked out in the panel's own space, so it holds under any scale.
+    """
+
+    def __init__(self, flat: Flat, out: Vec3, radius: float) -> None:
+        super().__init__(flat.corner, flat.across, flat.down, flat.normal, flat.rect)
+        self.out, self.radius = out, radius
+        self._top = flat.to_world(flat.rect.width / 2, 0) + out * radius  # of the axis
+        volume = flat.across.cross(flat.down).dot(out)
+        pairs = (flat.down, out), (out, flat.across), (flat.across, flat.down)
+        self._inverse = [one.cross(other) / volume for one, other in pairs]
+
+    def to_world(self, x: float, y: float) -> Vec3:
+        angle = (x - self.rect.width / 2) / self.radius
+        spoke = self.across * math.sin(angle) - self.out * math.cos(angle)
+        return self._top + spoke * self.radius + self.down * y
+
+    def to_pixels(self, point: Vec3) -> tuple[float, float]:
+        x, y, z = self._local(point - self._top)
+        return self.rect.width / 2 + math.atan2(x, -z) * self.radius, y
+
+    def height_of(self, point: Vec3) -> float:
+        x, _, z = self._local(point - self._top)
+        return (self.radius - math.hypot(x, z)) / self._inwards(x, z).length
+
+    def normal_at(self, point: Vec3) -> Vec3:
+        x, _, z = self._local(point - self._top)
+        return self._inwards(x, z).normalized()
+
+    def crossings(self, ray: Ray) -> Sequence[float]:
+        (x, _, z), (dx, _, dz) = self._local(ray.origin - self._top), self._local(ray.direction)
+        speed, along = dx * dx + dz * dz, x * dx + z * dz
+        square = speed * self.radius**2 - (x * dz - z * dx) ** 2
+        return [(sign * math.sqrt(square) - along) / speed for sign in (-1, 1)] if square > 0 else ()
+
+    def _local(self, offset: Vec3) -> list[float]:
+        x, y, z = offset
+        return [a * x + b * y + c * z for a, b, c in self._inverse]
+
+    def _inwards(self, x: float, z: float) -> Vec3:
+        """The normal, as long as the pixels that there are to a metre along it."""
+        angle = math.atan2(x, -z)
+        return self._inverse[2] * math.cos(angle) - self._inverse[0] * math.sin(angle)
+
+
+def shape_around(matrix: Floats, rect: Rect, pixel_size: float, radius: float = 0.0) -> PanelShape | None:
+    """The shape of a panel whose centre has this 3x4 matrix, or `None` if it is scaled down to nothing.
+
+    The radius is in pixels, and 0 for a flat one.
+    """
     x, y, z, centre = map(Vec3._make, matrix.T.tolist())
     normal = x.cross(y)
-    if not 1e-30 < normal.length < 1e30:
+    if not 1e-30 < normal.length < 1e30 or (radius and not abs(normal.dot(z)) > 1e-45):
         return None
     across, down = x * pixel_size, y * -pixel_size
     corner = centre - across * (rect.width / 2) - down * (rect.height / 2)
-    return Flat(corner, across, down, normal.normalized() * (-1 if normal.dot(z) < 0 else 1), rect)
+    flat = Flat(corner, across, down, normal.normalized() * (-1 if normal.dot(z) < 0 else 1), rect)
+    return Curved(flat, z * pixel_size, radius) if radius else flat

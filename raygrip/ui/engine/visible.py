@@ -16,22 +16,26 @@ from .drawing import drawing_of
 from .node import WidgetNode
 from .picture import Collage, Picture
 
-_ROW = struct.Struct("9d")
+_ROW = struct.Struct("11d")
 _PLACE = struct.Struct("6d")
-_UNCLIPPED = 0.0, 0.0, -1e9, -1e9, 1e9, 1e9
+_OPACITY = struct.Struct("d")  # the end of a row
+_UNCLIPPED = 0.0, 0.0, -1e9, -1e9, 1e9, 1e9, 1.0, 0.0
 
 
 class Sight:
-    """The widgets that are not hidden or wholly clipped, back to front, as they are scrolled now."""
+    """The widgets that are not hidden, faded out or wholly clipped, back to front, as they are scrolled."""
 
-    def __init__(self, nodes: list[WidgetNode], places: Floats) -> None:
+    def __init__(self, nodes: list[WidgetNode], places: Floats, rounds: Floats) -> None:
         self.nodes = nodes
         self.places = places
-        """Each one's rectangle, then the left, top, right and bottom of the clip that it inherits."""
+        """Each one's rectangle, the left, top, right and bottom of the clip that it inherits, its opacity,
+        and the number of the nearest rounded clip around it."""
+        self.rounds = rounds
+        """Each rounded clip's rectangle, its radius, and the number of the next one out. The first is 1."""
 
     @cached_property
     def clips(self) -> dict[WidgetNode, Rect]:
-        edges = zip(self.nodes, self.places[:, 4:].tolist(), strict=True)
+        edges = zip(self.nodes, self.places[:, 4:8].tolist(), strict=True)
         return {node: Rect(x, y, right - x, bottom - y) for node, (x, y, right, bottom) in edges}
 
     @cached_property
@@ -48,8 +52,12 @@ class Sight:
         (numbers,) = np.logical_and.reduce(self._edges <= np.array((x, y, -x, -y))[:, None]).nonzero()
         found = []
         for number in numbers.tolist()[::-1]:
-            node = self.nodes[number]
-            if Rect._make(self.places[number, :4].tolist()).contains(x, y, node.style.border_radius):
+            node, place = self.nodes[number], self.places[number].tolist()
+            inside, clip = Rect._make(place[:4]).contains(x, y, node.style.border_radius), place[9]
+            while inside and clip:
+                *rect, radius, clip = self.rounds[int(clip) - 1].tolist()
+                inside = Rect._make(rect).contains(x, y, radius)
+            if inside:
                 found.append(node)
         return found
 
@@ -58,7 +66,7 @@ class Sight:
         """Four rows around what the clips leave. Right and bottom are negated, so one comparison does all."""
         places, edges = self.places.T, np.empty((4, len(self.places)))
         np.maximum(places[:2], places[4:6], out=edges[:2])
-        np.negative(np.minimum(places[:2] + places[2:4], places[6:]), out=edges[2:])
+        np.negative(np.minimum(places[:2] + places[2:4], places[6:8]), out=edges[2:])
         return edges
 
 
@@ -73,8 +81,9 @@ class VisibleWidgets:
         self._nodes, self._tree = _tree_of(stack[0])
         self._rows = rows = {node: row for row, node in enumerate(self._nodes)}
         self._stack = np.array([rows[node] for node in stack if node in rows], np.int64)
-        self._inner = np.empty((len(rows) + 1, 6))
+        self._inner = np.empty((len(rows) + 1, 8))
         self._inner[0] = _UNCLIPPED
+        self._rounds = np.empty((len(rows), 6))
         self._sight: Sight | None = None
         self._collage = collage
         self._painted: Sight | None = None
@@ -91,6 +100,12 @@ class VisibleWidgets:
                 if new[2:4] != old[2:4]:
                     self.repaint(node)
 
+    def fade(self, node: WidgetNode) -> None:
+        """Take in a widget's opacity."""
+        if (row := self._rows.get(node)) is not None:
+            _OPACITY.pack_into(self._tree, (row + 1) * _ROW.size - _OPACITY.size, node.style.opacity)
+            self._sight = None
+
     def repaint(self, node: WidgetNode) -> None:
         if node in self._numbers:
             self._changed.add(node)
@@ -99,11 +114,11 @@ class VisibleWidgets:
         if (sight := self._sight) is None:
             from .clipping import find_shown
 
-            shown, places = np.empty_like(self._stack), np.empty((len(self._stack), 8))
+            shown, places = np.empty_like(self._stack), np.empty((len(self._stack), 10))
             tree = np.frombuffer(self._tree).reshape(len(self._nodes), -1)
-            count = find_shown(tree, self._stack, self._inner, shown, places)
+            count, rounded = find_shown(tree, self._stack, self._inner, shown, places, self._rounds)
             nodes = list(map(self._nodes.__getitem__, shown[:count].tolist()))
-            sight = self._sight = Sight(nodes, places[:count].copy())
+            sight = self._sight = Sight(nodes, places[:count].copy(), self._rounds[:rounded].copy())
         return sight
 
     def paint(self, theme: Theme) -> Picture:
@@ -114,6 +129,7 @@ class VisibleWidgets:
             return collage.picture
         changed, self._changed = self._changed, set()  # a widget's `paint` may ask for repaints
         self._painted = None  # or may raise
+        collage.rounds = sight.rounds
         if sight is painted or (painted is not None and sight.nodes == painted.nodes):
             numbers = sorted(map(self._numbers.__getitem__, changed))
             drawings = {number: drawing_of(sight.nodes[number], theme) for number in numbers}
@@ -131,7 +147,8 @@ def _tree_of(root: WidgetNode) -> tuple[list[WidgetNode], bytearray]:
     for number, node in enumerate(nodes):
         style = node.style
         border = style.border_width if style.overflow == "hidden" else -1
-        rows.append(_ROW.pack(*node.rect, *node.scroll, border, style.escape_clip, parents[number]))
+        looks = border, style.escape_clip, parents[number], style.border_radius, style.opacity
+        rows.append(_ROW.pack(*node.rect, *node.scroll, *looks))
         for child in node.children:
             entity = child.entity
             if entity and entity.alive and Hidden not in entity and child.style.display != "none":

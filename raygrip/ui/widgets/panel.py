@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+import math
 from typing import ClassVar, Self, Unpack, cast
 
-from raygrip._base.checks import positive
+from raygrip._base.checks import number, positive
 from raygrip.ecs import Entity
 from raygrip.picking import Cancel, Drag, Draggable, DragStart, PointerEvent, Press, Release
 from raygrip.scene import ColorLike, GlobalTransform, Quat, Transform, Vec3
@@ -14,7 +15,7 @@ from raygrip.scene.user_space import UserSpace
 from raygrip.xr import Origin
 from raygrip.xr.following import Tether
 
-from ..engine.mounting import components_of, mount
+from ..engine.mounting import adopt, components_of, detach, mount
 from ..engine.node import WidgetNode, node_of
 from ..engine.panel_state import PanelState
 from ..engine.sources import note_sources
@@ -25,18 +26,24 @@ from ..theme import Theme
 from ..widget import Widget
 from .containers import Captioned, Container, captioning
 from .control import Control, Live
+from .grips import PanelGrip, all_grips
 from .label import Label
 from .rehearsal import forget_rehearsal, rehearse_soon
+
+FLATTEST = 50_000
+"""A radius of this many pixels is no curve to speak of, and was surely not meant in metres."""
 
 
 class Panel(Container):
     """The root of some widgets, and the component that puts them in the world.
 
     It is centred on its Transform and faces +Z. `pixel_size` is in metres. A panel that is `on_top`
-    is drawn over everything else, and picked before it.
+    is drawn over everything else, and picked before it. `curve_radius`, in metres, bends it around the user.
+    A `resizable` one has grips at its edges. With `layer`, a headset shows it sharper where it can.
     """
 
     requires = (Transform,)
+    __curve_radius: float | None = None
     defaults: ClassVar[StyleOptions] = {"padding": 28, "gap": 16, "border_radius": 24, "border_width": 1.5}
 
     def __init__(
@@ -44,11 +51,18 @@ class Panel(Container):
         *children: Widget,
         pixel_size: float = 0.001,
         on_top: bool = False,
+        curve_radius: float | None = None,
+        resizable: bool = False,
+        layer: bool = False,
         name: str | None = None,
         **style: Unpack[StyleOptions],
     ) -> None:
         node_of(self).pixel_size, self.__on_top = positive(pixel_size, "pixel_size"), bool(on_top)
+        self.__grips: list[PanelGrip] = []
+        self.__layer = bool(layer)
         super().__init__(*children, name=name, **style)
+        self.__curve_radius = _checked_curve(node_of(self), curve_radius, {})
+        self.__give_grips(resizable)
 
     @property
     def pixel_size(self) -> float:
@@ -65,6 +79,59 @@ class Panel(Container):
         self.__on_top = bool(on_top)
         if (state := node_of(self).panel) is not None:
             state.on_top = self.__on_top
+
+    @property
+    def curve_radius(self) -> float | None:
+        """How far before its middle the upright axis is that it bends around, in metres, or `None`."""
+        return self.__curve_radius
+
+    @curve_radius.setter
+    def curve_radius(self, curve_radius: float | None) -> None:
+        self.__curve_radius = _checked_curve(node_of(self), curve_radius, {})
+        if (state := node_of(self).panel) is not None:
+            state.bend(self.__curve_radius)
+
+    @property
+    def resizable(self) -> bool:
+        """Whether it has grips, by which the user sets its `width` and `height`."""
+        return bool(self.__grips)
+
+    @resizable.setter
+    def resizable(self, resizable: bool) -> None:
+        self.__give_grips(resizable)
+
+    @property
+    def layer(self) -> bool:
+        """Whether the headset's compositor is asked to show it, which makes its text sharper."""
+        return self.__layer
+
+    @layer.setter
+    def layer(self, layer: bool) -> None:
+        self.__layer = bool(layer)
+        if (state := node_of(self).panel) is not None:
+            state.set_layer(self.__layer)
+
+    @property
+    def children(self) -> tuple[Widget, ...]:
+        """The widgets directly in it, in order. Its grips are not among them."""
+        return tuple([child for child in super().children if not isinstance(child, PanelGrip)])
+
+    def add(self, *children: Widget, index: int | None = None) -> None:
+        if self.__grips:  # which stay last, so that they shift no index
+            index = len(self.children[:index])
+        super().add(*children, index=index)
+
+    def restyle(self, **style: Unpack[StyleOptions]) -> None:
+        if "width" in style or "min_width" in style:
+            _checked_curve(node_of(self), self.__curve_radius, style)
+        super().restyle(**style)
+
+    def __give_grips(self, wanted: bool) -> None:
+        if wanted and not self.__grips:
+            self.__grips = all_grips()
+            adopt(node_of(self), self.__grips)
+        while self.__grips and not wanted:
+            detach(node_of(self.__grips.pop()))
 
     def stack(self) -> list[Entity]:
         """The entities in the order of drawing, from the panel's own. Picking takes them in reverse."""
@@ -87,6 +154,8 @@ class Panel(Container):
             entity,
             PanelState(node, entity, cast(float, node.pixel_size), self.__on_top),
         )
+        node.panel.bend(self.__curve_radius)
+        node.panel.set_layer(self.__layer)
         entity.insert(node.panel, *components_of(node).values())
         if node.name is not None and entity.name is None:
             entity.name = node.name
@@ -104,6 +173,29 @@ class Panel(Container):
             below.panel = None
         for child in node.children:
             child.widget.entity.despawn()
+
+
+def _checked_curve(node: WidgetNode, curve_radius: float | None, changes: StyleOptions) -> float | None:
+    """For the panel as it is with these changes of style."""
+    if curve_radius is None:
+        return None
+    radius, pixel_size = number(curve_radius, "A panel's curve_radius"), cast(float, node.pixel_size)
+    if radius <= 0:
+        raise ValueError(f"A panel's curve_radius must be above 0, not {radius:g}. A flat one has None.")
+    if radius >= FLATTEST * pixel_size:
+        raise ValueError(
+            f"A panel's curve_radius is in metres, and at {radius:g} m it would look flat. For {radius:g} "
+            f"pixels, write curve_radius={radius * pixel_size:g}. A flat one has None."
+        )
+    style = node.style._changed(changes)
+    laid_out = node.widget.rect.width if node.panel and not changes else 0.0
+    width = max(width for width in (laid_out, style.width, style.min_width) if isinstance(width, float))
+    if (least := width * pixel_size / math.tau) > radius * (1 + 1e-9):
+        raise ValueError(
+            f"A panel that is {width:g} pixels wide would overlap itself with curve_radius={radius:g}. "
+            f"Make it narrower, or the radius at least {math.ceil(least * 1000) / 1000:g} m."
+        )
+    return radius
 
 
 class TitleBar(Captioned, Control):

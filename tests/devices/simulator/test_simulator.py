@@ -10,7 +10,7 @@ import raygrip as rg
 from raygrip.app.loop import Loop
 from raygrip.devices.display import Fov
 from raygrip.interaction import Dial, Held, Locomotion, Teleportable
-from raygrip.picking import Hovered
+from raygrip.picking import Hovered, Pressed
 from raygrip.testing.targets import find, visible_texts
 from tests.support import names, pixel_of, python, record, sample
 
@@ -192,3 +192,16 @@ def test_without_a_headset_the_demo_says_why_in_one_line_and_opens_the_simulator
     assert cause in line
     assert "opening the simulator" in line
     assert (tmp_path / "out.png").stat().st_size > 50_000
+
+
+def test_the_mouse_resizes_a_curved_window(desktop):
+    panel = rg.ui.Panel(width=400, height=200, resizable=True, curve_radius=0.8)
+    desktop.app.spawn(panel, rg.Transform((0, 1.6, -0.8)))
+    grip = desktop.app.world.find("right grip")
+    desktop.move_to(grip)
+    desktop.until(lambda: Hovered in grip)
+    xdotool("mousedown", 1)
+    desktop.until(lambda: Pressed in grip)
+    desktop.move_to(rg.Vec3(0, 1.6, 0) + rg.Quat.from_euler(yaw_deg=-22.5) * (0, 0, -0.8))
+    desktop.until(lambda: abs(panel.rect.width - 501) < 4)
+    xdotool("mouseup", 1)

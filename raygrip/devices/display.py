@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Container, Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, NamedTuple, TypeAlias
+from typing import TYPE_CHECKING, NamedTuple, Protocol, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -39,6 +39,38 @@ class Fov(NamedTuple):
         return Fov(-right, right, up, -up)
 
 
+class Underlay(NamedTuple):
+    """A picture for a compositor to show under the eyes', through a hole. Lengths are tracking space's."""
+
+    key: object
+    """The same in every frame."""
+    pose: Pose
+    """That of its middle, which faces +Z."""
+    width: float
+    height: float
+    radius: float
+    """That of its curve about the vertical and towards +Z, or 0."""
+    distance: float
+    """From the eyes to its nearest part."""
+    content: object
+    """It is equal to the last frame's if the picture is the same."""
+    draw: Callable[[int, Size], None]
+    """Draws the picture over the whole of a framebuffer of a size."""
+
+
+class Compositor(Protocol):
+    """What a device offers if it can show pictures beside the eyes'. Its calls may change OpenGL's state."""
+
+    def take(self, underlay: Underlay) -> bool:
+        """Show it in this frame, under those that were taken before it. Returns false if it cannot."""
+
+    def keep_only(self, keys: Container[object]) -> None:
+        """Let go of the pictures of all others."""
+
+    def spectator(self, view: View) -> int:
+        """A framebuffer like the view's, if its picture is also wanted with no holes. Otherwise 0."""
+
+
 @dataclass(frozen=True, slots=True)
 class View:
     """One picture to draw: from where, in tracking space, and into which OpenGL framebuffer."""
@@ -54,6 +86,7 @@ class View:
     """The real room shows wherever nothing is drawn."""
     hidden: NDArray[np.float32] | None = field(default=None, compare=False)
     """The corners of triangles that the lens hides, as (x, y) in the tangents of `fov`."""
+    compositor: Compositor | None = field(default=None, compare=False)
 
 
 Paint: TypeAlias = Callable[[Sequence[View]], None]

@@ -14,18 +14,18 @@ from ..display import Fov, Pixels, Size, View
 
 
 class Target:
-    """An sRGB picture of our own."""
+    """A picture of our own."""
 
-    def __init__(self, size: Size) -> None:
+    def __init__(self, size: Size, color_format: int = GL.GL_SRGB8_ALPHA8) -> None:
         most = int(GL.glGetIntegerv(GL.GL_MAX_RENDERBUFFER_SIZE))
         if max(size) > most:
             raise DeviceError(
                 f"A picture of {size[0]} x {size[1]} is too large. This driver allows {most} a side."
             )
-        self.size = size
+        self.size, self._format = size, int(color_format)
         self._color = int(GL.glGenRenderbuffers(1))
         GL.glBindRenderbuffer(GL.GL_RENDERBUFFER, self._color)
-        GL.glRenderbufferStorage(GL.GL_RENDERBUFFER, GL.GL_SRGB8_ALPHA8, *size)
+        GL.glRenderbufferStorage(GL.GL_RENDERBUFFER, color_format, *size)
         self._framebuffer = int(GL.glGenFramebuffers(1))
         GL.glBindFramebuffer(GL.GL_FRAMEBUFFER, self._framebuffer)
         GL.glFramebufferRenderbuffer(
@@ -39,7 +39,7 @@ class Target:
         self.delete()
 
     def view(self, pose: Pose, fov: Fov) -> View:
-        return View(pose, fov, self.size, self._framebuffer, int(GL.GL_SRGB8_ALPHA8))
+        return View(pose, fov, self.size, self._framebuffer, self._format)
 
     def read(self) -> Pixels:
         width, height = self.size

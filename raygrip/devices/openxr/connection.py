@@ -33,6 +33,13 @@ STALL_SECONDS = 1.0
 EXIT_SECONDS = 2.0
 HEADLESS_PAUSE = 0.005
 """Between a headless session's frames, for which Monado does not wait."""
+_LAYER_REFUSALS = (
+    Result.ERROR_LAYER_INVALID,
+    Result.ERROR_LAYER_LIMIT_EXCEEDED,
+    Result.ERROR_POSE_INVALID,
+    Result.ERROR_SWAPCHAIN_RECT_INVALID,
+    Result.ERROR_VALIDATION_FAILURE,
+)
 
 
 class Connection:
@@ -107,6 +114,10 @@ class Connection:
         try:
             shown = self._submit(stereo, mirror, paint)
         except CallError as error:
+            if stereo.layers.taken and error.code in _LAYER_REFUSALS:
+                stereo.layers.give_up(str(error))
+                stereo.layers.taken.clear()
+                return
             # A runtime that has taken no picture yet may object to nothing but its depth.
             lost = error.code in (Result.ERROR_SESSION_LOST, Result.ERROR_INSTANCE_LOST)
             if lost or error.__context__ or self.display.shown or not stereo.depth_format:
@@ -117,6 +128,8 @@ class Connection:
             self.display.note_shown()
             if stereo.depth_refusal:
                 self._say(f"the app goes on without submitting depth. {stereo.depth_refusal}")
+            if stereo.layers.refusal:
+                self._say(f"panels with layer=True are drawn as usual from now on. {stereo.layers.refusal}")
         mirror.show()
 
     def vibrate(self, side: Side, amplitude: float, seconds: float) -> None:
@@ -162,15 +175,16 @@ class Connection:
                 self._say(
                     f"drawing on {mirror.card} gave the OpenGL error {errors[0]:#06x}. Update its driver."
                 )
-            mirror.copy(views[0])
+            if watched:
+                mirror.copy(stereo.layers.whole or views[0])
 
-        session, layer = self.session, None
+        session, layers, watched = self.session, [], mirror.is_due
         try:
             session.begin_frame()
             if session.should_render:
-                layer = stereo.draw(paint_and_mirror)
+                layers = stereo.draw(paint_and_mirror, watched=watched)
         finally:
-            shown = session.end_frame(layer)
+            shown = session.end_frame(layers)
         return shown
 
     def _start(self, function: Callable[[], Sample | None]) -> None:

@@ -22,6 +22,7 @@ OPENGL = "XR_KHR_opengl_enable"
 EGL = "XR_MNDX_egl_enable"
 HEADLESS = "XR_MND_headless"
 DEPTH = "XR_KHR_composition_layer_depth"
+CYLINDER = "XR_KHR_composition_layer_cylinder"
 LOCAL_FLOOR = "XR_EXT_local_floor"
 PRESENCE = "XR_EXT_user_presence"
 HANDS = "XR_EXT_hand_tracking"
@@ -57,6 +58,7 @@ class Instance:
     def __init__(self, title: str, options: HeadsetOptions, *, draws: bool = True) -> None:
         self.api = self._create(title, options, draws)
         self.system, self.headset = 0, ""
+        self.most_layers, self.largest_image = 1, (0, 0)
         self.tracks_hands = self.tracks_eyes = self.senses_presence = False
         try:
             if DEBUG_UTILS in self.extensions:
@@ -91,6 +93,9 @@ class Instance:
                 chained._next, properties._next = properties._next, ctypes.addressof(chained)
         api.xrGetSystemProperties(api.instance, self.system, ctypes.byref(properties))
         self.headset = properties.system_name.decode(errors="replace")
+        graphics = properties.graphics_properties
+        self.most_layers = graphics.max_layer_count
+        self.largest_image = graphics.max_swapchain_image_width, graphics.max_swapchain_image_height
         self.tracks_hands = bool(hands.supports_hand_tracking)
         self.tracks_eyes = bool(eyes.supports_eye_gaze_interaction)
         self.senses_presence = bool(presence.supports_user_presence)
@@ -168,7 +173,7 @@ def _choose(offered: set[str], options: HeadsetOptions, draws: bool) -> list[str
     if not draws and options.allow_headless and {HEADLESS, clock} <= offered:
         graphics = [HEADLESS]
     elif OPENGL in offered:
-        graphics = [OPENGL, EGL, DEPTH, MASK] if draws else [OPENGL, EGL]
+        graphics = [OPENGL, EGL, DEPTH, CYLINDER, MASK] if draws else [OPENGL, EGL]
     else:
         raise NoHeadsetError(
             f"The active OpenXR runtime cannot show OpenGL. Use SteamVR: {switching_runtimes()}."

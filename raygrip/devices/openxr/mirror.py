@@ -37,16 +37,15 @@ class Mirror:
         """Returns whether the user closed the window."""
         return self.window is not None and self.window.handle_events()
 
+    @property
+    def is_due(self) -> bool:
+        return self.window is not None and self._visible and time.perf_counter() >= self._due
+
     def copy(self, view: View) -> None:
-        """Call it before the view's image goes back to the runtime."""
+        """Call it if it is due, before the view's image goes back to the runtime."""
         from ..gl.target import copy_to_window
 
-        if (
-            self.window
-            and self._visible
-            and time.perf_counter() >= self._due
-            and all(size := self.window.size)
-        ):
+        if self.window and all(size := self.window.size):
             copy_to_window(view, size)
             self._copied = True
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import ctypes
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from ctypes import byref, c_int
 from typing import Any
 
@@ -127,22 +127,23 @@ class Session:
             self._begun = True
             self._step(self._api.xrBeginFrame)
 
-    def end_frame(self, layer: Any = None) -> bool:
-        """End the frame, if one is open. Returns whether the runtime took a picture."""
+    def end_frame(self, layers: Sequence[Any] = ()) -> bool:
+        """End the frame, if one is open, with these layers from back to front. Returns whether any showed."""
         if not self._waited:
             return False
         self.begin_frame()
         self._waited = self._begun = False
         info = self._end_info
-        info.display_time, info.layer_count = self.display_time, layer is not None
-        info._layers = None if layer is None else ctypes.pointer(base(layer, xr.CompositionLayerBaseHeader))
+        info.display_time, info.layer_count = self.display_time, len(layers)
+        headers = [base(layer, xr.CompositionLayerBaseHeader) for layer in layers]
+        info._layers = (type(headers[0]) * len(headers))(*headers) if headers else None
         try:
             self._api.xrEndFrame(self.handle, byref(info))
         except CallError as error:
             if error.code != Result.ERROR_TIME_INVALID:  # after a stall: the next begin discards the frame
                 raise
             return False
-        return layer is not None
+        return bool(layers)
 
     def request_exit(self) -> None:
         self._api.xrRequestExitSession(self.handle)

@@ -1,4 +1,4 @@
-"""The two eyes: their swapchains, and the layer that shows them."""
+"""The two eyes: their swapchains, and the layers that show them."""
 
 from __future__ import annotations
 
@@ -23,6 +23,7 @@ from ..gl.cards import card_name, sharing_advice
 from ..gl.target import take_errors, takes_resolve
 from .api import CallError, Result, filled
 from .instance import DEPTH, MASK, Instance
+from .layers import Layers
 from .locator import to_pose
 from .session import STEREO, Blend, Session
 from .swapchain import Swapchain
@@ -31,6 +32,7 @@ from .swapchain import Swapchain
 _FORMATS = (GL.GL_SRGB8_ALPHA8, GL.GL_RGBA16F, GL.GL_RGBA16, GL.GL_RGB10_A2, GL.GL_RGBA8)
 # The scene is drawn with the same format, so 16 bits would not do.
 _DEPTH_FORMATS = (GL.GL_DEPTH_COMPONENT24, GL.GL_DEPTH24_STENCIL8, GL.GL_DEPTH_COMPONENT32F)
+_SOLID, _BLENDED = xr.CompositionLayerFlags.NONE, xr.CompositionLayerFlags.BLEND_TEXTURE_SOURCE_ALPHA_BIT
 
 
 class Stereo:
@@ -65,30 +67,39 @@ class Stereo:
         self._locate_info = xr.ViewLocateInfo(STEREO, 0, session.space)
         self._view_state, self._views = xr.ViewState(), filled(xr.View, len(eyes))
         self._layer = self._make_layer()
+        self.layers = Layers(instance, session, self._format)
+        self._display_height = eyes[0].recommended_image_rect_height
         self._framebuffers: dict[tuple[int, int, int], int] = {}
         self._masks: list[NDArray[np.float32] | None] = []
 
-    def draw(self, paint: Callable[[list[View]], None]) -> Any:
-        """Have the eyes painted, and return the layer to submit, or `None` if there is nothing to show."""
+    def draw(self, paint: Callable[[list[View]], None], *, watched: bool) -> list[Any]:
+        """Have the eyes painted, and return the layers to submit, if there is anything to show.
+
+        `watched` says that the first eye's picture is also wanted for the mirror.
+        """
         poses = self._locate()
         if not poses:
-            return None
+            return []
         with contextlib.ExitStack() as acquired:
             textures = []
             for swapchain in (*self._colors, *self._depths):
                 if (texture := acquired.enter_context(swapchain.texture())) is None:
-                    return None
+                    return []
                 textures.append(texture)
             take_errors()  # runtimes leave some, which PyOpenGL would blame on our next call
             if self._session.mask_changed:
                 self._session.mask_changed, self._masks = False, list(map(self._mask, range(len(poses))))
             try:
-                paint(self._aim(poses, textures))
+                views = self._aim(poses, textures)
+                self.layers.begin_frame(self._display_height / (views[0].fov.up - views[0].fov.down), watched)
+                paint(views)
             finally:
                 # SteamVR copies the images under the state that it finds, which must not vary.
                 GL.glDisable(GL.GL_FRAMEBUFFER_SRGB)
                 GL.glBindFramebuffer(GL.GL_FRAMEBUFFER, 0)
-        return self._layer
+        # Colours are premultiplied, as the runtime assumes.
+        self._layer.layer_flags = _BLENDED if self._see_through or self.layers.taken else _SOLID
+        return [*reversed(self.layers.taken), self._layer]
 
     def drop_depth(self, refusal: str) -> None:
         """Its swapchains stay until the session ends, unused."""
@@ -100,6 +111,7 @@ class Stereo:
         """The swapchains go with the session."""
         self._api.rebind()
         take_errors()
+        self.layers.close()
         for framebuffer in self._framebuffers.values():
             GL.glDeleteFramebuffers(1, [framebuffer])
 
@@ -115,8 +127,6 @@ class Stereo:
             info.near_z, info.far_z = NEAR, FAR
             layer_view._next = ctypes.addressof(info)
         layer = xr.CompositionLayerProjection(space=self._session.space)
-        if self._see_through:  # colours are premultiplied, as the runtime assumes
-            layer.layer_flags = xr.CompositionLayerFlags.BLEND_TEXTURE_SOURCE_ALPHA_BIT
         layer.view_count = len(self.sizes)
         layer._views = ctypes.cast(self._layer_views, ctypes.POINTER(xr.CompositionLayerProjectionView))
         return layer
@@ -185,7 +195,9 @@ class Stereo:
         angles = eye.fov.angle_left, eye.fov.angle_right, eye.fov.angle_up, eye.fov.angle_down
         fov, size = Fov(*map(math.tan, angles)), self.sizes[index]
         formats = self._format, self.depth_format
-        return View(pose, fov, size, framebuffer, *formats, self._see_through, self._masks[index])
+        return View(
+            pose, fov, size, framebuffer, *formats, self._see_through, self._masks[index], self.layers
+        )
 
 
 def _scaled(eye: Any, scale: float) -> Size:

@@ -1,4 +1,4 @@
-"""The images that the runtime lends for one eye's colour or depth."""
+"""The images that the runtime lends for one eye's colour or depth, or for a layer."""
 
 from __future__ import annotations
 
@@ -17,7 +17,7 @@ _IMAGE_WAITS = 5
 
 
 class Swapchain:
-    """One eye's images. They have one sample each: the renderer resolves its own multisampling."""
+    """Its images have one sample each: the renderer resolves its own multisampling."""
 
     def __init__(self, api: Api, session: Session, size: Size, texel_format: int, *, depth: bool) -> None:
         self._api = api
@@ -69,6 +69,10 @@ class Swapchain:
         finally:
             if not timed_out:
                 self._release(ready)
+
+    def destroy(self) -> None:
+        """Otherwise it goes with the session."""
+        self._api.xrDestroySwapchain(self._handle)
 
     def _release(self, ready: bool) -> None:
         self._acquired = False

@@ -15,12 +15,14 @@ Result, State, Type, Space = xr.Result, xr.SessionState, xr.StructureType, xr.Re
 
 CLOCK_AHEAD = 7_000_000_000_000_000
 OPENGL, EGL = "XR_KHR_opengl_enable", "XR_MNDX_egl_enable"
+CYLINDER = "XR_KHR_composition_layer_cylinder"
 MASK, RATE = "XR_KHR_visibility_mask", "XR_FB_display_refresh_rate"
 EXTENSIONS = {
     OPENGL,
     EGL,
     "XR_KHR_composition_layer_depth",
     "XR_KHR_convert_timespec_time",
+    CYLINDER,
     MASK,
     RATE,
     "XR_EXT_local_floor",
@@ -80,6 +82,7 @@ class Core:
     def __init__(self):
         self.extensions, self.spaces = set(EXTENSIONS), [Space.VIEW, Space.LOCAL, Space.STAGE]
         self.name, self.least_gl = "Fake headset", xr.Version(3, 3, 0)
+        self.most_layers, self.largest_image = 16, 256
         self.plugged = self.worn = self.senses = True
         self.dashboard = self.drops_events = False
         self.answers = {}
@@ -165,6 +168,8 @@ class Core:
 
     def xrGetSystemProperties(self, instance, system, properties):
         xr.SystemProperties.from_address(properties).system_name = self.name.encode()
+        limits = xr.SystemGraphicsProperties(self.largest_image, self.largest_image, self.most_layers)
+        xr.SystemProperties.from_address(properties).graphics_properties = limits
         for address in chain(properties).values():
             c_uint32.from_address(address + 16).value = self.senses
 

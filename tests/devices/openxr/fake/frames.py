@@ -11,7 +11,7 @@ from OpenGL import GL
 import raygrip as rg
 from raygrip.devices.gl.current import current
 
-from .core import Core, Result, State, Type, chain, require, two_calls
+from .core import CYLINDER, Core, Result, State, Type, chain, require, two_calls
 
 _get_error = GL.glGetError  # as tests count the app's own calls of it
 
@@ -40,13 +40,13 @@ class Frames(Core):
         """Each eye's hidden triangles, as a list of their corners."""
         self.stores_as = {}
         """The formats that its textures really have, in place of those that were asked for."""
-        self.refuses_depth = self.minds_gl_errors = False
+        self.refuses_depth = self.refuses_underlays = self.minds_gl_errors = False
         self.paces_headless = False
         """Virtual Desktop has frames in a headless session. Monado's wait does nothing there."""
         self.gl_states = []
         """At each frame's end: whether sRGB conversion is on, and the bound framebuffer."""
         self.frames = []
-        """What each frame submitted: a layer, or None."""
+        """What each frame submitted: the eyes' layer, with those that are `under` it, or None."""
 
     def _require_context(self):
         """Only the thread on which it is current can see it."""
@@ -72,7 +72,7 @@ class Frames(Core):
         size = info.width, info.height
         require(info.format in self.formats, "that format was not offered")
         require(info.sample_count == info.array_size == 1, "multisampled, or an array")
-        require(size[0] <= MOST_SIZE[0] and size[1] <= MOST_SIZE[1], "too large")
+        require(0 < min(size) <= max(size) <= self.largest_image, "too large, or empty")
         textures = [int(GL.glGenTextures(1)) for _ in range(3)]
         for texture in textures:
             GL.glBindTexture(GL.GL_TEXTURE_2D, texture)
@@ -80,6 +80,11 @@ class Frames(Core):
         images = SimpleNamespace(textures=textures, size=size, format=info.format, index=0, step="free")
         images.released, images.context = None, current()
         self.make(made, session, images)
+
+    def xrDestroySwapchain(self, swapchain):
+        self._require_context()
+        GL.glDeleteTextures(self.thing(swapchain).textures)
+        self.destroy(swapchain)
 
     def xrEnumerateSwapchainImages(self, swapchain, capacity, count, array):
         self._require_context()
@@ -155,9 +160,12 @@ class Frames(Core):
             bound = GL.glGetIntegerv(GL.GL_DRAW_FRAMEBUFFER_BINDING)
             self.gl_states.append((bool(GL.glIsEnabled(GL.GL_FRAMEBUFFER_SRGB)), int(bound)))
         require(info._environment_blend_mode in self.blend_modes, "that blend mode was not offered")
-        require(info.layer_count <= self._wanted, "a layer that was not wanted")
+        require(self._wanted or not info.layer_count, "a layer that was not wanted")
+        require(info.layer_count <= self.most_layers, "too many layers", Result.ERROR_LAYER_LIMIT_EXCEEDED)
         layer = self._layer(info) if info.layer_count else None
-        if layer and layer.eyes[0].depth and self.refuses_depth:
+        if layer and (
+            (layer.eyes[0].depth and self.refuses_depth) or (layer.under and self.refuses_underlays)
+        ):
             return Result.ERROR_LAYER_INVALID
         self.frames.append(layer)
         return 0
@@ -184,7 +192,8 @@ class Frames(Core):
         self.rate, self.period = rate, round(1e9 / rate)
 
     def _layer(self, info):
-        layer = ctypes.cast(info._layers[0], ctypes.POINTER(xr.CompositionLayerProjection))[0]
+        *under, top = info._layers[: info.layer_count]
+        layer = ctypes.cast(top, ctypes.POINTER(xr.CompositionLayerProjection))[0]
         require(layer._type == Type.COMPOSITION_LAYER_PROJECTION and layer.view_count == 2, "a bad layer")
         eyes = []
         for view, (position, rotation, fov) in zip(layer._views[:2], EYES, strict=True):
@@ -197,7 +206,37 @@ class Frames(Core):
                 require((depth.min_depth, depth.max_depth) == (0, 1), "a bad range of depths")
                 eye.depth, eye.near, eye.far = self._image(depth.sub_image), depth.near_z, depth.far_z
             eyes.append(eye)
-        return SimpleNamespace(eyes=eyes, flags=layer._layer_flags, blend_mode=info._environment_blend_mode)
+        return SimpleNamespace(
+            eyes=eyes,
+            flags=layer._layer_flags,
+            blend_mode=info._environment_blend_mode,
+            under=list(map(self._underlay, under)),
+        )
+
+    def _underlay(self, pointer):
+        """A cylinder's position is that of its axis, and a quad has no radius."""
+        if pointer[0]._type == Type.COMPOSITION_LAYER_QUAD:
+            layer = ctypes.cast(pointer, ctypes.POINTER(xr.CompositionLayerQuad))[0]
+            width, height, radius = layer.size.width, layer.size.height, 0
+        else:
+            require(pointer[0]._type == Type.COMPOSITION_LAYER_CYLINDER_KHR, "a layer of an unknown type")
+            require(CYLINDER in self.enabled, "cylinders are not enabled", Result.ERROR_LAYER_INVALID)
+            layer = ctypes.cast(pointer, ctypes.POINTER(xr.CompositionLayerCylinderKHR))[0]
+            require(layer.radius > 0 < layer.aspect_ratio, "a bad cylinder")
+            require(0 <= layer.central_angle < math.tau, "a cylinder that overlaps itself")
+            width, radius = layer.radius * layer.central_angle, layer.radius
+            height = width / layer.aspect_ratio
+        self.thing(layer.space)
+        position, rotation = rg.Vec3(*layer.pose.position), tuple(layer.pose.orientation)
+        require(abs(math.hypot(*rotation) - 1) < 0.01, "not a unit quaternion", Result.ERROR_POSE_INVALID)
+        require(math.isfinite(position.length + width + height), "not finite", Result.ERROR_POSE_INVALID)
+        place = {
+            "position": position,
+            "rotation": rg.Quat(*rotation),
+            "size": (width, height),
+            "radius": radius,
+        }
+        return SimpleNamespace(image=self._image(layer.sub_image), flags=layer._layer_flags, **place)
 
     def _image(self, part):
         images = self.thing(part.swapchain)

@@ -49,6 +49,7 @@ nav:
       - ui.md
       - data.md
       - text.md
+      - windows.md
       - interaction.md
       - gizmo.md
       - locomotion.md

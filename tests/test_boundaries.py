@@ -32,7 +32,7 @@ INNER_API = {
     "testing": "device",
     "ui": "engine.drawing engine.node engine.panel_state engine.panel_table engine.picture engine.shape "
     "engine.live_texts engine.preparations input.focus painter plugin text.atlas text.latin text.line_store "
-    "text.shaping widgets.scrolling",
+    "geometry text.shaping widgets.grips widgets.scrolling",
     "xr": "buttons checking device following foothold haptics input keyboard options origin skeleton",
 }
 """The submodules of each area that other areas may import. `_base` is open to all."""

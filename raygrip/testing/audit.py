@@ -65,7 +65,7 @@ def audit(world: World, target_deg: float, text_deg: float, contrast: float) -> 
     needed = {"target": target_deg, "text": text_deg, "contrast": contrast}
     measures, boxes = [*_measure_objects(world, eye)], []
     for panel in world.query(PanelState):
-        if (shape := panel.shape()) and shape.height_of(eye) > 0:
+        if shape := panel.shape():
             measures += _measure_panel(panel, shape, eye)
             for node in panel.shown:
                 if missing := "".join(dict.fromkeys(drawing_of(node, panel.theme).missing)):
@@ -129,9 +129,9 @@ def _measure_panel(panel: PanelState, shape: PanelShape, eye: Vec3) -> Iterator[
             [index for index in range(start, end) if quads[index, 15] == GLYPH and quads[index, 3]],
             end,
         )
-        if is_disabled(widget.entity):
-            continue
         (x, y), (width, height) = widget.rect.center, widget.rect[2:]
+        if is_disabled(widget.entity) or not shape.faces(eye, shape.to_world(x, y)):
+            continue
         if isinstance(widget, Control):
             yield widget.entity, "target", min(span_deg(x, y, width, 0), span_deg(x, y, 0, height))
         if glyphs:

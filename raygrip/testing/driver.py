@@ -10,11 +10,12 @@ from raygrip.devices.display import Pixels
 
 from . import audit, pictures
 from .editing import Editing
+from .resizing import Resizing
 from .travelling import Travelling
 from .wandering import Wanderer
 
 
-class Driver(Travelling, Editing):
+class Driver(Travelling, Editing, Resizing):
     """Runs an app on a fixed clock with no window, OpenGL, runtime or sound, and acts through real picking.
 
     The head starts at (0, 1.6, 0), and the hands at the hips, pointing at the floor. The first frame

@@ -15,6 +15,7 @@ from raygrip.xr import Origin
 from raygrip.xr.following import put_by_user
 
 from .engine.node import WidgetNode
+from .engine.panel_state import PanelState
 from .geometry import Rect
 from .style import StyleOptions
 from .theme import Theme
@@ -99,9 +100,19 @@ def _place_above(hit: Hit, head: Vec3, size: Rect) -> tuple[Vec3, Quat, float]:
     if node and node.panel and node.panel.on_top:
         # It shares that panel's layer, so it comes nearer until no corner is behind the panel.
         reach = abs(across.dot(hit.normal)) * size.width / 2 + abs(up.dot(hit.normal)) * size.height / 2
+        if radius := node.panel.radius and _radius_of(node.panel):
+            reach += (across.length * size.width / 2) ** 2 / (
+                2 * radius
+            )  # by which a curve's sides come nearer
         deepest = max(1e-9, abs(offset.dot(hit.normal)) + reach)
         share = max(0.3, 0.97 * min(1.0, abs((hit.point - head).dot(hit.normal)) / deepest))
     return head + offset * share, rotation, scale * share
+
+
+def _radius_of(panel: PanelState) -> float:
+    """In tracking space."""
+    shape, user = panel.shape(), panel.entity.world.resource(UserSpace).tracking()
+    return panel.radius * shape.across.length / abs(user.size) if shape else 0.0
 
 
 explain(Tooltip, exact=True)

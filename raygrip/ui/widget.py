@@ -162,7 +162,9 @@ class Widget(Component):
         node.check_thread()
         if (changed := _checked(node, node.style._changed(style))) != node.style:
             before, node.style = node.style, changed
-            if look_alike(before, changed):
+            if style.keys() == {"opacity"}:
+                node.fade()
+            elif look_alike(before, changed):
                 node.restack()
             else:
                 node.reset()

@@ -131,6 +131,10 @@ class WidgetNode:
             if self.panel is not None:
                 self.panel.scroll(self)
 
+    def fade(self) -> None:
+        if self.panel is not None:
+            self.panel.fade(self)
+
     def remeasure(self) -> None:
         """For a change of its content."""
         if (tree := self.tree) is not None:

@@ -73,9 +73,9 @@ def route_keys(world: World) -> None:
 
 
 def cancel_undisplayed(world: World) -> None:
-    """Picking cancels presses on hidden entities, but knows nothing of `display="none"`."""
+    """Picking cancels presses on hidden entities, but knows nothing of `display="none"` or of opacity."""
     for node, pressed in world.query(WidgetNode, Pressed):
-        if node.style.display == "none":
+        if node.style.display == "none" or not node.style.opacity:
             for entity in pressed.selecting:
                 if pointer := entity.get(Pointer):
                     pointer.cancel(PointerButton.SELECT)

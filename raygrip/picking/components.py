@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from typing import Literal
 
-from raygrip._base.checks import positive
+from raygrip._base.checks import one_of, positive
 from raygrip.ecs import Component, Entity
 from raygrip.ecs.mistakes import explain
 from raygrip.scene import Transform, Vec3, VecLike
@@ -38,10 +39,21 @@ class Draggable:
 
     An `immediate` drag starts with the first movement, as suits a slider. One that `takes_over`
     cancels the press of the descendant it starts on and presses this entity instead, as suits a list.
+    One with an `axis` of its own leaves a drag that sets out across that to an ancestor that takes over.
     """
 
     immediate: bool = False
     takes_over: bool = False
+    axis: Literal["x", "y"] | None = None
+
+    def __post_init__(self) -> None:
+        if self.axis is not None:
+            one_of(self.axis, ("x", "y"), "A Draggable's axis")
+
+    def __setstate__(self, state: list[object]) -> None:
+        """A pickle from an earlier release has no axis."""
+        for name, value in zip(("immediate", "takes_over", "axis"), (*state, None), strict=False):
+            object.__setattr__(self, name, value)
 
 
 @dataclass(frozen=True, slots=True)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from functools import partial
 
 from raygrip.ecs import Entity
 from raygrip.scene import GlobalTransform, Vec3
@@ -14,15 +15,14 @@ from raygrip.scene.user_space import UserSpace
 from raygrip.scene.vectors import as_vec3
 
 from . import events
-from .components import Compound, Draggable, is_disabled
+from .claims import CatchesPresses, awaiting_direction, dragged_by
+from .components import Compound, is_disabled
 from .events import PointerEvent
 from .pointer import PointerButton
 from .probes import Hit, Probe, Ray, moved_by
 
 Hover = Mapping[Entity, Hit]
 Events = Iterator[PointerEvent]
-
-_DRAG_EVENTS = (events.DragStart, events.Drag, events.DragEnd)
 
 
 @dataclass(eq=False)
@@ -59,6 +59,13 @@ class PressedEntity:
         self.moved += ground.turn.inverse() * (point - (self.dragged_to or self.anchor)) / ground.size
         return ground.turn * self.moved * ground.size if self.travelled else point - self.anchor
 
+    def way_to(self, probe: Probe) -> Vec3:
+        """How far the pointer has moved along the surface that it pressed."""
+        point, normal = probe.at(self.depth), self.hit.normal
+        way = point - min(self.anchors(), key=point.distance)
+        onto = probe.direction if isinstance(probe, Ray) else normal
+        return way - onto * (way.dot(normal) / slant) if (slant := onto.dot(normal)) else way
+
     def last_point(self) -> Vec3:
         """The point that was last hit, wherever the entity has taken it since."""
         frame = self.entity.get(GlobalTransform)
@@ -74,7 +81,7 @@ class ActivePress:
         self.time = time
         self.contacts: list[PressedEntity] = []
         self._probe = probe
-        self._dragged = False
+        self._moved = self._spent = False  # the second once it can be no click
 
     def begin(self, hit: Hit, count: int) -> Events:
         anchor = self._probe.at(hit.distance)
@@ -82,6 +89,7 @@ class ActivePress:
             PressedEntity(hit, count, hit.distance, anchor, _in_own_space(hit.entity, anchor))
         )
         self.contacts[-1].follow(hit)
+        self._spent |= CatchesPresses in hit.entity
         yield events.Press(hit.entity, self.pointer, hit, self.button, count)
 
     def carry(self, step: Space) -> None:
@@ -114,7 +122,7 @@ class ActivePress:
                 yield from self._end([contact], cancelled=True)
 
     def move(self, probe: Probe, hover: Hover, threshold_deg: float, threshold: float) -> Events:
-        self._probe = probe
+        self._probe, self._moved = probe, True
         for contact in list(self.contacts):
             point = probe.at(contact.depth)
             if contact.dragged_to is None:
@@ -125,7 +133,7 @@ class ActivePress:
                     )
                 else:
                     far = min(map(point.distance, contact.anchors())) > threshold
-                if (dragged := _dragged_by(contact.entity, far)) is None:
+                if (dragged := dragged_by(contact.entity, far, partial(contact.way_to, probe))) is None:
                     continue
                 if dragged is not contact.entity:
                     yield from self._end([contact], cancelled=True)
@@ -134,27 +142,15 @@ class ActivePress:
                     contact.follow(replace(contact.hit, entity=dragged))
                     self.contacts.append(contact)
                     yield events.Press(dragged, self.pointer, contact.hit, self.button, 1)
-            about = (
-                contact.entity,
-                self.pointer,
-                contact.hit,
-                self.button,
-                probe,
-                point,
-                contact.offset_to(point),
-            )
-            if contact.dragged_to is None:
-                contact.dragged_to, self._dragged = contact.anchor, True
-                yield events.DragStart(*about)
-                yield from self._enter_targets(contact, hover)
-            yield events.Drag(*about, point - contact.dragged_to)
-            contact.dragged_to = point
-            for entity, hit in contact.over.items():
-                yield events.DragOver(entity, self.pointer, hit, self.button, contact.entity)
+            yield from self._drag(contact, hover)
 
     def release(self, hover: Hover, slipped_off: Callable[[PressedEntity], bool], quick: bool) -> Events:
+        for contact in self.contacts if self._moved else ():
+            # An immediate drag that has been waiting for its direction was a short one.
+            if contact.dragged_to is None and (waiting := awaiting_direction(contact.entity)):
+                yield from self._drag(contact, hover) if waiting.immediate else ()
         clicks: dict[PressedEntity, events.Click] = {}
-        if self.button is PointerButton.SELECT and not self._dragged:
+        if self.button is PointerButton.SELECT and not self._spent:
             for contact, entity, hit in self._clicked(hover, slipped_off):
                 clicks[contact] = events.Click(
                     entity, self.pointer, hit, self.button, contact.count if quick else 1
@@ -163,6 +159,26 @@ class ActivePress:
 
     def cancel(self) -> Events:
         yield from self._end(list(self.contacts), cancelled=True)
+
+    def _drag(self, contact: PressedEntity, hover: Hover) -> Events:
+        point = self._probe.at(contact.depth)
+        about = (
+            contact.entity,
+            self.pointer,
+            contact.hit,
+            self.button,
+            self._probe,
+            point,
+            contact.offset_to(point),
+        )
+        if contact.dragged_to is None:
+            contact.dragged_to, self._spent = contact.anchor, True
+            yield events.DragStart(*about)
+            yield from self._enter_targets(contact, hover)
+        yield events.Drag(*about, point - contact.dragged_to)
+        contact.dragged_to = point
+        for entity, hit in contact.over.items():
+            yield events.DragOver(entity, self.pointer, hit, self.button, contact.entity)
 
     def _clicked(
         self, hover: Hover, slipped_off: Callable[[PressedEntity], bool]
@@ -221,18 +237,6 @@ def _in_own_space(entity: Entity, point: Vec3) -> Vec3 | None:
     if frame := entity.get(GlobalTransform):
         with suppress(ValueError):  # its matrix overflowed
             return as_vec3(frame.to_local(point), "spot")
-    return None
-
-
-def _dragged_by(pressed: Entity, past_threshold: bool) -> Entity | None:
-    """The entity on which a drag starts now, if any."""
-    for ancestor in pressed.lineage():
-        if draggable := ancestor.get(Draggable):
-            if not (past_threshold or draggable.immediate):
-                return None
-            return ancestor if draggable.takes_over else pressed
-        if past_threshold and ancestor.is_observed(*_DRAG_EVENTS):
-            return pressed
     return None
 
 

@@ -10,6 +10,7 @@ from raygrip.feel import Feel
 from raygrip.scene.space import WORLD, Space
 
 from . import events
+from .claims import caught
 from .components import is_disabled
 from .pointer import ButtonInput, CancelInput, Pointer, PointerButton, PointerInput
 from .press import ActivePress, Events, Hover, PressedEntity
@@ -127,7 +128,7 @@ class Tracker:
             key: s for key, s in self._streaks.items() if now - s[1] <= feel.double_click + _TICK
         }
         press = self.presses[button] = ActivePress(self.entity, button, probe, now)
-        for hit in self._enabled():
+        for hit in map(caught, self._enabled()) if button is PointerButton.SELECT else self._enabled():
             count = self._streaks.get((button, hit.entity), (0, now))[0] + 1
             self._streaks[button, hit.entity] = count, now
             yield from press.begin(hit, count)

@@ -111,7 +111,7 @@ class Finger:
             )
             reach = lengths.near if self.tip is None else lengths.far
             nearby = self._hits(Sphere(tip, max(reach, start.distance(tip) + lengths.radius)))
-            if nearby and start != tip:
+            if (nearby or self.tip is not None) and start != tip:
                 self._touch = self._sweep(start, tip, lengths.radius)
             if self._touch is None:
                 return self._hover(
@@ -126,13 +126,20 @@ class Finger:
             if not self._can_poke(touch.target) or tip.distance(self.tip) > LEFT_BEHIND * size:
                 self.withdraw(pointer)
                 return False
-            if any(target is touch.target for _, target in self._hits(Sphere(tip, lengths.far))):
+            if self._is_near(touch.target, tip, lengths.far):
                 self._follow(touch, pointer, tip, lengths)
             else:
                 self._aim(pointer, touch.target, *self._place_of(touch, tip, lengths)[:2], lengths)
                 self._release(touch, pointer)
                 self._touch = None
         return True
+
+    def _is_near(self, target: Entity, tip: Vec3, reach: float) -> bool:
+        """A panel goes by its bounds, as a menu that hangs from it is not hit from behind or beside."""
+        if shape := _shape_of(target):
+            (x, y), (left, top, right, bottom) = shape.to_pixels(tip), target[PanelState].bounds()
+            return tip.distance(shape.to_world(min(max(x, left), right), min(max(y, top), bottom))) <= reach
+        return any(found is target for _, found in self._hits(Sphere(tip, reach)))
 
     def _hover(
         self, pointer: Pointer, nearby: list[tuple[Hit, Entity]], tip: Vec3, lengths: _Lengths, frozen: bool

@@ -2,10 +2,15 @@
 
 from __future__ import annotations
 
-from raygrip.ecs import On, World
+from dataclasses import replace
+
+from raygrip.ecs import Entity, On, World
 from raygrip.picking import (
     Cancel,
+    Click,
+    DragStart,
     Enter,
+    Hovered,
     Leave,
     Modality,
     Pointer,
@@ -16,18 +21,38 @@ from raygrip.picking import (
     Release,
     Scroll,
 )
+from raygrip.picking.claims import awaiting_direction
 from raygrip.picking.components import is_disabled
 from raygrip.xr import Input
 from raygrip.xr.foothold import Foothold
 
+from ..context_menu import ContextPanel
 from ..engine.node import WidgetNode, node_of
 from ..engine.panel_state import PanelState
 from ..widget import Widget
 from ..widgets.control import Control, Feedback
 from ..widgets.dialog import OpenDialogs
 from ..widgets.keyboard import VirtualKeyboard
-from ..widgets.scrolling import ScrollView
+from ..widgets.row_slots import RowAddress, RowSlot, address_of
+from ..widgets.scroller import reveal
+from ..widgets.virtual import VirtualView
 from .focus import Focus
+
+
+class Gestures:
+    """A resource: what routing has to remember of each pointer."""
+
+    def __init__(self) -> None:
+        self.withheld: dict[Entity, tuple[Press, tuple[float, float]]] = {}
+        """A press that may yet turn out to scroll, with its pixels on the panel."""
+        self.in_rows: dict[Entity, RowAddress] = {}
+        """The control that it is on, if that is in a row that a refresh may make again."""
+
+    def heir_under(self, pointer: Entity) -> Entity | None:
+        """What has taken the place of a control that the pointer was on, and that has gone."""
+        address = self.in_rows.get(pointer)
+        heir, hovered = (address.widget(), address.slot.entity.get(Hovered)) if address else (None, None)
+        return heir.entity if heir and hovered and pointer in hovered.pointers else None
 
 
 def route_pointer_event(on: On[PointerEvent]) -> None:
@@ -40,19 +65,56 @@ def route_pointer_event(on: On[PointerEvent]) -> None:
         lineage = [node.widget] if node else []
     else:
         lineage = [above.widget for above in node.lineage()] if node else []
-    controls = [widget for widget in lineage if isinstance(widget, Control)]
-    if isinstance(event, Press) and not (lineage and isinstance(lineage[-1], VirtualKeyboard)):
-        on.world.resource(Focus).move_to(next((control for control in controls if control.focusable), None))
-    if isinstance(event, Press) and controls and (panel := node_of(controls[0]).panel):
-        panel.footholds = {pointer: held for pointer, held in panel.footholds.items() if pointer.alive}
-        panel.footholds[event.pointer] = Foothold(event.pointer, panel.entity)
+    if controls := [widget for widget in lineage if isinstance(widget, Control)]:
+        if isinstance(event, Enter | Leave | Press):
+            _give_feedback(on.world, event, controls[0])
+        if isinstance(event, Press) and _begin(on.world, event, controls[0]):
+            return
+        withheld = on.world.resource(Gestures).withheld
+        if isinstance(event, DragStart | Click | Release | Cancel) and event.pointer in withheld:
+            press, pixels = withheld.pop(event.pointer)
+            panel = node_of(controls[0]).panel
+            if isinstance(event, Cancel) or panel is None or (shape := panel.shape()) is None:
+                return
+            _deliver(
+                on.world, replace(press, hit=replace(press.hit, point=shape.to_world(*pixels))), controls
+            )
+    if controls or isinstance(event, Press):
+        _deliver(on.world, event, controls, lineage[-1] if lineage else None)
+
+
+def _give_feedback(world: World, event: Enter | Leave | Press, control: Control) -> None:
+    in_rows, is_new = world.resource(Gestures).in_rows, True
+    if isinstance(event, Leave):  # which a control that a refresh has replaced does not get
+        in_rows.pop(event.pointer, None)
+        return
+    if isinstance(event, Enter) and (address := address_of(control.entity)):
+        is_new, in_rows[event.pointer] = address != in_rows.get(event.pointer), address
+    if is_new and type(control).gives_feedback and node_of(control).panel and not is_disabled(control.entity):
+        world.trigger(Feedback(event.pointer, "hover" if isinstance(event, Enter) else "press"))
+
+
+def _begin(world: World, press: Press, control: Control) -> bool:
+    """Returns whether the control must not hear of the press until the direction of its drag is known."""
+    withheld = world.resource(Gestures).withheld
+    withheld.pop(press.pointer, None)
+    if (panel := node_of(control).panel) is None:
+        return False
+    panel.footholds = {pointer: held for pointer, held in panel.footholds.items() if pointer.alive}
+    panel.footholds[press.pointer] = Foothold(press.pointer, panel.entity)
+    if awaiting_direction(press.entity) and (shape := panel.shape()):
+        withheld[press.pointer] = press, shape.to_pixels(press.hit.point)
+    return press.pointer in withheld
+
+
+def _deliver(world: World, event: PointerEvent, controls: list[Control], root: Widget | None = None) -> None:
+    if isinstance(event, Press) and not isinstance(root, VirtualKeyboard):
+        world.resource(Focus).move_to(next((control for control in controls if control.focusable), None))
     for control in controls if isinstance(event, Scroll) else controls[:1]:
         if node_of(control).panel is None or (
             is_disabled(control.entity) and not isinstance(event, Release | Cancel)
         ):
             continue
-        if type(control).gives_feedback and isinstance(event, Enter | Press):
-            on.world.trigger(Feedback(event.pointer, "hover" if isinstance(event, Enter) else "press"))
         if control.handle(event):
             break
 
@@ -86,6 +148,9 @@ def keep_in_bounds(world: World) -> None:
     focus, roots = world.resource(Focus), None
     if dialogs := world.resource(OpenDialogs).shown():
         roots = {dialogs[-1].entity, focus.keyboard or dialogs[-1].entity}
+        menu = focus.control and node_of(focus.control).lineage()[-1].widget
+        if isinstance(menu, ContextPanel) and dialogs[-1].entity in menu.owner.lineage():
+            roots.add(menu.entity)
     world.resource(Modality).roots = roots
     if focus.control is not None and not _operable(world, focus.control):
         focus.move_to(None)
@@ -102,13 +167,21 @@ def _operable(world: World, widget: Widget) -> bool:
 
 
 def _tab(world: World, focus: Focus, direction: int) -> None:
+    def suits(widget: Widget) -> bool:
+        return isinstance(widget, Control) and bool(widget.focusable) and _operable(world, widget)
+
+    slot = None
+    for above in node_of(focus.control).lineage() if focus.control else ():
+        if isinstance(above.widget, RowSlot):
+            slot = above.widget
+        elif slot and isinstance(above.widget, VirtualView):
+            VirtualView._make_next(above.widget, slot, direction, suits)
+            slot = None
     widgets = (node.widget for panel in world.query(PanelState) for node in panel.stack)
-    order = [w for w in widgets if isinstance(w, Control) and w.focusable and _operable(world, w)]
+    order = [widget for widget in widgets if isinstance(widget, Control) and suits(widget)]
     if not order:
         return
     place = order.index(focus.control) + direction if focus.control in order else min(direction, 0)
     control = order[place % len(order)]
-    for above in node_of(control).lineage():
-        if isinstance(above.widget, ScrollView):
-            above.widget.scroll_to(control)
+    reveal(control)
     focus.move_to(control, shown=True)

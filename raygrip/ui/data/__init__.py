@@ -1,0 +1,1 @@
+"""The data behind tables and trees, which knows nothing of widgets."""

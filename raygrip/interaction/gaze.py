@@ -10,12 +10,15 @@ from raygrip.feel import Feel
 from raygrip.picking import Drag, DragEnd, Draggable, DragStart, HoverMap, Scroll
 from raygrip.picking.components import is_disabled
 from raygrip.scene import Quat, Vec3
+from raygrip.ui.context_menu import menu_owner_of, open_context_menu
 from raygrip.ui.engine.node import WidgetNode
+from raygrip.ui.input.routing import Gestures
+from raygrip.ui.widgets.row_slots import RowAddress, address_of
 from raygrip.xr import Input, Pose
 
 from .grab import Grabbable
 from .hold import Grip
-from .reach import answers_select
+from .reach import answers_select, takes_clicks
 from .readings import Reading, edges
 from .teleport import Teleportable
 
@@ -25,6 +28,8 @@ _AHEAD = Vec3(0, 0, -1)
 
 class Gaze:
     """A rest clicks or grabs, once. What it holds is let go at the next rest.
+
+    A context menu opens at a rest on what takes no clicks, and else if the gaze stays on after its click.
 
     A hand that has no use for its own pinch or trigger lends it. The head and that hand then both drag.
     """
@@ -38,6 +43,8 @@ class Gaze:
         self.progress = 0.0
         """How much of the dwell has passed, from 0 to 1."""
         self._target: Entity | None = None
+        self._address: RowAddress | None = None
+        self._lingering = False
         self._direction = Vec3(0, 0, -1)
         self._rested = 0.0
         self._spent = self._selecting = self._grabbing = self._by_hand = False
@@ -52,6 +59,7 @@ class Gaze:
         if hand is not None and hand.select.pressed and not self._by_hand:
             target, self._by_hand, self._spent, self.progress = _target_of(pointer), True, True, 0.0
             self._target, self._hand, self._nudge = target, None, Vec3()
+            self._address, self._lingering = address_of(target), False
             self._act_on(target, Grip in pointer)
         if self._by_hand:
             head = self._nudged(given, hand.grip if hand else Pose())
@@ -67,18 +75,31 @@ class Gaze:
         grip = pointer.get(Grip)
         target = grip.hold.entity if grip else _target_of(pointer)
         moved = head.rotation.forward.angle_deg(self._direction) > RESTING_DEG
+        if self._address and target and address_of(target) == self._address:
+            self._target = target  # its list has made the row again
         if moved or target is not self._target:
             self._spent &= target is self._target and not grip
+            self._address, self._lingering = address_of(target), False
             self._target, self._direction, self._rested = target, head.rotation.forward, 0.0
         self._selecting, self._grabbing = False, grip is not None
         self.progress = 0.0
-        if target is not None and not self._spent:
+        if target is not None and (self._lingering or not self._spent):
             self._rested += seconds
             if self._rested < feel.dwell:
                 self.progress = self._rested / feel.dwell
             else:
-                self._spent = True
-                self._act_on(target, grip is not None)
+                self._end_rest(pointer, target, grip is not None)
+
+    def _end_rest(self, pointer: Entity, target: Entity, holding: bool) -> None:
+        owner = None if holding else menu_owner_of(target)
+        if owner and (self._lingering or (owner is target and not any(map(takes_clicks, target.lineage())))):
+            hit = next(iter(pointer.world.resource(HoverMap)[pointer].values()))
+            open_context_menu(owner, replace(hit, entity=target))
+            self._lingering = False
+        else:
+            self._act_on(target, holding)
+            self._lingering = owner is not None and self._selecting
+        self._spent, self._rested = True, 0.0
 
     def _act_on(self, target: Entity | None, holding: bool) -> None:
         self._grabbing = (
@@ -112,6 +133,7 @@ def is_on_something(pointer: Entity) -> bool:
 
 
 def _enabled_under(pointer: Entity) -> Iterator[Entity]:
-    for hovered in pointer.world.resource(HoverMap).get(pointer, ()):
-        if hovered.alive and not is_disabled(hovered):
+    for hit in pointer.world.resource(HoverMap).get(pointer, ()):
+        hovered = hit if hit.alive else pointer.world.resource(Gestures).heir_under(pointer)
+        if hovered and not is_disabled(hovered):
             yield from hovered.lineage()

@@ -71,6 +71,10 @@ def has_use_for(world: World, ray: Ray, beside: Entity) -> bool:
 
 
 def answers_select(entity: Entity) -> bool:
+    return ui.ContextMenu in entity or takes_clicks(entity)
+
+
+def takes_clicks(entity: Entity) -> bool:
     if WidgetNode in entity and isinstance(entity[WidgetNode].widget, ui.Control):
         return True
     if WidgetNode in entity or Grabbable in entity:  # the toolkit itself observes their presses

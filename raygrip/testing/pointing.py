@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
@@ -16,10 +17,12 @@ from raygrip.picking.components import is_disabled
 from raygrip.scene import GlobalTransform, Quat, Transform, Vec3, VecLike
 from raygrip.scene.space import space_of
 from raygrip.scene.vectors import as_vec3
-from raygrip.ui import Widget
+from raygrip.ui import Table, Widget
+from raygrip.ui.context_menu import ContextPanel, menu_owner_of
 from raygrip.ui.engine.node import WidgetNode
 from raygrip.ui.input.focus import Focus
-from raygrip.ui.widgets.scrolling import NOTCH
+from raygrip.ui.widgets.row_slots import RowAddress, address_of
+from raygrip.ui.widgets.scroller import NOTCH
 from raygrip.xr import Keyboard, Keystroke, Side
 from raygrip.xr.keyboard import KEYS
 
@@ -67,9 +70,26 @@ class Pointing(Stepping):
             raise DriverError(
                 f"{describe(entity)} passes the user too fast: the press slipped off, or dragged."
             )
+        self._await_sorting(entity)
 
-    def scroll(self, target: Target, notches: float, side: Side = "right") -> None:
-        """Point at the target and scroll it. Positive is down the page; a notch is 60 pixels.
+    def open_menu(self, target: Target, side: Side = "right") -> None:
+        """Point at the target, and hold the trigger or the pinch until its `ContextMenu` opens."""
+        entity, hand = self._ready(target, side), self._hand(side)
+        name, menus = describe(entity), self.app.world.query(ContextPanel)
+        if not any(map(menu_owner_of, (entity, *entity.descendants()))):
+            raise DriverError(f"{name} has no ContextMenu. Give it, or an ancestor, ui.ContextMenu(...).")
+        self._aim_at(entity, side)
+        self.wait(SETTLE_SECONDS)
+        self._pull(hand, True)
+        self.wait(self.app.feel.long_press + 2 / self._device.rate_hz)
+        self._pull(hand, False)
+        if not len(menus):
+            raise DriverError(
+                f"The menu of {name} did not open. It has no items, or the press did not stay still."
+            )
+
+    def scroll(self, target: Target, notches: float, side: Side = "right", *, sideways: bool = False) -> None:
+        """Point at the target and scroll it. Positive is down the page, or right; a notch is 60 pixels.
 
         A controller uses its stick. A bare hand pinches and sweeps.
         """
@@ -77,12 +97,18 @@ class Pointing(Stepping):
         seconds = abs(checks.number(notches, "notches")) / STICK_SCROLL
         if hand.bare:
             start = self._aim_at(entity, side)()
-            self._sweep(hand, start, self._scrolled_to(entity, start, notches), 0.4)
+            self._sweep(
+                hand,
+                start,
+                self._scrolled_to(entity, start, *((notches, 0) if sideways else (0, notches))),
+                0.4,
+            )
             return
         self._aim_at(entity, side)
         frames, dead_zone = self._frames_in(seconds), self.app.feel.stick_dead_zone
         push = dead_zone + (1 - dead_zone) * min(1.0, seconds * self._device.rate_hz / frames)
-        hand.stick = 0, -push if notches > 0 else push
+        push = math.copysign(push, notches)
+        hand.stick = (push, 0) if sideways else (0, -push)
         stood = self.app.origin.entity[Transform].position
         self.step(frames)
         travels = (
@@ -102,9 +128,13 @@ class Pointing(Stepping):
         hand.rotation, hand.pointing = Quat.looking(-normal), True
         stride, pointer = min(POKE_SPEED / self._device.rate_hz, 0.004), self._pointer(side)
 
+        address = address_of(entity)
+
         def reach(height: float) -> bool:
+            nonlocal entity
             hand.tip = spot + normal * height
             self.step()
+            entity = _heir_of(entity, address)
             return Pressed in entity and pointer in entity[Pressed].selecting
 
         height = POKE_FROM
@@ -117,6 +147,7 @@ class Pointing(Stepping):
         self.step()
         if not pressed and entity.visible:
             raise DriverError(f"{describe(entity)} cannot be poked. It must be on a panel, or be Pokeable.")
+        self._await_sorting(entity)
 
     def type(self, text: str) -> None:
         """Type on the physical keyboard, into whatever has the focus."""
@@ -137,6 +168,14 @@ class Pointing(Stepping):
         text = self.app.world.resource(Keyboard).clipboard if key == "paste" else ""
         self._device.typed.append(Keystroke(key, text, shift, control))
         self.step()
+        if focused := self.app.world.resource(Focus).control:
+            self._await_sorting(focused.entity)
+
+    def _await_sorting(self, used: Entity) -> None:
+        for entity in list(used.lineage()):
+            table = entity[WidgetNode].widget if WidgetNode in entity else None
+            while isinstance(table, Table) and entity.visible and table.sorting is True and not table.pressed:
+                self.step()
 
     def _ready(self, target: Target, side: Side, enabled: bool = True) -> Entity:
         """The target's entity, once both it and the hand are fit for an action."""
@@ -167,13 +206,19 @@ class Pointing(Stepping):
             return frame.to_world(local) if frame and local and GlobalTransform in hit.entity else point
 
         hand.point_at(point)
-        for waited in range(self._frames_in(SETTLE_SECONDS)):
+        address, waits = address_of(entity), self._frames_in(SETTLE_SECONDS)
+        for waited in range(waits):
             if waited and spot() != point:
                 hand.point_at(spot())
             self.step()
+            aimed_at, entity = entity, _heir_of(entity, address)
             if not entity.alive:
                 raise DriverError(f"{name} was despawned as the {side} hand pointed at it.")
-            if Hovered in entity and pointer in entity[Hovered].pointers:
+            # A row that is made again in every frame is never seen to be hovered, but its place is.
+            hovered = (
+                address.slot.entity if address and entity is not aimed_at and waited == waits - 1 else entity
+            )
+            if Hovered in hovered and pointer in hovered[Hovered].pointers:
                 return spot
         over = self.app.world.resource(OverMap)[pointer]
         if over and not isinstance(pointer[Pointer].probe, Ray):
@@ -193,13 +238,14 @@ class Pointing(Stepping):
         self.wait(SETTLE_SECONDS)
         self._pull(hand, False)
 
-    def _scrolled_to(self, entity: Entity, start: Vec3, notches: float) -> Vec3:
+    def _scrolled_to(self, entity: Entity, start: Vec3, across: float, down: float) -> Vec3:
         if (node := entity.get(WidgetNode)) and (shape := node.mounted().shape()):
             x, y = shape.to_pixels(start)
-            return shape.to_world(x, y - notches * NOTCH)
+            return shape.to_world(x - across * NOTCH, y - down * NOTCH)
         line = self._to_tracking(start) - self.head.position
         turned = Vec3.from_angles(
-            azimuth_deg=line.azimuth_deg, elevation_deg=line.elevation_deg + notches * NOTCH_DEG
+            azimuth_deg=line.azimuth_deg - across * NOTCH_DEG,
+            elevation_deg=line.elevation_deg + down * NOTCH_DEG,
         )
         return self._to_world(self.head.position + turned * line.length)
 
@@ -219,6 +265,12 @@ class Pointing(Stepping):
         if isinstance(place, str | Entity | Widget):
             return center_of(self.find(place))
         return as_vec3(place, "`to`, unless it is a target,")
+
+
+def _heir_of(entity: Entity, address: RowAddress | None) -> Entity:
+    """The entity, or if its list has made its row again, the one that has taken its place."""
+    heir = None if entity.alive or address is None else address.widget()
+    return entity if heir is None else heir.entity
 
 
 @contextmanager

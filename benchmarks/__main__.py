@@ -53,7 +53,9 @@ def run_apps(old: Path, names: list[str], growth: bool) -> Iterator[dict[str, ob
     found = []
     print_head("App", "Median frame", "Worst frame", "The release's median", "Its worst")
     for each in apps.timings(old, names, growth):
-        print_row(each.title, *(show(seconds, "s") for seconds in (*each.ours, *each.release)))
+        print_row(
+            each.title, *(show(seconds, "s") for seconds in (*each.ours, *(each.release or (None, None))))
+        )
         found.append(each)
         yield asdict(each)
     print_head("Target", "raygrip", "Against", "Ratio")
@@ -119,6 +121,7 @@ def main() -> None:
     old, growth, results = release.install(options.release), not options.no_growth, []
     for tree in (release.ROOT, old):
         release.call(tree, "apps.prepare")
+    parts = [*parts, *(apps.OF_ANOTHER[name][0] for name in parts if name in apps.OF_ANOTHER)]
     if names := [name for name in WORKLOADS if name in parts or "apps" in parts]:
         results += run_apps(old, names, growth)
     if suites := [suite for suite in SUITES if suite in parts]:

@@ -31,6 +31,9 @@ OF_THE_RELEASE = {
     ("scrolling", 10_000): 0.03,
     (MAY_BE_LATE, 1000): 0.3,
 }
+OF_ANOTHER = {"long_table": ("short_table", 1.5)}
+"""The most that a workload's median frame may be of another's."""
+NEVER_LATE = ("sort_numbers", "sort_texts")
 
 
 class Frames(NamedTuple):
@@ -43,7 +46,7 @@ class Timing:
     workload: str
     size: int
     ours: Frames
-    release: Frames
+    release: Frames | None
     peer: float | None = None
 
     @property
@@ -80,17 +83,17 @@ def timings(release: Path, names: list[str], growth: bool) -> Iterator[Timing]:
             sizes = WORKLOADS[name].sizes
             for size in sizes if growth else sizes[:1]:
                 judged = size == sizes[0] or (name, size) in OF_THE_RELEASE
+                trees = (ROOT,) if WORKLOADS[name].is_new else (ROOT, release)
                 runs = [
-                    (tree, "apps.measure", name, size)
-                    for _ in range(RUNS if judged else 1)
-                    for tree in (ROOT, release)
+                    (tree, "apps.measure", name, size) for _ in range(RUNS if judged else 1) for tree in trees
                 ]
                 found = list(pool.map(lambda run: call(*run), runs))
-                ours, theirs = (Frames(*map(min, zip(*found[side::2], strict=True))) for side in (0, 1))
+                sides = (found[side :: len(trees)] for side in range(len(trees)))
+                ours, *theirs = (Frames(*map(min, zip(*side, strict=True))) for side in sides)
                 peer = None
                 if name in PEERS and size == sizes[0]:
                     peer = min(pool.map(lambda run: call(*run), [(ROOT, PEERS[name][1], size)] * RUNS))
-                yield Timing(name, size, ours, theirs, peer)
+                yield Timing(name, size, ours, theirs[0] if theirs else None, peer)
 
 
 def targets(found: list[Timing]) -> Iterator[Row]:
@@ -98,13 +101,21 @@ def targets(found: list[Timing]) -> Iterator[Row]:
         if each.peer is not None:
             against, _, target = PEERS[each.workload]
             yield Row(each.title, each.ours.median, against, each.peer, target)
-        if most := OF_THE_RELEASE.get((each.workload, each.size)):
+        if each.release and (most := OF_THE_RELEASE.get((each.workload, each.size))):
             side = each.workload == MAY_BE_LATE  # where only the worst frame does anything
             yield Row(each.title, each.ours[side], "The release", each.release[side], most)
     usual = [each for each in found if each.size == WORKLOADS[each.workload].sizes[0]]
-    if empty := [each.release.median for each in usual if each.workload == "empty"]:
+    by_name = {each.workload: each for each in usual}
+    for each in usual:
+        other, most = OF_ANOTHER.get(each.workload, ("", 0.0))
+        if other in by_name:
+            yield Row(each.title, each.ours.median, by_name[other].title, by_name[other].ours.median, most)
+        if each.workload in NEVER_LATE:
+            yield Row(f"{each.title}: the worst frame", each.ours.worst, "A frame at 90 Hz", 1 / 90, 1)
+    if empty := [each.release.median for each in usual if each.release and each.workload == "empty"]:
         worst = max(
-            (each for each in usual if each.workload != MAY_BE_LATE), key=lambda each: each.ours.worst
+            (each for each in usual if each.workload not in (MAY_BE_LATE, *NEVER_LATE)),
+            key=lambda each: each.ours.worst,
         )
         work = f"The worst frame at the usual sizes ({worst.title[0].lower()}{worst.title[1:]})"
         yield Row(work, worst.ours.worst, "An empty frame of the release", empty[0], WORST_IN_EMPTY_FRAMES)

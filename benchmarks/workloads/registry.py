@@ -24,16 +24,22 @@ class Workload:
     sizes: tuple[int, ...]
     """The usual one first."""
     frames: int
+    is_new: bool = False
+    """Whether it uses what the first release lacked, so that only this code runs it."""
 
 
 WORKLOADS: dict[str, Workload] = {}
 
 
-def workload(title: str, size: int, *, frames: int = 60, steps: int = 2) -> Callable[[Build], Build]:
+def workload(
+    title: str, size: int, *, frames: int = 60, steps: int = 2, is_new: bool = False
+) -> Callable[[Build], Build]:
     """It is run at this size, and at ten times the size for each further step."""
 
     def register(build: Build) -> Build:
-        WORKLOADS[build.__name__] = Workload(title, build, tuple(size * 10**n for n in range(steps)), frames)
+        WORKLOADS[build.__name__] = Workload(
+            title, build, tuple(size * 10**n for n in range(steps)), frames, is_new
+        )
         return build
 
     return register

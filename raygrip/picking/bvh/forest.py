@@ -35,7 +35,7 @@ _ENDLESS = 1 << 62
 
 
 @dataclass(frozen=True, slots=True)
-class Tree:
+class FaceTree:
     """A tree over faces, or over vertices if `faces` is None. Its leaves hold ranges of `order`."""
 
     vertices: Floats
@@ -47,7 +47,7 @@ class Tree:
     """It was not sorted for these vertices."""
 
     @classmethod
-    def sorted(cls, vertices: Floats, faces: Rows | None) -> Tree:
+    def sorted(cls, vertices: Floats, faces: Rows | None) -> FaceTree:
         count, leaf_size = _sizes(vertices, faces)
         items, finite = np.empty((count, 6)), np.empty(count, np.int32)
         count = fitting.box_items(vertices, _NO_FACES if faces is None else faces, items, finite)
@@ -55,14 +55,14 @@ class Tree:
         return cls(vertices, faces, finite[order], links.copy(), boxes.copy(), makeshift=False)
 
     @classmethod
-    def unsorted(cls, vertices: Floats, faces: Rows | None) -> Tree:
+    def unsorted(cls, vertices: Floats, faces: Rows | None) -> FaceTree:
         count, leaf_size = _sizes(vertices, faces)
         links = np.empty((2 * (count // leaf_size + 1), 2), np.int32)
         links = links[: fitting.halve(count, leaf_size, links)]
         order = np.arange(count, dtype=np.int32)
         return cls(vertices, faces, order, links, np.empty((0, 6)), makeshift=True).refitted(vertices)
 
-    def refitted(self, vertices: Floats) -> Tree:
+    def refitted(self, vertices: Floats) -> FaceTree:
         boxes = np.empty((len(self.links), 6))
         fitting.fit(vertices, _NO_FACES if self.faces is None else self.faces, self.order, self.links, boxes)
         return replace(self, vertices=vertices, boxes=boxes, makeshift=True)
@@ -72,7 +72,7 @@ class Tree:
         return self.faces is faces and (faces is not None or self.vertices is vertices)
 
 
-_sorted: weakref.WeakKeyDictionary[Geometry, Tree] = weakref.WeakKeyDictionary()
+_sorted: weakref.WeakKeyDictionary[Geometry, FaceTree] = weakref.WeakKeyDictionary()
 """Each geometry's latest sorted tree, which any thread may leave here, for any world."""
 
 
@@ -82,8 +82,8 @@ def prepare(geometry: Geometry) -> None:
         _sort(geometry, form.vertices, form.faces)
 
 
-def _sort(geometry: Geometry, vertices: Floats, faces: Rows | None) -> Tree:
-    tree = _sorted[geometry] = Tree.sorted(vertices, faces)
+def _sort(geometry: Geometry, vertices: Floats, faces: Rows | None) -> FaceTree:
+    tree = _sorted[geometry] = FaceTree.sorted(vertices, faces)
     return tree
 
 
@@ -106,8 +106,8 @@ class _Plot:
 
     geometry: Geometry
     form: GeometryForm
-    tree: Tree | None = None
-    sorting: Future[Tree] | None = None
+    tree: FaceTree | None = None
+    sorting: Future[FaceTree] | None = None
 
 
 class Forest:
@@ -138,7 +138,7 @@ class Forest:
         if (plot := self._plots.pop(slot, None)) and plot.sorting is not None:
             plot.sorting.cancel()
 
-    def tend(self, slot: int) -> Tree:
+    def tend(self, slot: int) -> FaceTree:
         """Make the slot ready for a search, with the best tree that can be had without a wait."""
         plot, record = self._plots[slot], self.records[slot]
         if plot.sorting is not None and plot.sorting.done():
@@ -171,7 +171,7 @@ class Forest:
         return found[:count]
 
     @staticmethod
-    def _best_tree(plot: _Plot) -> Tree:
+    def _best_tree(plot: _Plot) -> FaceTree:
         vertices, faces = plot.form.vertices, plot.form.faces
         tree, known = plot.tree, _sorted.get(plot.geometry)
         if known is not None and not known.suits(vertices, faces):
@@ -182,4 +182,4 @@ class Forest:
             return tree if tree.vertices is vertices else tree.refitted(vertices)
         if _sizes(vertices, faces)[0] <= FEW:
             return _sort(plot.geometry, vertices, faces)
-        return Tree.unsorted(vertices, faces)
+        return FaceTree.unsorted(vertices, faces)

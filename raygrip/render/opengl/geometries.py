@@ -26,7 +26,7 @@ from ..plan.visible_set import Runs
 from ..stats import tally
 from . import draw_calls
 from .fast_gl import function_address
-from .objects import Program, Table
+from .objects import DataTexture, Program
 from .uploads import Uploads
 
 Pass = Literal["opaque", "blended", "shadow"]
@@ -55,11 +55,11 @@ class GeometryPainter:
         self._unlinked = dict(_SOURCES)
         self._programs = [np.zeros((len(STYLES), 1 + len(draw_calls.UNIFORMS)), np.int32) for _ in range(2)]
         self._mirrored = False
-        self._instances = Table("instances", GL.GL_RGBA32F)
-        self._lists: dict[str, tuple[Table, Rows]] = {
-            name: (Table("order", GL.GL_R32I), NO_ROWS) for name in ("opaque", "blended", "shadow")
+        self._instances = DataTexture("instances", GL.GL_RGBA32F)
+        self._lists: dict[str, tuple[DataTexture, Rows]] = {
+            name: (DataTexture("order", GL.GL_R32I), NO_ROWS) for name in ("opaque", "blended", "shadow")
         }
-        self._lists["owners"] = Table("owners", GL.GL_R32I), NO_ROWS
+        self._lists["owners"] = DataTexture("owners", GL.GL_R32I), NO_ROWS
         self._counts, self._offsets = np.empty(0, np.int32), np.empty(0, np.intp)
 
     def link_all(self) -> None:

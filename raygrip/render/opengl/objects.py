@@ -134,7 +134,7 @@ class GlTexture:
         _delete(bare.glDeleteTextures, self.handle)
 
 
-class Table:
+class DataTexture:
     """An array that shaders index into with `FETCH`. It is a 2D texture, as WebGL has no buffer textures.
 
     A texel is four floats for `GL_RGBA32F`, or one integer for `GL_R32I`.

@@ -13,7 +13,7 @@ from raygrip.ui.text import atlas
 from ..plan.panels import Curve, PanelDraw, PanelPlan
 from ..stats import tally
 from .fast_gl import bare
-from .objects import GlTexture, Program, Table
+from .objects import DataTexture, GlTexture, Program
 from .textures import Textures
 
 RIM = 6.0
@@ -31,7 +31,7 @@ class PanelPainter:
             GL.GL_TEXTURE_2D, 0, GL.GL_R8, atlas.SIZE, atlas.SIZE, 0, GL.GL_RED, GL.GL_UNSIGNED_BYTE, None
         )
         self._atlas_mark = 0
-        self._quads, self._panels = Table("quads", GL.GL_RGBA32F), Table("panels", GL.GL_RGBA32F)
+        self._quads, self._panels = DataTexture("quads", GL.GL_RGBA32F), DataTexture("panels", GL.GL_RGBA32F)
         self._sent_quads: Quads | None = None
         self._sent_panels = b""
         self._textures = textures

@@ -50,6 +50,7 @@ nav:
       - data.md
       - text.md
       - windows.md
+      - lists.md
       - interaction.md
       - gizmo.md
       - locomotion.md

@@ -32,6 +32,8 @@ class Feel:
     click_slack_deg: float = 1.5
     """A ray that slipped off its target by less than this still clicks."""
     double_click: float = 0.5
+    long_press: float = 0.6
+    """How long a press is held still before it opens a context menu."""
 
     ray_drag_deg: float = 1.5
     """How far a pressed ray moves before it drags."""

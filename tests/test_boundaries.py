@@ -23,7 +23,7 @@ INNER_API = {
     "pinch_stick purposes rig surroundings "
     "sweeping teleport gizmo.backend gizmo.component gizmo.gesture gizmo.keeper gizmo.rig",
     "loading": "plugin",
-    "picking": "backends bvh components events probes raycasting shapes",
+    "picking": "backends bvh claims components events probes raycasting shapes",
     "recording": "plugin recorder tape",
     "render": "plan.draw_lists plan.packing plugin stats",
     "scene": "arrays color columns geometry instances lines material shapes space table texture transform "
@@ -32,7 +32,7 @@ INNER_API = {
     "testing": "device",
     "ui": "engine.drawing engine.node engine.panel_state engine.panel_table engine.picture engine.shape "
     "engine.live_texts engine.preparations input.focus painter plugin text.atlas text.latin text.line_store "
-    "geometry text.shaping widgets.grips widgets.scrolling",
+    "context_menu geometry input.routing text.shaping toasts widgets.grips widgets.row_slots widgets.scroller",
     "xr": "buttons checking device following foothold haptics input keyboard options origin skeleton",
 }
 """The submodules of each area that other areas may import. `_base` is open to all."""

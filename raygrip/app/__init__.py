@@ -33,6 +33,7 @@ from raygrip.scene import Transform, VecLike
 from raygrip.scene.geometry import Geometry
 from raygrip.scripts import notebook
 from raygrip.scripts.app_methods import Scripting
+from raygrip.ui.toasts import Toasts
 from raygrip.xr import Device, HeadsetOptions, Input, Origin, Pose, Side
 from raygrip.xr.checking import check_device
 
@@ -159,6 +160,12 @@ class App(Scripting):
     def prepare(self, geometry: G) -> Job[G]:
         """Make a large mesh or point cloud ready in the background, so that spawning it stalls no frame."""
         return self.world.resource(Loader).prepare(geometry)
+
+    def toast(self, text: str, seconds: float = 3.0) -> None:
+        """From any thread, show a short message below the user's view for so long. It takes no input."""
+        toasts = self.world.resource(Toasts)
+        toasts.add(text, seconds)
+        Scripting.call_soon(self, toasts.show_waiting)
 
     def record(self, path: str | PathLike[str], *, overwrite: bool = False) -> Recorder:
         """Write the input of every frame from the next on to an MCAP file, until it or the app is closed."""

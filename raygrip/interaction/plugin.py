@@ -14,6 +14,7 @@ from .clutch import Clutches
 from .gizmo.keeper import Gizmos
 from .hand_models import HandModel
 from .hand_pointer import HandPointer, note_drag
+from .menu_gestures import MenuGestures
 from .pointers import drive_pointers, spawn_pointers
 from .push_button import move_push_buttons
 
@@ -29,6 +30,7 @@ class InteractionPlugin:
         with_triggers = [
             (entity, entity[HandPointer]) for entity in (pointers.left, pointers.right, pointers.mouse)
         ]
+        menus = MenuGestures(world)
         for observer in (
             grab.take,
             grab.let_go,
@@ -41,6 +43,9 @@ class InteractionPlugin:
             home.take_off,  # after the sockets, which have the first choice
             home.stop_when_caught,
             note_drag,
+            menus.begin,
+            menus.note_release,
+            menus.note_cancel,
             feedback.pulse,
             feedback.feel_hover,
             feedback.feel_push_button,
@@ -66,6 +71,8 @@ class InteractionPlugin:
                 carrier.carry()
             if gizmos.gestures:
                 gizmos.work()
+            if menus.presses:
+                menus.update()
             move_push_buttons(world)
             home.fly(world)
 

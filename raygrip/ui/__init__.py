@@ -1,6 +1,7 @@
 """Panels in world space, and the widgets on them."""
 
 from .binding import Binding, bind
+from .context_menu import ContextMenu
 from .geometry import Rect
 from .keyboards import KeyboardLayout, Keyboards
 from .painter import Painter
@@ -21,20 +22,24 @@ from .widgets.control import Control, Feedback, ValueControl
 from .widgets.dialog import Dialog
 from .widgets.dropdown import Dropdown
 from .widgets.form import Form
+from .widgets.grid import GridView
 from .widgets.icon import Icon
 from .widgets.image import Image
 from .widgets.label import Label
 from .widgets.likert import Likert
 from .widgets.markdown import Markdown
+from .widgets.menu import Menu
 from .widgets.number_input import NumberInput
 from .widgets.panel import Panel, TitleBar
 from .widgets.plot import Plot
 from .widgets.rich_text import RichText
 from .widgets.scrolling import ListView, ScrollView
 from .widgets.slider import ProgressBar, Slider
+from .widgets.table import Table
 from .widgets.tabs import Tab, Tabs
 from .widgets.text_area import TextArea
 from .widgets.text_input import TextInput
+from .widgets.tree import Tree
 from .world_label import WorldLabel
 
 __all__ = [
@@ -45,6 +50,7 @@ __all__ = [
     "ColorPicker",
     "Column",
     "Container",
+    "ContextMenu",
     "Control",
     "Dialog",
     "Divider",
@@ -54,6 +60,7 @@ __all__ = [
     "FollowHead",
     "Font",
     "Form",
+    "GridView",
     "Icon",
     "Image",
     "KeyboardLayout",
@@ -63,6 +70,7 @@ __all__ = [
     "ListView",
     "Live",
     "Markdown",
+    "Menu",
     "NumberInput",
     "OnPalm",
     "OnWrist",
@@ -80,6 +88,7 @@ __all__ = [
     "Style",
     "StyleOptions",
     "Tab",
+    "Table",
     "Tabs",
     "TextArea",
     "TextInput",
@@ -88,6 +97,7 @@ __all__ = [
     "TitleBar",
     "Toggle",
     "Tooltip",
+    "Tree",
     "ValueControl",
     "Widget",
     "WorldLabel",

@@ -38,6 +38,7 @@ from .input.focus import Focus
 from .palm import Palms
 from .placement import FaceUser, follow_head
 from .theme import Theme
+from .toasts import Toasts
 from .tooltip import Tooltips
 from .widgets.control import Control
 from .widgets.dialog import OpenDialogs
@@ -54,6 +55,8 @@ class UiPlugin:
             world.insert_resource(resource)
         Preparations.of(world)
         Sources.of(world)
+        world.insert_resource(routing.Gestures())
+        world.insert_resource(Toasts(world))
         followers, facing = world.resource(Followers), world.resource(Facing)
         followers.add((palms := Palms(world)).stands, palms.update)
         followers.add(facing.entities, facing.turn_to_user)

@@ -119,8 +119,7 @@ class Widget(Component):
     def parent(self) -> Widget | None:
         """The widget among whose `children` it is, if there is one."""
         parent = self._raygrip_node.parent
-        if parent and parent.parent and parent.parent.holder is parent:
-            parent = parent.parent
+        parent = parent and next((above for above in parent.lineage() if above.holder is parent), parent)
         return parent.widget if parent else None
 
     @property

@@ -32,16 +32,20 @@ MAKERS = {
     ui.NumberInput: (0.5,),
     ui.Dialog: ("Sure?",),
     ui.Divider: (),
+    ui.GridView: (30, lambda index: ui.Label(str(index))),
     ui.Image: (np.zeros((40, 60), np.uint8),),
     ui.ListView: (30, lambda index: ui.Label(str(index))),
     ui.Markdown: ("# A\n\n- *b*",),
     ui.RichText: ("a", ui.Span("b", bold=True)),
     ui.TextArea: ("a\nb\nc\nd\ne\nf",),
+    ui.Menu: ("Go", {"a": print, "b": {"c": print}}),
     ui.Plot: (["x"],),
     ui.ScrollView: (ui.Label,),
     ui.Tab: ("One", ui.Label),
+    ui.Table: ({"a": [2, 1], "b": ["x", "y"]},),
     ui.Tabs: (ui.Tab,),
     ui.TextInput: ("abc",),
+    ui.Tree: ({"a": ["b", "c"]},),
     ui.ValueControl: (ui.Label,),
 }
 # What a subclass has always had to leave alone.
@@ -87,7 +91,11 @@ def story(kind, base):
             deeds += [lambda: user.click("it"), lambda: user.scroll("it", 1), lambda: user.press_key("right")]
         deeds += [lambda: user.drag("it", 0.75)] if base is ui.Slider else []
         deeds += [lambda: user.type("x\n")] if base in (ui.TextInput, ui.TextArea) else []
-        deeds += [lambda: user.click("a")] if base in (ui.Dropdown, ui.RadioGroup) else []
+        deeds += (
+            [lambda: user.click("a")]
+            if base in (ui.Dropdown, ui.RadioGroup, ui.Menu, ui.Table, ui.Tree)
+            else []
+        )
         for deed in [*deeds, lambda: user.press_key("escape")]:
             deed()
             seen += [user.texts(), [panel.paint().quads.tolist() for panel in app.world.query(PanelState)]]
@@ -115,13 +123,13 @@ def test_no_more_properties_are_reserved_than_at_first():
         for name in RESERVED - everywhere
     }
     assert reserved == {
-        **dict.fromkeys(("offset", "max_offset"), "ListView ScrollView"),
-        "count": "ListView",
-        "is_open": "Dropdown",
+        **dict.fromkeys(("offset", "max_offset"), "GridView ListView ScrollView"),
+        "count": "GridView ListView",
+        "is_open": "Dropdown Menu",
         "pixels": "Image",
         "options": "Dropdown Likert RadioGroup Tabs",
         "selection": "TextArea TextInput",
-        "text": "Button Checkbox Label Markdown TitleBar Toggle WorldLabel",
+        "text": "Button Checkbox Label Markdown Menu TitleBar Toggle WorldLabel",
         "value": "Checkbox ColorPicker Dropdown Likert NumberInput ProgressBar RadioGroup Slider Tabs "
         "TextArea TextInput Toggle ValueControl",
         "values": "Plot",

@@ -99,7 +99,9 @@ def _meet_sphere(sphere: Sphere, shape: PanelShape, panel: PanelState) -> _Meeti
     if abs(height) > sphere.radius + 1e-9:
         return None
     within = panel.root.rect.inset(*[1e-6] * 4)  # so that rounding cannot put the point outside
-    point = shape.to_world(*within.nearest(*shape.to_pixels(sphere.center), panel.root.style.border_radius))
+    x, y = shape.to_pixels(sphere.center)
+    hangs = not within.contains(x, y) and panel.nodes_at(x, y)  # as a menu does
+    point = shape.to_world(*((x, y) if hangs else within.nearest(x, y, panel.root.style.border_radius)))
     distance = point.distance(sphere.center)
     if distance > sphere.radius:
         return None

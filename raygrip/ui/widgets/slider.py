@@ -52,7 +52,7 @@ class Slider(ValueControl[float]):
         super().__init__(
             value=start, on_change=on_change, on_commit=on_commit, disabled=disabled, name=name, **style
         )
-        self.attach(Draggable(immediate=True))
+        self.attach(Draggable(immediate=True, axis="x"))
         self.__pointer: Entity | None = None
         self.__before = super().value
 

@@ -53,7 +53,7 @@ class TextField(ValueControl[str]):
         super().__init__(
             value=value, on_change=on_change, on_commit=on_commit, disabled=disabled, name=name, **style
         )
-        self.attach(Draggable())
+        self.attach(Draggable(axis="x"))
 
     @property
     def placeholder(self) -> str:

@@ -67,7 +67,7 @@ def position_of(cells: Cells, value: Any, guess: int) -> int | None:
 def is_missing(value: Any) -> bool:
     """`None`, NaN, NaT, or the NA of pandas, which is neither true nor false."""
     try:
-        return value is None or (not isinstance(value, np.ndarray) and bool(value != value))
+        return value is None or (not hasattr(value, "__len__") and bool(value != value))
     except TypeError:
         return True
 
@@ -77,9 +77,12 @@ def is_number(value: object) -> bool:
 
 
 def sample_of(cells: Cells) -> list[Any]:
-    """Some from all over the column, with the last."""
+    """Some from all over the column, with the last, and an array's extremes, which a sort brings up."""
     count = len(cells)
     some = [cells[index] for index in range(count - 1, -1, -(count // SAMPLE + 1))]
+    if count > SAMPLE and isinstance(cells, np.ndarray) and cells.ndim == 1 and cells.dtype.kind in "iuf":
+        least = np.fmin.reduce(cells, initial=np.inf, where=cells > 0) if cells.dtype.kind == "f" else 0
+        some += [np.fmin.reduce(cells), np.fmax.reduce(cells), least]
     return [value for value in some if not is_missing(value)]
 
 
@@ -120,8 +123,8 @@ class CellFormat:
     def _plain(self, value: Any) -> str:
         if isinstance(value, bytes):
             return value.decode(errors="replace")
-        if isinstance(value, np.ndarray) and value.ndim:
-            return " ".join(map(self._plain, value.ravel()[:8]))
+        if getattr(value, "shape", ()):
+            return " ".join(map(self._plain, np.ravel(value)[:8]))
         if not is_number(value) or (isinstance(value, Integral) and not self._decimals):
             return str(value)
         text = f"{(number := float(value)):z.{self._decimals}f}"

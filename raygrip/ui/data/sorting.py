@@ -141,7 +141,7 @@ class RowOrder:
             except StopIteration as end:
                 self._steps, self._next = None, end.value
         # To show a new order is enough work for a frame.
-        if self._next is None or hold or budget < BUDGET / 2:
+        if self._next is None or hold or budget < 0.9 * BUDGET:
             return False
         self.rows, self._next = self._next, None
         return True

@@ -203,3 +203,9 @@ def test_a_wrong_axis_is_refused():
     for make in (Draggable, ui.ScrollView):
         with pytest.raises(ValueError, match="axis must be one of 'x', 'y'"):
             make(axis="horizontal")
+
+
+def test_a_draggable_that_was_pickled_without_an_axis_loads():
+    old = Draggable.__new__(Draggable)
+    old.__setstate__([True, False])
+    assert old == Draggable(immediate=True)

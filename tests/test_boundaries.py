@@ -32,7 +32,8 @@ INNER_API = {
     "testing": "device",
     "ui": "engine.drawing engine.node engine.panel_state engine.panel_table engine.picture engine.shape "
     "engine.live_texts engine.preparations input.focus painter plugin text.atlas text.latin text.line_store "
-    "context_menu geometry input.routing text.shaping toasts widgets.grips widgets.row_slots widgets.scroller",
+    "context_menu geometry input.routing text.shaping toasts widgets.grips "
+    "widgets.row_slots widgets.scroller",
     "xr": "buttons checking device following foothold haptics input keyboard options origin skeleton",
 }
 """The submodules of each area that other areas may import. `_base` is open to all."""

@@ -8,7 +8,7 @@ import itertools
 import struct
 from collections.abc import Collection, Iterable, Iterator
 from os import PathLike
-from typing import NamedTuple, cast
+from typing import NamedTuple, cast, overload
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -173,6 +173,18 @@ class Painter:
             self._add(
                 x - side / 2 + left, y + side / 2 + top, width, height, *ink, *glyph.texels, 0, 0, 0, GLYPH
             )
+
+    @overload
+    def mirrored(self, shape: Rect) -> Rect: ...
+    @overload
+    def mirrored(self, shape: list[tuple[float, float]]) -> list[tuple[float, float]]: ...
+    def mirrored(self, shape: Rect | list[tuple[float, float]]) -> Rect | list[tuple[float, float]]:
+        """A rectangle or some points as they are, or in a right-to-left widget, their mirror image."""
+        if self._lettering.shaper.direction != "rtl":
+            return shape
+        if isinstance(shape, Rect):
+            return shape._replace(x=self.rect.width - shape.x - shape.width)
+        return [(self.rect.width - x, y) for x, y in shape]
 
     def text_width(self, text: str, *, size: float | None = None) -> float:
         """How many pixels wide one line of this text would be."""

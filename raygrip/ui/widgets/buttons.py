@@ -158,9 +158,9 @@ class Toggle(_Switch):
     def paint(self, painter: Painter) -> None:
         (width, height), theme, on = _TRACK, painter.theme, super().value
         track = Rect(painter.rect.width - width, painter.rect.center[1] - height / 2, width, height)
-        painter.box(track, self.tint(theme.accent if on else theme.outline), radius=height)
+        painter.box(painter.mirrored(track), self.tint(theme.accent if on else theme.outline), radius=height)
         knob = Rect(track.x + (width - height) * on, track.y, height, height).inset(4, 4, 4, 4)
-        paint_knob(painter, knob, super().fade_if_disabled(theme.accent_text))
+        paint_knob(painter, painter.mirrored(knob), super().fade_if_disabled(theme.accent_text))
 
 
 class Checkbox(_Switch):
@@ -176,7 +176,7 @@ class Checkbox(_Switch):
 
 
 def mark_beside(painter: Painter) -> Rect:
-    return Rect(0, painter.rect.center[1] - MARK / 2, MARK, MARK)
+    return painter.mirrored(Rect(0, painter.rect.center[1] - MARK / 2, MARK, MARK))
 
 
 def paint_mark(control: Control, painter: Painter, box: Rect, on: bool, radius: float) -> None:

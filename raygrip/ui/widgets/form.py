@@ -24,6 +24,7 @@ from .dropdown import Dropdown
 from .label import Label
 from .number_input import NumberInput
 from .slider import Slider
+from .text_area import TextArea
 from .text_input import TextInput
 
 T = TypeVar("T")
@@ -35,8 +36,8 @@ class Form(Widget, Generic[T]):
     """A control for each field of a dataclass, by its type and with its name, bound to that field.
 
     Given the class itself, it makes an instance, and the fields without a default are required.
-    A field's `metadata` may have "label", "min", "max", "step", "required", "hidden", and "control",
-    which is a function that makes a widget from the field's binding.
+    A field's `metadata` may have "label", "min", "max", "step", "rows", "required", "hidden", and
+    "control", which is a function that makes a widget from the field's binding.
     """
 
     defaults: ClassVar[StyleOptions] = {"gap": 12, "min_width": 440}
@@ -153,6 +154,8 @@ def _control_for(name: str, binding: Binding, kind: Any, given: Mapping[str, Any
         if unanswered and len(values) <= 5:
             return RadioGroup(values, _Translated(binding, values), optional=True)
         return Dropdown(values, _Translated(binding, values), optional=unanswered)
+    if kind is str and "rows" in given:
+        return TextArea(lambda: binding() or "", rows=given["rows"], on_change=binding.set)
     limits = {key: given[key] for key in ("min", "max", "step") if key in given}
     if kind in (int, float) and {"min", "max"} <= limits.keys() and not unanswered:
         return Slider(binding, show_value=True, **{"step": 1 if kind is int else None, **limits})

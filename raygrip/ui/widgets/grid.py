@@ -12,6 +12,7 @@ from ..geometry import Rect
 from ..style import StyleOptions
 from ..widget import Widget
 from .containers import Box
+from .control import Live
 from .row_slots import RowSlots
 from .scroller import GUTTER
 from .virtual import VirtualView
@@ -34,7 +35,7 @@ class GridView(VirtualView):
         update: Callable[[Any, int], object] | None = None,
         cell_width: float = 160.0,
         cell_height: float = 160.0,
-        disabled: bool = False,
+        disabled: Live[bool] = False,
         name: str | None = None,
         **style: Unpack[StyleOptions],
     ) -> None:

@@ -15,6 +15,7 @@ from ..text.span import Span
 from ..theme import Theme
 from ..widget import Widget
 from .containers import Column, Divider, Row
+from .control import Live
 from .label import Label
 from .rich_text import RichText
 
@@ -34,7 +35,7 @@ class Markdown(Widget):
 
     def __init__(
         self,
-        text: str = "",
+        text: Live[str] = "",
         *,
         on_link: Callable[[str], object] | None = None,
         name: str | None = None,
@@ -52,12 +53,10 @@ class Markdown(Widget):
         return self.__text
 
     @text.setter
-    def text(self, text: str) -> None:
-        if not isinstance(text, str):
+    def text(self, text: Live[str]) -> None:
+        if not (isinstance(text, str) or callable(text)):
             raise TypeError(f"A Markdown's text must be a string, not {text!r}. Write str(value).")
-        if text != self.__text:
-            self.__show(_blocks(iter(_parser().parse(text))))
-            self.__text = text
+        super().follow_data("text", text, self.__take)
 
     @property
     def on_link(self) -> Callable[[str], object] | None:
@@ -69,6 +68,11 @@ class Markdown(Widget):
         self.__on_link, blocks = checked(on_link, "on_link", "address"), self.__blocks
         self.__show(())
         self.__show(blocks)
+
+    def __take(self, data: object) -> None:
+        if (text := "" if data is None else str(data)) != self.__text:
+            self.__show(_blocks(iter(_parser().parse(text))))
+            self.__text = text
 
     def __show(self, blocks: tuple[_Block, ...]) -> None:
         column, widgets = self.__column, self.__column.children

@@ -16,7 +16,7 @@ from ..painter import Painter
 from ..style import StyleOptions
 from ..theme import Theme
 from .containers import Captioned, captioning
-from .control import Control, activates
+from .control import Control, Live, activates
 from .label import Label
 from .popup import Popup, PopupItem, paint_chevron
 
@@ -60,7 +60,7 @@ class _Arrowed(PopupItem):
     def paint(self, painter: Painter) -> None:
         x, y = painter.rect.width - 20 if self.leads > 0 else 20, painter.rect.center[1]
         tip, color = 3.5 * self.leads, painter.theme.accent_text if self.chosen else painter.theme.muted_text
-        painter.line([(x - tip, y - 7), (x + tip, y), (x - tip, y + 7)], color)
+        painter.line(painter.mirrored([(x - tip, y - 7), (x + tip, y), (x - tip, y + 7)]), color)
 
 
 class MenuOpener(Control):
@@ -168,10 +168,10 @@ class Menu(Captioned, MenuOpener):
 
     def __init__(
         self,
-        text: str,
+        text: Live[str],
         items: Items,
         *,
-        disabled: bool = False,
+        disabled: Live[bool] = False,
         name: str | None = None,
         **style: Unpack[StyleOptions],
     ) -> None:

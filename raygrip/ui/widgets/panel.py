@@ -259,7 +259,7 @@ class TitleBar(Captioned, Control):
         for x in (16, 26):
             for y in (-10, 0, 10):
                 painter.box(
-                    Rect(x - 2.5, painter.rect.center[1] + y - 2.5, 5, 5),
+                    painter.mirrored(Rect(x - 2.5, painter.rect.center[1] + y - 2.5, 5, 5)),
                     self.tint(painter.theme.muted_text),
                     radius=3,
                 )

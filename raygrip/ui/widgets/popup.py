@@ -35,7 +35,7 @@ IN_VIEW_DEG = 40.0
 def paint_chevron(owner: Control, painter: Painter, is_open: bool) -> None:
     x, y, tip = painter.rect.width - 28, painter.rect.center[1], -4 if is_open else 4
     color = Control.fade_if_disabled(owner, painter.theme.muted_text)
-    painter.line([(x - 8, y - tip), (x, y + tip), (x + 8, y - tip)], color)
+    painter.line(painter.mirrored([(x - 8, y - tip), (x, y + tip), (x + 8, y - tip)]), color)
 
 
 class PopupItem(Option):
@@ -160,13 +160,13 @@ class Popup(ScrollView):
             box.restyle(height=max(0.0, height), display="flex" if height > 0 else "none")
 
     def _flip_into_view(self) -> None:
-        """It goes above its owner, or to the left, if it is then in the user's view or on the panel."""
+        """It goes above its owner, or to its other side, if it is then in the user's view or on the panel."""
         own, owner = self.rect, self._owner.rect
         above = own._replace(y=owner.y - CLEARANCE - own.height)
-        left = own._replace(x=owner.x + owner.width - own.width)
+        across = own._replace(x=2 * owner.center[0] - own.x - own.width)
         if self._faults(above, 1) < self._faults(own, 1):
             self.restyle(top=None, bottom="100%")
-        if own.width > owner.width and self._faults(left, 0) < self._faults(own, 0):
+        if own.width > owner.width and self._faults(across, 0) < self._faults(own, 0):
             self.restyle(left=None, right=0)
 
     def _faults(self, place: Rect, axis: int) -> tuple[bool, bool]:

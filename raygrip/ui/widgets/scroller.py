@@ -17,7 +17,7 @@ from ..painter import Painter
 from ..style import StyleOptions
 from ..widget import Widget
 from .containers import Box
-from .control import Control
+from .control import Control, Live
 
 NOTCH = 60.0
 """Pixels for each notch of a wheel."""
@@ -55,7 +55,7 @@ class Scroller(Control):
     gives_feedback = False
 
     def __init__(
-        self, content: Box, port: Box | None, disabled: bool, name: str | None, style: StyleOptions
+        self, content: Box, port: Box | None, disabled: Live[bool], name: str | None, style: StyleOptions
     ) -> None:
         """A `port` is a box around the content that keeps that off the bars, as it moves sideways."""
         self.__content, self.__port = content, node_of(port or self)
@@ -71,22 +71,22 @@ class Scroller(Control):
     @property
     def offset(self) -> float:
         """How many pixels of the content are above the top. Setting it keeps it within the content."""
-        return self.__port.scroll[Y]
+        return self.__place()[Y]
 
     @offset.setter
     def offset(self, pixels: float) -> None:
         self.__speed = [0.0, 0.0]
-        self.__move_to(self.__port.scroll[X], checks.number(pixels, "offset"))
+        self.__move_to(self.__place()[X], checks.number(pixels, "offset"))
 
     @property
     def offset_x(self) -> float:
-        """The same for those to the left, in a view that scrolls sideways."""
-        return self.__port.scroll[X]
+        """The same for those before its start, in a view that scrolls sideways."""
+        return self.__place()[X]
 
     @offset_x.setter
     def offset_x(self, pixels: float) -> None:
         self.__speed = [0.0, 0.0]
-        self.__move_to(checks.number(pixels, "offset_x"), self.__port.scroll[Y])
+        self.__move_to(checks.number(pixels, "offset_x"), self.__place()[Y])
 
     @property
     def max_offset(self) -> float:
@@ -100,14 +100,14 @@ class Scroller(Control):
 
     def handle(self, event: PointerEvent) -> bool | None:
         if isinstance(event, Scroll):
-            wanted, self.__speed = (event.x * NOTCH, -event.y * NOTCH), [0.0, 0.0]
-            axis, before = X if abs(event.x) > abs(event.y) else Y, self.__port.scroll
+            wanted, self.__speed = (self.__way() * event.x * NOTCH, -event.y * NOTCH), [0.0, 0.0]
+            axis, before = X if abs(event.x) > abs(event.y) else Y, self.__place()
             self.__push(*wanted)
-            return self.__port.scroll[axis] != before[axis] or ConfinesDrags in self.entity
+            return self.__place()[axis] != before[axis] or ConfinesDrags in self.entity
         if isinstance(event, Press) and self.__pointer is None and event.entity is self.entity:
             self.__pointer = event.pointer
             self.__trail.clear()
-            self.__take_bar(self.point_of(event))
+            self.__take_bar(self.__from_start(self.point_of(event)))
         if event.pointer is not self.__pointer or event.entity is not self.entity:
             return None
         if isinstance(event, Release | Cancel):
@@ -115,17 +115,19 @@ class Scroller(Control):
             self.__pointer = self.__grip = None
         elif self.__grip is not None:
             if isinstance(event, Press | Drag):
-                self.__follow_thumb(self.point_of(event), *self.__grip)
+                self.__follow_thumb(self.__from_start(self.point_of(event)), *self.__grip)
         elif isinstance(event, DragStart):  # the press may have been on a row, and some way back
-            self.__start_drag(Control.start_of(self, event), self.point_of(event))
+            self.__start_drag(
+                self.__from_start(Control.start_of(self, event)), self.__from_start(self.point_of(event))
+            )
         elif isinstance(event, Drag):
-            self.__follow(self.__on_panel(self.point_of(event)))
+            self.__follow(self.__on_panel(self.__from_start(self.point_of(event))))
         return None
 
     def tick(self, seconds: float) -> None:
         if any(self.__speed):
             self.__glide(seconds)
-        most = self.__move_to(*self.__port.scroll)
+        most = self.__move_to(*self.__place())
         # Only a view that can scroll takes a press from the button under it.
         entity, wanted = self.entity, _ON_BAR if self.__grip else _DRAGGABLES[most[X] > 0, most[Y] > 0]
         if wanted is not entity.get(Draggable):
@@ -137,12 +139,16 @@ class Scroller(Control):
         for axis, most in enumerate(self.__most()):
             if most > 0:
                 bar, (_, _, width, height) = self.__bar(axis), painter.rect
-                at = bar.start + bar.travel * self.__port.scroll[axis] / most
+                at = bar.start + bar.travel * self.__place()[axis] / most
                 if axis == Y:
                     thumb = Rect(width - BAR - 5, at, BAR, bar.thumb)
                 else:
                     thumb = Rect(at, height - BAR - 5, bar.thumb, BAR)
-                painter.box(thumb, self.tint(painter.theme.faded(painter.theme.muted_text, 0.45)), radius=BAR)
+                painter.box(
+                    painter.mirrored(thumb),
+                    self.tint(painter.theme.faded(painter.theme.muted_text, 0.45)),
+                    radius=BAR,
+                )
 
     # These are called through the class, as an instance of a subclass may have attributes of any name.
 
@@ -151,8 +157,10 @@ class Scroller(Control):
 
     def _window(self) -> Rect:
         """The part of the content that shows, which reaches into the padding."""
-        (x, y), insets = self.__port.scroll, self.__port.insets()
-        return Rect(x - insets.left, y - insets.top, *self.__port.rect[2:])
+        (x, y), insets = self.__place(), self.__port.insets()
+        return Rect(
+            x - (insets.left if self.__way() > 0 else insets.right), y - insets.top, *self.__port.rect[2:]
+        )
 
     def _shift(self, pixels: float) -> None:
         """Scroll down without stopping a glide."""
@@ -161,13 +169,24 @@ class Scroller(Control):
     def _reveal(self, part: Rect) -> None:
         """Scroll as little as shows this part of the content."""
         self.__content.content_box()  # which lays it out
-        room, now = self.__port.rect.inset(*self.__port.insets())[2:], self.__port.scroll
+        room, now = self.__port.rect.inset(*self.__port.insets())[2:], self.__place()
         self.__speed = [0.0, 0.0]
         self.__move_to(*(min(part[n], max(now[n], part[n] + part[n + 2] - room[n])) for n in AXES))
 
     def _reveal_widget(self, widget: Widget) -> None:
-        x, y, _, _ = self.__content.rect
-        Scroller._reveal(self, widget.rect.moved(-x, -y))
+        x, y, width, _ = self.__content.rect
+        part = widget.rect.moved(-x, -y)
+        Scroller._reveal(self, part if self.__way() > 0 else part._replace(x=width - part.x - part.width))
+
+    def __way(self) -> int:
+        """-1 in a right-to-left view, where everything sideways is measured from the right."""
+        return -1 if self.__port.direction() == "rtl" else 1
+
+    def __place(self) -> Pair:
+        return abs(self.__port.scroll[X]), self.__port.scroll[Y]
+
+    def __from_start(self, point: Pair) -> Pair:
+        return point if self.__way() > 0 else (node_of(self).rect.width - point[X], point[Y])
 
     def __most(self) -> Pair:
         node_of(self).mounted().lay_out()
@@ -177,17 +196,17 @@ class Scroller(Control):
 
     def __move_to(self, x: float, y: float) -> Pair:
         most = self.__most() if self.__port.panel is not None else (math.inf, math.inf)
-        self.__port.scroll_to(max(0.0, min(x, most[X])), max(0.0, min(y, most[Y])))
-        if (self.__port.scroll, most) != self.__painted_for:
-            self.__painted_for = self.__port.scroll, most
+        self.__port.scroll_to(self.__way() * max(0.0, min(x, most[X])), max(0.0, min(y, most[Y])))
+        if (self.__place(), most) != self.__painted_for:
+            self.__painted_for = self.__place(), most
             self.repaint()
         return most
 
     def __push(self, x: float, y: float) -> Pair:
         """Returns what is left over at the ends."""
-        x, y = self.__port.scroll[X] + x, self.__port.scroll[Y] + y
+        x, y = self.__place()[X] + x, self.__place()[Y] + y
         self.__move_to(x, y)
-        return x - self.__port.scroll[X], y - self.__port.scroll[Y]
+        return x - self.__place()[X], y - self.__place()[Y]
 
     def __bar(self, axis: int) -> _Bar:
         most, size = self.__most(), node_of(self).rect[2 + axis]
@@ -201,19 +220,19 @@ class Scroller(Control):
         for axis in AXES:
             if most[axis] > 0 and point[1 - axis] >= size[1 - axis] - GUTTER:
                 bar = self.__bar(axis)
-                along = point[axis] - bar.start - bar.travel * self.__port.scroll[axis] / most[axis]
+                along = point[axis] - bar.start - bar.travel * self.__place()[axis] / most[axis]
                 self.__grip = axis, along if -BAR <= along <= bar.thumb + BAR else bar.thumb / 2
 
     def __follow_thumb(self, point: Pair, axis: int, held_at: float) -> None:
         if (most := self.__most()[axis]) > 0:
-            bar, place = self.__bar(axis), list(self.__port.scroll)
+            bar, place = self.__bar(axis), list(self.__place())
             place[axis] = most * (point[axis] - bar.start - held_at) / max(bar.travel, 1)
             self.__move_to(*place)
 
     def __on_panel(self, point: Pair) -> Pair:
         """Its own pixels would not do for a drag, which may scroll the view that it is in."""
         x, y, _, _ = node_of(self).scrolled_rect()
-        return point[X] + x, point[Y] + y
+        return point[X] + self.__way() * x, point[Y] + y
 
     def __start_drag(self, start: Pair, point: Pair) -> None:
         """One that sets out clearly along an axis keeps to that."""

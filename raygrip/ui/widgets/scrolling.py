@@ -13,6 +13,7 @@ from ..geometry import Rect
 from ..style import StyleOptions
 from ..widget import Widget
 from .containers import Box, Container
+from .control import Live
 from .row_slots import RowSlots
 from .scroller import GUTTER, Scroller, leave_room_for_bars, port_around
 from .virtual import VirtualView
@@ -30,7 +31,7 @@ class ScrollView(Scroller, Container):
         self,
         *children: Widget,
         axis: Literal["x", "y", "both"] = "y",
-        disabled: bool = False,
+        disabled: Live[bool] = False,
         name: str | None = None,
         **style: Unpack[StyleOptions],
     ) -> None:
@@ -94,7 +95,7 @@ class ListView(VirtualView):
         update: Callable[[Any, int], object] | None = None,
         row_height: float = 56.0,
         row_width: float | None = None,
-        disabled: bool = False,
+        disabled: Live[bool] = False,
         name: str | None = None,
         **style: Unpack[StyleOptions],
     ) -> None:

@@ -58,7 +58,7 @@ class Slider(ValueControl[float]):
 
     @property
     def min(self) -> float:
-        """The value at its left end. Setting it moves the value into the range, and calls nothing."""
+        """The value at its start. Setting it moves the value into the range, and calls nothing."""
         return self.__min
 
     @min.setter
@@ -67,7 +67,7 @@ class Slider(ValueControl[float]):
 
     @property
     def max(self) -> float:
-        """The value at its right end. It must stay above `min`, so to raise both, set this first."""
+        """The value at its end. It must stay above `min`, so to raise both, set this first."""
         return self.__max
 
     @max.setter
@@ -99,10 +99,9 @@ class Slider(ValueControl[float]):
         if event.pointer is not self.__pointer:
             return
         if isinstance(event, Press | Drag):
-            travel = _travel(self.__track_in(super().content_box()))
-            value = self.__snapped(
-                self.__min + (self.point_of(event)[0] - travel.x) / travel.width * (self.__max - self.__min)
-            )
+            travel = _travel(self.__track())
+            share = (self.__from_start(self.point_of(event)[0]) - travel.x) / travel.width
+            value = self.__snapped(self.__min + share * (self.__max - self.__min))
             if self.__step is not None and value != super().value:
                 self.entity.world.trigger(Feedback(event.pointer, "detent"))
             super().change_value(value)
@@ -114,21 +113,26 @@ class Slider(ValueControl[float]):
             super().commit_value(self.__before)
 
     def handle_key(self, stroke: Keystroke) -> None:
-        if direction := (stroke.key in ("right", "up")) - (stroke.key in ("left", "down")):
+        less, more = ("right", "left") if super().direction == "rtl" else ("left", "right")
+        if direction := (stroke.key in (more, "up")) - (stroke.key in (less, "down")):
             stride = self.__step or (self.__max - self.__min) / 20
             super().change_value(self.__snapped(super().value + direction * stride), commit=True)
 
     def paint(self, painter: Painter) -> None:
-        theme, travel = painter.theme, _travel(self.__track_in(painter.content))
+        theme, content, mirrored = painter.theme, painter.mirrored(painter.content), painter.mirrored
+        travel = _travel(content.inset(0, self.__room_for_value(), 0, 0))
         if self.__format:
-            number = painter.content.inset(0, 0, 0, max(0.0, painter.content.width - self.__room_for_value()))
-            painter.text(Slider.accessible_text(self), number, align="right")
+            number = mirrored(content.inset(0, 0, 0, max(0.0, content.width - self.__room_for_value())))
+            if super().direction == "rtl":  # the marks keep a minus sign before its number
+                painter.text(f"\u200e{Slider.accessible_text(self)}\u200e", number, align="left")
+            else:
+                painter.text(Slider.accessible_text(self), number, align="right")
         x = travel.x + travel.width * (super().value - self.__min) / (self.__max - self.__min)
         track = Rect(travel.x - KNOB / 2, travel.y - TRACK / 2, travel.width + KNOB, TRACK)
-        painter.box(track, self.tint(theme.outline), radius=TRACK)
-        painter.box(track._replace(width=x - track.x), self.tint(theme.accent), radius=TRACK)
+        painter.box(mirrored(track), self.tint(theme.outline), radius=TRACK)
+        painter.box(mirrored(track._replace(width=x - track.x)), self.tint(theme.accent), radius=TRACK)
         knob = Rect(x - KNOB / 2, travel.y - KNOB / 2, KNOB, KNOB)
-        paint_knob(painter, knob, super().fade_if_disabled(theme.accent_text))
+        paint_knob(painter, mirrored(knob), super().fade_if_disabled(theme.accent_text))
 
     def min_content_width(self) -> float:
         return 2 * KNOB + self.__room_for_value()
@@ -147,9 +151,9 @@ class Slider(ValueControl[float]):
 
     def point_for_value(self, value: float) -> tuple[float, float]:
         share = (type(self).coerce_to_value(self, value) - self.__min) / (self.__max - self.__min)
-        travel = _travel(self.__track_in(super().content_box()))
+        travel = _travel(self.__track())
         beyond = KNOB / 2 * ((share == 1) - (share == 0))  # so that an end is reached exactly
-        return travel.x + travel.width * share + beyond, travel.y
+        return self.__from_start(travel.x + travel.width * share + beyond), travel.y
 
     def __written(self, value: float) -> str:
         if isinstance(self.__format, str):
@@ -165,11 +169,17 @@ class Slider(ValueControl[float]):
         return 16 + max(Widget.lay_out_text(self, text).width for text in widest)
 
     def __is_on_value(self, event: PointerEvent) -> bool:
-        track = self.__track_in(super().content_box())
-        return bool(self.__format) and self.point_of(event)[0] > track.x + track.width + 8
+        track = self.__track()
+        return bool(self.__format) and self.__from_start(self.point_of(event)[0]) > track.x + track.width + 8
 
-    def __track_in(self, content: Rect) -> Rect:
-        return content.inset(0, self.__room_for_value(), 0, 0)
+    def __track(self) -> Rect:
+        """As it would be from left to right."""
+        box = super().content_box()
+        start = min(self.__from_start(box.x), self.__from_start(box.x + box.width))
+        return box._replace(x=start).inset(0, self.__room_for_value(), 0, 0)
+
+    def __from_start(self, x: float) -> float:
+        return self.rect.width - x if super().direction == "rtl" else x
 
     def __snapped(self, value: float) -> float:
         if self.__step is not None and value < self.__max:
@@ -259,10 +269,10 @@ class ProgressBar(Widget):
         self.repaint()
 
     def paint(self, painter: Painter) -> None:
-        bar = painter.content
-        painter.box(bar, painter.theme.outline, radius=bar.height)
+        bar = painter.mirrored(painter.content)
+        painter.box(painter.content, painter.theme.outline, radius=bar.height)
         painter.box(
-            bar._replace(width=bar.width * self.__value),
+            painter.mirrored(bar._replace(width=bar.width * self.__value)),
             self.style.color or painter.theme.accent,
             radius=bar.height,
         )

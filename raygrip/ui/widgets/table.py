@@ -16,7 +16,7 @@ from ..input.callbacks import call, checked
 from ..style import StyleOptions
 from ..theme import Theme
 from .containers import Box, Divider
-from .control import Control
+from .control import Control, Live
 from .scroller import GUTTER, NOTCH
 from .selecting import FRAME, ROW_HEIGHT, row_for_key
 from .table_parts import Heading, TableBody, TableRow
@@ -45,7 +45,7 @@ class Table(Control):
         formats: Mapping[str, str | Callable[[Any], str]] | None = None,
         widths: Mapping[str, float] | None = None,
         row_height: float = ROW_HEIGHT,
-        disabled: bool = False,
+        disabled: Live[bool] = False,
         name: str | None = None,
         **style: Unpack[StyleOptions],
     ) -> None:

@@ -77,9 +77,13 @@ class Heading(Captioned, Control):
             "width": width,
             "min_width": min(width, NARROWED_TEXT) if flexes else width,
             "flex_grow": 0 if self._fixed else 1 if flexes else 0.001,
-            "text_align": "right" if self.form.numeric else "left",
+            "text_align": "right" if self._aligns_right() else "left",
             "padding": (0, PADDING),
+            "direction": "ltr" if self.form.numeric else None,  # or a minus sign would follow its number
         }
+
+    def _aligns_right(self) -> bool:
+        return self.form.numeric or self._body.direction == "rtl"
 
     def handle(self, event: PointerEvent) -> None:
         if isinstance(event, Click):
@@ -97,7 +101,7 @@ class Heading(Captioned, Control):
         if self._arrow:
             room, tip = painter.content, -3.5 * self._arrow
             reach = min(painter.text_width(self.text) + ARROW / 2 + 3, room.width + 5)
-            x, y = room.x + (room.width - reach if self.form.numeric else reach), room.center[1]
+            x, y = room.x + (room.width - reach if self._aligns_right() else reach), room.center[1]
             points = [(x - 6, y - tip), (x, y + tip), (x + 6, y - tip)]
             painter.line(points, self.fade_if_disabled(painter.theme.text))
 
@@ -121,6 +125,8 @@ class TableBody(ListView):
 
     def show_column(self, heading: Heading) -> None:
         left, room = heading.rect.x - self._header.rect.x, self.rect.width - GUTTER
+        if self.direction == "rtl":
+            left = self._header.rect.width - left - heading.rect.width
         self.offset_x = min(left, max(self.offset_x, left + heading.rect.width - room))
 
     def tick(self, seconds: float) -> None:

@@ -16,7 +16,7 @@ from ..painter import Painter
 from ..style import StyleOptions
 from ..theme import Theme
 from .containers import Box, Captioned, captioning
-from .control import Control, activates
+from .control import Control, Live, activates
 from .label import Label
 from .scrolling import ListView
 from .selecting import FRAME, ROW_HEIGHT, SelectableRow, row_for_key
@@ -47,16 +47,19 @@ class _TreeRow(Captioned, SelectableRow):
 
     def handle(self, event: PointerEvent) -> None:
         if isinstance(event, Click):
-            on_arrow = self._expanded is not None and self.point_of(event)[0] < self.style.padding.left
+            x = self.point_of(event)[0]
+            from_start = self.rect.width - x if self.direction == "rtl" else x
+            on_arrow = self._expanded is not None and from_start < self.style.padding.left
             self._act(self.address, not on_arrow, True)
 
     def paint(self, painter: Painter) -> None:
         if self._expanded is not None:
-            x, y, theme = painter.content.x - ARROW / 2, painter.rect.center[1], painter.theme
+            x, y, theme = self.style.padding.left - ARROW / 2, painter.rect.center[1], painter.theme
             corners = ((-7, -3.5), (0, 3.5), (7, -3.5))
             points = [(x + a, y + b) if self._expanded else (x + b, y + a) for a, b in corners]
             painter.line(
-                points, self.fade_if_disabled(theme.accent_text if self._chosen else theme.muted_text)
+                painter.mirrored(points),
+                self.fade_if_disabled(theme.accent_text if self._chosen else theme.muted_text),
             )
 
 
@@ -76,7 +79,7 @@ class Tree(Control):
         *,
         on_select: Callable[[tuple[Any, ...]], object] | None = None,
         row_height: float = ROW_HEIGHT,
-        disabled: bool = False,
+        disabled: Live[bool] = False,
         name: str | None = None,
         **style: Unpack[StyleOptions],
     ) -> None:

@@ -14,6 +14,7 @@ from ..input.callbacks import checked
 from ..style import StyleOptions
 from ..widget import Widget
 from .containers import Box
+from .control import Live
 from .row_slots import RowSlot, RowSlots
 from .scroller import Scroller
 
@@ -28,7 +29,7 @@ class VirtualView(Scroller):
         content: Box,
         port: Box | None,
         grid: Callable[[], tuple[Rect, int]],
-        disabled: bool,
+        disabled: Live[bool],
         name: str | None,
         style: StyleOptions,
     ) -> None:

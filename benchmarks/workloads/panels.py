@@ -176,7 +176,7 @@ def set_labels(app: rg.App, count: int) -> Act:
     return act
 
 
-@workload("{} labels that follow functions", 120)
+@workload("{} labels that follow functions", 120, is_new=True)
 def bound_labels(app: rg.App, count: int) -> Act:
     values, read = [0.0] * count, readings(count)
     _read_outs(app, [ui.Label(lambda index=index: f"{values[index]:.2f}") for index in range(count)])

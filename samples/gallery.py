@@ -1,6 +1,8 @@
-"""Every widget, on three panels and a wrist."""
+"""Every widget, on six panels and a wrist."""
 
 import math
+from dataclasses import dataclass, field
+from typing import Literal
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,12 +11,19 @@ import raygrip as rg
 from raygrip import ui
 
 
+@dataclass
+class Trial:
+    code: str = "P07"
+    hand: Literal["left", "right"] = "right"
+    speed: float = field(default=0.4, metadata={"min": 0, "max": 1})
+    repeats: int = 12
+
+
 class Gallery:
     def __init__(self, app: rg.App) -> None:
         self.app = app
         self.status = ui.Label("Try anything.", muted=True, text_overflow="ellipsis", name="status")
-        self.gain = ui.Slider(1.0, min=0, max=2, step=0.1, on_change=self.set_gain, name="gain", flex_grow=1)
-        self.gain_text = ui.Label("1.0", width=44, text_align="right")
+        self.gain = ui.Slider(1.0, min=0, max=2, step=0.1, show_value=True, name="gain", flex_grow=1)
         self.running = ui.Checkbox("Live data", True, on_change=self.report)
         self.wave = ui.Dropdown(
             ["Sine", "Square", "Sawtooth"], on_change=self.report, name="wave", flex_grow=1
@@ -26,9 +35,14 @@ class Gallery:
         self.clock = ui.Label("0 s", font_size=40, font_weight="bold")
         self.filtered = 0.0
 
-        for panel, yaw_deg in ((self.controls(), 27), (self.data(), 0), (self.entry(), -27)):
-            turn = rg.Quat.from_euler(yaw_deg=yaw_deg)
-            app.spawn(panel, rg.Transform(turn.forward * 1.2 + (0, 1.58, 0), turn))
+        rows = {
+            1.36: (self.controls(), self.data(), self.entry()),
+            1.91: (self.study(), self.parts(), self.languages()),
+        }
+        for height, panels in rows.items():
+            for panel, yaw_deg in zip(panels, (27, 0, -27), strict=True):
+                turn = rg.Quat.from_euler(yaw_deg=yaw_deg)
+                app.spawn(panel, rg.Transform(turn.forward * 1.2 + (0, height, 0), turn))
         app.spawn(ui.Panel(self.clock, pixel_size=0.0006, padding=(12, 24)), ui.OnWrist("left"), name="watch")
         app.add_systems(rg.FixedUpdate, self.sample)
 
@@ -39,7 +53,7 @@ class Gallery:
             ui.Divider(),
             ui.Toggle("Light theme", on_change=self.set_theme),
             self.running,
-            ui.Row(ui.Label("Gain", width=72), self.gain, self.gain_text),
+            ui.Row(ui.Label("Gain", width=72), self.gain),
             ui.Row(ui.Label("Wave", width=72), self.wave),
             ui.RadioGroup(["Slow", "Fast"], on_change=self.report, name="pace", flex_direction="row", gap=32),
             ui.Row(
@@ -75,6 +89,57 @@ class Gallery:
             width=520,
         )
 
+    def study(self) -> ui.Panel:
+        return ui.Panel(
+            ui.TitleBar("Study"),
+            ui.Tabs(
+                ui.Tab("Form", ui.Form(Trial())),
+                ui.Tab(
+                    "Rating",
+                    ui.Likert("The arm did what I meant.", list("12345"), on_change=self.report),
+                    ui.TextArea(placeholder="Anything else?"),
+                ),
+                ui.Tab("Colour", ui.ColorPicker("teal", height=300)),
+                height=410,
+            ),
+            width=520,
+        )
+
+    def parts(self) -> ui.Panel:
+        columns = {"Part": [f"Bolt {index}" for index in range(5000)], "Mass": 20 + np.arange(5000) * 7 % 45}
+        table = ui.Table(columns, formats={"Mass": "{} g"}, on_select=self.report, height=330)
+        tree = ui.Tree({"Pump": {"Body": ["Casing", "Gasket"]}, "Motor": ["Stator", "Rotor"]}, height=330)
+        icons = ui.GridView(len(ICONS), self.icon, cell_width=100, cell_height=100, height=330)
+        actions = {"Save": lambda: self.app.toast("Saved"), "Revert": None}
+        return ui.Panel(
+            ui.TitleBar("Parts", ui.Menu("File", actions, padding=(4, 52, 4, 20))),
+            ui.Tabs(
+                ui.Tab("Table", table.attach(ui.ContextMenu(actions))),
+                ui.Tab("Tree", tree),
+                ui.Tab("Icons", icons),
+                height=410,
+            ),
+            width=540,
+        )
+
+    def languages(self) -> ui.Panel:
+        lines = [
+            ui.Label(text, lang=lang, direction="rtl" if lang in ("he", "ar") else None)
+            for lang, text in LOADS.items()
+        ]
+        return ui.Panel(
+            ui.TitleBar("Text"),
+            ui.Markdown("**Bold**, *slanted*, `code` and [links](link).", on_link=self.report),
+            ui.Divider(),
+            *lines,
+            width=520,
+            height=514,
+            gap=22,
+        )
+
+    def icon(self, index: int) -> ui.Widget:
+        return ui.Button("", lambda: self.report(ICONS[index]), icon=ICONS[index], font_size=40)
+
     def episode(self, index: int) -> ui.Widget:
         text = f"Episode {index + 1}"
         return ui.Button(text, lambda: self.report(text), text_align="left", font_weight="normal")
@@ -84,9 +149,6 @@ class Gallery:
 
     def rename(self, old: str, new: str) -> None:
         self.status.text = f"Hello, {new}."
-
-    def set_gain(self, gain: float) -> None:
-        self.gain_text.text = f"{gain:.1f}"
 
     def set_theme(self, light: bool) -> None:
         self.app.world.insert_resource(ui.Theme.light() if light else ui.Theme.dark())
@@ -126,6 +188,15 @@ NOTES = [
     "Scroll with the stick or the wheel, or drag and let go.",
     "Drag a panel by its title to move it.",
 ]
+LOADS = {
+    "en": "The arm lifts 250 g.",
+    "ru": "Рука поднимает 250 грамм.",
+    "el": "Σηκώνει 250 γραμμάρια.",
+    "he": "הזרוע מרימה 250 גרם.",
+    "ar": "يرفع الذراع 250 غرامًا.",
+    "ja": "アームは250グラムを持ち上げます。",
+}
+ICONS = ["save", "play", "pause", "camera", "trash", "eye", "hand", "bot", "ruler", "wrench", "map", "zap"]
 RADII = np.hypot(*np.ogrid[-1:1:66j, -1.47:1.47:97j])[..., None]
 
 

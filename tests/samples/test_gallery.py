@@ -17,7 +17,11 @@ def test_the_gallery_has_every_widget(gallery):
     gallery.confirm()
     shown = {type(node.widget) for node in gallery.app.world.query(WidgetNode)}
     offered = (getattr(ui, name) for name in ui.__all__)
-    kinds = [kind for kind in offered if issubclass(kind, ui.Widget) and kind is not ui.WorldLabel]
+    kinds = [
+        kind
+        for kind in offered
+        if isinstance(kind, type) and issubclass(kind, ui.Widget) and kind is not ui.WorldLabel
+    ]
     assert [kind for kind in kinds if not any(issubclass(one, kind) for one in shown)] == []
 
 

@@ -3,6 +3,7 @@ import re
 
 import pytest
 
+from raygrip import ui
 from tests.support import ROOT, blocks, python
 from tools.public_api import exports, members
 
@@ -44,3 +45,14 @@ def test_the_reference_has_every_public_name_and_no_private_one(tmp_path):
                 missing.append(f"{path}.{name}")
     assert missing == []
     assert re.findall(r"\b_[a-z]\w+", re.sub(r"<[^>]+>", "", pages)) == []
+
+
+def test_each_widget_has_a_row_with_a_picture():
+    rows = [line for line in (ROOT / "docs" / "widgets.md").read_text("utf-8").splitlines() if "![" in line]
+    named = set(re.findall(r"`(\w+)", " ".join(rows)))
+    kinds = {
+        name
+        for name in ui.__all__
+        if isinstance(kind := getattr(ui, name), type) and issubclass(kind, ui.Widget)
+    }
+    assert kinds - named == {"Container", "Control", "Panel", "Tab", "ValueControl", "Widget"}

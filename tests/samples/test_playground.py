@@ -13,7 +13,7 @@ from raygrip.picking import Pressed
 from raygrip.testing import Driver
 from tests.interaction.moves import grab_at, let_go, move, place_of
 from tests.support import sample
-from tools.pictures import pose_in_playground
+from tools.pictures.scenes import pose_in_playground
 from tools.soak import soak
 
 COUNTED = (

@@ -1,8 +1,7 @@
-"""Draw the pictures of docs/lists.md again: `python -m tools.pictures_lists`."""
+"""The pictures of docs/lists.md."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from pathlib import Path
 
 import numpy as np
 from PIL import Image
@@ -10,8 +9,9 @@ from PIL import Image
 import raygrip as rg
 from raygrip import ui
 from raygrip.testing import Driver
+from tests.support import ROOT
 
-IMAGES = Path(__file__).parent.parent / "docs" / "images"
+IMAGES = ROOT / "docs" / "images"
 PUMP = {
     "Pump": {"Body": ["Casing", "Gasket", "Drain plug"], "Impeller": ["Hub", "Vanes"], "Shaft": None},
     "Motor": ["Stator", "Rotor"],
@@ -101,7 +101,3 @@ def toasts() -> None:
 def draw() -> None:
     for picture in (table, tree, grid, menu, context_menu, toasts):
         picture()
-
-
-if __name__ == "__main__":
-    draw()

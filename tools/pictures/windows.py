@@ -1,4 +1,4 @@
-"""Draw the picture of docs/windows.md again: `python -m tools.pictures_windows`."""
+"""The picture of docs/windows.md."""
 
 import numpy as np
 from PIL import Image
@@ -43,7 +43,3 @@ def draw() -> None:
         user.hover("bottom right grip")
         picture = Image.fromarray(user.screenshot(size=(1500, 900))[230:690, 270:1230, :3])
     picture.save(ROOT / "docs" / "images" / "window.png", optimize=True)
-
-
-if __name__ == "__main__":
-    draw()

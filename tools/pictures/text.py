@@ -1,16 +1,11 @@
-"""Draw the pictures of docs/text.md again: `python -m tools.pictures_text`."""
-
-from collections.abc import Callable
-
-import numpy as np
-from PIL import Image
+"""The pictures of docs/text.md."""
 
 import raygrip as rg
 from raygrip import ui
 from raygrip.testing import Driver
-from tests.support import ROOT
 
-PAPER = "#c4d2e2"
+from .studio import shoot
+
 NOTES = """\
 # Pump P-204
 Check the **seal** before *every* run, and set `flow_limit` as [the manual](manual.pdf) says.
@@ -26,27 +21,6 @@ Check the **seal** before *every* run, and set `flow_limit` as [the manual](manu
 pump.start(rpm=1450)
 ```
 """
-
-
-def shoot(name: str, *panels: ui.Panel, act: Callable[[Driver], object] = Driver.step) -> None:
-    """The panels stand side by side, and the picture is cut to what shows."""
-    app = rg.App()
-    app.world.insert_resource(
-        rg.Environment(sky=PAPER, horizon=PAPER, floor=PAPER, grid=False, shadows=False)
-    )
-    for number, panel in enumerate(panels):
-        app.spawn(panel, rg.Transform((0.5 * (number - (len(panels) - 1) / 2), 1.6, -1.1)))
-    with Driver(app) as user:
-        user.step(2)
-        act(user)
-        user.left.tracked = user.right.tracked = False
-        user.wait(1)
-        pixels = user.screenshot(size=(2000, 1500))[..., :3]
-    rows, columns = np.nonzero(np.abs(pixels.astype(int) - pixels[0, 0]).max(axis=2) > 8)
-    cut = pixels[rows.min() - 8 : rows.max() + 9, columns.min() - 8 : columns.max() + 9]
-    Image.fromarray(cut).quantize(128, dither=Image.Dither.NONE).save(
-        ROOT / "docs" / "images" / f"{name}.png"
-    )
 
 
 def directions() -> None:
@@ -98,7 +72,3 @@ def draw() -> None:
         *(ui.Span("release the brake", link="brake"), "."),
     )
     shoot("rich_text", ui.Panel(ui.RichText(*spans, on_link=print), width=560))
-
-
-if __name__ == "__main__":
-    draw()

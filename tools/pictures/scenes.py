@@ -1,5 +1,6 @@
-"""Draw the pictures of the README and the docs again: `python -m tools.pictures`."""
+"""Pictures of the demo and the samples."""
 
+import contextlib
 import tempfile
 import time
 from pathlib import Path
@@ -28,11 +29,11 @@ def demo() -> None:
 
 def gallery() -> None:
     with Driver(sample("gallery")["build"]()) as user:
-        user.head.position = (0, 1.58, 0.45)
+        user.head.position = (0, 1.63, 0.45)
         user.left.tracked = False
         user.wait(4)
         user.hover("Episode 2")
-        Image.fromarray(user.screenshot(size=(2200, 1240))[360:880, 350:1850, :3]).save(
+        Image.fromarray(user.screenshot(size=(2200, 1240))[170:1070, 460:1740, :3]).save(
             IMAGES / "gallery.png"
         )
 
@@ -169,13 +170,28 @@ def inspector(folder: Path) -> None:
         user.screenshot(IMAGES / "inspector.jpg")
 
 
-if __name__ == "__main__":
+def review(folder: Path) -> None:
+    with contextlib.chdir(folder), Driver(sample("review")["build"]()) as user:
+        user.head.position, user.left.tracked = (0, 1.6, 0.1), False
+        user.head.point_at((0, 1.44, -1.2))
+        for target in ("0", "Approved", "3", "Rework", "Note"):
+            user.click(target)
+        user.type("The tip has rubbed on the casing.")
+        user.click("Done")
+        user.right.tracked = False
+        user.wait(0.5)
+        Image.fromarray(user.screenshot(size=(1600, 1200))[10:1170, 60:1540, :3]).save(
+            IMAGES / "review.jpg", quality=88
+        )
+
+
+def draw() -> None:
     demo()
     gallery()
     playground()
     gizmo()
     hands()
     tutorial()
-    for picture in (teleop, experiment, inspector):
+    for picture in (teleop, experiment, inspector, review):
         with tempfile.TemporaryDirectory() as folder:
             picture(Path(folder))

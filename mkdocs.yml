@@ -47,6 +47,7 @@ nav:
       - scene.md
       - models.md
       - ui.md
+      - widgets.md
       - data.md
       - text.md
       - windows.md

@@ -51,11 +51,10 @@ class Review:
             level = groups
             for name in path:
                 level = level.setdefault(name, {})
-        tree = ui.Tree(groups, on_select=self.filter, width=320, flex_shrink=0)
+        tree = ui.Tree(groups, on_select=self.filter, width=320, height="100%", flex_shrink=0)
         tree.expand()
-        self.table.attach(ui.ContextMenu(lambda: self.actions(self.chosen))).restyle(
-            flex_grow=1, flex_basis=0
-        )
+        self.table.attach(ui.ContextMenu(lambda: self.actions(self.chosen)))
+        self.table.restyle(height="100%", flex_grow=1, flex_basis=0)
         status = self.columns["Status"]
         details = ui.Column(
             ui.Label(lambda: " / ".join(self.paths[self.chosen][-2:]), font_weight="bold"),
@@ -122,8 +121,8 @@ class Review:
 
 def turbine(app: rg.App) -> rg.Entity:
     """Twenty stages, each of a disc, 125 blades and 124 bolts."""
-    root = app.spawn(rg.Transform(rotation=rg.Quat.from_euler(roll_deg=90, yaw_deg=15)), name="Turbine")
-    steel, brass = rg.Material("#5c6f94", metallic=0.2), rg.Material("#d9a441", metallic=0.4)
+    root = app.spawn(rg.Transform(rotation=rg.Quat.from_euler(roll_deg=90, yaw_deg=40)), name="Turbine")
+    steel, brass = rg.Material("#8fa3c8", metallic=0.2), rg.Material("#d9a441", metallic=0.4)
     bolt = rg.Mesh.cylinder(0.0012, 0.026, segments=6)
     for number, radius in enumerate(np.interp(range(20), (0, 11, 14, 19), (0.17, 0.1, 0.1, 0.15))):
         stage = app.spawn(
@@ -145,7 +144,7 @@ def turbine(app: rg.App) -> rg.Entity:
 def build(path: str | Path | None = None) -> rg.App:
     app = rg.App("Design review")
     model = app.load(path, fit=0.6) if path else turbine(app)
-    model[rg.Transform].position = (0, 1.2, -0.95)
+    model[rg.Transform].position = (0, 1.17, -0.95)
     Review(app, model, Path(f"{path or 'turbine'}.review.json"))
     return app
 

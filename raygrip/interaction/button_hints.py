@@ -89,7 +89,9 @@ class _Board:
         outwards = 1 if hints.side == "right" else -1
         for way, column in ((-outwards, _INWARDS), (outwards, _OUTWARDS)):
             for row, button in enumerate(name for name in column if getattr(hints, name)):
-                label = ui.Panel(ui.Label(getattr(hints, button)), pixel_size=PIXEL_SIZE, **_LABEL)
+                label = ui.Panel(
+                    ui.Label(getattr(hints, button), font_weight="bold"), pixel_size=PIXEL_SIZE, **_LABEL
+                )
                 if button in _FINGERS:
                     label.add(ui.Label(_FINGERS[button], font_size=24))
                 self._labels[button] = label, Vec3(way * GAP, (0.6 - row) * ROW, 0)

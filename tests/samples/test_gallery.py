@@ -5,7 +5,7 @@ from raygrip import ui
 from raygrip.testing import Driver
 from raygrip.ui.engine.node import WidgetNode
 from tests.support import sample
-from tests.ui.conftest import move, point_in, press, release
+from tests.ui.conftest import move, press
 
 
 @pytest.fixture
@@ -49,8 +49,7 @@ def test_the_driver_operates_each_of_them(gallery):
         user.hover("Export")
         user.wait(0.6)
         assert "There is nothing to export" in user.texts()
-        press(user, point_in(gallery.gain, gallery.gain.rect.width - 2))
-        release(user)
+        user.drag("gain", 2)
         assert "2.0" in user.texts()
         user.click("Image")
         user.hover("camera")

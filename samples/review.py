@@ -144,7 +144,7 @@ def turbine(app: rg.App) -> rg.Entity:
 def build(path: str | Path | None = None) -> rg.App:
     app = rg.App("Design review")
     model = app.load(path, fit=0.6) if path else turbine(app)
-    model[rg.Transform].position = (0, 1.17, -0.95)
+    model[rg.Transform].position = (0, 1.2, -1.0)
     Review(app, model, Path(f"{path or 'turbine'}.review.json"))
     return app
 

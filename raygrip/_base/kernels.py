@@ -23,6 +23,7 @@ KERNELS = (
     "ui.engine.placing",
     "render.opengl.draw_calls",
     "render.plan.culling",
+    "render.plan.quad_kernels",
     "render.plan.panel_kernels",
     "picking.bvh.fitting",
     "picking.bvh.building",

@@ -9,7 +9,8 @@ from numpy.typing import NDArray
 
 from raygrip.scene.columns import Floats, Rows, grown
 
-from .panel_kernels import Flags, fit_between, put_in_order, relate, weigh
+from .panel_kernels import fit_between, put_in_order, relate, weigh
+from .quad_kernels import Flags
 
 _KIND_ENDS = np.arange(1.0, 5.0)
 

@@ -20,8 +20,9 @@ from raygrip.ui.text import atlas
 
 from .packing import Singles
 from .panel_curves import CURVE, HIGH, LOW, POINTS
-from .panel_kernels import BACKING, find_seen, tabulate
+from .panel_kernels import find_seen, tabulate
 from .panel_order import PanelOrder, interleave
+from .quad_kernels import BACKING
 from .quad_store import QuadStore
 
 SAG = 0.25

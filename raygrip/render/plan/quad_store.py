@@ -10,7 +10,7 @@ from raygrip.ui.engine.picture import Collage, Picture, QuadBatch
 from raygrip.ui.painter import Quads
 from raygrip.ui.text.line_store import LineStore
 
-from .panel_kernels import COUNT, ROUNDED, START, Flags, copy_lines, copy_quads, house_lines
+from .quad_kernels import COUNT, ROUNDED, START, Flags, copy_lines, copy_quads, house_lines
 
 ANYWHERE = -1e9, -1e9, 1e9, 1e9
 SMALLEST = 1024

@@ -25,8 +25,8 @@ from raygrip.ui.painter import BOX
 from raygrip.ui.text.atlas import shared_atlas
 from raygrip.xr import Origin, Pose
 
-from .panel_kernels import CLEAR
 from .panels import PanelDraw, PanelPlan
+from .quad_kernels import CLEAR
 
 DrawFlat = Callable[[PanelDraw, Rect, bool, int, Size], None]
 """Draws an area of a panel, perhaps mirrored, into a framebuffer of a size."""

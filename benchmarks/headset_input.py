@@ -21,6 +21,7 @@ import raygrip as rg
 from raygrip.xr.input import BUTTONS, SIDES
 
 from .harness import Row, agree, medians
+from .release import NO_RASTERISING
 
 ROOT = Path(__file__).parent.parent
 AXES, POSES = ("stick", "trackpad"), ("aim", "grip")
@@ -141,7 +142,9 @@ def rows(scale: int) -> Iterator[Row]:
         print("Input is not timed, as there is no Monado. Run tools/rig/setup.sh first.", file=sys.stderr)
         return
     command = [str(ROOT / "tools/rig/run.sh"), sys.executable, "-m", __name__]
-    ours, theirs = json.loads(subprocess.check_output(command, cwd=ROOT, text=True).splitlines()[-1])
+    drawing = {name: value for name, value in os.environ.items() if name not in NO_RASTERISING}  # for Monado
+    printed = subprocess.check_output(command, cwd=ROOT, env=drawing, text=True)
+    ours, theirs = json.loads(printed.splitlines()[-1])
     yield Row("Reading all input from Monado", ours, "pyopenxr's wrappers", theirs, 0.4)
 
 

@@ -25,7 +25,12 @@ class Binding:
         return self._owner[self._name] if self._attribute is None else getattr(self._owner, self._attribute)
 
     def set(self, value: object) -> None:
-        """Write it. A whole number stays an `int` where there was one."""
+        """Write it. A whole number stays an `int` where there was one. A key that has gone stays so."""
+        if self._attribute is None:
+            try:
+                Binding.__call__(self)
+            except LookupError:  # as when a drag is cancelled because its row's item was removed
+                return
         if isinstance(value, float) and value.is_integer() and type(self()) is int:
             value = int(value)
         if self._attribute is None:

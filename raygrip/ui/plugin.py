@@ -83,6 +83,7 @@ class UiPlugin:
                 follow_theme,
                 read_sources,
                 tick_widgets,
+                reread_sources,
                 restore_places,
                 follow_head,
                 followers.settle,
@@ -141,6 +142,11 @@ def tick_widgets(nodes: Annotated[Query[WidgetNode], With[Ticking]], world: Worl
     for node in nodes:
         if node.panel is not None and node.widget.entity.visible:
             node.widget.tick(world.resource(Time).real_delta)
+
+
+def reread_sources(sources: Res[Sources]) -> None:
+    if sources.doubtful:
+        sources.settle_doubts()
 
 
 def restore_places(panels: Res[PanelTable]) -> None:

@@ -190,3 +190,49 @@ def test_a_grid_has_as_many_columns_as_fit_and_only_the_cells_in_view(user):
 def test_mistakes_name_the_list(user, options, message):
     with pytest.raises((TypeError, ValueError), match=message):
         show(user, ui.ListView(**{"count": 5, "row": lambda n: ui.Label(), **options}))
+
+
+def gains_list(user, gains):
+    def row(index):
+        name = list(gains)[index]
+        return ui.Row(
+            ui.Label(lambda: f"{name} {gains[name]}", width=300), ui.Slider(ui.bind(gains, name), name=name)
+        )
+
+    show(user, ui.ListView(gains.__len__, row, key=lambda index: list(gains)[index]), width=500)
+
+
+def test_a_row_may_follow_an_item_that_goes(user):
+    gains_list(user, gains := {"a": 0.25, "b": 0.5})
+    del gains["a"]
+    user.step()
+    assert "a 0.25" not in user.texts()
+    assert "b 0.5" in user.texts()
+
+
+def test_a_drag_does_not_bring_back_an_item_that_goes(user):
+    gains_list(user, gains := {"a": 0.25, "b": 0.5})
+    middle = user.find("a")[rg.GlobalTransform].position
+    press(user, middle)
+    move(user, middle + rg.Vec3(0.06, 0, 0))
+    assert gains["a"] > 0.5
+    del gains["a"]
+    move(user, middle + rg.Vec3(0.07, 0, 0))
+    user.step()
+    release(user)
+    assert gains == {"b": 0.5}
+
+
+def test_a_function_that_raises_in_a_row_that_stays_is_reported(user):
+    with pytest.raises(ZeroDivisionError, match="the text of <Label"):
+        show(user, ui.ListView(1, lambda index: ui.Label(lambda: 1 / 0)))
+        user.step()
+
+
+@pytest.mark.parametrize("option", ["row", "key", "update"])
+def test_an_error_names_the_list_and_its_function(user, option):
+    options = {"row": lambda index: ui.Label("a"), option: lambda *_: 1 / 0}
+    with pytest.raises(
+        ZeroDivisionError, match=f"the {option} function of <ListView 'jobs'>, for the index 0"
+    ):
+        show(user, ui.ListView(3, name="jobs", **options))

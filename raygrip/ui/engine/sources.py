@@ -68,6 +68,8 @@ class Sources:
 
     def __init__(self) -> None:
         self.panels: dict[PanelState, tuple[object, list[Source]]] = {}
+        self.doubtful: list[Source] = []
+        """They have raised, but a list around them may be about to drop their row, whose item has gone."""
 
     @classmethod
     def of(cls, world: World) -> Sources:
@@ -78,13 +80,26 @@ class Sources:
 
     def read(self) -> None:
         """One that raises keeps no other from being read."""
+        self.doubtful = []
+        self._read([source for panel in list(self.panels) for source in self._shown_on(panel)], final=False)
+
+    def settle_doubts(self) -> None:
+        """Once the widgets have ticked, those that still show have to give their values."""
+        doubtful, self.doubtful = self.doubtful, []
+        shown = [old for old in doubtful if old.node.panel is not None and _is_shown(old.node)]
+        self._read([source for old in shown if (source := old.node.sources.get(old.option))], final=True)
+
+    def _read(self, sources: list[Source], *, final: bool) -> None:
         errors: list[BaseException] = []
-        for source in [source for panel in list(self.panels) for source in self._shown_on(panel)]:
+        for source in sources:
             try:
                 source.take(source.read())
             except Exception as error:
-                source.explain(error)
-                errors.append(error)
+                if not final and any(above.ticks for above in source.node.lineage()[1:]):
+                    self.doubtful.append(source)
+                else:
+                    source.explain(error)
+                    errors.append(error)
         if errors:
             raise_first(errors)
 

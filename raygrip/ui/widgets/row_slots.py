@@ -172,10 +172,10 @@ class RowSlots:
         """Where its item is now. That is seldom far from where it was."""
         if self.key is None:
             return slot.index if slot.index < self.count else None
-        return next((n for n in _outwards(slot.index, self.count) if self.key(n) == slot.key), None)
+        return next((n for n in _outwards(slot.index, self.count) if self._key_of(n) == slot.key), None)
 
     def _key_of(self, index: int) -> Hashable:
-        key = index if self.key is None else self.key(index)
+        key = index if self.key is None else self._ask("key", self.key, index)
         if not isinstance(key, Hashable):
             raise TypeError(f"A key of {self._owner()} is a {type(key).__name__}. Give its id or its name.")
         return key
@@ -188,13 +188,13 @@ class RowSlots:
         return slot
 
     def _made(self, index: int) -> Widget:
-        row = self.make(index)
+        row = self._ask("row", self.make, index)
         if not isinstance(row, Widget):
             raise TypeError(
                 f"{self._owner()} got {row!r} for row {index}. Return a widget, such as a ui.Label."
             )
         if self.update is not None:
-            self.update(row, index)
+            self._ask("update", self.update, row, index)
         return row
 
     def _bring_up_to_date(self, slot: RowSlot, index: int, place: int, focus: Focus | None) -> None:
@@ -205,7 +205,7 @@ class RowSlots:
         if self.update is not None and slot not in self._outdated and slot.children:
             if slot.stale or moved:
                 slot.stale = False
-                self.update(slot.children[0], index)
+                self._ask("update", self.update, slot.children[0], index)
         elif slot.stale and not (slot.held or (focus and _is_at_work(focus.control))):
             address = _address_in(slot, focus.control) if focus and focus.control else None
             slot.stale, old = False, slot.children
@@ -231,6 +231,18 @@ class RowSlots:
         if cell.width:
             return {**down, "left": column * cell.x, "right": None, "width": cell.width}
         return {**down, "left": 0, "right": 0}
+
+    def _ask(self, option: str, function: Callable[..., object], *arguments: object) -> object:
+        """The last of the arguments is the index."""
+        try:
+            return function(*arguments)
+        except Exception as error:
+            if not getattr(error, "__notes__", None):  # a table's format says more
+                error.add_note(
+                    f"That came from the {option} function of {self._owner()}, for the index {arguments[-1]}. "
+                    f"Let it work for each index below the count, which is {self.count}, or lower that."
+                )
+            raise
 
     def _owner(self) -> Widget:
         return next(

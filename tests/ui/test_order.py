@@ -217,3 +217,11 @@ def test_from_behind_a_panel_is_blank_and_only_itself_is_hit(user):
     panel = ui.Panel(ui.Box(width=300, height=300, background="red"), background="blue")
     entity = user.app.spawn(panel, rg.Transform(PLACE, rg.Quat.from_euler(yaw_deg=180)))
     assert (color_at(user, PLACE), picked(user, PLACE)) == ((0, 0, 255), entity)
+
+
+@pytest.mark.parametrize("curve_radius", [None, 1])
+def test_a_faded_dialog_is_not_dimmed_by_its_own_shade(user, curve_radius):
+    white = ui.Box(height=300, background="white")
+    user.app.spawn(ui.Dialog("Title", white, opacity=0.95, curve_radius=curve_radius))
+    user.step(3)
+    assert min(color_at(user, white.entity[rg.GlobalTransform].position)) > 235

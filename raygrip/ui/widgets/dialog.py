@@ -9,7 +9,7 @@ from typing import Any, ClassVar, Unpack
 
 from raygrip.ecs import Entity, WorldError
 from raygrip.picking import Intangible, Pointer, PointerButton
-from raygrip.scene import Material, Mesh
+from raygrip.scene import Material, Mesh, Transform
 from raygrip.scene.material import Overlay
 from raygrip.scripts.scheduler import Scripts, script_world
 
@@ -187,7 +187,8 @@ class Dialog(Panel):
         )
         dialogs.append(self)
         shade = Material((0.02, 0.03, 0.05, 0.72), unlit=True, double_sided=True)
-        self.__shade = entity.world.spawn(_SHADE, shade, Overlay(), Intangible(), parent=entity)
+        behind = Transform((0, 0, -1))  # by its middle, which sorts it before a dialog that is see-through
+        self.__shade = entity.world.spawn(_SHADE, shade, behind, Overlay(), Intangible(), parent=entity)
         for pointer in entity.world.query(Pointer):
             pointer.cancel(PointerButton.SELECT)
 

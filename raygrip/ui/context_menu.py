@@ -116,6 +116,9 @@ def open_context_menu(owner: Entity, hit: Hit) -> None:
         and (actions := actions_of(owner[ContextMenu].items, "a ContextMenu"))
     ):
         distance, panel = max(NEAREST, towards.length * share), ContextPanel(owner, towards)
+        for above in node.lineage()[::-1] if node else ():  # it is on a panel of its own, so inherits nothing
+            own = above.style
+            panel.restyle(direction=own.direction or panel.style.direction, lang=own.lang or panel.style.lang)
         entity = world.spawn(panel, Pickable(blocks=False, hoverable=False))
         place = head + towards.normalized() * distance
         put_by_user(entity, place, Quat.looking(towards), max(SMALLEST, distance / 1.2))

@@ -3,9 +3,11 @@ import pytest
 
 import raygrip as rg
 from raygrip import ui
+from raygrip.ui.engine.drawing import lettering_of
+from raygrip.ui.engine.node import WidgetNode
 from raygrip.ui.engine.panel_state import PanelState
 from raygrip.ui.painter import BOX, LINE
-from tests.ui.conftest import move, point_in, press, release
+from tests.ui.conftest import move, point_in, press, release, show
 
 WIDTH = 520
 MAKERS = {
@@ -80,3 +82,62 @@ def test_a_trees_arrow_is_on_the_right(drive):
     release(user)
     assert "bolt" in user.texts()
     assert tree.selected is None
+
+
+@pytest.mark.parametrize("curve_radius", [None, 1.2])
+def test_grips_keep_their_sides(user, curve_radius):
+    panel = show(user, width=500, height=300, resizable=True, curve_radius=curve_radius)
+    for direction, width in (("rtl", 600), ("ltr", 700)):
+        panel.restyle(direction=direction)
+        user.step()
+        assert user.find("top right grip")[rg.GlobalTransform].position.x > 0.2
+        user.resize(panel, width=width)
+        assert panel.rect.width == pytest.approx(width, abs=5)
+
+
+def test_a_minus_sign_stays_before_its_number(drive):
+    user = shown(drive, ui.NumberInput(-12.5))
+    assert user.find("-12.5")[WidgetNode].direction() == "ltr"
+
+
+def test_arrow_keys_go_as_they_point(drive):
+    user = shown(drive, tree := ui.Tree({"pump": ["bolt"]}, height=200))
+    tree.selected = ("pump",)
+    tree.focus()
+    user.press_key("left")
+    assert "bolt" in user.texts()
+
+    user = shown(drive, table := ui.Table({"a": [1]}, widths={"a": 2000}, height=200))
+    before = user.find("a")[rg.GlobalTransform].position.x
+    table.focus()
+    user.press_key("left")
+    user.step()
+    assert user.find("a")[rg.GlobalTransform].position.x > before + 0.1
+
+    user = shown(drive, menu := ui.Menu("File", {"Export": {"STL": print}}))
+    menu.focus()
+    user.press_key("down")
+    user.press_key("left")
+    assert "STL" in user.texts()
+
+    user = shown(drive, scale := ui.Likert("How?", ["bad", "fair", "good"], "fair"))
+    scale.focus()
+    user.press_key("left")
+    assert scale.value == "good"
+
+
+def test_a_tables_texts_follow_a_new_direction(drive):
+    user = shown(drive, table := ui.Table({"Part": ["bolt"]}, height=200), "ltr")
+    table.panel.restyle(direction="rtl")
+    user.step(2)
+    assert lettering_of(user.find("bolt")[WidgetNode]).align == "right"
+
+
+@pytest.mark.parametrize("context", [False, True])
+def test_a_menus_items_start_at_the_right(drive, context):
+    items = {"Hide": print}
+    user = shown(drive, ui.Button("a").attach(ui.ContextMenu(items)) if context else ui.Menu("a", items))
+    (user.open_menu if context else user.click)("a")
+    item = user.find("Hide")[WidgetNode]
+    assert item.direction() == "rtl"
+    assert lettering_of(item).align == "right"

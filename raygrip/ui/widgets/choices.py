@@ -93,7 +93,7 @@ class Chooser(ValueControl[Any]):
         return self.__optional
 
     def handle_key(self, stroke: Keystroke) -> bool | None:
-        if step := arrow_step(stroke):
+        if step := arrow_step(self, stroke):
             before = min(0, -step) if super().value is None else self.__options.index(super().value)
             place = (before + step) % len(self.__options)
             super().change_value(self.__options[place], commit=True)

@@ -320,10 +320,18 @@ def _differ(one: object, other: object) -> bool:
     return one != other
 
 
+def key_as_if_ltr(widget: Widget, stroke: Keystroke) -> str | None:
+    """Left and right change places in a mirrored widget, so that the arrows go as they point."""
+    if node_of(widget).direction() == "rtl" and stroke.key in ("left", "right"):
+        return "left" if stroke.key == "right" else "right"
+    return stroke.key
+
+
 def activates(stroke: Keystroke) -> bool:
     return stroke.key == "enter" or stroke == Keystroke(text=" ")
 
 
-def arrow_step(stroke: Keystroke) -> int:
+def arrow_step(widget: Widget, stroke: Keystroke) -> int:
     """1 for an arrow to the next thing, and -1 for one to the previous."""
-    return (stroke.key in ("right", "down")) - (stroke.key in ("left", "up"))
+    key = key_as_if_ltr(widget, stroke)
+    return (key in ("right", "down")) - (key in ("left", "up"))

@@ -43,6 +43,13 @@ class PanelGrip(Control):
         self.__sides = sides
         self.__resize: Resize | None = None
 
+    def tick(self, seconds: float) -> None:
+        """It keeps to its side of a right-to-left panel, in which left and right change places."""
+        if across := self.__sides[0]:
+            on_right = (across > 0) != (self.direction == "rtl")
+            if on_right != (self.style.left is None):
+                self.restyle(left=None if on_right else -OUTSIDE, right=-OUTSIDE if on_right else None)
+
     def handle(self, event: PointerEvent) -> None:
         panel = node_of(self).mounted()
         if isinstance(event, Press) and not any(grip.__resize for grip in grips_of(panel.root)):

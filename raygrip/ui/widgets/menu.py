@@ -16,7 +16,7 @@ from ..painter import Painter
 from ..style import StyleOptions
 from ..theme import Theme
 from .containers import Captioned, captioning
-from .control import Control, Live, activates
+from .control import Control, Live, activates, key_as_if_ltr
 from .label import Label
 from .popup import Popup, PopupItem, paint_chevron
 
@@ -73,18 +73,17 @@ class MenuOpener(Control):
         if self.__popup is None:
             return None
         usable = [text for text, action in self.__shown.items() if action or callable(action)]
-        if stroke.key in ("up", "down") and usable:
-            step = 1 if stroke.key == "down" else -1
+        key = key_as_if_ltr(self, stroke)
+        if key in ("up", "down") and usable:
+            step = 1 if key == "down" else -1
             place = usable.index(self.__marked) + step if self.__marked in usable else min(step, 0)
             self.__marked = usable[place % len(usable)]
             self.__popup.mark(self.__marked)
-        elif stroke.key == "left" and len(self.__trail) > 1:
+        elif key == "left" and len(self.__trail) > 1:
             self.__show(self.__trail[:-1])
-        elif self.__marked and (
-            activates(stroke) or (stroke.key == "right" and self.__leads(self.__marked) > 0)
-        ):
+        elif self.__marked and (activates(stroke) or (key == "right" and self.__leads(self.__marked) > 0)):
             self.__pick(self.__marked)
-        elif stroke.key == "escape" or activates(stroke):
+        elif key == "escape" or activates(stroke):
             self.__show([])
         return True
 
@@ -123,7 +122,7 @@ class MenuOpener(Control):
                 width=max(NARROWEST, min(width, WIDEST)),
                 text_overflow="ellipsis",
                 font_weight="normal",
-                text_align="left",
+                text_align="right" if super().direction == "rtl" else "left",
             )
             self.__popup.open(self, None)
         self.repaint()

@@ -143,6 +143,7 @@ class _NumberField(TextInput):
 
     def __init__(self, enter: Callable[[str], None], step_by: Callable[[int], None]) -> None:
         super().__init__(keyboard="number", on_commit=lambda _, text: enter(text), width=130, flex_grow=1)
+        self.restyle(direction="ltr")  # or a minus sign would follow its number
         self._step_by, self._fresh = step_by, False
 
     def handle(self, event: PointerEvent) -> None:

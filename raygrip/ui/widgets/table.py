@@ -16,7 +16,7 @@ from ..input.callbacks import call, checked
 from ..style import StyleOptions
 from ..theme import Theme
 from .containers import Box, Divider
-from .control import Control, Live
+from .control import Control, Live, key_as_if_ltr
 from .scroller import GUTTER, NOTCH
 from .selecting import FRAME, ROW_HEIGHT, row_for_key
 from .table_parts import Heading, TableBody, TableRow
@@ -64,7 +64,7 @@ class Table(Control):
         self.__sorted_by: str | None = None
         self.__descending = self.__unsorted = self.__asked = False
         self.__selected: tuple[int, Hashable] | None = None
-        self.__until_review = 0.0
+        self.__until_review, self.__mirrored = 0.0, False
         self.__header = Box(flex_direction="row")
         self.__list = TableBody(
             self.__header,
@@ -172,7 +172,8 @@ class Table(Control):
         if (place := row_for_key(stroke, now, self.__count)) is not None:
             self.__list.scroll_to(place)
             self.__choose(self.__order.index_at(place), self.__key_at(place))
-        self.__list.offset_x += 2 * NOTCH * ((stroke.key == "right") - (stroke.key == "left"))
+        key = key_as_if_ltr(self, stroke)
+        self.__list.offset_x += 2 * NOTCH * ((key == "right") - (key == "left"))
 
     def box_colors_for(self, theme: Theme) -> tuple[ColorLike, ColorLike]:
         return self.style.background or theme.field, self.style.border_color or theme.outline
@@ -183,6 +184,9 @@ class Table(Control):
         if self.__until_review <= 0:
             self.__until_review = REVIEW_SECONDS if callable(self.__data) else math.inf
             self.__review()
+        if self.__mirrored != (self.__list.direction == "rtl"):
+            self.__mirrored = not self.__mirrored
+            self.__fit_columns()
         if self.__unsorted and not self.__order.busy:
             self.__start_sorting()
         if self.__order.advance(hold=self.__list.pressed):  # or that row would be hard to find again

@@ -16,7 +16,7 @@ from ..painter import Painter
 from ..style import StyleOptions
 from ..theme import Theme
 from .containers import Box, Captioned, captioning
-from .control import Control, Live, activates
+from .control import Control, Live, activates, key_as_if_ltr
 from .label import Label
 from .scrolling import ListView
 from .selecting import FRAME, ROW_HEIGHT, SelectableRow, row_for_key
@@ -162,12 +162,12 @@ class Tree(Control):
         row = entry and rows.row_of(entry)
         wanted = row_for_key(stroke, row, len(rows))
         if entry and row is not None:
-            expanded = rows.is_expanded(entry)
-            if activates(stroke) or stroke.key == ("left" if expanded else "right"):
+            expanded, key = rows.is_expanded(entry), key_as_if_ltr(self, stroke)
+            if activates(stroke) or key == ("left" if expanded else "right"):
                 self.__act(entry.address, False, True)
-            elif stroke.key == "right":
+            elif key == "right":
                 wanted = row + 1
-            elif stroke.key == "left" and (parent := self.__at(entry.address[:-1])):
+            elif key == "left" and (parent := self.__at(entry.address[:-1])):
                 wanted = rows.row_of(parent)
         if wanted is not None:
             self.__list.scroll_to(wanted)

@@ -80,3 +80,18 @@ def test_a_glyph_in_use_keeps_its_pixels_and_a_painter_hears_of_every_change(sma
         mark = small.mark
         assert all(np.array_equal(copy[place], pixels) for _, place, pixels in held.values())
     assert small.mark > 700
+
+
+@pytest.mark.gl
+def test_an_icon_stays_while_text_comes_and_goes_and_returns_after_it(small):
+    with Driver(rg.App(), drawing="lists") as user:
+        panel = show(user, ui.Icon("save"), icon := ui.Icon("star"), place=(0, 1.6, -0.4), width=500)
+        before = user.screenshot(size=(320, 180))
+        icon.icon = "x"
+        for letter in LETTERS:
+            panel.add(passing := ui.Label(letter))
+            user.step()
+            panel.remove(passing)
+        icon.icon = "star"
+        assert small.mark > len(LETTERS)
+        assert np.array_equal(user.screenshot(size=(320, 180)), before)

@@ -232,7 +232,5 @@ def test_a_function_that_raises_in_a_row_that_stays_is_reported(user):
 @pytest.mark.parametrize("option", ["row", "key", "update"])
 def test_an_error_names_the_list_and_its_function(user, option):
     options = {"row": lambda index: ui.Label("a"), option: lambda *_: 1 / 0}
-    with pytest.raises(
-        ZeroDivisionError, match=f"the {option} function of <ListView 'jobs'>, for the index 0"
-    ):
+    with pytest.raises(ZeroDivisionError, match=f"the {option} function of <ListView 'jobs'>, for index 0"):
         show(user, ui.ListView(3, name="jobs", **options))

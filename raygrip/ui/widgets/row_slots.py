@@ -239,7 +239,7 @@ class RowSlots:
         except Exception as error:
             if not getattr(error, "__notes__", None):  # a table's format says more
                 error.add_note(
-                    f"That came from the {option} function of {self._owner()}, for the index {arguments[-1]}. "
+                    f"That came from the {option} function of {self._owner()}, for index {arguments[-1]}. "
                     f"Let it work for each index below the count, which is {self.count}, or lower that."
                 )
             raise

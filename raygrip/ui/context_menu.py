@@ -16,7 +16,7 @@ from raygrip.scene.user_space import UserSpace
 from raygrip.xr import Origin
 from raygrip.xr.following import put_by_user
 
-from .engine.node import WidgetNode
+from .engine.node import WidgetNode, language_at
 from .painter import Painter
 from .style import StyleOptions
 from .theme import Theme
@@ -116,9 +116,7 @@ def open_context_menu(owner: Entity, hit: Hit) -> None:
         and (actions := actions_of(owner[ContextMenu].items, "a ContextMenu"))
     ):
         distance, panel = max(NEAREST, towards.length * share), ContextPanel(owner, towards)
-        for above in node.lineage()[::-1] if node else ():  # it is on a panel of its own, so inherits nothing
-            own = above.style
-            panel.restyle(direction=own.direction or panel.style.direction, lang=own.lang or panel.style.lang)
+        panel.restyle(**language_at(hit.entity))
         entity = world.spawn(panel, Pickable(blocks=False, hoverable=False))
         place = head + towards.normalized() * distance
         put_by_user(entity, place, Quat.looking(towards), max(SMALLEST, distance / 1.2))

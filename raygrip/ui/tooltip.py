@@ -14,7 +14,7 @@ from raygrip.scene.user_space import UserSpace
 from raygrip.xr import Origin
 from raygrip.xr.following import put_by_user
 
-from .engine.node import WidgetNode
+from .engine.node import WidgetNode, language_at
 from .engine.panel_state import PanelState
 from .geometry import Rect
 from .style import StyleOptions
@@ -86,7 +86,7 @@ class Tooltips:
                 back = user.recentred @ user.at_picking.inverse()
                 hit = replace(hit, point=back.to_world(hit.point), normal=back.direction(hit.normal))
                 if hit.point != head:
-                    panel = _Bubble(Label(visit.tooltip.text), on_top=True)
+                    panel = _Bubble(Label(visit.tooltip.text), on_top=True, **language_at(hit.entity))
                     visit.panel = world.spawn(panel, Intangible(), name="tooltip")
                     put_by_user(visit.panel, *_place_above(hit, head, panel.rect))
 

@@ -5,6 +5,7 @@ import random
 import numpy as np
 import pytest
 
+import raygrip as rg
 from raygrip import ui
 from raygrip.ui.engine.panel_state import PanelState
 from raygrip.ui.painter import BOX, GLYPH
@@ -157,3 +158,14 @@ def test_no_text_imports_anything_in_a_frame():
 def test_mistakes_are_explained(make, message):
     with pytest.raises((TypeError, ValueError), match=message):
         make()
+
+
+@pytest.mark.parametrize("kind", [ui.Markdown, ui.RichText])
+def test_it_follows_a_function(drive, kind):
+    user, texts = drive(rg.App()), ["one"]
+    user.app.spawn(ui.Panel(kind(lambda: texts[-1])), rg.Transform((0, 1.5, -1)))
+    user.step()
+    assert user.texts() == ["one"]
+    texts.append("two")
+    user.step()
+    assert user.texts() == ["two"]

@@ -141,3 +141,10 @@ def test_a_menus_items_start_at_the_right(drive, context):
     item = user.find("Hide")[WidgetNode]
     assert item.direction() == "rtl"
     assert lettering_of(item).align == "right"
+
+
+def test_a_tooltip_has_its_widgets_direction(drive):
+    user = shown(drive, ui.Button("a").attach(ui.Tooltip("hint")))
+    user.hover("a")
+    user.wait_until("hint")
+    assert user.find("hint")[ui.Label].direction == "rtl"

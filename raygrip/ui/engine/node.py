@@ -10,7 +10,7 @@ from raygrip.ecs import Entity, WorldError
 
 from ..geometry import Rect
 from ..painter import Drawing
-from ..style import PLAIN, Edges, Style, TextDirection
+from ..style import PLAIN, Edges, Style, StyleOptions, TextDirection
 from ..text.text_layout import Lettering
 
 if TYPE_CHECKING:
@@ -171,3 +171,13 @@ class NodeOnFirstUse:
 
 def node_of(widget: Widget) -> WidgetNode:
     return widget._raygrip_node
+
+
+def language_at(entity: Entity) -> StyleOptions:
+    """What a panel that opens over a widget would inherit from it, if it were on the same one."""
+    node = entity.get(WidgetNode)
+    styles = [above.style for above in node.lineage()] if node else []
+    return {
+        "direction": next((style.direction for style in styles if style.direction), None),
+        "lang": next((style.lang for style in styles if style.lang), None),
+    }

@@ -20,6 +20,7 @@ from ..theme import Theme
 from ..widget import Widget
 from .buttons import Button
 from .containers import Box
+from .control import Live
 
 
 class RichText(Widget):
@@ -30,29 +31,33 @@ class RichText(Widget):
 
     def __init__(
         self,
-        *spans: str | Span,
+        *spans: str | Span | Callable[[], Sequence[str | Span]],
         on_link: Callable[[str], object] | None = None,
         scale: float = 1.0,
         name: str | None = None,
         **style: Unpack[StyleOptions],
     ) -> None:
-        self.__spans, self.__scale = as_spans(spans), checks.positive(scale, "A RichText's scale")
+        self.__spans: tuple[Span, ...] = ()
+        self.__scale = checks.positive(scale, "A RichText's scale")
         self.__on_link = checked(on_link, "on_link", "link")
         self.__holder = Box(position="absolute", left=0, right=0, top=0, direction="ltr")
         self.__links: _Links | None = None
         super().__init__(self.__holder, name=name, **style)
-        self.__make_links()
+        super().reconfigure(spans=spans[0] if len(spans) == 1 and callable(spans[0]) else spans)
 
     def __repr__(self) -> str:
         return f"<RichText {_joined(self.__spans)!r}>"
 
     @property
     def spans(self) -> tuple[Span, ...]:
-        """What it shows. It may be set to a list of strings and spans."""
+        """What it shows. It may be set to a list of strings and spans, or to a function that gives one."""
         return self.__spans
 
     @spans.setter
-    def spans(self, spans: Sequence[str | Span]) -> None:
+    def spans(self, spans: Live[Sequence[str | Span]]) -> None:
+        super().follow_data("spans", spans, self.__take)
+
+    def __take(self, spans: Sequence[str | Span]) -> None:
         if (new := as_spans([spans] if isinstance(spans, str | Span) else spans)) != self.__spans:
             self.__spans = new
             self.__make_links()

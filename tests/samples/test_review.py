@@ -47,7 +47,7 @@ def row_of(user, text):
 
 def test_findings_are_saved_on_closing_and_belong_to_one_model(drive, tmp_path):
     path = tmp_path / "boat.obj"
-    path.write_text("o sail\nv 0 0 0\nv 3 0 0\nv 0 3 0\nv 3 3 0\nf 1 2 3\no jib\nf 2 4 3\n")
+    path.write_text("o sail\nv 0 0 0\nv 3 0 0\nv 0 3 0\nf 1 2 3\no jib\nv 4 0 0\nv 6 0 0\nv 5 3 0\nf 4 5 6\n")
     user = drive(SAMPLE["build"](path))
     jib = next(entity for entity in user.app.world.query(rg.Entity) if entity.name == "jib").children[0]
     user.open_menu(jib)

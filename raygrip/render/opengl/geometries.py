@@ -78,7 +78,8 @@ class GeometryPainter:
         elif len(lists.changed):
             # Rows that lie near each other go in one call, which costs more than a few spare rows.
             rows = np.sort(lists.changed)
-            for run in np.split(rows, np.flatnonzero(np.diff(rows) > 256) + 1):
+            near = rows[-1] - rows[0] <= 256  # as when only the hands move
+            for run in [rows] if near else np.split(rows, np.flatnonzero(np.diff(rows) > 256) + 1):
                 self._instances.patch(int(run[0]) * data[0].nbytes, data[run[0] : run[-1] + 1])
         self._mirrored = lists.mirrored
         self._set_list("opaque", lists.seen_rows)

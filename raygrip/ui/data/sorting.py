@@ -16,9 +16,9 @@ Order = NDArray[np.intp]
 Steps = Generator[int, None, Order]
 """Each yields the work that it has done, in cells of text. The last returns the rows in their order."""
 
-BUDGET = 5000
-"""The work of one frame, which takes two or three milliseconds."""
-CHUNK = 1000
+BUDGET = 2500
+"""The work of one frame, which takes one or two milliseconds."""
+CHUNK = 500
 NUMBERS_TO_A_TEXT = 8
 BUCKETS = 256
 

@@ -180,7 +180,7 @@ def review(folder: Path) -> None:
         user.click("Done")
         user.right.tracked = False
         user.wait(0.5)
-        Image.fromarray(user.screenshot(size=(1600, 1200))[10:1200, 60:1540, :3]).save(
+        Image.fromarray(user.screenshot(size=(1600, 1200))[10:1160, 60:1540, :3]).save(
             IMAGES / "review.jpg", quality=88
         )
 

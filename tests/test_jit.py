@@ -2,11 +2,10 @@ import os
 import queue
 import subprocess
 import sys
-from types import SimpleNamespace
 
 import pytest
 
-from raygrip._base import jit, kernels
+from raygrip._base import kernels
 from raygrip._base.kernels import KERNELS, READERS
 from tests.support import ROOT, python
 
@@ -80,11 +79,12 @@ import numpy as np
 from numba.core import event
 import raygrip as rg
 from raygrip import ui
-from raygrip._base import jit
+from raygrip._base import jit, kernels
 from raygrip.testing import Driver
 from tests.support import sample
 
 user = Driver(sample("playground")["build"](), drawing="lists")
+kernels.await_readers()
 late, jit.kernel = [], lambda *_, **__: late.append
 with event.install_recorder("numba:compile") as compiled:
     app, points = user.app, np.random.default_rng(0).random((5000, 3))
@@ -117,21 +117,38 @@ def test_an_interrupted_first_start_ends_the_processes_that_compile(monkeypatch)
         started.put(process := begin([sys.executable, "-c", "import time; time.sleep(60)"], **options))
         return process
 
-    def interrupt(_):
+    def interrupt(*_):
         processes.append(started.get(timeout=30))
         raise KeyboardInterrupt
 
     processes = []
-    monkeypatch.setattr(kernels, "KERNELS", ("first", "second"))
-    monkeypatch.setattr(kernels, "importlib", SimpleNamespace(import_module=interrupt))
-    monkeypatch.setattr(jit, "is_filling_cache", lambda: True)
-    monkeypatch.setattr(os, "cpu_count", lambda: 2)
+    monkeypatch.setattr(kernels, "_load_cached", lambda _: ("first", "second"))
+    monkeypatch.setattr(kernels, "wait", interrupt)
     monkeypatch.setattr(subprocess, "Popen", begin_endless)
     with pytest.raises(KeyboardInterrupt):
         kernels.load_kernels()
     assert processes[0].poll() not in (None, 0)
 
 
+WITH_HELPER = """
+from raygrip._base.jit import helper, kernel
+
+@helper
+def half(x):
+    if x % 2:
+        raise ValueError("odd")
+    return max(x // 2, 0)
+
+@kernel("i8(i8)")
+def quarter(x):
+    return half(half(x))
+
+print(quarter(168))
+try:
+    quarter(6)
+except ValueError as error:
+    print(error, "loaded" if quarter.stats.cache_hits else "compiled")
+"""
 FIRST_START = """
 import sys, raygrip
 from raygrip._base import kernels
@@ -152,7 +169,17 @@ def test_a_first_start_shows_one_line_and_does_not_wait_for_the_readers(tmp_path
     first, second = (python("-c", FIRST_START, cwd=tmp_path) for _ in range(2))
     assert first.stdout.split() == ["a", "b", "started", "c", "True"], first.stderr
     assert first.stderr.endswith("raygrip: 2 of 2 are ready\n")
-    assert (second.stdout.split(), second.stderr) == (["a", "b", "c", "started", "True"], "")
+    assert (second.stdout.split(), second.stderr) == (first.stdout.split(), "")
+
+
+@pytest.mark.parametrize("fault", ["", "import numba; del numba.core.codegen.JITCodeLibrary\n"])
+def test_kernels_are_right_whether_or_not_another_process_can_compile_them(tmp_path, fault):
+    for name in "abc":
+        (tmp_path / f"{name}.py").write_text(WITH_HELPER)
+    program = FIRST_START.replace("+ kernels._COMPILER", f"+ {chr(10) + fault!r} + kernels._COMPILER")
+    done = python("-c", program, cwd=tmp_path)
+    ran = ["42", "odd", "compiled" if fault else "loaded"]
+    assert done.stdout.split() == [*ran, *ran, "started", *ran, "True"], done.stderr
 
 
 FIRST_USES = """

@@ -39,11 +39,12 @@ _OPTIONS = {"error_model": "numpy"}  # dividing by zero gives infinity, which th
 COMPILING = "raygrip: compiling kernels for this machine, for up to a minute. Later starts skip this wait."
 NO_CACHE = "raygrip: kernels compile at every start. Set NUMBA_CACHE_DIR to a writable folder."
 _announced: set[str] = set()
+_kernels: set[str] = set()
 
 
-def is_filling_cache() -> bool:
-    """Whether a kernel has had to be compiled, and could be stored."""
-    return _announced == {COMPILING}
+def is_kernel(symbol: str) -> bool:
+    """Whether numba's name for a piece of code is a kernel's, and not a helper's."""
+    return any(name in symbol for name in _kernels)
 
 
 def can_cache() -> bool:
@@ -67,7 +68,7 @@ def cached_only() -> Iterator[None]:
         _refusing.reset(token)
 
 
-def _announce(message: str) -> None:
+def announce(message: str) -> None:
     if message not in _announced:
         _announced.add(message)
         _log.warning(message)
@@ -82,7 +83,7 @@ def _announcing() -> contextlib.AbstractContextManager[object]:
             def on_start(self, _: object) -> None:
                 if _refusing.get():
                     raise NotCached
-                _announce(COMPILING)
+                announce(COMPILING)
 
             def on_end(self, _: object) -> None:
                 pass
@@ -134,13 +135,14 @@ def kernel(signature: object, *, nogil: bool = False, allocates: bool = True) ->
             return function
         # numba names the cache's files after this. Alone, it misses a change to a helper in another file.
         function.__qualname__ += f"_{_digest(Path(function.__code__.co_filename)):08x}"
+        _kernels.add(function.__qualname__)
         options = {"nogil": nogil, "_nrt": allocates, **_without("cfunc"), **_OPTIONS}
         with contextlib.suppress(Exception), _announcing():
             return cast(F, _compile_cached(function, signature, options))
         with contextlib.suppress(Exception), _announcing():  # in case numba's insides have changed
             return cast(F, numba.njit(signature, cache=True, **options)(function))
         compiled = numba.njit(signature, **options)(function)  # which raises if the kernel is at fault
-        _announce(NO_CACHE)
+        announce(NO_CACHE)
         return cast(F, compiled)
 
     return compile_kernel

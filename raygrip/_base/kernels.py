@@ -12,25 +12,25 @@ import subprocess
 import sys
 import threading
 from collections.abc import Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import FIRST_COMPLETED, ThreadPoolExecutor, wait
 from pathlib import Path
 
 KERNELS = (
     "scene.propagation",
+    "render.plan.quad_kernels",
     "ui.engine.clipping",
     "ui.text.setting",
     "ui.text.distance",
     "ui.engine.placing",
     "render.opengl.draw_calls",
     "render.plan.culling",
-    "render.plan.quad_kernels",
     "render.plan.panel_kernels",
     "picking.bvh.fitting",
     "picking.bvh.building",
-    "picking.bvh.walking",
     "ui.layout.walk",
+    "picking.bvh.walking",
 )
-"""Those that a frame may need. The slowest to compile are last, and other processes begin there."""
+"""Those that a frame may need. The slowest to compile are last, and are begun first."""
 
 READERS = (
     "loading.formats.number_parser",
@@ -38,10 +38,11 @@ READERS = (
     "loading.formats.ply_elements",
     "loading.formats.spacing",
 )
-"""Those that only model files need. The first frame does not wait for them to compile."""
+"""Those that only model files need. The first frame does not wait for them."""
 
 _log = logging.getLogger("raygrip")
 _background: threading.Thread | None = None
+_loading_readers = threading.Lock()
 
 
 def load_kernels() -> None:
@@ -49,50 +50,63 @@ def load_kernels() -> None:
     global _background
     from . import jit
 
-    can_spawn = not getattr(sys, "frozen", False)
-    _load(KERNELS, min(4, (os.cpu_count() or 1) - 1) if can_spawn else 0)
-    if not (can_spawn and jit.can_cache()):
-        _load(READERS, 0)
-    elif _background is None and not _load_cached(READERS):
-        compilers = _Compilers(yielding=True)
-        _background = threading.Thread(
-            target=_prepare_readers, args=(compilers,), name="raygrip-kernels", daemon=True
-        )
-        _background.start()
-        atexit.register(await_readers)
-        atexit.register(compilers.close)  # which runs first
+    with _collector_paused():
+        compiled = _load(KERNELS)
+        if not (_can_spawn() and jit.can_cache()):
+            _load(READERS)
+        elif compiled and _background is None:
+            compilers = _Compilers(yielding=True)
+            _background = threading.Thread(
+                target=_prepare_readers, args=(compilers,), name="raygrip-kernels", daemon=True
+            )
+            _background.start()
+            atexit.register(_await_background)
+            atexit.register(compilers.close)  # which runs first
 
 
 def await_readers() -> None:
-    """Call it before reading a model, so that its kernels are not compiled a second time, in this process."""
+    """Call it before reading a model, so that its kernels are not compiled in this process."""
+    _await_background()
+    with _loading_readers:
+        _load(READERS)
+
+
+def _await_background() -> None:
     while _background is not None and _background.is_alive():
         _background.join(0.1)  # on Windows, a wait without a timeout ignores Ctrl+C
 
 
-def _load(names: tuple[str, ...], spare_cores: int) -> None:
+def _can_spawn() -> bool:
+    return not getattr(sys, "frozen", False)
+
+
+def _load(names: tuple[str, ...]) -> bool:
+    """Returns whether other processes had to compile any."""
     from . import jit
 
-    ahead: dict[str, Future[bool]] = {}
-    pool, shown = ThreadPoolExecutor(max(1, spare_cores)), False
-    compilers = _Compilers()
-    waiting = [name for name in names if f"raygrip.{name}" not in sys.modules]
+    if missing := _load_cached(names) if _can_spawn() else ():
+        jit.announce(jit.COMPILING)
+        _compile(missing)
+    for name in names:
+        importlib.import_module(f"raygrip.{name}")  # which compiles whatever they did not
+    return bool(missing)
+
+
+def _compile(names: tuple[str, ...]) -> None:
+    pool, compilers = ThreadPoolExecutor(min(4, os.cpu_count() or 1)), _Compilers()
     try:
-        with _collector_paused():
-            while waiting:
-                name = waiting.pop(0)
-                if jit.is_filling_cache():
-                    shown = _show(f"\rraygrip: {len(names) - len(waiting) - 1} of {len(names)} are ready")
-                    if spare_cores and not ahead:
-                        ahead = {other: pool.submit(compilers.compile, other) for other in waiting[::-1]}
-                if name in ahead and not ahead[name].cancel():
-                    ahead[name].exception()  # waits; if it failed, the import compiles it after all
-                importlib.import_module(f"raygrip.{name}")
+        pending = {pool.submit(compilers.compile, name) for name in reversed(names)}
+        while pending:
+            _show(f"\rraygrip: {len(names) - len(pending)} of {len(names)} are ready")
+            before = len(pending)
+            while len(pending) == before:  # on Windows, a wait without a timeout ignores Ctrl+C
+                pending = wait(pending, 0.1, FIRST_COMPLETED).not_done
+        _show(f"\rraygrip: {len(names)} of {len(names)} are ready")
     finally:
         pool.shutdown(wait=False, cancel_futures=True)
         compilers.close()  # or after Ctrl-C, Python would wait for them as it exits
         pool.shutdown()
-        if shown:
-            _show(f"\rraygrip: {len(names) - len(waiting)} of {len(names)} are ready\n")
+        _show("\n")
 
 
 @contextlib.contextmanager
@@ -107,40 +121,35 @@ def _collector_paused() -> Iterator[None]:
             gc.enable()
 
 
-def _show(progress: str) -> bool:
+def _show(progress: str) -> None:
     """A log record could not write over the last one."""
     if sys.stderr is not None and _log.isEnabledFor(logging.WARNING):
         print(progress, end="", file=sys.stderr, flush=True)
-    return True
 
 
-def _load_cached(names: tuple[str, ...]) -> bool:
+def _load_cached(names: tuple[str, ...]) -> tuple[str, ...]:
+    """Load them up to the first that would have to be compiled, and return the rest."""
     from . import jit
 
-    with contextlib.suppress(jit.NotCached), jit.cached_only():
-        for name in names:
-            importlib.import_module(f"raygrip.{name}")
-        return True
-    return False
+    for index, name in enumerate(names):
+        try:
+            with jit.cached_only():
+                importlib.import_module(f"raygrip.{name}")
+        except jit.NotCached:
+            return names[index:]
+    return ()
 
 
 def _prepare_readers(compilers: _Compilers) -> None:
     with contextlib.closing(compilers):
-        compiled = all(map(compilers.compile, READERS))
-    if compiled:
-        _load_cached(READERS)
+        all(map(compilers.compile, READERS))
 
 
 _COMPILER = """
-import gc, importlib, os, sys
-gc.disable()
+import sys
 sys.path.append(sys.argv[1])
-answers, sys.stdout = sys.stdout, sys.stderr
-if sys.argv[2:] and hasattr(os, "nice"):
-    os.nice(10)
-for name in sys.stdin:
-    importlib.import_module("raygrip." + name.strip())
-    print("ready", file=answers, flush=True)
+from raygrip._base.compiler import serve
+serve(yielding=bool(sys.argv[2:]))
 """
 
 

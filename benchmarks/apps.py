@@ -2,7 +2,6 @@
 
 import statistics
 from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
@@ -11,10 +10,11 @@ import raygrip as rg
 from raygrip.testing import Driver
 
 from .harness import CLOCK, Row, agree
-from .release import ROOT, call
+from .release import ROOT, call, call_in_turns, give_way
 from .workloads import WORKLOADS
 
 RUNS = 2
+FRAMES_IN_A_TURN = 10
 WORST_IN_EMPTY_FRAMES = 12
 MAY_BE_LATE = "open_panel"
 """It builds a hundred widgets in one callback."""
@@ -61,6 +61,8 @@ def measure(name: str, size: int) -> Frames:
     with Driver(app, drawing="opengl") as user:
         user.step(3)
         for frame in range(WORKLOADS[name].frames):
+            if not frame % FRAMES_IN_A_TURN:
+                give_way()
             start = CLOCK()
             ended = act(user, frame) is True
             app.step()  # the Driver's own step would wait for background jobs
@@ -77,23 +79,17 @@ def prepare() -> None:
 
 
 def timings(release: Path, names: list[str], growth: bool) -> Iterator[Timing]:
-    """The two sides run at the same time, so that a change in the machine's speed hits both."""
-    with ThreadPoolExecutor(2) as pool:
-        for name in names:
-            sizes = WORKLOADS[name].sizes
-            for size in sizes if growth else sizes[:1]:
-                judged = size == sizes[0] or (name, size) in OF_THE_RELEASE
-                trees = (ROOT,) if WORKLOADS[name].is_new else (ROOT, release)
-                runs = [
-                    (tree, "apps.measure", name, size) for _ in range(RUNS if judged else 1) for tree in trees
-                ]
-                found = list(pool.map(lambda run: call(*run), runs))
-                sides = (found[side :: len(trees)] for side in range(len(trees)))
-                ours, *theirs = (Frames(*map(min, zip(*side, strict=True))) for side in sides)
-                peer = None
-                if name in PEERS and size == sizes[0]:
-                    peer = min(pool.map(lambda run: call(*run), [(ROOT, PEERS[name][1], size)] * RUNS))
-                yield Timing(name, size, ours, theirs[0] if theirs else None, peer)
+    for name in names:
+        sizes = WORKLOADS[name].sizes
+        for size in sizes if growth else sizes[:1]:
+            judged = size == sizes[0] or (name, size) in OF_THE_RELEASE
+            trees = (ROOT,) if WORKLOADS[name].is_new else (ROOT, release)
+            runs = [call_in_turns(trees, "apps.measure", name, size) for _ in range(RUNS if judged else 1)]
+            ours, *theirs = (Frames(*map(min, zip(*side, strict=True))) for side in zip(*runs, strict=True))
+            peer = None
+            if name in PEERS and size == sizes[0]:
+                peer = min(call(ROOT, PEERS[name][1], size) for _ in range(RUNS))
+            yield Timing(name, size, ours, theirs[0] if theirs else None, peer)
 
 
 def targets(found: list[Timing]) -> Iterator[Row]:

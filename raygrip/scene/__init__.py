@@ -11,6 +11,7 @@ from .point_cloud import PointCloud
 from .texture import Texture
 from .transform import GlobalTransform, Transform
 from .transforms import Transforms
+from .uv_transform import UvTransform
 from .vectors import Quat, QuatLike, Vec3, VecLike
 
 __all__ = [
@@ -31,6 +32,7 @@ __all__ = [
     "Texture",
     "Transform",
     "Transforms",
+    "UvTransform",
     "Vec3",
     "VecLike",
     "watch",

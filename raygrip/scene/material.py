@@ -3,41 +3,80 @@
 from __future__ import annotations
 
 from collections import deque
-from collections.abc import Sequence
-from dataclasses import dataclass, fields
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
 from itertools import chain, repeat
 from operator import attrgetter
-from typing import Any, TypedDict, Unpack
+from typing import Any, TypeAlias, TypedDict, Unpack
 
 import numpy as np
 
-from raygrip._base.checks import number
+from raygrip._base.checks import number, suggestion
 from raygrip.ecs.mistakes import explain
 
 from .color import Color, ColorLike, as_color
 from .columns import Floats
 from .texture import ImageLike, Texture, as_texture
+from .uv_transform import UvTransform
+
+MAPS = (
+    "texture",
+    "normal_map",
+    "roughness_map",
+    "metallic_map",
+    "occlusion_map",
+    "emissive_map",
+    "specular_map",
+)
+
+MapLike: TypeAlias = Texture | ImageLike | None
+UvTransforms: TypeAlias = Mapping[str, UvTransform] | Iterable[tuple[str, UvTransform]]
 
 
 class MaterialOptions(TypedDict, total=False):
     color: ColorLike
-    texture: Texture | ImageLike | None
+    texture: MapLike
     roughness: float
     metallic: float
     unlit: bool
     double_sided: bool
     alpha_cutoff: float | None
+    on_top: bool
+    emissive: ColorLike
+    emissive_strength: float
+    emissive_map: MapLike
+    normal_map: MapLike
+    normal_scale: float
+    roughness_map: MapLike
+    metallic_map: MapLike
+    occlusion_map: MapLike
+    occlusion_strength: float
+    specular: ColorLike | None
+    specular_map: MapLike
+    uv_transforms: UvTransforms
 
 
-@dataclass(frozen=True, slots=True, init=False)
+_BLACK, _ONE = "black", 1.0
+_BASICS = "color", "texture", "roughness", "metallic", "unlit", "double_sided", "alpha_cutoff"
+
+
+@dataclass(frozen=True, init=False, repr=False)
 class Material:
     """A surface. It is immutable: insert `material.replace(...)` to change an entity's.
 
     Its `color` multiplies its `texture` and the colours of the vertices. An alpha below 1 in any of them is
     translucent, unless there is an `alpha_cutoff`: then what is below that is cut out, and the rest is solid.
     An `unlit` surface is shown exactly as given, and casts no shadow. The back of a `double_sided` one is
-    drawn and picked too.
+    drawn and picked too. What is `on_top` is drawn over the rest of the scene, and picked before it.
+
+    The other options are for lit meshes, and mean what they do in glTF. Each map multiplies the value that
+    it is named after, so give `metallic=1` with a `metallic_map`, and `emissive="white"` with an
+    `emissive_map`.
     """
+
+    # The rarer fields are in the dict, and only where they differ from the class's. So a plain material
+    # does not pay for them.
+    __slots__ = (*_BASICS, "__dict__")
 
     color: Color
     texture: Texture | None
@@ -46,17 +85,51 @@ class Material:
     unlit: bool
     double_sided: bool
     alpha_cutoff: float | None
+    on_top: bool = False
+    emissive: Color = Color(0, 0, 0)  # noqa: RUF009
+    """The light that it gives off, which lights nothing else."""
+    emissive_strength: float = 1.0
+    emissive_map: Texture | None = None
+    normal_map: Texture | None = None
+    """Red points to the right of the picture, and green to its top."""
+    normal_scale: float = 1.0
+    roughness_map: Texture | None = None
+    """It is grey, or else its green counts."""
+    metallic_map: Texture | None = None
+    """It is grey, or else its blue counts."""
+    occlusion_map: Texture | None = None
+    """How much light from the surroundings reaches each place. It is grey, or else its red counts."""
+    occlusion_strength: float = 1.0
+    specular: Color | None = None
+    """The colour of its reflections, which takes the place of `metallic`."""
+    specular_map: Texture | None = None
+    """Its alpha multiplies the glossiness, which is 1 - `roughness`."""
+    uv_transforms: tuple[tuple[str, UvTransform], ...] = ()
+    """Where maps lie. Give a dict, such as `{"normal_map": UvTransform(scale=8)}`."""
 
     def __init__(
         self,
         color: ColorLike = "white",
         *,
-        texture: Texture | ImageLike | None = None,
+        texture: MapLike = None,
         roughness: float = 0.5,
         metallic: float = 0.0,
         unlit: bool = False,
         double_sided: bool = False,
         alpha_cutoff: float | None = None,
+        on_top: bool = False,
+        emissive: ColorLike = _BLACK,
+        emissive_strength: float = _ONE,
+        emissive_map: MapLike = None,
+        normal_map: MapLike = None,
+        normal_scale: float = _ONE,
+        roughness_map: MapLike = None,
+        metallic_map: MapLike = None,
+        occlusion_map: MapLike = None,
+        occlusion_strength: float = _ONE,
+        specular: ColorLike | None = None,
+        specular_map: MapLike = None,
+        uv_transforms: UvTransforms = (),
     ) -> None:
         _set_color(self, as_color(color))
         _set_texture(self, None if texture is None else as_texture(texture))
@@ -65,27 +138,78 @@ class Material:
         _set_unlit(self, bool(unlit))
         _set_double_sided(self, bool(double_sided))
         _set_alpha_cutoff(self, None if alpha_cutoff is None else _share(alpha_cutoff, "alpha_cutoff"))
+        if (
+            None is emissive_map is normal_map is roughness_map is metallic_map is occlusion_map
+            and None is specular is specular_map
+            and _ONE is emissive_strength is normal_scale is occlusion_strength
+            and emissive is _BLACK
+            and not (on_top or uv_transforms)
+        ):
+            return
+        maps = normal_map, roughness_map, metallic_map, occlusion_map, emissive_map, specular_map
+        details = {
+            "on_top": bool(on_top),
+            "emissive": as_color(emissive, "emissive"),
+            "emissive_strength": number(emissive_strength, "emissive_strength", 0),
+            "normal_scale": number(normal_scale, "normal_scale"),
+            "occlusion_strength": _share(occlusion_strength, "occlusion_strength"),
+            "specular": None if specular is None else as_color(specular, "specular"),
+            "uv_transforms": _checked_transforms(uv_transforms),
+            **{name: as_texture(map_) for name, map_ in zip(MAPS[1:], maps, strict=True) if map_ is not None},
+        }
+        vars(self).update((name, value) for name, value in details.items() if value != getattr(self, name))
 
     def replace(self, **changes: Unpack[MaterialOptions]) -> Material:
         """A copy with these changes."""
-        values: dict[str, Any] = {name: getattr(self, name) for name in _SETTERS}
+        values: dict[str, Any] = dict(zip(_BASICS, _basics_of(self), strict=False), **vars(self))
         values.update(changes)
         return Material(**values)
 
+    def __repr__(self) -> str:
+        return f"Material({', '.join(f'{name}={getattr(self, name)!r}' for name in (*_BASICS, *vars(self)))})"
 
-_SETTERS = {field.name: getattr(Material, field.name).__set__ for field in fields(Material)}
+    def __getstate__(self) -> list[Any]:
+        return [*_basics_of(self), dict(vars(self))]
+
+    def __setstate__(self, state: list[Any]) -> None:
+        for setter, value in zip(_SETTERS.values(), state, strict=False):  # the first release had no dict
+            setter(self, value)
+
+
+_SETTERS = {name: vars(Material)[name].__set__ for name in Material.__slots__}
 """They fill a frozen material twice as fast as `object.__setattr__`."""
 _set_color, _set_texture, _set_roughness, _set_metallic, _set_unlit, _set_double_sided, _set_alpha_cutoff = (
-    _SETTERS.values()
+    map(_SETTERS.__getitem__, _BASICS)
 )
+_basics_of = attrgetter(*_BASICS)
 
 
 def _share(value: Any, what: str) -> float:
     return value if type(value) is float and 0 <= value <= 1 else number(value, what, 0, 1)
 
 
+def _checked_transforms(given: UvTransforms) -> tuple[tuple[str, UvTransform], ...]:
+    try:
+        by_name = dict(given)
+        if not all(isinstance(each, UvTransform) for each in by_name.values()):
+            raise TypeError
+    except (TypeError, ValueError):
+        raise TypeError(
+            f'uv_transforms is a dict such as {{"texture": UvTransform(scale=2)}}, not {given!r}.'
+        ) from None
+    for name in by_name.keys() - MAPS:
+        hint = suggestion(str(name), MAPS) or f" The maps are {', '.join(MAPS)}."
+        raise ValueError(f"uv_transforms names {name!r}, which is no map of a Material.{hint}")
+    return tuple(sorted(by_name.items()))
+
+
 surface_of = attrgetter(*(name for name in _SETTERS if name != "color"))
 """All of a material but its colour."""
+
+
+def without_maps(material: Material) -> Material:
+    maps: dict[str, Any] = {name: None for name in MAPS if getattr(material, name) is not None}
+    return material.replace(**maps, uv_transforms=()) if maps else material
 
 
 def colors_of(materials: Sequence[Material]) -> Floats:
@@ -117,7 +241,7 @@ class Highlight:
 
 @dataclass(frozen=True, slots=True)
 class Overlay:
-    """Marks an intangible mesh that is drawn with the panels that are on top, lest they hide it."""
+    """Draws an intangible mesh as `on_top` would, whatever its material, lest what is on top hide it."""
 
 
 explain(Material, Highlight, exact=True)

@@ -37,6 +37,7 @@ class GeometryForm(NamedTuple):
     segments: Rows | None = None
     normals: Floats | None = None
     uvs: Floats | None = None
+    second_uvs: Floats | None = None
 
     def changed(self, vertices: Floats, **parts: Any) -> GeometryForm:
         bounds = self.bounds if vertices is self.vertices else arrays.box_around(vertices)

@@ -23,7 +23,8 @@ class Mesh(Geometry):
     `vertices` is (n, 3) and `faces` is (m, 3) indices into it. Without `normals`, each triangle is
     shaded flat. `colors` is one colour, or sRGB or sRGBA for each vertex, as floats from 0 to 1 or as
     bytes, and multiplies the material's colour. `uvs` is (n, 2) places in the material's texture, from
-    (0, 0) at its top left. All are copied, and read back as read-only arrays.
+    (0, 0) at its top left, and `second_uvs` is another such set, for the maps that ask for it. All are
+    copied, and read back as read-only arrays.
     """
 
     def __init__(
@@ -33,11 +34,12 @@ class Mesh(Geometry):
         normals: ArrayLike | None = None,
         colors: ArrayLike | None = None,
         uvs: ArrayLike | None = None,
+        second_uvs: ArrayLike | None = None,
     ) -> None:
         if vertices is None or faces is None:
             raise TypeError("A Mesh needs vertices and faces. For points alone, use a PointCloud.")
         super().__init__()
-        self.update(vertices, faces, normals, colors, uvs)
+        self.update(vertices, faces, normals, colors, uvs, second_uvs)
 
     @classmethod
     def box(cls, size: VecLike | float = 1.0, *, radius: float = 0.0) -> Self:
@@ -102,6 +104,11 @@ class Mesh(Geometry):
         """(n, 2), if it has any. Without, a texture is wrapped around the origin like a globe's map."""
         return self._now.form.uvs
 
+    @property
+    def second_uvs(self) -> Floats | None:
+        """(n, 2), if it has a second set. Without, `uvs` stands in for it."""
+        return self._now.form.second_uvs
+
     def update(
         self,
         vertices: ArrayLike | None = None,
@@ -109,6 +116,7 @@ class Mesh(Geometry):
         normals: ArrayLike | None = None,
         colors: ArrayLike | None = None,
         uvs: ArrayLike | None = None,
+        second_uvs: ArrayLike | None = None,
     ) -> None:
         """Change the mesh for every entity that has it, from any thread. A refused array changes nothing.
 
@@ -117,8 +125,8 @@ class Mesh(Geometry):
         """
         with self._writing:
             form = self._now.form
-            if any(part is not None for part in (vertices, faces, normals, uvs)):
-                form = self._reshaped(vertices, faces, normals, uvs)
+            if any(part is not None for part in (vertices, faces, normals, uvs, second_uvs)):
+                form = self._reshaped(vertices, faces, normals, uvs, second_uvs)
             self._set(form, colors, "A mesh's colors")
 
     def _reshaped(
@@ -127,6 +135,7 @@ class Mesh(Geometry):
         faces: ArrayLike | None,
         normals: ArrayLike | None,
         uvs: ArrayLike | None,
+        second_uvs: ArrayLike | None,
     ) -> GeometryForm:
         old, triangles = self._now.form, self.faces
         points, new_normals = old.vertices, old.normals
@@ -143,14 +152,16 @@ class Mesh(Geometry):
             new_normals = arrays.one_each(
                 arrays.floats(normals, "A mesh's normals"), "A mesh's normals", count
             )
-        new_uvs = None if resized else old.uvs
-        if uvs is not None:
-            new_uvs = arrays.one_each(arrays.floats(uvs, "A mesh's uvs", 2), "A mesh's uvs", count)
-        return old.changed(points, faces=triangles, normals=new_normals, uvs=new_uvs)
+        sets = {} if resized else {"uvs": old.uvs, "second_uvs": old.second_uvs}
+        for name, places in (("uvs", uvs), ("second_uvs", second_uvs)):
+            if places is not None:
+                what = f"A mesh's {name}"
+                sets[name] = arrays.one_each(arrays.floats(places, what, 2), what, count)
+        return old.changed(points, faces=triangles, normals=new_normals, **sets)
 
     def __repr__(self) -> str:
         return f"<Mesh of {len(self.faces):,} triangles>"
 
     def __reduce__(self) -> tuple[Any, ...]:
         form, colors, _ = self._now
-        return type(self), (form.vertices, form.faces, form.normals, colors, form.uvs)
+        return type(self), (form.vertices, form.faces, form.normals, colors, form.uvs, form.second_uvs)

@@ -14,13 +14,14 @@ from raygrip.scene.geometry import Geometry, GeometryForm, Snapshot
 
 Singles = NDArray[np.float32]
 
-POSITION, NORMAL, COLOR, UV, SLOT, FACES = range(6)
+POSITION, NORMAL, COLOR, UV, SECOND_UV, SLOT, FACES = range(7)
 """The parts of a geometry. All but the last are also the locations of their attributes."""
 SHAPES: dict[int, tuple[int, np.dtype[Any]]] = {
     POSITION: (3, np.dtype(np.float32)),
     NORMAL: (3, np.dtype(np.float32)),
     COLOR: (4, np.dtype(np.uint8)),
     UV: (2, np.dtype(np.float32)),
+    SECOND_UV: (2, np.dtype(np.float32)),
     SLOT: (1, np.dtype(np.float32)),
     FACES: (3, np.dtype(np.int32)),
 }
@@ -47,6 +48,7 @@ def parts_of(snapshot: Snapshot) -> int:
         | (form.normals is not None) << NORMAL
         | (snapshot.colors is not None) << COLOR
         | (form.uvs is not None) << UV
+        | (form.second_uvs is not None) << SECOND_UV
     )
 
 
@@ -71,9 +73,8 @@ class Packing:
     def rows(self, part: int, start: int, end: int) -> NDArray[Any]:
         """Some rows of a part that it has."""
         form = self.form
-        whole: NDArray[Any] | None = (form.vertices, form.normals, self._colors, form.uvs, None, form.faces)[
-            part
-        ]
+        parts = form.vertices, form.normals, self._colors, form.uvs, form.second_uvs, None, form.faces
+        whole: NDArray[Any] | None = parts[part]
         assert whole is not None
         values = whole[start:end] if self._ends is None else whole.take(self._ends[start:end], axis=0)
         if part in (COLOR, FACES):

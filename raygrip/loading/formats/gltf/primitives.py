@@ -34,14 +34,14 @@ def count(document: Document, primitive: Json) -> tuple[int, int]:
 def read_primitive(document: Document, primitive: Json, surface: GltfMaterial) -> tuple[Geometry, Material]:
     """A primitive that has something to draw."""
     attributes, mode = primitive["attributes"], primitive.get("mode", TRIANGLES)
-    points, normals, colors, uvs = (
+    points, normals, colors, uvs, second_uvs = (
         document.array(attributes["POSITION"]),
         *(
             document.array(attributes[name]) if name in attributes else None
-            for name in ("NORMAL", "COLOR_0", f"TEXCOORD_{surface.uv_set}")
+            for name in ("NORMAL", "COLOR_0", f"TEXCOORD_{surface.uv_set}", "TEXCOORD_1")
         ),
     )
-    if any(part is not None and len(part) != len(points) for part in (normals, colors, uvs)):
+    if any(part is not None and len(part) != len(points) for part in (normals, colors, uvs, second_uvs)):
         raise ValueError(f"It is damaged: the attributes of a mesh differ in length. {AGAIN}")
     if colors is not None:
         colors = make_geometry.color_bytes(to_srgb(colors[:, :3] if surface.opaque else colors), 1)
@@ -54,12 +54,17 @@ def read_primitive(document: Document, primitive: Json, surface: GltfMaterial) -
     if 2 * rows.size < len(points):  # primitives may each use a little of one large array
         used, renumbered = np.unique(rows.ravel(), return_inverse=True)
         points, rows = points[used], renumbered.reshape(rows.shape)
-        normals, colors, uvs = (None if part is None else part[used] for part in (normals, colors, uvs))
+        normals, colors, uvs, second_uvs = (
+            None if part is None else part[used] for part in (normals, colors, uvs, second_uvs)
+        )
     if mode < TRIANGLES:
         return make_geometry.lines(points, rows, colors), bare
     if uvs is not None and surface.uv_matrix is not None:
         uvs = uvs @ surface.uv_matrix[:, :2].T + surface.uv_matrix[:, 2]
-    return make_geometry.mesh(points, rows, normals, colors, uvs), bare if uvs is None else surface.material
+    mesh = make_geometry.mesh(points, rows, normals, colors, uvs)
+    if second_uvs is not None:
+        mesh.update(second_uvs=np.where(np.isfinite(second_uvs), second_uvs, 0))
+    return mesh, bare if uvs is None else surface.material
 
 
 def _rows(indices: Array, mode: int) -> Array:

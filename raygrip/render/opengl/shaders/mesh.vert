@@ -2,7 +2,10 @@ layout(location = 0) in vec3 vertex_position;
 layout(location = 1) in vec3 vertex_normal;
 layout(location = 2) in vec4 vertex_color;
 layout(location = 3) in vec2 vertex_uv;
-layout(location = 4) in float vertex_slot;
+layout(location = 4) in vec2 vertex_second_uv;
+layout(location = 5) in float vertex_slot;
+
+const int HAS_SECOND_UVS = 16;
 
 uniform isampler2D owners;  // each slot's only instance, for the draws of many meshes, whose `first` is -1
 
@@ -11,6 +14,7 @@ flat out vec4 surface;
 out vec3 from_eye;  // not centroid, which would spoil its derivatives at edges
 centroid out vec3 smooth_normal;
 out vec3 texture_place;
+out vec2 second_uv;
 
 void main() {
     int texel = first < 0 ? 5 * FETCH(owners, int(vertex_slot)).r : texel_of(gl_InstanceID);
@@ -26,4 +30,5 @@ void main() {
     from_eye = position - eye.xyz;
     smooth_normal = normal * (dot(model[0], cofactors[0]) < 0.0 ? -1.0 : 1.0) / max(length(normal), 1e-30);
     texture_place = (parts & HAS_UVS) == 0 ? vertex_position : vec3(vertex_uv, 0.0);
+    second_uv = (parts & HAS_SECOND_UVS) == 0 ? vertex_uv : vertex_second_uv;
 }

@@ -208,8 +208,11 @@ surface_of = attrgetter(*(name for name in _SETTERS if name != "color"))
 
 
 def without_maps(material: Material) -> Material:
-    maps: dict[str, Any] = {name: None for name in MAPS if getattr(material, name) is not None}
-    return material.replace(**maps, uv_transforms=()) if maps else material
+    """For a geometry that has no uvs. It does not glow all over where a map said where."""
+    changes: dict[str, Any] = {name: None for name in MAPS if getattr(material, name) is not None}
+    if "emissive_map" in changes:
+        changes["emissive"] = _BLACK
+    return material.replace(**changes, uv_transforms=()) if changes else material
 
 
 def colors_of(materials: Sequence[Material]) -> Floats:

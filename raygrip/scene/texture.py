@@ -2,44 +2,61 @@
 
 from __future__ import annotations
 
+import logging
 import weakref
-from collections.abc import Callable
-from os import PathLike
-from pathlib import Path
-from typing import TYPE_CHECKING, Any, BinaryIO, NamedTuple, Protocol, TypeAlias
+from typing import Any, Literal, NamedTuple, Protocol, TypeAlias
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import NDArray
 
-if TYPE_CHECKING:
-    from PIL.Image import Image
+from raygrip._base.checks import number
 
-ImageLike: TypeAlias = str | PathLike[str] | ArrayLike
+from .images import MAX_SIDE as MAX_SIDE
+from .images import ImageLike as ImageLike
+from .images import UnreadableImage as UnreadableImage
+from .images import decode_image as decode_image
+from .images import doubt_about, read_values, to_pixels
 
-MAX_SIDE = 16_384
+Repeat: TypeAlias = bool | Literal["mirror"]
 
-
-class UnreadableImage(ValueError):
-    """A file that is no picture, or a damaged one."""
+_log = logging.getLogger("raygrip")
 
 
 class Texture:
     """A picture for a `Material` or a `ui.Image`, which any thread may replace.
 
-    `image` is a file, or a grey (height, width), RGB or RGBA array with its top row first, which is copied.
-    Its values are bytes, 16-bit unsigned integers, booleans, or floats from 0 to 1, beyond which they are
-    clipped. It `repeat`s beyond uvs of 0 to 1 if asked to. One that is not `smooth` shows square pixels.
+    `image` is a file, by its path, open or as bytes; a Pillow image; or a grey (height, width), RGB or RGBA
+    array with its top row first, which is copied. Its values are bytes, 16-bit unsigned integers, booleans,
+    or floats from 0 to 1, beyond which they are clipped. For any others, `value_range` gives those that are
+    black and white, such as `(0, 4095)` for a 12-bit camera.
+
+    Beyond uvs of 0 to 1 it shows its edge, unless `repeat` is True or "mirror", or a pair of those for across
+    and down. One that is not `smooth` shows square pixels. Without `mipmaps` it stays sharp from afar, and
+    shimmers.
     """
 
-    __slots__ = ("__weakref__", "_content", "_repeat", "_smooth")
+    __slots__ = ("__weakref__", "_content", "_mipmaps", "_range", "_repeat", "_smooth", "_warned")
 
-    def __init__(self, image: ImageLike, *, repeat: bool = False, smooth: bool = True) -> None:
-        self._repeat, self._smooth = bool(repeat), bool(smooth)
+    def __init__(
+        self,
+        image: ImageLike,
+        *,
+        repeat: Repeat | tuple[Repeat, Repeat] = False,
+        smooth: bool = True,
+        mipmaps: bool = True,
+        value_range: tuple[float, float] | None = None,
+    ) -> None:
+        self._repeat, self._smooth, self._mipmaps = _checked_repeat(repeat), bool(smooth), bool(mipmaps)
+        self._range, self._warned = None if value_range is None else _checked_range(value_range), False
         self.update(image)
 
     def update(self, image: ImageLike) -> None:
         """Show another picture, of any size. It never waits for a frame, which draws the newest."""
-        pixels = read_pixels(image)
+        values = read_values(image)
+        if self._range is None and not self._warned and (doubt := doubt_about(values)):
+            self._warned = True
+            _log.warning("raygrip: %s", doubt)
+        pixels = to_pixels(values, self._range)
         self._content = Content(pixels, bool(pixels[..., 3].min() < 255))  # one store, so no lock
         for reference in _watchers.copy():
             if (watcher := reference()) is not None:
@@ -51,14 +68,19 @@ class Texture:
         return self._content.pixels
 
     @property
-    def repeat(self) -> bool:
-        """Whether it repeats beyond uvs of 0 to 1."""
+    def repeat(self) -> Repeat | tuple[Repeat, Repeat]:
+        """Whether and how it repeats beyond uvs of 0 to 1. It is a pair only if across and down differ."""
         return self._repeat
 
     @property
     def smooth(self) -> bool:
         """Whether its pixels are blended, and not shown as squares."""
         return self._smooth
+
+    @property
+    def mipmaps(self) -> bool:
+        """Whether its pixels are averaged where they are finer than the screen's."""
+        return self._mipmaps
 
     @property
     def size(self) -> tuple[int, int]:
@@ -68,6 +90,27 @@ class Texture:
 
     def __repr__(self) -> str:
         return "<Texture of {} x {}>".format(*self.size)
+
+    def __setstate__(self, state: tuple[dict[str, Any] | None, dict[str, Any]]) -> None:
+        self._mipmaps, self._range, self._warned = True, None, False  # which the first release did not store
+        for name, value in ((state[0] or {}) | state[1]).items():
+            setattr(self, name, value)
+
+
+def _checked_repeat(repeat: Any) -> Repeat | tuple[Repeat, Repeat]:
+    pair = repeat if isinstance(repeat, tuple | list) else (repeat, repeat)
+    if len(pair) != 2 or any(isinstance(each, str) and each != "mirror" for each in pair):
+        raise ValueError(f'repeat is True, False, "mirror" or a pair of those, not {repeat!r}.')
+    ways: list[Repeat] = ["mirror" if isinstance(each, str) else bool(each) for each in pair]
+    return ways[0] if ways[0] == ways[1] else (ways[0], ways[1])
+
+
+def _checked_range(given: Any) -> tuple[float, float]:
+    if np.shape(given) != (2,) or given[0] == given[1]:
+        raise ValueError(
+            f"value_range is the values of black and of white, such as (0, 4095), not {given!r}."
+        )
+    return number(given[0], "value_range"), number(given[1], "value_range")
 
 
 class Content(NamedTuple):
@@ -98,88 +141,4 @@ def as_texture(source: ImageLike | Texture) -> Texture:
 
 
 def read_pixels(image: ImageLike) -> NDArray[np.uint8]:
-    array = _read(Path(image)) if isinstance(image, str | PathLike) else np.asarray(image)
-    if array.ndim == 0:  # such as the None of a camera that had no frame
-        raise TypeError(f"An image must be a file's path or an array, not {type(image).__name__}.")
-    if array.ndim == 2:
-        array = array[..., None]
-    if array.ndim != 3 or array.shape[2] not in (1, 3, 4) or not array.size:
-        cure = " Move the channels last." if array.ndim == 3 and len(array) in (1, 3, 4) else ""
-        raise ValueError(
-            f"An image's shape must be (height, width), with 3 or 4 channels or none, "
-            f"not {array.shape}.{cure}"
-        )
-    _check_size(array.shape[1], array.shape[0], "The image")
-    values, pixels = _to_bytes(array), np.full((*array.shape[:2], 4), 255, np.uint8)
-    if values.shape[2] == 4:
-        pixels[:] = values
-    else:
-        for channel in range(3):  # several times faster than all three at once
-            pixels[..., channel] = values[..., channel % values.shape[2]]
-    pixels.flags.writeable = False
-    return pixels
-
-
-def _check_size(width: int, height: int, what: str) -> None:
-    if max(width, height) > MAX_SIDE:
-        raise ValueError(
-            f"{what} is {width} x {height}, and a side can be {MAX_SIDE} at most. Scale it down."
-        )
-
-
-def _to_bytes(array: NDArray[Any]) -> NDArray[Any]:
-    kind = array.dtype.kind
-    if kind in "fb":
-        return np.rint(np.clip(np.nan_to_num(array.astype(np.float32)), 0, 1) * 255)
-    if kind not in "iu":
-        raise TypeError(f"An image must be a file's path or an array of numbers, not of {array.dtype}.")
-    if kind == "u" and array.itemsize == 2:
-        return np.asarray(array >> 8)
-    if array.dtype != np.uint8 and (array.min() < 0 or array.max() > 255):
-        raise ValueError(
-            f"An image of {array.dtype} must be from 0 to 255, but it is from {array.min()} to {array.max()}."
-        )
-    return array
-
-
-def _read(path: Path) -> NDArray[Any]:
-    path = path.expanduser()
-    if not path.is_file():
-        raise FileNotFoundError(f"There is no image file {path.resolve()}.")
-    return decode_image(path, str(path), upright=True)
-
-
-def decode_image(source: Path | BinaryIO, what: str, *, upright: bool = False) -> NDArray[Any]:
-    """The values in an image file. `upright` turns a photograph as its camera was held."""
-    from PIL import Image, ImageOps, UnidentifiedImageError
-
-    try:
-        with source.open("rb") if isinstance(source, Path) else source as file, _open(file, what) as image:
-            if upright:
-                ImageOps.exif_transpose(image, in_place=True)
-            if image.mode.startswith("I"):  # 16-bit grey, which convert() would clip
-                return np.asarray(image).clip(0, 65535).astype(np.uint16)
-            return np.asarray(image if image.mode == "F" else image.convert("RGBA"))
-    except (OSError, SyntaxError, Image.DecompressionBombError) as error:
-        cause = "its format is unknown" if isinstance(error, UnidentifiedImageError) else error
-        raise UnreadableImage(
-            f"{what} cannot be read as an image ({cause}). Save it again as PNG or JPEG."
-        ) from None
-
-
-def _open(file: BinaryIO, what: str) -> Image:
-    """PNG and JPEG go straight to their readers, as `Image.open` has a limit on pixels that is below ours."""
-    from PIL import Image, JpegImagePlugin, PngImagePlugin
-
-    readers: dict[bytes, Callable[[BinaryIO], Image.Image]] = {
-        b"\x89PN": PngImagePlugin.PngImageFile,
-        b"\xff\xd8\xff": JpegImagePlugin.JpegImageFile,
-    }
-    reader = readers.get(file.read(3))
-    file.seek(0)
-    image = (reader or Image.open)(file)
-    _check_size(*image.size, what)
-    if reader and image.mode in ("RGB", "RGBA"):
-        # Memory to decode into. Pillow would clear its own under the GIL: 80 ms for a side of 4096.
-        image.im = Image.fromarray(np.zeros(image.size[::-1], np.uint8)).convert(image.mode).im
-    return image
+    return to_pixels(read_values(image))

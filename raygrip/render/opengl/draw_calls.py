@@ -14,9 +14,9 @@ from raygrip.scene.columns import Rows
 
 from ..plan.packing import SLOT, Singles
 from ..plan.sort_keys import (
-    CUT_OUT,
     LINES,
     LOOK_SHIFT,
+    MAPPED,
     MIRRORED,
     NUMBER_MASK,
     PLAIN,
@@ -31,9 +31,9 @@ Longs = NDArray[np.int64]
 
 ARRAY, PARTS, START, COUNT = range(4)
 """The columns of a slot's piece: its vertex array, that one's parts, and the range that a draw takes."""
-PROGRAM, FIRST, HAS, RADIUS, CUTOFF = range(5)
+PROGRAM, FIRST, HAS, RADIUS, CUTOFF, LOOK = range(6)
 """The columns of a style's program: its handle, and the locations of `UNIFORMS`."""
-UNIFORMS = "first", "parts", "radius", "alpha_cutoff"
+UNIFORMS = "first", "parts", "radius", "alpha_cutoff", "look"
 FUNCTIONS: list[str] = []
 """Those whose addresses the kernel takes, in order."""
 
@@ -73,6 +73,7 @@ def _function(name: str, letters: str) -> Callable[[Longs, tuple[Any, ...]], Non
     return intrinsic(call)  # type: ignore[no-any-return]
 
 
+_active_texture = _function("glActiveTexture", "u")
 _bind_texture = _function("glBindTexture", "uu")
 _bind_vertex_array = _function("glBindVertexArray", "u")
 _disable = _function("glDisable", "u")
@@ -83,12 +84,13 @@ _front_face = _function("glFrontFace", "u")
 _multi_draw = _function("glMultiDrawElements", "upupi")
 _uniform_float = _function("glUniform1f", "if")
 _uniform_int = _function("glUniform1i", "ii")
+_uniform_rows = _function("glUniform4fv", "iip")
 _use_program = _function("glUseProgram", "u")
 
 
 @kernel(
     "i8(i8[::1], i8[:, ::1], b1, i4[:, ::1], i4[:, ::1], f4[::1],"
-    " i4[::1], i4[::1], f4[::1], i4[::1], intp[::1])"
+    " i4[::1], i4[::1], f4[::1], i4[:, ::1], f4[:, :, ::1], i4[::1], i4[::1], intp[::1])"
 )
 def draw(
     gl: Longs,
@@ -100,6 +102,9 @@ def draw(
     owners: Rows,
     textures: Rows,
     cutoffs: Singles,
+    maps: Rows,
+    values: Singles,
+    units: Rows,
     counts: Rows,
     offsets: NDArray[np.intp],
 ) -> int:
@@ -122,7 +127,8 @@ def draw(
             )
             if shadow:
                 faces = TWO_SIDED  # an open surface casts a shadow whichever way it faces
-                look *= style == CUT_OUT
+                if cutoffs[look] < 0:
+                    look, style = 0, PLAIN
             if pieces[slot, PARTS] & 1 << SLOT and owners[slot] >= 0:
                 first = -1
         same = style == last_style and look == last_look and faces == last_faces and array == last_array
@@ -141,7 +147,12 @@ def draw(
         if look != last_look and style != PLAIN:
             if last_look < 0 or cutoffs[look] != cutoffs[last_look]:
                 _uniform_float(gl, (programs[style, CUTOFF], cutoffs[look]))
-            if textures[look] > 0:
+            if style == MAPPED:
+                _uniform_rows(gl, (programs[style, LOOK], values.shape[1], values[look].ctypes.data))
+                for place in range(len(units) - 1, -1, -1):  # which leaves the texture's unit active
+                    _active_texture(gl, (units[place],))
+                    _bind_texture(gl, (_TEXTURE_2D, maps[look, place]))
+            elif textures[look] > 0:
                 _bind_texture(gl, (_TEXTURE_2D, textures[look]))
         if faces != last_faces:
             if faces & TWO_SIDED:

@@ -14,6 +14,7 @@ from ..plan.drawables import Drawables
 from ..plan.sort_keys import (
     CUT_OUT,
     LINES,
+    MAPPED,
     MIRRORED,
     PLAIN,
     POINTS,
@@ -41,10 +42,14 @@ _SOURCES = {
     (False, LINES): (("instance.glsl", "lines.vert", "lines.frag"), ()),
     (False, POINTS): (("instance.glsl", "points.vert", "points.frag"), ()),
     (True, PLAIN): (_SHADOW, ()),
-    (True, TEXTURED): (_SHADOW, ()),
     (True, CUT_OUT): (_SHADOW, ("DETAILED",)),
 }
 """The files and the defines, by whether it is for a shadow and by the style."""
+_MAPPED_SOURCES = {
+    (False, MAPPED): (_MESH, ("DETAILED", "MAPPED")),
+    (True, MAPPED): (_SHADOW, ("DETAILED", "MAPPED")),
+}
+"""Those that are linked only for a scene that has such a material."""
 
 
 class GeometryPainter:
@@ -52,7 +57,9 @@ class GeometryPainter:
         self._drawables, self._uploads = drawables, uploads
         self._functions = np.array([function_address(name) for name in draw_calls.FUNCTIONS], np.int64)
         self._linked: dict[object, Program] = {}
-        self._unlinked = dict(_SOURCES)
+        self._sources, self._unlinked = dict(_SOURCES), dict(_SOURCES)
+        self._lighting: tuple[str, ...] = ()
+        self._has_maps = self._links_ahead = False
         self._programs = [np.zeros((len(STYLES), 1 + len(draw_calls.UNIFORMS)), np.int32) for _ in range(2)]
         self._mirrored = False
         self._instances = DataTexture("instances", GL.GL_RGBA32F)
@@ -63,11 +70,21 @@ class GeometryPainter:
         self._counts, self._offsets = np.empty(0, np.int32), np.empty(0, np.intp)
 
     def link_all(self) -> None:
+        """From now on, no program waits for its first draw."""
+        self._links_ahead = True
         for shadow, style in list(self._unlinked):
             self._link(shadow, style)
 
+    def light_with(self, defines: tuple[str, ...]) -> None:
+        self._lighting, self._unlinked = defines, dict(self._sources)
+        if self._links_ahead:
+            self.link_all()
+
     def upload(self, lists: DrawLists, afresh: bool) -> None:
         """Send only what differs from the last frame."""
+        if not self._has_maps and len(self._uploads.textures.maps):
+            self._has_maps, self._sources = True, self._sources | _MAPPED_SOURCES
+            self.light_with(self._lighting)
         self._uploads.send_for(lists.seen_runs)
         if lists.shadows is not None:
             self._uploads.send_for(lists.shadows, in_shadow=True)
@@ -94,7 +111,8 @@ class GeometryPainter:
         if self._mirrored:
             runs = runs ^ np.array([MIRRORED, 0, 0])
         if self._unlinked:
-            for style in set((runs[:, 0] >> STYLE_SHIFT & STYLE_MASK).tolist()):
+            styles = set((runs[:, 0] >> STYLE_SHIFT & STYLE_MASK).tolist())
+            for style in styles | {PLAIN} if shadow else styles:  # that of all shadows without holes
                 self._link(shadow, style)
         if len(self._counts) < len(runs):
             self._counts, self._offsets = np.empty(2 * len(runs), np.int32), np.empty(2 * len(runs), np.intp)
@@ -113,12 +131,17 @@ class GeometryPainter:
             owners,
             textures.handles,
             textures.cutoffs,
+            textures.maps,
+            textures.values,
+            textures.units,
             self._counts,
             self._offsets,
         )
 
     def _link(self, shadow: bool, style: int) -> None:
         if (source := self._unlinked.get((shadow, style))) is not None:
+            if source[0] is _MESH:
+                source = _MESH, source[1] + self._lighting
             if source not in self._linked:
                 self._linked[source] = Program(source[0], draw_calls.UNIFORMS, source[1])
             program = self._linked[source]

@@ -12,12 +12,14 @@ import numpy as np
 from numpy.typing import NDArray
 from OpenGL import GL
 
+from raygrip.scene.material import MAPS
 from raygrip.xr import DeviceError
 
 from ..stats import tally
 from .fast_gl import bare
 
-_SAMPLERS = "instances", "order", "owners", "shadow_map", "atlas", "quads", "image", "panels"
+_SAMPLERS: tuple[str, ...] = "instances", "order", "owners", "shadow_map", "atlas", "quads", "image", "panels"
+_SAMPLERS += *MAPS[1:], "sky_map", "light_map"
 TEXTURE_UNITS = {name: unit for unit, name in enumerate(_SAMPLERS)}
 FRAME_BINDING = 0
 TABLE_WIDTH = 2048

@@ -16,7 +16,6 @@ from raygrip.devices.gl.target import take_errors
 from raygrip.ecs import Entity, World
 from raygrip.ecs.timing import slow_calls_of
 from raygrip.scene import Environment
-from raygrip.scene.color import as_color, linear
 from raygrip.scene.geometry import Geometry
 from raygrip.ui.engine.panel_table import PanelTable
 from raygrip.ui.geometry import Rect
@@ -32,10 +31,11 @@ from . import state
 from .fast_gl import bare
 from .geometries import GeometryPainter
 from .mask import FAR_PLANE, NEAR_PLANE, MaskPainter
-from .objects import FRAME_BINDING, Buffer, GlTexture, Multisampled, Program, VertexArray
+from .objects import FRAME_BINDING, Buffer, GlTexture, Multisampled, VertexArray
 from .panels import PanelPainter
+from .sky import Sky
 from .textures import Textures
-from .uploads import Uploads
+from .uploads import BYTES_AHEAD, Uploads
 
 SAMPLES = 4
 
@@ -56,7 +56,7 @@ class Renderer:
         self.uploads = Uploads(self._planner.drawables, self._textures)
         self._geometries = GeometryPainter(self._planner.drawables, self.uploads)
         self._panels = PanelPainter(self._textures)
-        self._backdrop = Program(("backdrop.vert", "backdrop.frag"))
+        self._sky = Sky()
         self._layers, self._had_layers = PanelTable.of(world).layers, False
         self._holes: dict[int, PanelDraw] = {}
         """The panels that the compositor shows in this frame, by their slots, from the nearest."""
@@ -81,6 +81,8 @@ class Renderer:
             self._send_images((*lists.scene.blended, *lists.top.blended))
         self._geometries.upload(lists, afresh)
         self._panels.upload(lists.panels)
+        if self._sky.image:
+            self._sky.send(BYTES_AHEAD if running and self._prepared else math.inf)
         if running:
             self._prepare()
 
@@ -171,12 +173,11 @@ class Renderer:
             return
         self._environment, self._sun = environment, sun
         block[4:8] = (sun.projections[0] @ sun.views[0]).T if sun else 0
-        block[13:17] = (
-            (*environment.sun, sun is not None),
-            linear(as_color(environment.sky)),
-            linear(as_color(environment.horizon)),
-            (*linear(as_color(environment.floor))[:3], environment.grid),
-        )
+        block[13] = *environment.sun, sun is not None
+        block[14:17] = self._sky.rows_of(environment)
+        if environment.image is not self._sky.image:
+            self._sky.show(environment)
+            self._geometries.light_with(self._sky.defines)
 
     def _send_camera(self, cameras: Cameras, index: int, view: View | None) -> None:
         """The rows of the block are the members of `Frame` in common.glsl."""
@@ -193,6 +194,8 @@ class Renderer:
         bare.glBindFramebuffer(GL.GL_FRAMEBUFFER, framebuffer)
         bare.glViewport(0, 0, *size)
         self._shadow_map.bind()
+        if self._sky.image:
+            self._sky.bind()
         self._textures.bind_blank()
         if clear:
             bare.glDepthMask(True)
@@ -208,7 +211,7 @@ class Renderer:
         if backdrop:
             bare.glDepthMask(False)
             bare.glDisable(GL.GL_CULL_FACE)
-            self._backdrop.use()
+            self._sky.program.use()
             self._no_vertices.bind()
             tally.draw_calls += 1
             bare.glDrawArraysInstanced(GL.GL_TRIANGLES, 0, 3, 1)

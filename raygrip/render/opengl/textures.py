@@ -10,34 +10,41 @@ from OpenGL import GL
 
 from raygrip.scene import Texture
 from raygrip.scene.columns import grown
+from raygrip.scene.material import MAPS
 from raygrip.scene.texture import Content, content_of
 
-from ..plan.material_slots import Look
+from ..plan.material_slots import IN_SRGB, VALUE_ROWS, Look
 from ..stats import tally
 from .fast_gl import bare
-from .objects import GlTexture, address_of, extensions
+from .objects import TEXTURE_UNITS, GlTexture, address_of, extensions
 
 UNSENT = -1
 
 _MAX_ANISOTROPY = 0x84FE  # an extension before OpenGL 4.6
 _LAYOUT = GL.GL_RGBA, GL.GL_UNSIGNED_BYTE
+_WRAPS = {False: GL.GL_CLAMP_TO_EDGE, True: GL.GL_REPEAT, "mirror": GL.GL_MIRRORED_REPEAT}
+
+_Use = tuple[Texture, bool]
+"""A texture, and whether it is read as sRGB. One that is read both ways is on the card twice."""
 
 
 class _Copy:
     """One texture, which may be sent a few rows at a time."""
 
-    def __init__(self, texture: Texture, anisotropic: bool) -> None:
-        wrap = GL.GL_REPEAT if texture.repeat else GL.GL_CLAMP_TO_EDGE
+    def __init__(self, texture: Texture, srgb: bool, anisotropic: bool) -> None:
+        across, down = texture.repeat if isinstance(texture.repeat, tuple) else (texture.repeat,) * 2
+        blend = GL.GL_LINEAR if texture.smooth else GL.GL_NEAREST
         self.target = GlTexture(
             "image",
             GL.GL_TEXTURE_2D,
-            min_filter=GL.GL_LINEAR_MIPMAP_LINEAR,
-            mag_filter=GL.GL_LINEAR if texture.smooth else GL.GL_NEAREST,
-            wrap_s=wrap,
-            wrap_t=wrap,
+            min_filter=GL.GL_LINEAR_MIPMAP_LINEAR if texture.mipmaps else blend,
+            mag_filter=blend,
+            wrap_s=_WRAPS[across],
+            wrap_t=_WRAPS[down],
         )
+        self._format, self._mipmaps = GL.GL_SRGB8_ALPHA8 if srgb else GL.GL_RGBA8, texture.mipmaps
         # Some drivers blur square pixels when this is on.
-        if texture.smooth and anisotropic:
+        if texture.smooth and texture.mipmaps and anisotropic:
             GL.glTexParameterf(GL.GL_TEXTURE_2D, _MAX_ANISOTROPY, 8)
         self.nbytes = 0
         self._size = 0, 0
@@ -54,13 +61,13 @@ class _Copy:
         width, height = size = pixels.shape[1], pixels.shape[0]
         self.target.bind()
         if size != self._size:
-            bare.glTexImage2D(GL.GL_TEXTURE_2D, 0, GL.GL_SRGB8_ALPHA8, *size, 0, *_LAYOUT, None)
+            bare.glTexImage2D(GL.GL_TEXTURE_2D, 0, self._format, *size, 0, *_LAYOUT, None)
             self._size, self.nbytes = size, pixels.nbytes
         top = self._rows_sent
         rows = np.ascontiguousarray(pixels[top : int(min(height, top + 1 + budget / (4 * width)))])
         bare.glTexSubImage2D(GL.GL_TEXTURE_2D, 0, 0, top, width, len(rows), *_LAYOUT, address_of(rows))
         tally.uploaded_bytes += rows.nbytes
-        if whole := top + len(rows) == height:
+        if (whole := top + len(rows) == height) and self._mipmaps:
             bare.glGenerateMipmap(GL.GL_TEXTURE_2D)
         self._rows_sent += len(rows)
         return bool(whole)
@@ -71,14 +78,20 @@ class Textures:
 
     def __init__(self) -> None:
         self.handles = np.zeros(1, np.int32)
-        """For each look: its texture's handle, `UNSENT` until that is whole, or 0 if it has none."""
+        """For each look: its texture's handle, or 0. It is `UNSENT` until all of its maps are whole."""
         self.cutoffs = np.full(1, -1, np.float32)
+        self.maps = np.zeros((0, len(MAPS)), np.int32)
+        """The handles of each look that has details. It is empty until there is such a look."""
+        self.values = np.zeros((0, VALUE_ROWS, 4), np.float32)
+        self.units = np.array(
+            [GL.GL_TEXTURE0 + TEXTURE_UNITS[name] for name in ("image", *MAPS[1:])], np.int32
+        )
         self.nbytes = 0
         self.of_panels: Set[Texture] = set()
-        self._copies: dict[Texture, _Copy] = {}
-        self._of_looks: dict[int, Texture] = {}
-        self._uses: Counter[Texture] = Counter()
-        self._let_go: list[Texture] = []
+        self._copies: dict[_Use, _Copy] = {}
+        self._of_looks: dict[int, dict[int, _Use]] = {}  # by their places in MAPS
+        self._uses: Counter[_Use] = Counter()
+        self._let_go: list[_Use] = []
         self._anisotropic = any(name.endswith("texture_filter_anisotropic") for name in extensions())
         self._largest = int(GL.glGetIntegerv(GL.GL_MAX_TEXTURE_SIZE))
         self._blank = GlTexture("image", GL.GL_TEXTURE_2D, min_filter=GL.GL_NEAREST)
@@ -90,44 +103,56 @@ class Textures:
 
     def bind(self, image: Texture) -> None:
         """One that a panel shows in this frame."""
-        self._copies[image].target.bind()
+        self._copies[image, True].target.bind()
 
     def put(self, number: int, look: Look | None) -> None:
         """Note what the look of this number is now. `send` then brings its picture to the card."""
         room = 1 << number.bit_length()
         self.handles, self.cutoffs = grown(self.handles, room), grown(self.cutoffs, room)
-        texture, cutoff = look or Look()
-        self.handles[number] = 0 if texture is None else UNSENT
-        self.cutoffs[number] = -1 if cutoff is None else cutoff
-        if (old := self._of_looks.pop(number, None)) is not None:
+        look = look or Look()
+        uses = {MAPS.index(name): (texture, name in IN_SRGB) for name, texture in look.maps().items()}
+        self.handles[number] = UNSENT if uses else 0
+        self.cutoffs[number] = -1 if look.alpha_cutoff is None else look.alpha_cutoff
+        if look.details:
+            self.maps, self.values = grown(self.maps, room), grown(self.values, room)
+            self.maps[number], self.values[number] = self._blank.handle, look.values()
+        for old in self._of_looks.pop(number, {}).values():
             self._uses[old] -= 1
             self._let_go.append(old)
-        if texture is not None:
-            self._of_looks[number] = texture
-            self._uses[texture] += 1
+        self._of_looks[number] = uses
+        for use in uses.values():
+            self._uses[use] += 1
 
     def send(self, number: int, budget: float) -> bool:
         """Send about so many bytes at most of what the look lacks. Returns whether it is whole."""
-        texture = self._of_looks[number]
-        if whole := self.send_image(texture, budget):
-            self.handles[number] = self._copies[texture].target.handle
-        return whole
+        uses, end = self._of_looks[number], tally.uploaded_bytes + budget
+        for place, use in uses.items():
+            if not self._send(use, max(end - tally.uploaded_bytes, 0)):
+                return False
+            if number < len(self.maps):
+                self.maps[number, place] = self._copies[use].target.handle
+        self.handles[number] = self._copies[uses[0]].target.handle if 0 in uses else 0
+        return True
 
     def send_image(self, texture: Texture, budget: float) -> bool:
-        if (copy := self._copies.get(texture)) is None:
-            copy = self._copies[texture] = _Copy(texture, self._anisotropic)
-        before, whole = copy.nbytes, copy.send(content_of(texture), self._largest, budget)
+        return self._send((texture, True), budget)
+
+    def _send(self, use: _Use, budget: float) -> bool:
+        if (copy := self._copies.get(use)) is None:
+            copy = self._copies[use] = _Copy(*use, self._anisotropic)
+        before, whole = copy.nbytes, copy.send(content_of(use[0]), self._largest, budget)
         self.nbytes += copy.nbytes - before
         return whole
 
     def keep(self, images: Set[Texture]) -> None:
         """Delete what is neither among the panels' images nor in a look."""
-        self._let_go += self.of_panels - images
+        for image in self.of_panels - images:
+            self._let_go.append((image, True))
         self.of_panels = images
         while self._let_go:
-            texture = self._let_go.pop()
-            if not self._uses[texture]:
-                del self._uses[texture]
-                if texture not in images and (copy := self._copies.pop(texture, None)):
+            texture, srgb = use = self._let_go.pop()
+            if not self._uses[use]:
+                del self._uses[use]
+                if not (srgb and texture in images) and (copy := self._copies.pop(use, None)):
                     self.nbytes -= copy.nbytes
                     copy.target.delete()

@@ -17,13 +17,14 @@ from raygrip.scene.instances import Instances
 from raygrip.scene.material import Overlay
 
 from .culling import place
-from .material_slots import Looks
+from .material_slots import Looks, details_of
 from .packing import anchor_of, parts_of
 from .sort_keys import (
     CASTS_SHADOW,
     CUT_OUT,
     LINES,
     LOOK_SHIFT,
+    MAPPED,
     NOT_DRAWN,
     NUMBER_MASK,
     OVERLAY,
@@ -156,8 +157,11 @@ class Drawables(Instances):
         )
         self.clear_row(row)
         is_mesh = isinstance(geometry, Mesh)
-        look = self.looks.acquire(material.texture if is_mesh else None, material.alpha_cutoff, row)
-        if is_mesh:
+        details = details_of(material) if is_mesh and vars(material) else ()
+        look = self.looks.acquire(material.texture if is_mesh else None, material.alpha_cutoff, details, row)
+        if details:
+            style = MAPPED
+        elif is_mesh:
             style = CUT_OUT if material.alpha_cutoff is not None else TEXTURED if look else PLAIN
         else:
             style = LINES if isinstance(geometry, Lines) else POINTS
@@ -172,7 +176,7 @@ class Drawables(Instances):
             | (material.double_sided or not is_mesh) * TWO_SIDED
             | translucent * TRANSLUCENT
             | (is_mesh and not translucent and not material.unlit) * CASTS_SHADOW
-            | (Overlay in entity) * OVERLAY
+            | (material.on_top or Overlay in entity) * OVERLAY
         )
         return geometry
 

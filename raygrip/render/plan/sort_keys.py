@@ -13,5 +13,5 @@ NOT_DRAWN = -1
 
 NUMBER_MASK = (1 << 24) - 1  # of a slot or a look
 STYLE_MASK = 7
-PLAIN, TEXTURED, CUT_OUT, LINES, POINTS = STYLES = range(5)
-"""The styles, which decide the shaders. The first three are those of meshes."""
+PLAIN, TEXTURED, CUT_OUT, MAPPED, LINES, POINTS = STYLES = range(6)
+"""The styles, which decide the shaders. The first four are those of meshes."""

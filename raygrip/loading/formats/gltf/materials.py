@@ -3,21 +3,32 @@
 from __future__ import annotations
 
 import math
+from dataclasses import replace
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 from urllib.parse import unquote
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from raygrip.scene import Material, Texture
+from raygrip.scene import Material, Texture, UvTransform
 from raygrip.scene.columns import Floats
-from raygrip.scene.texture import MAX_SIDE, read_pixels
+from raygrip.scene.texture import Repeat
+from raygrip.scene.uv_transform import matrix_of
 
 from ..make_geometry import Array
 from .document import Document, Json, extension
 
-NEAREST, CLAMP, MIRRORED_REPEAT = 9728, 33071, 33648
+NEAREST, LINEAR = 9728, 9729
+REPEATS: dict[int | None, Repeat] = {33071: False, 33648: "mirror"}
+SPECULAR_GLOSSINESS, STRENGTH, UNLIT = UNDERSTOOD = (
+    "KHR_materials_pbrSpecularGlossiness",
+    "KHR_materials_emissive_strength",
+    "KHR_materials_unlit",
+)
+
+
+_Place = tuple[int, UvTransform]
 
 
 class GltfMaterial(NamedTuple):
@@ -36,8 +47,13 @@ class GltfMaterials:
     def __init__(self, document: Document) -> None:
         self._document = document
         self._surfaces: dict[int | None, GltfMaterial] = {None: GltfMaterial(Material())}
-        self._textures: dict[tuple[object, ...], tuple[Texture | None, Floats]] = {}
-        self._means: dict[int | None, Floats] = {}
+        self._textures: dict[tuple[object, ...], Texture | None] = {}
+        left_out = {
+            name for each in document.json.get("materials", ()) for name in each.get("extensions", ())
+        }
+        left_out |= {"KHR_materials_variants"}.intersection(document.json.get("extensionsUsed", ()))
+        if names := sorted(left_out.difference(UNDERSTOOD)):
+            document.source.warn(f"Its materials are drawn without {', '.join(names)}.")
 
     def surface(self, index: int | None) -> GltfMaterial:
         """The material with that index, or a plain one."""
@@ -50,65 +66,68 @@ class GltfMaterials:
         return self._surfaces[index]
 
     def _make(self, material: Json) -> GltfMaterial:
-        values = material.get("pbrMetallicRoughness", {})
-        if not values and (older := extension(material, "KHR_materials_pbrSpecularGlossiness")):
-            values = {
-                "baseColorFactor": older.get("diffuseFactor", (1, 1, 1, 1)),
-                "baseColorTexture": older.get("diffuseTexture"),
-                "roughnessFactor": 1 - older.get("glossinessFactor", 1),
-                "metallicFactor": 0,
-            }
-        mode = material.get("alphaMode", "OPAQUE")
+        mode, unlit = material.get("alphaMode", "OPAQUE"), UNLIT in material.get("extensions", ())
         opaque = mode not in ("MASK", "BLEND")
-        finish = np.array([values.get("roughnessFactor", 1), values.get("metallicFactor", 1)], float)
-        if finish_map := values.get("metallicRoughnessTexture"):
-            finish *= self._mean_finish(finish_map["index"])
-        roughness, metallic = finish.clip(0, 1)
-        reference = values.get("baseColorTexture") or {}
-        texture, shrink = self._texture(reference["index"], opaque) if reference else (None, np.ones(2))
-        moved = extension(reference, "KHR_texture_transform")
+        color, options, references = _finish(material)
+        relief, occlusion = material.get("normalTexture") or {}, material.get("occlusionTexture") or {}
+        references |= {"normal_map": relief, "occlusion_map": occlusion}
+        references["emissive_map"] = material.get("emissiveTexture")
+        options |= {
+            "normal_scale": relief.get("scale", 1),
+            "occlusion_strength": _share(occlusion.get("strength", 1)),
+            "emissive": to_srgb(material.get("emissiveFactor", (0, 0, 0))),
+            "emissive_strength": max(extension(material, STRENGTH).get("emissiveStrength", 1), 0),
+        }
+        places = {}
+        for name, reference in references.items():
+            if reference and (name == "texture" or not unlit):
+                has_alpha = name == "specular_map" or (name == "texture" and not opaque)
+                if texture := self._texture(reference["index"], has_alpha):
+                    options[name], places[name] = texture, _place(reference)
+                else:  # its factor is mostly 1, which alone would be all metal, or all aglow
+                    options.pop(name.removesuffix("_map"), None)
+        uv_set, matrix, options["uv_transforms"] = self._share_out(places)
         made = Material(
-            to_srgb(values.get("baseColorFactor", (1, 1, 1, 1)))[: 3 if opaque else 4],
-            texture=texture,
-            roughness=roughness,
-            metallic=metallic,
-            unlit="KHR_materials_unlit" in material.get("extensions", ()),
+            to_srgb(color)[: 3 if opaque else 4],
+            unlit=unlit,
             double_sided=material.get("doubleSided", False),
             alpha_cutoff=min(material.get("alphaCutoff", 0.5), 1) if mode == "MASK" else None,
+            **options,
         )
-        matrix = shrink[:, None] * _uv_matrix(moved) if moved or shrink.min() < 1 else None
-        return GltfMaterial(made, opaque, moved.get("texCoord", reference.get("texCoord", 0)), matrix)
+        return GltfMaterial(made, opaque, uv_set, matrix)
 
-    def _texture(self, index: int, opaque: bool) -> tuple[Texture | None, Floats]:
-        """A texture, and the factors for its uvs. Mirroring is done by adding the mirror image to it."""
+    def _share_out(self, places: dict[str, _Place]) -> tuple[int, Floats | None, dict[str, UvTransform]]:
+        """Which set becomes a mesh's `uvs`, the matrix for those, and what is left for the material to do."""
+        if len(set(places.values())) == 1:
+            uv_set, transform = next(iter(places.values()))
+            return uv_set, None if transform == UvTransform() else matrix_of(transform), {}
+        first, *others = list(dict.fromkeys(uv_set for uv_set, _ in places.values() if uv_set != 1)) or [1]
+        for other in others:
+            self._document.source.warn(f"A material's TEXCOORD_{other} is ignored, as it uses another too.")
+        moved = {name: replace(each, uv_set=int(uv_set == 1)) for name, (uv_set, each) in places.items()}
+        return first if places else 0, None, {n: each for n, each in moved.items() if each != UvTransform()}
+
+    def _texture(self, index: int, has_alpha: bool) -> Texture | None:
         texture = self._document.item("textures", index)
         sampler = self._document.item("samplers", texture["sampler"]) if "sampler" in texture else {}
-        wraps, smooth = (sampler.get("wrapS"), sampler.get("wrapT")), sampler.get("magFilter") != NEAREST
-        key = _image_index(texture), wraps, smooth, opaque
+        repeat = REPEATS.get(sampler.get("wrapS"), True), REPEATS.get(sampler.get("wrapT"), True)
+        smooth, mipmaps = (
+            sampler.get("magFilter") != NEAREST,
+            sampler.get("minFilter") not in (NEAREST, LINEAR),
+        )
+        key = _image_index(texture), repeat, smooth, mipmaps, has_alpha
         if key not in self._textures:
-            made, shrink = None, np.ones(2)
-            if (pixels := self._image(_image_index(texture))) is not None:
-                for axis, wrap in zip((1, 0), wraps, strict=True):
-                    if wrap == MIRRORED_REPEAT and 2 * pixels.shape[axis] <= MAX_SIDE:
-                        pixels, shrink[1 - axis] = np.concatenate([pixels, np.flip(pixels, axis)], axis), 0.5
-                shown = pixels[..., :3] if opaque and pixels.ndim == 3 else pixels
-                made = Texture(shown, repeat=wraps != (CLAMP, CLAMP), smooth=smooth)
-            self._textures[key] = made, shrink
+            self._textures[key] = None
+            if (pixels := self._image(key[0])) is not None:
+                shown = pixels[..., :3] if pixels.ndim == 3 and not has_alpha else pixels
+                self._textures[key] = Texture(shown, repeat=repeat, smooth=smooth, mipmaps=mipmaps)
+                self._document.source.report(0)
         return self._textures[key]
-
-    def _mean_finish(self, index: int) -> Floats:
-        """A map's mean roughness and metalness. Its factors alone are mostly 1, which is dull metal."""
-        image = _image_index(self._document.item("textures", index))
-        if image not in self._means:
-            pixels = self._image(image)
-            sample = None if pixels is None else read_pixels(pixels[::8, ::8])[..., 1:3]
-            self._means[image] = np.array([1.0, 0.0]) if sample is None else sample.mean(axis=(0, 1)) / 255
-        return self._means[image]
 
     def _image(self, index: int | None) -> Array | None:
         source = self._document.source
         if index is None:
-            source.warn("A texture has no PNG, JPEG or WebP image, so its surface is plain.")
+            source.warn("A texture has no PNG, JPEG, WebP or KTX2 image, so its surface is plain.")
             return None
         image = self._document.item("images", index)
         uri = image.get("uri")
@@ -118,15 +137,47 @@ class GltfMaterials:
         return source.image(image.get("name") or f"image {index}", found.tobytes())
 
 
+def _finish(material: Json) -> tuple[ArrayLike, dict[str, Any], dict[str, Json | None]]:
+    """The colour, options and maps of either model. A file that has both means specular-glossiness."""
+    if SPECULAR_GLOSSINESS in material.get("extensions", ()):
+        values = extension(material, SPECULAR_GLOSSINESS)
+        options = {
+            "specular": to_srgb(values.get("specularFactor", (1, 1, 1))),
+            "roughness": 1 - _share(values.get("glossinessFactor", 1)),
+        }
+        maps = {
+            "texture": values.get("diffuseTexture"),
+            "specular_map": values.get("specularGlossinessTexture"),
+        }
+        return values.get("diffuseFactor", (1, 1, 1, 1)), options, maps
+    values = material.get("pbrMetallicRoughness", {})
+    options = {name: _share(values.get(f"{name}Factor", 1)) for name in ("roughness", "metallic")}
+    maps = dict.fromkeys(("roughness_map", "metallic_map"), values.get("metallicRoughnessTexture"))
+    return (
+        values.get("baseColorFactor", (1, 1, 1, 1)),
+        options,
+        {"texture": values.get("baseColorTexture"), **maps},
+    )
+
+
+def _share(value: float) -> Any:
+    return min(max(float(value), 0.0), 1.0)
+
+
 def _image_index(texture: Json) -> int | None:
-    index: int | None = texture.get("source", extension(texture, "EXT_texture_webp").get("source"))
-    return index
+    """One that needs no extra comes first."""
+    ways = texture, *(extension(texture, name) for name in ("EXT_texture_webp", "KHR_texture_basisu"))
+    return next((way["source"] for way in ways if "source" in way), None)
 
 
-def _uv_matrix(transform: Json) -> Floats:
-    (x, y), (u, v) = transform.get("scale", (1, 1)), transform.get("offset", (0, 0))
-    cos, sin = math.cos(transform.get("rotation", 0)), math.sin(transform.get("rotation", 0))
-    return np.array([[cos * x, sin * y, u], [-sin * x, cos * y, v]])
+def _place(reference: Json) -> _Place:
+    moved = extension(reference, "KHR_texture_transform")
+    transform = UvTransform(
+        scale=moved.get("scale", 1),
+        angle_deg=math.degrees(moved.get("rotation", 0)),
+        offset=moved.get("offset", (0, 0)),
+    )
+    return moved.get("texCoord", reference.get("texCoord", 0)), transform
 
 
 def to_srgb(colors: ArrayLike) -> Floats:

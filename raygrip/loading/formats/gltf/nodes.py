@@ -18,9 +18,14 @@ COMPRESSIONS = {
     "KHR_draco_mesh_compression": "Draco",
     "EXT_meshopt_compression": "meshopt",
     "KHR_meshopt_compression": "meshopt",
-    "KHR_texture_basisu": "Basis Universal (KTX2)",
 }
-UNDERSTOOD = ("KHR_mesh_quantization", "KHR_texture_transform", "EXT_texture_webp", "KHR_lights_punctual")
+UNDERSTOOD = (
+    "KHR_mesh_quantization",
+    "KHR_texture_transform",
+    "EXT_texture_webp",
+    "KHR_texture_basisu",
+    "KHR_lights_punctual",
+)
 SHEAR_TOLERANCE = 1e-5
 """Above the error of matrices that were written as 32-bit floats."""
 

@@ -6,6 +6,7 @@ import numpy as np
 
 from raygrip.scene import Material
 from raygrip.scene.geometry import Geometry
+from raygrip.scene.material import without_maps
 
 from ...model_file import AGAIN
 from .. import make_geometry
@@ -47,7 +48,7 @@ def read_primitive(document: Document, primitive: Json, surface: GltfMaterial) -
         colors = make_geometry.color_bytes(to_srgb(colors[:, :3] if surface.opaque else colors), 1)
     indices = document.array(primitive["indices"])[:, 0] if "indices" in primitive else np.arange(len(points))
     make_geometry.check_indices(indices, len(points))
-    bare = surface.material.replace(texture=None) if surface.material.texture else surface.material
+    bare = without_maps(surface.material)
     if mode == POINTS:
         return make_geometry.cloud(points[indices], None if colors is None else colors[indices]), bare
     rows = _rows(indices, mode)

@@ -11,6 +11,7 @@ import numpy as np
 
 from raygrip.ecs import Component, Entity, Hidden, With, World
 from raygrip.picking import Intangible, OverMap, Pointer, Ray
+from raygrip.picking.shapes import ShapeBackend
 from raygrip.scene import GlobalTransform, Material, Mesh, Quat, Transform, Vec3, shapes
 from raygrip.scene.material import Overlay
 from raygrip.scene.user_space import UserSpace
@@ -50,11 +51,14 @@ class OverlaySwitch:
         self.others: list[Entity] = []
         """What is on top while it is visible, besides panels."""
         self._panels = PanelTable.of(world).on_top
+        self._shapes = world.resource(ShapeBackend)
 
     def update(self, world: World) -> None:
         on = any(Intangible not in panel.entity and panel.entity.visible for panel in self._panels)
         if self.others and not on:
             on = any(other.visible for other in self.others)
+        if self._shapes.on_top and not on:
+            on = any(each.alive and each.visible for each in self._shapes.on_top.members.values())
         if on != self.on:
             self.on = on
             for entity in world.query(Entity, filters=[With[HandVisual]]):

@@ -85,6 +85,8 @@ class Backends:
 
         While an app is open, only its own thread and its systems may ask.
         """
+        if self._table.pending:  # which may add the backend of what is on top
+            self._table.sync()
         if (layers := self._layers.get(type(probe))) is None:
             check_probe(probe)
             takers = sorted((b for b in self._awake() if isinstance(probe, b.probes)), key=lambda b: -b.order)

@@ -65,6 +65,8 @@ class _Hits(Iterator[Hit]):
             moved = table.touched or table.pending or table.moved_together or shapes.changes.parts
             if scene is None or moved or shapes.slots.news or shapes._tree.rebuild:
                 scene = shapes._update()
+                if caster._backends._alone is not shapes:  # as something came to be on top
+                    return self._later()
             while True:
                 found = shapes.next_hit(
                     caster._address, caster._numbers, size, far, scene[0], scene[1],

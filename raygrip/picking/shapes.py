@@ -16,7 +16,7 @@ from raygrip.scene.columns import Floats, Rows, grown
 from raygrip.scene.geometry import Geometry
 from raygrip.scene.instances import Instances
 
-from .backends import BoundedHits
+from .backends import Backends, BoundedHits
 from .bvh import layout as at
 from .components import BoxCollider, Intangible, SphereCollider
 from .probes import Hit, Probe, Ray, Sphere, Tip, unchecked_hit
@@ -49,6 +49,8 @@ class ShapeBackend(Instances):
         super().__init__(world, (Mesh, PointCloud, SphereCollider, BoxCollider), (Material, Intangible))
         self.tests = 0
         """How many times a probe has been tested against one instance's geometry or collider."""
+        self.on_top: _TopShapes | None = None
+        """The layer above, which is made when a material first asks for it."""
         self._scene: _Scene | None = None
         self._stack = np.empty(at.MAX_DEPTH + 2, np.int32)  # one will do, as the kernel keeps the GIL
         self._frame: Floats = np.zeros((2, 3, 4))  # likewise
@@ -142,6 +144,11 @@ class ShapeBackend(Instances):
         if Intangible in entity:
             return None
         material = entity.get(Material)
+        if (material is not None and material.on_top) != bool(self.order):
+            if not self.order:
+                self.on_top = self.on_top or _TopShapes(entity.world)
+                self.on_top.mark_stale(entity)
+            return None
         self._shapes[row, at.TWO_SIDED] = material is not None and material.double_sided
         if sphere := entity.get(SphereCollider):
             self._shapes[row, at.SHAPE], self._half_sizes[row] = at.UNIT_SPHERE, sphere.radius
@@ -157,6 +164,8 @@ class ShapeBackend(Instances):
 
     def clear_row(self, row: int) -> None:
         self._shapes[row, at.SHAPE] = at.NO_SHAPE
+        if self.on_top and row in self.on_top.members:
+            self.on_top.mark_stale(self.on_top.members[row])
 
     def grow(self, length: int) -> None:
         super().grow(length)
@@ -165,6 +174,27 @@ class ShapeBackend(Instances):
         self._reboxed = grown(self._reboxed, length)
         self._boxes = grown(self._boxes, length, _EMPTY_BOX)
         self._balls = grown(self._balls, length)
+
+
+class _TopShapes(ShapeBackend):
+    """Those whose material is `on_top`. It is made in a sync, where no observer can be added."""
+
+    order = 1  # that of the panels on top
+    observes = False
+
+    def __init__(self, world: World) -> None:
+        super().__init__(world)
+        self.members: dict[int, Entity] = {}
+        world.resource(Backends).add(self)
+
+    def describe_row(self, entity: Entity, row: int) -> Geometry | None:
+        if Intangible not in entity and (material := entity.get(Material)) and material.on_top:
+            self.members[row] = entity
+        return super().describe_row(entity, row)
+
+    def clear_row(self, row: int) -> None:
+        super().clear_row(row)
+        self.members.pop(row, None)
 
 
 class _Walk(BoundedHits):

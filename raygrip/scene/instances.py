@@ -113,6 +113,9 @@ class Instances(ABC):
     `changes` has the rows that differ. That holds for as long as `table.guard` is held.
     """
 
+    observes = True
+    """If not, something else must call `mark_stale`."""
+
     def __init__(self, world: World, subjects: tuple[type, ...], details: tuple[type, ...]) -> None:
         self.table = TransformTable.of(world)
         self.slots = GeometrySlots(self.table)
@@ -125,7 +128,9 @@ class Instances(ABC):
         self._restyled: dict[Entity, None] = {}  # given another since
         kinds = dict.fromkeys((Transform, *subjects, *details))
         self._observers = [
-            world.observe(each, components=kinds) for each in (self._on_insert, self._on_remove)
+            world.observe(each, components=kinds)
+            for each in (self._on_insert, self._on_remove)
+            if self.observes
         ]
         self.table.on_free.append(self.mark_stale)  # at once, as an observer's spawn may take the row next
         self.table.on_recolor.append(self.recolor)

@@ -45,6 +45,7 @@ nav:
   - Manual:
       - apps.md
       - scene.md
+      - materials.md
       - models.md
       - ui.md
       - widgets.md

@@ -79,6 +79,7 @@ if TYPE_CHECKING:
         Texture,
         Transform,
         Transforms,
+        UvTransform,
         Vec3,
         VecLike,
     )
@@ -159,6 +160,7 @@ __all__ = [
     "Transforms",
     "Update",
     "Use",
+    "UvTransform",
     "Vec3",
     "VecLike",
     "With",
@@ -179,7 +181,7 @@ _HOMES = {
     "picking": "Cancel Click Drag DragEnd DragStart Enter Hit Leave Out Over Pickable Press Release",
     "render.hooks": "DrawHook Eye",
     "scene": "Color ColorLike Environment GlobalTransform Lines Material Materials Mesh PointCloud Quat"
-    " QuatLike Texture Transform Transforms Vec3 VecLike",
+    " QuatLike Texture Transform Transforms UvTransform Vec3 VecLike",
     "scripts": "Script",
     "xr": "DeviceError Haptics HeadsetOptions Input",
 }

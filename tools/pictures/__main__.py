@@ -1,7 +1,7 @@
-"""Draw the pictures again: `python -m tools.pictures [scenes | widgets | lists | text | windows ...]`."""
+"""Draw the pictures again: `python -m tools.pictures [scenes | materials | widgets | lists | text | ...]`."""
 
 import importlib
 import sys
 
-for name in sys.argv[1:] or ("scenes", "widgets", "lists", "text", "windows"):
+for name in sys.argv[1:] or ("scenes", "materials", "widgets", "lists", "text", "windows"):
     importlib.import_module(f"tools.pictures.{name}").draw()

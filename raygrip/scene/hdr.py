@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import contextlib
 import re
 import sys
+from collections.abc import Iterator
 from typing import BinaryIO
 
 import numpy as np
@@ -88,18 +90,23 @@ def _read_exr(file: BinaryIO) -> Light:
         import OpenEXR
     except ImportError:
         raise ValueError(f"EXR needs a library. Run `{sys.executable} -m pip install OpenEXR`.") from None
-    try:
+    with _blaming_the_file():
         parts = OpenEXR.File(file, header_only=True).parts
-        header = parts[0].header
-        (left, top), (right, bottom) = (corner.tolist() for corner in header["dataWindow"])
-        check_pixels(right - left + 1, bottom - top + 1)
-        names = {channel.name for channel in header["channels"]}
-        if len(parts) > 1 or names - {"A"} not in ({"R", "G", "B"}, {"Y"}):
-            raise ValueError("It has other layers than RGB and alpha, or grey. Export it with only those.")
-        file.seek(0)
+        (left, top), (right, bottom) = (corner.tolist() for corner in parts[0].header["dataWindow"])
+        names = {channel.name for channel in parts[0].header["channels"]}
+    check_pixels(right - left + 1, bottom - top + 1)
+    if len(parts) > 1 or names - {"A"} not in ({"R", "G", "B"}, {"Y"}):
+        raise ValueError("It has other layers than RGB and alpha, or grey. Export it with only those.")
+    file.seek(0)
+    with _blaming_the_file():
         channels = OpenEXR.File(file, separate_channels=True).channels()
-        return np.dstack([channels[name if name in names else "Y"].pixels for name in "RGB"]).astype(
-            np.float32
-        )
-    except (RuntimeError, IndexError, KeyError) as error:
-        raise _damaged(error) from None
+        planes = [channels[name if name in names else "Y"].pixels for name in "RGB"]
+        return np.dstack(planes).astype(np.float32, copy=False)
+
+
+@contextlib.contextmanager
+def _blaming_the_file() -> Iterator[None]:
+    try:
+        yield
+    except (RuntimeError, ValueError, LookupError) as error:
+        raise _damaged(str(error).rstrip(".")) from None

@@ -32,7 +32,7 @@ def file_of(image: ImageLike) -> tuple[BinaryIO, str] | None:
         if not (path := Path(image).expanduser()).is_file():
             raise FileNotFoundError(f"There is no image file {path.resolve()}.")
         return path.open("rb"), str(path)
-    if isinstance(image, bytes):
+    if isinstance(image, bytes | bytearray):
         return io.BytesIO(image), "The file"
     if isinstance(image, io.TextIOBase):
         raise TypeError('An image file must be opened with "rb", not as text.')
@@ -114,7 +114,7 @@ def _check_size(width: int, height: int, what: str) -> None:
 def _stretched(array: NDArray[Any], black: float, white: float) -> NDArray[Any]:
     with np.errstate(over="ignore"):
         shares = (array.astype(np.result_type(array, np.float32)) - black) / (white - black)
-    return np.rint(np.fmin(np.fmax(shares, 0), 1) * 255)  # which makes a NaN black
+    return np.asarray(np.rint(np.fmin(np.fmax(shares, 0), 1) * 255))  # which makes a NaN black
 
 
 def _to_bytes(array: NDArray[Any]) -> NDArray[Any]:

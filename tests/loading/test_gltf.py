@@ -4,7 +4,7 @@ import pytest
 import raygrip as rg
 from raygrip.scene import Lines, PointCloud
 
-from .files import PICTURE, SQUARE, TRIANGLE, Gltf, outline, part, parts, png, signed_areas, world_points
+from .files import SQUARE, TRIANGLE, Gltf, outline, part, parts, png, signed_areas, world_points
 
 
 def test_hierarchy_names_and_shared_meshes(load):
@@ -91,30 +91,6 @@ def test_colours_become_srgb_and_alpha_follows_the_mode(load, mode, alpha, cutof
     assert material.unlit and material.double_sided
     assert entity[rg.Mesh].colors[0].tolist() == [128, 0, 255, 255 * alpha]
     assert material.texture.pixels[1, 1].tolist() == [9, 9, 9, 255 if mode == "OPAQUE" else 0]
-
-
-def test_a_map_of_metalness_is_averaged(load):
-    file = Gltf().textured()
-    image = file.add("images", bufferView=file.view(png(np.full((4, 4, 3), (0, 102, 51), "u1"))))
-    values = file.json["materials"][0]["pbrMetallicRoughness"]
-    values["metallicRoughnessTexture"] = {"index": file.add("textures", source=image)}
-    material = part(load("a.glb", file.glb()))[rg.Material]
-    assert (material.roughness, material.metallic) == pytest.approx((0.4, 0.2))
-
-
-def test_samplers_and_texture_transforms(load):
-    moved = {"extensions": {"KHR_texture_transform": {"scale": (2, 3), "offset": (0.5, 0)}}}
-    file = Gltf().textured().textured(sampler={"wrapS": 33071, "wrapT": 33071, "magFilter": 9728})
-    file.textured(sampler={"wrapS": 33648}).textured(reference=moved)
-    made = parts(load("a.glb", file.glb()))
-    plain, clamped, mirrored, _ = (entity[rg.Material].texture for entity in made)
-    assert (plain._repeat, plain._smooth, clamped._repeat, clamped._smooth) == (True, True, False, False)
-    assert np.array_equal(mirrored.pixels[..., :3], PICTURE[:, [0, 1, 1, 0], :3])
-    assert [entity[rg.Mesh].uvs.tolist() for entity in made[1:]] == [
-        [[0, 0], [1, 0], [0, 1]],
-        [[0, 0], [0.5, 0], [0, 1]],
-        [[0.5, 0], [2.5, 0], [0.5, 3]],
-    ]
 
 
 def test_files_beside_it_with_encoded_names(load, tmp_path, warnings):

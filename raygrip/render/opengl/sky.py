@@ -29,7 +29,7 @@ class Sky:
         self.image: Panorama | None = None
         self.defines: tuple[str, ...] = ()
         self.program = Program(_FILES)
-        self._programs = {self.defines: self.program}
+        self._programs: dict[tuple[str, ...], Program] = {self.defines: self.program}
         self._textures: list[GlTexture] = []
         self._pixels: NDArray[Any] = np.empty(0)
         self._rows_sent = 0

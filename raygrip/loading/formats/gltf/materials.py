@@ -141,7 +141,7 @@ def _finish(material: Json) -> tuple[ArrayLike, dict[str, Any], dict[str, Json |
     """The colour, options and maps of either model. A file that has both means specular-glossiness."""
     if SPECULAR_GLOSSINESS in material.get("extensions", ()):
         values = extension(material, SPECULAR_GLOSSINESS)
-        options = {
+        options: dict[str, Any] = {
             "specular": to_srgb(values.get("specularFactor", (1, 1, 1))),
             "roughness": 1 - _share(values.get("glossinessFactor", 1)),
         }
@@ -160,7 +160,7 @@ def _finish(material: Json) -> tuple[ArrayLike, dict[str, Any], dict[str, Json |
     )
 
 
-def _share(value: float) -> Any:
+def _share(value: float) -> float:
     return min(max(float(value), 0.0), 1.0)
 
 
@@ -177,7 +177,8 @@ def _place(reference: Json) -> _Place:
         angle_deg=math.degrees(moved.get("rotation", 0)),
         offset=moved.get("offset", (0, 0)),
     )
-    return moved.get("texCoord", reference.get("texCoord", 0)), transform
+    uv_set: Any = moved.get("texCoord", reference.get("texCoord", 0))
+    return uv_set, transform
 
 
 def to_srgb(colors: ArrayLike) -> Floats:

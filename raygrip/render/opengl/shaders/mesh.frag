@@ -10,9 +10,8 @@ const vec3 GLOW = vec3(0.55, 0.75, 1.0);
 
 #ifndef IMAGE_LIGHT
 // The backdrop is so even that metal would look like paint in it. So metal sees a dark floor under a sharp
-// horizon, and three bright banks of cloud, one of them about the sun. On the whole it is as bright.
-vec3 seen_by_metal(vec3 way, float roughness) {
-    float blur = 0.02 + roughness * roughness;
+// horizon, and three bright banks of cloud, one of them about the sun.
+vec3 seen_by_metal(vec3 way, float blur) {
     float along = dot(way.xz, sun.xz) / max(length(way.xz) * length(sun.xz), 1e-6);
     float waves = (4.0 * along * along - 3.0) * along * dot(way.xz, way.xz);
     float banks = smoothstep(0.3 - 3.0 * blur, 0.6 + blur, waves);
@@ -37,16 +36,17 @@ vec3 shade(vec3 diffuse, vec3 reflectance, float roughness, float metal, float e
     if (sunny > 0.0) direct *= sunlight(from_eye + eye.xyz, normal);
 
     vec3 bounce = reflect(-view, normal);
+    float pixel = length(fwidth(bounce));  // no reflection is sharper, or small curved mirrors would sparkle
 #ifdef IMAGE_LIGHT
     vec3 ambient = light_from(normal, MATT);
-    float level = min(5.0 * roughness - 0.4, (roughness + 0.2) / 0.3);
-    level = max(level, min(3.0 * length(fwidth(bounce)), 2.0));  // or small curved mirrors would sparkle
+    float level = max(min(5.0 * roughness - 0.4, (roughness + 0.2) / 0.3), min(3.0 * pixel, 2.0));
     vec3 mirrored = light_from(mix(bounce, normal, roughness * roughness), level);
 #else
     vec3 ambient = 0.14 + mix(0.55 * ground.rgb, 0.42 * horizon.rgb + 0.2 * sky.rgb, 0.5 + 0.5 * normal.y);
     vec3 mirrored = 0.1 + surroundings(bounce);
-    if (metal > 0.0) mirrored = mix(mirrored, seen_by_metal(bounce, roughness), metal);
-    mirrored = mix(mirrored, ambient, mix(roughness, roughness * roughness, metal));
+    float shine = smoothstep(0.3, 0.9, metal), spread = roughness * roughness;
+    if (shine > 0.0) mirrored = mix(mirrored, seen_by_metal(bounce, 0.02 + max(spread, 0.4 * pixel)), shine);
+    mirrored = mix(mirrored, ambient, mix(roughness, spread, shine));
 #endif
     vec3 fresnel = reflectance + (max(vec3(1.0 - roughness), reflectance) - reflectance) * pow(1.0 - facing, 5.0);
     return direct + (diffuse * ambient + mirrored * fresnel) * exposed;
@@ -80,7 +80,7 @@ vec3 light_of(vec3 base, vec3 normal, vec3 view) {
         float most = max(reflectance.r, max(reflectance.g, reflectance.b));
         diffuse = base * (1.0 - most);
         roughness = 1.0 - (1.0 - roughness) * finish.a;
-        metal = smoothstep(0.05, 0.4, most);
+        metal = min(2.0 * most, 1.0);
     }
     float exposed = mix(1.0, read_map(occlusion_map, OCCLUSION_MAP, texture_place).r, look[1].w);
     vec3 emitted = look[0].rgb * read_map(emissive_map, EMISSIVE_MAP, texture_place).rgb;

@@ -33,14 +33,7 @@ MapLike: TypeAlias = Texture | ImageLike | None
 UvTransforms: TypeAlias = Mapping[str, UvTransform] | Iterable[tuple[str, UvTransform]]
 
 
-class MaterialOptions(TypedDict, total=False):
-    color: ColorLike
-    texture: MapLike
-    roughness: float
-    metallic: float
-    unlit: bool
-    double_sided: bool
-    alpha_cutoff: float | None
+class MaterialDetails(TypedDict, total=False):
     on_top: bool
     emissive: ColorLike
     emissive_strength: float
@@ -56,7 +49,16 @@ class MaterialOptions(TypedDict, total=False):
     uv_transforms: UvTransforms
 
 
-_BLACK, _ONE = "black", 1.0
+class MaterialOptions(MaterialDetails, total=False):
+    color: ColorLike
+    texture: MapLike
+    roughness: float
+    metallic: float
+    unlit: bool
+    double_sided: bool
+    alpha_cutoff: float | None
+
+
 _BASICS = "color", "texture", "roughness", "metallic", "unlit", "double_sided", "alpha_cutoff"
 
 
@@ -117,19 +119,7 @@ class Material:
         unlit: bool = False,
         double_sided: bool = False,
         alpha_cutoff: float | None = None,
-        on_top: bool = False,
-        emissive: ColorLike = _BLACK,
-        emissive_strength: float = _ONE,
-        emissive_map: MapLike = None,
-        normal_map: MapLike = None,
-        normal_scale: float = _ONE,
-        roughness_map: MapLike = None,
-        metallic_map: MapLike = None,
-        occlusion_map: MapLike = None,
-        occlusion_strength: float = _ONE,
-        specular: ColorLike | None = None,
-        specular_map: MapLike = None,
-        uv_transforms: UvTransforms = (),
+        **details: Unpack[MaterialDetails],
     ) -> None:
         _set_color(self, as_color(color))
         _set_texture(self, None if texture is None else as_texture(texture))
@@ -138,26 +128,9 @@ class Material:
         _set_unlit(self, bool(unlit))
         _set_double_sided(self, bool(double_sided))
         _set_alpha_cutoff(self, None if alpha_cutoff is None else _share(alpha_cutoff, "alpha_cutoff"))
-        if (
-            None is emissive_map is normal_map is roughness_map is metallic_map is occlusion_map
-            and None is specular is specular_map
-            and _ONE is emissive_strength is normal_scale is occlusion_strength
-            and emissive is _BLACK
-            and not (on_top or uv_transforms)
-        ):
-            return
-        maps = normal_map, roughness_map, metallic_map, occlusion_map, emissive_map, specular_map
-        details = {
-            "on_top": bool(on_top),
-            "emissive": as_color(emissive, "emissive"),
-            "emissive_strength": number(emissive_strength, "emissive_strength", 0),
-            "normal_scale": number(normal_scale, "normal_scale"),
-            "occlusion_strength": _share(occlusion_strength, "occlusion_strength"),
-            "specular": None if specular is None else as_color(specular, "specular"),
-            "uv_transforms": _checked_transforms(uv_transforms),
-            **{name: as_texture(map_) for name, map_ in zip(MAPS[1:], maps, strict=True) if map_ is not None},
-        }
-        vars(self).update((name, value) for name, value in details.items() if value != getattr(self, name))
+        if details:
+            checked = ((name, _checked(name, value)) for name, value in sorted(details.items()))
+            vars(self).update((name, value) for name, value in checked if value != getattr(self, name))
 
     def replace(self, **changes: Unpack[MaterialOptions]) -> Material:
         """A copy with these changes."""
@@ -188,6 +161,26 @@ def _share(value: Any, what: str) -> float:
     return value if type(value) is float and 0 <= value <= 1 else number(value, what, 0, 1)
 
 
+def _checked(name: str, value: Any) -> Any:
+    match name:
+        case "on_top":
+            return bool(value)
+        case "emissive" | "specular":
+            return None if value is None and name == "specular" else as_color(value, name)
+        case "emissive_strength":
+            return number(value, name, 0)
+        case "normal_scale":
+            return number(value, name)
+        case "occlusion_strength":
+            return _share(value, name)
+        case "uv_transforms":
+            return _checked_transforms(value)
+    if name not in MAPS:
+        hint = suggestion(name, MaterialOptions.__annotations__)
+        raise TypeError(f"Material got an unexpected keyword argument {name!r}.{hint}")
+    return None if value is None else as_texture(value)
+
+
 def _checked_transforms(given: UvTransforms) -> tuple[tuple[str, UvTransform], ...]:
     try:
         by_name = dict(given)
@@ -211,7 +204,7 @@ def without_maps(material: Material) -> Material:
     """For a geometry that has no uvs. It does not glow all over where a map said where."""
     changes: dict[str, Any] = {name: None for name in MAPS if getattr(material, name) is not None}
     if "emissive_map" in changes:
-        changes["emissive"] = _BLACK
+        changes["emissive"] = "black"
     return material.replace(**changes, uv_transforms=()) if changes else material
 
 

@@ -1,8 +1,10 @@
 """Model files, readers for more formats, and work in the background."""
 
+from .intensity import Intensity
 from .job import Job
+from .joints import Joints
 from .loader import Loader as Loader
 from .model_file import ModelFile, Readers
 from .model_node import ModelNode
 
-__all__ = ["Job", "ModelFile", "ModelNode", "Readers"]
+__all__ = ["Intensity", "Job", "Joints", "ModelFile", "ModelNode", "Readers"]

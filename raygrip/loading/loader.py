@@ -2,10 +2,7 @@
 
 from __future__ import annotations
 
-import logging
 from collections.abc import Callable
-from os import PathLike
-from pathlib import Path
 from typing import TypeVar
 
 from raygrip._base import checks
@@ -17,15 +14,14 @@ from raygrip.scene.geometry import Geometry, form_of
 from raygrip.scene.table import TransformTable
 
 from .job import Ending, Job, Jobs, Report
-from .model_file import ModelFile, Readers
-from .model_node import ModelNode, fit_to, geometries_in
+from .model_file import Readers
+from .model_node import Afterwards, ModelNode, fit_to, geometries_in
+from .sources import ModelSource, reading
 
 G = TypeVar("G", bound=Geometry)
 
 READING_SHARE = 0.5
 """Of a job's progress. The rest is for making the geometry ready to pick."""
-
-_log = logging.getLogger("raygrip")
 
 
 class Loader:
@@ -36,11 +32,15 @@ class Loader:
         self.jobs = Jobs(world)
 
     def load(
-        self, path: str | PathLike[str], fit: float | None = None, parent: Entity | None = None
+        self,
+        path: ModelSource,
+        fit: float | None = None,
+        parent: Entity | None = None,
+        name: str | None = None,
     ) -> Entity:
         """Spawn a file, and return its root."""
-        file, size = self._checked(path, fit, parent)
-        spawning = self._spawn(read_model(file, self._world.resource(Readers), size, lambda _: None), parent)
+        _, read = self._reading(path, fit, parent, name)
+        spawning = self._spawn(read(lambda _: None), parent)
         while True:
             try:
                 next(spawning)
@@ -49,18 +49,21 @@ class Loader:
                 return root
 
     def load_async(
-        self, path: str | PathLike[str], fit: float | None = None, parent: Entity | None = None
+        self,
+        path: ModelSource,
+        fit: float | None = None,
+        parent: Entity | None = None,
+        name: str | None = None,
     ) -> Job[Entity]:
         """Like `load`, while frames go on."""
-        file, size = self._checked(path, fit, parent)
-        readers = self._world.resource(Readers)
+        title, read = self._reading(path, fit, parent, name)
 
         def work(report: Report) -> Ending[Entity]:
-            model = read_model(file, readers, size, lambda share: report(share * READING_SHARE))
+            model = read(lambda share: report(share * READING_SHARE))
             _prepare(geometries_in(model), lambda share: report(READING_SHARE + share * (1 - READING_SHARE)))
             return self._spawn(model, parent)
 
-        return self.jobs.start(f"Loading {file.name}", work)
+        return self.jobs.start(f"Loading {title}", work)
 
     def prepare(self, geometry: G) -> Job[G]:
         """Do in the background what picking and drawing a geometry would first have to."""
@@ -81,19 +84,16 @@ class Loader:
         rendering = self._world.get_resource(Rendering)
         return None if rendering is None else rendering.send_ahead(*coming)
 
-    def _checked(
-        self, path: str | PathLike[str], fit: float | None, parent: Entity | None
-    ) -> tuple[Path, float | None]:
-        if not isinstance(path, str | PathLike):
-            raise TypeError(f"A model is loaded from a file's path, not from {type(path).__name__}.")
-        if isinstance(path, str) and "://" in path:
-            raise ValueError(
-                f"{path} cannot be loaded, as raygrip never uses the network. Download it first."
-            )
+    def _reading(
+        self, source: ModelSource, fit: float | None, parent: Entity | None, name: str | None
+    ) -> tuple[str, Callable[[Report], ModelNode]]:
+        """Check the arguments, and return a title and the work, which any thread may do."""
         if isinstance(fit, bool):
             raise TypeError(f"fit is the length of the longest side in metres, such as 0.5, not {fit}.")
         check_parent(self._world, parent)
-        return Path(path).expanduser().absolute(), None if fit is None else checks.positive(fit, "fit")
+        size = None if fit is None else checks.positive(fit, "fit")
+        title, read = reading(source, name, self._world.resource(Readers))
+        return title, lambda report: read_model(read, size, report)
 
     def _spawn(self, model: ModelNode, parent: Entity | None) -> Ending[Entity]:
         """A model of many nodes takes several frames, and so is hidden until it is whole and can be drawn."""
@@ -102,16 +102,21 @@ class Loader:
             root.visible = False
             table = TransformTable.of(self._world)
             pending = [(node, root) for node in reversed(model.children)]
+            entities: dict[ModelNode, Entity] = {}
+            unfinished: list[tuple[Afterwards, Entity]] = []
             while pending:
                 node, above = pending.pop()
                 drawn = () if node.geometry is None else (node.geometry, node.material)
-                entity = self._world.spawn(
-                    node.transform, *drawn, *node.components, name=node.name, parent=above
-                )
+                ready = [part for part in node.components if not isinstance(part, Afterwards)]
+                entity = self._world.spawn(node.transform, *drawn, *ready, name=node.name, parent=above)
+                entities[node] = entity
+                unfinished += [(part, entity) for part in node.components if isinstance(part, Afterwards)]
                 pending += [(child, entity) for child in reversed(node.children)]
                 if len(table.touched) >= 8:  # here, so that what follows from spawns counts as the job's time
                     table.sync()
                 yield None
+            for afterwards, entity in unfinished:
+                afterwards.finish(entity, entities)
             yield self._sending()
             root.visible = True
         except BaseException:
@@ -120,21 +125,13 @@ class Loader:
         return root
 
 
-def read_model(path: Path, readers: Readers, fit: float | None, report: Report) -> ModelNode:
-    """Read a file on any thread. Errors and warnings name it."""
+def read_model(read: Callable[[Report], ModelNode], fit: float | None, report: Report) -> ModelNode:
+    """Read a model on any thread."""
     await_readers()
-    if not path.exists():
-        nearby = (entry.name for entry in path.parent.iterdir()) if path.parent.is_dir() else ()
-        raise FileNotFoundError(f"There is no model file {path}.{checks.suggestion(path.name, nearby)}")
-    source = ModelFile(path, readers, report)
-    model = ModelNode(path.stem, source._nodes())
-    if not geometries_in(model):
-        source.warn("It has nodes, but nothing to draw.")
+    model = read(report)
     if fit is not None:
         fit_to(model, fit)
     report(1)
-    for warning in source._warnings:
-        _log.warning("raygrip: %s: %s", path, warning)
     return model
 
 

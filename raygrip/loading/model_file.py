@@ -3,22 +3,27 @@
 from __future__ import annotations
 
 import io
+import os
 import re
-import unicodedata
 from collections.abc import Callable, Iterable
 from os import PathLike
-from pathlib import Path, PureWindowsPath
+from pathlib import Path
 from typing import Any
 
 from numpy.typing import NDArray
 
+from raygrip.scene import Quat
 from raygrip.scene.geometry import MAX_POINTS, MAX_TRIANGLES
 from raygrip.scene.texture import UnreadableImage, decode_image
 
+from . import references
+from .conversions import conversion
 from .job import Report
 from .model_node import ModelNode
 
 AGAIN = "Copy or export it again."
+PART_WARNINGS = 4
+"""A robot's fifty meshes often share one fault."""
 UNDECODABLE = "backslashreplace"
 """Keeps names apart that are not UTF-8. So would "surrogateescape", but `print` raises on its results."""
 
@@ -44,7 +49,8 @@ class Readers:
         known = self._by_suffix
         if suffixes := [suffix for suffix in known if path.name.lower().endswith(suffix)]:
             return known[max(suffixes, key=len)]
-        raise ValueError(f"Its format is not supported. Convert it to one of {', '.join(known)}.")
+        cure = conversion(path) or f"Convert it to one of {', '.join(known)}."
+        raise ValueError(f"Its format is not supported. {cure}")
 
 
 class ModelFile:
@@ -60,6 +66,9 @@ class ModelFile:
         self._readers, self._report = readers, report
         self._chain = (*outer, path.resolve())
         self._warnings: dict[str, None] = {}
+        self._title = printable(str(path))
+        self._upright: Quat | None = None
+        """What stands the model up, if its format says which way that is. A part of another is not turned."""
 
     def report(self, progress: float) -> None:
         """Say how much has been read, from 0 to 1. This raises if the job has been cancelled."""
@@ -80,7 +89,11 @@ class ModelFile:
             raise ValueError(f"It includes {path.name}, which is thereby a part of itself.")
         part = ModelFile(path, self._readers, lambda _: self.report(0), self._chain)
         nodes = part._nodes()
-        self._warnings |= {f"{path.name}: {warning}": None for warning in part._warnings}
+        for warning in part._warnings:
+            is_brief = len(self._warnings) < PART_WARNINGS
+            self.warn(
+                f"{printable(path.name)}: {warning}" if is_brief else "More of its parts have warnings."
+            )
         return nodes
 
     def find(self, reference: str, folder: Path | None = None) -> Path | None:
@@ -88,17 +101,7 @@ class ModelFile:
 
         A relative one starts in `folder`, which is this file's unless it is given.
         """
-        folder = folder or self.path.parent
-        reference = reference.strip('"').replace("\\", "/")
-        written = PureWindowsPath(reference)
-        if "://" in reference:
-            return None
-        if not reference.startswith("//"):  # which Windows would look up on the network
-            if (folder / reference).is_file():
-                return folder / reference
-            if not written.anchor and (found := _find_loosely(folder, written.parts)):
-                return found
-        return _find_loosely(folder, (written.name,))
+        return references.find(reference, folder or self.path.parent)
 
     def image(self, name: str, content: Path | bytes | None) -> NDArray[Any] | None:
         """The pixels of an image file, for a `Texture`. A missing or damaged one warns and gives None."""
@@ -132,24 +135,14 @@ class ModelFile:
             if not nodes:
                 raise ValueError("It is empty: there is nothing to draw. Check what was selected for export.")
         except ValueError as error:
-            named = ValueError(f"{self.path} cannot be loaded. {error}")
+            named = ValueError(f"{self._title} cannot be loaded. {error}")
             raise named.with_traceback(error.__traceback__) from error.__cause__
         return nodes
 
 
-def _find_loosely(start: Path, parts: tuple[str, ...]) -> Path | None:
-    """Follow a path as Windows and macOS do, whatever the case and the spelling of accents."""
-    found: Path | None = start
-    for part in parts:
-        if found is None or not found.is_dir():
-            return None
-        alike = (entry for entry in found.iterdir() if _folded(entry.name) == _folded(part))
-        found = found / part if (found / part).exists() else next(alike, None)
-    return found if found is not None and found.is_file() else None
-
-
-def _folded(name: str) -> str:
-    return unicodedata.normalize("NFC", name).casefold()
+def printable(name: str) -> str:
+    """The name of a file, in which Python keeps bytes that are not UTF-8 as surrogates."""
+    return os.fsencode(name).decode(errors=UNDECODABLE)
 
 
 def truncated(detail: str) -> ValueError:

@@ -2,17 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
-from dataclasses import KW_ONLY, dataclass, field
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import KW_ONLY, dataclass, field, replace
 
 import numpy as np
 
+from raygrip.ecs import Entity
 from raygrip.scene import Material, Quat, Transform, arrays
 from raygrip.scene.columns import Floats
 from raygrip.scene.geometry import Geometry, form_of
 
 PLAIN = Material((1, 1, 1), double_sided=True)
 """For formats that say nothing about sides: scans are open, and exporters disagree on winding."""
+Z_UP = Quat.from_euler(pitch_deg=-90)
+"""Stands up a model whose Z points up."""
 
 
 @dataclass(eq=False, slots=True)
@@ -45,6 +48,22 @@ class ModelNode:
                     raise TypeError(
                         f"A ModelNode takes its {type(component).__name__} as {keyword}=, not in components."
                     )
+
+
+@dataclass(frozen=True, slots=True)
+class Afterwards:
+    """Stands among a node's components for those that can only be made once the whole model is spawned."""
+
+    finish: Callable[[Entity, dict[ModelNode, Entity]], None]
+    """It is given the node's entity, and that of every node."""
+
+
+def moved(node: ModelNode, turn: Quat = Quat(), scale: float = 1.0) -> ModelNode:
+    """A copy of a node, turned and scaled about its parent's origin."""
+    old = node.transform
+    return replace(
+        node, transform=Transform(turn * old.position * scale, turn * old.rotation, old.scale * scale)
+    )
 
 
 def geometries_in(model: ModelNode) -> list[Geometry]:

@@ -8,7 +8,7 @@ from .model_file import Readers
 
 
 class LoadingPlugin:
-    """Inserts the resources `Loader` and `Readers`, with the readers of glTF, OBJ, STL and PLY."""
+    """Inserts the resources `Loader` and `Readers`, with the readers of the built-in formats."""
 
     def build(self, world: World) -> None:
         add_formats(world.insert_resource(Readers()))

@@ -8,7 +8,20 @@ from functools import partial
 from ..model_file import ModelFile, Readers
 from ..model_node import ModelNode
 
-MODULES = {".gltf": "gltf", ".glb": "gltf", ".obj": "obj", ".stl": "stl", ".ply": "ply"}
+MODULES = {
+    ".gltf": "gltf",
+    ".glb": "gltf",
+    ".obj": "obj",
+    ".stl": "stl",
+    ".ply": "ply",
+    ".dae": "dae",
+    ".3mf": "three_mf",
+    ".urdf": "urdf",
+    ".pcd": "pcd",
+    ".las": "las",
+    ".laz": "las",
+    **dict.fromkeys((".xyz", ".xyzn", ".xyzrgb", ".pts", ".csv", ".txt"), "xyz"),
+}
 """The module for each suffix. It is imported when first needed, as it may compile kernels."""
 
 

@@ -67,6 +67,13 @@ def check_indices(indices: Array, count: int, what: str = "vertices", base: int 
         raise ValueError(f"It is damaged or truncated: it uses number {wrong} of its {count} {what}. {AGAIN}")
 
 
+def distinct(keys: Array) -> tuple[Array, Array]:
+    """The different keys in order, and which of them each one is. `np.unique` would hold the GIL for that."""
+    ordered = np.sort(keys)
+    used = ordered[np.concatenate([[True], ordered[1:] != ordered[:-1]])]
+    return used, np.searchsorted(used, keys)
+
+
 def _longest_side(bounds: Floats) -> float:
     return float((bounds[1] - bounds[0]).max())
 

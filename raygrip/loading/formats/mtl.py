@@ -83,12 +83,15 @@ class Library:
             name = name[option.end() :]
         texture = self._texture(name, folder, repeat=options.get("clamp") != "on") if name else None
         # Exporters write a grey or black Kd beside a texture, and do not mean it as a tint.
-        color = [1.0] if name else shares("kd", 1)
+        color = [1.0] if texture else shares("kd", 1)
+        if name and not any(color):  # which stood in for the texture, and would hide the shape
+            color = [1.0]
         # MeshLab writes "Tr 1" for opaque.
         opacity = shares("d", 1 - shares("tr", 0)[0] or 1)[0]
         material = PLAIN.replace(
             color=(*(color * 3)[:3], opacity),
             texture=texture,
+            emissive=(0, 0, 0) if "map_ke" in statements else (shares("ke", 0) * 3)[:3],
             roughness=shares("pr", 1 - shares("ns", 0.25, full=1000)[0] ** 0.5)[0],
             metallic=shares("pm", 0)[0],
         )

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import codecs
+import io
 import re
 from collections.abc import Iterator
 
@@ -65,7 +66,8 @@ class Block:
         """Raise an error about the first of these lines, if there are any."""
         if len(lines):
             with self._source.path.open("rb") as file:
-                number = file.read(self._offset + int(self._starts[lines[0]])).count(b"\n") + 1
+                before = file.read(self._offset + int(self._starts[lines[0]]))
+            number = (before.count(b"\n") or before.count(b"\r")) + 1
             text = self._line(lines[0])[:60]
             commas = "," in text
             cure = "Write decimal points, and spaces between numbers." if commas else AGAIN
@@ -96,10 +98,12 @@ def scan(source: ModelFile, offset: int = 0) -> Iterator[Block]:
         if file.read(3) == codecs.BOM_UTF8:
             offset += 3
         file.seek(offset)
-        while text := bytearray(file.read(BLOCK_BYTES) + file.readline()):
-            while text.endswith((b"\\\n", b"\\\r\n")) and (more := file.readline()):
+        # Latin-1 leaves the bytes as they are. Only a text file's lines can end in a bare CR.
+        lines = io.TextIOWrapper(file, "latin-1", newline="")
+        while text := lines.read(BLOCK_BYTES) + lines.readline():
+            while text.endswith(("\\\n", "\\\r\n", "\\\r")) and (more := lines.readline()):
                 text += more
-            yield Block(source, text, offset)
+            yield Block(source, bytearray(text, "latin-1"), offset)
             offset += len(text)
             source.report(SCANNING_SHARE * offset / source.size)
 

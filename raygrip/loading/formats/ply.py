@@ -9,13 +9,15 @@ from raygrip.scene.arrays import Bytes
 
 from ..model_file import AGAIN, ModelFile, check_limits
 from ..model_node import PLAIN, ModelNode
-from . import make_geometry
+from . import clouds, make_geometry
 from .make_geometry import Array
 from .ply_elements import Element, PlyFile
 
 COLORS = ("red green blue", "diffuse_red diffuse_green diffuse_blue", "r g b")
 SPLAT_COLORS = "f_dc_0 f_dc_1 f_dc_2"
 FIRST_HARMONIC = 0.28209479
+SPLATS = PLAIN.replace(alpha_cutoff=0.1)
+"""Faint splats are a haze, which as solid points would hide the rest."""
 
 
 def read(source: ModelFile) -> list[ModelNode]:
@@ -27,6 +29,10 @@ def read(source: ModelFile) -> list[ModelNode]:
     check_limits(triangles=face.count, points=0 if face.count else vertex.count)
     if strips.count:
         raise ValueError("Its triangle strips are not supported. Export it with faces.")
+    if "packed_position" in vertex.properties:
+        raise ValueError(
+            "Its Gaussian splats are compressed, which is not supported. Export a plain PLY file."
+        )
     file.read_values()
     source.report(0.6)
     if not vertex.count:
@@ -47,7 +53,12 @@ def read(source: ModelFile) -> list[ModelNode]:
                     geometry=make_geometry.lines(points[pairs.astype(int).flat], ends, own[ends.flat[:] // 2])
                 )
             )
-    return parts or [ModelNode(geometry=make_geometry.cloud(points, colors))]
+    if parts:
+        return parts
+    cloud = clouds.node(points, colors, vertex.values)
+    if vertex.first_of(f"{SPLAT_COLORS} opacity"):
+        cloud.material = SPLATS
+    return [cloud]
 
 
 def _surface(source: ModelFile, file: PlyFile, points: Array, colors: Bytes | None) -> ModelNode:
@@ -90,12 +101,24 @@ def _material(source: ModelFile, textures: list[str]) -> Material:
 
 def _colors(element: Element) -> Bytes | None:
     if not (names := element.first_of(*COLORS)):
-        harmonics = element.columns(SPLAT_COLORS)
-        return None if harmonics is None else make_geometry.color_bytes(0.5 + FIRST_HARMONIC * harmonics, 1)
+        if (harmonics := element.columns(SPLAT_COLORS)) is None:
+            return _packed(element)
+        shares = 0.5 + FIRST_HARMONIC * harmonics
+        if "opacity" in element.values:  # which is stored as a logit
+            shares = np.column_stack([shares, 0.5 + 0.5 * np.tanh(element.values["opacity"] / 2)])
+        return make_geometry.color_bytes(shares, 1)
     colors = _channels(element, names)
     if "alpha" in element.values and element.values["alpha"].any():  # some scanners write zeros
         return np.column_stack([colors, _channels(element, ["alpha"])])
     return colors
+
+
+def _packed(element: Element) -> Bytes | None:
+    for name in element.first_of(*clouds.PACKED):
+        with np.errstate(all="ignore"):  # text gives doubles, whatever was declared
+            values, kind = element.values[name], element.properties[name].type
+            return clouds.colors_in({name: values if kind[0] == "f" else values.astype(np.int64)})
+    return None
 
 
 def _channels(element: Element, names: list[str]) -> Bytes:

@@ -11,7 +11,8 @@ import numpy as np
 from raygrip._base.jit import kernel
 from raygrip.scene.arrays import Bytes
 
-from ..model_file import AGAIN, UNDECODABLE, ModelFile, truncated
+from ..model_file import AGAIN, ModelFile, truncated
+from .headers import read_header
 from .make_geometry import Array
 from .number_parser import Ints, ranges, scan
 
@@ -66,51 +67,54 @@ class PlyFile:
         self.textures: list[str] = []
         self._source = source
         self._order = ""
+        self._widths: list[Ints] = []
+        """Of the lines of a text file."""
         with source.path.open("rb") as file:
-            if file.readline(64).removeprefix(codecs.BOM_UTF8).strip().lower() != b"ply":
-                raise ValueError(f"It is not a PLY file: its first line is not 'ply'. {AGAIN}")
-            while (line := file.readline(65536)).strip() != b"end_header":
-                if not line.endswith(b"\n"):
-                    raise truncated("its header has no end")
-                text = line.decode(errors=UNDECODABLE).strip()
-                try:
-                    self._declare(text)
-                except (KeyError, IndexError, ValueError):
-                    raise ValueError(f"Its header has the unknown line {text[:60]!r}. {AGAIN}") from None
-            self._offset = file.tell()
+            if file.read(64).removeprefix(codecs.BOM_UTF8).lower().split()[:1] != [b"ply"]:
+                raise ValueError(f"It is truncated, or not a PLY file: its first line is not 'ply'. {AGAIN}")
+        lines, self._offset = read_header(source, "end_header")
+        for line in lines[1:-1]:
+            try:
+                self._declare(line)
+            except (KeyError, IndexError, ValueError):
+                raise ValueError(f"Its header has the unknown line {line[:60]!r}. {AGAIN}") from None
 
     def read_values(self) -> None:
         """Fill in every element."""
         data = np.fromfile(self._source.path, np.uint8, offset=self._offset) if self._order else self._text()
-        at = 0
+        at = rows = 0
+        ends = {}
         for name, element in self.elements.items():
             if element.properties:
                 end = self._read_element(element, data, at)
                 if end < 0:
                     raise truncated(f"it ends before the last of its {element.count:,} {name} rows")
-                at = end
+                at, rows = end, rows + element.count
+                ends[rows] = at // 8
         if not self._order and at < len(data):
-            raise ValueError("It has more numbers than its header declares. Correct the header.")
+            # Only if each table ends with a line is it the last that is too long, and the others sound.
+            before = np.concatenate([[0], *self._widths]).cumsum()
+            if any(row >= len(before) or before[row] != end for row, end in ends.items()):
+                raise ValueError("It has more numbers than its header declares. Correct the header.")
+            self._source.warn(f"Rows beyond those in its header are left out: {len(before) - 1 - rows:,}.")
 
     def _declare(self, line: str) -> None:
-        match line.split():
+        match line.lower().split():
             case ["format", order, _]:
                 self._order = ORDERS[order]
             case ["element", name, count] if count.isdigit():
                 self.elements[name] = Element(int(count))
             case ["property", "list", length, kind, name] if TYPES[length][0] != "f":
-                [*self.elements.values()][-1].properties[name.lower()] = Property(TYPES[kind], TYPES[length])
+                [*self.elements.values()][-1].properties[name] = Property(TYPES[kind], TYPES[length])
             case ["property", kind, *words] if words:
                 properties = [*self.elements.values()][-1].properties
-                name = " ".join(words).lower()
+                name = " ".join(words)
                 properties[f"{name} {len(properties)}" if name in properties else name] = Property(
                     TYPES[kind]
                 )
-            case ["comment", "TextureFile", _, *_]:
+            case ["comment", "texturefile", _, *_]:
                 self.textures.append(line.split(maxsplit=2)[2])
-            case [] | ["comment" | "obj_info", *_]:
-                pass
-            case _:
+            case ["format" | "element" | "property", *_]:  # any other line is a comment, even if unmarked
                 raise ValueError(line)
 
     def _text(self) -> Bytes:
@@ -121,6 +125,7 @@ class PlyFile:
             block.refuse(np.delete(every, block.lines("")), "numbers")
             block.check(every, 1, "numbers")
             pieces.append(block.values.copy())
+            self._widths.append(block.widths.copy())
         return np.concatenate(pieces).view(np.uint8)
 
     def _stored(self, kind: str) -> np.dtype[Any]:

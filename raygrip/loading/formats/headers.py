@@ -1,0 +1,26 @@
+"""The lines of text with which PLY and PCD files begin."""
+
+from __future__ import annotations
+
+import codecs
+import re
+
+from ..model_file import UNDECODABLE, ModelFile, truncated
+
+MAX_BYTES = 1 << 20
+
+
+def read_header(source: ModelFile, last: str) -> tuple[list[str], int]:
+    """The lines up to the one whose first word is `last`, and the offset of what follows that."""
+    with source.path.open("rb") as file:
+        start = file.read(MAX_BYTES)
+    lines: list[str] = []
+    # Where lines end in a bare CR, an LF after the last one is the first byte of the data.
+    ending = rb"\r" if re.match(rb"[^\r\n]*\r(?![\r\n])", start) else rb"\r*\n"
+    at = 0
+    for end in re.finditer(rb"(?<!\r)" + ending, start):
+        lines.append(start[at : end.start()].removeprefix(codecs.BOM_UTF8).decode(errors=UNDECODABLE).strip())
+        at = end.end()
+        if lines[-1].lower().split()[:1] == [last]:
+            return lines, at
+    raise truncated(f"its header has no end, which is a line with {last!r}")

@@ -1,0 +1,174 @@
+"""Clouds as tables of text: XYZ, PTS and CSV."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from itertools import chain
+from typing import NamedTuple, TextIO
+
+import numpy as np
+
+from raygrip.scene.columns import Floats
+
+from ..model_file import AGAIN, UNDECODABLE, ModelFile, check_limits, truncated
+from ..model_node import ModelNode
+from . import clouds
+from .make_geometry import Array
+
+MAX_TITLES = 100
+MAX_LINE = 1 << 16
+BLOCK_CHARACTERS = 1 << 16
+"""numpy holds the GIL while it parses, so it is given about a millisecond's worth at a time."""
+SEPARATORS = (";", "\t", None, ",")
+"""None is any spaces. With the first three, a comma is a decimal point."""
+ALIASES = {"easting": "x", "northing": "y", "elevation": "z"}
+
+_NUMBER = re.compile(r"[-+]?(?:(?:\d+(?:\.\d*|,\d+)?|[.,]\d+)(?:e[-+]?\d+)?|nan|inf)", re.IGNORECASE)
+_DECORATION = re.compile(r"^[#/%\s]+| *[(\[][^()\[\]]*[)\]]")
+"""Around the names in a header, as in "//X" and "x (m)"."""
+_BLANK = ' \t\n,;"\x1a'
+
+
+class Layout(NamedTuple):
+    """`titles` lines come before the first point. `names` are those of the columns, if the file has any."""
+
+    titles: int
+    separator: str | None
+    names: list[str]
+
+
+def read(source: ModelFile) -> list[ModelNode]:
+    """One cloud, from the columns that a header names, or else from those that the format usually has."""
+    is_pts = source.path.suffix.lower() == ".pts"
+    pieces, declared, count = [], 0, 0
+    with source.path.open(encoding="utf-8-sig", errors=UNDECODABLE) as file:
+        blocks = _blocks(source, file)
+        start: list[str] = []
+        while len(start) <= MAX_TITLES and (more := next(blocks, None)):
+            start += more
+        titles, separator, names = _layout(source, start[: MAX_TITLES + 1])
+        width = len(_cells(start[titles], separator))
+        used = {name: names.index(name) for name in names if name in clouds.NAMES}
+        columns = list(used.values()) or list(range(width))
+        if is_pts:
+            declared = sum(int(line) for line in start[:titles] if line.strip().isdecimal())
+        number = titles + 1
+        for lines in chain([start[titles:]], blocks):
+            rows = [line for line in lines if line.strip(_BLANK) and not _is_comment(line, separator)]
+            if is_pts:  # each scan begins with its number of points
+                declared += sum(int(row) for row in rows if row.strip().isdecimal())
+                rows = [row for row in rows if not row.strip().isdecimal()]
+            if (values := _parse(rows, separator, columns)) is None:
+                wrong = next(row for row in rows if _parse([row], separator, columns) is None)
+                raise ValueError(
+                    f"Line {number + lines.index(wrong)} is {wrong[:60]!r}, where a point of {width} values "
+                    f"like line {titles + 1} should be. It is damaged or truncated. {AGAIN}"
+                )
+            pieces.append(values)
+            number, count = number + len(lines), count + len(values)
+            check_limits(points=max(count, declared))
+    if count < declared:
+        raise truncated(f"it holds {count:,} of its {declared:,} points")
+    table = np.concatenate(pieces)
+    named: dict[str, Array] = dict(zip(used or _usual_names(table), table.T, strict=False))
+    for name in named.keys() & clouds.PACKED:  # as an integer, or as the float that has the same bits
+        if ((named[name] == np.floor(named[name])) & (abs(named[name]) < 2**32)).all():
+            named[name] = named[name].astype(np.int64)
+    return [clouds.from_columns(named)]
+
+
+def _blocks(source: ModelFile, file: TextIO) -> Iterator[list[str]]:
+    done = 0
+    while text := file.read(BLOCK_CHARACTERS):
+        if len(rest := file.readline(MAX_LINE)) == MAX_LINE:
+            raise ValueError(f"It has a line of over {MAX_LINE:,} characters. Give each point its own.")
+        yield (text + rest).removesuffix("\n").split("\n")
+        done += len(text) + len(rest)
+        source.report(0.8 * done / source.size)
+
+
+def _is_comment(line: str, separator: str | None) -> bool:
+    """A row that begins with a spreadsheet's #N/A is none."""
+    return line.lstrip().startswith("#") and not (separator and line.count(separator) >= 2)
+
+
+def _cells(line: str, separator: str | None) -> list[str]:
+    cells = line.partition("#")[0].rstrip(" \t;,").split(separator)
+    return [cell.strip(' \t"') for cell in cells]
+
+
+def _numbers(cells: list[str]) -> int:
+    return sum(_NUMBER.fullmatch(cell) is not None for cell in cells)
+
+
+def _layout(source: ModelFile, lines: list[str]) -> Layout:
+    names: list[str] = []
+    for titles, line in enumerate(lines):
+        for separator in SEPARATORS:
+            cells = _cells(line, separator)
+            if names and _numbers([cells[i] for i in map(names.index, "xyz") if i < len(cells)]) == 3:
+                if len(cells) > len(names) or (separator is None and len(cells) < len(names)):
+                    raise ValueError(
+                        f"Line {titles + 1} has {len(cells)} values under {len(names)} names. Give each "
+                        "column one name, and part numbers that have decimal commas by semicolons."
+                    )
+                return Layout(titles, separator, names)
+            if not names and _numbers(cells[:3]) == 3:
+                _check_titles(source, lines[:titles], separator, len(cells))
+                return Layout(titles, separator, [])
+        if names and _numbers(re.split(r"[\s;,]+", line)) > 1:  # one alone is the number of points
+            raise ValueError(f"Line {titles + 1} is {line[:60]!r}, where x, y and z should be. {AGAIN}")
+        names = _names(line) or names
+    raise ValueError(
+        f"None of its first {MAX_TITLES} lines begins with three numbers, or lies under a header that names "
+        "x, y and z. It is truncated, or it is not a cloud of points, as a chemist's XYZ file is not."
+    )
+
+
+def _names(line: str) -> list[str]:
+    """Those of the columns, if this is a header."""
+    for separator in (";", "\t", ",", None):
+        names = [ALIASES.get(name, name) for name in _cells(_DECORATION.sub("", line.lower()), separator)]
+        if {"x", "y", "z"} <= set(names):
+            return names[names[0].endswith(":") :]  # as in "Columns: x y z"
+    return []
+
+
+def _check_titles(source: ModelFile, titles: list[str], separator: str | None, width: int) -> None:
+    """Refuse to pass over what may be a point, or to guess at columns that have other names."""
+    for number, line in enumerate(titles, 1):
+        cells = _cells(line, separator)
+        if len(cells) > 1 and _numbers(cells) > len(cells) // 2:
+            raise ValueError(f"Line {number} is {line[:60]!r}, where x, y and z should be. {AGAIN}")
+        if len(cells) == width and not any(map(str.strip, titles[number:])):
+            message = f"Its line {line[:60]!r} does not name the columns x, y and z."
+            if source.path.suffix.lower() == ".csv":
+                raise ValueError(f"{message} Rename those that hold the points.")
+            source.warn(f"{message} The first three are taken.")
+
+
+def _parse(rows: list[str], separator: str | None, columns: list[int]) -> Floats | None:
+    """Those columns, or None if a row lacks a number there."""
+    if not rows:
+        return np.empty((0, len(columns)))
+    if rows[0].lstrip().startswith("#"):  # of which numpy would only warn
+        return None
+    if separator != ",":
+        rows = "\n".join(rows).replace(",", ".").split("\n")
+    try:
+        values = np.loadtxt(rows, delimiter=separator, usecols=columns, quotechar='"', ndmin=2)
+    except ValueError:
+        return None
+    return values if len(values) == len(rows) else None
+
+
+def _usual_names(table: Floats) -> list[str]:
+    """After x, y and z may come an intensity, and then normals and colours in either order."""
+    names = ["x", "y", "z"] + ["intensity"] * (table.shape[1] in (4, 7, 10))
+    while len(names) + 3 <= table.shape[1]:
+        sample = np.nan_to_num(table[:: len(table) // 1000 + 1, len(names) :][:, :3]).clip(-1e6, 1e6)
+        lengths = np.linalg.norm(sample, axis=1)
+        is_normal = sample.min() < 0 or np.allclose(lengths[lengths > 0], 1, atol=0.01)
+        names += ["", "", ""] if is_normal or "red" in names else ["red", "green", "blue"]
+    return names

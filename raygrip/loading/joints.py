@@ -1,0 +1,106 @@
+"""Poses the links of a robot from an array."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from raygrip._base import checks
+from raygrip.ecs import Entity
+from raygrip.ecs.mistakes import explain
+from raygrip.scene import Transforms, Vec3, arrays
+from raygrip.scene.columns import Floats
+
+
+class Drive(NamedTuple):
+    """How a link follows the value at `place`: by `gain` times that plus `offset`, about or along `axis`."""
+
+    axis: Vec3
+    slides: bool
+    place: int
+    gain: float = 1.0
+    offset: float = 0.0
+
+
+class Joints:
+    """The joints of a robot, which `app.load` puts on the root of a URDF file.
+
+    Values are in radians, and in metres for joints that slide. Fixed joints have none, and nor have those
+    that mimic another: they follow by themselves.
+    """
+
+    __slots__ = (
+        *("_gains", "_indices", "_limits", "_links", "_names", "_offsets", "_positions"),
+        *("_rotations", "_slides", "_turning", "_turns", "_values"),
+    )
+
+    def __init__(self, limits: Mapping[str, tuple[float, float]], drives: Mapping[Entity, Drive]) -> None:
+        self._names = tuple(limits)
+        self._limits = arrays.frozen(np.array([*limits.values()], np.float64).reshape(-1, 2))
+        self._links = Transforms(drives)
+        self._positions, self._rotations = self._links.positions, self._links.rotations
+        self._indices = np.array([drive.place for drive in drives.values()], np.intp)
+        rows = np.array([(*d.axis, d.slides, d.gain, d.offset) for d in drives.values()]).reshape(-1, 6)
+        axes, sliding, self._gains, self._offsets = rows[:, :3], rows[:, 3:4], rows[:, 4], rows[:, 5]
+        vector, scalar = self._rotations[:, :3], self._rotations[:, 3:]
+        across = np.cross(vector, axes)
+        self._slides = sliding * (axes + 2 * (scalar * across + np.cross(vector, across)))
+        self._turning = 1 - sliding
+        # Each link after half a turn. Any other turn is a blend of that and its rest.
+        self._turns = np.column_stack([scalar * axes + across, -(vector * axes).sum(axis=1)])
+        self.values = np.zeros(len(limits))
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        """The name of each value's joint, in the order of the file."""
+        return self._names
+
+    @property
+    def limits(self) -> Floats:
+        """(n, 2): the least and the greatest value of each joint. A continuous one has infinities."""
+        return self._limits
+
+    @property
+    def values(self) -> Floats:
+        """(n,), read-only, and zeros at first. Assign a whole array, or a dict of some joints by name.
+
+        They are not held to the `limits`, so that what a real robot reports is shown as it is.
+        """
+        return self._values
+
+    @values.setter
+    def values(self, values: ArrayLike | Mapping[str, float]) -> None:
+        given = np.asarray(self._merged(values) if isinstance(values, Mapping) else values)
+        if given.dtype.kind not in "fiu":
+            raise TypeError(f"Joint values must be numbers, not {values!r:.80}.")
+        if given.shape != (len(self._names),):
+            raise ValueError(
+                f"Joint values must be one number for each of {len(self._names)} joints, not of shape "
+                f"{given.shape}. To set only some of {', '.join(self._names)}, assign a dict by name."
+            )
+        if not (finite := np.isfinite(given)).all():
+            wrong = int(finite.argmin())
+            raise ValueError(f"Joint values must be finite, but {self._names[wrong]} is {given[wrong]}.")
+        amounts = (given[self._indices] * self._gains + self._offsets)[:, None]
+        halves = amounts * self._turning / 2
+        self._links.positions = self._positions + amounts * self._slides
+        self._links.rotations = np.cos(halves) * self._rotations + np.sin(halves) * self._turns
+        self._values: Floats = arrays.frozen(given.astype(np.float64))
+
+    def __len__(self) -> int:
+        return len(self._names)
+
+    def __repr__(self) -> str:
+        return f"<Joints: {', '.join(self._names) or 'none'}>"
+
+    def _merged(self, values: Mapping[str, float]) -> Sequence[float]:
+        merged = dict(zip(self._names, self._values.tolist(), strict=True))
+        for name in values.keys() - merged.keys():
+            raise ValueError(f"No joint to set is named {name!r}.{checks.suggestion(str(name), self._names)}")
+        return list((merged | dict(values)).values())
+
+
+explain(Joints, changed="Filter on the Transforms of its links.")

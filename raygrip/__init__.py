@@ -46,7 +46,7 @@ if TYPE_CHECKING:
         Teleportable,
         Use,
     )
-    from .loading import Job
+    from .loading import Job, Joints
     from .physics import Contact, RigidBody
     from .picking import (
         Cancel,
@@ -123,6 +123,7 @@ __all__ = [
     "Hit",
     "Input",
     "Job",
+    "Joints",
     "Joystick",
     "Leave",
     "Lines",
@@ -176,7 +177,7 @@ _HOMES = {
     "feel": "Feel",
     "interaction": "Access Clutch Dial Drop FliesHome Grab Grabbable Hinge Locomotion PushButton Slide "
     "Socket Teleportable Use ButtonHints Joystick Gizmo",
-    "loading": "Job",
+    "loading": "Job Joints",
     "physics": "Contact RigidBody",
     "picking": "Cancel Click Drag DragEnd DragStart Enter Hit Leave Out Over Pickable Press Release",
     "render.hooks": "DrawHook Eye",

@@ -22,7 +22,7 @@ INNER_API = {
     "interaction": "gaze grab hand_gestures hand_pointer handles hold joystick plugin readings "
     "pinch_stick purposes rig surroundings "
     "sweeping teleport gizmo.backend gizmo.component gizmo.gesture gizmo.keeper gizmo.rig",
-    "loading": "plugin",
+    "loading": "plugin sources",
     "picking": "backends bvh claims components events probes raycasting shapes",
     "recording": "plugin recorder tape",
     "render": "plan.draw_lists plan.packing plugin stats",
@@ -38,8 +38,8 @@ INNER_API = {
 }
 """The submodules of each area that other areas may import. `_base` is open to all."""
 
-PYOPENXR_FIELDS = {"devices _layers", "devices _next"}
-"""They only share their names with attributes of ours."""
+LIBRARY_FIELDS = {"devices _layers", "devices _next", "loading _handle"}
+"""They are of pyopenxr and lib3mf, and only share their names with attributes of ours."""
 
 
 @functools.cache
@@ -130,7 +130,7 @@ def trespasses(trees):
 
 
 def test_no_area_touches_a_private_name_of_another():
-    assert trespasses(modules()) - PYOPENXR_FIELDS == set()
+    assert trespasses(modules()) - LIBRARY_FIELDS == set()
 
 
 def test_each_way_to_trespass_is_found():

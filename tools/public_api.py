@@ -23,7 +23,7 @@ MODULES = (*(f"raygrip.{area}" for area in AREAS), "raygrip", "raygrip.loading")
 """A name is at home in the first of these that exports it."""
 HANDED_OUT = {
     *("Audio", "Backends", "Entity", "EntityCommands", "Frame", "GlobalTransform", "Group", "Held", "Job"),
-    *("Channel", "Channels", "Guided", "ModelFile", "Readers", "SceneChanges", "SceneWatch"),
+    *("Channel", "Channels", "Guided", "Joints", "ModelFile", "Readers", "SceneChanges", "SceneWatch"),
     *(
         "MessageReader",
         "MessageWriter",

@@ -34,6 +34,7 @@ KERNELS = (
 
 READERS = (
     "loading.formats.number_parser",
+    "loading.formats.lzf",
     "loading.formats.polygons",
     "loading.formats.ply_elements",
     "loading.formats.spacing",

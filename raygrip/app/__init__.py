@@ -23,6 +23,7 @@ from raygrip.ecs.ownership import ownership_of
 from raygrip.feel import Feel
 from raygrip.interaction import Pointers
 from raygrip.loading import Job, Loader
+from raygrip.loading.sources import ModelSource
 from raygrip.picking import Hit
 from raygrip.picking.raycasting import Raycaster
 from raygrip.recording import Recorder
@@ -143,19 +144,30 @@ class App(Scripting):
         return self.__cast(origin, direction, length)
 
     def load(
-        self, path: str | PathLike[str], fit: float | None = None, *, parent: Entity | None = None
+        self,
+        path: ModelSource,
+        fit: float | None = None,
+        *,
+        parent: Entity | None = None,
+        name: str | None = None,
     ) -> Entity:
-        """Spawn a glTF, GLB, OBJ, STL or PLY file, and return its root.
+        """Spawn a model, a scan or a robot from a file, or an object of trimesh, and return its root.
 
         With `fit`, the model is centred on the root and scaled so that its longest side is that many metres.
+        `name` is the root's. For bytes or a file object it is a file name, whose suffix gives the format.
         """
-        return self.world.resource(Loader).load(path, fit, parent)
+        return self.world.resource(Loader).load(path, fit, parent, name)
 
     def load_async(
-        self, path: str | PathLike[str], fit: float | None = None, *, parent: Entity | None = None
+        self,
+        path: ModelSource,
+        fit: float | None = None,
+        *,
+        parent: Entity | None = None,
+        name: str | None = None,
     ) -> Job[Entity]:
         """Like `load`, in the background while frames go on. The model appears when it is ready."""
-        return self.world.resource(Loader).load_async(path, fit, parent)
+        return self.world.resource(Loader).load_async(path, fit, parent, name)
 
     def prepare(self, geometry: G) -> Job[G]:
         """Make a large mesh or point cloud ready in the background, so that spawning it stalls no frame."""

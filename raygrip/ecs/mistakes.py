@@ -82,6 +82,10 @@ def warn_of_subclass(kind: type) -> None:
             f"components are found by their exact class. Give the entity a plain {base.__name__}, and keep "
             "your own data in another component beside it."
         )
+    elif kind.__module__.startswith("trimesh."):
+        _log.warning(
+            f"raygrip: A {kind.__name__} of trimesh is not drawn as a component. Pass it to app.load."
+        )
 
 
 def warn_of_unmarked(kind: type) -> None:

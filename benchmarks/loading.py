@@ -79,6 +79,20 @@ def ply_header(form: str, vertices: int, rest: str) -> bytes:
     return f"ply\nformat {form} 1.0\nelement vertex {vertices}\n{position}{rest}end_header\n".encode()
 
 
+def dae(vertices: Array, faces: Array) -> bytes:
+    from collada import Collada, geometry, scene, source
+
+    document, inputs = Collada(), source.InputList()
+    inputs.addInput(0, "VERTEX", "#p")
+    shape = geometry.Geometry(document, "g", "g", [source.FloatSource("p", vertices.ravel(), tuple("XYZ"))])
+    shape.primitives.append(shape.createTriangleSet(faces.ravel(), inputs))
+    document.geometries.append(shape)
+    document.scene = scene.Scene("s", [scene.Node("n", [scene.GeometryNode(shape)])])
+    document.scenes.append(document.scene)
+    document.write(file := io.BytesIO())
+    return file.getvalue()
+
+
 def meshes() -> Iterator[tuple[str, str, bytes]]:
     u, v = np.mgrid[0 : 1 : SIDE * 1j, 0 : 1 : SIDE * 1j].reshape(2, -1)  # type: ignore[misc]
     vertices = np.column_stack([u, v, 0.05 * np.sin(20 * u) * np.cos(20 * v)]).astype("<f4")
@@ -105,6 +119,7 @@ def meshes() -> Iterator[tuple[str, str, bytes]]:
 
     body = lines("v %.6f %.6f %.6f", vertices) + lines("vt %.6f %.6f", uvs) + lines("vn %g %g %g", normals)
     yield "The same, OBJ", "obj", body + lines("f" + " %d/%d/%d" * 3, np.repeat(faces + 1, 3, axis=1))
+    yield "The same, DAE", "dae", dae(vertices, faces)
 
 
 def clouds() -> Iterator[tuple[str, str, bytes]]:
@@ -120,6 +135,13 @@ def clouds() -> Iterator[tuple[str, str, bytes]]:
     )
     body = lines("%.6f %.6f %.6f %d %d %d", np.hstack([points, colors]))
     yield "The same, text PLY", "ply", ply_header("ascii", len(points), rest) + body
+    yield "The same, XYZ", "xyz", body
+    header = f"FIELDS x y z rgb\nSIZE 4 4 4 4\nTYPE F F F U\nPOINTS {len(points)}\nDATA binary\n"
+    yield (
+        "The same, binary PCD",
+        "pcd",
+        header.encode() + records(points, colors[:, ::-1].copy(), colors[:, 0].copy()),
+    )
 
 
 def scenes() -> Iterator[tuple[str, str, bytes]]:

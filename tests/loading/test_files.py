@@ -63,8 +63,8 @@ def test_a_tilde_is_the_home_folder(app, tmp_path, monkeypatch):
 
 
 def test_wrong_paths_and_arguments_are_named(app, load, tmp_path):
-    with pytest.raises(ValueError, match=r"arm\.fbx.*Convert it to one of \.gltf"):
-        load("arm.fbx", "x")
+    with pytest.raises(ValueError, match=r"arm\.blend.*Convert it to one of \.gltf"):
+        load("arm.blend", "x")
     with pytest.raises(ValueError, match="git lfs pull"):
         load("arm.stl", "version https://git-lfs.github.com/spec/v1\n")
     with pytest.raises(FileNotFoundError, match=r"Did you mean 'arm\.stl'"):

@@ -97,7 +97,7 @@ def test_the_solids_of_a_text_stl_are_nodes(load):
     [
         ("a.ply", ply(SQUARE).replace(b"vertex 4", b"vertex 100000001"), "limit is 100,000,000"),
         ("a.ply", ply(SQUARE).replace(b"face 0", b"face 50000001"), "limit is 50,000,000"),
-        ("a.ply", ply(SQUARE).replace(b"vertex 4", b"vertex 3"), "more numbers than its header"),
+        ("a.ply", ply(SQUARE).replace(b"property float z\n", b""), "more numbers than its header"),
         ("a.ply", ply(SQUARE).replace(b"float x", b"quad x"), "unknown line 'property quad x'"),
         ("a.ply", ply(SQUARE).replace(b"float x", b"float east"), "need x, y and z, but have east"),
         ("a.ply", ply(SQUARE, [(0, 1, 4)]), "number 4 of its 4 vertices"),

@@ -47,6 +47,7 @@ nav:
       - scene.md
       - materials.md
       - models.md
+      - robot_models.md
       - ui.md
       - widgets.md
       - data.md

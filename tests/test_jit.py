@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from raygrip._base import kernels
+from raygrip._base import compilers, kernels
 from raygrip._base.kernels import KERNELS, READERS
 from tests.support import ROOT, python
 
@@ -122,8 +122,9 @@ def test_an_interrupted_first_start_ends_the_processes_that_compile(monkeypatch)
         raise KeyboardInterrupt
 
     processes = []
-    monkeypatch.setattr(kernels, "_load_cached", lambda _: ("first", "second"))
-    monkeypatch.setattr(kernels, "wait", interrupt)
+    monkeypatch.setattr(kernels, "_load_cached", lambda _: ["first", "second"])
+    monkeypatch.setattr(kernels, "_compilers", {})
+    monkeypatch.setattr(compilers.Compilers, "progress", interrupt)
     monkeypatch.setattr(subprocess, "Popen", begin_endless)
     with pytest.raises(KeyboardInterrupt):
         kernels.load_kernels()
@@ -151,11 +152,11 @@ except ValueError as error:
 """
 FIRST_START = """
 import sys, raygrip
-from raygrip._base import kernels
+from raygrip._base import compilers, kernels
 
 raygrip.__path__.append(".")
 kernels.KERNELS, kernels.READERS = ("a", "b"), ("c",)
-kernels._COMPILER = "import raygrip; raygrip.__path__.append('.')" + kernels._COMPILER
+compilers._PROGRAM = "import raygrip; raygrip.__path__.append('.')" + compilers._PROGRAM
 kernels.load_kernels()
 print("started")
 kernels.await_readers()
@@ -176,10 +177,66 @@ def test_a_first_start_shows_one_line_and_does_not_wait_for_the_readers(tmp_path
 def test_kernels_are_right_whether_or_not_another_process_can_compile_them(tmp_path, fault):
     for name in "abc":
         (tmp_path / f"{name}.py").write_text(WITH_HELPER)
-    program = FIRST_START.replace("+ kernels._COMPILER", f"+ {chr(10) + fault!r} + kernels._COMPILER")
+    program = FIRST_START.replace("+ compilers._PROGRAM", f"+ {chr(10) + fault!r} + compilers._PROGRAM")
     done = python("-c", program, cwd=tmp_path)
     ran = ["42", "odd", "compiled" if fault else "loaded"]
     assert done.stdout.split() == [*ran, *ran, "started", *ran, "True"], done.stderr
+
+
+NEEDED_LATER = """
+import pathlib, sys, time
+from raygrip._base.jit import kernel
+
+if "raygrip._base.compiler" in sys.modules and __name__ == "raygrip.b":
+    while not pathlib.Path("started").exists():
+        time.sleep(0.01)
+
+@kernel("i8(i8)", later=True)
+def double(x):
+    return 2 * x
+"""
+
+
+def test_a_first_start_does_not_wait_for_a_later_kernel_and_its_first_call_does(tmp_path):
+    for name in "abc":
+        (tmp_path / f"{name}.py").write_text(NEEDED_LATER)
+    use = """
+open("started", "w").close()
+from raygrip.b import double
+print(type(double).__name__, double(21))
+print(sum(getattr(double, "load", lambda: double)().stats.cache_hits.values()))
+"""
+    program = FIRST_START.replace('print("started")', use)
+    first, second = (python("-c", program, cwd=tmp_path) for _ in range(2))
+    assert (first.stdout.split(), first.stderr) == (["Deferred", "42", "1", "True"], "")
+    assert (second.stdout.split(), second.stderr) == (["CPUDispatcher", "42", "1", "True"], "")
+
+
+FIRST_FRAME = """
+from raygrip._base import jit, kernels
+from raygrip.testing import Driver
+from tests.support import sample
+
+def note(function, later, compiled):
+    def call(*arguments):
+        print(function.__name__)
+        return compiled(*arguments)
+    return call if later else compiled
+
+def kernel(*signature, later=False, plain=jit.kernel, **options):
+    return lambda function: note(function, later, plain(*signature, **options)(function))
+
+jit.kernel = kernel
+user = Driver(sample("hello")["build"](), drawing="lists")
+print("|")
+user.grab("cube")
+"""
+
+
+def test_the_first_frame_of_a_small_app_calls_no_later_kernel():
+    done = python("-c", FIRST_FRAME)
+    at_first, afterwards = done.stdout.split("|")
+    assert (at_first, "build" in afterwards.split()) == ("", True), done.stderr
 
 
 FIRST_USES = """

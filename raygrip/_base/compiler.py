@@ -4,6 +4,7 @@ Nothing of a user's runs here, so numba can be spared work that only a general c
 change and this fails, the app's own process compiles as numba always does.
 """
 
+import ctypes
 import functools
 import gc
 import importlib
@@ -14,16 +15,29 @@ from typing import Any
 from . import jit
 
 
-def serve(*, yielding: bool) -> None:
+def serve() -> None:
     gc.disable()
-    if yielding and hasattr(os, "nice"):
-        os.nice(10)
     answers, sys.stdout = sys.stdout, sys.stderr
     if not jit.numba.config.DISABLE_JIT:
         _trim_numba()
-    for name in sys.stdin:
-        importlib.import_module(f"raygrip.{name.strip()}")
+    for line in sys.stdin:
+        module, *later = line.split()
+        if later:
+            _give_way()
+        importlib.import_module(module)
+        for kernel in jit.deferred if later else ():
+            if kernel.module == module:
+                kernel.load()
         print("ready", file=answers, flush=True)
+
+
+@functools.cache
+def _give_way() -> None:
+    if sys.platform == "win32":
+        this_process, below_normal = ctypes.c_void_p(-1), 0x4000
+        ctypes.windll.kernel32.SetPriorityClass(this_process, below_normal)
+    else:
+        os.nice(10)
 
 
 def _trim_numba() -> None:

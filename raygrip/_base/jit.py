@@ -14,6 +14,8 @@ from typing import Any, TypeVar, cast
 
 import numpy as np
 
+from .kernels import await_module
+
 try:
     import numba as numba  # kernels take it from here, for the message below
 except (ImportError, OSError) as error:
@@ -124,11 +126,36 @@ def _digest(source: Path) -> int:
     return digest
 
 
-def kernel(signature: object, *, nogil: bool = False, allocates: bool = True) -> Callable[[F], F]:
+class Deferred:
+    """Stands in for a `later` kernel that was not cached at its import, and loads it at its first call."""
+
+    def __init__(self, module: str, load: Callable[[], Callable[..., Any]]) -> None:
+        self.module, self._load = module, load
+        self._loaded: Callable[..., Any] | None = None
+        deferred.append(self)
+
+    def load(self) -> Callable[..., Any]:
+        if self._loaded is None:
+            await_module(self.module)
+            self._loaded = self._load()
+        return self._loaded
+
+    def __call__(self, *arguments: object) -> Any:
+        return self.load()(*arguments)
+
+
+deferred: list[Deferred] = []
+
+
+def kernel(
+    signature: object, *, nogil: bool = False, allocates: bool = True, later: bool = False
+) -> Callable[[F], F]:
     """Compile a function at import, so that it never happens in a frame. Only long ones are `nogil`.
 
-    One that never `allocates` an array counts no references to those that it hands to its helpers.
+    One that never `allocates` an array counts no references to those that it hands to its helpers. One that
+    most apps need only `later` than their first frame does not hold up a machine's first start.
     """
+    options = {"nogil": nogil, "_nrt": allocates, **_without("cfunc"), **_OPTIONS}
 
     def compile_kernel(function: F) -> F:
         if numba.config.DISABLE_JIT:
@@ -136,16 +163,26 @@ def kernel(signature: object, *, nogil: bool = False, allocates: bool = True) ->
         # numba names the cache's files after this. Alone, it misses a change to a helper in another file.
         function.__qualname__ += f"_{_digest(Path(function.__code__.co_filename)):08x}"
         _kernels.add(function.__qualname__)
-        options = {"nogil": nogil, "_nrt": allocates, **_without("cfunc"), **_OPTIONS}
-        with contextlib.suppress(Exception), _announcing():
-            return cast(F, _compile_cached(function, signature, options))
-        with contextlib.suppress(Exception), _announcing():  # in case numba's insides have changed
-            return cast(F, numba.njit(signature, cache=True, **options)(function))
-        compiled = numba.njit(signature, **options)(function)  # which raises if the kernel is at fault
-        announce(NO_CACHE)
-        return cast(F, compiled)
+        load = functools.partial(_compile, function, signature, options)
+        if not later:
+            return cast(F, load())
+        try:
+            with cached_only():
+                return cast(F, load())
+        except NotCached:
+            return cast(F, Deferred(function.__module__, load))
 
     return compile_kernel
+
+
+def _compile(function: Callable[..., Any], signature: object, options: dict[str, Any]) -> Any:
+    with contextlib.suppress(Exception), _announcing():
+        return _compile_cached(function, signature, options)
+    with contextlib.suppress(Exception), _announcing():  # in case numba's insides have changed
+        return numba.njit(signature, cache=True, **options)(function)
+    compiled = numba.njit(signature, **options)(function)  # which raises if the kernel is at fault
+    announce(NO_CACHE)
+    return compiled
 
 
 def undispatched(compiled: F) -> F:

@@ -71,7 +71,7 @@ def drop_repeats(rows: Rows) -> int:
     return count
 
 
-@kernel(f"void({READ_ONLY_FLOATS}, i4[::1], i8, f8[:, ::1])")
+@kernel(f"void({READ_ONLY_FLOATS}, i4[::1], i8, f8[:, ::1])", later=True)
 def scatter(values: Floats, rows: Rows, first_column: int, table: Floats) -> None:
     """Write three or four columns of the table's rows, which numpy does several times slower."""
     for place in range(len(rows)):
@@ -147,7 +147,7 @@ def propagate(
     return count
 
 
-@kernel(f"void({READ_ONLY_FLOATS}, f8[:, ::1], f8[:, ::1])")
+@kernel(f"void({READ_ONLY_FLOATS}, f8[:, ::1], f8[:, ::1])", later=True)
 def enclose(points: Floats, matrix: Floats, box: Floats) -> None:
     """Widen the box to hold the finite points, as the 3x4 matrix places them."""
     for point in range(len(points)):

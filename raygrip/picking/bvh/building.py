@@ -90,7 +90,7 @@ def _split(
     return middle
 
 
-@kernel("i8(f8[:, ::1], i8, i4[::1], f8[:, ::1], i4[:, ::1])", nogil=True)
+@kernel("i8(f8[:, ::1], i8, i4[::1], f8[:, ::1], i4[:, ::1])", nogil=True, later=True)
 def build(items: Floats, leaf_size: int, order: Rows, boxes: Floats, links: Rows) -> int:
     """Build a tree over one or more boxes, sorting them and `order` alike. Returns the number of nodes."""
     bins, counts, costs = np.empty((BINS + 1, 6)), np.empty(BINS, np.int32), np.empty(BINS)

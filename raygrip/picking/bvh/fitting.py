@@ -42,7 +42,7 @@ def _load(boxes: Floats, row: int) -> Box:
     return boxes[row, 0], boxes[row, 1], boxes[row, 2], boxes[row, 3], boxes[row, 4], boxes[row, 5]
 
 
-@kernel(f"i8({READ_ONLY_FLOATS}, {READ_ONLY_ROWS}, f8[:, ::1], i4[::1])", nogil=True)
+@kernel(f"i8({READ_ONLY_FLOATS}, {READ_ONLY_ROWS}, f8[:, ::1], i4[::1])", nogil=True, later=True)
 def box_items(vertices: Floats, faces: Rows, items: Floats, order: Rows) -> int:
     """List the finite items in `order`, with a box for each. Returns how many there are."""
     count = 0
@@ -56,7 +56,7 @@ def box_items(vertices: Floats, faces: Rows, items: Floats, order: Rows) -> int:
     return count
 
 
-@kernel("i8(i8, i8, i4[:, ::1])")
+@kernel("i8(i8, i8, i4[:, ::1])", later=True)
 def halve(count: int, leaf_size: int, links: Rows) -> int:
     """Link a tree over one or more items in the order they have. Returns the number of nodes."""
     links[0, FIRST], links[0, COUNT] = 0, count
@@ -73,7 +73,7 @@ def halve(count: int, leaf_size: int, links: Rows) -> int:
     return used
 
 
-@kernel(f"void({READ_ONLY_FLOATS}, {READ_ONLY_ROWS}, i4[::1], i4[:, ::1], f8[:, ::1])")
+@kernel(f"void({READ_ONLY_FLOATS}, {READ_ONLY_ROWS}, i4[::1], i4[:, ::1], f8[:, ::1])", later=True)
 def fit(vertices: Floats, faces: Rows, order: Rows, links: Rows, boxes: Floats) -> None:
     """Work out every box of a tree from its items."""
     for node in range(len(links) - 1, -1, -1):
@@ -112,7 +112,7 @@ def _is_within(points: Floats, point: int, matrix: Floats, radius: float) -> boo
     return total <= radius * radius and total < np.inf
 
 
-@kernel(f"i8({READ_ONLY_FLOATS}, f8[:, ::1], f8, i8[::1])")
+@kernel(f"i8({READ_ONLY_FLOATS}, f8[:, ::1], f8, i8[::1])", later=True)
 def scan(points: Floats, matrix: Floats, radius: float, found: NDArray[np.int64]) -> int:
     """List the points that the 3x4 matrix puts within `radius` of the origin. Returns how many."""
     count = 0
@@ -123,7 +123,10 @@ def scan(points: Floats, matrix: Floats, radius: float, found: NDArray[np.int64]
     return count
 
 
-@kernel(f"UniTuple(i8, 2)({READ_ONLY_FLOATS}, i4[::1], i4[:, ::1], f8[:, ::1], f8[:, ::1], f8, i8[::1])")
+@kernel(
+    f"UniTuple(i8, 2)({READ_ONLY_FLOATS}, i4[::1], i4[:, ::1], f8[:, ::1], f8[:, ::1], f8, i8[::1])",
+    later=True,
+)
 def gather(
     points: Floats,
     order: Rows,

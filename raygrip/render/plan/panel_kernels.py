@@ -129,6 +129,7 @@ def _sides_taken(planes: Floats, slot: int, other: int, sides: Floats) -> tuple[
 @kernel(
     "i8(i4[::1], f8[:, ::1], i4[:, ::1], f8[:, :, ::1], f8[:, :, ::1], f8[:, :, ::1], i4[::1], i4[:, ::1])",
     allocates=False,
+    later=True,
 )
 def relate(
     slots: Rows,
@@ -185,7 +186,7 @@ def relate(
     return count
 
 
-@kernel("void(i4[::1], i4[::1], i4[:, ::1], i4[:, ::1], i4[::1], b1[::1])")
+@kernel("void(i4[::1], i4[::1], i4[:, ::1], i4[:, ::1], i4[::1], b1[::1])", later=True)
 def put_in_order(slots: Rows, heads: Rows, links: Rows, work: Rows, order: Rows, splits: Flags) -> None:
     """List the slots as they are given, but each after those that must go first, unless they form a ring.
 
@@ -231,7 +232,9 @@ def weigh(
         keys[1, place] = edge
 
 
-@kernel("void(f8[:, ::1], i4[::1], f8[:, :, ::1], f8[:, :, ::1], f8[:, :, ::1], i4[::1], i4[:, ::1])")
+@kernel(
+    "void(f8[:, ::1], i4[::1], f8[:, :, ::1], f8[:, :, ::1], f8[:, :, ::1], i4[::1], i4[:, ::1])", later=True
+)
 def fit_between(
     spheres: Floats, order: Rows, planes: Floats, windows: Floats, sides: Floats, gaps: Rows, room: Rows
 ) -> None:

@@ -40,10 +40,13 @@ class PanelOrder:
         weigh(slots, sizes, spans, planes, windows, sides, keys)
         ranks = keys.argsort(kind="stable")
         by_distance, by_edge = slots.take(ranks)
-        columns = by_edge, sizes, spans, planes, windows, sides, self._heads
-        while (links := relate(*columns, self._links)) > len(self._links):
-            self._links = np.empty((2 * links, 4), np.int32)
-        put_in_order(by_distance, self._heads, self._links, self._work, order, splits)
+        if count < 2:
+            self._heads[slots], order[:], splits[:] = -1, slots, False
+        else:
+            columns = by_edge, sizes, spans, planes, windows, sides, self._heads
+            while (links := relate(*columns, self._links)) > len(self._links):
+                self._links = np.empty((2 * links, 4), np.int32)
+            put_in_order(by_distance, self._heads, self._links, self._work, order, splits)
         return order, keys[0].searchsorted(_KIND_ENDS, sorter=ranks[0]).tolist(), splits
 
     def is_behind_all(self, slot: int, others: Container[int]) -> bool:

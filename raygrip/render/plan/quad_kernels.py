@@ -42,7 +42,7 @@ def copy_quads(
     return changed
 
 
-@kernel("void(i8[:, ::1], f8[:, ::1], i8, i8, f8[:, ::1])")
+@kernel("void(i8[:, ::1], f8[:, ::1], i8, i8, f8[:, ::1])", later=True)
 def house_lines(parts: NDArray[np.int64], places: Floats, slot: int, serial: int, homes: Floats) -> None:
     """Note where the stored lines of a `Collage` are in a panel's picture, as `QuadStore` describes."""
     for part in range(min(len(places), len(parts) - 1)):
@@ -54,7 +54,8 @@ def house_lines(parts: NDArray[np.int64], places: Floats, slot: int, serial: int
 
 @kernel(
     "i8(f8[:, ::1], f4[:, :, ::1], f8[:, ::1], i8[::1], i4[::1], b1[::1], i4[:, ::1], f4[:, ::1],"
-    " f8[:, ::1], b1[::1], i8[:, ::1])"
+    " f8[:, ::1], b1[::1], i8[:, ::1])",
+    later=True,
 )
 def copy_lines(
     pens: Floats,

@@ -46,7 +46,7 @@ class LiveTexts:
     def learn_digits(self) -> None:
         """Do now what the first read-out would have to."""
         for shaper in inter()._weights.values():
-            self._forms.measure("0", shaper)
+            self._forms.learn("0", shaper)
 
     def expect_changes(self) -> None:
         """Call it with the first entry of `changed`."""

@@ -115,7 +115,8 @@ def _product(first: Four, second: Four) -> Four:
 
 
 @kernel(
-    f"i8(i4[::1], b1[::1], i4[:, ::1], f8[:, :, ::1], {'f8[:, ::1], ' * 2}{'f8, ' * 7}i4[::1], f8[:, ::1])"
+    f"i8(i4[::1], b1[::1], i4[:, ::1], f8[:, :, ::1], {'f8[:, ::1], ' * 2}{'f8, ' * 7}i4[::1], f8[:, ::1])",
+    later=True,
 )
 def face(
     rows: Rows,

@@ -66,9 +66,9 @@ class Forms:
     def measure(self, text: str, shaper: Shaper) -> tuple[float, bool]:
         """The width of one line, from HarfBuzz if need be, and whether its form is known from now on."""
         width = self.set([text], [shaper], [0], _NO_STORE).item()  # one before it may have taught its form
-        return (width, True) if width >= 0 else (shaper.shape(text).width, self._learn(text, shaper))
+        return (width, True) if width >= 0 else (shaper.shape(text).width, self.learn(text, shaper))
 
-    def _learn(self, text: str, shaper: Shaper) -> bool:
+    def learn(self, text: str, shaper: Shaper) -> bool:
         """Take in what HarfBuzz makes of a text, if that holds for its form and its glyphs are drawn."""
         face = shaper.face
         if len(text) > LONGEST or not shaper.has_forms or not _stands_alone(text, face):
@@ -84,7 +84,7 @@ class Forms:
         if not self._glyphs[zero, 9]:
             self._glyphs[zero, 9] = True
             for digit in string.digits:  # or the first frames of a dashboard would all go to HarfBuzz
-                self._learn(f"-{digit}{digit.join(string.digits)}{digit} {digit}.{digit}", shaper)
+                self.learn(f"-{digit}{digit.join(string.digits)}{digit} {digit}.{digit}", shaper)
         places = [round(along * face.units) for _, _, along, _ in run.glyphs] + [
             round(run.width * face.units)
         ]

@@ -1,30 +1,21 @@
-"""What is drawn for a hand: a controller, or the joints of a bare one."""
+"""What is drawn for a hand: a controller, or the skin of a bare one."""
 
 from __future__ import annotations
 
 import functools
 import math
-from itertools import pairwise
 
 import numpy as np
 
 from raygrip.ecs import Entity, World
 from raygrip.scene import Material, Mesh, Quat, Transform, Vec3, shapes
-from raygrip.scene.columns import Floats, Rows
 from raygrip.xr import Input, Origin, Side
-from raygrip.xr.skeleton import FINGERS, THUMB, WRIST
 
 from .hand_gestures import bare_joints
+from .hand_skin import faces, skin
 from .visuals import AT_THE_EYES, HandVisual, show
 
 _SKIN = Material("#dfe5ef", roughness=0.55)
-_BONES = np.array(
-    [
-        *(bone for chain in (THUMB, *FINGERS) for bone in pairwise((WRIST, *chain))),
-        *((a[1], b[1]) for a, b in pairwise(FINGERS)),  # across the knuckles
-        (THUMB[1], FINGERS[0][0]),
-    ]
-)
 _TOP = Transform((0, -0.004, -0.038), Quat.from_euler(pitch_deg=-60), (1, 1, 1.2))
 # Of a left controller, on its top part and on its handle.
 _ON_TOP = {
@@ -58,40 +49,12 @@ class HandModel:
         show(self._controller[0], joints is None and not at_the_eyes)
         if self._bare is not None and self._bare.alive:
             if show(self._bare, joints is not None) and joints is not None:
-                vertices, normals = _skin(joints)
+                vertices, normals = skin(joints, self._side)
                 self._bare[Mesh].update(vertices, normals=normals)
         elif joints is not None:
-            vertices, normals = _skin(joints)
-            mesh = Mesh(vertices, _capsules()[2], normals=normals)
+            vertices, normals = skin(joints, self._side)
+            mesh = Mesh(vertices, faces(self._side), normals=normals)
             self._bare = world.spawn(mesh, _SKIN, HandVisual(), name="bare hand", parent=origin.entity)
-
-
-def _skin(joints: Floats) -> tuple[Floats, Floats]:
-    """A capsule for each bone, as thick at each end as the joint there. One mesh costs less than many."""
-    directions, ends, _ = _capsules()
-    bones = joints[_BONES]
-    along = bones[:, 1, :3] - bones[:, 0, :3] + 1e-9
-    along /= np.linalg.norm(along, axis=1, keepdims=True)
-    # Two more axes for each bone, by the method of Duff et al., which has no direction to avoid.
-    x, y, z = along.T
-    sign = np.copysign(1, z)
-    a = -1 / (sign + z)
-    axes = np.array(
-        [(x * y * a, sign + y * y * a, -y), (x, y, z), (1 + sign * x * x * a, sign * x * y * a, -sign * x)]
-    )
-    normals = directions @ axes.transpose(2, 0, 1)
-    at = bones[:, ends]
-    return (at[..., :3] + normals * at[..., 7:]).reshape(-1, 3), normals.reshape(-1, 3)
-
-
-@functools.cache
-def _capsules() -> tuple[Floats, Rows, Rows]:
-    """A sphere cut round its middle: each vertex's direction and the end it goes to, and all bones' faces."""
-    angles = np.radians((90, 60, 30, 1, -1, -30, -60, -90))
-    profile = np.column_stack([np.cos(angles).round(9), np.sin(angles)])
-    directions, faces, *_ = shapes.lathe(profile, 12)
-    every = np.concatenate([faces + bone * len(directions) for bone in range(len(_BONES))])
-    return directions, (directions[:, 1] > 0).astype(np.int32), every.astype(np.int32)
 
 
 def button_places(side: Side) -> dict[str, Vec3]:

@@ -111,12 +111,12 @@ def test_a_pinch_outlasts_only_a_short_loss_of_the_joints(user, hand, cube, seco
     assert place_of(cube) == pytest.approx((0.5, 1.3, -1.2), abs=1e-3)
 
 
-def test_the_joints_are_drawn_in_place_of_the_controller(user, hand):
+def test_a_skin_is_drawn_in_place_of_the_controller(user, hand):
     drawn, controller = user.find("bare hand"), user.app.origin.right.find("controller")
     hand.position = (0.1, 1.4, -0.3)
     user.step()
     for joint in user.app.input.right.joints[1:]:
-        assert np.isclose(np.linalg.norm(drawn[rg.Mesh].vertices - joint[:3], axis=1), joint[7]).any()
+        assert 0.004 < np.linalg.norm(drawn[rg.Mesh].vertices - joint[:3], axis=1).min() < 0.02
     assert (drawn.visible, controller.visible) == (True, False)
     hand.bare = False
     user.step()

@@ -65,6 +65,7 @@ if TYPE_CHECKING:
     )
     from .render.hooks import DrawHook, Eye
     from .scene import (
+        Animations,
         Color,
         ColorLike,
         Environment,
@@ -73,6 +74,7 @@ if TYPE_CHECKING:
         Material,
         Materials,
         Mesh,
+        Morphs,
         PointCloud,
         Quat,
         QuatLike,
@@ -88,6 +90,7 @@ if TYPE_CHECKING:
 
 __all__ = [
     "Access",
+    "Animations",
     "App",
     "ButtonHints",
     "Cancel",
@@ -131,6 +134,7 @@ __all__ = [
     "Material",
     "Materials",
     "Mesh",
+    "Morphs",
     "Mut",
     "On",
     "Open",
@@ -182,7 +186,7 @@ _HOMES = {
     "picking": "Cancel Click Drag DragEnd DragStart Enter Hit Leave Out Over Pickable Press Release",
     "render.hooks": "DrawHook Eye",
     "scene": "Color ColorLike Environment GlobalTransform Lines Material Materials Mesh PointCloud Quat"
-    " QuatLike Texture Transform Transforms UvTransform Vec3 VecLike",
+    " Animations Morphs QuatLike Texture Transform Transforms UvTransform Vec3 VecLike",
     "scripts": "Script",
     "xr": "DeviceError Haptics HeadsetOptions Input",
 }

@@ -36,6 +36,8 @@ READERS = (
     "loading.formats.polygons",
     "loading.formats.ply_elements",
     "loading.formats.spacing",
+    "scene.posing",
+    "picking.bvh.patches",
 )
 """Those that only model files need. The first frame does not wait for them."""
 

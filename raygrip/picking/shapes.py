@@ -55,6 +55,7 @@ class ShapeBackend(Instances):
         self._stack = np.empty(at.MAX_DEPTH + 2, np.int32)  # one will do, as the kernel keeps the GIL
         self._frame: Floats = np.zeros((2, 3, 4))  # likewise
         self._loaded = False
+        self._lent: list[int] = []  # the slots that are ready for the last probe alone
         self._spread = 0.0
         self._shapes: Rows = np.empty((0, 2), np.int32)
         self._half_sizes: Floats = np.empty((0, 3))
@@ -131,6 +132,12 @@ class ShapeBackend(Instances):
                 return None
             return self._forest.gather(slot, matrix, radius)
 
+    def _tend(self, slot: int, probe: tuple[Any, ...]) -> None:
+        if self._forest.tend_near(slot, probe, lambda: self.table.matrices[list(self.slots.rows_of(slot))]):
+            self._lent.append(slot)
+        else:
+            self._forest.tend(slot)
+
     def _load(self) -> None:
         from raygrip._base.jit import undispatched
 
@@ -157,6 +164,10 @@ class ShapeBackend(Instances):
         else:
             return entity.get(Mesh) or entity[PointCloud]
         return None
+
+    def repose(self, slots: Rows) -> None:
+        if self._loaded:
+            self._forest.repose(slots)
 
     def assign_row(self, row: int, slot: int) -> None:
         super().assign_row(row, slot)
@@ -224,6 +235,9 @@ class _Walk(BoundedHits):
         backend = self._backend
         with backend.table.guard:
             scene = backend._update()
+            if backend._lent:
+                backend.repose(np.array(backend._lent, np.int32))
+                backend._lent.clear()
             if scene is not self._scene:
                 self._scene, self._size = scene, at.NOT_STARTED
             while True:
@@ -247,4 +261,4 @@ class _Walk(BoundedHits):
                 elif row == at.QUEUE_FULL:
                     self._queue *= 4
                 else:
-                    backend._forest.tend(item)
+                    backend._tend(item, self._probe)

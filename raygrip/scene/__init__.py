@@ -1,5 +1,6 @@
 """What is in the world and where: vectors, transforms, meshes and materials."""
 
+from .animations import Animations
 from .changes import SceneChanges, SceneWatch, watch
 from .color import Color, ColorLike
 from .environment import Environment
@@ -7,6 +8,7 @@ from .lines import Lines
 from .material import Highlight, Material
 from .materials import Materials
 from .mesh import Mesh
+from .morphs import Morphs
 from .point_cloud import PointCloud
 from .texture import Texture
 from .transform import GlobalTransform, Transform
@@ -15,6 +17,7 @@ from .uv_transform import UvTransform
 from .vectors import Quat, QuatLike, Vec3, VecLike
 
 __all__ = [
+    "Animations",
     "Color",
     "ColorLike",
     "Environment",
@@ -24,6 +27,7 @@ __all__ = [
     "Material",
     "Materials",
     "Mesh",
+    "Morphs",
     "PointCloud",
     "Quat",
     "QuatLike",

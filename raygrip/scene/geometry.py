@@ -5,7 +5,7 @@ from __future__ import annotations
 import contextlib
 import threading
 import weakref
-from typing import Any, NamedTuple, Protocol, Self
+from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -19,6 +19,9 @@ from .arrays import Bytes
 from .columns import Floats, Rows
 from .table import TransformTable
 from .transform import Transform
+
+if TYPE_CHECKING:
+    from .skins import Skin
 
 MAX_TRIANGLES = 50_000_000
 MAX_POINTS = 100_000_000
@@ -38,6 +41,8 @@ class GeometryForm(NamedTuple):
     normals: Floats | None = None
     uvs: Floats | None = None
     second_uvs: Floats | None = None
+    skin: Skin | None = None
+    """With one, the vertices, normals and bounds are as stored, and it gives the posed ones."""
 
     def changed(self, vertices: Floats, **parts: Any) -> GeometryForm:
         bounds = self.bounds if vertices is self.vertices else arrays.box_around(vertices)
@@ -85,7 +90,7 @@ class Geometry(Component):
     @property
     def bounds(self) -> Floats:
         """The lowest and highest corner of the box around its vertices, as a (2, 3) array."""
-        return self._now.form.bounds
+        return form_of(self).bounds
 
     def recolor(self, indices: ArrayLike, colors: ArrayLike) -> None:
         """Give the vertices with these indices, or under this mask, one colour or one each."""
@@ -193,8 +198,17 @@ explain(np.ndarray, as_component="Make a Transform, a PointCloud or a Mesh of it
 
 
 def form_of(geometry: Geometry) -> GeometryForm:
-    """Its arrays as they are now. Take it once, as another thread may update the geometry."""
-    return geometry._now.form
+    """Its arrays as they are now, and posed. Take it once, as another thread may update the geometry."""
+    form = geometry._now.form
+    return form if form.skin is None else form.skin.current(form)
+
+
+def twin_of(geometry: Geometry) -> Geometry:
+    """Another with the same arrays, which can be changed on its own."""
+    twin, now = object.__new__(type(geometry)), geometry._now
+    Geometry.__init__(twin)
+    twin._now = now._replace(colors=None if now.colors is None else now.colors.copy())
+    return twin
 
 
 def geometry_of(entity: Entity) -> Geometry | None:

@@ -12,6 +12,7 @@ from raygrip.ecs import Commands, Entity, Insert, On, Remove, World
 from .columns import Floats, Rows, grown
 from .geometry import Geometry, Snapshot
 from .material import Material, colors_of, surface_of
+from .skins import SkinnedSlots
 from .table import TransformTable
 from .transform import Transform
 
@@ -30,6 +31,7 @@ class GeometrySlots:
         self.changed: set[int] = set()
         self.repainted: set[int] = set()
         self.news: set[Geometry] = set()  # updated since their snapshots were taken
+        self.skinned = SkinnedSlots()
         self._table = table
         self._slots: dict[Geometry, int] = {}
         self._rows: dict[int, set[int]] = {}
@@ -73,6 +75,8 @@ class GeometrySlots:
                 geometry._remove_user(self)
                 del self._slots[geometry], self._rows[slot], self.snapshots[slot]
                 self.geometries[slot] = None
+                self.skinned.pop(slot, None)
+                self.skinned.stale = True
                 self._free.append(slot)
                 self.changed.add(slot)
 
@@ -97,6 +101,13 @@ class GeometrySlots:
                 self._adopt(slot, geometry._now)
 
     def _adopt(self, slot: int, snapshot: Snapshot) -> None:
+        if (skin := snapshot.form.skin) is not None or self.skinned:
+            self.skinned.pop(slot, None)
+            self.skinned.stale = True
+            if skin is not None and skin.skins is not None and skin.skins.table is self._table:
+                self.skinned[slot], self.skinned.skins = skin, skin.skins
+            elif skin is not None:  # its joints are not in this world
+                snapshot = snapshot._replace(form=skin.apply(snapshot.form))
         old, self.snapshots[slot], form = self.snapshots.get(slot), snapshot, snapshot.form
         if old is not None and old.form is form:
             self.repainted.add(slot)
@@ -143,6 +154,8 @@ class Instances(ABC):
             self.table.sync()
             if len(self.slot) < len(self.table.entities):
                 self.grow(len(self.table.entities))
+            if self.slots.skinned:
+                self._follow_poses()
 
     def close(self) -> None:
         """Stop following. The geometries hold it only weakly."""
@@ -164,11 +177,19 @@ class Instances(ABC):
     def recolor(self, entities: Sequence[Entity], rows: Rows, colors: Floats) -> None:  # noqa: B027
         """These entities have new materials, which differ from the old only in these colours."""
 
+    def repose(self, slots: Rows) -> None:  # noqa: B027
+        """The joints of these slots have moved. Their bounds are new, and their rows are in `changes`."""
+
     def assign_row(self, row: int, slot: int) -> None:
         self.slot[row] = slot
 
     def grow(self, length: int) -> None:
         self.slot = grown(self.slot, length, -1)
+
+    def _follow_poses(self) -> None:
+        if posed := self.slots.skinned.follow(self.slots.bounds, self.slots.rows_of):
+            self.repose(posed[0])
+            self.changes.add(posed[1])
 
     def _on_insert(self, on: On[Insert[()]]) -> None:
         if on.event.components == (Material,) and on.entity in self._materials:
@@ -236,3 +257,4 @@ class Instances(ABC):
                     self.assign_row(row, self.slots.acquire(geometry, row))
                 table.touched.add(row)
         self.slots.collect(released)
+        self.slots.skinned.stale = True

@@ -11,7 +11,7 @@ from raygrip._base import checks
 
 from . import arrays, shapes
 from .columns import Floats, Rows
-from .geometry import MAX_TRIANGLES, Geometry, GeometryForm
+from .geometry import MAX_TRIANGLES, Geometry, GeometryForm, form_of
 from .vectors import Quat, VecLike, as_direction, as_size
 
 _NO_FACES: Rows = arrays.frozen(np.empty((0, 3), np.int32))
@@ -85,8 +85,8 @@ class Mesh(Geometry):
 
     @property
     def vertices(self) -> Floats:
-        """(n, 3), in the entity's space."""
-        return self._now.form.vertices
+        """(n, 3), in the entity's space. Those of a skinned or morphed mesh are as it is posed now."""
+        return form_of(self).vertices
 
     @property
     def faces(self) -> Rows:
@@ -97,7 +97,7 @@ class Mesh(Geometry):
     @property
     def normals(self) -> Floats | None:
         """(n, 3), if it has any."""
-        return self._now.form.normals
+        return form_of(self).normals
 
     @property
     def uvs(self) -> Floats | None:
@@ -121,7 +121,7 @@ class Mesh(Geometry):
         """Change the mesh for every entity that has it, from any thread. A refused array changes nothing.
 
         What is left out stays, except that new vertices drop old normals, and a new number of
-        vertices drops old colours and uvs.
+        vertices drops old colours and uvs. New vertices also free a model's mesh from its skin and morphs.
         """
         with self._writing:
             form = self._now.form
@@ -157,11 +157,14 @@ class Mesh(Geometry):
             if places is not None:
                 what = f"A mesh's {name}"
                 sets[name] = arrays.one_each(arrays.floats(places, what, 2), what, count)
-        return old.changed(points, faces=triangles, normals=new_normals, **sets)
+        skin = old.skin if vertices is None else None
+        return old.changed(points, faces=triangles, normals=new_normals, skin=skin, **sets)
 
     def __repr__(self) -> str:
         return f"<Mesh of {len(self.faces):,} triangles>"
 
     def __reduce__(self) -> tuple[Any, ...]:
         form, colors, _ = self._now
+        if form.skin is not None:
+            form = form.skin.current(form)
         return type(self), (form.vertices, form.faces, form.normals, colors, form.uvs, form.second_uvs)

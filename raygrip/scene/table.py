@@ -113,6 +113,10 @@ class TransformTable:
     def write(self, rows: Rows, first_column: int, values: Floats) -> None:
         """Set a part of `local` for many rows, from as many rows of values or from one. Hold `guard`."""
         kernels().scatter(values, rows, first_column, self.local)
+        self.note_written(rows)
+
+    def note_written(self, rows: Rows) -> None:
+        """Have the next sync update these rows. Hold `guard`."""
         if len(self.moved_together) >= 1024:  # nobody syncs, so it must not grow for ever
             self.touched.update(self.moved_together.popitem()[1].tolist())
         self.moved_together[id(rows)] = rows

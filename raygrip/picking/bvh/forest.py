@@ -9,8 +9,10 @@ on a thread if it is large. Which tree is in use never changes a result.
 from __future__ import annotations
 
 import weakref
+from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -22,6 +24,9 @@ from . import fitting
 from . import layout as at
 from .trees import build_tree
 
+if TYPE_CHECKING:
+    from .patches import Patches
+
 TRIANGLES_PER_LEAF, POINTS_PER_LEAF = 4, 32
 FEW = 100
 """Up to this many items, sorting takes no longer than a makeshift tree, which also needs at least one."""
@@ -29,6 +34,8 @@ QUICK_SORT = 1500
 """Up to this many items are sorted on the spot, and not on a thread."""
 TESTS_PER_SORT = 16
 """For each item, how many tests a makeshift tree may cost before it is sorted."""
+POSED_WHOLE = 4000
+"""A skinned mesh of more faces is posed only near each probe."""
 
 _NO_FACES: Rows = np.empty((0, 3), np.int32)
 _ENDLESS = 1 << 62
@@ -55,11 +62,13 @@ class FaceTree:
         return cls(vertices, faces, finite[order], links.copy(), boxes.copy(), makeshift=False)
 
     @classmethod
-    def unsorted(cls, vertices: Floats, faces: Rows | None) -> FaceTree:
+    def unsorted(cls, vertices: Floats, faces: Rows | None, order: Rows | None = None) -> FaceTree:
+        """Over all its items, or over those in `order`."""
         count, leaf_size = _sizes(vertices, faces)
+        order = np.arange(count, dtype=np.int32) if order is None else order
+        count = len(order)
         links = np.empty((2 * (count // leaf_size + 1), 2), np.int32)
         links = links[: fitting.halve(count, leaf_size, links)]
-        order = np.arange(count, dtype=np.int32)
         return cls(vertices, faces, order, links, np.empty((0, 6)), makeshift=True).refitted(vertices)
 
     def refitted(self, vertices: Floats) -> FaceTree:
@@ -89,7 +98,7 @@ def _sort(geometry: Geometry, vertices: Floats, faces: Rows | None) -> FaceTree:
 
 def _outer_radius(form: GeometryForm) -> float:
     """It keeps the box of a round mesh tight however that is turned. Large meshes are not worth the pass."""
-    if form.faces is None or len(form.vertices) > QUICK_SORT * 2:
+    if form.faces is None or form.skin is not None or len(form.vertices) > QUICK_SORT * 2:
         return np.inf
     with np.errstate(over="ignore", invalid="ignore"):
         offsets = form.vertices - (form.bounds[0] + form.bounds[1]) / 2
@@ -106,6 +115,9 @@ class _Plot:
 
     geometry: Geometry
     form: GeometryForm
+    posed: GeometryForm | None = None
+    patches: Patches | None = None
+    near: FaceTree | None = None
     tree: FaceTree | None = None
     sorting: Future[FaceTree] | None = None
 
@@ -129,6 +141,10 @@ class Forest:
         self.records[slot, at.READY], plot.form = False, form
         self.radii[slot], self.outer_radii[slot] = form.margin, _outer_radius(form)
 
+    def repose(self, slots: Rows) -> None:
+        """Note that their joints have moved. A slot that has no record yet is still to be put."""
+        self.records[slots[slots < len(self.records)], at.READY] = False
+
     def clear(self, slot: int) -> None:
         """Note that the slot has no geometry."""
         room = 1 << slot.bit_length()
@@ -144,7 +160,8 @@ class Forest:
         if plot.sorting is not None and plot.sorting.done():
             sorting, plot.sorting = plot.sorting, None
             sorting.result()
-        tree = self._best_tree(plot)
+        form = plot.posed = plot.form if plot.form.skin is None else plot.form.skin.apply(plot.form)
+        tree = self._best_tree(plot, form)
         patience = TESTS_PER_SORT * max(len(tree.order), QUICK_SORT) if tree.makeshift else _ENDLESS
         if plot.tree is not None and plot.tree.order is tree.order:
             patience = min(patience, int(record[at.PATIENCE]))
@@ -155,10 +172,30 @@ class Forest:
                 _sort, plot.geometry, tree.vertices, tree.faces
             )
             patience = 1  # so that every search looks for the result
-        arrays = tree.boxes, tree.links, tree.order, tree.vertices, tree.faces, plot.form.normals
-        record[:] = True, patience, len(tree.links), *(0 if a is None else a.ctypes.data for a in arrays)
+        self._record(slot, tree, form.normals, patience)
         plot.tree = tree
         return tree
+
+    def tend_near(self, slot: int, probe: tuple[Any, ...], matrices: Callable[[], Floats]) -> bool:
+        """If the slot is a large skinned mesh, make it ready for this probe alone, in all its instances."""
+        plot = self._plots[slot]
+        form, faces = plot.form, plot.form.faces
+        if form.skin is None or faces is None or len(faces) <= POSED_WHOLE:
+            return False
+        if plot.patches is None or plot.patches.form is not form:
+            from .patches import Patches
+
+            known = _sorted.get(plot.geometry)
+            order = known.order if known and known.faces is faces else np.arange(len(faces), dtype=np.int32)
+            plot.patches = Patches(form, form.skin, faces, order)
+        plot.near = FaceTree.unsorted(plot.patches.vertices, faces, plot.patches.near(probe, matrices()))
+        self._record(slot, plot.near, plot.patches.normals, _ENDLESS)
+        return True
+
+    def _record(self, slot: int, tree: FaceTree, normals: Floats | None, patience: int) -> None:
+        arrays = tree.boxes, tree.links, tree.order, tree.vertices, tree.faces, normals
+        addresses = (0 if array is None else array.ctypes.data for array in arrays)
+        self.records[slot] = True, patience, len(tree.links), *addresses
 
     def gather(self, slot: int, matrix: Floats, radius: float) -> NDArray[np.int64]:
         """As `fitting.scan` over a cloud, but in no order."""
@@ -171,8 +208,8 @@ class Forest:
         return found[:count]
 
     @staticmethod
-    def _best_tree(plot: _Plot) -> FaceTree:
-        vertices, faces = plot.form.vertices, plot.form.faces
+    def _best_tree(plot: _Plot, form: GeometryForm) -> FaceTree:
+        vertices, faces = form.vertices, form.faces
         tree, known = plot.tree, _sorted.get(plot.geometry)
         if known is not None and not known.suits(vertices, faces):
             _sorted.pop(plot.geometry, None)

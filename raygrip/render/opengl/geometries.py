@@ -119,6 +119,8 @@ class GeometryPainter:
         table, owners = self._lists["owners"]
         table.texture.bind()
         self._instances.texture.bind()
+        if self._uploads.poses is not None:
+            self._uploads.poses.texture.bind()
         self._lists[which][0].texture.bind()
         textures.bind_blank()  # last, as the kernel binds to the unit that is active
         tally.draw_calls += draw_calls.draw(

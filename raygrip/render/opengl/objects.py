@@ -19,7 +19,7 @@ from ..stats import tally
 from .fast_gl import bare
 
 _SAMPLERS: tuple[str, ...] = "instances", "order", "owners", "shadow_map", "atlas", "quads", "image", "panels"
-_SAMPLERS += *MAPS[1:], "sky_map", "light_map"
+_SAMPLERS += *MAPS[1:], "sky_map", "light_map", "poses"
 TEXTURE_UNITS = {name: unit for unit, name in enumerate(_SAMPLERS)}
 FRAME_BINDING = 0
 TABLE_WIDTH = 2048

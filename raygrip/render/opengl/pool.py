@@ -96,7 +96,8 @@ class Pool:
             budget -= self._send_part(slot, tenant, part, budget)
             if part in tenant.unsent:
                 return False
-        self.pieces[slot] = tenant.page.array.handle, tenant.page.parts, 3 * tenant.face, tenant.packing.count
+        attributes = tenant.page.parts & ~(1 << FACES)
+        self.pieces[slot] = tenant.page.array.handle, attributes, 3 * tenant.face, tenant.packing.count
         self.radii[slot] = min(tenant.packing.form.margin, 1e38)
         return True
 
@@ -131,12 +132,8 @@ class Pool:
             tenant = self._tenants[slot] = self._place(packing, parts)
             tenant.page.tenants += 1
         else:
-            old, tenant.packing = tenant.packing.form, packing
-            parts &= (
-                1 << COLOR
-                if old is packing.form
-                else ~(1 << SLOT | (old.faces is packing.form.faces) << FACES)
-            )
+            parts &= ~packing.kept_from(tenant.packing)
+            tenant.packing = packing
         tenant.unsent |= {part: 0 for part in SHAPES if parts & 1 << part}
 
     def _place(self, packing: Packing, parts: int) -> _Tenant:

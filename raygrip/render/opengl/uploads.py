@@ -10,7 +10,11 @@ import math
 from collections.abc import Callable, Set
 from typing import Any, TypeAlias
 
+import numpy as np
+from OpenGL import GL
+
 from raygrip.scene import Texture
+from raygrip.scene.skins import Skins
 from raygrip.scene.texture import Content, content_of
 
 from ..plan.drawables import Drawables
@@ -19,6 +23,7 @@ from ..plan.sort_keys import LOOK_SHIFT, NUMBER_MASK, SLOT_SHIFT
 from ..plan.visible_set import Runs
 from ..stats import tally
 from .draw_calls import ARRAY
+from .objects import DataTexture
 from .pool import Pool
 from .textures import UNSENT, Textures
 
@@ -40,6 +45,9 @@ class Uploads:
     def __init__(self, drawables: Drawables, textures: Textures) -> None:
         self.pool, self.textures = Pool(), textures
         self.frame = 0
+        self.poses: DataTexture | None = None
+        """The matrices of all joints, once there is a skin."""
+        self._epoch = -1
         self._drawables = drawables
         self._waiting: dict[tuple[Send, object], int] = {}  # with the frame of each, oldest first
         self._first_pictures: dict[Texture, Content] = {}  # of the panels' images that wait
@@ -61,6 +69,8 @@ class Uploads:
             self.pool.put(slot, None if geometry is None else Packing(geometry, slots.snapshots[slot]))
             self._queue(self.pool.send, slot, geometry is not None)
         drawables.unsent.clear()
+        if slots.skinned and slots.skinned.skins.epoch != self._epoch:
+            self._send_poses(slots.skinned.skins)
         for number in looks.changed:
             self.textures.put(number, looks.by_number.get(number))
             self._queue(self.textures.send, number, self.textures.handles[number] == UNSENT)
@@ -96,6 +106,11 @@ class Uploads:
             if send(thing, budget):
                 del self._waiting[send, thing]
             budget -= max(LEAST_BYTES, tally.uploaded_bytes - before)
+
+    def _send_poses(self, skins: Skins) -> None:
+        self.poses = self.poses or DataTexture("poses", GL.GL_RGBA32F)
+        self._epoch = skins.epoch
+        self.poses.write(skins.palette.astype(np.float32))
 
     def _queue(self, send: Send, thing: object, wanted: bool) -> None:
         self._waiting.pop((send, thing), None)

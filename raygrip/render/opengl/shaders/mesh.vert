@@ -4,10 +4,13 @@ layout(location = 2) in vec4 vertex_color;
 layout(location = 3) in vec2 vertex_uv;
 layout(location = 4) in vec2 vertex_second_uv;
 layout(location = 5) in float vertex_slot;
+layout(location = 6) in vec4 vertex_joints;
+layout(location = 7) in vec4 vertex_weights;
 
-const int HAS_SECOND_UVS = 16;
+const int HAS_SECOND_UVS = 16, HAS_JOINTS = 64;
 
 uniform isampler2D owners;  // each slot's only instance, for the draws of many meshes, whose `first` is -1
+uniform sampler2D poses;    // three matrix rows for each joint
 
 centroid out vec4 color;
 flat out vec4 surface;
@@ -16,9 +19,19 @@ centroid out vec3 smooth_normal;
 out vec3 texture_place;
 out vec2 second_uv;
 
+mat4 skin() {
+    mat3x4 rows = mat3x4(0.0);
+    for (int i = 0; i < 4; i++) {
+        int texel = 3 * int(vertex_joints[i]);
+        rows += vertex_weights[i] * mat3x4(FETCH(poses, texel), FETCH(poses, texel + 1), FETCH(poses, texel + 2));
+    }
+    return mat4(transpose(rows));
+}
+
 void main() {
     int texel = first < 0 ? 5 * FETCH(owners, int(vertex_slot)).r : texel_of(gl_InstanceID);
     mat4x3 model = model_at(texel);
+    if ((parts & HAS_JOINTS) != 0) model = model * skin();
     vec3 position = model * vec4(vertex_position, 1.0);
     color = color_at(texel, vertex_color);
     surface = surface_at(texel);

@@ -31,7 +31,11 @@ OF_THE_RELEASE = {
     ("scrolling", 10_000): 0.03,
     (MAY_BE_LATE, 1000): 0.3,
 }
-OF_ANOTHER = {"long_table": ("short_table", 1.5), "bound_labels": ("set_labels", 1.3)}
+OF_ANOTHER = {
+    "long_table": ("short_table", 1.5),
+    "bound_labels": ("set_labels", 1.3),
+    "animals": ("empty", 2),
+}
 """The most that a workload's median frame may be of another's."""
 NEVER_LATE = ("sort_numbers", "sort_texts")
 

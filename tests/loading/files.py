@@ -26,7 +26,7 @@ def png(pixels=PICTURE):
 class Gltf:
     def __init__(self, **parts):
         self.json = {"asset": {"version": "2.0"}, **parts}
-        self.data = b""
+        self.data, self.more_buffers = b"", []
 
     def add(self, kind, **item):
         self.json.setdefault(kind, []).append(item)
@@ -60,10 +60,12 @@ class Gltf:
 
     def text(self, uri=None):
         uri = uri or "data:application/octet-stream;base64," + base64.b64encode(self.data).decode()
-        return json.dumps(self.json | {"buffers": [{"byteLength": len(self.data), "uri": uri}]}, indent=1)
+        buffers = [{"byteLength": len(self.data), "uri": uri}, *self.more_buffers]
+        return json.dumps(self.json | {"buffers": buffers}, indent=1)
 
     def glb(self):
-        text = json.dumps(self.json | {"buffers": [{"byteLength": len(self.data)}]}).encode()
+        buffers = [{"byteLength": len(self.data)}, *self.more_buffers]
+        text = json.dumps(self.json | {"buffers": buffers}).encode()
         chunks = [(text + b" " * (-len(text) % 4), b"JSON"), (self.data, b"BIN\0")]
         body = b"".join(struct.pack("<I", len(data)) + kind + data for data, kind in chunks)
         return b"glTF" + struct.pack("<II", 2, 12 + len(body)) + body

@@ -118,17 +118,9 @@ def test_a_texture_that_cannot_be_had_warns_once(load, tmp_path, warnings, monke
     assert "a.glb" in warning and uri in warning
 
 
-def test_skins_and_animations_are_named(load, warnings):
-    load("a.glb", Gltf(skins=[{"joints": [0]}], animations=[{}]).textured().glb())
-    (warning,) = warnings()
-    assert "skins and animations are ignored" in warning
-
-
 @pytest.mark.parametrize(
     ("change", "cause"),
     [
-        ({"extensionsRequired": ["KHR_draco_mesh_compression"]}, "Draco"),
-        ({"extensionsRequired": ["EXT_meshopt_compression"]}, "meshopt"),
         ({"extensionsRequired": ["ACME_magic"]}, "ACME_magic"),
         ({"asset": {"version": "1.0"}}, "version 1.0"),
         ({"nodes": [{"children": [0]}], "scenes": [{"nodes": [0]}]}, "its own ancestor"),

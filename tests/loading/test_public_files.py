@@ -28,6 +28,10 @@ def test_a_file_is_as_expected_or_is_refused_with_a_conversion(app, warnings, na
     if suffix in CONVERTERS or "outcome" in expected:
         with pytest.raises(ValueError, match=f"(?s){CONVERTERS.get(suffix, 'node')}"):
             app.load(path)
+    elif name == "draco/Box.gltf" and not path.with_name("0.bin").read_bytes().startswith(b"DRACO"):
+        with pytest.raises(ValueError, match="not draco encoded"):
+            app.load(path)
+        pytest.xfail("its 0.bin is that of RiggedSimple.gltf, whose data file has the same name")
     elif suffix == ".hdr":
         rg.Environment(image=path)
     elif "size" in expected:

@@ -15,21 +15,28 @@ SHEAR_TOLERANCE = 1e-4
 
 
 def placed(name: str | None, children: list[ModelNode], matrix: Array) -> ModelNode:
-    """A node at a 4x4 matrix. No `Transform` can shear, but one inside another can."""
+    """A node at a 4x4 matrix."""
     if not np.isfinite(matrix).all():
         raise ValueError(f"It is damaged: the matrix of {name or 'a part'} is not finite. {AGAIN}")
+    outer, *inner = split_matrix(matrix)
+    return ModelNode(
+        name, [ModelNode(None, children, transform=inner[0])] if inner else children, transform=outer
+    )
+
+
+def split_matrix(matrix: Array) -> list[Transform]:
+    """A finite 4x4 matrix as one transform or two. No `Transform` can shear, but one inside another can."""
     linear, position = np.asarray(matrix[:3, :3], np.float64), matrix[:3, 3]
     scale = np.linalg.norm(linear, axis=0)
     if scale.all() and abs((axes := linear / scale).T @ axes - np.eye(3)).max() < SHEAR_TOLERANCE:
         if np.linalg.det(axes) < 0:
             scale[axes.diagonal().argmin()] *= -1
-        return ModelNode(name, children, transform=Transform(position, _rotation(linear / scale), scale))
+        return [Transform(position, _rotation(linear / scale), scale)]
     outer, scale, inner = np.linalg.svd(linear)
     for axes in (outer.T, inner):
         if np.linalg.det(axes) < 0:
             axes[2], scale[2] = -axes[2], -scale[2]
-    inside = ModelNode(None, children, transform=Transform(rotation=_rotation(inner)))
-    return ModelNode(name, [inside], transform=Transform(position, _rotation(outer), scale))
+    return [Transform(position, _rotation(outer), scale), Transform(rotation=_rotation(inner))]
 
 
 def _rotation(axes: Array) -> Quat:

@@ -52,8 +52,8 @@ class GltfMaterials:
             name for each in document.json.get("materials", ()) for name in each.get("extensions", ())
         }
         left_out |= {"KHR_materials_variants"}.intersection(document.json.get("extensionsUsed", ()))
-        if names := sorted(left_out.difference(UNDERSTOOD)):
-            document.source.warn(f"Its materials are drawn without {', '.join(names)}.")
+        for name in sorted(left_out.difference(UNDERSTOOD)):
+            document.leave_out(name)
 
     def surface(self, index: int | None) -> GltfMaterial:
         """The material with that index, or a plain one."""
@@ -87,11 +87,14 @@ class GltfMaterials:
                 else:  # its factor is mostly 1, which alone would be all metal, or all aglow
                     options.pop(name.removesuffix("_map"), None)
         uv_set, matrix, options["uv_transforms"] = self._share_out(places)
+        cutoff = material.get("alphaCutoff", 0.5) if mode == "MASK" else None
+        if cutoff is not None and cutoff > 1:  # which no alpha reaches, so that all of it is cut out
+            color, cutoff = (0, 0, 0, 0), 1
         made = Material(
             to_srgb(color)[: 3 if opaque else 4],
             unlit=unlit,
             double_sided=material.get("doubleSided", False),
-            alpha_cutoff=min(material.get("alphaCutoff", 0.5), 1) if mode == "MASK" else None,
+            alpha_cutoff=cutoff,
             **options,
         )
         return GltfMaterial(made, opaque, uv_set, matrix)

@@ -48,6 +48,7 @@ nav:
       - materials.md
       - models.md
       - robot_models.md
+      - animation.md
       - ui.md
       - widgets.md
       - data.md

@@ -10,6 +10,7 @@ import numpy as np
 from PIL import Image
 
 import raygrip as rg
+from benchmarks.workloads.animals import write_caterpillar
 from raygrip import ui
 from raygrip.demo.scene import build
 from raygrip.demo.tour import tour
@@ -97,6 +98,24 @@ def hands() -> None:
         user.right.trigger = 1
         user.step(2)
         Image.fromarray(user.screenshot(size=(2000, 1130))[300:960, 520:1760, :3]).save(IMAGES / "hands.png")
+
+
+def animation() -> None:
+    """One caterpillar at three times of its walk."""
+    app = rg.App()
+    with tempfile.TemporaryDirectory() as folder, Driver(app) as user:
+        write_caterpillar(path := Path(folder, "caterpillar.gltf"), 100, 32)
+        for index, color in enumerate(("#6fae4b", "#e0a63c", "#3d7bf5")):
+            animal = app.load(path, fit=0.8)
+            animal[rg.Transform].position = (0.9 * index - 0.9, 0.3, -2.2)
+            animal[rg.Animations].time = 0.3 * index
+            for part in animal.descendants():
+                if rg.Mesh in part:
+                    part.insert(rg.Material(color))
+        user.left.tracked = user.right.tracked = False
+        user.head.position, user.head.rotation = (0, 0.8, -0.6), rg.Quat.from_euler(pitch_deg=-19)
+        user.step()
+        Image.fromarray(user.screenshot(size=(960, 540))[150:390, :, :3]).save(IMAGES / "animation.png")
 
 
 def tutorial() -> None:
@@ -191,6 +210,7 @@ def draw() -> None:
     playground()
     gizmo()
     hands()
+    animation()
     tutorial()
     for picture in (teleop, experiment, inspector, review):
         with tempfile.TemporaryDirectory() as folder:

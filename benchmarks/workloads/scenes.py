@@ -127,6 +127,14 @@ def image(app: rg.App, kilopixels: int) -> Act:
     return lambda user, frame: texture.update(shots[frame % 2, :, :, ::-1])
 
 
+@workload("{} translucent parts", 100, frames=30)
+def translucent(app: rg.App, count: int) -> Act:
+    mesh, glass = rg.Mesh.box((0.3, 0.2, 0.02)), rg.Material((0.5, 0.7, 1, 0.3))
+    for place in box_places(count):
+        app.spawn(mesh, glass, rg.Transform(place))
+    return look_around
+
+
 def short_lived(app: rg.App, count: int, make_mesh: Callable[[], rg.Mesh]) -> Act:
     random, waves = np.random.default_rng(0), deque[list[rg.Entity]]()
 

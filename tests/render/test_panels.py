@@ -9,7 +9,7 @@ import pytest
 import raygrip as rg
 from raygrip import ui
 from raygrip.devices.display import Fov, View
-from raygrip.render.plan import panel_kernels, panel_order
+from raygrip.render.plan import panel_kernels, translucent
 from raygrip.render.plan.draw_lists import Planner
 from raygrip.render.plan.panels import PanelDraw
 from raygrip.render.plan.quad_store import SMALLEST
@@ -262,7 +262,7 @@ def test_glass_splits_no_draw_of_panels_that_it_does_not_overlap():
 @pytest.mark.gl
 @pytest.mark.parametrize("seed", range(3))
 def test_joining_the_draws_around_glass_changes_no_pixel(seed, monkeypatch):
-    rng, app, ball, fit = random.Random(seed), rg.App(), rg.Mesh.sphere(0.25), panel_order.fit_between
+    rng, app, ball, fit = random.Random(seed), rg.App(), rg.Mesh.sphere(0.25), translucent.fit_between
 
     def fit_tightly(*arguments):
         fit(*arguments)
@@ -277,7 +277,7 @@ def test_joining_the_draws_around_glass_changes_no_pixel(seed, monkeypatch):
             app.spawn(ball, rg.Material(color), rg.Transform(place))
     with Driver(app) as user:
         joined, draws = user.screenshot(size=SIZE), len(plan(app).scene.blended)
-        monkeypatch.setattr(panel_order, "fit_between", fit_tightly)
+        monkeypatch.setattr(translucent, "fit_between", fit_tightly)
         assert np.array_equal(user.screenshot(size=SIZE), joined)
         assert draws < len(plan(app).scene.blended)
 

@@ -79,7 +79,7 @@ class Planner:
 
         self._panels.update(eyes.sides)
         blended: list[Rows] = [NO_ROWS]
-        scene, top = (self._layer(on_top, head, blended) for on_top in (False, True))
+        scene, top = (self._layer(on_top, eyes, blended) for on_top in (False, True))
         rows = self._seen.rows, np.concatenate(blended), self._lit.rows
         return DrawLists(
             environment,
@@ -95,7 +95,7 @@ class Planner:
             size < 0,
         )
 
-    def _layer(self, on_top: bool, head: Vec3, order: list[Rows]) -> Layer:
+    def _layer(self, on_top: bool, eyes: Cameras, order: list[Rows]) -> Layer:
         """Each translucent mesh goes before the first translucent panel that it is behind."""
         panels = self._panels
         start, clear, end = panels.places(on_top)
@@ -105,10 +105,7 @@ class Planner:
         blended: list[Runs | PanelDraw] = [*panels.draws(start, clear)]
         if not len(waiting):
             return Layer(opaque, [*blended, *panels.draws(clear, end)])
-        centres = self.drawables.spheres[:, :3]
-        away = centres[waiting] - np.array(tuple(head))
-        waiting = waiting[(-np.add.reduce(away * away, axis=1)).argsort(kind="stable")]
-        for draws, rows in panels.among(waiting, self.drawables.spheres, clear, end):
+        for draws, rows in panels.among(self.drawables, waiting, eyes.sides, clear, end):
             blended += [*draws, *self._batches(rows, order)]
         return Layer(opaque, blended)
 

@@ -64,6 +64,7 @@ class Drawables(Instances):
         self.looks = Looks()
         self.owners: Rows = NO_ROWS
         self.unsent: set[int] = set()
+        self.roundness: Floats = np.empty((0, 4))  # of each slot, as blend_order.py has it
         self._traits = np.empty(0, np.int64)  # the part of a key that components decide
         self._see_through = np.empty(0, np.bool_)  # by the colour of its material
         self._anchors: Floats = np.empty((0, 3))
@@ -121,7 +122,9 @@ class Drawables(Instances):
             return []
         rows: list[int] = []
         self._anchors = grown(self._anchors, len(slots.bounds))
+        self.roundness = grown(self.roundness, len(slots.bounds))
         for slot in slots.changed | slots.repainted:
+            self.roundness[slot] = 0
             if (snapshot := slots.snapshots.get(slot)) is None:
                 self._described.pop(slot, None)
                 continue

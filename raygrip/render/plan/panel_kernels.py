@@ -2,11 +2,10 @@
 
 import math
 
-import numpy as np
-
-from raygrip._base.jit import helper, kernel
+from raygrip._base.jit import helper, kernel, wide
 from raygrip.scene.columns import Floats, Rows
 
+from . import blend_order as blend
 from .packing import Singles
 from .panel_curves import (
     ACROSS,
@@ -233,50 +232,100 @@ def weigh(
 
 
 @kernel(
-    "void(f8[:, ::1], i4[::1], f8[:, :, ::1], f8[:, :, ::1], f8[:, :, ::1], i4[::1], i4[:, ::1])", later=True
+    "b1(i4[::1], f8[:, ::1], i4[:, ::1], i4[::1], f8[:, ::1], f8[:, :, ::1], i4[::1], f8[:, :, ::1],"
+    " f8[:, ::1], i4[::1], f8[:, :, ::1], f8[:, :, ::1], f8[:, :, ::1], i4[::1], i4[:, ::1])",
+    allocates=False,
+    later=True,
 )
 def fit_between(
-    spheres: Floats, order: Rows, planes: Floats, windows: Floats, sides: Floats, gaps: Rows, room: Rows
-) -> None:
-    """Give each sphere a gap between these panels: after those it covers, and before those it is behind.
+    rows: Rows,
+    things: Floats,
+    work: Rows,
+    large: Rows,
+    spheres: Floats,
+    matrices: Floats,
+    slots: Rows,
+    bounds: Floats,
+    roundness: Floats,
+    order: Rows,
+    planes: Floats,
+    windows: Floats,
+    sides: Floats,
+    gaps: Rows,
+    room: Rows,
+) -> bool:
+    """Put the rows from far to near, and give each a gap: after the panels it covers, before the others.
 
-    For each gap, narrow `room` to the first and last gap that its spheres may move to without passing a panel
-    that they overlap.
+    For each gap, `room` gets the first and last gap that its rows may move to without passing a panel that
+    they overlap. Returns whether some roundness is `WANTED`. `things` has further rows, for a panel and for
+    each view.
     """
-    window = np.empty((len(sides), 4))
-    for number in range(len(spheres)):
-        radius = spheres[number, 3]
+    count, eyes_apart, wanted = len(rows), 0.0, False
+    window = things[count + 1 :]
+    for i in range(3):
+        eyes_apart += abs(sides[len(sides) - 1, 4, i] - sides[0, 4, i])
+    for thing in range(count):
+        row = work[thing, blend.ROW] = rows[thing]
+        blend.outline(things, thing, matrices[row], bounds[slots[row]])
+        things[thing, blend.RADIUS] = spheres[row, 3]
+        for i in range(3):
+            things[thing, blend.CENTRE + i] = spheres[row, i] - sides[0, 4, i]
+        for i in range(4):
+            things[thing, blend.ROUNDNESS + i] = roundness[slots[row], i]
+    blend.far_first(things, large, eyes_apart, work)
+    for gap in range(len(room)):
+        room[gap, 0], room[gap, 1] = 0, len(order)
+    for number in range(count):
+        thing = wide(work[number, blend.RANKED])
+        row = rows[number] = work[thing, blend.ROW]
+        if not len(order):
+            continue
+        radius = spheres[row, 3]
         for view in range(len(sides)):
             for side in range(4):
                 own, opposite = sides[view, side, 3] - radius, sides[view, side ^ 1, 3] + radius
                 for i in range(3):
-                    own += sides[view, side, i] * spheres[number, i]
-                    opposite += sides[view, side ^ 1, i] * spheres[number, i]
+                    own += sides[view, side, i] * spheres[row, i]
+                    opposite += sides[view, side ^ 1, i] * spheres[row, i]
                 window[view, side] = own / (own + opposite) - SOFT_EDGE if own > 0 < opposite else -math.inf
-        first, gap, last = 0, len(order), len(order)
+        first, last = wide(0), len(order)
         for place in range(len(order)):
             slot, height, eye, overlap = order[place], 0.0, 0.0, False
             for i in range(3):
-                height += (spheres[number, i] - planes[slot, CORNER, i]) * planes[slot, NORMAL, i]
+                height += (spheres[row, i] - planes[slot, CORNER, i]) * planes[slot, NORMAL, i]
                 eye += (sides[0, 4, i] - planes[slot, CORNER, i]) * planes[slot, NORMAL, i]
             if planes[slot, CURVE, 0]:
-                centre = spheres[number, 0], spheres[number, 1], spheres[number, 2]
+                centre = spheres[row, 0], spheres[row, 1], spheres[row, 2]
                 height, eye = height_over(planes, slot, centre, sides), 1.0
             for view in range(len(sides)):
                 inside = True
                 for side in range(4):
                     inside &= window[view, side] + windows[slot, view, side ^ 1] < 1
                 overlap |= inside
-            if height * eye < 0:
-                gap = gap if gap < place else place
-                if overlap:
-                    last = place
-                    break
-            elif overlap:
-                first, gap = place + 1, len(order)
-        gaps[number] = gap
+            if not overlap:
+                continue
+            behind = height * eye < 0
+            if abs(height) < radius and not planes[slot, CURVE, 0]:  # its centre may mislead
+                blend.outline_panel(things, count, planes, wide(slot), sides)
+                behind = not blend.is_behind(things, count, thing, eyes_apart) and (
+                    behind or blend.is_behind(things, thing, count, eyes_apart)
+                )
+            if behind:
+                last = place
+                break
+            first = place + 1
+        gap = (
+            first
+            if first == last
+            else min(last, blend.gap_after_others(things, thing, first, large, eyes_apart, work))
+        )
+        gaps[number] = work[thing, blend.GAP] = gap
         room[gap, 0] = room[gap, 0] if room[gap, 0] > first else first
         room[gap, 1] = room[gap, 1] if room[gap, 1] < last else last
+    for thing in range(count):
+        if things[thing, blend.ROUNDNESS] == blend.WANTED:
+            roundness[slots[work[thing, blend.ROW]], 0], wanted = blend.WANTED, True
+    return wanted
 
 
 @kernel("void(i4[::1], i4[:, ::1], f8[:, :, ::1], f4[:, :, ::1], i4[::1])")

@@ -5,11 +5,10 @@ from __future__ import annotations
 from collections.abc import Container
 
 import numpy as np
-from numpy.typing import NDArray
 
 from raygrip.scene.columns import Floats, Rows, grown
 
-from .panel_kernels import fit_between, put_in_order, relate, weigh
+from .panel_kernels import put_in_order, relate, weigh
 from .quad_kernels import Flags
 
 _KIND_ENDS = np.arange(1.0, 5.0)
@@ -58,24 +57,3 @@ class PanelOrder:
                 return False
             link = following
         return True
-
-
-def interleave(
-    spheres: Floats, order: Rows, planes: Floats, windows: Floats, sides: Floats
-) -> list[tuple[int, NDArray[np.intp]]]:
-    """Groups of these translucent meshes, from far to near, each with the number of panels to draw first.
-
-    Groups are joined wherever that takes no mesh past a panel that it overlaps.
-    """
-    gaps, room = np.empty(len(spheres), np.int32), np.zeros((len(order) + 1, 2), np.int32)
-    room[:, 1] = len(order)
-    fit_between(spheres, order, planes, windows, sides, gaps, room)
-    ranks, counts = gaps.argsort(kind="stable"), np.bincount(gaps)
-    (used,) = counts.nonzero()
-    groups, first, last, start, end = [], 0, len(order), 0, 0
-    for (low, high), count in zip(room[used].tolist(), counts[used].tolist(), strict=True):
-        if low > last:
-            groups.append((first, ranks[start:end]))
-            start, last = end, high
-        first, last, end = max(first, low), min(last, high), end + count
-    return [*groups, (last if last == len(order) else first, ranks[start:])]

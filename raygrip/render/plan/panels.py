@@ -18,12 +18,14 @@ from raygrip.ui.engine.panel_table import PanelTable
 from raygrip.ui.engine.picture import AtlasKeeper, QuadBatch
 from raygrip.ui.text import atlas
 
+from .drawables import Drawables
 from .packing import Singles
 from .panel_curves import CURVE, HIGH, LOW, POINTS
 from .panel_kernels import find_seen, tabulate
-from .panel_order import PanelOrder, interleave
+from .panel_order import PanelOrder
 from .quad_kernels import BACKING
 from .quad_store import QuadStore
+from .translucent import interleave
 
 SAG = 0.25
 """How many pixels the flat facets of a curve may stray from it."""
@@ -70,7 +72,6 @@ class PanelPlan:
         self._seen: Rows = NO_ROWS
         self._planes: Floats = np.empty((0, POINTS, 3))
         self._windows: Floats = np.empty((0, 0, 4))
-        self._sides: Floats = np.empty((0, 5, 4))
         self._ends = [0] * 5
         self._firsts: Rows = NO_ROWS
         self._splits: list[int] = []
@@ -83,7 +84,6 @@ class PanelPlan:
         seen, store = self._atlas_keeper.paint(lambda: self._paint(sides)), self.store
         if not (len(seen) or len(self.order)):
             return
-        self._sides = sides
         self.table, self._firsts = np.empty((len(seen), 4, 4), np.float32), np.empty(len(seen) + 1, np.int32)
         self.order, ends, splits = self.sorter.sort(
             seen, self._panels.sizes, store.spans, self._planes, self._windows, sides
@@ -106,16 +106,16 @@ class PanelPlan:
         start, middle, end = self._ends[2 * on_top : 2 * on_top + 3]
         return start, middle, end
 
-    def among(self, rows: Rows, spheres: Floats, start: int, end: int) -> list[tuple[list[PanelDraw], Rows]]:
+    def among(
+        self, drawables: Drawables, rows: Rows, sides: Floats, start: int, end: int
+    ) -> list[tuple[list[PanelDraw], Rows]]:
         """The panels at these places and the rows of translucent meshes, from far to near, taking turns."""
+        groups = interleave(drawables, rows, self.order[start:end], self._planes, self._windows, sides)
         if start == end:
-            return [([], rows)]
-        groups = interleave(
-            spheres.take(rows, 0), self.order[start:end], self._planes, self._windows, self._sides
-        )
+            return [([], groups[0][1])]
         turns, done = [], start
-        for before, numbers in groups:
-            turns.append((self.draws(done, start + before), rows.take(numbers)))
+        for before, group in groups:
+            turns.append((self.draws(done, start + before), group))
             done = start + before
         return [*turns, (self.draws(done, end), NO_ROWS)]
 

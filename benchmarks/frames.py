@@ -142,6 +142,28 @@ def idle_row(scale: int) -> Row:
     return Row("An idle frame with 100,000 entities", many, "With 1,000", few, 1.5)
 
 
+def depth_row() -> Row:
+    """Each frame brings a new picture, of which the card gets 5.5 MB. The update itself is counted too."""
+    random, apps = np.random.default_rng(0), (rg.App(), rg.App())
+    depth, image = (
+        random.integers(500, 3000, (720, 1280), np.uint16),
+        random.integers(0, 256, (1080, 1280, 3), np.uint8),
+    )
+    cloud, texture = rg.DepthCloud((900, 900, 640, 360), (1280, 720)), rg.Texture(image)
+    apps[0].spawn(cloud, rg.Transform((0, 1.6, 0)))
+    apps[1].spawn(rg.Mesh.plane(), rg.Material(texture=texture, unlit=True), rg.Transform((0, 1.6, -2)))
+    with Driver(apps[0], drawing="opengl") as first, Driver(apps[1], drawing="opengl") as second:
+        ours, theirs = medians(
+            lambda: (cloud.update(depth, image[:720]), first.step()),
+            lambda: (texture.update(image), second.step()),
+            rounds=10,
+            repeat=4,
+        )
+        agree("the bytes sent", first.draw_stats.uploaded_bytes, second.draw_stats.uploaded_bytes, 10_000)
+    return Row("A frame with new 720p depth and colour", ours, "A texture of as many bytes", theirs, 1.5)
+
+
 def rows(scale: int) -> Iterator[Row]:
     yield from busy_rows(scale)
     yield idle_row(scale)
+    yield depth_row()

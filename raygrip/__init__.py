@@ -66,8 +66,10 @@ if TYPE_CHECKING:
     from .render.hooks import DrawHook, Eye
     from .scene import (
         Animations,
+        ClipPlane,
         Color,
         ColorLike,
+        DepthCloud,
         Environment,
         GlobalTransform,
         Lines,
@@ -78,12 +80,14 @@ if TYPE_CHECKING:
         PointCloud,
         Quat,
         QuatLike,
+        StereoTexture,
         Texture,
         Transform,
         Transforms,
         UvTransform,
         Vec3,
         VecLike,
+        VisibleTo,
     )
     from .scripts import Script
     from .xr import DeviceError, Haptics, HeadsetOptions, Input
@@ -95,12 +99,14 @@ __all__ = [
     "ButtonHints",
     "Cancel",
     "Click",
+    "ClipPlane",
     "Close",
     "Clutch",
     "Color",
     "ColorLike",
     "Commands",
     "Contact",
+    "DepthCloud",
     "DeviceError",
     "Dial",
     "Drag",
@@ -158,6 +164,7 @@ __all__ = [
     "Sound",
     "Stage",
     "Startup",
+    "StereoTexture",
     "Teleportable",
     "Texture",
     "Time",
@@ -168,6 +175,7 @@ __all__ = [
     "UvTransform",
     "Vec3",
     "VecLike",
+    "VisibleTo",
     "With",
     "Without",
     "World",
@@ -186,7 +194,8 @@ _HOMES = {
     "picking": "Cancel Click Drag DragEnd DragStart Enter Hit Leave Out Over Pickable Press Release",
     "render.hooks": "DrawHook Eye",
     "scene": "Color ColorLike Environment GlobalTransform Lines Material Materials Mesh PointCloud Quat"
-    " Animations Morphs QuatLike Texture Transform Transforms UvTransform Vec3 VecLike",
+    " Animations Morphs QuatLike Texture Transform Transforms UvTransform Vec3 VecLike"
+    " ClipPlane DepthCloud StereoTexture VisibleTo",
     "scripts": "Script",
     "xr": "DeviceError Haptics HeadsetOptions Input",
 }

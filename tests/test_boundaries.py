@@ -27,7 +27,8 @@ INNER_API = {
     "recording": "plugin recorder tape",
     "render": "plan.draw_lists plan.packing plugin stats",
     "scene": "arrays color columns geometry instances lines material shapes space table texture transform "
-    "animations clips morphs panorama skins uv_transform user_space vectors",
+    "animations clips morphs panorama skins uv_transform user_space vectors "
+    "depth_cloud intrinsics limits stereo_texture visible_to",
     "scripts": "app_methods notebook plugin scheduler",
     "testing": "device",
     "ui": "engine.drawing engine.node engine.panel_state engine.panel_table engine.picture engine.shape "

@@ -38,8 +38,9 @@ READERS = (
     "loading.formats.spacing",
     "scene.posing",
     "picking.bvh.patches",
+    "picking.bvh.cut_walking",
 )
-"""Those that only model files need. The first frame does not wait for them."""
+"""Those that only model files and cuts need. The first frame does not wait for them."""
 
 _log = logging.getLogger("raygrip")
 _compilers: dict[tuple[str, ...], Compilers] = {}

@@ -247,12 +247,19 @@ class App(Scripting):
         self.close()
 
     def screenshot(
-        self, path: str | PathLike[str] | None = None, *, size: tuple[int, int] | None = None
+        self,
+        path: str | PathLike[str] | None = None,
+        *,
+        size: tuple[int, int] | None = None,
+        eye: Literal["left", "right", "desktop"] | None = None,
     ) -> Pixels:
         """The view from the head as uint8 (height, width, 4), top row first. With a path, it is saved too.
 
-        `size` is the width and height: the simulator's, or else 1280 by 720, unless it is given.
+        `size` is the width and height: the simulator's, or else 1280 by 720, unless it is given. With `eye`,
+        it is what that eye sees from its own place, or what the desktop shows beside a headset.
         """
+        if eye is not None:
+            checks.one_of(eye, ("left", "right", "desktop"), "A screenshot's eye")
         if size is not None:
             if not isinstance(size, Sequence) or len(size) != 2:
                 raise TypeError(f"A screenshot's size is (width, height), not {size!r}.")
@@ -270,7 +277,9 @@ class App(Scripting):
         with self.__loop.working():
             self.__loop.open()
             head = self.origin.head[Transform]
-            pixels = self.world.resource(Rendering).capture(Pose(head.position, head.rotation, True), size)
+            pixels = self.world.resource(Rendering).capture(
+                Pose(head.position, head.rotation, True), size, eye
+            )
         if path is not None:
             from PIL import Image
 

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, NamedTuple, Protocol, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
+from raygrip.scene.limits import DESKTOP, LEFT_EYE, RIGHT_EYE
 from raygrip.xr import Pose
 
 if TYPE_CHECKING:
@@ -21,6 +22,10 @@ Size: TypeAlias = tuple[int, int]
 DESKTOP_SIZE: Size = (1280, 720)
 NEAR, FAR = 0.03, 2000.0
 """The clipping planes of every view, in metres of tracking space."""
+EYES = LEFT_EYE, RIGHT_EYE
+WINDOW = LEFT_EYE | DESKTOP
+"""A single picture stands for both the headset and the desktop."""
+EYE_DISTANCE = 0.063
 
 
 class Fov(NamedTuple):
@@ -68,7 +73,7 @@ class Compositor(Protocol):
         """Let go of the pictures of all others."""
 
     def spectator(self, view: View) -> int:
-        """A framebuffer like the view's, if its picture is also wanted with no holes. Otherwise 0."""
+        """A framebuffer like the view's, if the desktop is to get a picture in this frame. Otherwise 0."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -87,6 +92,8 @@ class View:
     hidden: NDArray[np.float32] | None = field(default=None, compare=False)
     """The corners of triangles that the lens hides, as (x, y) in the tangents of `fov`."""
     compositor: Compositor | None = field(default=None, compare=False)
+    viewers: int = WINDOW
+    """Whose picture it is, as the bits of scene/limits.py."""
 
 
 Paint: TypeAlias = Callable[[Sequence[View]], None]

@@ -12,6 +12,7 @@ from typing import Any, Protocol, cast
 
 from raygrip._base.checks import number
 from raygrip.ecs import Add, On, World, WorldError
+from raygrip.scene.limits import Limits
 from raygrip.scene.table import TransformTable
 
 from .components import Intangible
@@ -191,7 +192,9 @@ class HitStream(Iterator[Hit]):
             elif self._sources:
                 while (hit := self._take_nearest()) is not None:
                     if hit.entity.visible and Intangible not in hit.entity:
-                        return hit
+                        limits = hit.entity.world.get_resource(Limits)
+                        if limits is None or limits.is_picked(hit.entity):
+                            return hit
             self._open_layer()
 
     def _open_layer(self) -> None:

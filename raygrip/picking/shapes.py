@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from raygrip._base.kernels import await_readers
 from raygrip.ecs import Entity, World
 from raygrip.scene import Material, Mesh, PointCloud
 from raygrip.scene.columns import Floats, Rows, grown
@@ -54,7 +55,7 @@ class ShapeBackend(Instances):
         self._scene: _Scene | None = None
         self._stack = np.empty(at.MAX_DEPTH + 2, np.int32)  # one will do, as the kernel keeps the GIL
         self._frame: Floats = np.zeros((2, 3, 4))  # likewise
-        self._loaded = False
+        self._loaded = self._cuts = False
         self._lent: list[int] = []  # the slots that are ready for the last probe alone
         self._spread = 0.0
         self._shapes: Rows = np.empty((0, 2), np.int32)
@@ -82,6 +83,8 @@ class ShapeBackend(Instances):
         before, self._scene = self._scene, None  # in case it is interrupted
         if not self._loaded:
             self._load()
+        if self.table.planes.size and not self._cuts and self.table.planes.any():
+            self._load_cuts()
         self._follow_changes()
         scene = self._scene = self._describe_scene(before)
         return scene
@@ -116,6 +119,7 @@ class ShapeBackend(Instances):
         arrays = (
             *(tree.boxes, tree.links, tree.loose, self._boxes, self._shapes, self.table.matrices),
             *(self._half_sizes, self._balls, self._forest.records, self._stack, self._frame),
+            *(self.table.limits, self.table.planes),
         )
         if before is not None and all(map(operator.is_, arrays, before.arrays)):
             return _Scene(before.address, spread, before.record, arrays)  # as addresses are slow to get
@@ -133,7 +137,10 @@ class ShapeBackend(Instances):
             return self._forest.gather(slot, matrix, radius)
 
     def _tend(self, slot: int, probe: tuple[Any, ...]) -> None:
-        if self._forest.tend_near(slot, probe, lambda: self.table.matrices[list(self.slots.rows_of(slot))]):
+        """What is cut is posed whole, as the search for a cut's face looks beyond the probe."""
+        table, rows = self.table, self.slots.rows_of(slot)
+        is_cut = self._cuts and table.limits[list(rows)].max() >> at.FIRST_PLANE
+        if not is_cut and self._forest.tend_near(slot, probe, lambda: table.matrices[list(rows)]):
             self._lent.append(slot)
         else:
             self._forest.tend(slot)
@@ -146,6 +153,14 @@ class ShapeBackend(Instances):
         self._forest, self._tree = forest.Forest(), trees.InstanceTree()
         self._place, self.next_hit = building.place_instances, undispatched(walking.next_hit)
         self._loaded = True
+
+    def _load_cuts(self) -> None:
+        from raygrip._base.jit import undispatched
+
+        await_readers()
+        from .bvh import cut_walking
+
+        self.next_hit, self._cuts = undispatched(cut_walking.next_hit), True
 
     def describe_row(self, entity: Entity, row: int) -> Geometry | None:
         if Intangible in entity:

@@ -7,7 +7,7 @@ import time
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
 
-from raygrip.devices.display import DESKTOP_SIZE, Display, Fov, Pixels, Size, View
+from raygrip.devices.display import DESKTOP_SIZE, EYE_DISTANCE, WINDOW, Display, Fov, Pixels, Size, View
 from raygrip.devices.gl.current import Context, kept_context
 from raygrip.ecs import World, group
 from raygrip.ecs.frame import StageTimes
@@ -15,6 +15,7 @@ from raygrip.ecs.life import Closed, Draw
 from raygrip.ecs.timing import DRAWING, slow_calls_of
 from raygrip.scene import Environment
 from raygrip.scene.geometry import Geometry
+from raygrip.scene.visible_to import VIEWERS
 from raygrip.ui.text.atlas import complete_text
 from raygrip.xr import Pose
 
@@ -80,17 +81,19 @@ class Rendering:
             and self.renderer.uploads.is_behind(frame)
         )
 
-    def capture(self, pose: Pose, size: Size | None) -> Pixels:
+    def capture(self, pose: Pose, size: Size | None, eye: str | None = None) -> Pixels:
         """A picture from this pose, as RGBA with its top row first."""
         display = self._world.get_resource(Display)
         size = size or (display.picture_size() if display else DESKTOP_SIZE)
+        shift = {"left": -EYE_DISTANCE / 2, "right": EYE_DISTANCE / 2}.get(eye or "", 0.0)
+        pose = Pose(pose.position + pose.rotation * (shift, 0, 0), pose.rotation, True)
         with kept_context():
             ((display.context if display else None) or self._own_context()).make_current()
             from raygrip.devices.gl.target import Target, take_errors
 
             take_errors()  # a runtime may have left one
             with Target(size) as target, complete_text():
-                self.paint([target.view(pose, Fov.of_window(size))])
+                self.paint([target.view(pose, Fov.of_window(size), VIEWERS[eye] if eye else WINDOW)])
                 return target.read()
 
     def close(self, world: World) -> None:

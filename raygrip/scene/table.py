@@ -44,6 +44,9 @@ class TransformTable:
         self.matrices: Floats = np.empty((0, 3, 4))
         self.rotations: Floats = np.empty((0, 4))
         self.visible = np.empty(0, np.bool_)
+        self.limits = np.empty(0, np.int64)  # who does not see each row, and what cuts it, as in limits.py
+        self.planes: Floats = np.empty((0, 4))
+        self.after_moves: list[Callable[[], None]] = []
         self.local_bytes = _bytes_of(self.local)
         self._view_bytes()
         self.touched: set[int] = set()  # the rows that the next sync updates
@@ -170,6 +173,8 @@ class TransformTable:
         updated = self._updated[:count].copy()
         for log in self._logs:
             log.add(updated)
+        for follow in self.after_moves:
+            follow()
 
     def _grow(self) -> None:
         old, new = len(self.entities), max(64, 2 * len(self.entities))
@@ -183,6 +188,7 @@ class TransformTable:
         self.matrices = grown(self.matrices, new)
         self.rotations = grown(self.rotations, new)
         self.visible = grown(self.visible, new)
+        self.limits = grown(self.limits, new)
         self.generations = grown(self.generations, new)
         self.links = grown(self.links, new, _UNLINKED)
         self._marks = grown(self._marks, new)

@@ -36,6 +36,7 @@ class Texture:
     """
 
     __slots__ = ("__weakref__", "_content", "_mipmaps", "_range", "_repeat", "_smooth", "_warned")
+    _content: Content
 
     def __init__(
         self,
@@ -46,21 +47,30 @@ class Texture:
         mipmaps: bool = True,
         value_range: tuple[float, float] | None = None,
     ) -> None:
-        self._repeat, self._smooth, self._mipmaps = _checked_repeat(repeat), bool(smooth), bool(mipmaps)
-        self._range, self._warned = None if value_range is None else _checked_range(value_range), False
+        self._configure(repeat, smooth, mipmaps, value_range)
         self.update(image)
 
     def update(self, image: ImageLike) -> None:
         """Show another picture, of any size. It never waits for a frame, which draws the newest."""
+        show(self, self._read(image))
+
+    def _configure(
+        self,
+        repeat: Repeat | tuple[Repeat, Repeat],
+        smooth: bool,
+        mipmaps: bool,
+        value_range: tuple[float, float] | None,
+    ) -> None:
+        self._repeat, self._smooth, self._mipmaps = _checked_repeat(repeat), bool(smooth), bool(mipmaps)
+        self._range, self._warned = None if value_range is None else _checked_range(value_range), False
+
+    def _read(self, image: ImageLike) -> Content:
         values = read_values(image)
         if self._range is None and not self._warned and (doubt := doubt_about(values)):
             self._warned = True
             _log.warning("raygrip: %s", doubt)
         pixels = to_pixels(values, self._range)
-        self._content = Content(pixels, bool(pixels[..., 3].min() < 255))  # one store, so no lock
-        for reference in _watchers.copy():
-            if (watcher := reference()) is not None:
-                watcher.updated(self)
+        return Content(pixels, bool(pixels[..., 3].min() < 255))
 
     @property
     def pixels(self) -> NDArray[np.uint8]:
@@ -134,6 +144,13 @@ def watch_textures(watcher: TextureWatcher) -> None:
 def content_of(texture: Texture) -> Content:
     """Its picture as it is now. Each update makes a new object."""
     return texture._content
+
+
+def show(texture: Texture, content: Content) -> None:
+    texture._content = content  # one store, so no lock
+    for reference in _watchers.copy():
+        if (watcher := reference()) is not None:
+            watcher.updated(texture)
 
 
 def as_texture(source: ImageLike | Texture) -> Texture:

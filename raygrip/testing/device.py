@@ -12,7 +12,7 @@ import numpy as np
 
 from raygrip.app.warmup import warm_up
 from raygrip.audio import Audio, Playback
-from raygrip.devices.display import Display, Fov, Paint, View, frames_missed
+from raygrip.devices.display import EYES, Display, Fov, Paint, View, frames_missed
 from raygrip.devices.gl.current import Context, kept_context
 from raygrip.devices.scripted import ScriptedDevice
 from raygrip.ecs import World
@@ -141,7 +141,10 @@ class DriverDevice(ScriptedDevice):
 
             self._targets = self._targets or [Target(EYE_SIZE) for _ in EYE_OFFSETS]
             paint(
-                [target.view(eye, EYE_FOV) for target, eye in zip(self._targets, self._eyes(), strict=True)]
+                [
+                    target.view(eye, EYE_FOV, viewers)
+                    for target, eye, viewers in zip(self._targets, self._eyes(), EYES, strict=True)
+                ]
             )
 
     def _shaken(self, hand: Hand, yaw_deg: float, pitch_deg: float) -> Hand:

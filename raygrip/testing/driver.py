@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from os import PathLike
 from pathlib import Path
+from typing import Literal
 
 from raygrip._base import checks
 from raygrip.devices.display import Pixels
@@ -28,11 +29,15 @@ class Driver(Travelling, Editing, Resizing):
     __slots__ = ()
 
     def screenshot(
-        self, path: str | PathLike[str] | None = None, *, size: tuple[int, int] | None = None
+        self,
+        path: str | PathLike[str] | None = None,
+        *,
+        size: tuple[int, int] | None = None,
+        eye: Literal["left", "right", "desktop"] | None = None,
     ) -> Pixels:
         """See `App.screenshot`. This and `assert_looks_like` alone need OpenGL."""
         self._check_open()
-        return self.app.screenshot(path, size=size)
+        return self.app.screenshot(path, size=size, eye=eye)
 
     def assert_looks_like(
         self,

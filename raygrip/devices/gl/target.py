@@ -10,7 +10,7 @@ from OpenGL import GL
 from raygrip.xr.device import DeviceError
 from raygrip.xr.input import Pose
 
-from ..display import Fov, Pixels, Size, View
+from ..display import WINDOW, Fov, Pixels, Size, View
 
 
 class Target:
@@ -38,8 +38,8 @@ class Target:
     def __exit__(self, *_: object) -> None:
         self.delete()
 
-    def view(self, pose: Pose, fov: Fov) -> View:
-        return View(pose, fov, self.size, self._framebuffer, self._format)
+    def view(self, pose: Pose, fov: Fov, viewers: int = WINDOW) -> View:
+        return View(pose, fov, self.size, self._framebuffer, self._format, viewers=viewers)
 
     def read(self) -> Pixels:
         width, height = self.size

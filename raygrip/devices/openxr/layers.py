@@ -44,7 +44,7 @@ class Layers:
         self.taken: list[Any] = []
         """This frame's layers, from front to back."""
         self.whole: View | None = None
-        """This frame's first view without its holes, if it has any and that was asked for."""
+        """This frame's picture for the desktop, if that was asked for and is not the first eye's."""
         self._canvases: dict[object, _Canvas] = {}
         self._pixels_per_radian, self._watched = 0.0, False
         self._target: Target | None = None

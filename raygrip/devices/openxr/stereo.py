@@ -18,7 +18,7 @@ from raygrip.xr.device import NoHeadsetError
 from raygrip.xr.input import Pose
 from raygrip.xr.options import HeadsetOptions
 
-from ..display import FAR, NEAR, Fov, Size, View
+from ..display import EYES, FAR, NEAR, Fov, Size, View
 from ..gl.cards import card_name, sharing_advice
 from ..gl.target import take_errors, takes_resolve
 from .api import CallError, Result, filled
@@ -196,7 +196,15 @@ class Stereo:
         fov, size = Fov(*map(math.tan, angles)), self.sizes[index]
         formats = self._format, self.depth_format
         return View(
-            pose, fov, size, framebuffer, *formats, self._see_through, self._masks[index], self.layers
+            pose,
+            fov,
+            size,
+            framebuffer,
+            *formats,
+            self._see_through,
+            self._masks[index],
+            self.layers,
+            EYES[index],
         )
 
 

@@ -8,6 +8,7 @@ from collections.abc import Set
 from raygrip.ecs import World
 from raygrip.feel import Feel
 from raygrip.scene import Quat, Vec3
+from raygrip.scene.limits import Limits
 from raygrip.xr.buttons import ButtonTracker
 from raygrip.xr.device import EYE_HEIGHT, Device, Output
 from raygrip.xr.input import SIDES, Input, Mouse, Pose, Side
@@ -65,6 +66,7 @@ class Simulator(Device):
         self._opened = self._polled = time.perf_counter_ns()
 
     def open(self, world: World) -> None:
+        self._world = world
         world.insert_resource(Display(self._show, self._window, self._picture_size))
         world.insert_resource(self._hints)
         share_clipboard(world, self._keys)
@@ -108,6 +110,8 @@ class Simulator(Device):
 
     def _show(self, paint: Paint) -> None:
         self._screen.draw(self._head, paint)
+        if limits := self._world.get_resource(Limits):
+            limits.pick_as(sum(self._screen.viewers))
 
     def _picture_size(self) -> Size:
         return self._window.size if all(self._window.size) else DESKTOP_SIZE

@@ -7,11 +7,9 @@ import math
 from raygrip.scene import Quat
 from raygrip.xr.input import Pose
 
-from ..display import Fov, Paint, Size
+from ..display import EYE_DISTANCE, EYES, WINDOW, Fov, Paint, Size
 from ..gl.current import kept_context
 from ..gl.window import Window
-
-EYE_DISTANCE = 0.063
 
 
 class Screen:
@@ -29,6 +27,11 @@ class Screen:
         """The angle of one unit of the cursor."""
         size = self._eye_size(self._cursor_size())
         return math.degrees(2 * Fov.of_window(size).up / size[1])
+
+    @property
+    def viewers(self) -> tuple[int, ...]:
+        """Those of each picture."""
+        return EYES if self.stereo else (WINDOW,)
 
     def aim(self, head: Pose, cursor: tuple[float, float]) -> Pose:
         """The ray through the cursor, from the eye whose picture it is in."""
@@ -53,7 +56,8 @@ class Screen:
                 self._targets.pop().delete()
             self._targets = [Target(size) for _ in eyes]
         views = [
-            target.view(eye, Fov.of_window(size)) for target, eye in zip(self._targets, eyes, strict=True)
+            target.view(eye, Fov.of_window(size), viewers)
+            for target, eye, viewers in zip(self._targets, eyes, self.viewers, strict=True)
         ]
         paint(views)
         for index, view in enumerate(views):

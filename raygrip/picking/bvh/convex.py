@@ -21,6 +21,7 @@ from .algebra import (
     turn,
     turn_transposed,
 )
+from .cutting import is_kept, kept_span, nearest_on_cut
 
 
 @helper
@@ -110,7 +111,27 @@ def _nearest_on_collider(shape: int, frame: Floats, point: V) -> V:
 
 
 @helper
-def approach(shape: int, frame: Floats, a: V, b: V, c: V, origin: V, direction: V, radius: float) -> float:
+def nearest_kept(a: V, b: V, c: V, point: V, planes: Floats | None, cuts: int) -> V:
+    """The nearest point of what the planes leave of a triangle. It is infinitely far if that is nothing."""
+    nearest = nearest_on_triangle(a, b, c, point)
+    if planes is not None and not is_kept(planes, cuts, nearest):
+        return nearest_on_cut(planes, cuts, a, b, c, point)
+    return nearest
+
+
+@helper
+def approach(
+    shape: int,
+    frame: Floats,
+    a: V,
+    b: V,
+    c: V,
+    origin: V,
+    direction: V,
+    radius: float,
+    planes: Floats | None,
+    cuts: int,
+) -> float:
     """How far a sphere travels until it touches a collider, or the triangle abc.
 
     The distance to a convex shape is convex along a line, so Newton's method never overshoots.
@@ -119,7 +140,9 @@ def approach(shape: int, frame: Floats, a: V, b: V, c: V, origin: V, direction: 
     for _ in range(48):
         centre = add(origin, direction, travelled)
         nearest = (
-            nearest_on_triangle(a, b, c, centre) if shape >= 0 else _nearest_on_collider(shape, frame, centre)
+            nearest_kept(a, b, c, centre, planes, cuts)
+            if shape >= 0
+            else _nearest_on_collider(shape, frame, centre)
         )
         towards = sub(nearest, centre)
         distance = norm(towards)
@@ -134,13 +157,28 @@ def approach(shape: int, frame: Floats, a: V, b: V, c: V, origin: V, direction: 
 
 @helper
 def meet_collider(
-    shape: int, two_sided: bool, frame: Floats, origin: V, direction: V, radius: float, mode: int
+    shape: int,
+    two_sided: bool,
+    frame: Floats,
+    origin: V,
+    direction: V,
+    radius: float,
+    mode: int,
+    planes: Floats | None,
+    cuts: int,
 ) -> float:
     """A ray that starts inside sees only backfaces, as in a mesh. A sphere or tip inside touches."""
     if mode == at.SPHERE:
-        return norm(sub(_nearest_on_collider(shape, frame, origin), origin))
+        nearest = _nearest_on_collider(shape, frame, origin)
+        if planes is not None and not is_kept(planes, cuts, nearest):
+            return MISS
+        return norm(sub(nearest, origin))
     if mode == at.SWEEP:
-        return approach(shape, frame, origin, origin, origin, origin, direction, radius)
+        distance = approach(shape, frame, origin, origin, origin, origin, direction, radius, planes, cuts)
+        if planes is not None and cuts:
+            nearest = _nearest_on_collider(shape, frame, add(origin, direction, distance))
+            return distance if is_kept(planes, cuts, nearest) else MISS
+        return distance
     start, step = into(frame, origin), turn(frame[at.INVERSE], direction)
     if shape == at.UNIT_SPHERE:
         middle = -dot(start, step) / dot(step, step)
@@ -158,9 +196,13 @@ def meet_collider(
                 near, far = max(near, min(a, b)), min(far, max(a, b))
             elif abs(start[axis]) > 1:
                 return MISS
-    if two_sided and near < 0 <= far:
+    end = MISS
+    if planes is not None:
+        begin, end, entrance = kept_span(planes, cuts, origin, direction, MISS)
+        near = max(near, begin) if entrance >= 0 else near
+    if two_sided and near < 0 <= far <= end:
         return far
-    return near if 0 <= near <= far else MISS
+    return near if 0 <= near <= min(far, end) else MISS
 
 
 @helper

@@ -21,6 +21,10 @@ RAY, SWEEP, SPHERE = 0, 1, 2
 # The scene's record: the number of nodes over instances and of instances outside them, then addresses.
 TOP_NODES, LOOSE_COUNT, TOP_BOXES, TOP_LINKS, LOOSE, WORLD_BOXES, SHAPES, MATRICES, HALF_SIZES = range(9)
 BALLS, RECORDS, STACK, FRAME = range(9, 13)  # the last two are room to work in
+LIMITS, PLANES = 13, 14
+
+UNPICKED, FIRST_PLANE = 8, 4  # as in scene/limits.py, where the cache of kernels would not notice a change
+FIRST_CAP = -2  # as an item, the face that the first plane's cut leaves
 
 NOT_STARTED = -1  # as the size of a walk's queue
 NO_HIT, QUEUE_FULL, NEEDS_TREE = -1, -2, -3  # in place of a row

@@ -51,6 +51,11 @@ def frame_of(scene: Record) -> Floats:
 
 
 @helper
+def limits_of(scene: Record, row: int) -> int:
+    return int(record_at(scene[at.LIMITS])[row])
+
+
+@helper
 def load_frame(scene: Record, row: int) -> bool:
     """Work out an instance's two matrices, as few of those that move are ever tested. False on overflow."""
     matrix, size = floats_at(scene[at.MATRICES], 12)[row], (1.0, 1.0, 1.0)

@@ -24,14 +24,15 @@ from .algebra import (
     turn_transposed,
 )
 from .boxes import NO_PAD, depth_of_box, descend, enter_box
-from .convex import approach, nearest_on_triangle, ray_triangle, weights
+from .convex import approach, nearest_kept, ray_triangle, weights
+from .cutting import is_kept
 from .records import Record, floats_at, rows_at
 
 ROUNDING = 1 + 1e-8  # widens a search, so that the shape of a tree never decides between equal hits
 
 
 @helper
-def _corners(values: Floats, faces: Rows, face: int) -> tuple[V, V, V]:
+def corners(values: Floats, faces: Rows, face: int) -> tuple[V, V, V]:
     a, b, c = wide(faces[face, 0]), wide(faces[face, 1]), wide(faces[face, 2])
     return three(values, a, 0), three(values, b, 0), three(values, c, 0)
 
@@ -63,11 +64,13 @@ def search_mesh(
     radius: float,
     mode: int,
     stack: Rows,
+    planes: Floats | None,
+    cuts: int,
 ) -> tuple[float, int]:
     """The nearest triangle of one instance, and its distance.
 
     Rays are tested in the mesh's space, unnormalised, so distances stay those of the world.
-    Spheres would be distorted there, so their triangles are brought into the world.
+    Spheres would be distorted there, so their triangles are brought into the world. Only they heed `cuts`.
     """
     boxes, links, order = (
         floats_at(record[at.BOXES], 6),
@@ -99,7 +102,7 @@ def search_mesh(
         record[at.PATIENCE] -= count
         for place in range(first, first + count):
             face = wide(order[place, 0])
-            a, b, c = _corners(vertices, faces, face)
+            a, b, c = corners(vertices, faces, face)
             if mode != at.RAY and _is_apart(a, b, c, start, add(start, step, best), pad):
                 continue
             front = cross(sub(b, a), sub(c, a))
@@ -111,26 +114,35 @@ def search_mesh(
             elif dot(front, front) > 0 and (mode == at.SPHERE or two_sided or dot(front, sub(start, a)) >= 0):
                 a, b, c = move(forward, a), move(forward, b), move(forward, c)
                 if mode == at.SPHERE:
-                    distance = norm(sub(nearest_on_triangle(a, b, c, origin), origin))
+                    distance = norm(sub(nearest_kept(a, b, c, origin, planes, cuts), origin))
                 else:
-                    distance = approach(wide(0), frame, a, b, c, origin, direction, radius)
+                    distance = approach(wide(0), frame, a, b, c, origin, direction, radius, planes, cuts)
             if distance < best or (distance == best < MISS and not 0 <= found < face):
                 best, found = distance, face
     return (best if found >= 0 else MISS), found
 
 
 @helper
-def mesh_contact(record: Record, face: int, frame: Floats, origin: V, centre: V, mode: int) -> tuple[V, V]:
+def mesh_contact(
+    record: Record,
+    face: int,
+    frame: Floats,
+    origin: V,
+    centre: V,
+    mode: int,
+    planes: Floats | None,
+    cuts: int,
+) -> tuple[V, V]:
     forward, faces = frame[at.FORWARD], rows_at(record[at.FACES], 3)
-    a, b, c = _corners(floats_at(record[at.VERTICES], 3), faces, face)
+    a, b, c = corners(floats_at(record[at.VERTICES], 3), faces, face)
     point = centre
     if mode != at.RAY:
-        point = nearest_on_triangle(move(forward, a), move(forward, b), move(forward, c), centre)
+        point = nearest_kept(move(forward, a), move(forward, b), move(forward, c), centre, planes, cuts)
     front = cross(sub(b, a), sub(c, a))
     normal = front
     if record[at.NORMALS]:
         u, v, w = weights(a, b, c, into(frame, point))
-        p, q, r = _corners(floats_at(record[at.NORMALS], 3), faces, face)
+        p, q, r = corners(floats_at(record[at.NORMALS], 3), faces, face)
         blend = add(add(scaled(p, u), q, v), r, w)
         if norm(blend) > 1e-6 * max(norm(p), norm(q), norm(r)):
             normal = blend
@@ -151,6 +163,8 @@ def search_cloud(
     mode: int,
     spread: float,
     stack: Rows,
+    planes: Floats | None,
+    cuts: int,
 ) -> tuple[float, int]:
     """The first point of one instance that the probe touches, and its distance. Points are world balls.
 
@@ -191,6 +205,8 @@ def search_cloud(
             aside = add(offset, direction, -along)
             squared = dot(aside, aside)
             if not squared <= (touch + spread * along) ** 2 < MISS:  # nor if the point is not finite
+                continue
+            if planes is not None and not is_kept(planes, cuts, add(origin, offset, 1.0)):
                 continue
             if mode == at.SPHERE:
                 distance = max(math.sqrt(squared) - ball, 0.0)

@@ -43,6 +43,7 @@ _SIGNATURES = {
     "glGenTextures": "ip",
     "glGenVertexArrays": "ip",
     "glGenerateMipmap": "u",
+    "glPixelStorei": "ui",
     "glPolygonOffset": "ff",
     "glTexImage2D": "uiiiiiuup",
     "glTexParameteri": "uui",

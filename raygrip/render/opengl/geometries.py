@@ -31,6 +31,8 @@ from .objects import DataTexture, Program
 from .uploads import Uploads
 
 Pass = Literal["opaque", "blended", "shadow"]
+Cut = Literal["", "cut", "cap"]
+"""Whether planes cut what is drawn, or it is the faces that they leave."""
 
 _MESH = "instance.glsl", "mesh.vert", "mesh.frag"
 _SHADOW = "instance.glsl", "mesh.vert", "shadow.frag"
@@ -59,8 +61,9 @@ class GeometryPainter:
         self._linked: dict[object, Program] = {}
         self._sources, self._unlinked = dict(_SOURCES), dict(_SOURCES)
         self._lighting: tuple[str, ...] = ()
-        self._has_maps = self._links_ahead = False
+        self._has_maps = self._links_ahead = self._links_cuts = False
         self._programs = [np.zeros((len(STYLES), 1 + len(draw_calls.UNIFORMS)), np.int32) for _ in range(2)]
+        self._cut: dict[tuple[bool, Cut], Rows] = {}
         self._mirrored = False
         self._instances = DataTexture("instances", GL.GL_RGBA32F)
         self._lists: dict[str, tuple[DataTexture, Rows]] = {
@@ -69,16 +72,21 @@ class GeometryPainter:
         self._lists["owners"] = DataTexture("owners", GL.GL_R32I), NO_ROWS
         self._counts, self._offsets = np.empty(0, np.int32), np.empty(0, np.intp)
 
-    def link_all(self) -> None:
-        """From now on, no program waits for its first draw."""
-        self._links_ahead = True
+    def link_all(self, *, cuts: bool) -> None:
+        """From now on, no program waits for its first draw. Those that cut do, unless there are `cuts`."""
+        self._links_ahead, self._links_cuts = True, cuts
         for shadow, style in list(self._unlinked):
             self._link(shadow, style)
+        for (shadow, style), (files, _) in self._sources.items() if cuts else ():
+            self._link_cut(shadow, style, "cut")
+            if files is _MESH:
+                self._link_cut(shadow, style, "cap")
 
     def light_with(self, defines: tuple[str, ...]) -> None:
         self._lighting, self._unlinked = defines, dict(self._sources)
+        self._cut.clear()
         if self._links_ahead:
-            self.link_all()
+            self.link_all(cuts=self._links_cuts)
 
     def upload(self, lists: DrawLists, afresh: bool) -> None:
         """Send only what differs from the last frame."""
@@ -104,7 +112,7 @@ class GeometryPainter:
         self._set_list("shadow", lists.shadow_rows)
         self._set_list("owners", self._drawables.owners)
 
-    def draw(self, runs: Runs, which: Pass) -> None:
+    def draw(self, runs: Runs, which: Pass, cut: Cut = "") -> None:
         if not len(runs):
             return
         shadow, pool, textures = which == "shadow", self._uploads.pool, self._uploads.textures
@@ -127,7 +135,7 @@ class GeometryPainter:
             self._functions,
             runs,
             shadow,
-            self._programs[shadow],
+            self._cut_programs(runs, shadow, cut) if cut else self._programs[shadow],
             pool.pieces,
             pool.radii,
             owners,
@@ -149,6 +157,24 @@ class GeometryPainter:
             program = self._linked[source]
             self._programs[shadow][style] = program.handle, *program.uniforms.values()
             del self._unlinked[shadow, style]
+
+    def _cut_programs(self, runs: Runs, shadow: bool, cut: Cut) -> Rows:
+        styles = set((runs[:, 0] >> STYLE_SHIFT & STYLE_MASK).tolist())
+        for style in styles | {PLAIN} if shadow else styles:
+            self._link_cut(shadow, style, cut)
+        return self._cut[shadow, cut]
+
+    def _link_cut(self, shadow: bool, style: int, cut: Cut) -> None:
+        if (table := self._cut.get((shadow, cut))) is None:
+            table = self._cut[shadow, cut] = np.zeros_like(self._programs[shadow])
+        if not table[style, draw_calls.PROGRAM] and (shadow, style) in self._sources:
+            files, defines = self._sources[shadow, style]
+            source = files, (*defines, *(self._lighting if files is _MESH else ()), "CUT")
+            if cut == "cap":
+                source = (*files[:-1], "cap.frag"), ("CUT",)
+            if source not in self._linked:
+                self._linked[source] = Program(source[0], draw_calls.UNIFORMS, source[1])
+            table[style] = self._linked[source].handle, *self._linked[source].uniforms.values()
 
     def _set_list(self, name: str, rows: Rows) -> None:
         table, old = self._lists[name]

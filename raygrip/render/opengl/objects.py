@@ -21,7 +21,7 @@ from .fast_gl import bare
 _SAMPLERS: tuple[str, ...] = "instances", "order", "owners", "shadow_map", "atlas", "quads", "image", "panels"
 _SAMPLERS += *MAPS[1:], "sky_map", "light_map", "poses"
 TEXTURE_UNITS = {name: unit for unit, name in enumerate(_SAMPLERS)}
-FRAME_BINDING = 0
+FRAME_BINDING, CUTS_BINDING = 0, 1
 TABLE_WIDTH = 2048
 """In texels, as in common.glsl."""
 
@@ -43,6 +43,7 @@ class Program:
     ) -> None:
         self.handle = GL.glCreateProgram()
         head = ["#version 330 core", *(f"#define {name}" for name in defines), _source("common.glsl")]
+        head.append(_source("cut.glsl"))
         for before, name in itertools.pairwise(("", *files)):
             if name.endswith(".glsl"):
                 continue
@@ -59,8 +60,9 @@ class Program:
         if not GL.glGetProgramiv(self.handle, GL.GL_LINK_STATUS):
             raise _refused(files[-1], GL.glGetProgramInfoLog(self.handle))
         self.use()
-        if (block := GL.glGetUniformBlockIndex(self.handle, "Frame")) != GL.GL_INVALID_INDEX:
-            GL.glUniformBlockBinding(self.handle, block, FRAME_BINDING)
+        for name, binding in (("Frame", FRAME_BINDING), ("Cuts", CUTS_BINDING)):
+            if (block := GL.glGetUniformBlockIndex(self.handle, name)) != GL.GL_INVALID_INDEX:
+                GL.glUniformBlockBinding(self.handle, block, binding)
         for name, unit in TEXTURE_UNITS.items():
             bare.glUniform1i(GL.glGetUniformLocation(self.handle, name), unit)
         self.uniforms = {name: GL.glGetUniformLocation(self.handle, name) for name in uniforms}

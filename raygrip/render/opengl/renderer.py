@@ -15,8 +15,9 @@ from raygrip.devices.gl.current import kept_context
 from raygrip.devices.gl.target import take_errors
 from raygrip.ecs import Entity, World
 from raygrip.ecs.timing import slow_calls_of
-from raygrip.scene import Environment
+from raygrip.scene import DepthCloud, Environment
 from raygrip.scene.geometry import Geometry
+from raygrip.scene.limits import DESKTOP, EVERYONE, LEFT_EYE, RIGHT_EYE, Limits
 from raygrip.ui.engine.panel_table import PanelTable
 from raygrip.ui.geometry import Rect
 
@@ -25,14 +26,17 @@ from ..plan.camera import SHADOW_SIZE, Cameras, unprojection_of
 from ..plan.draw_lists import DrawLists, Layer, Planner
 from ..plan.panels import PanelDraw
 from ..plan.underlays import hand_over
-from ..plan.visible_set import Runs
+from ..plan.visible_set import NO_RUNS, Runs
 from ..stats import DrawStats, tally
 from . import state
+from .depth_clouds import DepthPainter
 from .fast_gl import bare
 from .geometries import GeometryPainter
+from .limited import LimitedPainter
 from .mask import FAR_PLANE, NEAR_PLANE, MaskPainter
-from .objects import FRAME_BINDING, Buffer, GlTexture, Multisampled, VertexArray
+from .objects import FRAME_BINDING, Buffer, Multisampled, VertexArray
 from .panels import PanelPainter
+from .shadows import ShadowMap
 from .sky import Sky
 from .textures import Textures
 from .uploads import BYTES_AHEAD, Uploads
@@ -66,16 +70,25 @@ class Renderer:
         self._environment: Environment | None = None
         self._sun: Cameras | None = None
         self._targets: dict[tuple[tuple[int, int], int, int], Multisampled] = {}
-        self._shadow_map, self._shadow_framebuffer = _shadow_target()
+        self._shadows = {EVERYONE: ShadowMap()}
+        self._shadow_map = self._shadows[EVERYONE].texture
+        self._casters = NO_RUNS, object()
+        """What casts shadows, and a token that is new whenever those may have changed."""
+        self._limited: LimitedPainter | None = None
+        self._runs: GeometryPainter | LimitedPainter = self._geometries
+        self._viewers, self._unseen = EVERYONE, dict[int, int]()
+        self._depth: DepthPainter | None = None
+        self._depth_clouds = world.query(Entity, DepthCloud)
 
     def paint(self, views: Sequence[View], *, running: bool) -> DrawStats:
         """While `running`, more frames follow, and so each prepares for them. The first does all it can."""
         calls, sent = tally.draw_calls, tally.uploaded_bytes
-        hooks = [(entity, hook) for entity, hook in self._hooks if entity.visible]
+        has_hooks = len(self._hooks)
+        hooks = [(entity, hook) for entity, hook in self._hooks if entity.visible] if has_hooks else []
         afresh = self._drawn != self._planner.plans
         lists = self._planner.plan(views, afresh=afresh)
         self._describe_surroundings(lists)
-        state.set_all_state() if len(self._hooks) else state.set_frame_state()
+        state.set_all_state() if has_hooks else state.set_frame_state()
         self.uploads.begin_frame(images := lists.panels.images())
         if images:
             self._send_images((*lists.scene.blended, *lists.top.blended))
@@ -86,14 +99,13 @@ class Renderer:
         if running:
             self._prepare()
 
-        if lists.sun is not None and lists.shadows is not None:
-            self._send_camera(lists.sun, 0, None)
-            self._aim_at(self._shadow_framebuffer, (SHADOW_SIZE, SHADOW_SIZE), clear=True)
-            bare.glPolygonOffset(1.5, 4.0)
-            bare.glEnable(GL.GL_POLYGON_OFFSET_FILL)
-            self._geometries.draw(lists.shadows, "shadow")
-            bare.glDisable(GL.GL_POLYGON_OFFSET_FILL)
-            state.set_frame_state()
+        if lists.shadows is not None:
+            self._casters = lists.shadows, object()
+        if self._planner.drawables.table.planes.size:  # which only a world with limits has
+            self._follow_limits(lists)
+        if self._depth or len(self._depth_clouds):
+            self._depth = self._depth or DepthPainter(self._planner.drawables.table)
+            self._depth.upload(self._depth_clouds)
         self._drawn = self._planner.plans
 
         self._holes, compositor = {}, views[0].compositor
@@ -101,37 +113,94 @@ class Renderer:
             self._hand_over(lists, compositor)
 
         self._keep_targets(views)
+        desktop_differs = self._limited is not None and self._limited.differs(LEFT_EYE, DESKTOP)
         for index, view in enumerate(views):
-            target = self._targets[view.size, view.color_format, view.depth_format].framebuffer
-            self._send_camera(lists.eyes, index, view)
-            self._aim_at(target, view.size, clear=True)
-            self._mask(index, view, NEAR_PLANE)
-            self._draw_solid(lists.scene, backdrop=not view.see_through)
-            for entity, hook in hooks:
-                matrices = lists.eyes.views[index].copy(), lists.eyes.projections[index].copy()
-                self._call(entity, hook, Eye(index, *matrices, target, view.size))
-            self._blend(lists.scene)
-            if view.depth_format:  # before the top layer clears it
-                self._mask(index, view, FAR_PLANE)  # or the runtime would reproject it as something near
-                _resolve(view, GL.GL_DEPTH_BUFFER_BIT)
-                bare.glBindFramebuffer(GL.GL_DRAW_FRAMEBUFFER, target)
-            if len(lists.top.opaque) or lists.top.blended:
-                bare.glDepthMask(True)
-                bare.glClear(GL.GL_DEPTH_BUFFER_BIT)
-                self._mask(index, view, NEAR_PLANE)
-                self._draw_solid(lists.top, backdrop=False)
-                self._blend(lists.top)
-            _resolve(view, GL.GL_COLOR_BUFFER_BIT)
-            if self._holes and not index and compositor and (whole := compositor.spectator(view)):
-                self._aim_at(target, view.size, clear=False)
-                for panel in self._holes.values():
-                    self._panels.draw_under(panel)
-                _resolve(replace(view, framebuffer=whole), GL.GL_COLOR_BUFFER_BIT)
+            if self._textures.rights and view.viewers == RIGHT_EYE:
+                with self._textures.for_right_eye():
+                    self._draw_view(lists, index, view, hooks)
+            else:
+                self._draw_view(lists, index, view, hooks)
+            if compositor and not index and self._holes and not desktop_differs:
+                self._fill_holes(view, compositor)
+        if compositor and desktop_differs and (whole := compositor.spectator(views[0])):
+            self._holes, desktop = {}, replace(views[0], framebuffer=whole, viewers=DESKTOP, hidden=None)
+            self._draw_view(lists, 0, desktop, hooks)
         return DrawStats(len(lists.seen_rows), tally.draw_calls - calls, tally.uploaded_bytes - sent)
 
     def expect(self, geometry: Geometry) -> None:
         """Send it ahead, though no entity has it yet."""
         self._planner.drawables.expect(geometry)
+
+    def _draw_view(
+        self, lists: DrawLists, index: int, view: View, hooks: list[tuple[Entity, DrawHook]]
+    ) -> None:
+        self._viewers, self._unseen = view.viewers, lists.panels.limits
+        if self._limited or self._shadows[EVERYONE].drawn is not self._casters[1]:
+            self._cast_shadows(lists)
+        target = self._targets[view.size, view.color_format, view.depth_format].framebuffer
+        self._send_camera(lists.eyes, index, view)
+        self._aim_at(target, view.size, clear=True)
+        if masked := view.hidden is not None:
+            self._masks.draw(index, view, NEAR_PLANE)
+        if self._depth:
+            bare.glDisable(GL.GL_BLEND)
+            self._no_vertices.bind()
+            self._depth.draw(view.viewers)
+        self._draw_solid(lists.scene, backdrop=not view.see_through)
+        for entity, hook in hooks:
+            if not self._limited or self._world.resource(Limits).is_seen(entity, view.viewers):
+                matrices = lists.eyes.views[index].copy(), lists.eyes.projections[index].copy()
+                self._call(entity, hook, Eye(index, *matrices, target, view.size))
+        self._blend(lists.scene)
+        if view.depth_format and view.viewers != DESKTOP:  # before the top layer clears it
+            if masked:  # or the runtime would reproject it as something near
+                self._masks.draw(index, view, FAR_PLANE)
+            _resolve(view, GL.GL_DEPTH_BUFFER_BIT)
+            bare.glBindFramebuffer(GL.GL_DRAW_FRAMEBUFFER, target)
+        if len(lists.top.opaque) or lists.top.blended:
+            bare.glDepthMask(True)
+            bare.glClear(GL.GL_DEPTH_BUFFER_BIT)
+            if masked:
+                self._masks.draw(index, view, NEAR_PLANE)
+            self._draw_solid(lists.top, backdrop=False)
+            self._blend(lists.top)
+        _resolve(view, GL.GL_COLOR_BUFFER_BIT)
+
+    def _follow_limits(self, lists: DrawLists) -> None:
+        if self._limited is None:
+            limits, table = self._world.resource(Limits), self._planner.drawables.table
+            self._runs = self._limited = LimitedPainter(self._geometries, limits, table)
+        if self._limited.begin_frame(lists):
+            self._casters = self._casters[0], object()
+        if lists.sun:
+            self.uploads.send_for(self._casters[0], in_shadow=True)
+
+    def _cast_shadows(self, lists: DrawLists) -> None:
+        """Bring up to date the map of what these viewers see."""
+        (casters, version), whose = self._casters, EVERYONE
+        if self._limited:
+            self._limited.viewers = self._viewers
+            whose = self._limited.fellows(casters) if lists.sun else EVERYONE
+        shadows = self._shadows.get(whose) or self._shadows.setdefault(whose, ShadowMap())
+        self._shadow_map = shadows.texture
+        if lists.sun is not None and shadows.drawn is not version:
+            self._send_camera(lists.sun, 0, None)
+            self._aim_at(shadows.framebuffer, (SHADOW_SIZE, SHADOW_SIZE), clear=True)
+            bare.glPolygonOffset(1.5, 4.0)
+            bare.glEnable(GL.GL_POLYGON_OFFSET_FILL)
+            self._runs.draw(casters, "shadow")
+            bare.glDisable(GL.GL_POLYGON_OFFSET_FILL)
+            state.set_frame_state()
+            shadows.drawn = version
+
+    def _fill_holes(self, view: View, compositor: Compositor) -> None:
+        """For the desktop, over the view that was just drawn."""
+        if whole := compositor.spectator(view):
+            target = self._targets[view.size, view.color_format, view.depth_format].framebuffer
+            self._aim_at(target, view.size, clear=False)
+            for panel in self._holes.values():
+                self._panels.draw_under(panel)
+            _resolve(replace(view, framebuffer=whole), GL.GL_COLOR_BUFFER_BIT)
 
     def _hand_over(self, lists: DrawLists, compositor: Compositor) -> None:
         def draw(panel: PanelDraw, area: Rect, mirrored: bool, framebuffer: int, size: Size) -> None:
@@ -157,7 +226,8 @@ class Renderer:
     def _prepare(self) -> None:
         self.uploads.send_ahead(everything=not self._prepared)
         if not self._prepared:
-            self._geometries.link_all()
+            limits = self._world.get_resource(Limits)
+            self._geometries.link_all(cuts=bool(limits and limits.cutters))
             self._prepared = True
 
     def _keep_targets(self, views: Sequence[View]) -> None:
@@ -201,13 +271,9 @@ class Renderer:
             bare.glDepthMask(True)
             bare.glClear(GL.GL_COLOR_BUFFER_BIT | GL.GL_DEPTH_BUFFER_BIT)
 
-    def _mask(self, index: int, view: View, depth: float) -> None:
-        if view.hidden is not None:
-            self._masks.draw(index, view, depth)
-
     def _draw_solid(self, layer: Layer, backdrop: bool) -> None:
         bare.glDisable(GL.GL_BLEND)
-        self._geometries.draw(layer.opaque, "opaque")
+        self._runs.draw(layer.opaque, "opaque")
         if backdrop:
             bare.glDepthMask(False)
             bare.glDisable(GL.GL_CULL_FACE)
@@ -234,8 +300,8 @@ class Renderer:
         bare.glEnable(GL.GL_BLEND)
         for item in layer.blended:
             if isinstance(item, np.ndarray):
-                self._geometries.draw(item, "blended")
-            else:
+                self._runs.draw(item, "blended")
+            elif self._viewers & ~self._unseen.get(item.slot, 0):
                 self._no_vertices.bind()
                 self._panels.draw(item, hole=item.slot in self._holes)
 
@@ -243,23 +309,3 @@ class Renderer:
 def _resolve(view: View, part: int) -> None:
     bare.glBindFramebuffer(GL.GL_DRAW_FRAMEBUFFER, view.framebuffer)
     bare.glBlitFramebuffer(0, 0, *view.size, 0, 0, *view.size, part, GL.GL_NEAREST)
-
-
-def _shadow_target() -> tuple[GlTexture, int]:
-    texture = GlTexture(
-        "shadow_map",
-        GL.GL_TEXTURE_2D,
-        min_filter=GL.GL_LINEAR,
-        mag_filter=GL.GL_LINEAR,
-        compare_mode=GL.GL_COMPARE_REF_TO_TEXTURE,
-    )
-    size = SHADOW_SIZE, SHADOW_SIZE
-    GL.glTexImage2D(
-        GL.GL_TEXTURE_2D, 0, GL.GL_DEPTH_COMPONENT24, *size, 0, GL.GL_DEPTH_COMPONENT, GL.GL_FLOAT, None
-    )
-    framebuffer = int(GL.glGenFramebuffers(1))
-    bare.glBindFramebuffer(GL.GL_FRAMEBUFFER, framebuffer)
-    GL.glFramebufferTexture(GL.GL_FRAMEBUFFER, GL.GL_DEPTH_ATTACHMENT, texture.handle, 0)
-    GL.glDrawBuffer(GL.GL_NONE)
-    GL.glReadBuffer(GL.GL_NONE)
-    return texture, framebuffer

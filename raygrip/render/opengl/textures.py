@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+import contextlib
 from collections import Counter
-from collections.abc import Set
+from collections.abc import Iterator, Set
 
 import numpy as np
 from OpenGL import GL
@@ -11,6 +12,7 @@ from OpenGL import GL
 from raygrip.scene import Texture
 from raygrip.scene.columns import grown
 from raygrip.scene.material import MAPS
+from raygrip.scene.stereo_texture import PairContent
 from raygrip.scene.texture import Content, content_of
 
 from ..plan.material_slots import IN_SRGB, VALUE_ROWS, Look
@@ -92,6 +94,8 @@ class Textures:
         self._of_looks: dict[int, dict[int, _Use]] = {}  # by their places in MAPS
         self._uses: Counter[_Use] = Counter()
         self._let_go: list[_Use] = []
+        self.rights: dict[_Use, _Copy] = {}
+        """The second copy of each `StereoTexture`."""
         self._anisotropic = any(name.endswith("texture_filter_anisotropic") for name in extensions())
         self._largest = int(GL.glGetIntegerv(GL.GL_MAX_TEXTURE_SIZE))
         self._blank = GlTexture("image", GL.GL_TEXTURE_2D, min_filter=GL.GL_NEAREST)
@@ -140,9 +144,27 @@ class Textures:
     def _send(self, use: _Use, budget: float) -> bool:
         if (copy := self._copies.get(use)) is None:
             copy = self._copies[use] = _Copy(*use, self._anisotropic)
-        before, whole = copy.nbytes, copy.send(content_of(use[0]), self._largest, budget)
+        content = content_of(use[0])
+        before, whole = copy.nbytes, copy.send(content, self._largest, budget)
         self.nbytes += copy.nbytes - before
+        if isinstance(content, PairContent) and whole:
+            copy = self.rights[use] = self.rights.get(use) or _Copy(*use, self._anisotropic)
+            before, whole = copy.nbytes, copy.send(content.right, self._largest, budget)
+            self.nbytes += copy.nbytes - before
         return whole
+
+    @contextlib.contextmanager
+    def for_right_eye(self) -> Iterator[None]:
+        """Inside it, each pair's right picture stands in for its left."""
+        left = handles, maps, copies = self.handles, self.maps, self._copies
+        self.handles, self.maps, self._copies = handles.copy(), maps.copy(), copies | self.rights
+        for use, right in self.rights.items():
+            old, new = copies[use].target.handle, right.target.handle
+            self.handles[handles == old], self.maps[maps == old] = new, new
+        try:
+            yield
+        finally:
+            self.handles, self.maps, self._copies = left
 
     def keep(self, images: Set[Texture]) -> None:
         """Delete what is neither among the panels' images nor in a look."""
@@ -153,6 +175,7 @@ class Textures:
             texture, srgb = use = self._let_go.pop()
             if not self._uses[use]:
                 del self._uses[use]
-                if not (srgb and texture in images) and (copy := self._copies.pop(use, None)):
-                    self.nbytes -= copy.nbytes
-                    copy.target.delete()
+                for copies in () if srgb and texture in images else (self._copies, self.rights):
+                    if copy := copies.pop(use, None):
+                        self.nbytes -= copy.nbytes
+                        copy.target.delete()

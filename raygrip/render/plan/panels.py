@@ -12,6 +12,7 @@ import numpy as np
 from raygrip.ecs import World
 from raygrip.scene import Texture
 from raygrip.scene.columns import NO_ROWS, Floats, Rows, grown
+from raygrip.scene.limits import EVERYONE
 from raygrip.ui.engine.live_texts import LiveTexts
 from raygrip.ui.engine.panel_state import PanelState
 from raygrip.ui.engine.panel_table import PanelTable
@@ -49,7 +50,7 @@ class PanelDraw(NamedTuple):
 
     batches: list[QuadBatch]
     slot: int = -1
-    """A panel that is curved, or is for the compositor, has a draw to itself."""
+    """A panel that is curved, is for the compositor or is not for all viewers has a draw to itself."""
     curve: Curve | None = None
 
 
@@ -65,6 +66,8 @@ class PanelPlan:
         """The slot at each place."""
         self.apart: dict[int, int] = {}
         """The slots of those that have a draw to themselves, by their places, from the first."""
+        self.limits: dict[int, int] = {}
+        """Who does not see a panel, by its slot, for those in view that some do not."""
         self._panels = PanelTable.of(world)
         self.sorter, self._atlas_keeper, self._generation = PanelOrder(), AtlasKeeper(), 0
         self._painted: dict[int, PanelState] = {}
@@ -93,7 +96,13 @@ class PanelPlan:
         slots = self.order.tolist() if store.images else []
         self._with_images = [place for place, slot in enumerate(slots) if slot in store.images]
         self.apart = {}
-        if apart := self._panels.curved | self._panels.layers:
+        self.limits = {}
+        if self._panels.transforms.planes.size:  # which only a world with limits has
+            limits = self._panels.transforms.limits[self._panels.rows[seen]] & EVERYONE
+            self.limits = {
+                slot: each for slot, each in zip(seen.tolist(), limits.tolist(), strict=True) if each
+            }
+        if apart := self._panels.curved.union(self._panels.layers, self.limits):
             self.apart = {place: slot for place, slot in enumerate(self.order.tolist()) if slot in apart}
             self._splits = sorted({*self._splits, *self.apart, *(place + 1 for place in self.apart)})
 

@@ -2,7 +2,8 @@
 
 A compositor goes by the order of its layers and not by depth. So a panel's layer lies under the scene, the
 panel is drawn as usual, and a hole is cut into it. What is nearer is drawn over the hole, and whatever
-reaches beyond the panel's background stays as it was drawn.
+reaches beyond the panel's background stays as it was drawn. A layer has one picture for both eyes, so a
+panel that differs between them gets none.
 """
 
 from __future__ import annotations
@@ -15,7 +16,8 @@ import numpy as np
 
 from raygrip.devices.display import Compositor, Size, Underlay
 from raygrip.ecs import World
-from raygrip.scene import GlobalTransform, Quat, Vec3
+from raygrip.scene import GlobalTransform, Quat, StereoTexture, Vec3
+from raygrip.scene.limits import HEADSET
 from raygrip.scene.texture import content_of
 from raygrip.ui.engine.panel_state import PanelState
 from raygrip.ui.engine.panel_table import PanelTable
@@ -45,11 +47,15 @@ def hand_over(
         state, rows = table.states[slot], plan.store.rows_of(slot)
         if not (slot in table.layers and state and (shape := state.shape()) and len(rows)):
             continue
+        if plan.limits.get(slot, 0) & HEADSET:
+            continue
         x, y, width, height, *_, blur, kind = rows[0, :16].tolist()
         is_backed = kind == BOX and not (blur or plan.store.spans[slot, CLEAR])
         if not (is_backed and plan.sorter.is_behind_all(slot, taken)):
             continue
         area, (panel,) = Rect(x, y, width, height), plan.draws(place, place + 1)
+        if any(isinstance(image, StereoTexture) for image, _, _ in panel.batches):
+            continue
         if underlay := _underlay(state, shape, area, eyes, partial(draw, panel, area)):
             images = [_Same(content_of(image)) for image, _, _ in panel.batches if image]
             content = underlay.content, rows.tobytes(), images, shared_atlas().generation

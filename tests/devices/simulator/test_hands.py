@@ -129,6 +129,14 @@ def test_stereo_shows_both_eyes_and_the_mouse_works_in_either(desktop):
         desktop.until(lambda: Hovered in ball)
 
 
+def test_the_mouse_picks_what_is_for_the_desktop_until_the_window_shows_the_two_eyes(desktop):
+    wall = desktop.app.spawn(rg.Mesh.plane(9), rg.VisibleTo("desktop"), rg.Transform((0, 1.6, -1)))
+    xdotool("mousemove", "--window", desktop.window, 200, 150)
+    desktop.until(lambda: Hovered in wall)
+    do(desktop, "key", "F2")
+    desktop.until(lambda: Hovered not in wall)
+
+
 def test_the_frame_times_show_where_the_time_goes(desktop):
     def figures():
         shown = [

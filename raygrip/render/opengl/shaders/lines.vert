@@ -7,6 +7,9 @@ layout(location = 3) in vec4 stop_color;
 centroid out vec4 line_color;
 out vec2 deep_place;  // in pixels, along the segment from its start and across it, times the depth
 flat out vec3 shape;  // its length, and the radius at each end
+#ifdef CUT
+out vec3 position;
+#endif
 
 const int CORNERS[6] = int[](0, 1, 2, 2, 1, 3);
 
@@ -36,4 +39,7 @@ void main() {
     line_color.rgb *= 1.0 + 0.3 * surface_at(texel).w;
     deep_place = (offset + vec2(float(end) * length(span), 0.0)) * middle.w;
     shape = vec3(length(span), radii);
+#ifdef CUT
+    position = model * vec4(mix(start, stop, depths[end] < 0.0 ? cut : float(end)), 1.0);
+#endif
 }

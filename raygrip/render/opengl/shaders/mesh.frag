@@ -108,5 +108,6 @@ void main() {
         float rim = pow(1.0 - clamp(dot(normal, view), 0.0, 1.0), 2.5);
         light = compress(light + base.rgb * 0.3 * surface.w + GLOW * surface.w * (0.02 + 0.7 * rim));
     }
+    CUT_AWAY(from_eye + eye.xyz);
     fragment = vec4(light * base.a, base.a);
 }

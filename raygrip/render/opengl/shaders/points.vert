@@ -10,6 +10,7 @@ void main() {
     mat4x3 model = model_at(texel);
     color = color_at(texel, point_color);
     surface = surface_at(texel);
-    gl_Position = is_missing(point) ? OUT_OF_VIEW : view_projection * vec4(model * vec4(point, 1.0), 1.0);
+    vec3 position = model * vec4(point, 1.0);
+    gl_Position = is_missing(point) || is_cut(position) ? OUT_OF_VIEW : view_projection * vec4(position, 1.0);
     width = gl_PointSize = max(width_of(model) / max(gl_Position.w, 1e-6), SMALLEST_POINT);
 }

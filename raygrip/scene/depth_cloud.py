@@ -1,0 +1,110 @@
+"""The points that a depth camera sees."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from raygrip._base import checks
+from raygrip.ecs import Component
+from raygrip.ecs.mistakes import explain
+
+from .arrays import Bytes, frozen
+from .columns import Floats
+from .intrinsics import Pinhole, as_pinhole, as_resolution
+from .texture import ImageLike, read_pixels
+from .transform import Transform
+
+MOST_PIXELS = 4096
+"""A side. Every graphics card takes as many."""
+
+
+class DepthShot(NamedTuple):
+    depth: NDArray[Any]
+    """uint16 millimetres or float32 metres, with 0 for a hole."""
+    colors: Bytes | None
+
+
+class DepthCloud(Component):
+    """A point for each pixel of a depth camera, which the graphics card places. Any thread may update it.
+
+    `intrinsics` is a 3x3 camera matrix or (fx, fy, cx, cy), for pictures of `resolution` (width, height). The
+    entity is the camera, which looks along its -Z with +Y up. Points are `size` across, or else as large as
+    their pixels. They are only drawn: they are not picked, have no bounds and cast no shadow.
+
+        cloud = rg.DepthCloud((525, 525, 319.5, 239.5), (640, 480))
+        app.spawn(cloud, rg.Transform((0, 1.4, 0)))
+        cloud.update(depth_mm, rgb)
+    """
+
+    requires = (Transform,)
+
+    def __init__(
+        self, intrinsics: ArrayLike, resolution: Sequence[int], *, size: float | None = None
+    ) -> None:
+        self._pinhole, self._resolution = as_pinhole(intrinsics), as_resolution(resolution)
+        checks.number(max(self._resolution), "A side of a depth camera's resolution", 1, MOST_PIXELS)
+        self._size = None if size is None else checks.positive(size, "A point's size")
+        self._shot: DepthShot | None = None
+
+    def update(self, depth: ArrayLike, colors: ImageLike | None = None) -> None:
+        """Show another picture. It is copied, and never waits for a frame, which draws the newest.
+
+        `depth` is (height, width) along the camera's axis, as uint16 millimetres or as floats in metres.
+        What is not positive and finite is a hole. `colors` is an image, of any size, of the same view.
+        """
+        given, shape = np.asarray(depth), self._resolution[::-1]
+        if given.dtype.kind != "f" and (given.dtype.kind, given.itemsize) != ("u", 2):
+            raise TypeError(
+                f"Depth must be uint16 millimetres or floats in metres, not {given.dtype}. Use astype()."
+            )
+        if given.shape not in (shape, (*shape, 1)):
+            raise ValueError(
+                f"Depth must have the shape {shape}, which is (height, width), not {given.shape}."
+            )
+        with np.errstate(over="ignore"):
+            copy = np.array(given.reshape(shape), np.float32 if given.dtype.kind == "f" else "<u2", order="C")
+        if given.dtype.kind == "f":  # here, as drivers may optimise a test for NaN away
+            np.copyto(copy, 0, where=~((copy > 0) & (copy < np.inf)))
+        pixels = None if colors is None else read_pixels(colors)
+        if pixels is not None and max(pixels.shape) > MOST_PIXELS:
+            raise ValueError(
+                f"A side of a depth cloud's colors can be {MOST_PIXELS} at most. Scale them down."
+            )
+        self._shot = DepthShot(frozen(copy), pixels)  # one store, so no lock
+
+    @property
+    def resolution(self) -> tuple[int, int]:
+        """Width and height."""
+        return self._resolution
+
+    @property
+    def size(self) -> float | None:
+        """The diameter of each point, if one was given."""
+        return self._size
+
+    def to_points(self) -> Floats:
+        """The newest points in the entity's space, row by row and with NaN for holes, for a `PointCloud`."""
+        (fx, fy, cx, cy), (width, height), shot = self._pinhole, self._resolution, self._shot
+        depth = np.zeros((height, width)) if shot is None else shot.depth
+        metres = np.where(depth > 0, depth / (1000.0 if depth.dtype.kind == "u" else 1.0), np.nan)
+        down, across = np.indices((height, width))
+        return np.stack([(across - cx) / fx * metres, (cy - down) / fy * metres, -metres], 2).reshape(-1, 3)
+
+    def __repr__(self) -> str:
+        return "<DepthCloud of {} x {}>".format(*self._resolution)
+
+
+def shot_of(cloud: DepthCloud) -> DepthShot | None:
+    """Its pictures as they are now. Each update makes a new object."""
+    return cloud._shot
+
+
+def pinhole_of(cloud: DepthCloud) -> Pinhole:
+    return cloud._pinhole
+
+
+explain(DepthCloud, exact=True)

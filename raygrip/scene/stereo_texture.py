@@ -1,0 +1,49 @@
+"""A picture for each eye."""
+
+from __future__ import annotations
+
+from .texture import Content, ImageLike, Repeat, Texture, show
+
+
+class PairContent(Content):
+    """The left picture, which carries the right one, so that whoever takes one has both."""
+
+    right: Content
+
+
+class StereoTexture(Texture):
+    """A `Texture` with a picture for each eye, which always belong together. The desktop shows the left.
+
+    The two are images of one size. They and the options are as for a `Texture`. `pixels` are the left's.
+
+        pair = rg.StereoTexture(left, right)
+        app.spawn(rg.Mesh.plane(), rg.Material(texture=pair, unlit=True))
+    """
+
+    __slots__ = ()
+
+    def __init__(
+        self,
+        left: ImageLike,
+        right: ImageLike,
+        *,
+        repeat: Repeat | tuple[Repeat, Repeat] = False,
+        smooth: bool = True,
+        mipmaps: bool = True,
+        value_range: tuple[float, float] | None = None,
+    ) -> None:
+        self._configure(repeat, smooth, mipmaps, value_range)
+        self.update(left, right)
+
+    def update(self, left: ImageLike, right: ImageLike) -> None:  # type: ignore[override]
+        """Show another pair, from any thread. No frame shows one of them without the other."""
+        first, second = self._read(left), self._read(right)
+        if first.pixels.shape != second.pixels.shape:
+            sizes = (content.pixels.shape[1::-1] for content in (first, second))
+            raise ValueError("A pair's pictures must have one size, not {} and {}.".format(*sizes))
+        pair = PairContent(first.pixels, first.translucent or second.translucent)
+        pair.right = second
+        show(self, pair)
+
+    def __repr__(self) -> str:
+        return "<StereoTexture of {} x {}>".format(*self.size)

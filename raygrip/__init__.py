@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from .app import App, Frame
     from .audio import Sound
+    from .cameras import CameraFeed, Video
     from .ecs import (
         Close,
         Commands,
@@ -97,6 +98,7 @@ __all__ = [
     "Animations",
     "App",
     "ButtonHints",
+    "CameraFeed",
     "Cancel",
     "Click",
     "ClipPlane",
@@ -175,6 +177,7 @@ __all__ = [
     "UvTransform",
     "Vec3",
     "VecLike",
+    "Video",
     "VisibleTo",
     "With",
     "Without",
@@ -184,6 +187,7 @@ __all__ = [
 _HOMES = {
     "app": "App Frame",
     "audio": "Sound",
+    "cameras": "CameraFeed Video",
     "ecs": "Close Commands Entity FixedUpdate Mut On Open Query Res ResMut Running Stage Startup "
     "Time Update With Without World",
     "feel": "Feel",

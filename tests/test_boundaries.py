@@ -14,6 +14,7 @@ PACKAGE = ROOT / "raygrip"
 
 INNER_API = {
     "app": "launch loop warmup",
+    "audio": "samples stream",
     "demo": "scene tour",
     "devices": "checkup display gl.current gl.libraries gl.offscreen gl.target modes replay scripted "
     "simulator.hints",

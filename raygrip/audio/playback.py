@@ -7,7 +7,6 @@ from raygrip._base import checks
 from raygrip.ecs import Entity
 from raygrip.scene import GlobalTransform, Vec3
 
-from .mixer import Voice
 from .panning import gains_at
 from .sound import Sound
 
@@ -21,7 +20,7 @@ class Playback:
         self.volume = volume
         self._sound, self._at, self._loop = sound, at, loop
         self._place = at[GlobalTransform].position if isinstance(at, Entity) else at
-        self._voice = Voice(sound.samples, loop, as_mono=at is not None)
+        self._voice = sound._new_voice(loop, as_mono=at is not None)
 
     @property
     def sound(self) -> Sound:

@@ -13,6 +13,7 @@ from numpy.typing import ArrayLike
 from raygrip._base import checks
 
 from . import files
+from .mixer import Voice
 from .samples import HIGHEST_RATE_HZ, LOWEST_RATE_HZ, RATE_HZ, Samples, as_samples, resampled
 
 TONE_AMPLITUDE = 0.5
@@ -71,6 +72,9 @@ class Sound:
     def seconds(self) -> float:
         """How long it lasts."""
         return len(self._samples) / RATE_HZ
+
+    def _new_voice(self, loop: bool, as_mono: bool) -> Voice:
+        return Voice(self.samples, loop, as_mono)
 
     def __repr__(self) -> str:
         return f"<Sound {self._name!r}, {self.seconds:.3g} s>"

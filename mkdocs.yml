@@ -49,6 +49,8 @@ nav:
       - models.md
       - robot_models.md
       - animation.md
+      - views.md
+      - cameras.md
       - ui.md
       - widgets.md
       - data.md

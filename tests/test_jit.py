@@ -228,6 +228,8 @@ def kernel(*signature, later=False, plain=jit.kernel, **options):
 
 jit.kernel = kernel
 user = Driver(sample("hello")["build"](), drawing="lists")
+user.left.point_at((-3, 4, -3)), user.right.point_at((3, 4, -3))
+user.step()
 print("|")
 user.grab("cube")
 """

@@ -13,7 +13,7 @@ from raygrip.ecs import Component, Entity, Hidden, With, World
 from raygrip.picking import Intangible, OverMap, Pointer, Ray
 from raygrip.picking.shapes import ShapeBackend
 from raygrip.scene import GlobalTransform, Material, Mesh, Quat, Transform, Vec3, shapes
-from raygrip.scene.material import Overlay
+from raygrip.scene.material import Overlay, Slight
 from raygrip.scene.user_space import UserSpace
 from raygrip.ui.engine.panel_table import PanelTable
 from raygrip.xr import Origin
@@ -102,7 +102,7 @@ class VisualPart:
     def _spawn(self) -> None:
         origin = self._world.resource(Origin).entity
         self.entity = self._world.spawn(
-            self._mesh, IDLE, HandVisual(), Hidden(), name=self._name, parent=origin
+            self._mesh, IDLE, HandVisual(), Slight(), Hidden(), name=self._name, parent=origin
         )
 
 

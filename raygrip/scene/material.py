@@ -240,6 +240,10 @@ class Overlay:
     """Draws an intangible mesh as `on_top` would, whatever its material, lest what is on top hide it."""
 
 
+class Slight:
+    """Marks a translucent thing, such as a pointer's beam, whose order among others so marked never shows."""
+
+
 explain(Material, Highlight, exact=True)
 explain(
     Material,

@@ -14,7 +14,7 @@ from raygrip.scene.color import linear, to_linear
 from raygrip.scene.columns import NO_ROWS, Floats, Rows, grown
 from raygrip.scene.geometry import KINDS, Geometry, Snapshot, geometry_of
 from raygrip.scene.instances import Instances
-from raygrip.scene.material import Overlay
+from raygrip.scene.material import Overlay, Slight
 
 from .culling import place
 from .material_slots import Looks, details_of
@@ -64,6 +64,7 @@ class Drawables(Instances):
         self.looks = Looks()
         self.owners: Rows = NO_ROWS
         self.unsent: set[int] = set()
+        self.slight: set[int] = set()  # among the rows that are drawn, those that are `Slight`
         self.roundness: Floats = np.empty((0, 4))  # of each slot, as blend_order.py has it
         self._traits = np.empty(0, np.int64)  # the part of a key that components decide
         self._see_through = np.empty(0, np.bool_)  # by the colour of its material
@@ -149,6 +150,7 @@ class Drawables(Instances):
         self.owners[np.bincount(slots, minlength=len(self.owners)) != 1] = -1
 
     def describe_row(self, entity: Entity, row: int) -> Geometry | None:
+        self.slight.add(row) if Slight in entity else self.slight.discard(row)
         if (geometry := geometry_of(entity)) is None:
             return None
         snapshot = self.slots.snapshot_of(geometry)

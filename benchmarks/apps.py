@@ -1,5 +1,6 @@
 """Whole drawn stereo frames of ordinary apps, beside a release and beside peers."""
 
+import contextlib
 import statistics
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -80,6 +81,10 @@ def measure(name: str, size: int) -> Frames:
 def prepare() -> None:
     """Compile every kernel, so that none is compiled beside a measurement."""
     measure("load_parts", 1)
+    with contextlib.suppress(ImportError):  # the release compiles them all at its start
+        from raygrip._base.kernels import await_all
+
+        await_all()
 
 
 def timings(release: Path, names: list[str], growth: bool) -> Iterator[Timing]:

@@ -12,7 +12,7 @@ from pathlib import Path
 
 import pytest
 
-from raygrip._base.kernels import await_readers, load_kernels
+from raygrip._base.kernels import await_all, load_kernels
 from raygrip.devices.openxr import load_openxr
 from raygrip.xr import DeviceError
 
@@ -53,7 +53,7 @@ def go_without(reason):
 def pytest_sessionstart():
     """Compile the kernels first, or whichever program a test starts first says so among its errors."""
     load_kernels()
-    await_readers()
+    await_all()
     if sys.platform == "win32":  # where a test's bare `import xr` would need Visual Studio
         with contextlib.suppress(DeviceError):
             load_openxr()

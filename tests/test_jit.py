@@ -6,7 +6,7 @@ import sys
 import pytest
 
 from raygrip._base import compilers, kernels
-from raygrip._base.kernels import KERNELS, READERS
+from raygrip._base.kernels import CUTS, KERNELS, READERS
 from tests.support import ROOT, python
 
 KERNEL = """
@@ -84,7 +84,7 @@ from raygrip.testing import Driver
 from tests.support import sample
 
 user = Driver(sample("playground")["build"](), drawing="lists")
-kernels.await_readers()
+kernels.await_all()
 late, jit.kernel = [], lambda *_, **__: late.append
 with event.install_recorder("numba:compile") as compiled:
     app, points = user.app, np.random.default_rng(0).random((5000, 3))
@@ -107,7 +107,7 @@ def test_no_kernel_compiles_or_loads_after_the_first_frame(tmp_path):
 def test_every_module_with_a_kernel_is_listed():
     files = (path for path in (ROOT / "raygrip").rglob("*.py") if "\n@kernel(" in path.read_text("utf-8"))
     modules = {".".join(path.relative_to(ROOT / "raygrip").with_suffix("").parts) for path in files}
-    assert modules == {*KERNELS, *READERS}
+    assert modules == {*KERNELS, *READERS, *CUTS}
 
 
 def test_an_interrupted_first_start_ends_the_processes_that_compile(monkeypatch):
@@ -155,11 +155,11 @@ import sys, raygrip
 from raygrip._base import compilers, kernels
 
 raygrip.__path__.append(".")
-kernels.KERNELS, kernels.READERS = ("a", "b"), ("c",)
+kernels.KERNELS, kernels.READERS, kernels.CUTS = ("a", "b"), ("c",), ()
 compilers._PROGRAM = "import raygrip; raygrip.__path__.append('.')" + compilers._PROGRAM
 kernels.load_kernels()
 print("started")
-kernels.await_readers()
+kernels.await_all()
 print("raygrip.c" in sys.modules)
 """
 

@@ -52,12 +52,9 @@ class Compilers:
                 with self._changed:
                     self._changed.wait(0.1)  # on Windows, a wait without a timeout ignores Ctrl+C
 
-    def wait_for(self, *jobs: CompileJob) -> None:
-        for _ in self.progress(list(jobs)):
+    def wait_for(self, job: CompileJob) -> None:
+        for _ in self.progress([job]):
             pass
-
-    def wait_for_all(self) -> None:
-        self.wait_for(*self._unfinished.copy())
 
     def close(self) -> None:
         if os.getpid() != self._owner:  # a fork

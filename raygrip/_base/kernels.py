@@ -38,13 +38,15 @@ READERS = (
     "loading.formats.spacing",
     "scene.posing",
     "picking.bvh.patches",
-    "picking.bvh.cut_walking",
 )
-"""Those that only model files and cuts need. The first frame does not wait for them."""
+"""Those that only model files need. The first frame does not wait for them."""
+
+CUTS = ("picking.bvh.cut_walking",)
+"""Those that only a `ClipPlane` needs."""
 
 _log = logging.getLogger("raygrip")
 _compilers: dict[tuple[str, ...], Compilers] = {}
-_loading_readers = threading.Lock()
+_loading = threading.Lock()
 
 
 def load_kernels() -> None:
@@ -55,19 +57,23 @@ def load_kernels() -> None:
     from . import jit
 
     with _collector_paused():
-        _load(KERNELS, afterwards=READERS)
+        _load(KERNELS, afterwards=READERS + CUTS)
         if not (_can_spawn() and jit.can_cache()):
-            await_readers()
+            await_all()
 
 
-def await_readers() -> None:
-    """Call it before reading a model, so that its kernels are not compiled in this process."""
+def await_kernels(names: tuple[str, ...]) -> None:
+    """Call it before importing these modules, so that their kernels are not compiled in this process."""
+    for name in names:
+        await_module(f"raygrip.{name}")
+    with _loading:
+        _load(names)
+
+
+def await_all() -> None:
     from . import jit
 
-    for compilers in list(_compilers.values()):
-        compilers.wait_for_all()
-    with _loading_readers:
-        _load(READERS)
+    await_kernels(READERS + CUTS)
     for kernel in jit.deferred:
         kernel.load()
 

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from typing import TypeVar
 
 from raygrip._base import checks
-from raygrip._base.kernels import await_readers
+from raygrip._base.kernels import READERS, await_kernels
 from raygrip.ecs import Entity, World
 from raygrip.ecs.entity import check_parent
 from raygrip.render.plugin import Rendering
@@ -127,7 +127,7 @@ class Loader:
 
 def read_model(read: Callable[[Report], ModelNode], fit: float | None, report: Report) -> ModelNode:
     """Read a model on any thread."""
-    await_readers()
+    await_kernels(READERS)
     model = read(report)
     if fit is not None:
         fit_to(model, fit)

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from raygrip._base.kernels import await_readers
+from raygrip._base.kernels import CUTS, await_kernels
 from raygrip.ecs import Entity, World
 from raygrip.scene import Material, Mesh, PointCloud
 from raygrip.scene.columns import Floats, Rows, grown
@@ -157,7 +157,7 @@ class ShapeBackend(Instances):
     def _load_cuts(self) -> None:
         from raygrip._base.jit import undispatched
 
-        await_readers()
+        await_kernels(CUTS)
         from .bvh import cut_walking
 
         self.next_hit, self._cuts = undispatched(cut_walking.next_hit), True

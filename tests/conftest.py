@@ -24,6 +24,9 @@ WRAPPERS = {  # in the order in which they nest
     **{name: ["bash", str(ROOT / folder / "run.sh")] for name, folder in RIGS.items()},
 }
 
+if sys.platform == "linux":  # MuJoCo chooses once, in whichever test imports it first
+    os.environ.setdefault("MUJOCO_GL", "egl")
+
 
 def attempt(*command):
     return subprocess.run(command, capture_output=True, text=True, errors="replace", timeout=120)

@@ -17,6 +17,8 @@ ROOT = Path(__file__).parent.parent
 
 
 def sample(name):
+    if str(ROOT / "samples") not in sys.path:  # as Python does for a script, so that one can import another
+        sys.path.append(str(ROOT / "samples"))
     return runpy.run_path(str(ROOT / "samples" / f"{name}.py"))
 
 

@@ -179,6 +179,6 @@ class GeometryPainter:
     def _set_list(self, name: str, rows: Rows) -> None:
         table, old = self._lists[name]
         if rows is not old and len(rows):
-            if not np.array_equal(rows, old):
+            if len(rows) != len(old) or rows.tobytes() != old.tobytes():  # which is quicker than numpy
                 table.write(rows)
             self._lists[name] = table, rows

@@ -22,7 +22,7 @@ from raygrip.ui.engine.panel_table import PanelTable
 from raygrip.ui.geometry import Rect
 
 from ..hooks import DrawHook, Eye
-from ..plan.camera import SHADOW_SIZE, Cameras, unprojection_of
+from ..plan.camera import SHADOW_SIZE, Cameras
 from ..plan.draw_lists import DrawLists, Layer, Planner
 from ..plan.panels import PanelDraw
 from ..plan.underlays import hand_over
@@ -242,22 +242,18 @@ class Renderer:
         if environment is self._environment and sun is self._sun:
             return
         self._environment, self._sun = environment, sun
-        block[4:8] = (sun.projections[0] @ sun.views[0]).T if sun else 0
-        block[13] = *environment.sun, sun is not None
-        block[14:17] = self._sky.rows_of(environment)
+        block[10:14] = (sun.projections[0] @ sun.views[0]).T if sun else 0
+        block[14] = *environment.sun, sun is not None
+        block[15:18] = self._sky.rows_of(environment)
         if environment.image is not self._sky.image:
             self._sky.show(environment)
             self._geometries.light_with(self._sky.defines)
 
     def _send_camera(self, cameras: Cameras, index: int, view: View | None) -> None:
         """The rows of the block are the members of `Frame` in common.glsl."""
-        block = self._block
-        block[:4] = (cameras.projections[index] @ cameras.views[index]).T
-        if view is not None:
-            block[8:12] = (cameras.to_world[index] @ unprojection_of(view.fov)).T
-            block[12] = *cameras.position(index), (view.fov.up - view.fov.down) / view.size[1]
-            block[17] = *view.size, math.hypot(*cameras.views[index, 0, :3].tolist()), 0
-        self._frame.write(block)
+        rows = 4 if view is None else 10
+        self._block[:rows] = cameras.uniforms[index, :rows]
+        self._frame.write(self._block)
 
     def _aim_at(self, framebuffer: int, size: tuple[int, int], *, clear: bool) -> None:
         bare.glBindBufferBase(GL.GL_UNIFORM_BUFFER, FRAME_BINDING, self._frame.handle)

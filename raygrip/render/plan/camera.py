@@ -13,6 +13,7 @@ from raygrip.scene import Quat, Vec3
 from raygrip.scene.columns import Floats
 
 from .culling import aim
+from .packing import Singles
 
 SHADOW_SIZE = 2048
 SHADOW_REACH = 5.12
@@ -26,15 +27,18 @@ class Cameras(NamedTuple):
     """With a row for each eye, or one for the sun."""
 
     projections: Sequence[Floats]
-    to_world: Floats
     views: Floats
     sides: Floats
     """Four planes around what each sees, as an inward unit normal and an offset; then its place."""
+    uniforms: Singles
+    """The first ten rows of `Frame` in common.glsl."""
 
     @staticmethod
     def of_eyes(views: Sequence[View], origin: Floats) -> Cameras:
         """`origin` takes tracking space to the world's."""
-        return _placed([(v.pose.position, v.pose.rotation, projection_of(v.fov)) for v in views], origin)
+        return _placed(
+            [(v.pose.position, v.pose.rotation, projection_of(v.fov), v.size) for v in views], origin
+        )
 
     @staticmethod
     def of_sun(direction: Vec3, head: Vec3, size: float = 1.0) -> Cameras:
@@ -50,7 +54,7 @@ class Cameras(NamedTuple):
         return Vec3(*self.sides[index, 4, :3].tolist())
 
 
-NO_CAMERAS = Cameras((), np.empty((0, 4, 4)), np.empty((0, 4, 4)), np.empty((0, 5, 4)))
+NO_CAMERAS = Cameras((), np.empty((0, 4, 4)), np.empty((0, 5, 4)), np.empty((0, 10, 4), np.float32))
 
 
 @functools.lru_cache(maxsize=8)
@@ -67,20 +71,13 @@ def projection_of(fov: Fov) -> Floats:
     )
 
 
-@functools.lru_cache(maxsize=8)
-def unprojection_of(fov: Fov) -> Floats:
-    """From clip space to a direction in the eye's."""
-    left, right, up, down = fov
-    across, upwards = [(right - left) / 2, 0, 0, (right + left) / 2], [0, (up - down) / 2, 0, (up + down) / 2]
-    return np.array([across, upwards, [0, 0, 0, -1], [0] * 4])
-
-
-def _placed(lenses: list[tuple[Vec3, Quat, Floats]], origin: Floats) -> Cameras:
+def _placed(lenses: list[tuple[Vec3, Quat, Floats, tuple[int, int]]], origin: Floats) -> Cameras:
     count = len(lenses)
-    to_world, views, sides = np.empty((count, 4, 4)), np.empty((count, 4, 4)), np.empty((count, 5, 4))
-    for index, (position, rotation, projection) in enumerate(lenses):
-        aim(origin, *position, *rotation, projection, index, to_world, views, sides)
-    return Cameras([projection for _, _, projection in lenses], to_world, views, sides)
+    views, sides = np.empty((count, 4, 4)), np.empty((count, 5, 4))
+    uniforms = np.empty((count, 10, 4), np.float32)
+    for index, (position, rotation, projection, size) in enumerate(lenses):
+        aim(origin, *position, *rotation, *size, projection, index, views, sides, uniforms)
+    return Cameras([lens[2] for lens in lenses], views, sides, uniforms)
 
 
 @functools.lru_cache(maxsize=1)
@@ -91,4 +88,6 @@ def _facing(direction: Vec3) -> tuple[Quat, Quat]:
 
 @functools.lru_cache(maxsize=1)
 def _sun(rotation: Quat, centre: tuple[int, int, int], size: float) -> Cameras:
-    return _placed([(rotation * centre, rotation, _SUN_BOX)], np.diag((size, size, size, 1)))
+    return _placed(
+        [(rotation * centre, rotation, _SUN_BOX, (SHADOW_SIZE, SHADOW_SIZE))], np.diag((size, size, size, 1))
+    )

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from raygrip._base.jit import helper, kernel
 from raygrip.scene.columns import Floats, Rows
 
+from .packing import Singles
 from .sort_keys import (
     CASTS_SHADOW,
     LINES,
@@ -75,7 +76,7 @@ def place(
     return rekeyed, shadowed
 
 
-@kernel(f"void(f8[:, ::1], {'f8, ' * 7}f8[:, ::1], i8, f8[:, :, ::1], f8[:, :, ::1], f8[:, :, ::1])")
+@kernel(f"void(f8[:, ::1], {'f8, ' * 9}f8[:, ::1], i8, f8[:, :, ::1], f8[:, :, ::1], f4[:, :, ::1])")
 def aim(
     origin: Floats,
     px: float,
@@ -85,11 +86,13 @@ def aim(
     y: float,
     z: float,
     w: float,
+    width: float,
+    height: float,
     projection: Floats,
     index: int,
-    to_world: Floats,
     views: Floats,
     sides: Floats,
+    uniforms: Singles,
 ) -> None:
     """Fill a row of `Cameras` from a pose in the space that `origin` takes to the world's."""
     columns = (
@@ -98,7 +101,7 @@ def aim(
         (2 * (x * z + y * w), 2 * (y * z - x * w), 1 - 2 * (x * x + y * y)),
         (px, py, pz),
     )
-    m, view, planes = to_world[index], views[index], sides[index]
+    m, view, planes, rows = np.empty((4, 4)), views[index], sides[index], uniforms[index]
     for j in range(4):
         a, b, c = columns[j]
         m[3, j] = view[3, j] = j == 3
@@ -121,6 +124,17 @@ def aim(
         length = math.sqrt(planes[p, 0] ** 2 + planes[p, 1] ** 2 + planes[p, 2] ** 2)
         for j in range(4):
             planes[p, j] /= length
+    for i in range(4):
+        for j in range(4):
+            clip = 0.0
+            for k in range(4):
+                clip += projection[i, k] * view[k, j]
+            rows[j, i] = clip
+        across, up = m[i, 0] / projection[0, 0], m[i, 1] / projection[1, 1]
+        rows[4, i], rows[5, i], rows[6, i], rows[8, i] = across, up, 0, m[i, 3]
+        rows[7, i] = across * projection[0, 2] + up * projection[1, 2] - m[i, 2]
+    rows[8, 3], rows[9, 0], rows[9, 1], rows[9, 3] = 2 / projection[1, 1] / height, width, height, 0
+    rows[9, 2] = math.sqrt(view[0, 0] ** 2 + view[0, 1] ** 2 + view[0, 2] ** 2)
 
 
 @kernel("b1(f8[:, :, ::1], f8[:, :, ::1], f8, f8)")

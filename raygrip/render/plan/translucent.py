@@ -27,10 +27,10 @@ def interleave(
     Groups are joined wherever that takes no mesh past a panel that it overlaps.
     """
     spheres, count = drawables.spheres, len(rows)
+    if not len(order) and (count == 1 or drawables.slight.issuperset(rows.tolist())):
+        return [(0, rows)]  # so that a machine's first start does not wait for the kernel
     away = spheres[rows, :3] - sides[0, 4, :3]
     by_centre = rows[(-np.add.reduce(away * away, axis=1)).argsort(kind="stable")]
-    if not len(order) and (count == 1 or drawables.slight.issuperset(rows.flat)):
-        return [(0, by_centre)]  # so that a machine's first start does not wait for the kernel
     large = _PLACES[:count]
     if count > len(_PLACES):
         most = max(FEWEST_LARGE, MOST_PAIRS // count)

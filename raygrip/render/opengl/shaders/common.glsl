@@ -2,14 +2,14 @@
 
 layout(std140) uniform Frame {
     mat4 view_projection;
-    mat4 to_shadow;
     mat4 to_direction;  // from clip space to a direction from the eye
     vec4 eye;           // w: the angle of one pixel
+    vec4 screen;        // its size in pixels, and the eye's units to a metre of the world
+    mat4 to_shadow;
     vec4 sun;           // w: 1 if it casts shadows
     vec4 sky;
     vec4 horizon;
     vec4 ground;        // w: 1 if it has a grid
-    vec4 screen;        // its size in pixels, and the eye's units to a metre of the world
 };
 
 // A table is a texture 2048 texels wide, read as one long row.

@@ -59,6 +59,7 @@ nav:
       - lists.md
       - interaction.md
       - gizmo.md
+      - clutch.md
       - locomotion.md
       - moving_users.md
       - scripts.md

@@ -3,6 +3,7 @@
 from .access import Access
 from .button_hints import ButtonHints
 from .clutch import Clutch
+from .clutch_command import ClutchCommand, ClutchReleased
 from .gizmo.component import Gizmo, GizmoChange, GizmoCommit, GizmoHeld
 from .grab import Drop, Grab, Grabbable, Guided, Held, Use
 from .handles import Dial, HandleChange, HandleCommit, Hinge, Slide
@@ -18,6 +19,8 @@ __all__ = [
     "Access",
     "ButtonHints",
     "Clutch",
+    "ClutchCommand",
+    "ClutchReleased",
     "Dial",
     "Drop",
     "FliesHome",

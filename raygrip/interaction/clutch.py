@@ -2,59 +2,103 @@
 
 from __future__ import annotations
 
+import copy
 import logging
 import math
-from typing import Literal, NamedTuple
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any, Literal
 
 from raygrip._base import checks
 from raygrip.ecs import Component, Entity, World
 from raygrip.ecs.mistakes import explain
 from raygrip.picking import PointerButton
 from raygrip.picking.components import is_disabled
-from raygrip.scene import GlobalTransform, Quat, Transform
+from raygrip.scene import GlobalTransform, Quat, Transform, Vec3, VecLike
 from raygrip.scene.user_space import UserSpace
-from raygrip.xr import ButtonState, Input, Pose, Side
+from raygrip.scene.vectors import as_quat, as_vec3
+from raygrip.xr import ButtonState, Haptics, Input, Pose, Side
 from raygrip.xr.input import BUTTONS, SIDES
 
+from .clutch_command import LONGEST_FRAME, ClutchCommand, ClutchReleased, Reason
+from .clutch_limits import Governor, GripperCatch, HandSample, OptionalLimit, as_bounds
 from .hand_pointer import HandPointer
-from .readings import Kind
 
 Button = Literal["trigger", "squeeze", "primary", "secondary", "menu", "stick_click", "trackpad_click"]
 
-LONGEST_FRAME = 0.25
-FASTEST_HAND, FASTEST_TURN_DEG = 10.0, 2500.0
-"""A second. Beyond these it is the tracker that has jumped, not the hand."""
+MAX_JUMP, MAX_JUMP_DEG = 0.15, 45.0
+BUZZ = 0.9, 0.2
+"""Amplitude and seconds, well beyond those of any other feedback."""
 
 _SHARED = {"trigger": PointerButton.SELECT, "squeeze": PointerButton.SQUEEZE}
 _log = logging.getLogger("raygrip")
 
 
-class _Sample(NamedTuple):
-    pose: Pose
-    time: float
-    kind: Kind
+@dataclass
+class _Engagement:
+    hand: HandSample
+    catch: GripperCatch
+    governor: Governor = field(default_factory=Governor)
 
 
 class Clutch(Component):
     """While a button is held, the entity moves and turns as that hand does, from wherever it is.
 
-    `scale` multiplies the motion, and `turn_scale` the turning. Both may be changed at any time, and so may
-    the entity's Transform. It lets go at once when tracking or focus is lost, tracking space or the hand
-    jumps, a frame stalls or the entity is `Disabled`, and then needs a fresh press. A bare hand's fist is its
-    squeeze, and its pinch is its trigger.
+        clutch = rg.Clutch("right", max_speed=0.5, bounds=((-0.4, 0, -0.6), (0.4, 0.5, 0)))
+        app.spawn(clutch, parent=robot_base)
+        if (command := clutch.command).live:  # in any thread
+            robot.move_to(command.position, command.rotation, command.gripper)
+
+    It lets go at once when tracking or focus is lost, tracking space or the hand jumps, a frame stalls or it
+    is disabled. It then buzzes, sends `ClutchReleased` and needs a fresh press. A bare hand's fist is its
+    squeeze, and its pinch is its trigger. Every option but the side and the button is also an attribute,
+    which may be set at any time. It is no safety system.
     """
 
     requires = (Transform,)
 
+    max_speed = OptionalLimit()
+    """How far the entity may move in a second, in its parent's space. It catches up with a faster hand."""
+    max_turn_deg = OptionalLimit()
+    """How far the entity may turn in a second."""
+    max_jump = OptionalLimit(MAX_JUMP)
+    """It lets go if the hand goes this many metres further in a frame than its speed explains."""
+    max_jump_deg = OptionalLimit(MAX_JUMP_DEG)
+    """The same for the hand's turning."""
+
+    # Defaults of the class, which a clutch from an older pickle falls back on.
+    _bounds: tuple[Vec3, Vec3] | None = None
+    _enabled: bool | Callable[[], object] = True
+    _start_from: Callable[[], Sequence[Any] | None] | None = None
+    _engagement: _Engagement | None = None
+    _forced: Reason | None = None
+    _command = ClutchCommand()
+    _gripper = 0.0
+
     def __init__(
-        self, side: Side = "right", *, button: Button = "squeeze", scale: float = 1.0, turn_scale: float = 1.0
+        self,
+        side: Side = "right",
+        *,
+        button: Button = "squeeze",
+        scale: float = 1.0,
+        turn_scale: float = 1.0,
+        max_speed: float | None = None,
+        max_turn_deg: float | None = None,
+        bounds: Sequence[VecLike] | None = None,
+        max_jump: float | None = MAX_JUMP,
+        max_jump_deg: float | None = MAX_JUMP_DEG,
+        enabled: bool | Callable[[], object] = True,
+        start_from: Callable[[], Sequence[Any] | None] | None = None,
     ) -> None:
         checks.one_of(side, SIDES, "side")
         checks.one_of(button, BUTTONS, "button")
         self._side, self._button = side, button
         self.scale, self.turn_scale = scale, turn_scale
+        self.max_speed, self.max_turn_deg, self.bounds = max_speed, max_turn_deg, bounds
+        self.max_jump, self.max_jump_deg = max_jump, max_jump_deg
+        self.enabled, self.start_from = enabled, start_from
         self._entity: Entity | None = None
-        self._last: _Sample | None = None
 
     @property
     def scale(self) -> float:
@@ -75,45 +119,147 @@ class Clutch(Component):
         self._turn_scale = checks.number(scale, "A clutch's turn_scale", low=0)
 
     @property
+    def bounds(self) -> tuple[Vec3, Vec3] | None:
+        """The low and high corners of the workspace, in the parent's space."""
+        return self._bounds
+
+    @bounds.setter
+    def bounds(self, bounds: Sequence[VecLike] | None) -> None:
+        self._bounds = None if bounds is None else as_bounds(bounds)
+
+    @property
+    def enabled(self) -> bool:
+        """While it is false the clutch stays released. Assign a bool, or a function that gives one."""
+        return bool(self._enabled() if callable(self._enabled) else self._enabled)
+
+    @enabled.setter
+    def enabled(self, enabled: bool | Callable[[], object]) -> None:
+        if callable(enabled):
+            checks.takes(enabled, "A clutch's enabled")
+        self._enabled = enabled
+
+    @property
+    def start_from(self) -> Callable[[], Sequence[Any] | None] | None:
+        """A function that says where the robot is, which is where the entity is put at each press.
+
+        It returns (position, rotation) in the parent's space, or (position, rotation, gripper).
+        If it returns None, the clutch does not engage.
+        """
+        return self._start_from
+
+    @start_from.setter
+    def start_from(self, function: Callable[[], Sequence[Any] | None] | None) -> None:
+        if function is not None:
+            checks.takes(function, "A clutch's start_from")
+        self._start_from = function
+
+    @property
     def engaged(self) -> bool:
         """Whether the entity is following the hand."""
-        return self._last is not None
+        return self._engagement is not None
+
+    @property
+    def command(self) -> ClutchCommand:
+        """The newest goal, which any thread may read. Read it once for each step of a control loop."""
+        return self._command
 
     def release(self) -> None:
         """Let go until the button is pressed again."""
-        was_engaged, self._last = self.engaged, None
-        if was_engaged and self._entity is not None:
-            self._entity.mark_changed(type(self))
+        self._let_go("program")
 
     def for_entity(self, entity: Entity) -> Clutch:
         if self._entity in (None, entity):
             return self
-        return Clutch(self._side, button=self._button, scale=self.scale, turn_scale=self.turn_scale)
+        twin = copy.copy(self)
+        twin.on_discard(entity)
+        return twin
 
     def on_insert(self, entity: Entity) -> None:
         self._entity = entity
+        self._publish(entity[Transform])
 
     def on_discard(self, entity: Entity) -> None:
-        self._entity = self._last = None
+        self._entity = None
+        self._let_go(None)
+        self._forced = None
 
-    def _state(self, given: Input, source: HandPointer) -> ButtonState:
-        if source.kind == "bare" and self._button in _SHARED:
-            return source.reading.select if self._button == "trigger" else source.reading.squeeze
-        state: ButtonState = getattr(given.hand(self._side), self._button)
+    def _let_go(self, reason: Reason | None) -> None:
+        if self.engaged:
+            self._engagement, self._forced = None, reason
+            self._command = replace(self._command, engaged=False)
+            if self._entity is not None:
+                self._entity.mark_changed(Clutch)
+
+    def _publish(self, place: Transform) -> None:
+        now = time.perf_counter_ns()
+        self._command = ClutchCommand(place.position, place.rotation, self._gripper, now, self.engaged)
+
+    def _state(self, given: Input, source: HandPointer, button: Button) -> ButtonState:
+        if source.kind == "bare" and button in _SHARED:
+            return source.reading.select if button == "trigger" else source.reading.squeeze
+        state: ButtonState = getattr(given.hand(self._side), button)
         return state
 
-    def _follow(self, entity: Entity, given: Input, source: HandPointer) -> None:
-        button, last, self._last = self._state(given, source), self._last, None
-        now, own = _Sample(source.reading.grip, given.time, source.kind), given.hand(self._side).grip
-        trusted = given.focused and given.present and now.pose.valid and (own.tracked or not own.valid)
-        if not (button.held and trusted) or given.recentered or is_disabled(entity):
-            return
-        if last is None:
-            if button.pressed and not (self._button in _SHARED and source.uses(_SHARED[self._button])):
-                self._last = now
-        elif last.kind == now.kind and _is_continuous(last.pose, now.pose, now.time - last.time):
-            self._last = now
-            self._move(entity, last.pose, now.pose)
+    def _update(self, entity: Entity, given: Input, source: HandPointer) -> None:
+        button = self._state(given, source, self._button)
+        other: Button = "squeeze" if self._button == "trigger" else "trigger"
+        pull = self._state(given, source, other).value
+        now, engagement = HandSample(source.reading.grip, given.time, source.kind), self._engagement
+        if engagement is None:
+            pressed = button.pressed and not (self._button in _SHARED and source.uses(_SHARED[self._button]))
+            if pressed and not self._fault(entity, given, now) and self._start(entity[Transform]):
+                self._engagement = _Engagement(now, GripperCatch(pull))
+                entity.mark_changed(Clutch)
+        elif fault := self._fault(entity, given, now):
+            self._let_go(fault)
+        elif now.kind != engagement.hand.kind or button.cancelled:
+            self._let_go("tracking")
+        elif not button.held:
+            self._let_go(None)
+        elif now.time - engagement.hand.time > LONGEST_FRAME:
+            self._let_go("stall")
+        elif (moved := now.after(engagement.hand, self.max_jump, self.max_jump_deg)) is None:
+            self._let_go("jump")
+        else:
+            self._follow(entity, engagement, moved)
+            if not source.uses(_SHARED[other]):
+                self._gripper = engagement.catch.follow(self._gripper, pull)
+
+    def _fault(self, entity: Entity, given: Input, now: HandSample) -> Reason | None:
+        own = given.hand(self._side).grip
+        if not given.present:
+            return "presence"
+        if not given.focused:
+            return "focus"
+        if given.recentered:
+            return "recenter"
+        if not now.pose.valid or (own.valid and not own.tracked):
+            return "tracking"
+        return "disabled" if is_disabled(entity) or not self.enabled else None
+
+    def _start(self, place: Transform) -> bool:
+        if self._start_from is None:
+            return True
+        if (start := self._start_from()) is None:
+            return False
+        if not isinstance(start, Sequence) or len(start) not in (2, 3):
+            raise TypeError(
+                "A clutch's start_from must return (position, rotation), (position, rotation, gripper) "
+                f"or None, not {start!r}."
+            )
+        pose = as_vec3(start[0], "start_from's position"), as_quat(start[1], "start_from's rotation")
+        if len(start) == 3:
+            self._gripper = checks.number(start[2], "start_from's gripper", 0, 1)
+        place.position, place.rotation = pose
+        return True
+
+    def _follow(self, entity: Entity, engagement: _Engagement, now: HandSample) -> None:
+        place, before, engagement.hand = entity[Transform], engagement.hand, now
+        position, rotation, seconds = place.position, place.rotation, now.time - before.time
+        self._move(entity, before.pose, now.pose)
+        speed, turn = self.max_speed, self.max_turn_deg
+        engagement.governor.limit_step(place, position, speed and speed * seconds, self._bounds)
+        engagement.governor.limit_turn(place, rotation, turn and turn * seconds)
 
     def _move(self, entity: Entity, before: Pose, now: Pose) -> None:
         """By the step in tracking space, so that moving the user never moves the entity."""
@@ -129,15 +275,6 @@ class Clutch(Component):
         entity[Transform].set_world_pose(position, rotation)
 
 
-def _is_continuous(before: Pose, now: Pose, seconds: float) -> bool:
-    turn_deg = math.degrees((now.rotation * before.rotation.inverse()).to_rotation_vector().length)
-    return (
-        seconds <= LONGEST_FRAME
-        and now.position.distance(before.position) <= FASTEST_HAND * seconds
-        and turn_deg <= FASTEST_TURN_DEG * seconds
-    )
-
-
 class Clutches:
     """Moves what has a clutch. A hand that steers has no ray, so that it presses nothing by accident."""
 
@@ -147,20 +284,30 @@ class Clutches:
 
     def update(self, world: World) -> None:
         steering, given = set(), world.resource(Input)
-        for entity, clutch, _ in self._rows:
-            was_engaged = clutch.engaged
-            clutch._follow(entity, given, self._sources[clutch._side])
-            if clutch.engaged != was_engaged:
-                entity.mark_changed(Clutch)
+        # A list, as the program's functions and observers may add and remove clutches.
+        for entity, clutch, place in list(self._rows) if len(self._rows) else ():
+            if clutch._entity is not entity:
+                continue
+            source = self._sources[clutch._side]
+            try:
+                clutch._update(entity, given, source)
+            except BaseException:
+                clutch.release()
+                raise
+            clutch._publish(place)
             if (
                 not (given.present or self._explained)
-                and clutch._state(given, self._sources[clutch._side]).pressed
+                and clutch._state(given, source, clutch._button).pressed
             ):
                 self._explained = True
                 _log.warning(
                     "raygrip: a Clutch does not engage while the headset is not worn. "
                     "To steer with it on a desk or around the neck, cover its proximity sensor."
                 )
+            if reason := clutch._forced:
+                clutch._forced = None
+                world.resource(Haptics).vibrate(clutch._side, *BUZZ)
+                world.trigger(ClutchReleased(reason), entity)
             if clutch.engaged:
                 steering.add(clutch._side)
         for side, source in self._sources.items():

@@ -1,9 +1,14 @@
+import math
+import random
+import time
+
 import pytest
 
 import raygrip as rg
 from raygrip import ui
 from raygrip.picking import Disabled
 from raygrip.testing import Driver
+from tests.support import record
 
 START = rg.Vec3(0, 1, -1)
 
@@ -16,7 +21,7 @@ def user():
 
 @pytest.fixture
 def target(user):
-    return user.app.spawn(rg.Clutch("right", scale=0.5), rg.Transform(START))
+    return user.app.spawn(rg.Clutch("right", scale=0.5), rg.Transform(START), name="target")
 
 
 def move(user, offset, frames=10):
@@ -82,21 +87,28 @@ FAULTS = {
     "tracking": for_a_frame(lambda user: user.right, "tracked", False),
     "estimate": for_a_frame(lambda user: user.right, "estimated", True),
     "focus": for_a_frame(lambda user: user, "focused", False),
-    "recentre": lambda user, _: user.recenter(),
+    "presence": for_a_frame(lambda user: user, "present", False),
+    "enabled": for_a_frame(lambda user: user.find("target")[rg.Clutch], "enabled", lambda: False),
+    "recenter": lambda user, _: user.recenter(),
     "stall": lambda user, _: user.stall(0.5),
     "jump": lambda user, _: move(user, (0.3, 0, 0), frames=1),
     "disabled": disable_briefly,
-    "released": lambda _, target: target[rg.Clutch].release(),
+    "program": lambda _, target: target[rg.Clutch].release(),
 }
+REASONS = {"estimate": "tracking", "enabled": "disabled"}
 
 
 @pytest.mark.parametrize("fault", FAULTS)
 def test_a_fault_lets_go_at_once_and_needs_a_fresh_press(user, target, fault):
+    clutch, events = target[rg.Clutch], record(user.app, rg.ClutchReleased)
     squeeze(user)
     FAULTS[fault](user, target)
-    assert not target[rg.Clutch].engaged
+    assert not (clutch.engaged or clutch.command.live)
+    user.right.trigger = 1
     move(user, (0, 0.2, 0))
-    assert place(target) == START
+    assert (place(target), clutch.command.gripper) == (START, 0)
+    assert [event.reason for event in events] == [REASONS.get(fault, fault)]
+    assert [pulse.side for pulse in user.pulses] == ([] if fault == "focus" else ["right"])
     squeeze(user, 0)
     squeeze(user)
     move(user, (0, 0.2, 0))
@@ -155,3 +167,174 @@ def test_no_random_user_makes_it_jump(user, target):
     user.app.add_systems(rg.Update, watch)
     user.wander(1500, seed=3)
     assert 0 < max(steps) <= 5.0
+
+
+def degrees_between(a, b):
+    return math.degrees((a * b.inverse()).to_rotation_vector().length)
+
+
+def test_letting_go_of_the_button_is_no_event_and_no_buzz(user, target):
+    events = record(user.app, rg.ClutchReleased)
+    squeeze(user)
+    squeeze(user, 0)
+    assert (events, user.pulses, target[rg.Clutch].command.live) == ([], [], False)
+
+
+@pytest.mark.parametrize("rate_hz", [10, 90, 500])
+def test_the_jump_guard_is_the_same_at_every_rate(rate_hz):
+    app = rg.App()
+    app.spawn(clutch := rg.Clutch(max_jump=0.05, max_jump_deg=10))
+    with Driver(app, rate_hz=rate_hz) as user:
+        for metres, turn, stays in [(0.045, 0, True), (0.055, 0, False), (0, 9, True), (0, 11, False)]:
+            squeeze(user, 0)
+            squeeze(user)
+            user.right.position += (metres, 0, 0)
+            user.right.rotation = rg.Quat.from_euler(yaw_deg=turn) * user.right.rotation
+            user.step()
+            assert clutch.engaged == stays
+
+
+def test_a_fast_hand_in_a_long_frame_is_no_jump_but_a_leap_is(user, target):
+    squeeze(user)
+    move(user, (0.15, 0, 0), frames=9)
+    user.right.position += (0.3, 0, 0)
+    user.stall(0.2)
+    assert target[rg.Clutch].engaged
+    user.right.position += (2, 0, 0)
+    user.stall(0.2)
+    assert not target[rg.Clutch].engaged
+
+
+def test_it_catches_up_with_a_fast_hand_only_while_held(user, target):
+    target[rg.Clutch].max_speed, target[rg.Clutch].max_turn_deg = 0.09, 90
+    squeeze(user)
+    move(user, (0.1, 0, 0))
+    assert place(target) == pytest.approx(START + rg.Vec3(0.01, 0, 0))
+    user.step(50)
+    assert place(target) == pytest.approx(START + rg.Vec3(0.05, 0, 0))
+    turns = rg.Quat.from_euler(yaw_deg=30), rg.Quat.from_euler(pitch_deg=20)
+    for turn in turns:
+        user.right.rotation = turn * user.right.rotation
+        user.step()
+    assert degrees_between(target[rg.Transform].rotation, rg.Quat()) <= 2.001
+    user.step(40)
+    assert target[rg.Transform].rotation == pytest.approx(turns[1] * turns[0])
+    move(user, (0.4, 0, 0))
+    stopped = place(target)
+    squeeze(user, 0)
+    squeeze(user)
+    user.step(10)
+    assert place(target) == pytest.approx(stopped)
+
+
+def test_bounds_are_a_wall_and_a_start_outside_them_only_moves_inwards(user, target):
+    target[rg.Clutch].bounds = (0.1, 0, -2), (0.2, 2, 0)
+    squeeze(user)
+    for hand, goal in [(-0.2, 0), (0.1, 0.05), (0.6, 0.2), (-0.1, 0.15), (-0.6, 0.1)]:
+        move(user, (hand, 0, 0))
+        assert place(target).x == pytest.approx(goal)
+
+
+def test_it_starts_from_where_the_robot_is_or_not_at_all(user, target):
+    clutch, turned = target[rg.Clutch], rg.Quat.from_euler(roll_deg=20)
+    clutch.start_from = lambda: None
+    squeeze(user)
+    assert not clutch.engaged
+    clutch.start_from = lambda: ((1, 2, 3), turned, 0.7)
+    squeeze(user, 0)
+    squeeze(user)
+    command = clutch.command
+    assert (*command.position, *command.rotation, command.gripper) == pytest.approx((1, 2, 3, *turned, 0.7))
+
+
+def test_the_gripper_keeps_its_hold_until_the_trigger_meets_it(user, target):
+    def pull(*values):
+        return [(user.step(), target[rg.Clutch].command.gripper)[1] for user.right.trigger in values]
+
+    assert pull(1, 0) == [0, 0]
+    squeeze(user)
+    assert pull(0.3, 0.8) == [0.3, 0.8]
+    squeeze(user, 0)
+    assert pull(0) == [0.8]
+    squeeze(user)
+    assert pull(0, 0.5, 0.9, 0.1) == [0.8, 0.8, 0.9, 0.1]
+
+
+def test_a_command_goes_stale_by_itself(user, target, monkeypatch):
+    squeeze(user)
+    command = target[rg.Clutch].command
+    for seconds, live in [(0.24, True), (0.25, False)]:
+        monkeypatch.setattr(time, "perf_counter_ns", lambda at=seconds: command.time_ns + round(at * 1e9))
+        assert command.live == live
+
+
+@pytest.mark.parametrize("end", ["close", "despawn", "raise"])
+def test_a_command_ends_with_its_app_or_entity(user, target, end):
+    clutch = target[rg.Clutch]
+    squeeze(user)
+    if end == "raise":
+        clutch.enabled = lambda: 1 / 0
+        with pytest.raises(ZeroDivisionError):
+            user.step()
+    else:
+        user.close() if end == "close" else target.despawn()
+    assert not clutch.command.engaged
+
+
+def test_a_shared_clutch_is_copied_with_its_limits(user, target):
+    target[rg.Clutch].max_speed = 0.3
+    squeeze(user)
+    twin = user.app.spawn(target[rg.Clutch])[rg.Clutch]
+    assert (twin.max_speed, twin.engaged, target[rg.Clutch].engaged) == (0.3, False, True)
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"max_speed": 0}, "max_speed must be greater"),
+        ({"max_jump": math.nan}, "max_jump must be finite"),
+        ({"bounds": (0, 1, 2)}, "two corners"),
+        ({"bounds": ((0, 0, 1), (1, 1, 0))}, "above the high one"),
+        ({"enabled": lambda link: True}, "without arguments"),
+        ({"start_from": (0, 0, 0)}, "Pass the function"),
+    ],
+)
+def test_a_wrong_option_is_explained(options, message):
+    with pytest.raises((TypeError, ValueError), match=message):
+        rg.Clutch(**options)
+
+
+@pytest.mark.parametrize("rate_hz", [15, 72, 144, 500])
+def test_no_random_user_exceeds_a_limit_or_makes_a_step(rate_hz):
+    app, chance = rg.App(), random.Random(rate_hz)
+    base = app.spawn(rg.Transform(START, rg.Quat.from_euler(pitch_deg=-90), (2, -2, 2)))
+    clutch = rg.Clutch(max_speed=0.4, max_turn_deg=90, bounds=((-0.01,) * 3, (0.01,) * 3))
+    app.spawn(clutch, parent=base)
+    events, speeds, turns, edges = record(app, rg.ClutchReleased), [], [], 0
+
+    def spread(size):
+        return rg.Vec3(*(chance.gauss(0, size) for _ in range(3)))
+
+    with Driver(app, rate_hz=rate_hz) as user:
+        for _ in range(600):
+            before, began, hand = clutch.command, app.input.time, user.right
+            hand.position += spread(0.3 if chance.random() < 0.02 else 1 / rate_hz)
+            hand.rotation = rg.Quat.from_axis_angle(spread(1), chance.gauss(0, 200 / rate_hz)) * hand.rotation
+            hand.trigger, hand.squeeze = chance.random(), float(chance.random() > 0.1)
+            hand.tracked, user.present, user.focused, clutch.enabled = (
+                chance.random() > 0.01 for _ in range(4)
+            )
+            user.stall(chance.uniform(0, 0.4) if chance.random() < 0.03 else 0)
+            now, seconds = clutch.command, app.input.time - began
+            assert max(map(abs, now.position)) <= 0.01 + 1e-12
+            speeds.append(now.position.distance(before.position) / seconds)
+            turns.append(degrees_between(now.rotation, before.rotation) / seconds)
+            edges += now.engaged != before.engaged
+            if not (now.engaged and before.engaged):
+                assert (now.position, now.rotation, now.gripper) == (
+                    before.position,
+                    before.rotation,
+                    before.gripper,
+                )
+    assert (max(speeds), max(turns)) == pytest.approx((0.4, 90))
+    assert edges > 50 and len({event.reason for event in events}) >= 5

@@ -1,0 +1,118 @@
+"""What stands between a hand's motion and a robot's: the jump guard, the limits and the gripper's catch."""
+
+from __future__ import annotations
+
+import math
+from typing import Any, NamedTuple
+
+from raygrip._base import checks
+from raygrip.scene import Quat, Transform, Vec3
+from raygrip.scene.vectors import as_vec3
+from raygrip.xr import Pose
+
+from .readings import Kind
+
+BRISK_SPEED, BRISK_TURN_DEG = 2.0, 500.0
+"""A second. A hand's earlier motion excuses no more than this, or one small jump would excuse a large one."""
+CATCH = 0.02
+"""A trigger this near to the gripper's value has met it, as a worn one never reaches its ends."""
+
+
+class OptionalLimit:
+    """An attribute that is a positive number, or None for no limit."""
+
+    def __init__(self, default: float | None = None) -> None:
+        self._default = default
+
+    def __set_name__(self, owner: type, name: str) -> None:
+        self._name = name
+
+    def __get__(self, owner: object, kind: type | None = None) -> float | None:
+        return self._default if owner is None else vars(owner).get(self._name, self._default)
+
+    def __set__(self, owner: object, value: float | None) -> None:
+        vars(owner)[self._name] = (
+            None if value is None else checks.positive(value, f"A clutch's {self._name}")
+        )
+
+
+def as_bounds(bounds: Any) -> tuple[Vec3, Vec3]:
+    try:
+        low, high = bounds
+    except (TypeError, ValueError):
+        raise TypeError(f"A clutch's bounds must be two corners (low, high), not {bounds!r}.") from None
+    low, high = as_vec3(low, "The low corner of bounds"), as_vec3(high, "The high corner of bounds")
+    if any(a > b for a, b in zip(low, high, strict=True)):
+        raise ValueError(f"The low corner of bounds, {low}, is above the high one, {high}, on some axis.")
+    return low, high
+
+
+def angle_deg(turn: Quat) -> float:
+    return math.degrees(turn.to_rotation_vector().length)
+
+
+class HandSample(NamedTuple):
+    """A steering hand in one frame, with how fast it came there."""
+
+    pose: Pose
+    time: float
+    kind: Kind
+    speed: float = 0.0
+    turn_speed_deg: float = 0.0
+
+    def after(
+        self, last: HandSample, max_jump: float | None, max_jump_deg: float | None
+    ) -> HandSample | None:
+        """None if it went further than its earlier speed explains, by more than these."""
+        seconds = max(self.time - last.time, 1e-9)
+        step = self.pose.position.distance(last.pose.position)
+        turn = angle_deg(self.pose.rotation * last.pose.rotation.inverse())
+        if step - last.speed * seconds > (max_jump or math.inf):
+            return None
+        if turn - last.turn_speed_deg * seconds > (max_jump_deg or math.inf):
+            return None
+        return self._replace(
+            speed=min(step / seconds, BRISK_SPEED), turn_speed_deg=min(turn / seconds, BRISK_TURN_DEG)
+        )
+
+
+class Governor:
+    """Holds one engagement's motion back. What the speed limits withhold is made up in later frames."""
+
+    def __init__(self) -> None:
+        self._step, self._turn = Vec3(), Quat()
+
+    def limit_step(
+        self, place: Transform, start: Vec3, reach: float | None, bounds: tuple[Vec3, Vec3] | None
+    ) -> None:
+        goal = place.position + self._step
+        if bounds is not None:
+            # The box is widened to hold the start, so that a goal outside it is not snapped in.
+            axes = zip(goal, start, *bounds, strict=True)
+            goal = Vec3(*(min(max(to, min(low, at)), max(high, at)) for to, at, low, high in axes))
+        distance = goal.distance(start)
+        place.position = (
+            start.lerp(goal, reach / distance) if reach is not None and distance > reach else goal
+        )
+        self._step = goal - place.position
+
+    def limit_turn(self, place: Transform, start: Quat, reach_deg: float | None) -> None:
+        goal = place.rotation * self._turn
+        angle = angle_deg(goal * start.inverse())
+        if reach_deg is not None and angle > reach_deg:
+            place.rotation = start.slerp(goal, reach_deg / angle)
+            self._turn = place.rotation.inverse() * goal
+        elif self._turn != Quat():
+            place.rotation, self._turn = goal, Quat()
+
+
+class GripperCatch:
+    """Hands the gripper to the trigger once that has met its value, so that engaging drops nothing."""
+
+    def __init__(self, pull: float) -> None:
+        self._pull, self._caught = pull, False
+
+    def follow(self, gripper: float, pull: float) -> float:
+        (low, high), self._pull = sorted((self._pull, pull)), pull
+        self._caught = self._caught or low - CATCH <= gripper <= high + CATCH
+        return pull if self._caught else gripper

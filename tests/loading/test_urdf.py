@@ -9,6 +9,7 @@ from raygrip.loading import ModelNode, Readers
 
 from .files import TRIANGLE, binary_stl, entities, parts, world_points
 from .more_files import ARM, dae, joint, link, urdf
+from .rigs import STRIP, arm
 
 
 def pose(xyz=(0, 0, 0), rpy=(0, 0, 0)):
@@ -170,3 +171,13 @@ def test_refusals(app, load, old, new, cause):
     with pytest.raises(ValueError, match=f"(?s)a.urdf.*{cause}"):
         load("a.urdf", ARM.replace(old, new))
     assert entities(app) == before
+
+
+def test_meshes_that_could_move_are_rigid_with_one_warning(load, tmp_path, warnings):
+    for name in "ab":
+        (tmp_path / f"{name}.glb").write_bytes(arm().glb())
+    links = (link(name, f'<mesh filename="{name}.glb"/>') for name in "ab")
+    robot = load("a.urdf", urdf(*links, joint("weld", "fixed", "a", "b")))
+    assert [part[rg.Mesh].vertices.shape for part in parts(robot)] == [STRIP.shape] * 2
+    (warning,) = warnings()
+    assert "skins and animations of their meshes are left out" in warning

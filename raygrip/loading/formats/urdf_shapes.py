@@ -69,13 +69,19 @@ class Shapes:
     def _dress(self, node: ModelNode, material: Material) -> ModelNode:
         """A rigid copy without names, which could hide a link's. As in RViz, its own colours come first."""
         if (node, material) not in self._dressed:
+            kept = [part for part in node.components if not isinstance(part, Afterwards)]
+            if len(kept) < len(node.components):
+                self._source.warn(
+                    "Its links are rigid, so the skins and animations of their meshes are left out. "
+                    "To play those, load the mesh by itself, with its link as the parent."
+                )
             is_bare = node.geometry is not None and node.material == PLAIN and node.geometry.colors is None
             self._dressed[node, material] = replace(
                 node,
                 name=None,
                 children=[self._dress(child, material) for child in node.children],
                 material=material if is_bare else node.material,
-                components=[part for part in node.components if not isinstance(part, Afterwards)],
+                components=kept,
             )
         return self._dressed[node, material]
 

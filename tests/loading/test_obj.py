@@ -136,3 +136,10 @@ def test_names_in_a_windows_code_page_stay_apart_and_can_be_printed(load, tmp_pa
     root = load("a.obj", f"mtllib a.mtl\nv 0 0 0\nv 1 0 0\nv 0 1 0\n{parts}".encode("cp1252"))
     assert [part.name.encode() for part in root.children] == [rb"T\xfcr", rb"T\xf6r"]
     assert [part.children[0][rg.Material].color[:3] for part in root.children] == [(1, 0, 0), (0, 0, 1)]
+
+
+@pytest.mark.parametrize(("name", "code_page"), [("表", "cp932"), ("功", "cp950"), ("診", "gbk")])
+def test_a_name_that_ends_in_the_byte_of_a_backslash_continues_no_line(load, name, code_page):
+    assert name.encode(code_page).endswith(b"\\")
+    root = load("a.obj", f"{CORNERS}o {name}\nf 1 2 3\nf 1 3 4\n".encode(code_page))
+    assert len(part(root)[rg.Mesh].faces) == 2

@@ -188,7 +188,8 @@ def _scan(text: Bytes, table: Ints, values: Floats) -> tuple[int, int]:
         start = at
         while at < size and text[at] > _SPACE and text[at] != _HASH:
             at += 1
-        continued = text[at - 1] == _BACKSLASH
+        # In the code pages of East Asia, this byte also ends characters.
+        continued = text[at - 1] == _BACKSLASH and text[max(at - 2, start)] < 128
         end = at - continued
         if end == start:
             continue

@@ -98,7 +98,12 @@ def test_tables_as_people_save_them(load, warnings, text):
 
 
 def test_normals_are_not_taken_for_colours(load):
-    assert cloud_of(load("a.xyzn", table(POINTS, np.eye(4, 3)))).colors is None
+    assert cloud_of(load("a.xyz", table(POINTS, np.eye(4, 3)))).colors is None
+
+
+def test_the_suffix_tells_colours_from_normals(load):
+    assert cloud_of(load("a.XYZRGB", "0 0 0 1 0 0\n")).colors.tolist() == [[255, 0, 0, 255]]
+    assert cloud_of(load("a.xyzn", "0 0 0 0.1 0 0.5\n")).colors is None
 
 
 @pytest.mark.parametrize(("name", "form"), [("a.las", 3), ("a.laz", 3), ("a.laz", 7)])

@@ -22,6 +22,8 @@ BLOCK_CHARACTERS = 1 << 16
 """numpy holds the GIL while it parses, so it is given about a millisecond's worth at a time."""
 SEPARATORS = (";", "\t", None, ",")
 """None is any spaces. With the first three, a comma is a decimal point."""
+FIXED_COLUMNS = {".xyzn": ["x", "y", "z"], ".xyzrgb": ["x", "y", "z", "red", "green", "blue"]}
+"""Where the suffix tells colours from normals, which pure red and a unit vector do not."""
 ALIASES = {"easting": "x", "northing": "y", "elevation": "z"}
 
 _NUMBER = re.compile(r"[-+]?(?:(?:\d+(?:\.\d*|,\d+)?|[.,]\d+)(?:e[-+]?\d+)?|nan|inf)", re.IGNORECASE)
@@ -40,7 +42,8 @@ class Layout(NamedTuple):
 
 def read(source: ModelFile) -> list[ModelNode]:
     """One cloud, from the columns that a header names, or else from those that the format usually has."""
-    is_pts = source.path.suffix.lower() == ".pts"
+    suffix = source.path.suffix.lower()
+    is_pts = suffix == ".pts"
     pieces, declared, count = [], 0, 0
     with source.path.open(encoding="utf-8-sig", errors=UNDECODABLE) as file:
         blocks = _blocks(source, file)
@@ -71,7 +74,8 @@ def read(source: ModelFile) -> list[ModelNode]:
     if count < declared:
         raise truncated(f"it holds {count:,} of its {declared:,} points")
     table = np.concatenate(pieces)
-    named: dict[str, Array] = dict(zip(used or _usual_names(table), table.T, strict=False))
+    fixed = FIXED_COLUMNS.get(suffix) if width == 6 else None
+    named: dict[str, Array] = dict(zip(used or fixed or _usual_names(table), table.T, strict=False))
     for name in named.keys() & clouds.PACKED:  # as an integer, or as the float that has the same bits
         if ((named[name] == np.floor(named[name])) & (abs(named[name]) < 2**32)).all():
             named[name] = named[name].astype(np.int64)

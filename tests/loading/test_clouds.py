@@ -180,6 +180,7 @@ def patched(content, offset, code, value):
         ("a.csv", lambda: "time,force,torque\n" + table(POINTS, between=","), "does not name the columns"),
         ("a.csv", lambda: "x,y,z\n0,5,1,5,2,5\n", "6 values under 3 names"),
         ("a.csv", lambda: "x,y,z\n1,2,3\n#N/A,2,3\n", "Line 3 is"),
+        ("a.csv", lambda: "x,y,z,intensity\n1,2,3,\n", "Line 2 is.*numbers for x, y, z, intensity should"),
         ("a.las", lambda: las()[:-1], "3 of its 4 points"),
         ("a.las", lambda: patched(las(), 100, "<I", 2**32 - 1), "truncated"),
         ("a.las", lambda: patched(las(), 107, "<I", 2**32 - 1), "limit is 100,000,000"),
@@ -190,3 +191,9 @@ def patched(content, offset, code, value):
 def test_refusals(load, name, write, cause):
     with pytest.raises(ValueError, match=f"{name}.*{cause}"):
         load(name, write())
+
+
+@pytest.mark.parametrize("between", [",", ";", "\t"])
+def test_a_quoted_note_may_hold_the_separator(load, between):
+    content = 'note|x|y|z\n"kerb| north"|1|2|3\ntree|4|5|6\n'.replace("|", between)
+    assert cloud_of(load("a.csv", content)).points.tolist() == [[1, 2, 3], [4, 5, 6]]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import csv
 import re
 from collections.abc import Iterator
 from itertools import chain
@@ -64,9 +65,10 @@ def read(source: ModelFile) -> list[ModelNode]:
                 rows = [row for row in rows if not row.strip().isdecimal()]
             if (values := _parse(rows, separator, columns)) is None:
                 wrong = next(row for row in rows if _parse([row], separator, columns) is None)
+                wanted = f"numbers for {', '.join(used)}" if used else f"{width} numbers"
                 raise ValueError(
-                    f"Line {number + lines.index(wrong)} is {wrong[:60]!r}, where a point of {width} values "
-                    f"like line {titles + 1} should be. It is damaged or truncated. {AGAIN}"
+                    f"Line {number + lines.index(wrong)} is {wrong[:60]!r}, where {wanted} should be. "
+                    f"It is damaged or truncated. {AGAIN}"
                 )
             pieces.append(values)
             number, count = number + len(lines), count + len(values)
@@ -98,7 +100,8 @@ def _is_comment(line: str, separator: str | None) -> bool:
 
 
 def _cells(line: str, separator: str | None) -> list[str]:
-    cells = line.partition("#")[0].rstrip(" \t;,").split(separator)
+    text = line.partition("#")[0].rstrip(" \t;,")
+    cells = next(csv.reader([text], delimiter=separator)) if separator else text.split()
     return [cell.strip(' \t"') for cell in cells]
 
 

@@ -184,6 +184,8 @@ def patched(content, offset, code, value):
         ("a.las", lambda: las()[:-1], "3 of its 4 points"),
         ("a.las", lambda: patched(las(), 100, "<I", 2**32 - 1), "truncated"),
         ("a.las", lambda: patched(las(), 107, "<I", 2**32 - 1), "limit is 100,000,000"),
+        ("a.las", lambda: patched(las(), 131, "<d", np.nan), "scale or offset"),
+        ("a.las", lambda: patched(las(), 163, "<d", np.inf), "scale or offset"),
         ("a.laz", lambda: las(True)[:-20], "truncated"),
         ("a.laz", lambda: patched(las(True), 107, "<I", 99_999_999), "damaged or truncated"),
     ],

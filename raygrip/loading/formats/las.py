@@ -31,6 +31,8 @@ def read(source: ModelFile) -> list[ModelNode]:
             reader = laspy.open(file, read_evlrs=False, laz_backend=laspy.LazBackend.Lazrs)
         count, form = reader.header.point_count, reader.header.point_format
         check_limits(points=count)
+        if not np.isfinite([reader.header.scales, reader.header.offsets]).all():
+            raise ValueError(f"It is damaged: the scale or offset of its points is not finite. {AGAIN}")
         room = (source.size - reader.header.offset_to_point_data) // form.size
         if not reader.header.are_points_compressed and room < count:
             raise truncated(f"it holds {room:,} of its {count:,} points")

@@ -26,6 +26,10 @@ class UnreadableImage(ValueError):
     """A file that is no picture, or a damaged one."""
 
 
+class _TooLarge(ValueError):
+    """A picture over the limit, which is refused even where a damaged one is only left out."""
+
+
 def file_of(image: ImageLike) -> tuple[BinaryIO, str] | None:
     """If it is a file: one of our own that can seek, and what to call it."""
     if isinstance(image, str | PathLike):
@@ -106,9 +110,7 @@ def doubt_about(array: NDArray[Any]) -> str | None:
 
 def _check_size(width: int, height: int, what: str) -> None:
     if max(width, height) > MAX_SIDE:
-        raise ValueError(
-            f"{what} is {width} x {height}, and a side can be {MAX_SIDE} at most. Scale it down."
-        )
+        raise _TooLarge(f"{what} is {width} x {height}, and a side can be {MAX_SIDE} at most. Scale it down.")
 
 
 def _stretched(array: NDArray[Any], black: float, white: float) -> NDArray[Any]:
@@ -145,7 +147,9 @@ def decode_image(source: Path | BinaryIO, what: str, *, upright: bool = False) -
                 if upright:
                     ImageOps.exif_transpose(image, in_place=True)
                 return _values_of(image)
-    except (OSError, SyntaxError, Image.DecompressionBombError) as error:
+    except (_TooLarge, UnreadableImage):
+        raise
+    except (OSError, SyntaxError, ValueError, Image.DecompressionBombError) as error:
         raise _unreadable(
             what, "its format is unknown" if isinstance(error, UnidentifiedImageError) else error
         ) from None

@@ -148,3 +148,13 @@ def test_other_formats_are_refused_with_a_conversion(load, name, command):
     with pytest.raises(ValueError) as refusal:
         load(name, "x")
     assert command in str(refusal.value)
+
+
+@pytest.mark.parametrize("content", [b"P6\n64", b"\x89PNG\r\n\x1a\n\0\0\0\1IHDR\0\0\0\0\0"])
+def test_a_texture_with_a_damaged_header_only_warns(load, tmp_path, warnings, content):
+    (tmp_path / "skin").write_bytes(content)
+    (tmp_path / "a.mtl").write_text("newmtl m\nmap_Kd skin\n")
+    root = load("a.obj", "mtllib a.mtl\nusemtl m\nv 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n")
+    assert part(root)[rg.Material].texture is None
+    (warning,) = warnings()
+    assert "'skin' cannot be read as an image" in warning

@@ -104,8 +104,14 @@ def doubt_about(array: NDArray[Any]) -> str | None:
     return (
         f"An image of {array.dtype.name} shows 0 as black and {65535 if sixteen else 1} as white, "
         f"but this one is from {low:g} to {high:g}. "
-        f"Give its range, as in Texture(image, value_range=({low:g}, {high:g}))."
+        f"{_give_range(low, high)}"
     )
+
+
+def _give_range(low: float, high: float) -> str:
+    if f"{low:g}" == f"{high:g}":  # an even picture, whose own range would be refused
+        low, high = min(low, 0), max(high, 0)
+    return f"Give its range, as in Texture(image, value_range=({low:g}, {high:g}))."
 
 
 def _check_size(width: int, height: int, what: str) -> None:
@@ -128,7 +134,7 @@ def _to_bytes(array: NDArray[Any]) -> NDArray[Any]:
     if array.dtype != np.uint8 and ((low := array.min()) < 0 or array.max() > 255):
         raise ValueError(
             f"An image of {array.dtype} must be from 0 to 255, but it is from {low} to {array.max()}. "
-            f"Give its range, as in Texture(image, value_range=({low}, {array.max()}))."
+            f"{_give_range(low, array.max())}"
         )
     return array
 

@@ -149,3 +149,10 @@ def test_ktx2_is_read_or_refused(monkeypatch):
     monkeypatch.setitem(sys.modules, "opengl_basisu", None)
     with pytest.raises(ValueError, match="pip install opengl-basisu"):
         rg.Texture(ktx2())
+
+
+def test_the_range_that_is_offered_for_an_even_picture_can_be_given(caplog):
+    rg.Texture(np.full((2, 2), 1200, np.uint16))
+    assert "value_range=(0, 1200)" in caplog.text
+    with pytest.raises(ValueError, match=r"value_range=\(-3, 0\)"):
+        rg.Texture(np.full((2, 2), -3))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import logging
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
@@ -14,12 +15,14 @@ from raygrip.ecs.mistakes import explain
 
 from .arrays import Bytes, frozen
 from .columns import Floats
+from .images import ImageLike, doubt_about, read_values, to_pixels
 from .intrinsics import Pinhole, as_pinhole, as_resolution
-from .texture import ImageLike, read_pixels
 from .transform import Transform
 
 MOST_PIXELS = 4096
 """A side. Every graphics card takes as many."""
+
+_log = logging.getLogger("raygrip")
 
 
 class DepthShot(NamedTuple):
@@ -49,6 +52,7 @@ class DepthCloud(Component):
         checks.number(max(self._resolution), "A side of a depth camera's resolution", 1, MOST_PIXELS)
         self._size = None if size is None else checks.positive(size, "A point's size")
         self._shot: DepthShot | None = None
+        self._warned = False
 
     def update(self, depth: ArrayLike, colors: ImageLike | None = None) -> None:
         """Show another picture. It is copied, and never waits for a frame, which draws the newest.
@@ -69,12 +73,19 @@ class DepthCloud(Component):
             copy = np.array(given.reshape(shape), np.float32 if given.dtype.kind == "f" else "<u2", order="C")
         if given.dtype.kind == "f":  # here, as drivers may optimise a test for NaN away
             np.copyto(copy, 0, where=~((copy > 0) & (copy < np.inf)))
-        pixels = None if colors is None else read_pixels(colors)
-        if pixels is not None and max(pixels.shape) > MOST_PIXELS:
+        pixels = None if colors is None else self._pixels(colors)
+        self._shot = DepthShot(frozen(copy), pixels)  # one store, so no lock
+
+    def _pixels(self, colors: ImageLike) -> Bytes:
+        values = read_values(colors)
+        if max(values.shape) > MOST_PIXELS:
             raise ValueError(
                 f"A side of a depth cloud's colors can be {MOST_PIXELS} at most. Scale them down."
             )
-        self._shot = DepthShot(frozen(copy), pixels)  # one store, so no lock
+        if not self._warned and (doubt := doubt_about(values)):
+            self._warned = True
+            _log.warning("raygrip: %s Pass that texture's pixels as the colors of %s.", doubt, self)
+        return to_pixels(values)
 
     @property
     def resolution(self) -> tuple[int, int]:

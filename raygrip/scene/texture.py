@@ -155,7 +155,3 @@ def show(texture: Texture, content: Content) -> None:
 
 def as_texture(source: ImageLike | Texture) -> Texture:
     return source if isinstance(source, Texture) else Texture(source)
-
-
-def read_pixels(image: ImageLike) -> NDArray[np.uint8]:
-    return to_pixels(read_values(image))

@@ -104,3 +104,12 @@ def test_a_depth_cloud_takes_its_colours_is_cut_and_is_sent_once(user):
 def test_mistakes_are_named(make, message):
     with pytest.raises((TypeError, ValueError), match=message):
         make()
+
+
+@pytest.mark.parametrize("colors", [np.full((3, 4, 3), 200.0), np.full((3, 4), 900, np.uint16)])
+def test_colours_that_would_be_all_white_or_black_warn_once(caplog, colors):
+    cloud = rg.DepthCloud(LENS, (4, 3))
+    for _ in range(2):
+        cloud.update(np.ones((3, 4)), colors)
+    (warning,) = caplog.messages
+    assert f"value_range=(0, {colors.max():g})" in warning

@@ -184,3 +184,13 @@ def test_mistakes_are_named(user, clip, tmp_path, monkeypatch):
     monkeypatch.setitem(sys.modules, "av", None)
     with pytest.raises(ImportError, match="pip install av"):
         rg.Video(clip)
+
+
+@pytest.mark.parametrize(("share", "warnings"), [(1, 0), (0.3, 1)])
+def test_a_file_that_was_cut_short_warns(user, tmp_path, caplog, share, warnings):
+    whole = write(tmp_path / "whole.mkv").read_bytes()
+    (tmp_path / "cut.mkv").write_bytes(whole[: int(share * len(whole))])
+    user.app.spawn(video := rg.Video(tmp_path / "cut.mkv"))
+    video.time = 1.95
+    user.app.step()
+    assert ["of its 2.0 seconds" in message for message in caplog.messages] == [True] * warnings

@@ -23,6 +23,8 @@ BLOCK = 2048
 """Samples in a piece of sound."""
 MOST_SKIPPED = 7
 """Late pictures in a row, so that a computer that cannot keep up still shows some."""
+SHORTFALL = 1.0
+"""Seconds by which a whole file's packets may end before it says that it does."""
 
 _OPENING = {"format_whitelist": "mov,matroska,avi,mpegts,mpeg,ogg,flv,asf,gif", "protocol_whitelist": "file"}
 """Playlists and their like are left out, as they name other files and addresses."""
@@ -93,8 +95,7 @@ class VideoFile:
         if container.duration:
             end = ((container.start_time or 0) + container.duration) / self._av.time_base
         else:  # as a recording that was never finished has none
-            packets = (packet for packet in container.demux(stream) if packet.pts is not None)
-            end = max((float((p.pts + (p.duration or 0)) * p.time_base) for p in packets), default=0.0)
+            end = max(map(_end_of, container.demux(stream)), default=0.0)
         self.duration: float = max(end - self._origin, 0.01)
 
     def _laps(self, kind: str, time: float) -> Iterator[tuple[float, Any]]:
@@ -126,24 +127,32 @@ class VideoFile:
                     yield from itertools.chain([first] if first else [], frames)
                     return
         except self._av.FFmpegError as error:
-            self._warn(error)
+            self._warn(error.strerror)
+
+    def _packets(self, container: Any, stream: Any) -> Iterator[Any]:
+        """FFmpeg takes a cut for the end. Every stream counts, as one may well be shorter than the others."""
+        end = 0.0
+        for packet in container.demux():
+            end = max(end, _end_of(packet) - self._origin)
+            if packet.stream.index == stream.index:
+                yield packet
+        if 0 < end < self.duration - SHORTFALL:
+            self._warn(f"it ends after {end:.1f} of its {self.duration:.1f} seconds")
 
     def _frames_in(self, packet: Any) -> Any:
         try:
             return packet.decode()
         except self._av.FFmpegError as error:
-            self._warn(error)
+            self._warn(error.strerror)
             return ()
 
-    def _warn(self, error: Any) -> None:
+    def _warn(self, cause: str) -> None:
         if not self._warned:
-            _log.warning(
-                "raygrip: %s is damaged, so a part of it is left out (%s).", self.path, error.strerror
-            )
+            _log.warning("raygrip: %s is damaged, so a part of it is left out (%s).", self.path, cause)
         self._warned = True
 
     def _decode(self, container: Any, stream: Any) -> Iterator[tuple[float, Any]]:
-        frames = (frame for packet in container.demux(stream) for frame in self._frames_in(packet))
+        frames = (frame for packet in self._packets(container, stream) for frame in self._frames_in(packet))
         if stream.type == "audio":
             frames = self._resampled(frames)
         latest = -math.inf
@@ -160,6 +169,10 @@ class VideoFile:
             resampler = self._av.AudioResampler("flt", "stereo", RATE_HZ, BLOCK)
             for frame in itertools.chain(alike, [None]):
                 yield from resampler.resample(frame)
+
+
+def _end_of(packet: Any) -> float:
+    return 0.0 if packet.pts is None else float((packet.pts + (packet.duration or 0)) * packet.time_base)
 
 
 def _picture(converter: Any, frame: Any) -> Texture:

@@ -194,3 +194,10 @@ def test_a_file_that_was_cut_short_warns(user, tmp_path, caplog, share, warnings
     video.time = 1.95
     user.app.step()
     assert ["of its 2.0 seconds" in message for message in caplog.messages] == [True] * warnings
+
+
+def test_seeking_in_a_whole_mpeg_file_finds_no_damage(user, tmp_path, caplog):
+    user.app.spawn(video := rg.Video(write(tmp_path / "a.mpg", "mpeg2video", "mp2")))
+    video.time = 1.8
+    user.app.step()
+    assert not caplog.messages

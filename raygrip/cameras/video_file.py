@@ -139,12 +139,16 @@ class VideoFile:
         if 0 < end < self.duration - SHORTFALL:
             self._warn(f"it ends after {end:.1f} of its {self.duration:.1f} seconds")
 
-    def _frames_in(self, packet: Any) -> Any:
-        try:
-            return packet.decode()
-        except self._av.FFmpegError as error:
-            self._warn(error.strerror)
-            return ()
+    def _frames_in(self, packets: Iterator[Any]) -> Iterator[Any]:
+        begun = False
+        for packet in packets:
+            try:
+                for frame in packet.decode():
+                    begun = True
+                    yield frame
+            except self._av.FFmpegError as error:
+                if begun:  # after a seek, MPEG's sound takes some packets to fall into step
+                    self._warn(error.strerror)
 
     def _warn(self, cause: str) -> None:
         if not self._warned:
@@ -152,7 +156,7 @@ class VideoFile:
         self._warned = True
 
     def _decode(self, container: Any, stream: Any) -> Iterator[tuple[float, Any]]:
-        frames = (frame for packet in self._packets(container, stream) for frame in self._frames_in(packet))
+        frames = self._frames_in(self._packets(container, stream))
         if stream.type == "audio":
             frames = self._resampled(frames)
         latest = -math.inf

@@ -58,9 +58,10 @@ class DepthCloud(Component):
         """Show another picture. It is copied, and never waits for a frame, which draws the newest.
 
         `depth` is (height, width) along the camera's axis, as uint16 millimetres or as floats in metres.
-        What is not positive and finite is a hole. `colors` is an image, of any size, of the same view.
+        What is masked, or not positive and finite, is a hole. `colors` is an image of the same view, and
+        may have any size.
         """
-        given, shape = np.asarray(depth), self._resolution[::-1]
+        given, shape = np.ma.filled(np.asanyarray(depth), 0), self._resolution[::-1]
         if given.dtype.kind != "f" and (given.dtype.kind, given.itemsize) != ("u", 2):
             raise TypeError(
                 f"Depth must be uint16 millimetres or floats in metres, not {given.dtype}. Use astype()."

@@ -199,3 +199,9 @@ def test_refusals(load, name, write, cause):
 def test_a_quoted_note_may_hold_the_separator(load, between):
     content = 'note|x|y|z\n"kerb| north"|1|2|3\ntree|4|5|6\n'.replace("|", between)
     assert cloud_of(load("a.csv", content)).points.tolist() == [[1, 2, 3], [4, 5, 6]]
+
+
+@pytest.mark.parametrize("between", [",", ";", "\t"])
+def test_a_hash_in_a_note_is_text_and_after_a_number_a_comment(load, between):
+    content = "note|x|y|z\npoint #1|1|2|3 # first| of two\n# none\nC#|4|5|6\n".replace("|", between)
+    assert cloud_of(load("a.csv", content)).points.tolist() == [[1, 2, 3], [4, 5, 6]]

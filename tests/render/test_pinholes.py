@@ -113,3 +113,9 @@ def test_colours_that_would_be_all_white_or_black_warn_once(caplog, colors):
         cloud.update(np.ones((3, 4)), colors)
     (warning,) = caplog.messages
     assert f"value_range=(0, {colors.max():g})" in warning
+
+
+def test_a_masked_depth_is_a_hole():
+    cloud = rg.DepthCloud(MATRIX, (2, 1))
+    cloud.update(np.ma.masked_equal(np.array([[1000, 65535]], "u2"), 65535))
+    assert np.isfinite(cloud.to_points()[:, 0]).tolist() == [True, False]

@@ -30,6 +30,8 @@ ALIASES = {"easting": "x", "northing": "y", "elevation": "z"}
 _NUMBER = re.compile(r"[-+]?(?:(?:\d+(?:\.\d*|,\d+)?|[.,]\d+)(?:e[-+]?\d+)?|nan|inf)", re.IGNORECASE)
 _DECORATION = re.compile(r"^[#/%\s]+| *[(\[][^()\[\]]*[)\]]")
 """Around the names in a header, as in "//X" and "x (m)"."""
+_REMARK = re.compile(r"(?:^|(?<=[,;\t]))( *[-+.\d]+(?:e[-+]?\d+)?)[ \t]*#.*|^[ \t]*#.*", re.IGNORECASE)
+"""Between separators, # begins a comment only after a number. Elsewhere it is text, as in "point #3"."""
 _BLANK = ' \t\n,;"\x1a'
 
 
@@ -99,8 +101,12 @@ def _is_comment(line: str, separator: str | None) -> bool:
     return line.lstrip().startswith("#") and not (separator and line.count(separator) >= 2)
 
 
+def _without_comment(line: str, separator: str | None) -> str:
+    return _REMARK.sub(r"\1", line) if separator else line.partition("#")[0]
+
+
 def _cells(line: str, separator: str | None) -> list[str]:
-    text = line.partition("#")[0].rstrip(" \t;,")
+    text = _without_comment(line, separator).rstrip(" \t;,")
     cells = next(csv.reader([text], delimiter=separator)) if separator else text.split()
     return [cell.strip(' \t"') for cell in cells]
 
@@ -159,12 +165,13 @@ def _parse(rows: list[str], separator: str | None, columns: list[int]) -> Floats
     """Those columns, or None if a row lacks a number there."""
     if not rows:
         return np.empty((0, len(columns)))
-    if rows[0].lstrip().startswith("#"):  # of which numpy would only warn
+    rows = [_without_comment(row, separator) if "#" in row else row for row in rows]
+    if not all(rows):  # which numpy would pass over
         return None
     if separator != ",":
         rows = "\n".join(rows).replace(",", ".").split("\n")
     try:
-        values = np.loadtxt(rows, delimiter=separator, usecols=columns, quotechar='"', ndmin=2)
+        values = np.loadtxt(rows, comments=None, delimiter=separator, usecols=columns, quotechar='"', ndmin=2)
     except ValueError:
         return None
     return values if len(values) == len(rows) else None

@@ -29,6 +29,7 @@ from raygrip.picking.raycasting import Raycaster
 from raygrip.recording import Recorder
 from raygrip.recording.recorder import Recorders
 from raygrip.recording.tape import Tape
+from raygrip.recording.values import Loggable
 from raygrip.render.plugin import Rendering
 from raygrip.scene import Transform, VecLike
 from raygrip.scene.geometry import Geometry
@@ -187,9 +188,32 @@ class App(Scripting):
         """Put a marker into the recordings in progress, if there are any."""
         self.world.resource(Recorders).mark(text)
 
-    def log(self, name: str, value: ArrayLike | str) -> None:
-        """Put a number, an array or a string into the recordings in progress, if there are any."""
-        self.world.resource(Recorders).log(name, value)
+    def log(
+        self,
+        name: str,
+        value: Loggable,
+        *,
+        names: Sequence[str] | None = None,
+        time_ns: int | None = None,
+        frame_id: str | None = None,
+    ) -> None:
+        """Put a number, an array, a pose or a string into the recordings in progress, if there are any.
+
+        `names` has a name for each number, such as a robot's joints. `time_ns` is when the value was
+        measured, on the clock of `time.perf_counter_ns`. Without it, the value has the frame's time.
+        A pose is taken to be in world space, unless `frame_id` names another, such as a robot's base.
+        """
+        self.world.resource(Recorders).log(name, value, names, time_ns, frame_id)
+
+    def log_image(
+        self, name: str, image: ArrayLike, *, time_ns: int | None = None, lossless: bool = False
+    ) -> None:
+        """Like `log`, for a camera's image: uint8 colour or grey, or uint16 depth in millimetres.
+
+        The image is copied, and compressed on another thread. Colour becomes JPEG unless it is to be
+        `lossless`. Images that come too fast are left out, and counted in the recorder's `dropped`.
+        """
+        self.world.resource(Recorders).log_image(name, image, time_ns, lossless)
 
     def run(self, *, replay: str | PathLike[str] | None = None) -> None:
         """Run until the app quits, its window is closed or the recording ends, then close it.

@@ -3,12 +3,14 @@
 from .channels import Channel, Channels
 from .exporting import export
 from .format import RecordingError, RecordingWarning
+from .images import Images
 from .reader import Recording, Series
 from .recorder import Recorder
 
 __all__ = [
     "Channel",
     "Channels",
+    "Images",
     "Recorder",
     "Recording",
     "RecordingError",

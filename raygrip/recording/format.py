@@ -1,4 +1,4 @@
-"""The file format: MCAP, with JSON messages. `docs/recording.md` describes it."""
+"""The file format: MCAP, with JSON messages and binary ones. `docs/recording.md` describes it."""
 
 from __future__ import annotations
 
@@ -10,12 +10,28 @@ VERSION = 1
 
 PROFILE = "raygrip"
 INPUT_TOPIC, MARKER_TOPIC, LOG_TOPIC, CHANNEL_TOPIC = "/input", "/markers", "/logs/", "/channels/"
+ORIGIN_TOPIC, DROP_TOPIC, ARRAY_TOPIC, IMAGE_TOPIC = "/origin", "/dropped", "/arrays/", "/images/"
+
+BINARY_TOPICS = ARRAY_TOPIC, IMAGE_TOPIC
+BINARY_ENCODING = "raygrip.binary"
+"""A line of JSON, and after it the bytes that it describes."""
 
 _STAMP = {"time_ns": {"type": "integer"}, "frame": {"type": "integer"}}
-MARKER_SCHEMA = {"type": "object", "properties": {**_STAMP, "text": {"type": "string"}}}
-LOG_SCHEMA = {
-    "type": "object",
-    "properties": {**_STAMP, "dtype": {"enum": ["bool", "int", "float", "str"]}, "value": {}},
+_TEXT, _NUMBERS = {"type": "string"}, {"type": "array", "items": {"type": "number"}}
+_FIELDS: dict[str, tuple[str, dict[str, Any]]] = {
+    MARKER_TOPIC: ("Marker", {"text": _TEXT}),
+    DROP_TOPIC: ("Drop", {"name": _TEXT}),
+    ORIGIN_TOPIC: ("Origin", {"position": _NUMBERS, "rotation": _NUMBERS, "scale": _NUMBERS}),
+    LOG_TOPIC: (
+        "Log",
+        {
+            "dtype": {"enum": ["bool", "int", "float", "str"]},
+            "value": {},
+            "names": {"type": "array", "items": _TEXT},
+            "pose": {"type": "boolean"},
+            "frame_id": _TEXT,
+        },
+    ),
 }
 
 
@@ -25,6 +41,12 @@ class RecordingError(ValueError):
 
 class RecordingWarning(UserWarning):
     """A recording ends early, as after a crash."""
+
+
+def schema_of(topic: str) -> tuple[str, dict[str, Any]]:
+    """Its name and its JSON schema."""
+    name, fields = _FIELDS.get(topic, _FIELDS[LOG_TOPIC])
+    return name, {"type": "object", "properties": {**_STAMP, **fields}}
 
 
 def channel_schema(value: dict[str, Any]) -> dict[str, Any]:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import contextlib
 import json
 import operator
+from collections import Counter
 from collections.abc import Iterator, Mapping
 from os import PathLike
 from typing import Any, NamedTuple, TypeAlias
@@ -18,11 +19,15 @@ from raygrip.xr import Input, Keystroke
 
 from . import format
 from .codec import Codec, columns, input_codec
+from .images import Images
 from .stream import Stream
+from .values import POSE_NAMES
 
 Note: TypeAlias = dict[str, Any]
 
 _BATCH = 1024
+_LARGEST_WIDENED = 2**16
+_ORIGIN = {"position": 3, "rotation": 4, "scale": 3}
 _DTYPES = {"bool": np.bool_, "int": np.int64, "float": np.float64, "str": np.str_}
 
 
@@ -35,9 +40,10 @@ class Series(NamedTuple):
 
 
 class Recording(Mapping[str, NDArray[Any]]):
-    """A file, read whole. It maps the fields of `Input` to arrays with a row for each frame.
+    """A file, read but for its images. It maps the fields of `Input` to arrays with a row for each frame.
 
     `recording["right.grip.position"]` has the shape (frames, 3). What was `None` is NaN.
+    Such poses are relative to the origin, whose own is in "origin.position", ".rotation" and ".scale".
     A file that ends early gives what it has, with a `RecordingWarning`.
     """
 
@@ -48,9 +54,11 @@ class Recording(Mapping[str, NDArray[Any]]):
         notes: dict[str, list[Note]] = {format.MARKER_TOPIC: []}
         batch: list[Input] = []
         typed, frames = [], 0
+        self.names: dict[str, tuple[str, ...]] = {}
+        """The names of the numbers of each log that has them, as poses do."""
         for topic, message in stream:
             if topic != format.INPUT_TOPIC:
-                notes.setdefault(topic, []).append(message)
+                self._note(notes, topic, message)
                 continue
             batch.append(message)
             typed += [{"time_ns": message.time_ns, "frame": frames, "text": _spell(s)} for s in message.typed]
@@ -58,6 +66,7 @@ class Recording(Mapping[str, NDArray[Any]]):
             if len(batch) == _BATCH:
                 self._add(batch)
         self._add(batch)
+        self._add_origin(notes.get(format.ORIGIN_TOPIC, []), frames)
 
         self.title: str = stream.about.get("title", "")
         self.started = stream.started
@@ -77,6 +86,12 @@ class Recording(Mapping[str, NDArray[Any]]):
             for path, series in _fields(name, found)
         }
         """What arrived through each channel. The fields of a dataclass are apart, as in "arm.angles"."""
+        self.images: dict[str, Images] = {
+            name: _images(stream, found) for name, found in _under(format.IMAGE_TOPIC, notes)
+        }
+        drops = Counter(note["name"] for note in notes.get(format.DROP_TOPIC, ()))
+        self.dropped: dict[str, int] = {**dict.fromkeys(self.images, 0), **drops}
+        """For each camera, how many images were left out because they came too fast."""
 
     def __getitem__(self, field: str) -> NDArray[Any]:
         if field not in self._parts:
@@ -95,6 +110,22 @@ class Recording(Mapping[str, NDArray[Any]]):
     def inputs(self) -> Iterator[Input]:
         """Each frame's `Input`, as it was."""
         return self._stream.inputs()
+
+    def _note(self, notes: dict[str, list[Note]], topic: str, note: Note) -> None:
+        data = note.pop("data", None)
+        if topic.startswith(format.ARRAY_TOPIC):
+            topic = format.LOG_TOPIC + topic.removeprefix(format.ARRAY_TOPIC)
+            note["array"] = np.frombuffer(data, note["dtype"]).reshape(note["shape"])
+        if names := note.pop("names", POSE_NAMES if note.get("pose") else None):
+            self.names[topic.removeprefix(format.LOG_TOPIC)] = tuple(names)
+        notes.setdefault(topic, []).append(note)
+
+    def _add_origin(self, moves: list[Note], frames: int) -> None:
+        """It is written only when it moves, and is NaN in files that lack it."""
+        latest = np.searchsorted([move["frame"] for move in moves], np.arange(frames), "right")
+        for part, size in _ORIGIN.items():
+            values = np.array([[np.nan] * size, *(move[part] for move in moves)], np.float64)
+            self._parts[f"origin.{part}"] = [values[latest]]
 
     def _add(self, batch: list[Input]) -> None:
         for name, codec in self._codecs.items():
@@ -121,6 +152,11 @@ def _spell(stroke: Keystroke) -> str:
 def _value_of(note: Note) -> NDArray[Any]:
     if "text" in note:
         return np.array(note["text"])
+    if "array" in note:
+        array: NDArray[Any] = note["array"]
+        wide = {"i": np.int64, "u": np.int64, "f": np.float64}.get(array.dtype.kind, array.dtype)
+        widen = array.size <= _LARGEST_WIDENED and np.can_cast(array.dtype, wide)
+        return array.astype(wide, copy=False) if widen else array
     try:
         return np.array(note["value"], _DTYPES[note["dtype"]])
     except OverflowError:
@@ -134,6 +170,13 @@ def _under(prefix: str, notes: dict[str, list[Note]]) -> Iterator[tuple[str, lis
 def _stamps(notes: list[Note]) -> tuple[NDArray[np.float64], NDArray[np.int64]]:
     time, frame = (np.array([note[key] for note in notes], np.int64) for key in ("time_ns", "frame"))
     return time / 1e9, frame
+
+
+def _images(stream: Stream, notes: list[Note]) -> Images:
+    places = np.array([(note["time_ns"], note["frame"], *note["place"]) for note in notes], np.int64)
+    return Images(
+        stream, places[np.argsort(places[:, 0], kind="stable")], notes[0]["shape"], notes[0]["dtype"]
+    )
 
 
 def _fields(path: str, notes: list[Note]) -> Iterator[tuple[str, Series]]:

@@ -3,21 +3,31 @@
 from __future__ import annotations
 
 import atexit
+import logging
+import numbers
+import threading
+import time
+from collections.abc import Sequence
 from os import PathLike
 from pathlib import Path
 from typing import Any, Self
 
-import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from raygrip.ecs import First, Time, World
-from raygrip.xr import Input
+from raygrip.scene import GlobalTransform
+from raygrip.xr import Input, Origin
 
 from . import format
 from .channels import Channels
+from .encoder import Encoder
+from .values import Loggable, as_image, as_value
 from .writer import Writer
 
-_DTYPES = {"b": "bool", "i": "int", "u": "int", "f": "float", "U": "str"}
+_LEEWAY_NS = 60 * 10**9
+"""How far a given time may lie outside the app's life. Beyond that, it is from another clock."""
+
+_log = logging.getLogger("raygrip")
 
 
 class Recorder:
@@ -28,7 +38,12 @@ class Recorder:
         self._recorders = recorders
         self._writer = Writer(path, overwrite, title)
         self._frames = 0
-        self._shapes: dict[str, tuple[bool, tuple[int, ...]]] = {}
+        self._forms: dict[str, str] = {}
+        self._names: dict[str, tuple[str, ...]] = {}
+        self._origin: dict[str, Any] = {}
+        self._encoders: dict[str, Encoder] = {}
+        self._dropped: dict[str, int] = {}
+        self._cameras = threading.Lock()
         atexit.register(self.stop)
 
     def __enter__(self) -> Self:
@@ -42,15 +57,51 @@ class Recorder:
         """Why it could not go on, such as a full disk. That is logged too, and raises nothing."""
         return self._writer.error
 
+    @property
+    def dropped(self) -> dict[str, int]:
+        """For each camera, how many images came faster than they could be written, and were left out."""
+        return dict(self._dropped)
+
     def stop(self) -> None:
         """Write what is left and close the file. Doing so twice is harmless."""
         if self in self._recorders.active:
             self._recorders.active = [other for other in self._recorders.active if other is not self]
             atexit.unregister(self.stop)
+            with self._cameras:
+                encoders = list(self._encoders.values())
+            for encoder in encoders:
+                encoder.close()
             self._writer.close()
 
-    def _put(self, topic: str, time_ns: int, fields: dict[str, Any]) -> None:
-        self._writer.put(topic, time_ns, {"time_ns": time_ns, "frame": self._frames - 1, **fields})
+    def _stamp(self, time_ns: int) -> dict[str, Any]:
+        return {"time_ns": time_ns, "frame": self._frames - 1}
+
+    def _put(self, topic: str, time_ns: int, fields: dict[str, Any], data: bytes | None = None) -> None:
+        self._writer.put(topic, time_ns, {**self._stamp(time_ns), **fields}, data)
+
+    def _keep_form(self, name: str, form: str, names: tuple[str, ...] | None = None) -> None:
+        if (before := self._forms.setdefault(name, form)) != form:
+            raise ValueError(f"{name!r} was {before}, and is now {form}. Use another name.")
+        if names and (known := self._names.setdefault(name, names)) != names:
+            raise ValueError(f"{name!r} had the names {known}, and now has {names}. Use another name.")
+
+    def _put_image(self, name: str, time_ns: int, image: NDArray[Any], lossless: bool) -> None:
+        with self._cameras:
+            if self.error or self not in self._recorders.active:  # another thread may have just stopped it
+                return
+            if name not in self._encoders:
+                self._encoders[name] = Encoder(self._writer, format.IMAGE_TOPIC + name, image.nbytes)
+                self._dropped[name] = 0
+            if self._encoders[name].offer(self._stamp(time_ns), image, lossless):
+                return
+            self._dropped[name] = count = self._dropped[name] + 1
+        self._put(format.DROP_TOPIC, time_ns, {"name": name})
+        if count == 1:
+            _log.warning(
+                "raygrip: images of %r come faster than they can be written, so some are left out. "
+                "Log fewer or smaller ones. The recorder's `dropped` counts them.",
+                name,
+            )
 
 
 class Recorders:
@@ -62,6 +113,7 @@ class Recorders:
         """The file that the app's input comes from, or is about to."""
         self._world = world
         self._frame = 0
+        self._made_ns = time.perf_counter_ns()
 
     def start(self, path: str | PathLike[str], overwrite: bool, title: str) -> Recorder:
         target = Path(path)
@@ -84,44 +136,67 @@ class Recorders:
         for recorder in self.active:
             recorder._put(format.MARKER_TOPIC, self._world.resource(Input).time_ns, {"text": text})
 
-    def log(self, name: str, value: ArrayLike | str) -> None:
+    def log(
+        self,
+        name: str,
+        value: Loggable,
+        names: Sequence[str] | None,
+        host_ns: int | None,
+        frame_id: str | None,
+    ) -> None:
         format.check_name(name, "A value's")
-        array = _as_array(name, value)
-        form = array.dtype.kind == "U", array.shape
-        for recorder in self.active:
-            if (before := recorder._shapes.setdefault(name, form)) != form:
-                raise ValueError(
-                    f"{name!r} was {_describe(*before)}, and is now {_describe(*form)}. Use another name."
-                )
-        for recorder in self.active:
-            fields = {"dtype": _DTYPES[array.dtype.kind], "value": array.tolist()}
-            recorder._put(format.LOG_TOPIC + name, self._world.resource(Input).time_ns, fields)
+        form, fields, data = as_value(name, value, names, frame_id)
+        time_ns, active = self._time_of(host_ns), self.active
+        for recorder in active:
+            recorder._keep_form(name, form, fields.get("names"))
+        for recorder in active:
+            recorder._put((format.ARRAY_TOPIC if data else format.LOG_TOPIC) + name, time_ns, fields, data)
+
+    def log_image(self, name: str, image: ArrayLike, host_ns: int | None, lossless: bool) -> None:
+        format.check_name(name, "A camera's")
+        array = as_image(name, image)
+        time_ns, active = self._time_of(host_ns), self.active
+        form = f"a {'lossless ' * lossless}{array.dtype.name} image of shape {array.shape}"
+        for recorder in active:
+            recorder._keep_form(name, form)
+        for recorder in active:
+            recorder._put_image(name, time_ns, array, lossless)
+
+    def _time_of(self, host_ns: int | None) -> int:
+        """A time of the host's clock on that of `Input`. Without one, the frame's."""
+        given = self._world.resource(Input)
+        if host_ns is None:
+            return given.time_ns
+        if not isinstance(host_ns, numbers.Integral):
+            raise TypeError(f"time_ns is a whole number from time.perf_counter_ns(), not {host_ns!r}.")
+        host_ns, now = int(host_ns), time.perf_counter_ns()
+        frame_ns = given.host_time_ns or now
+        if self.replayed and abs(host_ns - now) < abs(host_ns - frame_ns):  # its frames have an old clock
+            frame_ns = now
+        earliest, latest = min(self._made_ns, frame_ns - given.time_ns), max(now, frame_ns)
+        if not earliest - _LEEWAY_NS <= host_ns <= latest + _LEEWAY_NS:
+            raise ValueError(
+                f"time_ns is {host_ns}, and time.perf_counter_ns() is {now}. Give a time on that clock. "
+                "To keep the time of another clock, log it as a value."
+            )
+        return given.time_ns + host_ns - frame_ns
 
     def _record_input(self, world: World) -> None:
         given, frame = world.resource(Input), world.resource(Time).frame
         if frame == self._frame:  # an app that closes runs this once more, and so will its replay
             return
         self._frame, channels = frame, world.resource(Channels)
+        if not self.active:
+            return
+        place = world.resource(Origin).entity[GlobalTransform]
+        origin = {"position": place.position, "rotation": place.rotation, "scale": place.scale}
         for recorder in self.active:
+            if origin != recorder._origin:  # before its frame, so that one pass can put the two together
+                recorder._origin = origin
+                recorder._put(format.ORIGIN_TOPIC, given.time_ns, {**origin, "frame": recorder._frames})
             recorder._writer.put(format.INPUT_TOPIC, given.time_ns, given)
             recorder._frames += 1
             for name, plain in channels._traffic:
                 topic = format.CHANNEL_TOPIC + name
                 recorder._writer.schemas[topic] = channels._channels[name]._codec.schema
                 recorder._put(topic, given.time_ns, {"value": plain})
-
-
-def _as_array(name: str, value: ArrayLike | str) -> Any:
-    try:
-        array = np.asarray(value)
-    except ValueError:
-        array = np.asarray(None)
-    if array.dtype.kind not in _DTYPES or (array.dtype.kind == "U" and array.ndim):
-        raise TypeError(
-            f"{name!r} must be a number, an array of numbers or a string, not {value!r}. Log parts by name."
-        )
-    return array.astype(float) if array.dtype == np.longdouble else array  # which JSON cannot take
-
-
-def _describe(is_text: bool, shape: tuple[int, ...]) -> str:
-    return "text" if is_text else f"an array of shape {shape}" if shape else "a number"

@@ -10,18 +10,23 @@ import threading
 import time
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import Any, BinaryIO, TypeAlias
 
 from raygrip.xr import Input
 
 from . import format
 from .codec import input_codec
+from .container import mcap_writer
 
 FLUSH_SECONDS = 0.4
 BACKLOG = 8192
 """Messages that may wait for a slow disk."""
+BACKLOG_BYTES = 2**26
+"""What the images and large arrays among them may take."""
 PATIENCE = 5.0
 """Seconds to wait for room in the backlog, or for any progress at the end, before giving up."""
+
+_Item: TypeAlias = tuple[str, int, Input | dict[str, Any], bytes | None]
 
 _log = logging.getLogger("raygrip")
 
@@ -38,32 +43,40 @@ class Writer:
         self.schemas: dict[str, dict[str, Any]] = {}
         """That of the values of each channel, by topic."""
         self._path = path
-        self._queue: queue.Queue[tuple[str, int, Any] | None] = queue.Queue(BACKLOG)
+        self._queue: queue.Queue[_Item | None] = queue.Queue(BACKLOG)
+        self._bytes, self._room = 0, threading.Condition()
         self._thread = threading.Thread(
             target=self._run, args=(file, title), name="raygrip-recorder", daemon=True
         )
         self._thread.start()
 
-    def put(self, topic: str, time_ns: int, message: Input | dict[str, Any]) -> None:
-        self._put((topic, time_ns, message))
+    def put(
+        self, topic: str, time_ns: int, message: Input | dict[str, Any], data: bytes | None = None
+    ) -> None:
+        if data is not None:
+            with self._room:
+                if not self._room.wait_for(lambda: self._bytes < BACKLOG_BYTES or self.error, PATIENCE):
+                    self.fail(TimeoutError("the disk does not answer"))
+                self._bytes += len(data)
+        self._put((topic, time_ns, message, data))
 
     def close(self) -> None:
         self._put(None)
         waiting = None
         while self.error is None and self._thread.is_alive():
             if waiting == (waiting := self._queue.qsize()):
-                self._fail(TimeoutError("the disk does not answer"))
+                self.fail(TimeoutError("the disk does not answer"))
             else:
                 self._thread.join(PATIENCE)
 
-    def _put(self, item: tuple[str, int, Any] | None) -> None:
+    def _put(self, item: _Item | None) -> None:
         if self.error is None:
             try:
                 self._queue.put(item, timeout=PATIENCE)
             except queue.Full:
-                self._fail(TimeoutError("the disk does not answer"))
+                self.fail(TimeoutError("the disk does not answer"))
 
-    def _fail(self, error: Exception) -> None:
+    def fail(self, error: Exception) -> None:
         if self.error is None:
             self.error = error
             _log.error(
@@ -74,15 +87,18 @@ class Writer:
 
     def _run(self, file: BinaryIO, title: str) -> None:
         try:
-            self._write(_File(file, title, self.schemas))
+            with mcap_writer(file, format.PROFILE) as mcap:
+                self._write(_File(mcap, title, self.schemas))
             file.close()
         except Exception as error:
-            self._fail(error)
+            self.fail(error)
             with contextlib.suppress(OSError):
                 file.close()
             with contextlib.suppress(queue.Empty):
                 while True:  # which also frees a frame that waits for room
                     self._queue.get_nowait()
+        with self._room:
+            self._room.notify_all()
 
     def _write(self, file: _File) -> None:
         due = 0.0
@@ -97,29 +113,27 @@ class Writer:
             if item is None:
                 break
             file.add(*item)
-        file.finish()
+            if data := item[3]:
+                with self._room:
+                    self._bytes -= len(data)
+                    self._room.notify_all()
 
 
 class _File:
-    def __init__(self, file: BinaryIO, title: str, schemas: dict[str, dict[str, Any]]) -> None:
-        from mcap.writer import IndexType
-        from mcap.writer import Writer as McapWriter
-
-        # Without an index of messages, which would grow in memory.
-        self._mcap: Any = McapWriter(file, index_types=IndexType.METADATA, enable_data_crcs=True)
+    def __init__(self, mcap: Any, title: str, schemas: dict[str, dict[str, Any]]) -> None:
+        self._mcap = mcap
         self._codec, self._schemas = input_codec(), schemas
         self._channels: dict[str, int] = {}
         self._started_ns = time.time_ns()
         self._first_ns: int | None = None
         self._count = 0
-        self._mcap.start(profile=format.PROFILE, library="raygrip")
         started = datetime.fromtimestamp(self._started_ns / 1e9, UTC).isoformat()
         title = title.encode(errors="replace").decode()
         self._mcap.add_metadata(
             format.PROFILE, {"version": str(format.VERSION), "title": title, "started": started}
         )
 
-    def add(self, topic: str, time_ns: int, message: Any) -> None:
+    def add(self, topic: str, time_ns: int, message: Any, data: bytes | None = None) -> None:
         if topic not in self._channels:
             self._channels[topic] = self._register(topic)
         if isinstance(message, Input):
@@ -136,25 +150,20 @@ class _File:
             self._channels[topic],
             log_time=stamp,
             publish_time=stamp,
-            data=text.encode(),
+            data=text.encode() if data is None else b"\n".join((text.encode(), data)),
             sequence=self._count % 2**32,
         )
         self._count += 1
 
     def flush(self) -> None:
         self._mcap.flush()
-        # The library keeps an entry for every chunk, even for an index that it will not write.
-        getattr(self._mcap, "_Writer__chunk_indices", []).clear()
-
-    def finish(self) -> None:
-        self._mcap.finish()
 
     def _register(self, topic: str) -> int:
-        schemas = {
-            format.INPUT_TOPIC: ("Input", self._codec.schema),
-            format.MARKER_TOPIC: ("Marker", format.MARKER_SCHEMA),
-        }
-        name, schema = schemas.get(topic, ("Log", format.LOG_SCHEMA))
+        if topic.startswith(format.BINARY_TOPICS):
+            return int(self._mcap.register_channel(topic, format.BINARY_ENCODING, 0))
+        name, schema = (
+            ("Input", self._codec.schema) if topic == format.INPUT_TOPIC else format.schema_of(topic)
+        )
         if topic in self._schemas:
             name, schema = topic[1:].replace("/", ".", 1), format.channel_schema(self._schemas[topic])
         number = self._mcap.register_schema(f"raygrip.{name}", "jsonschema", json.dumps(schema).encode())

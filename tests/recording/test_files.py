@@ -14,7 +14,7 @@ import numpy as np
 import pytest
 
 import raygrip as rg
-from raygrip.recording import Recording, RecordingError, RecordingWarning, format, writer
+from raygrip.recording import Recording, RecordingError, RecordingWarning, container, format, writer
 from tests.support import python
 
 VERSION_1 = Path(__file__).parent / "version-1.mcap"
@@ -157,9 +157,11 @@ def test_a_full_disk_is_reported_once_and_the_app_goes_on(path):
         assert len(Recording(path).time) > 0
 
 
-def test_the_writers_memory_does_not_grow_with_time(path):
-    with path.open("wb") as stream:
-        file = writer._File(stream, "long", {})
+def test_the_writers_memory_does_not_grow_with_time_and_every_chunk_is_indexed(path):
+    from mcap.reader import make_reader
+
+    with path.open("wb") as stream, container.mcap_writer(stream, format.PROFILE) as mcap:
+        file = writer._File(mcap, "long", {})
 
         def write(chunks):
             for _ in range(chunks):
@@ -173,6 +175,8 @@ def test_the_writers_memory_does_not_grow_with_time(path):
             assert -write(100) + write(900) < 50_000  # as many chunks as six minutes have
         finally:
             tracemalloc.stop()
+    with path.open("rb") as stream:
+        assert len(make_reader(stream).get_summary().chunk_indexes) == 1010
 
 
 def test_a_file_cut_anywhere_gives_a_start_of_it_or_a_clear_error(path):

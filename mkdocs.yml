@@ -69,6 +69,7 @@ nav:
       - picking.md
       - ecs.md
       - headset.md
+      - trackers.md
       - simulator.md
       - testing.md
       - recording.md

@@ -92,10 +92,11 @@ if TYPE_CHECKING:
         VisibleTo,
     )
     from .scripts import Script
-    from .xr import DeviceError, Haptics, HeadsetOptions, Input
+    from .xr import Alignment, DeviceError, Haptics, HeadsetOptions, Input
 
 __all__ = [
     "Access",
+    "Alignment",
     "Animations",
     "App",
     "ButtonHints",
@@ -203,7 +204,7 @@ _HOMES = {
     " Animations Morphs QuatLike Texture Transform Transforms UvTransform Vec3 VecLike"
     " ClipPlane DepthCloud StereoTexture VisibleTo",
     "scripts": "Script",
-    "xr": "DeviceError Haptics HeadsetOptions Input",
+    "xr": "Alignment DeviceError Haptics HeadsetOptions Input",
 }
 """The module of each name, so that a name loads no more than its own area needs."""
 _SUBPACKAGES = (

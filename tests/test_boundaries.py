@@ -20,7 +20,7 @@ INNER_API = {
     "simulator.hints",
     "devtools": "plugin",
     "ecs": "component entity errors events frame groups inner life mistakes observers ownership store timing",
-    "interaction": "gaze grab hand_gestures hand_pointer handles hold joystick plugin readings "
+    "interaction": "aligning gaze grab hand_gestures hand_pointer handles hold joystick plugin readings "
     "pinch_stick purposes rig surroundings "
     "sweeping teleport gizmo.backend gizmo.component gizmo.gesture gizmo.keeper gizmo.rig",
     "loading": "plugin sources",
@@ -35,8 +35,9 @@ INNER_API = {
     "ui": "engine.drawing engine.node engine.panel_state engine.panel_table engine.picture engine.shape "
     "engine.live_texts engine.preparations input.focus painter plugin text.atlas text.latin text.line_store "
     "context_menu geometry input.routing text.shaping toasts widgets.grips "
-    "widgets.row_slots widgets.scroller",
-    "xr": "buttons checking device following foothold haptics input keyboard options origin skeleton",
+    "widgets.dialog widgets.row_slots widgets.scroller",
+    "xr": "alignment buttons checking device following foothold haptics input keyboard options origin "
+    "roster skeleton",
 }
 """The submodules of each area that other areas may import. `_base` is open to all."""
 

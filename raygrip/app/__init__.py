@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import math
 import threading
-from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Coroutine, Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
-from typing import Literal, Self, TypeVar
+from typing import Any, Literal, Self, TypeVar
 
 from numpy.typing import ArrayLike
 
@@ -22,6 +22,7 @@ from raygrip.ecs.groups import Member
 from raygrip.ecs.ownership import ownership_of
 from raygrip.feel import Feel
 from raygrip.interaction import Pointers
+from raygrip.interaction.aligning import Aligner
 from raygrip.loading import Job, Loader
 from raygrip.loading.sources import ModelSource
 from raygrip.picking import Hit
@@ -36,7 +37,7 @@ from raygrip.scene.geometry import Geometry
 from raygrip.scripts import notebook
 from raygrip.scripts.app_methods import Scripting
 from raygrip.ui.toasts import Toasts
-from raygrip.xr import Device, HeadsetOptions, Input, Origin, Pose, Side
+from raygrip.xr import Alignment, Device, HeadsetOptions, Input, Origin, Pose, Side, Trackers
 from raygrip.xr.checking import check_device
 
 from . import launch
@@ -94,6 +95,9 @@ class App(Scripting):
         self.__loop = self.world.insert_resource(Loop(self.world, self.__choose_device, self.close))
         for plugin in default_plugins(self.world):
             self.world.add_plugin(plugin)
+        self.__loop.options = self._headset
+        if names := self._headset.trackers:
+            self.world.insert_resource(Input(trackers=Trackers(dict.fromkeys(names, Pose()))))
         self.__cast = self.world.resource(Raycaster).cast
         launch.prepare(self)
 
@@ -173,6 +177,30 @@ class App(Scripting):
     def prepare(self, geometry: G) -> Job[G]:
         """Make a large mesh or point cloud ready in the background, so that spawning it stalls no frame."""
         return self.world.resource(Loader).prepare(geometry)
+
+    def align(
+        self,
+        entity: Entity,
+        points: Mapping[str, VecLike | Entity],
+        *,
+        move: Entity | None = None,
+        file: str | PathLike[str] | None = None,
+        again: bool = False,
+        side: Side = "right",
+        tip: VecLike | None = None,
+    ) -> Coroutine[Any, Any, Alignment | None]:
+        """Await or `start` this to have the user touch each point of a real thing, and put the entity there.
+
+        A point is an entity, or a position in `entity`'s frame. The result is `None` if the user cancels.
+        `move` is as in `Alignment.apply`. The result is saved in `file`, and next time is loaded from there
+        unless `again` is true. `tip` is the point that touches, in the frame of that hand's grip pose.
+        """
+        if file is not None and self._headset.space != "stage":
+            raise ValueError(
+                "A saved alignment needs a tracking space that is the same in each run. "
+                'Write App(headset=HeadsetOptions(space="stage")).'
+            )
+        return Aligner(entity, points, move, side, tip).run(file, again)
 
     def toast(self, text: str, seconds: float = 3.0) -> None:
         """From any thread, show a short message below the user's view for so long. It takes no input."""

@@ -18,10 +18,11 @@ from raygrip.ecs.ownership import ownership_of
 from raygrip.ecs.timing import OUTSIDE, slow_calls_of
 from raygrip.feel import Feel
 from raygrip.scripts import notebook
-from raygrip.xr import Device, DeviceError, Input
+from raygrip.xr import Device, DeviceError, HeadsetOptions, Input
 from raygrip.xr.buttons import StickEdges, let_go
 from raygrip.xr.checking import checked_poll
 from raygrip.xr.device import take_output
+from raygrip.xr.roster import Roster
 
 from .interpreter import interpreter
 from .threads import Claim, TakenError, Turn
@@ -40,6 +41,8 @@ class Loop:
     def __init__(self, world: World, choose: Chooser, close_app: Callable[[], None]) -> None:
         self.device: Device | None = None
         self.frames = 0
+        self.options = HeadsetOptions()
+        """The app's own. Its names of trackers are in every `Input`, whatever the device."""
         self.quitting = False
         self.failed = False
         """Whether an exception is what closes it."""
@@ -119,7 +122,7 @@ class Loop:
             device.open(self._world)
             self._opened = undo.pop_all()
         self.device, self.frames, self._stick_edges = device, 0, StickEdges()
-        self._poll = checked_poll(device)
+        self._poll, self._roster = checked_poll(device), Roster(self.options.trackers or ())
         self._ownership.thread = threading.get_ident()
         atexit.register(self._close_app)  # a runtime must not be unloaded under a live session
         self._world.insert_resource(Running(device.live, device.replaying))
@@ -173,7 +176,7 @@ class Loop:
         self._slow.note_stage(OUTSIDE, self._left_at)
         interrupts.guard(self)
         feel = world.resource(Feel)
-        given = self._stick_edges.add_to(self._poll(feel), feel)
+        given = self._stick_edges.add_to(self._roster.add_to(self._poll(feel)), feel)
         if not given.host_time_ns:  # only a headset knows better than now
             given = altered(given, host_time_ns=time.perf_counter_ns())
         delta_ns = given.time_ns - world.resource(Input).time_ns if self.frames else FIRST_DELTA_NS

@@ -10,7 +10,7 @@ from raygrip.scene.columns import Floats
 from raygrip.xr.buttons import ButtonTracker
 from raygrip.xr.device import EYE_HEIGHT, Device, Output
 from raygrip.xr.haptics import Pulse
-from raygrip.xr.input import SIDES, Hand, Input, Keystroke, Pose, Side
+from raygrip.xr.input import NO_TRACKERS, SIDES, Hand, Input, Keystroke, Pose, Side, Trackers
 from raygrip.xr.skeleton import posed_hand
 
 GRIP_PITCH = Quat.from_euler(pitch_deg=60)
@@ -55,6 +55,7 @@ class ScriptedDevice(Device):
             side: Controller(Vec3(x, 0.95, 0.0), down, side=side)
             for side, x in zip(SIDES, (-0.22, 0.22), strict=True)
         }
+        self.trackers: dict[str, ScriptedBody] = {}
         self.focused = self.present = True
         self.pulses: list[Pulse] = []
         self.typed: list[Keystroke] = []
@@ -69,12 +70,25 @@ class ScriptedDevice(Device):
         typed, self.typed = tuple(self.typed), []
         head, rate = self.head.pose(), self.rate_hz
         return Input(
-            time_ns, self.focused, head, left, right, typed=typed, present=self.present, display_hz=rate
+            time_ns,
+            self.focused,
+            head,
+            left,
+            right,
+            typed=typed,
+            present=self.present,
+            display_hz=rate,
+            trackers=self._read_trackers() if self.trackers else NO_TRACKERS,
         )
 
     def send(self, output: Output) -> None:
         if self.focused:
             self.pulses += output.pulses
+
+    def _read_trackers(self) -> Trackers:
+        return Trackers(
+            {name: body.pose() if self.focused else Pose() for name, body in self.trackers.items()}
+        )
 
     def _read(self, side: Side, feel: Feel) -> Hand:
         hand, (trigger, squeeze) = self.hands[side], self._buttons[side]

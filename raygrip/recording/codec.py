@@ -13,7 +13,7 @@ from typing import Any, NamedTuple, get_args, get_origin, get_type_hints
 import numpy as np
 
 from raygrip.scene import Quat, Vec3
-from raygrip.xr import Input
+from raygrip.xr import Input, Pose, Trackers
 from raygrip.xr.skeleton import JOINTS_SHAPE
 
 _SCALARS = {bool: "boolean", int: "integer", float: "number", str: "string"}
@@ -33,6 +33,10 @@ class Codec(NamedTuple):
 
 def input_codec() -> Codec:
     return _codec_of(Input, ours=True)
+
+
+def pose_codec() -> Codec:
+    return _codec_of(Pose, ours=True)
 
 
 def channel_codec(kind: Any) -> Codec:
@@ -58,6 +62,9 @@ def _codec_of(kind: Any, ours: bool) -> Codec:
     if kind in (Vec3, Quat) or (origin is tuple and set(arguments) == {float}):
         codec = _numbers(len(arguments), tuple) if origin else _numbers(len(kind._fields), kind._make)
         return codec if ours else codec._replace(encode=lambda value: list(codec.decode(value)))
+    if kind is Trackers:
+        poses = _mapping(_codec_of(Pose, ours))
+        return poses._replace(decode=lambda items: Trackers(poses.decode(items)))
     if dataclasses.is_dataclass(kind):
         return _structure(kind, ours)
     if len(arguments) == 2 and types.NoneType in arguments:

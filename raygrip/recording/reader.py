@@ -15,10 +15,10 @@ from numpy.typing import NDArray
 
 from raygrip._base.checks import suggestion
 from raygrip.ecs import MissingError
-from raygrip.xr import Input, Keystroke
+from raygrip.xr import Input, Keystroke, Pose
 
 from . import format
-from .codec import Codec, columns, input_codec
+from .codec import Codec, columns, input_codec, pose_codec
 from .images import Images
 from .stream import Stream
 from .values import POSE_NAMES
@@ -51,6 +51,7 @@ class Recording(Mapping[str, NDArray[Any]]):
         self._stream = stream = Stream(path)
         self._codecs = {".".join(parts): codec for parts, codec in columns(input_codec())}
         self._parts: dict[str, list[NDArray[Any]]] = {name: [] for name in self._codecs}
+        self._trackers: dict[str, None] = {}
         notes: dict[str, list[Note]] = {format.MARKER_TOPIC: []}
         batch: list[Input] = []
         typed, frames = [], 0
@@ -128,9 +129,21 @@ class Recording(Mapping[str, NDArray[Any]]):
             self._parts[f"origin.{part}"] = [values[latest]]
 
     def _add(self, batch: list[Input]) -> None:
+        self._add_trackers(batch)
         for name, codec in self._codecs.items():
             self._parts[name].append(_column(list(map(operator.attrgetter(name), batch)), codec))
         batch.clear()
+
+    def _add_trackers(self, batch: list[Input]) -> None:
+        """A tracker has the columns of a pose, which is not valid in the frames that lack it."""
+        earlier, absent = sum(map(len, self._parts["time_ns"])), Pose()
+        self._trackers |= dict.fromkeys(name for given in batch for name in given.trackers)
+        for name in self._trackers:
+            poses = [given.trackers.get(name, absent) for given in batch]
+            for (field,), codec in columns(pose_codec()):
+                if (column := f"trackers.{name}.{field}") not in self._parts:
+                    self._parts[column] = [_column([getattr(absent, field)] * earlier, codec)]
+                self._parts[column].append(_column([getattr(pose, field) for pose in poses], codec))
 
 
 def _column(values: list[Any], codec: Codec) -> NDArray[Any]:

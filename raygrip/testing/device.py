@@ -21,6 +21,7 @@ from raygrip.recording.tape import Tape
 from raygrip.render.plugin import Rendering
 from raygrip.render.stats import DrawStats
 from raygrip.scene import Quat, Vec3
+from raygrip.scene.space import WORLD, Space
 from raygrip.xr import Hand, Input, Output, Pose
 
 if TYPE_CHECKING:
@@ -65,7 +66,8 @@ class DriverDevice(ScriptedDevice):
         self.dip_deg = 0.0
         self.delay_ns = 0
         """How far the clock is ahead of the count of frames."""
-        self._recentered = False
+        self.on_stage, self._tells_offset = False, True
+        self._offset: Space | None = None
         self._delayed_ns = 0
 
     @property
@@ -99,11 +101,16 @@ class DriverDevice(ScriptedDevice):
             if self.tape.ended and recorded.head.valid:
                 self.head.position, self.head.rotation = recorded.head.position, recorded.head.rotation
             return recorded
-        if self.delay_ns or self._recentered:
+        if self.delay_ns or self._offset:
             missed = frames_missed(self.delay_ns - self._delayed_ns + 1e9 / self.rate_hz, self.rate_hz)
             time_ns = given.time_ns + self.delay_ns
-            given = replace(given, time_ns=time_ns, recentered=self._recentered, missed_frames=missed)
-            self._recentered, self._delayed_ns = False, self.delay_ns
+            given = replace(given, time_ns=time_ns, missed_frames=missed)
+            if self._offset:
+                offset = Pose(self._offset.position, self._offset.turn, True, True)
+                given = replace(
+                    given, recentered=True, recenter_offset=offset if self._tells_offset else Pose()
+                )
+            self._offset, self._delayed_ns = None, self.delay_ns
         if self.tremor or self.dip_deg:
             left, right = self.tremor.at(given.time) if self.tremor else [[0.0, 0.0]] * 2
             given = replace(
@@ -122,13 +129,16 @@ class DriverDevice(ScriptedDevice):
     def close(self) -> None:
         self._opened.close()
 
-    def recenter(self) -> None:
+    def recenter(self, tells_offset: bool = True) -> None:
         """Move tracking space under the head, facing where that does. Nobody moves, but every pose jumps."""
+        if self.on_stage:
+            return
+        self._tells_offset = tells_offset
         turn = Quat.from_euler(yaw_deg=self.head.rotation.forward.azimuth_deg)
         floor = self.head.position * Vec3(1, 0, 1)
-        for body in (self.head, *self.hands.values()):
+        for body in (self.head, *self.hands.values(), *self.trackers.values()):
             body.position, body.rotation = turn * (body.position - floor), turn * body.rotation
-        self._recentered = True
+        self._offset = (self._offset or WORLD) @ Space(floor, turn.inverse())
 
     def _eyes(self) -> list[Pose]:
         head = self.head

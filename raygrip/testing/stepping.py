@@ -11,6 +11,7 @@ from raygrip._base import checks
 from raygrip.app import App
 from raygrip.app.loop import Loop
 from raygrip.audio import Playback
+from raygrip.devices.scripted import ScriptedBody
 from raygrip.ecs import Entity
 from raygrip.ecs.errors import describe
 from raygrip.loading import Loader
@@ -21,6 +22,7 @@ from raygrip.scene.space import Space
 from raygrip.scene.user_space import UserSpace
 from raygrip.xr import Pulse, Side
 from raygrip.xr.input import SIDES
+from raygrip.xr.options import check_tracker_name
 
 from . import targets
 from .body import VirtualHand, VirtualHead
@@ -46,6 +48,7 @@ class Stepping:
         self._loop = app.world.resource(Loop)
         tape = None if replay is None else Tape(replay)
         self._device = DriverDevice(checks.number(rate_hz, "rate_hz", 4, 10_000), tape, drawing)
+        self._device.on_stage = self._loop.options.space == "stage"
         if self._loop.device is not None:
             raise DriverError("The app is running already. Close it first, or build another.")
         with self._loop.working():
@@ -159,10 +162,21 @@ class Stepping:
         """From now on, a controller tips down as its trigger is pulled, and a click takes 0.1 s each way."""
         self._device.dip_deg = checks.number(angle_deg, "angle_deg", -45, 45)
 
-    def recenter(self) -> None:
-        """As from the runtime's menu: tracking space moves under the head, and every pose jumps."""
+    def tracker(self, name: str) -> VirtualHead:
+        """The tracker of this name, to move like the head. The first call connects it, at (0, 1, 0)."""
+        check_tracker_name(name)
         self._check_live()
-        self._device.recenter()
+        return VirtualHead(
+            self._device.trackers.setdefault(name, ScriptedBody(Vec3(0, 1, 0))), self.app.origin
+        )
+
+    def recenter(self, *, offset_known: bool = True) -> None:
+        """As from the runtime's menu: tracking space moves under the head, and every pose jumps.
+
+        Nothing moves in an app with `HeadsetOptions(space="stage")`.
+        """
+        self._check_live()
+        self._device.recenter(bool(offset_known))
         self.step()
 
     def stall(self, seconds: float) -> None:

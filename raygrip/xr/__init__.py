@@ -1,15 +1,17 @@
 """The contract of a device, and the input that comes from one."""
 
+from .alignment import Alignment
 from .buttons import ButtonTracker
 from .device import Device, DeviceError, NoDisplayError, NoGraphicsError, NoHeadsetError, Output
 from .events import ConnectionChanged, FocusChanged, PresenceChanged, ProfileChanged, Recentered
 from .haptics import Haptics, Pulse
-from .input import ButtonState, Hand, Input, Keystroke, Mouse, Pose, Side
+from .input import ButtonState, Hand, Input, Keystroke, Mouse, Pose, Side, Trackers
 from .keyboard import Keyboard
 from .options import HeadsetOptions
 from .origin import Origin
 
 __all__ = [
+    "Alignment",
     "ButtonState",
     "ButtonTracker",
     "ConnectionChanged",
@@ -34,4 +36,5 @@ __all__ = [
     "Pulse",
     "Recentered",
     "Side",
+    "Trackers",
 ]

@@ -5,7 +5,7 @@ from typing import Any
 from raygrip._base.frozen import altered
 from raygrip.feel import Feel
 
-from .input import BUTTONS, SIDES, ButtonState, Hand, Input, Mouse
+from .input import BUTTONS, SIDES, ButtonState, Hand, Input, Mouse, Pose, Trackers
 
 DIRECTIONS = ("stick_up", "stick_down", "stick_left", "stick_right")
 _AT_REST = ButtonState()
@@ -80,4 +80,5 @@ def let_go(last: Input) -> Input:
         present=last.present,
         connected=last.connected,
         host_time_ns=last.host_time_ns,
+        trackers=Trackers(dict.fromkeys(last.trackers, Pose())),
     )

@@ -16,7 +16,7 @@ from raygrip.feel import Feel
 from raygrip.scene import Quat, Vec3
 
 from .device import Device, DeviceError
-from .input import ButtonState, Input, Pose
+from .input import ButtonState, Input, Pose, Trackers
 
 PATIENCE_FRAMES = 200
 """Input that has been of no use for so many frames from the start is taken for a slip."""
@@ -26,6 +26,7 @@ _CURES = {
     int: "Give a whole number. Times are in nanoseconds.",
     Vec3: "Write Vec3(*position).",
     Quat: "Write Quat(*xyzw).",
+    Trackers: "Write Trackers({name: pose}).",
     ButtonState: "Pass its value through a ButtonTracker.",
 }
 
@@ -55,6 +56,10 @@ class _Checker:
     def poll(self, feel: Feel) -> Input:
         given = self._device.poll(feel)
         self._check(given, Input, "Input")
+        self._check(given.trackers, Trackers, "Input.trackers")
+        for name, pose in given.trackers.items():
+            self._check(name, str, "name of a tracker")
+            self._check(pose, Pose, f"Input.trackers[{name!r}]")
         if given.time_ns < self._time_ns:
             raise DeviceError(f"The time_ns from {self._name} went back. Use a monotonic clock.")
         self._frames += 1
@@ -82,7 +87,7 @@ class _Checker:
         poses = given.head, given.left.aim, given.right.aim, given.left.grip, given.right.grip
         cleared = {
             "focused": given.focused,
-            "valid": any(pose.valid for pose in poses),
+            "valid": any(pose.valid for pose in (*poses, *given.trackers.values())),
             "time": self._frames > 1 and given.time_ns > self._time_ns,
         }
         self._doubts = {key: doubt for key, doubt in self._doubts.items() if not cleared[key]}

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from raygrip.ecs import Event
 
-from .input import SIDES, Input, Side
+from .input import SIDES, Input, Pose, Side
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,6 +43,9 @@ class ProfileChanged(Event):
 class Recentered(Event):
     """Tracking space moved. Poses from before this frame cannot be compared with those from now on."""
 
+    offset: Pose | None = field(default=None, compare=False)
+    """Where the new space lies in the old one, if that is known. Its `matrix` takes new points to old."""
+
 
 def changes(before: Input, now: Input) -> Iterator[Event]:
     if now.connected != before.connected:
@@ -55,4 +58,4 @@ def changes(before: Input, now: Input) -> Iterator[Event]:
         if now.hand(side).profile != before.hand(side).profile:
             yield ProfileChanged(side, now.hand(side).profile)
     if now.recentered:
-        yield Recentered()
+        yield Recentered(now.recenter_offset if now.recenter_offset.valid else None)

@@ -2,19 +2,26 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
-from typing import Literal, TypeAlias
+from typing import Any, Literal, TypeAlias
 
 import numpy as np
 
-from raygrip._base.checks import one_of
+from raygrip._base.checks import one_of, suggestion
 from raygrip._base.frozen import quick
+from raygrip.ecs import MissingError
 from raygrip.scene import Quat, Vec3
 from raygrip.scene.columns import Floats
 
 Side: TypeAlias = Literal["left", "right"]
 SIDES: tuple[Side, Side] = ("left", "right")
 BUTTONS = ("trigger", "squeeze", "primary", "secondary", "menu", "stick_click", "trackpad_click")
+_LIMBS = ("foot", "ankle", "knee", "wrist", "elbow", "shoulder")
+TRACKER_ROLES = (
+    *("waist", "chest", "camera", "keyboard", "handheld_object"),
+    *(f"{side}_{limb}" for limb in _LIMBS for side in SIDES),
+)
 
 
 @quick
@@ -47,6 +54,57 @@ class Pose:
 
 def _z_up(vector: Vec3) -> Vec3:
     return Vec3(-vector.z, -vector.x, vector.y)
+
+
+class Trackers(Mapping[str, Pose]):
+    """The poses of trackers by name, as an immutable mapping.
+
+    ```python
+    waist = app.input.trackers["waist"]
+    if waist.tracked:
+        print(waist.position)
+    ```
+
+    A standard role such as "waist" may always be looked up, and is not `valid` while no tracker has it.
+    """
+
+    __slots__ = ("_poses",)
+
+    def __init__(self, poses: Mapping[str, Pose] | None = None) -> None:
+        self._poses = dict(poses or ())
+
+    def __getitem__(self, name: str) -> Pose:
+        if name in self._poses:
+            return self._poses[name]
+        if name in TRACKER_ROLES:
+            return Pose()
+        hint = suggestion(name, [*self._poses, *TRACKER_ROLES])
+        raise MissingError(
+            f"There is no tracker {name!r}.{hint} Those seen so far are {list(self._poses)}. "
+            "To use one before it is seen, name it in HeadsetOptions(trackers=...)."
+        )
+
+    def get(self, name: str, default: Any = None) -> Any:
+        """The pose, or `default` if that tracker has not been seen."""
+        return self._poses.get(name, default)
+
+    def __contains__(self, name: object) -> bool:
+        return name in self._poses
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._poses)
+
+    def __len__(self) -> int:
+        return len(self._poses)
+
+    def __hash__(self) -> int:
+        return hash(frozenset(self._poses.items()))
+
+    def __repr__(self) -> str:
+        return f"Trackers({self._poses})"
+
+
+NO_TRACKERS = Trackers()
 
 
 @quick
@@ -154,6 +212,10 @@ class Input:
     """How many pictures a second the display shows. 0 where that is not known."""
     missed_frames: int = 0
     """How many frames were due since the last one and did not come, as when the app was too slow."""
+    trackers: Trackers = NO_TRACKERS
+    """Further tracked things, by name. One that is lost or switched off stays, and is not `valid`."""
+    recenter_offset: Pose = Pose()
+    """If `recentered`, where the new tracking space lies in the old one. Not `valid` if that is unknown."""
 
     @property
     def time(self) -> float:

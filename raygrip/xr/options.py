@@ -1,14 +1,16 @@
 """What an app may ask of a headset."""
 
 import math
-from dataclasses import dataclass, fields
+from collections.abc import Mapping
+from dataclasses import dataclass, field, fields
+from typing import Literal
 
 from raygrip._base import checks
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class HeadsetOptions:
-    """For `App(headset=...)`. They are read as the headset opens, and other devices ignore them."""
+    """For `App(headset=...)`. They are read as the headset opens, and other devices ignore most."""
 
     render_scale: float = 1.0
     """Multiplies the width and height that the runtime recommends, up to the most that it allows."""
@@ -28,6 +30,10 @@ class HeadsetOptions:
     """Give the runtime the scene's depth, where it takes that, so that it can reproject late frames."""
     allow_headless: bool = True
     """Let the mode "tracking" use a session without OpenGL. Such a session never loses the focus."""
+    space: Literal["local", "stage"] = "local"
+    """Tracking space: "local" moves when the user recentres, and "stage" is fixed to the room."""
+    trackers: Mapping[str, str] | None = field(default=None, hash=False)
+    """Your own names for `Input.trackers`, each with the serial number or role that the runtime knows."""
 
     def __setstate__(self, values: list[object]) -> None:
         """A pickle from before an option existed gets its default."""
@@ -35,6 +41,9 @@ class HeadsetOptions:
             object.__setattr__(self, option.name, values[index] if index < len(values) else option.default)
 
     def __post_init__(self) -> None:
+        checks.one_of(self.space, ("local", "stage"), "space")
+        if self.trackers is not None:
+            object.__setattr__(self, "trackers", _checked_names(self.trackers))
         limits = {"render_scale": (0.01, 4), "tracking_hz": (1, 10_000)}
         if self.display_hz is not None:
             limits["display_hz"] = 1, 1000
@@ -45,3 +54,16 @@ class HeadsetOptions:
         for name in ("passthrough", "mirror", "eye_gaze", "depth", "allow_headless"):
             if not isinstance(getattr(self, name), bool):
                 raise TypeError(f"{name} must be True or False, not {getattr(self, name)!r}.")
+
+
+def _checked_names(names: object) -> dict[str, str]:
+    if not isinstance(names, Mapping):
+        raise TypeError(f'trackers must be a dict such as {{"tool": "LHR-1234ABCD"}}, not {names!r}.')
+    for name in (*names, *names.values()):
+        check_tracker_name(name)
+    return dict(names)
+
+
+def check_tracker_name(name: object) -> None:
+    if not (isinstance(name, str) and name and name.isprintable()):
+        raise ValueError(f"A tracker's name, role or serial number must be a line of text, not {name!r}.")

@@ -15,9 +15,10 @@ from raygrip.xr.input import BUTTONS, SIDES, Pose, Side
 
 from .api import CallError, Result, base
 from .bindings import GAZE_PATH, GAZE_PROFILE, PROFILES
-from .instance import Instance
+from .instance import VIVE_TRACKERS, Instance
 from .locator import NO_POSE, Locator
 from .session import Session
+from .vive_trackers import ViveTrackers
 
 _log = logging.getLogger("raygrip.openxr")
 
@@ -52,6 +53,9 @@ class Actions:
         if instance.tracks_eyes:
             self._actions["gaze"] = self._create("gaze", xr.ActionType.POSE_INPUT, ())
             self._suggest(GAZE_PROFILE, [("gaze", GAZE_PATH)])
+        self.vive_trackers = None
+        if VIVE_TRACKERS in instance.extensions:
+            self.vive_trackers = ViveTrackers(api, session, self._set)
         api.xrAttachSessionActionSets(session.handle, xr.SessionActionSetsAttachInfo(action_sets=[self._set]))
 
         self._sync_info = xr.ActionsSyncInfo(active_action_sets=[xr.ActiveActionSet(self._set)])

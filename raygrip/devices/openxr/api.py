@@ -22,8 +22,18 @@ from raygrip.xr.device import DeviceError
 
 Result = xr.Result
 
-# pyopenxr declares each of these for one system only, and not with a structure that can be filled.
-_CLOCK_FUNCTIONS = ("xrConvertTimespecTimeToTimeKHR", "xrConvertWin32PerformanceCounterToTimeKHR")
+_POINTER = ctypes.c_void_p
+_UNDECLARED: dict[str, list[Any]] = {
+    # pyopenxr declares each of these for one system only, and not with a structure that can be filled.
+    "xrConvertTimespecTimeToTimeKHR": [_POINTER] * 3,
+    "xrConvertWin32PerformanceCounterToTimeKHR": [_POINTER] * 3,
+    # These are not in Khronos' registry.
+    "xrCreateXDevListMNDX": [_POINTER] * 3,
+    "xrEnumerateXDevsMNDX": [_POINTER, c_uint32, _POINTER, _POINTER],
+    "xrGetXDevPropertiesMNDX": [_POINTER] * 3,
+    "xrCreateXDevSpaceMNDX": [_POINTER] * 3,
+    "xrDestroyXDevListMNDX": [_POINTER],
+}
 # Runtimes use the OpenGL context in these, and some leave another one current.
 _GRAPHICS_FUNCTIONS = re.compile(r"xr(\w+Swapchain\w*|(Begin|End)Frame|(Create|Begin|End|Destroy)Session)")
 
@@ -56,7 +66,7 @@ class Api:
         """Restores the OpenGL context, before and after each function that may use it."""
 
     def __getattr__(self, name: str) -> Callable[..., int]:
-        kinds = [ctypes.c_void_p] * 3 if name in _CLOCK_FUNCTIONS else getattr(xr, f"PFN_{name}")._argtypes_
+        kinds = _UNDECLARED.get(name) or getattr(xr, f"PFN_{name}")._argtypes_
         function = ctypes.cast(self._address(name), ctypes.CFUNCTYPE(ctypes.c_int, *kinds))
 
         def checked(*arguments: object) -> int:

@@ -76,12 +76,12 @@ class Connection:
                 mirror.context.make_current()
                 graphics.check_version(instance)
                 binding = graphics.current_binding(instance)
-            self.session = Session(instance, binding, options.passthrough)
+            self.session = Session(instance, binding, options)
             opened.callback(self.session.close)
             self.clock = Clock(instance)
             self.actions = Actions(instance, self.session)
             opened.callback(self.actions.close)
-            self._reader = Reader(instance, self.session, self.actions, self.clock, say)
+            self._reader = Reader(instance, self.session, self.actions, self.clock, options, say)
             self.display = DisplayRate(instance, self.session, options.display_hz, say)
             if draws:
                 from . import stereo

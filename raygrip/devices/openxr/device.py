@@ -31,7 +31,7 @@ from .instance import EGL, Instance, NoRuntimeError, UnpluggedError
 from .mirror import Mirror
 from .quiet import quiet_stderr
 from .reader import ButtonEdges, Sample
-from .session import Blend, State
+from .session import Blend, Space, State
 from .watchdog import Watchdog, bound_exit
 from .worker import Worker, ends
 
@@ -155,6 +155,8 @@ class Headset(Device):
         self.connection = Connection(instance, self._worker, self._mirror, self._options, self.draws, say)
         if self.draws and self._options.passthrough and self.connection.session.blend_mode == Blend.OPAQUE:
             say(f"{instance.runtime} offers no passthrough by blend mode, so the sky stays.")
+        if self._options.space == "stage" and self.connection.session.space_type != Space.STAGE:
+            say(f"{instance.runtime} offers no stage, so recentring will move the scene. Set up its room.")
         if self._options.eye_gaze and not instance.tracks_eyes:
             say(f"{instance.runtime} offers no eye gaze for this headset, so Input.gaze stays invalid.")
 

@@ -28,6 +28,8 @@ PRESENCE = "XR_EXT_user_presence"
 HANDS = "XR_EXT_hand_tracking"
 HAND_SOURCE = "XR_EXT_hand_tracking_data_source"
 GAZE = "XR_EXT_eye_gaze_interaction"
+VIVE_TRACKERS = "XR_HTCX_vive_tracker_interaction"
+XDEVS = "XR_MNDX_xdev_space"
 MASK = "XR_KHR_visibility_mask"
 REFRESH_RATE = "XR_FB_display_refresh_rate"
 POSIX_CLOCK = "XR_KHR_convert_timespec_time"
@@ -186,6 +188,8 @@ def _choose(offered: set[str], options: HeadsetOptions, draws: bool) -> list[str
         REFRESH_RATE,
         HANDS,
         HAND_SOURCE if HANDS in offered else None,
+        VIVE_TRACKERS,
+        None if validating() else XDEVS,  # the layer does not know it, and refuses its spaces
         GAZE if options.eye_gaze else None,
         DEBUG_UTILS if validating() else None,
         *(profile.extension for profile in PROFILES.values()),

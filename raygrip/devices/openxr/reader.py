@@ -10,6 +10,7 @@ from raygrip._base.frozen import altered
 from raygrip.feel import Feel
 from raygrip.xr.buttons import ButtonTracker
 from raygrip.xr.input import BUTTONS, SIDES, Hand, Input, Pose, Side
+from raygrip.xr.options import HeadsetOptions
 
 from .actions import Actions
 from .bindings import BARE_PROFILE, FORCES
@@ -18,6 +19,7 @@ from .failures import Extra, Say
 from .instance import Instance
 from .joints import HandTracker
 from .session import Session
+from .trackers import TrackerReader
 
 Values: TypeAlias = dict[tuple[Side, str], float | None]
 
@@ -35,14 +37,21 @@ class Sample(NamedTuple):
 
 class Reader:
     def __init__(
-        self, instance: Instance, session: Session, actions: Actions, clock: Clock, say: Say
+        self,
+        instance: Instance,
+        session: Session,
+        actions: Actions,
+        clock: Clock,
+        options: HeadsetOptions,
+        say: Say,
     ) -> None:
         self._session, self._actions, self._clock = session, actions, clock
         sides = SIDES if instance.tracks_hands else ()
-        self._trackers = {
+        self._joints = {
             side: (HandTracker(instance, session, side), Extra("bare hands", say)) for side in sides
         }
         self._gaze = Extra("eye gaze", say)
+        self._trackers = TrackerReader(instance, session, actions.vive_trackers, options.trackers or {}, say)
 
     def read(self) -> Sample:
         """At the session's time."""
@@ -60,6 +69,8 @@ class Reader:
             present=session.present,
             gaze=gaze,
             gaze_host_time_ns=gaze_time and to_host(gaze_time),
+            trackers=self._trackers.read(focused),
+            recenter_offset=session.recentring.offset,
         )
         return Sample(given, values, to_host(session.time))
 
@@ -72,8 +83,8 @@ class Reader:
         for name in FORCES.get(profile, ()):
             if force := values[side, name]:
                 values[side, name] = float(np.interp(force, *_FORCE_TO_VALUE))
-        if self._trackers:
-            tracker, extra = self._trackers[side]
+        if self._joints:
+            tracker, extra = self._joints[side]
             joints = extra.call(tracker.locate)
             if joints is not None and profile and tracker.sees_hand:
                 profile = BARE_PROFILE  # Virtual Desktop passes a bare hand off as a controller

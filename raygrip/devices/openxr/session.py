@@ -11,14 +11,17 @@ from typing import Any
 import xr
 
 from raygrip.xr.device import EYE_HEIGHT
+from raygrip.xr.options import HeadsetOptions
 
 from .api import CallError, Result, base
 from .instance import LOCAL_FLOOR, Instance
 from .locator import Locator
+from .recentring import Recentring
 
 State, Blend, Space = xr.SessionState, xr.EnvironmentBlendMode, xr.ReferenceSpaceType
 STEREO = int(xr.ViewConfigurationType.PRIMARY_STEREO)
 _Type = xr.StructureType
+_DEVICE_EVENTS = _Type.EVENT_DATA_INTERACTION_PROFILE_CHANGED, _Type.EVENT_DATA_VIVE_TRACKER_CONNECTED_HTCX
 
 
 class Session:
@@ -28,32 +31,34 @@ class Session:
     went unnoted would make the next one block for ever.
     """
 
-    def __init__(self, instance: Instance, binding: Any, passthrough: bool = False) -> None:
+    def __init__(self, instance: Instance, binding: Any, options: HeadsetOptions) -> None:
         self._api = api = instance.api
         self._headless = instance.headless
         self.state = State.UNKNOWN
         self.running = self.recentered = False
-        self.present = self.mask_changed = self.rate_changed = True
+        self.present = self.mask_changed = self.rate_changed = self.devices_changed = True
         self.time = self.samples = 0
         """The runtime's time for which spaces are located, and how many such there have been."""
         self.loss_time = 0
         """Until when the runtime has said that it will be gone."""
-        self._changes: list[int] = []
         self._state_asks = self._events_lost = False
         self._event, self._frame = xr.EventDataBuffer(), xr.FrameState()
         self._waited = self._begun = False
         self.blend_modes = api.enumerate(
             "xrEnumerateEnvironmentBlendModes", c_int, api.instance, instance.system, STEREO
         )
-        liked = [*[Blend.ALPHA_BLEND, Blend.ADDITIVE] * passthrough, Blend.OPAQUE, *self.blend_modes]
+        liked = [*[Blend.ALPHA_BLEND, Blend.ADDITIVE] * options.passthrough, Blend.OPAQUE, *self.blend_modes]
         self.blend_mode = next((mode for mode in liked if mode in self.blend_modes), Blend.OPAQUE)
         self._end_info = xr.FrameEndInfo(environment_blend_mode=self.blend_mode)
         self.handle = self._create(instance, binding)
         try:
-            self.space_type = self._floor_type(LOCAL_FLOOR in instance.extensions)
-            self.space = self._reference_space(
-                self.space_type, -EYE_HEIGHT if self.space_type == Space.LOCAL else 0.0
-            )
+            offered = api.enumerate("xrEnumerateReferenceSpaces", c_int, self.handle)
+            self.space_type = _floor_type(offered, LOCAL_FLOOR in instance.extensions, options.space)
+            height = -EYE_HEIGHT if self.space_type == Space.LOCAL else 0.0
+            self.space, stage = self._reference_space(self.space_type, height), None
+            if Space.STAGE in offered and self.space_type != Space.STAGE:
+                stage = Locator(api, self, self._reference_space(Space.STAGE))
+            self.recentring = Recentring(self.space_type, height, stage)
             self.head = Locator(api, self, self._reference_space(Space.VIEW))
         except BaseException:
             self.close()
@@ -105,16 +110,15 @@ class Session:
 
     def recentres(self) -> bool:
         """Drain events, and return whether a change of tracking space was among them."""
-        known = len(self._changes)
+        known = self.recentring.announced
         self.handle_events()
-        return len(self._changes) > known
+        return self.recentring.announced > known
 
     def sample_at(self, time: int, *, again: bool = False) -> None:
         """`again` says that this sample replaces the last."""
         self.time, self.samples = time, self.samples + 1
-        self.recentered = (again and self.recentered) or any(change <= time for change in self._changes)
-        if self.recentered:
-            self._changes = [change for change in self._changes if change > time]
+        self.recentring.sample_at(time, again)
+        self.recentered = self.recentring.moved
 
     def wait_frame(self) -> None:
         self._waited = True
@@ -175,11 +179,9 @@ class Session:
             self.loss_time = xr.EventDataInstanceLossPending.from_buffer(event).loss_time
             raise CallError("xrPollEvent", Result.ERROR_INSTANCE_LOST)
         elif kind == _Type.EVENT_DATA_REFERENCE_SPACE_CHANGE_PENDING:
-            change = xr.EventDataReferenceSpaceChangePending.from_buffer(event)
-            # LOCAL_FLOOR follows LOCAL, and a runtime may announce only that.
-            moved = [self.space_type, *[Space.LOCAL] * (self.space_type == Space.LOCAL_FLOOR)]
-            if change._reference_space_type in moved:
-                self._changes.append(change.change_time)
+            self.recentring.note(xr.EventDataReferenceSpaceChangePending.from_buffer(event))
+        elif kind in _DEVICE_EVENTS:
+            self.devices_changed = True
         elif kind == _Type.EVENT_DATA_USER_PRESENCE_CHANGED_EXT:
             self.present = bool(xr.EventDataUserPresenceChangedEXT.from_buffer(event).is_user_present)
         elif kind == _Type.EVENT_DATA_VISIBILITY_MASK_CHANGED_KHR:
@@ -195,12 +197,12 @@ class Session:
             raise CallError("xrPollEvent", Result.ERROR_SESSION_LOST)
         self._state_asks = state == (State.STOPPING if self.running else State.READY)
 
-    def _floor_type(self, has_local_floor: bool) -> Any:
-        """LOCAL_FLOOR starts where the user stands. STAGE has the floor at least, and LOCAL only a guess."""
-        offered = self._api.enumerate("xrEnumerateReferenceSpaces", c_int, self.handle)
-        liked = [*[Space.LOCAL_FLOOR] * has_local_floor, Space.STAGE]
-        return next((kind for kind in liked if kind in offered), Space.LOCAL)
-
     def _reference_space(self, kind: int, height: float = 0.0) -> Any:
         info = xr.ReferenceSpaceCreateInfo(kind, xr.Posef(position=xr.Vector3f(0, height, 0)))
         return self._api.create("xrCreateReferenceSpace", xr.Space, self.handle, info)
+
+
+def _floor_type(offered: list[int], has_local_floor: bool, wanted: str) -> Any:
+    """LOCAL_FLOOR starts where the user stands. STAGE has the floor at least, and LOCAL only a guess."""
+    liked = [*[Space.STAGE] * (wanted == "stage"), *[Space.LOCAL_FLOOR] * has_local_floor, Space.STAGE]
+    return next((kind for kind in liked if kind in offered), Space.LOCAL)

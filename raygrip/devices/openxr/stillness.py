@@ -8,11 +8,12 @@ from __future__ import annotations
 
 import re
 import time
+from collections import defaultdict
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from raygrip._base.frozen import altered
-from raygrip.xr.input import BUTTONS, SIDES, Hand, Input, Pose
+from raygrip.xr.input import BUTTONS, SIDES, Hand, Input, Pose, Trackers
 
 if TYPE_CHECKING:
     from .reader import Sample
@@ -25,7 +26,7 @@ _SIMULATED = re.compile(r"\b(remote|qwerty|simulated) hmd", re.IGNORECASE)  # Mo
 
 
 class _Source:
-    """The head or one hand."""
+    """The head, a hand or a tracker."""
 
     def __init__(self, changes: int) -> None:
         self.still = self.frozen = False
@@ -44,7 +45,8 @@ class Stillness:
     def __init__(self, headset: str) -> None:
         self._simulated = bool(_SIMULATED.search(headset))
         changes = CHANGES_OF_A_SENSOR if "WiVRn" in headset else 0  # which may be frozen from the start
-        self._sources = {name: _Source(changes) for name in ("head", *SIDES)}
+        self._sources: dict[object, _Source] = defaultdict(lambda: _Source(changes))
+        self._tracked: set[str] = set()
 
     def without_frozen(self, sample: Sample) -> Sample:
         """A frozen pose becomes an estimate, and its hand lets go. With all of them goes the connection."""
@@ -57,6 +59,9 @@ class Stillness:
             place = _place(hand.grip) if hand.joints is None else hand.joints.tobytes()
             buttons = [sample.values.get((side, name)) for name in BUTTONS]
             sources[side].note(place and (place, hand.stick, buttons), now)
+        self._tracked.update(given.trackers)
+        for name in self._tracked:
+            sources["tracker", name].note(_place(given.trackers.get(name, Pose())), now)
         if not any(source.frozen for source in sources.values()):
             return sample
 
@@ -69,10 +74,14 @@ class Stillness:
                 idle = Hand(_estimated(hand.aim), _estimated(hand.grip), profile=hand.profile)
                 given = altered(given, **{side: idle})
                 values |= {(side, name): None for name in BUTTONS if values.get((side, name))}
+        if frozen := [name for name in given.trackers if sources["tracker", name].frozen]:
+            estimates = {name: _estimated(given.trackers[name]) for name in frozen}
+            given = altered(given, trackers=Trackers({**given.trackers, **estimates}))
         if all(source.still for source in sources.values()):
             left, right = (Hand(profile=given.hand(side).profile) for side in SIDES)
             lost = Input(left=left, right=right, present=given.present, connected=False)
-            return sample._replace(input=altered(lost, recentered=given.recentered), values={})
+            lost = altered(lost, recentered=given.recentered, recenter_offset=given.recenter_offset)
+            return sample._replace(input=lost, values={})
         return sample._replace(input=given, values=values)
 
 

@@ -19,7 +19,18 @@ from ..display import Paint
 from ..gl.cards import sharing_advice
 from .connection import Connection
 from .device import Headset
-from .instance import DEPTH, HANDS, HEADLESS, LOCAL_FLOOR, MASK, PRESENCE, REFRESH_RATE, Instance
+from .instance import (
+    DEPTH,
+    HANDS,
+    HEADLESS,
+    LOCAL_FLOOR,
+    MASK,
+    PRESENCE,
+    REFRESH_RATE,
+    VIVE_TRACKERS,
+    XDEVS,
+    Instance,
+)
 from .manifest import AS_A_USER, VARIABLE, active_manifest, ignores_variables
 
 TITLE = "raygrip doctor"
@@ -34,6 +45,8 @@ _FEATURES = {
     LOCAL_FLOOR: "local floor",
     HANDS: "hand tracking",
     PRESENCE: "presence",
+    VIVE_TRACKERS: "trackers by role",
+    XDEVS: "trackers by serial number",
     HEADLESS: "tracking without frames",
 }
 

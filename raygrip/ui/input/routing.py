@@ -145,8 +145,9 @@ def cancel_undisplayed(world: World) -> None:
 
 def keep_in_bounds(world: World) -> None:
     """Confine pointers to an open dialog, and take the focus from a control that can no longer have it."""
-    focus, roots = world.resource(Focus), None
-    if dialogs := world.resource(OpenDialogs).shown():
+    focus, opened = world.resource(Focus), world.resource(OpenDialogs)
+    roots: set[Entity] | None = set() if opened.bars_pointers else None
+    if dialogs := opened.shown():
         roots = {dialogs[-1].entity, focus.keyboard or dialogs[-1].entity}
         menu = focus.control and node_of(focus.control).lineage()[-1].widget
         if isinstance(menu, ContextPanel) and dialogs[-1].entity in menu.owner.lineage():

@@ -49,6 +49,9 @@ class _Alike(Row):
 class OpenDialogs(list["Dialog"]):
     """A resource. The last is the one that can be operated."""
 
+    bars_pointers = False
+    """Whether pointers operate nothing while none is open, as during an alignment."""
+
     def shown(self) -> list[Dialog]:
         """One that cannot be seen blocks nothing."""
         return [dialog for dialog in self if dialog.entity.visible and dialog.style.display != "none"]

@@ -1,8 +1,8 @@
 """A strict OpenXR runtime, behind real C function pointers, for what Monado cannot be made to do."""
 
 from .frames import Frames
-from .inputs import Inputs
+from .trackers import Trackers
 
 
-class FakeRuntime(Frames, Inputs):
+class FakeRuntime(Frames, Trackers):
     """Set its attributes to make things happen. Whatever breaks the specification lands in `violations`."""

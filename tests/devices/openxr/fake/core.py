@@ -31,7 +31,10 @@ EXTENSIONS = {
     "XR_EXT_hand_tracking_data_source",
     "XR_EXT_eye_gaze_interaction",
 } | {profile.extension for profile in PROFILES.values() if profile.extension}
+VIVE, XDEV = "XR_HTCX_vive_tracker_interaction", "XR_MNDX_xdev_space"
 NEEDS = {
+    "xrEnumerateViveTrackerPathsHTCX": VIVE,
+    "xrCreateXDevListMNDX": XDEV,
     "xrGetOpenGLGraphicsRequirementsKHR": OPENGL,
     "xrConvertTimespecTimeToTimeKHR": "XR_KHR_convert_timespec_time",
     "xrConvertWin32PerformanceCounterToTimeKHR": "XR_KHR_win32_convert_performance_counter_time",

@@ -37,6 +37,7 @@ class Inputs(Core):
         super().__init__()
         self.left, self.right = FakeHand(-0.2), FakeHand(0.2)
         self.refused_profiles, self.pulses = set(), []
+        self.stage = rg.Vec3(), rg.Quat()
         self.jitters = False
         """Poses change a little at each sync, as a sensor's do. Turning it off freezes them."""
         self._paths, self._focused, self._noise = {}, False, 0.0
@@ -160,7 +161,11 @@ class Inputs(Core):
         space, self.base, self.located_at = self.thing(space), self.thing(base), time
         floor = -self.base.height - 1.6 * (self.base.kind == Space.LOCAL)
         position, rotation, flags, hand = rg.Vec3(0, 1.6, 0), rg.Quat(), 15 * self.head_valid, FakeHand(0)
-        if space.kind is None and not space.hand:
+        if tracker := self.tracker_at(space):
+            hand, position, rotation, flags = tracker, tracker.position, tracker.rotation, tracker.flags
+        elif space.kind == Space.STAGE:
+            position, rotation = self.stage
+        elif space.kind is None and not space.hand:
             rotation, flags = GAZE, 15 * ("ext/eye_gaze_interaction" in self.bindings)
         elif space.kind is None:
             hand, bound = self._hand(space.hand), self._bound(space.action, space.hand, "POSE_INPUT")

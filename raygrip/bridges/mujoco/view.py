@@ -1,0 +1,101 @@
+"""A MuJoCo model as entities."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+import mujoco
+
+from raygrip import App, Entity, Quat, Transform, Transforms
+from raygrip.ecs import PostUpdate
+
+from .deformables import Deformables
+from .looks import Looks
+from .parts import Parts
+from .pulling import Pulling
+
+Z_UP = Quat.from_euler(pitch_deg=-90)
+
+
+class MujocoView:
+    """Shows an `MjModel` in the scene, in the state of whichever `MjData` it was last given.
+
+        view = MujocoView(app, model)
+        for frame in app.frames():
+            mujoco.mj_step(model, data, 5)
+            view.sync(data)
+
+    It shows the geoms, sites, tendons, flexes and skins of these `groups`. A hand can grab a free body and
+    pull it, unless `grabbable` is False.
+    """
+
+    def __init__(
+        self, app: App, model: mujoco.MjModel, *, groups: Iterable[int] = (0, 1, 2), grabbable: bool = True
+    ) -> None:
+        if not isinstance(model, mujoco.MjModel):
+            raise TypeError(
+                f"MujocoView shows an MjModel, not {type(model).__name__}. Make one with "
+                "mujoco.MjModel.from_xml_path(path), or take physics.model.ptr from dm_control."
+            )
+        self._model, self._groups = model, _checked(groups)
+        self._root = app.spawn(Transform())
+        world = app.spawn(Transform(rotation=Z_UP), name="world", parent=self._root)
+        names = (model.body(index).name or None for index in range(1, model.nbody))
+        bodies = [world, *(app.spawn(Transform(), name=name, parent=world) for name in names)]
+        self._bodies, self._poses, looks = Transforms(bodies[1:]), b"", Looks(model)
+        kinds = ["geom"] * bool(model.ngeom) + ["site"] * bool(model.nsite)
+        self._parts = [Parts(model, kind, bodies, looks, self._groups) for kind in kinds]
+        self._deformables = Deformables(model, world, looks)
+        self._deformables.show(self._groups)
+        self._pulling = Pulling(model, bodies) if grabbable else None
+        if self._pulling:  # for the frames that have no sync
+            app.add_systems(PostUpdate, self._pulling.note_goals)
+        self.sync(mujoco.MjData(model))
+
+    @property
+    def root(self) -> Entity:
+        """Place, scale, hide or despawn the model by this.
+
+        Each body is an entity below it, found by its name. That of "world" has MuJoCo's axes, with Z up.
+        """
+        return self._root
+
+    @property
+    def groups(self) -> tuple[int, ...]:
+        """Those that are shown, from 0 to 5. A change takes effect at the next `sync`."""
+        return self._groups
+
+    @groups.setter
+    def groups(self, groups: Iterable[int]) -> None:
+        self._groups = _checked(groups)
+        for parts in self._parts:
+            parts.groups = self._groups
+        self._deformables.show(self._groups)
+        self._poses = b""
+
+    def sync(self, data: mujoco.MjData) -> None:
+        """Show this state, and write the pull on each body that a hand holds into its `xfrc_applied`."""
+        if not isinstance(data, mujoco.MjData):
+            raise TypeError(f"sync takes an MjData, not {type(data).__name__}.")
+        if data.model is not self._model and (len(data.xpos), len(data.qvel)) != (self._model.nbody, self._model.nv):
+            raise ValueError("This MjData is of another model. Make a new MujocoView for that one.")
+        if not data.xquat[-1].any():  # it is new, or was reset
+            mujoco.mj_fwdPosition(self._model, data)
+        for parts in self._parts:
+            parts.update()
+        if self._pulling:
+            self._pulling.note_goals()
+        if (poses := data.xpos.tobytes() + data.xquat.tobytes()) != self._poses:
+            self._bodies.positions = data.xpos[1:]
+            self._bodies.rotations = data.xquat[1:].take((1, 2, 3, 0), axis=1)
+            self._deformables.update(data)
+            self._poses = poses
+        if self._pulling:
+            self._pulling.apply(data)
+
+
+def _checked(groups: Iterable[int]) -> tuple[int, ...]:
+    given = tuple(groups) if isinstance(groups, Iterable) else None
+    if given is None or not all(each in range(mujoco.mjNGROUP) for each in given):
+        raise ValueError(f"groups is a list of numbers from 0 to 5, such as (0, 1, 2), not {groups!r}.")
+    return given

@@ -11,6 +11,7 @@ from .home import FliesHome
 from .joystick import Joystick
 from .locomotion import Locomotion, Teleported
 from .pointers import Pointers
+from .pulled import Pulled
 from .push_button import Pokeable, PushButton
 from .sockets import Socket, Socketed, SocketReject, SocketRelease, SocketTake
 from .teleport import Teleportable
@@ -39,6 +40,7 @@ __all__ = [
     "Locomotion",
     "Pointers",
     "Pokeable",
+    "Pulled",
     "PushButton",
     "Slide",
     "Socket",

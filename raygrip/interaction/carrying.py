@@ -60,7 +60,7 @@ class Carrying:
         else:
             point, rotation = grips[0].frame()
             self._offset *= self._grow(grips[0])
-            move_to(self._entity, point + rotation * self._offset, rotation * self._turn)
+            self._move_to(point + rotation * self._offset, rotation * self._turn)
         # Under a parent with no scale it cannot follow, and its jump back to the hand is no throw.
         if arrived and all(grip.steady for grip in grips) and all(self._entity[GlobalTransform].scale):
             self._trail.note()
@@ -72,6 +72,9 @@ class Carrying:
 
     def velocities(self) -> tuple[Vec3, Vec3]:
         return self._trail.velocities()
+
+    def _move_to(self, position: Vec3, rotation: Quat) -> None:
+        move_to(self._entity, position, rotation)
 
     def _measure(self, grips: list[Grip]) -> None:
         """Note the thing's pose in the first grip's frame. With two, the hands' poses are kept in its own."""
@@ -98,7 +101,7 @@ class Carrying:
         if was_apart:
             self._factor *= self._resize(span.length / self._span.length / self._factor)
         position = first.lerp(second, 0.5) - rotation * self._middle * self._factor
-        move_to(self._entity, position, rotation)
+        self._move_to(position, rotation)
         if not was_apart:
             self._measure(grips)
 
@@ -114,7 +117,7 @@ class Carrying:
         position = point - rotation * (fixed.position * self._entity[GlobalTransform].scale)
         elapsed = world.resource(Time).real_elapsed - self._since
         share = min(1.0, elapsed / TO_PALM)
-        move_to(self._entity, free_position.lerp(position, share), free_rotation.slerp(rotation, share))
+        self._move_to(free_position.lerp(position, share), free_rotation.slerp(rotation, share))
         return share == 1
 
     def _grow(self, grip: Grip) -> float:

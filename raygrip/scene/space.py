@@ -66,11 +66,16 @@ def space_of(entity: Entity | None) -> Space:
     return Space(frame.position, turn, -size if mirrored else size)
 
 
+def in_parent(entity: Entity, position: Vec3, rotation: Quat) -> tuple[Vec3, Quat]:
+    """What the entity's Transform must say for it to have this pose in the world."""
+    if (frame := frame_above(entity)) is None:
+        return position, rotation
+    return frame.to_local(position), space_of(entity.parent).inverse().rotation(rotation)
+
+
 def move_to(entity: Entity, position: Vec3, rotation: Quat) -> None:
     """Like `set_world_pose`, but an entity that is there already is not written to."""
-    transform, frame = entity[Transform], frame_above(entity)
-    if frame is not None:
-        position, rotation = frame.to_local(position), space_of(entity.parent).inverse().rotation(rotation)
+    transform, (position, rotation) = entity[Transform], in_parent(entity, position, rotation)
     if not Space(transform.position, transform.rotation).gap_to(Space(position, rotation)) < 1e-12:
         transform.position, transform.rotation = position, rotation
 

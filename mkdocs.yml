@@ -48,6 +48,7 @@ nav:
       - materials.md
       - models.md
       - robot_models.md
+      - mujoco.md
       - animation.md
       - views.md
       - cameras.md
@@ -90,4 +91,5 @@ nav:
       - reference/audio.md
       - reference/physics.md
       - reference/recording.md
+      - reference/bridges.md
       - reference/testing.md

@@ -115,7 +115,7 @@ def main() -> None:
     parts, known = options.parts or ["apps", *SUITES], ["apps", *SUITES, *WORKLOADS]
     if unknown := set(parts) - set(known):
         parser.error(f"there is no part {unknown.pop()!r}. Choose from {', '.join(known)}.")
-    if missing := [name for name in PEERS if importlib.util.find_spec(name) is None]:
+    if missing := [name for name in (*PEERS, "mujoco") if importlib.util.find_spec(name) is None]:
         parser.error(f"{missing[0]} is missing. Install the peers: pip install -e '.[benchmarks]'")
 
     old, growth, results = release.install(options.release), not options.no_growth, []

@@ -36,6 +36,7 @@ OF_ANOTHER = {
     "long_table": ("short_table", 1.5),
     "bound_labels": ("set_labels", 1.3),
     "animals": ("empty", 2),
+    "mujoco_geoms": ("empty", 2),
 }
 """The most that a workload's median frame may be of another's."""
 NEVER_LATE = ("sort_numbers", "sort_texts")

@@ -47,7 +47,10 @@ def cast(app, view, start, direction):
 
 @pytest.mark.parametrize("shape", SHAPES)
 def test_rays_meet_each_shape_where_mujocos_do(shape):
-    model, data = load(f'<body pos=".1 0 .2" euler="10 0 0"><geom {SHAPES[shape]} euler="0 20 30"/></body>', f"<asset>{ASSETS}</asset>")
+    model, data = load(
+        f'<body pos=".1 0 .2" euler="10 0 0"><geom {SHAPES[shape]} euler="0 20 30"/></body>',
+        f"<asset>{ASSETS}</asset>",
+    )
     view = MujocoView(app := rg.App(), model)
     view.sync(data)
     for way in np.random.default_rng(0).normal(size=(30, 3)):
@@ -65,7 +68,9 @@ def test_textures_lie_where_mujocos_renderer_puts_them(kind, uniform):
     down, across = np.mgrid[:96, :128]
     Image.fromarray(np.uint8(np.dstack([across * 2, down * 2.6, 0 * down]))).save(file := io.BytesIO(), "png")
     model, data = load(
-        "".join(f'<geom {shape} material="m" pos="0 0 {-5 * i}"/>' for i, shape in enumerate(SHAPES.values())),
+        "".join(
+            f'<geom {shape} material="m" pos="0 0 {-5 * i}"/>' for i, shape in enumerate(SHAPES.values())
+        ),
         f"""<asset>{ASSETS}<texture name="t" {kind} file="t.png" colorspace="linear"/>
         <material name="m" texture="t" texrepeat="1.5 0.7" texuniform="{uniform}"/></asset>
         <statistic extent="1"/><visual><global fovy="1"/><quality shadowsize="0" offsamples="0"/>
@@ -77,14 +82,18 @@ def test_textures_lie_where_mujocos_renderer_puts_them(kind, uniform):
     with mujoco.Renderer(model, 9, 9) as renderer:
         for name, center in zip(SHAPES, data.geom_xpos, strict=True):
             flat, errors = name in ("plane", "endless"), []
-            if flat and "cube" in kind:
+            if (flat or name == "mapped") and "cube" in kind:  # MuJoCo has no sensible picture of these
                 continue
             for _ in range(12):
                 camera.lookat, camera.distance = center + random.uniform(-0.05, 0.05, 3), 1
                 camera.azimuth, camera.elevation = random.uniform((0, -85), (360, -30 if flat else 85))
                 renderer.update_scene(data, camera)
                 way = renderer.scene.camera[0].forward.astype(float)
-                errors.append(np.abs(color_at(cast(app, view, camera.lookat - way, way)) - renderer.render()[4, 4]).max())
+                errors.append(
+                    np.abs(
+                        color_at(cast(app, view, camera.lookat - way, way)) - renderer.render()[4, 4]
+                    ).max()
+                )
             assert sorted(errors)[-2] < 10, (name, errors)  # one may fall on a seam
 
 
@@ -110,7 +119,9 @@ def test_bodies_follow_the_simulation_with_z_up():
 
 def test_a_sync_makes_as_many_calls_for_many_geoms_as_for_few():
     def calls(count):
-        model, data = load("".join(f'<body pos="{x} 0 0"><freejoint/><geom size=".1"/></body>' for x in range(count)))
+        model, data = load(
+            "".join(f'<body pos="{x} 0 0"><freejoint/><geom size=".1"/></body>' for x in range(count))
+        )
         view = MujocoView(rg.App(), model)
         mujoco.mj_step(model, data, 5)
         with cProfile.Profile() as profile:
@@ -128,7 +139,9 @@ def test_groups_colours_and_edits_of_the_model():
     )
     view = MujocoView(rg.App(), model)
     red, blue = drawn(view)
-    assert red[rg.Material] == rg.Material((1, 0, 0), metallic=1, roughness=0.25, emissive=(1, 0, 0), emissive_strength=0.5)
+    assert red[rg.Material] == rg.Material(
+        (1, 0, 0), metallic=1, roughness=0.25, emissive=(1, 0, 0), emissive_strength=0.5
+    )
     assert blue[rg.Material].color == (0, 0, 1, 0.5) and blue[rg.Mesh] is red[rg.Mesh]
     model.mat_rgba[0], model.geom_pos[1], model.geom_size[1, 0] = (0, 1, 0, 1), (1, 2, 3), 0.5
     view.sync(data)
@@ -139,19 +152,36 @@ def test_groups_colours_and_edits_of_the_model():
     assert [each[rg.Mesh].vertices.max() for each in drawn(view)] == pytest.approx([2, 0.1])
 
 
+def test_a_materials_layers_become_its_maps():
+    layers = (f'<layer texture="t" role="{role}"/>' for role in ("rgb", "orm", "normal", "emissive"))
+    model, _ = load(
+        '<geom size="1" material="m"/>',
+        f"""<asset><texture name="t" type="2d" builtin="flat" width="4" height="2"/>
+        <material name="m">{"".join(layers)}</material></asset>""",
+    )
+    (look,) = (each[rg.Material] for each in drawn(MujocoView(rg.App(), model)))
+    assert look.texture.size == (4, 2) and look.roughness == look.metallic == 1
+    assert look.texture is look.normal_map is look.metallic_map is look.occlusion_map is look.emissive_map
+
+
 def test_skins_flexes_and_tendons_follow():
-    flex = '<flexcomp name="f{0}" dim="{0}" count="{1}" spacing=".1 .1 .1" pos="{0} 0 0" group="1"><edge equality="true"/></flexcomp>'
+    flex = """<flexcomp name="f{0}" dim="{0}" count="{1}" spacing=".1 .1 .1" pos="{0} 0 0" group="1">
+        <edge equality="true"/></flexcomp>"""
     model, data = load(
         '<site name="a" group="5"/><body name="b" pos="0 0 -1"><freejoint/><geom size=".1" group="5"/>'
-        '<site name="b" group="5"/></body>' + "".join(map(flex.format, (1, 2, 3), ("3 1 1", "2 2 1", "2 2 2"))),
+        '<site name="b" group="5"/></body>'
+        + "".join(map(flex.format, (1, 2, 3), ("3 1 1", "2 2 1", "2 2 2"))),
         """<tendon><spatial><site site="a"/><site site="b"/></spatial></tendon>
         <deformable><skin vertex="0 0 0 1 0 0 0 1 0" face="0 1 2">
-        <bone body="b" bindpos="0 0 0" bindquat="1 0 0 0" vertid="0 1 2" vertweight="1 1 1"/></skin></deformable>""",
+        <bone body="b" bindpos="0 0 0" bindquat="1 0 0 0" vertid="0 1 2" vertweight="1 1 1"/>
+        </skin></deformable>""",
     )
     view = MujocoView(rg.App(), model)
     mujoco.mj_step(model, data, 100)
     view.sync(data)
-    (skin, cloth, block), (rope, tendon) = ([each[kind] for each in drawn(view, kind)] for kind in (rg.Mesh, rg.Lines))
+    (skin, cloth, block), (rope, tendon) = (
+        [each[kind] for each in drawn(view, kind)] for kind in (rg.Mesh, rg.Lines)
+    )
     fallen = data.xpos[1, 2]
     assert fallen < -1.1 and skin.vertices[:, 2] == pytest.approx([fallen] * 3)
     assert tendon.points[:2] == pytest.approx(data.site_xpos)
@@ -186,7 +216,10 @@ def free(inside):
         ('<geom type="box" size=".05 .05 .05" mass=".001"/>', 1),
         ('<geom type="box" size=".2 .05 .05" mass="500"/>', 3),
         ('<geom size=".05"/><body pos=".15 0 0"><geom size=".05"/></body>', 1),
-        ('<geom size=".05"/><body><joint type="ball" damping=".05"/><geom size=".05" pos=".12 0 0"/></body>', 1),
+        (
+            '<geom size=".05"/><body><joint damping=".05"/><geom size=".05" pos=".12 0 0"/></body>',
+            1,
+        ),
     ],
 )
 def test_a_hand_lifts_a_free_body_and_lets_it_fall(drive, inside, every):
@@ -225,13 +258,14 @@ def test_only_free_bodies_are_grabbable_and_only_if_wanted():
 
 
 def test_an_app_goes_on_when_the_model_is_despawned_in_the_hand(drive):
-    model, _ = load(free('<geom size=".05"/>'))
+    model, data = load(free('<geom size=".05"/>'))
     view = MujocoView(app := rg.App(), model)
     user = drive(app)
     user.grab("thing")
     view.root.despawn()
     user.step(2)
-    assert not len(app.world.query(rg.Grabbable))
+    with pytest.raises(rg.ecs.WorldError, match="Make a new view"):
+        view.sync(data)
 
 
 def test_mistakes_are_explained():

@@ -12,7 +12,9 @@ from numpy.typing import NDArray
 from .surfaces import DIRECTION, Floats
 
 _X, _Y, _Z = np.eye(3)
-SIDES = np.array([(-_Z, -_Y, _X), (_Z, -_Y, -_X), (_X, _Z, _Y), (_X, -_Z, -_Y), (_X, -_Y, _Z), (-_X, -_Y, -_Z)])
+SIDES = np.array(
+    [(-_Z, -_Y, _X), (_Z, -_Y, -_X), (_X, _Z, _Y), (_X, -_Z, -_Y), (_X, -_Y, _Z), (-_X, -_Y, -_Z)]
+)
 """The right, down and outward direction of each, in OpenGL's order."""
 REACH = 1.25
 """Of a side with its margin, where the side itself reaches 1."""

@@ -10,7 +10,7 @@ import numpy as np
 from raygrip import Entity, Lines, Material, Mesh, Transform
 from raygrip.picking import Intangible
 
-from .looks import Looks
+from .looks import ModelLooks
 
 Update = Callable[[mujoco.MjData], None]
 PULLEY = -2
@@ -20,7 +20,7 @@ PULLEY = -2
 class Deformables:
     """They are only drawn, as picking them would mean refitting their trees in every frame."""
 
-    def __init__(self, model: mujoco.MjModel, world: Entity, looks: Looks) -> None:
+    def __init__(self, model: mujoco.MjModel, world: Entity, looks: ModelLooks) -> None:
         self._model, self._world, self._looks = model, world, looks
         self._scene = mujoco.MjvScene(model, 0) if model.nskin else None
         self._option = mujoco.MjvOption()
@@ -94,7 +94,9 @@ class Deformables:
         return *self._spawn(kind, index, lines), update
 
     def _spawn(self, kind: str, index: int, geometry: Mesh | Lines) -> tuple[Entity, int]:
-        material, rgba, group = (getattr(self._model, f"{kind}_{name}")[index] for name in ("matid", "rgba", "group"))
+        material, rgba, group = (
+            getattr(self._model, f"{kind}_{name}")[index] for name in ("matid", "rgba", "group")
+        )
         look = self._looks.material(material, rgba, double_sided=True)
         if isinstance(geometry, Lines) or geometry.uvs is None:
             look = Material(look.color, roughness=look.roughness, double_sided=True)

@@ -28,7 +28,7 @@ UNSET_RGBA = 0.5, 0.5, 0.5, 1.0
 """Any other colour of a geom wins over its material's."""
 
 
-class Shape(NamedTuple):
+class GeomShape(NamedTuple):
     kind: int
     size: tuple[float, ...]
     asset: int
@@ -36,7 +36,7 @@ class Shape(NamedTuple):
     material: int
 
 
-class Looks:
+class ModelLooks:
     """Geoms that are alike share one mesh, and each texture is made once."""
 
     def __init__(self, model: mujoco.MjModel) -> None:
@@ -46,21 +46,30 @@ class Looks:
 
     def material(self, index: int, rgba: Floats, *, double_sided: bool = False) -> Material:
         model = self._model
-        color = tuple((model.mat_rgba[index] if index >= 0 and tuple(rgba) == UNSET_RGBA else rgba).clip(0, 1))
+        color = tuple(
+            (model.mat_rgba[index] if index >= 0 and tuple(rgba) == UNSET_RGBA else rgba).clip(0, 1)
+        )
         if index < 0:
             return Material(color, roughness=0.65, double_sided=double_sided)
         options: dict[str, Any] = {name: self._texture(each) for name, each in self._maps(index).items()}
         unset = {"roughness": 1 - 0.7 * model.mat_shininess[index], "metallic": 0}
-        for name, given in (("roughness", model.mat_roughness[index]), ("metallic", model.mat_metallic[index])):
+        for name, given in (
+            ("roughness", model.mat_roughness[index]),
+            ("metallic", model.mat_metallic[index]),
+        ):
             value = given if given >= 0 else 1 if f"{name}_map" in options else unset[name]
             options[name] = float(np.clip(value, 0, 1))
         if "emissive_map" in options:
             options["emissive"] = "white"
         elif (glow := float(model.mat_emission[index])) > 0:
-            options |= {"emissive": color[:3], "emissive_strength": glow, "emissive_map": options.get("texture")}
+            options |= {
+                "emissive": color[:3],
+                "emissive_strength": glow,
+                "emissive_map": options.get("texture"),
+            }
         return Material(color, double_sided=double_sided, **options)
 
-    def _mesh(self, shape: Shape) -> Mesh:
+    def _mesh(self, shape: GeomShape) -> Mesh:
         model, half = self._model, surfaces.half_sizes(shape.kind, np.array(shape.size))
         if shape.kind in (Geom.mjGEOM_MESH, Geom.mjGEOM_SDF):
             surface, projected = surfaces.mesh(model, shape.asset), model.mesh_texcoordadr[shape.asset] < 0

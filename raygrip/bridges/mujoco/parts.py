@@ -9,7 +9,7 @@ import numpy as np
 
 from raygrip import Entity, Transform
 
-from .looks import Looks, Shape
+from .looks import GeomShape, ModelLooks
 from .surfaces import Geom
 
 
@@ -17,7 +17,12 @@ class Parts:
     """Each is spawned when it first shows, and made again when a program edits its row of the model."""
 
     def __init__(
-        self, model: mujoco.MjModel, kind: str, bodies: Sequence[Entity], looks: Looks, groups: Sequence[int]
+        self,
+        model: mujoco.MjModel,
+        kind: str,
+        bodies: Sequence[Entity],
+        looks: ModelLooks,
+        groups: Sequence[int],
     ) -> None:
         def column(name: str) -> np.ndarray:
             return np.asarray(getattr(model, f"{kind}_{name}"))
@@ -48,7 +53,7 @@ class Parts:
         kind, entity = int(self._kinds[index]), self._entities.get(index)
         if shown and (look := self._looks.material(material, rgba)).color.alpha > 0:
             asset = -1 if kind == Geom.mjGEOM_PLANE else int(self._assets[index])
-            mesh = self._looks.mesh(Shape(kind, tuple(size), asset, int(material)))
+            mesh = self._looks.mesh(GeomShape(kind, tuple(size), asset, int(material)))
             if entity is None:
                 body = self._bodies[self._owners[index]]
                 entity = self._entities[index] = body.world.spawn(parent=body)

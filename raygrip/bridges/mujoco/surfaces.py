@@ -78,11 +78,11 @@ def mesh(model: mujoco.MjModel, index: int) -> Floats:
 def to_mesh(surface: Floats, uvs: Floats | None) -> Mesh:
     """Corners that are alike become one vertex."""
     parts = [surface[..., : NORMAL.stop], *([] if uvs is None else [uvs])]
-    corners = np.vstack(np.concatenate(parts, axis=-1, dtype=np.float32).swapaxes(0, 1))
-    _, firsts, faces = np.unique(corners.view(f"V{corners[0].nbytes}"), True, True)
+    corners = np.concatenate(parts, axis=-1, dtype=np.float32).reshape(3 * len(surface), -1)
+    _, firsts, faces = np.unique(np.ascontiguousarray(corners).view(f"V{corners[0].nbytes}"), True, True)
     kept = corners[firsts]
     own_uvs = None if uvs is None else kept[:, NORMAL.stop :]
-    return Mesh(kept[:, POSITION], faces.reshape(3, -1).T, kept[:, NORMAL], uvs=own_uvs)
+    return Mesh(kept[:, POSITION], faces.reshape(-1, 3), kept[:, NORMAL], uvs=own_uvs)
 
 
 def _box() -> Floats:
@@ -95,14 +95,18 @@ def _box() -> Floats:
 def _round(kind: int) -> Floats:
     tube = _lathe([1, 1], [-1, 1], [1, 1], [0, 0], [1, 0])
     if kind == Geom.mjGEOM_CYLINDER:
-        lids = np.vstack([_lathe(out, [z, z], [0, 0], [z, z], [0, 0]) for out, z in (([0, 1], -1), ([1, 0], 1))])
+        lids = np.vstack(
+            [_lathe(out, [z, z], [0, 0], [z, z], [0, 0]) for out, z in (([0, 1], -1), ([1, 0], 1))]
+        )
         lids[..., UV] = lids[..., :2] / 2 + 0.5
         return np.vstack([tube, lids])
     share = np.linspace(0, 1, RINGS + 1)
     up = np.sin(share * np.pi / 2)
     out, down = up[::-1], -up[::-1]
     if kind == Geom.mjGEOM_CAPSULE:
-        return np.vstack([_lathe(up, down - 1, up, down, 1 - share), tube, _lathe(out, up + 1, out, up, 1 - share)])
+        return np.vstack(
+            [_lathe(up, down - 1, up, down, 1 - share), tube, _lathe(out, up + 1, out, up, 1 - share)]
+        )
     return np.vstack([_lathe(up, down, up, down, 1 - share / 2), _lathe(out, up, out, up, (1 - share) / 2)])
 
 
@@ -110,7 +114,9 @@ def _lathe(*profile: ArrayLike) -> Floats:
     """From the bottom up: the radii, the heights, the same two of the normals, and the uvs' v."""
     rows, turns = np.column_stack(profile)[:, None], np.linspace(0, 1, SEGMENTS + 1)
     angles, ones = turns % 1 * 2 * np.pi, np.ones_like(turns)
-    grid = rows[..., [0, 0, 1, 2, 2, 3, 0, 0, 1, 4, 4]] * np.column_stack([np.cos(angles), np.sin(angles), ones] * 3 + [ones] * 2)
+    grid = rows[..., [0, 0, 1, 2, 2, 3, 0, 0, 1, 4, 4]] * np.column_stack(
+        [np.cos(angles), np.sin(angles), ones] * 3 + [ones] * 2
+    )
     grid[..., UV.start] = turns
     return _with_area(_cells(grid))
 

@@ -7,10 +7,10 @@ from collections.abc import Iterable
 import mujoco
 
 from raygrip import App, Entity, Quat, Transform, Transforms
-from raygrip.ecs import PostUpdate
+from raygrip.ecs import WorldError
 
 from .deformables import Deformables
-from .looks import Looks
+from .looks import ModelLooks
 from .parts import Parts
 from .pulling import Pulling
 
@@ -42,14 +42,12 @@ class MujocoView:
         world = app.spawn(Transform(rotation=Z_UP), name="world", parent=self._root)
         names = (model.body(index).name or None for index in range(1, model.nbody))
         bodies = [world, *(app.spawn(Transform(), name=name, parent=world) for name in names)]
-        self._bodies, self._poses, looks = Transforms(bodies[1:]), b"", Looks(model)
+        self._bodies, self._poses, looks = Transforms(bodies[1:]), b"", ModelLooks(model)
         kinds = ["geom"] * bool(model.ngeom) + ["site"] * bool(model.nsite)
         self._parts = [Parts(model, kind, bodies, looks, self._groups) for kind in kinds]
         self._deformables = Deformables(model, world, looks)
         self._deformables.show(self._groups)
         self._pulling = Pulling(model, bodies) if grabbable else None
-        if self._pulling:  # for the frames that have no sync
-            app.add_systems(PostUpdate, self._pulling.note_goals)
         self.sync(mujoco.MjData(model))
 
     @property
@@ -77,14 +75,19 @@ class MujocoView:
         """Show this state, and write the pull on each body that a hand holds into its `xfrc_applied`."""
         if not isinstance(data, mujoco.MjData):
             raise TypeError(f"sync takes an MjData, not {type(data).__name__}.")
-        if data.model is not self._model and (len(data.xpos), len(data.qvel)) != (self._model.nbody, self._model.nv):
+        if data.model is not self._model and (len(data.xpos), len(data.qvel)) != (
+            self._model.nbody,
+            self._model.nv,
+        ):
             raise ValueError("This MjData is of another model. Make a new MujocoView for that one.")
+        if not self._root.alive:
+            raise WorldError(
+                "This MujocoView's root was despawned. Make a new view, or stop syncing this one."
+            )
         if not data.xquat[-1].any():  # it is new, or was reset
             mujoco.mj_fwdPosition(self._model, data)
         for parts in self._parts:
             parts.update()
-        if self._pulling:
-            self._pulling.note_goals()
         if (poses := data.xpos.tobytes() + data.xquat.tobytes()) != self._poses:
             self._bodies.positions = data.xpos[1:]
             self._bodies.rotations = data.xquat[1:].take((1, 2, 3, 0), axis=1)

@@ -32,6 +32,11 @@ class Arm:
         self._plan = mujoco.MjData(self.model)  # where the servos are told to be
         self._renderer: mujoco.Renderer | None = None
         self._owed = 0.0
+        self.reset()
+
+    def reset(self) -> None:
+        """Put the arm and the things on the table back where they started."""
+        mujoco.mj_resetData(self.model, self.data)
         self.data.qpos[:6] = self.data.ctrl[:6] = HOME
         mujoco.mj_forward(self.model, self.data)
 

@@ -34,7 +34,8 @@ def test_the_reference_has_every_public_name_and_no_private_one(tmp_path):
     done = python("-m", "mkdocs", "build", "--strict", "--site-dir", str(tmp_path), cwd=ROOT)
     assert done.returncode == 0, done.stderr
     pages = "".join(page.read_text("utf-8") for page in tmp_path.glob("reference/*/index.html"))
-    listed = {tuple(path.split(".")[2:]) for path in re.findall(r'id="(raygrip\.[\w.]+)"', pages)}
+    paths = re.findall(r'id="raygrip\.(?:bridges\.)?([\w.]+)"', pages)
+    listed = {tuple(path.split(".")[1:]) for path in paths}
     listed |= {tuple(path.split(".")) for path in re.findall(r'id="raygrip\.([A-Z][\w.]+)"', pages)}
     missing = []
     for path, value in exports():

@@ -15,9 +15,11 @@ SAMPLES = sorted(
 
 
 def build_sample(name, folder):
+    if name == "teleop":
+        pytest.importorskip("mujoco")
     script = sample(name)
     if name == "teleop":
-        return script["build"](folder, script["Camera"]())
+        return script["build"](folder, script["Camera"]((80, 60), fps=2))
     if name == "inspector":
         write_survey(folder / "survey.ply", 2000)
         return script["build"](folder / "survey.ply")

@@ -2,7 +2,6 @@
 
 import contextlib
 import tempfile
-import time
 from pathlib import Path
 from typing import Any
 
@@ -135,26 +134,31 @@ def tutorial() -> None:
 
 def teleop(folder: Path) -> None:
     script = sample("teleop")
-    camera = script["Camera"]()
-    camera.start()
-    with Driver(script["build"](folder, camera)) as user:
-        user.head.point_at((0, 1.25, -1.15))
+    with Driver(script["build"](folder, script["Camera"]())) as user:
+        user.head.position = (0, 1.45, -0.05)
+        user.head.point_at((0, 1.12, -0.95))
         user.left.position, user.left.rotation = (
-            (-0.25, 1.26, -0.52),
+            (-0.375, 0.945, -0.63),
             rg.Quat.from_euler(yaw_deg=15, pitch_deg=15),
         )
-        user.right.position = (0.28, 1.35, -0.45)
+        user.right.position = (0.3, 1.25, -0.5)
         user.click("episode name")
-        user.type("Reach the disc")
+        user.type("Cube to tray")
         user.press_key("enter")
         user.click("Record")
         user.right.rotation, user.right.squeeze = rg.Quat(), 1
-        for _ in range(20):
-            user.step()
-            user.right.position += (0.003, -0.003, 0)
-        time.sleep(0.2)  # for the camera
+        for way, trigger in (
+            ((0.048, -0.1, 0.085), 0),
+            ((0, -0.138, 0), 0),
+            ((0, 0, 0), 1),
+            ((0.06, 0.13, -0.13), 1),
+        ):
+            user.right.trigger = trigger
+            for _ in range(45):
+                user.step()
+                user.right.position += rg.Vec3(*way) / 45
+            user.wait(0.2)
         user.screenshot(IMAGES / "teleop.png")
-    camera.stopped.set()
 
 
 def experiment(folder: Path) -> None:

@@ -34,25 +34,28 @@ def click(rig, name):
 
 
 def test_a_controller_steers_the_arm_through_an_episode(validated, tmp_path):
+    pytest.importorskip("mujoco")
     teleop = sample("teleop")
-    with teleop["build"](tmp_path, teleop["Camera"]()) as app:
+    with teleop["build"](tmp_path, teleop["Camera"]((80, 60))) as app:
         rig, clutch = wear(app), app.world.find("target")[rg.Clutch]
         rig.point("left", (-0.2, 1.1, -0.4), (-0.2, 2.1, -1))
         rig.step(3)
         click(rig, "Record")
         rig.remote.right.squeeze_force = 1
         rig.until(lambda: clutch.engaged)
-        turn = app.input.right.grip.rotation
+        turn, start = app.input.right.grip.rotation, clutch.command.position
         for step in range(1, 11):
             rig.remote.right.pose.set((0.2 + step / 100, 1.6, -0.1), turn)
             rig.remote.right.trigger = step / 10
             rig.step(2)
+        hand = app.world.find("hand")[rg.Transform]
+        rig.until(lambda: abs(hand.position.x - start.x - 0.08) < 5e-4)
         rig.remote.right.squeeze_force = rig.remote.right.trigger = 0
         rig.step(2)
         click(rig, "Keep")
         rig.remote.close()
     logs = Recording(tmp_path / "001.mcap").logs
-    assert logs["pose"].value[-1, :3] == pytest.approx((0.13, 0.3, 0), abs=1e-3)
+    assert logs["pose"].value[-1, :3] == pytest.approx((start.x + 0.08, start.y, start.z), abs=1e-3)
     assert logs["gripper"].value.max() == 1
 
 

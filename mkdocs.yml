@@ -74,6 +74,7 @@ nav:
       - simulator.md
       - testing.md
       - recording.md
+      - episodes.md
       - extending.md
       - performance.md
   - Inside:

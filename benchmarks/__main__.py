@@ -15,11 +15,11 @@ from . import apps, release
 from .harness import Row
 from .workloads import WORKLOADS
 
-SUITES = ("rays", "frames", "entities", "panels", "headset_input", "start")
+SUITES = ("rays", "frames", "entities", "panels", "headset_input", "recording", "start")
 PEERS = ("rapier3d", "panda3d", "esper", "slimgui")
 PACKAGES = ("raygrip", "numpy", "numba", "pyopenxr", *PEERS)
-PRIVATE = "headset_input"
-"""It reaches past the public API, so no release can run it."""
+WITHOUT_RELEASE = ("headset_input", "recording")
+"""One reaches past the public API, and the other uses what the release lacks."""
 
 
 def show(value: float | None, unit: str) -> str:
@@ -71,7 +71,7 @@ def run_suites(old: Path, suites: list[str], growth: bool) -> Iterator[dict[str,
 
     print_head("Work", "raygrip", "Against", "Ratio", "Over the release", "At 10x the size")
     for suite in suites:
-        ours, before = rows(release.ROOT, suite, 1), {} if suite == PRIVATE else rows(old, suite, 1)
+        ours, before = rows(release.ROOT, suite, 1), {} if suite in WITHOUT_RELEASE else rows(old, suite, 1)
         larger = rows(release.ROOT, suite, 10) if growth else {}
         for work, row in ours.items():
             was, grown = before.get(work), larger.get(work)

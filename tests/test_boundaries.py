@@ -25,7 +25,7 @@ INNER_API = {
     "sweeping teleport gizmo.backend gizmo.component gizmo.gesture gizmo.keeper gizmo.rig",
     "loading": "plugin sources",
     "picking": "backends bvh claims components events probes raycasting shapes",
-    "recording": "plugin recorder tape values",
+    "recording": "exporting plugin recorder tape values",
     "render": "plan.draw_lists plan.packing plugin stats",
     "scene": "arrays color columns geometry instances lines material shapes space table texture transform "
     "animations clips morphs panorama skins uv_transform user_space vectors "

@@ -13,7 +13,8 @@ from pathlib import Path
 
 from raygrip.app import check_image_path
 from raygrip.devices.modes import MODES
-from raygrip.recording import RecordingWarning, export
+from raygrip.recording import RecordingWarning, export, repair
+from raygrip.recording.exporting import SCHEMAS
 
 from . import doctor
 from .options import RunOptions
@@ -28,8 +29,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     try:
         if parsed.command == "doctor":
             return doctor.doctor(parsed.json)
-        if parsed.command == "export":
-            return _export(parsed.recording, parsed.output, parsed.overwrite)
+        if parsed.command in ("export", "repair"):
+            return _convert(parsed)
         options = RunOptions(**{field.name: getattr(parsed, field.name) for field in fields(RunOptions)})
         try:
             check_options(options)
@@ -79,10 +80,15 @@ def _parser() -> argparse.ArgumentParser:
     )
     checkup = commands.add_parser("doctor", help="check whether a headset can be used, and say what to do")
     checkup.add_argument("--json", action="store_true", help="print everything as JSON, for a bug report")
-    table = commands.add_parser("export", help="write a recording as CSV or npz")
+    table = commands.add_parser("export", help="write a recording as CSV, npz or standard messages")
     table.add_argument("recording", type=Path, metavar="RECORDING")
-    table.add_argument("output", type=Path, metavar="FILE", help="ending in .csv or .npz")
+    table.add_argument("output", type=Path, metavar="FILE", help="ending in .csv, .npz or .mcap")
+    table.add_argument("--schemas", choices=SCHEMAS, help="the messages of an .mcap file")
     table.add_argument("--overwrite", action="store_true", help="replace files that exist")
+    mend = commands.add_parser("repair", help="copy a recording that was cut short into a finished file")
+    mend.add_argument("recording", type=Path, metavar="RECORDING")
+    mend.add_argument("output", type=Path, nargs="?", metavar="FILE", help="default: NAME.repaired.mcap")
+    mend.add_argument("--overwrite", action="store_true", help="replace FILE if it exists")
     return parser
 
 
@@ -90,11 +96,15 @@ def _absolute(text: str) -> Path:
     return Path(text).resolve()  # a script may change the working folder
 
 
-def _export(recording: Path, output: Path, overwrite: bool) -> int:
+def _convert(parsed: argparse.Namespace) -> int:
+    recording, output, overwrite = parsed.recording, parsed.output, parsed.overwrite
     try:
         with warnings.catch_warnings(record=True, action="always", category=RecordingWarning) as heard:
-            paths = export(recording, output, overwrite=overwrite)
-    except (ValueError, OSError) as error:
+            if parsed.command == "repair":
+                paths = [repair(recording, output, overwrite=overwrite)]
+            else:
+                paths = export(recording, output, overwrite=overwrite, schemas=parsed.schemas)
+    except (ValueError, OSError, ImportError) as error:
         print(f"raygrip: {error}{' (--overwrite)' * isinstance(error, FileExistsError)}", file=sys.stderr)
         return 1
     for warning in heard:

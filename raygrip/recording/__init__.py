@@ -6,6 +6,8 @@ from .format import RecordingError, RecordingWarning
 from .images import Images
 from .reader import Recording, Series
 from .recorder import Recorder
+from .repairing import repair
+from .resampling import Resampled
 
 __all__ = [
     "Channel",
@@ -15,6 +17,8 @@ __all__ = [
     "Recording",
     "RecordingError",
     "RecordingWarning",
+    "Resampled",
     "Series",
     "export",
+    "repair",
 ]

@@ -16,7 +16,7 @@ BACKLOG_BYTES = 2**26
 JPEG_QUALITY = 90
 
 
-class Encoder:
+class CameraEncoder:
     def __init__(self, writer: Writer, topic: str, image_bytes: int) -> None:
         self._writer, self._topic = writer, topic
         self._room = max(2, BACKLOG_BYTES // image_bytes)

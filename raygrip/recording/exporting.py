@@ -1,4 +1,4 @@
-"""Writes a recording as CSV or npz."""
+"""Writes a recording as CSV or npz, or as MCAP with standard messages."""
 
 from __future__ import annotations
 
@@ -9,77 +9,83 @@ import zipfile
 from collections.abc import Iterable, Iterator
 from os import PathLike
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import NDArray
 
+from raygrip._base.checks import one_of
+
+from .outputs import drafts_of
 from .reader import Recording, Series
+from .stream import Stream
+
+SCHEMAS = ("foxglove", "ros2")
 
 # Spreadsheets read as a formula, number, date or truth value nearly all that does not start with a letter.
 _MONTHS = "jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec"
 _NOT_TEXT = re.compile(rf"[\W\d]|(true|false|{_MONTHS})\s*$|({_MONTHS})[a-z]*\W*\d", re.IGNORECASE)
+# A reader that splits at semicolons or tabs sees none of our quotes, so a cell starts after each of these.
+_CELL_ENDS = re.compile(r"(?<=[;\t\r\n])")
 _ROWS = 1024
 
 
 def export(
-    recording: str | PathLike[str], path: str | PathLike[str], *, overwrite: bool = False
+    recording: str | PathLike[str],
+    path: str | PathLike[str],
+    *,
+    overwrite: bool = False,
+    schemas: Literal["foxglove", "ros2"] | None = None,
 ) -> list[Path]:
-    """Write a .csv or .npz file, and return the paths that were written.
+    """Write a .csv or .npz file, or with `schemas` an .mcap file, and return the paths that were written.
 
     A CSV has a row for each frame. Any markers, logs, channels and keys go into NAME.notes.csv beside it.
+    Only an .mcap file holds the images.
     """
     target = Path(path)
     suffix = target.suffix.lower()
-    if suffix not in (".csv", ".npz"):
-        raise ValueError(f"{target.name} must end in .csv or .npz.")
-    if not target.parent.is_dir():
-        raise FileNotFoundError(f"{target} cannot be made, as there is no folder {target.parent}.")
+    if suffix not in ((".csv", ".npz") if schemas is None else (".mcap",)):
+        raise ValueError(
+            f"{target.name} must end in .csv or .npz, "
+            "or in .mcap if the schemas foxglove or ros2 are asked for."
+        )
+    if schemas is not None:
+        from .schemas.converting import convert, load_family
+
+        one_of(schemas, SCHEMAS, "schemas")
+        stream = Stream(recording)
+        with drafts_of([target], stream.path, overwrite) as (draft,):
+            convert(stream, draft, load_family(schemas))
+        return [target]
+
     read = Recording(recording)
     notes = {
         "markers": read.markers,
         "typed": read.typed,
         **{f"logs.{name}": s for name, s in read.logs.items()},
         **{f"channels.{name}": s for name, s in read.channels.items()},
+        **{f"images.{name}": Series(s.time, s.frame, np.arange(len(s))) for name, s in read.images.items()},
     }
     paths = [target]
     beside = target.with_suffix(".notes.csv")
     # Notes that were left from another export would pass for this one's.
     if suffix == ".csv" and (beside.exists() or any(len(series.time) for series in notes.values())):
         paths.append(beside)
-    for existing in (path for path in paths if path.exists()):
-        if not overwrite or existing.samefile(recording):
-            raise FileExistsError(f"{existing} exists. Choose another name, or ask to overwrite it.")
-
-    # Under other names first, so that a full disk leaves no half of a table, and spoils no old one.
-    drafts = [path.with_name(f".{path.name}.part") for path in paths]
-    try:
+    with drafts_of(paths, Path(recording), overwrite) as drafts:
         if suffix == ".npz":
             _write_npz(drafts[0], read, notes)
         else:
             for draft, rows in zip(drafts, (_frame_rows(read), _note_rows(notes)), strict=False):
                 with draft.open("w", encoding="utf-8-sig", errors="replace", newline="") as file:
                     csv.writer(file).writerows(rows)
-        for draft, final in zip(drafts, paths, strict=True):
-            _put_in_place(draft, final)
-    finally:
-        for draft in drafts:
-            draft.unlink(missing_ok=True)
     return paths
 
 
 def as_text(text: str) -> str:
-    """With an apostrophe in front, wherever a spreadsheet would take it for anything but text."""
-    return f"'{text}" if _NOT_TEXT.match(text) else text
-
-
-def _put_in_place(draft: Path, final: Path) -> None:
-    try:
-        draft.replace(final)
-    except PermissionError:  # as on Windows, while a spreadsheet has it open
-        raise PermissionError(
-            f"{final} cannot be replaced. Close the program that has it open, or choose another name."
-        ) from None
+    """With an apostrophe wherever a spreadsheet would take it, or a part of it, for anything but text."""
+    first, *rest = _CELL_ENDS.split(text)
+    parts = (f"'{part}" if _NOT_TEXT.match(part.lstrip()) else part for part in rest)
+    return "'" * bool(_NOT_TEXT.match(first)) + first + "".join(parts)
 
 
 def _write_npz(path: Path, read: Recording, notes: dict[str, Series]) -> None:
@@ -88,6 +94,7 @@ def _write_npz(path: Path, read: Recording, notes: dict[str, Series]) -> None:
         yield from read.items()
         for name, series in notes.items():
             yield from ((f"{name}.{part}", array) for part, array in series._asdict().items())
+        yield from ((f"logs.{name}.names", np.array(names)) for name, names in read.names.items())
 
     with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as archive:
         for name, array in arrays():  # one at a time, which savez cannot do
@@ -118,7 +125,7 @@ def _frame_rows(read: Recording) -> Iterator[list[Any]]:
     yield [
         "frame",
         "time",
-        *(name + part for name, array in table.items() for part in _part_names(array.shape[1:])),
+        *(as_text(name + part) for name, array in table.items() for part in _part_names(array.shape[1:])),
     ]
     for start in range(0, len(read.time), _ROWS):
         blocks = [array[start : start + _ROWS] for array in (read.time, *table.values())]
@@ -139,4 +146,12 @@ def _note_rows(notes: dict[str, Series]) -> Iterator[list[Any]]:
     )
     for time, name, index in order:
         cells = _cells(notes[name].value[index].reshape(-1).tolist())
-        yield [int(notes[name].frame[index]), time, name, *cells, *[""] * (width - len(cells))]
+        frame = int(notes[name].frame[index])
+        # Split at semicolons, the whole line is one cell, which a minus sign would start as a formula.
+        yield [
+            frame if frame >= 0 else f" {frame}",
+            time,
+            as_text(name),
+            *cells,
+            *[""] * (width - len(cells)),
+        ]

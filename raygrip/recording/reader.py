@@ -20,6 +20,7 @@ from raygrip.xr import Input, Keystroke, Pose
 from . import format
 from .codec import Codec, columns, input_codec, pose_codec
 from .images import Images
+from .resampling import Resampled
 from .stream import Stream
 from .values import POSE_NAMES
 
@@ -111,6 +112,10 @@ class Recording(Mapping[str, NDArray[Any]]):
     def inputs(self) -> Iterator[Input]:
         """Each frame's `Input`, as it was."""
         return self._stream.inputs()
+
+    def resample(self, fps: float) -> Resampled:
+        """Logs, images, channels and input as aligned rows, `fps` of them for each second."""
+        return Resampled(self, fps)
 
     def _note(self, notes: dict[str, list[Note]], topic: str, note: Note) -> None:
         data = note.pop("data", None)

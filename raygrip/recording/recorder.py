@@ -20,7 +20,7 @@ from raygrip.xr import Input, Origin
 
 from . import format
 from .channels import Channels
-from .encoder import Encoder
+from .encoder import CameraEncoder
 from .values import Loggable, as_image, as_value
 from .writer import Writer
 
@@ -41,7 +41,7 @@ class Recorder:
         self._forms: dict[str, str] = {}
         self._names: dict[str, tuple[str, ...]] = {}
         self._origin: dict[str, Any] = {}
-        self._encoders: dict[str, Encoder] = {}
+        self._encoders: dict[str, CameraEncoder] = {}
         self._dropped: dict[str, int] = {}
         self._cameras = threading.Lock()
         atexit.register(self.stop)
@@ -90,7 +90,7 @@ class Recorder:
             if self.error or self not in self._recorders.active:  # another thread may have just stopped it
                 return
             if name not in self._encoders:
-                self._encoders[name] = Encoder(self._writer, format.IMAGE_TOPIC + name, image.nbytes)
+                self._encoders[name] = CameraEncoder(self._writer, format.IMAGE_TOPIC + name, image.nbytes)
                 self._dropped[name] = 0
             if self._encoders[name].offer(self._stamp(time_ns), image, lossless):
                 return

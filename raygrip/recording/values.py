@@ -32,7 +32,7 @@ class Posed(Protocol):
 Loggable: TypeAlias = ArrayLike | str | Posed | tuple[Vec3, Quat]
 
 
-class Value(NamedTuple):
+class LoggedValue(NamedTuple):
     form: str
     """In words. A name keeps its form throughout a recording."""
     fields: dict[str, Any]
@@ -40,7 +40,7 @@ class Value(NamedTuple):
     """The numbers of a large array, which are then not among the fields."""
 
 
-def as_value(name: str, value: Loggable, names: Sequence[str] | None, frame_id: str | None) -> Value:
+def as_value(name: str, value: Loggable, names: Sequence[str] | None, frame_id: str | None) -> LoggedValue:
     pose = _as_pose(value)
     array = _as_array(name, value if pose is None else pose)
     fields: dict[str, Any] = {"dtype": _DTYPES[array.dtype.kind]}
@@ -59,9 +59,9 @@ def as_value(name: str, value: Loggable, names: Sequence[str] | None, frame_id: 
     if names is not None:
         fields["names"] = _as_names(name, names, array)
     if array.size <= LARGEST_AS_JSON:
-        return Value(form, {**fields, "value": array.tolist()})
+        return LoggedValue(form, {**fields, "value": array.tolist()})
     _check_size(name, array)
-    return Value(form, {**fields, "dtype": array.dtype.str, "shape": array.shape}, array.tobytes())
+    return LoggedValue(form, {**fields, "dtype": array.dtype.str, "shape": array.shape}, array.tobytes())
 
 
 def as_image(name: str, image: ArrayLike) -> NDArray[Any]:

@@ -37,13 +37,13 @@ def test_a_csv_has_every_frame_exactly_and_the_notes_beside_it(tmp_path):
 
 
 @pytest.mark.parametrize(
-    "text", ["=1+1", "+1", "-x", "@a", "\t=1", " =1", "007", "1/2", "1e5", "TRUE", "Mar 1", "SEPT2", "'a"]
+    "text", ["=1+1", "+1", "-x", "@a", "\ta", " =1", "007", "1/2", "1e5", "TRUE", "Mar 1", "SEPT2", "'a"]
 )
 def test_what_a_spreadsheet_would_convert_stays_text(text):
     assert as_text(text) == f"'{text}"
 
 
-@pytest.mark.parametrize("text", ["", "trial 1", "Marker", "truely", "é=1", "P007"])
+@pytest.mark.parametrize("text", ["", "trial 1", "Marker", "truely", "é=1", "P007", "a; b"])
 def test_other_text_is_left_alone(text):
     assert as_text(text) == text
 
@@ -88,3 +88,19 @@ def test_the_notes_of_another_export_are_not_left_beside_a_csv(drive, tmp_path):
     _, notes = export(VERSION_1, tmp_path / "run.csv")
     export(tmp_path / "plain.mcap", tmp_path / "run.csv", overwrite=True)
     assert rows_of(notes) == []
+
+
+@pytest.mark.parametrize("delimiter", [",", ";", "\t"])
+def test_no_cell_is_a_formula_wherever_the_reader_splits(drive, tmp_path, delimiter):
+    user, texts = drive(rg.App()), ["a;=1+1;", 'a;"=1', "a; @b", "a\n-b", "a\r+b", "\t=1", "=a,b;;=c"]
+    with user.app.record(tmp_path / "a.mcap"):
+        for text in texts:
+            user.app.mark(text)  # before the first frame, so that the line starts with -1
+            user.app.log("name;=2", text)
+        user.step()
+    _, notes = export(tmp_path / "a.mcap", tmp_path / "a.csv")
+    with notes.open(encoding="utf-8-sig", newline="") as file:
+        cells = [cell for row in csv.reader(file, delimiter=delimiter) for cell in row]
+    assert [cell for cell in cells if cell.startswith(tuple("=+-@"))] == []
+    rows = [row for row in rows_of(notes) if row["name"] == "markers"]
+    assert [(int(row["frame"]), row["value"].replace("'", "")) for row in rows] == [(-1, t) for t in texts]

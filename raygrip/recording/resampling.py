@@ -1,0 +1,89 @@
+"""A recording's streams, each with its own rate, as rows at one rate."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import KeysView
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from raygrip._base.checks import suggestion
+from raygrip.ecs import MissingError
+
+if TYPE_CHECKING:
+    from .reader import Recording
+
+_ROUNDING = 1e-6
+"""Seconds. A sample that is due at a row's time must not miss that row by a rounding error."""
+_MOST_ROWS = 10**8
+
+
+class Resampled:
+    """Evenly spaced rows, from `Recording.resample`. Each has the latest sample of every stream by its time.
+
+    ```python
+    rows = Recording("episode.mcap").resample(fps=30)
+    for joints, image in zip(rows["q"], rows["wrist"]):
+        ...
+    ```
+
+    A name is that of a log, a camera, a channel's field or a field of `Input`. A camera gives `Images`,
+    and anything else an array. Rows before a stream's first sample have that sample, and a negative `age`.
+    """
+
+    def __init__(self, recording: Recording, fps: float) -> None:
+        if not isinstance(fps, (int, float, np.number)) or not 0 < fps < math.inf:
+            raise ValueError(f"fps must be a number above 0, not {fps!r}.")
+        self._recording: Recording = recording
+        self._noted: dict[str, tuple[NDArray[np.float64], Any]] = {
+            **{name: (each.time, each.value) for name, each in (recording.channels | recording.logs).items()},
+            **{name: (images.time, images) for name, images in recording.images.items()},
+        }
+        self._columns: dict[str, Any] = {}
+        span = recording.time
+        if not len(span):
+            span = np.concatenate([span, *(time for time, _ in self._noted.values())])
+        start, steps = (span.min(), (np.ptp(span) + _ROUNDING) * fps) if len(span) else (0.0, -1)
+        if steps > _MOST_ROWS:
+            raise ValueError(f"{fps} fps would make {steps:,.0f} rows. Give the rate in rows a second.")
+        self.fps: float = fps
+        self.time: NDArray[np.float64] = start + np.arange(math.floor(steps) + 1) / fps
+        """Of each row, in seconds, from the recording's first frame to its last."""
+
+    def __len__(self) -> int:
+        return len(self.time)
+
+    def __getitem__(self, name: str) -> Any:
+        if name not in self._columns:
+            time, values = self._stream(name)
+            self._columns[name] = values[self._latest(time)]
+        return self._columns[name]
+
+    def __contains__(self, name: object) -> bool:
+        return name in self.keys()
+
+    def keys(self) -> KeysView[str]:
+        """The names of all the streams."""
+        return dict.fromkeys([*self._noted, *(self._recording if len(self._recording.time) else ())]).keys()
+
+    def age(self, name: str) -> NDArray[np.float64]:
+        """For each row, how many seconds old its sample of this stream is. It shows gaps and late starts."""
+        time, _ = self._stream(name)
+        age = self.time - time[self._latest(time)]
+        return np.where(abs(age) <= _ROUNDING, 0.0, age)
+
+    def __repr__(self) -> str:
+        return f"<{len(self):,} rows at {self.fps} fps>"
+
+    def _stream(self, name: str) -> tuple[NDArray[np.float64], Any]:
+        if not isinstance(name, str):
+            raise TypeError(f'Choose a stream first, and then a row: rows["q"][{name!r}].')
+        if name not in self:
+            raise MissingError(f"The recording has no stream {name!r}.{suggestion(name, self.keys())}")
+        return self._noted.get(name) or (self._recording.time, self._recording[name])
+
+    def _latest(self, time: NDArray[np.float64]) -> NDArray[np.intp]:
+        order = np.argsort(time, kind="stable")  # samples with times of their own may come in any order
+        return order[np.maximum(np.searchsorted(time[order], self.time + _ROUNDING, "right") - 1, 0)]

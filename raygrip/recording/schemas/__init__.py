@@ -1,0 +1,1 @@
+"""Recordings in the standard messages that robotics tools decode."""

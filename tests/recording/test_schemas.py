@@ -30,6 +30,7 @@ def episode(tmp_path_factory):
     app.world.resource(Origin).entity.insert(rg.Transform((0, 0, -5), LEFT, 2))
     with Driver(app) as user, app.record(path):
         user.head.position, user.left.bare = (0, 1.5, 0), True
+        user.tracker("tool 1").position = 0, 1.5, 0
         for frame in range(3):
             user.step()
             app.log("q", [frame, np.nan], names=["lift", "turn"])
@@ -75,6 +76,7 @@ def test_rosbags_decodes_poses_joints_and_images(episode, tmp_path):
     assert [numbers(each.pose) for each in found["/logs/tool"]] == [
         pytest.approx([3, -1, 2, *LEFT_IN_ROS])
     ] * 3
+    assert numbers(found["/trackers/tool_1"][0].pose)[:3] == pytest.approx(HEAD_IN_ROS)
     goal = found["/logs/goal"][0]
     assert (goal.header.frame_id, numbers(goal.pose)) == ("base", [1, 2, -3, 0, 0, 0, 1])
     links = {(t.header.frame_id, t.child_frame_id) for each in found["/tf"] for t in each.transforms}
@@ -84,7 +86,7 @@ def test_rosbags_decodes_poses_joints_and_images(episode, tmp_path):
     assert len(found["/left/joints"][-1].poses) == 26
     assert is_the_colour_image(found["/images/wrist/compressed"][0].data)
     image = found["/images/depth"][1]
-    assert (image.encoding, image.step) == ("16UC1", 128)
+    assert (image.encoding, image.step, image.header.frame_id) == ("16UC1", 128, "camera")
     assert np.array_equal(image.data.view("<u2").reshape(image.height, image.width), depth(1))
     assert found["/logs/n2nd_grip"][0].data == 0.5
     assert [each.size for each in found["/logs/n2nd_grip_2"][0].layout.dim] == [20, 30]

@@ -25,6 +25,8 @@ from .messages import Family, MessageKind, Serialized
 Output: TypeAlias = Iterator[tuple[str, Serialized]]
 
 WORLD = "world"
+CAMERA = "camera"
+"""Every image's frame. Rerun overlays colour and depth, and shows neither if their frames are unrelated."""
 CONTROLS = (*BUTTONS, "stick_x", "stick_y", "trackpad_x", "trackpad_y")
 
 
@@ -82,7 +84,7 @@ class _Converter:
         elif source.startswith(format.CHANNEL_TOPIC):
             yield self._topic(source), self._text(stamp, json.dumps(message["value"], ensure_ascii=False))
         elif source.startswith(format.IMAGE_TOPIC):
-            yield self._image(self._topic(source), stamp, message)
+            yield self._image(source.removeprefix(format.IMAGE_TOPIC), stamp, message)
         else:
             yield from self._log(format.LOG_TOPIC + source.split("/", 2)[2], stamp, message)
 
@@ -96,9 +98,7 @@ class _Converter:
             if hand.joints is not None:
                 joints = [self._in_world(_pose(row)).to_z_up() for row in hand.joints.tolist()]
                 yield f"/{side}/joints", self._family.poses(stamp, WORLD, joints)
-        tracked |= {
-            self._topic(f"/trackers/{name}"): pose for name, pose in getattr(given, "trackers", {}).items()
-        }
+        tracked |= {self._topic(f"/trackers/{name}"): pose for name, pose in given.trackers.items()}
         poses = {topic: self._in_world(pose).to_z_up() for topic, pose in tracked.items() if pose.valid}
         yield from self._poses(stamp, WORLD, {"/origin": self._origin.to_z_up(), **poses})
 
@@ -122,13 +122,14 @@ class _Converter:
         else:
             yield self._topic(source), self._family.numbers(stamp, values)
 
-    def _image(self, topic: str, stamp: int, note: dict[str, Any]) -> tuple[str, Serialized]:
+    def _image(self, name: str, stamp: int, note: dict[str, Any]) -> tuple[str, Serialized]:
+        topic = self._topic(format.IMAGE_TOPIC + name.replace("/", " "))
         if len(note["shape"]) == 3:
-            image = self._family.compressed_image(stamp, topic[1:], note["format"], note["data"])
+            image = self._family.compressed_image(stamp, CAMERA, note["format"], note["data"])
             return f"{topic}/compressed", image
         # Tools agree on how raw depth is laid out, and not on compressed depth.
         encoding, dtype = ("16UC1", "<u2") if note["dtype"] == "uint16" else ("mono8", "u1")
-        return topic, self._family.raw_image(stamp, topic[1:], encoding, decode(note["data"], dtype))
+        return topic, self._family.raw_image(stamp, CAMERA, encoding, decode(note["data"], dtype))
 
     def _poses(self, stamp: int, frame: str, poses: dict[str, Pose]) -> Output:
         yield "/tf", self._family.transforms(stamp, frame, {topic[1:]: pose for topic, pose in poses.items()})
@@ -147,9 +148,8 @@ class _Converter:
         if (source, named) not in self._topics:
             parts = (re.sub(r"[^A-Za-z0-9]+", "_", part) or "_" for part in source[1:].split("/"))
             topic = wanted = "".join(f"/n{part}" if part[0].isdigit() else f"/{part}" for part in parts)
-            taken = {each + end for each in self._topics.values() for end in ("", "/compressed")}
             count = 1
-            while topic in taken or f"{topic}/compressed" in taken:
+            while topic in self._topics.values():
                 count += 1
                 topic = f"{wanted.removesuffix('_')}_{count}"
             self._topics[source, named] = topic

@@ -61,6 +61,7 @@ nav:
       - interaction.md
       - gizmo.md
       - clutch.md
+      - zenoh.md
       - locomotion.md
       - moving_users.md
       - scripts.md

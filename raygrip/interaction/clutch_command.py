@@ -32,7 +32,7 @@ class ClutchCommand:
 
 
 @dataclass(frozen=True)
-class ClutchReleased(EntityEvent, bubbles=True):
+class ClutchReleased(EntityEvent):
     """The entity's clutch let go although the user had not."""
 
     reason: Reason

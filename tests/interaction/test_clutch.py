@@ -338,3 +338,11 @@ def test_no_random_user_exceeds_a_limit_or_makes_a_step(rate_hz):
                 )
     assert (max(speeds), max(turns)) == pytest.approx((0.4, 90))
     assert edges > 50 and len({event.reason for event in events}) >= 5
+
+
+def test_an_observer_of_the_app_hears_a_release_once_under_any_parent(user, target):
+    target.parent, reasons = user.app.spawn(rg.Transform()), []
+    user.app.observe(lambda on: reasons.append(on.event.reason), rg.ClutchReleased)
+    squeeze(user)
+    user.recenter()
+    assert reasons == ["recenter"]

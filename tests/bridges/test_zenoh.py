@@ -21,7 +21,7 @@ pytest.importorskip("rosbags")
 from raygrip.bridges.zenoh import Receiver, RobotLink, images, messages  # noqa: E402
 from raygrip.bridges.zenoh.messages import StampedPose, Switch  # noqa: E402
 from raygrip.bridges.zenoh.peer import Peer  # noqa: E402
-from raygrip.bridges.zenoh.receiver import Gate  # noqa: E402
+from raygrip.bridges.zenoh.receiver import CommandGate  # noqa: E402
 
 LEVEL = (0.0, 0.0, 0.0, 1.0)
 HOME = (0.4, 0.1, 0.3)
@@ -159,7 +159,7 @@ def test_with_a_plain_peer_it_uses_ros_names_survives_rubbish_and_sends_no_goal_
 @pytest.fixture
 def gate(monkeypatch):
     """One whose clock moves only when it is told to, with an operator who has just been heard."""
-    gate, clock = Gate(0.2, 0.05, 15, epoch_ns=10**18), [10**9]
+    gate, clock = CommandGate(0.2, 0.05, 15, epoch_ns=10**18), [10**9]
     monkeypatch.setattr(time, "perf_counter_ns", lambda: clock[0])
 
     def hear(after, on, position=HOME, rotation=LEVEL, age=0.0):

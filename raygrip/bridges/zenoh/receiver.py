@@ -40,7 +40,7 @@ class RobotCommand:
         return time.perf_counter_ns() < self.expires_ns
 
 
-class Gate:
+class CommandGate:
     """Decides which commands are live. All its times are on the robot's own steady clock.
 
     The operator stamps each command with the stamp of the newest state that it has seen. So a command's age
@@ -138,7 +138,7 @@ class Receiver:
         max_gap_deg: float = 15.0,
         config: Mapping[str, Any] | None = None,
     ) -> None:
-        self._gate = Gate(
+        self._gate = CommandGate(
             checks.positive(timeout, "timeout"),
             checks.positive(max_gap, "max_gap"),
             checks.positive(max_gap_deg, "max_gap_deg"),

@@ -91,7 +91,7 @@ if TYPE_CHECKING:
         VecLike,
         VisibleTo,
     )
-    from .scripts import Script
+    from .scripts import Presentation, Script
     from .xr import Alignment, DeviceError, Haptics, HeadsetOptions, Input
 
 __all__ = [
@@ -153,6 +153,7 @@ __all__ = [
     "Over",
     "Pickable",
     "PointCloud",
+    "Presentation",
     "Press",
     "PushButton",
     "Quat",
@@ -203,7 +204,7 @@ _HOMES = {
     "scene": "Color ColorLike Environment GlobalTransform Lines Material Materials Mesh PointCloud Quat"
     " Animations Morphs QuatLike Texture Transform Transforms UvTransform Vec3 VecLike"
     " ClipPlane DepthCloud StereoTexture VisibleTo",
-    "scripts": "Script",
+    "scripts": "Presentation Script",
     "xr": "Alignment DeviceError Haptics HeadsetOptions Input",
 }
 """The module of each name, so that a name loads no more than its own area needs."""

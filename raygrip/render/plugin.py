@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import math
 import time
 from collections.abc import Callable, Sequence
@@ -16,6 +17,7 @@ from raygrip.ecs.timing import DRAWING, slow_calls_of
 from raygrip.scene import Environment
 from raygrip.scene.geometry import Geometry
 from raygrip.scene.visible_to import VIEWERS
+from raygrip.scripts.presenting import Presenting
 from raygrip.ui.text.atlas import complete_text
 from raygrip.xr import Pose
 
@@ -24,6 +26,7 @@ from .stats import DrawStats
 if TYPE_CHECKING:
     from .opengl.renderer import Renderer
 
+_AS_USUAL = contextlib.nullcontext()
 _PAUSE_SECONDS = 0.5
 """After so long without a picture, as when a headset is taken off, nobody waits for the next."""
 
@@ -61,7 +64,8 @@ class Rendering:
 
             self.renderer = Renderer(self._world)
         start = time.perf_counter()
-        self.stats = self.renderer.paint(views, running=self._showing)
+        with complete_text() if self._world.get_resource(Presenting) else _AS_USUAL:
+            self.stats = self.renderer.paint(views, running=self._showing)
         if self._showing:
             self._shown_at = time.perf_counter()
         slow_calls_of(self._world).note_stage(DRAWING, start)

@@ -1,5 +1,6 @@
 """Code that runs across frames or beside them: scripts, calls from other threads, and notebooks."""
 
+from .presenting import Presentation
 from .script import Script
 
-__all__ = ["Script"]
+__all__ = ["Presentation", "Script"]

@@ -9,8 +9,9 @@ from typing import Any, Protocol, TypeVar, TypeVarTuple, overload
 from raygrip.ecs import Entity, Event, World
 from raygrip.ecs.events import is_pattern
 
-from . import tweens, waits
+from . import presenting, tweens, waits
 from .calls import Calls
+from .presenting import Presentation
 from .scheduler import Scripts
 from .script import Script
 
@@ -75,6 +76,17 @@ class Scripting:
         that hold a number, `Vec3`, `Quat`, `Color` or array. A later tween takes an attribute over.
         """
         return tweens.tween(self.world, target, seconds, ease, values)
+
+    def present(
+        self, stimulus: Entity | Mounted | None, *, frames: int | None = None, seconds: float | None = None
+    ) -> Coroutine[Any, Any, Presentation]:
+        """Await this to show an entity for so many frames, or the number nearest to `seconds`, and hide it.
+
+        It shows from the current frame on, so one that follows another leaves no gap. `None` shows nothing,
+        for a blank interval. These are the display's frames and seconds, which `Time` does not pause.
+        """
+        entity: Any = getattr(stimulus, "entity", stimulus)
+        return presenting.present(self.world, entity, frames, seconds)
 
     @overload
     def call_soon(

@@ -5,6 +5,7 @@ from raygrip.ecs.life import Closed
 from raygrip.ecs.observers import hand_results_to
 
 from .calls import Calls
+from .presenting import Presenting
 from .scheduler import Scripts
 from .tweens import Tweened
 
@@ -15,6 +16,7 @@ class ScriptsPlugin:
         hand_results_to(world, scripts.start_if_awaitable)
         world.insert_resource(Calls(scripts))
         world.insert_resource(Tweened())
+        world.insert_resource(Presenting())
         world.add_systems(PostUpdate, group(run_scripts).in_set(Stage.SCRIPTS))
         world.add_systems(Open, open_calls)
         world.add_systems(Close, group(scripts.close).in_set(Stage.SCRIPTS).after(Stage.INPUT))

@@ -159,7 +159,7 @@ class Hand:
 @quick
 @dataclass(frozen=True)
 class Mouse:
-    """The simulator's mouse, which is a ray from the eye like any other."""
+    """The mouse of the simulator or of the mirror window, which is a ray from the eye like any other."""
 
     aim: Pose = Pose()
     left: ButtonState = ButtonState()
@@ -168,6 +168,10 @@ class Mouse:
     """Notches in this frame, to the right and upwards."""
     pixel_deg: float = 0.05
     """The angle that one pixel spans."""
+    window_aspect: float = 16 / 9
+    """The width of its window over the height."""
+    desktop_only: bool = False
+    """True beside a headset, where it works only the panels that the headset does not show."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -216,6 +220,8 @@ class Input:
     """Further tracked things, by name. One that is lost or switched off stays, and is not `valid`."""
     recenter_offset: Pose = Pose()
     """If `recentered`, where the new tracking space lies in the old one. Not `valid` if that is unknown."""
+    displayed: bool = True
+    """False if the headset will not show this frame, as when the runtime asks for no picture."""
 
     @property
     def time(self) -> float:

@@ -1,0 +1,97 @@
+"""Shows a stimulus for an exact number of frames."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from raygrip._base import checks
+from raygrip.ecs import Entity, World, WorldError
+from raygrip.ecs.entity import check_member
+from raygrip.xr import Input
+
+from .scheduler import Scripts
+from .waits import Wait, named
+
+
+@dataclass(frozen=True, slots=True)
+class Presentation:
+    """What `App.present` returns. Its times are the runtime's predictions, and not measurements."""
+
+    onset_ns: int
+    """When the first frame with the stimulus was to be shown, on the clock of `time.perf_counter_ns`."""
+    offset_ns: int
+    """When the first frame without it is to be shown."""
+    seconds: float
+    """The time between those two by `Input.time`, which is exact under the Driver too."""
+    missed_frames: int
+    """How many frames between them came late, or could not be seen. If any did, do not trust the times."""
+
+
+class Presenting(set[object]):
+    """A resource with a token for each stimulus on show. While it has any, frames put off no text."""
+
+
+def present(
+    world: World, stimulus: Entity | None, frames: int | None, seconds: float | None
+) -> Wait[Presentation]:
+    if (frames is None) == (seconds is None):
+        raise TypeError("Say for how long, with either frames=6 or seconds=0.1.")
+    frames = None if frames is None else checks.count(frames, "frames", 1)
+    duration = 0.0 if seconds is None else checks.positive(seconds, "seconds")
+    if stimulus is not None:
+        check_member(world, stimulus, "A stimulus")
+
+    async def present() -> Presentation:
+        scripts, on_show, token = world.resource(Scripts), world.resource(Presenting), object()
+        scripts.check_thread()
+        while not world.resource(Input).host_time_ns:  # an asyncio task may be here before the first frame
+            await scripts.next_frame()
+        if stimulus is not None:
+            _show(stimulus)
+            on_show.add(token)
+        try:
+            shown = await _hold(world, stimulus, frames, duration)
+        except GeneratorExit:
+            raise  # the garbage collector must not change the scene
+        except BaseException:
+            _hide(stimulus)
+            raise
+        finally:
+            on_show.discard(token)
+        _hide(stimulus)
+        return shown
+
+    return named("app.present", present())
+
+
+async def _hold(world: World, stimulus: Entity | None, frames: int | None, seconds: float) -> Presentation:
+    """It returns in the first frame that must lack the stimulus, before that is drawn."""
+    first = now = world.resource(Input)
+    rate_hz, count, missed = first.display_hz, 0, 0
+    if rate_hz:
+        frames = frames or max(1, round(seconds * rate_hz))
+    while True:
+        await world.resource(Scripts).next_frame()
+        if stimulus is not None and not stimulus.alive:
+            raise WorldError(f"{stimulus} was despawned while it was presented. Cancel the script first.")
+        before, now = now, world.resource(Input)
+        seen = (
+            before.displayed and before.focused and before.present and (stimulus is None or stimulus.visible)
+        )
+        missed += now.missed_frames + (not seen)
+        passed = (now.time_ns - first.time_ns) / 1e9
+        # The display's frames count, and not the app's, so that a late one does not lengthen the stimulus.
+        count = round(passed * rate_hz) if rate_hz else count + 1 + now.missed_frames
+        if count >= frames if frames else passed + (now.time - before.time) / 2 >= seconds:
+            return Presentation(first.host_time_ns, now.host_time_ns, passed, min(missed, count))
+
+
+def _show(stimulus: Entity) -> None:
+    if stimulus.parent is not None and not stimulus.parent.visible:
+        raise WorldError(f"{stimulus} cannot be presented while its parent is hidden. Show that first.")
+    stimulus.visible = True
+
+
+def _hide(stimulus: Entity | None) -> None:
+    if stimulus is not None and stimulus.alive:
+        stimulus.visible = False

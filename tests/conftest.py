@@ -20,6 +20,7 @@ ROOT = Path(__file__).parent.parent
 INSIDE = "RAYGRIP_TEST_INSIDE"
 RIGS = {"monado": "tools/rig", "wayland": "tools/rig/wayland", "wine": "tools/rig/wine"}
 WRAPPERS = {  # in the order in which they nest
+    "offline": ["unshare", "--net", "sh", "-c", 'ip link set lo up && exec "$@"', "sh"],
     "desktop": ["xvfb-run", "--auto-servernum", "--server-args=-screen 0 1600x900x24 -nolisten tcp"],
     **{name: ["bash", str(ROOT / folder / "run.sh")] for name, folder in RIGS.items()},
 }

@@ -1,0 +1,78 @@
+"""Event markers for Lab Streaming Layer, with which EEG and other recordings are aligned."""
+
+from __future__ import annotations
+
+import platform
+import time
+from typing import Any
+
+import raygrip as rg
+from raygrip._base import checks
+from raygrip.ecs import Running, Stage, group
+
+LINGER_SECONDS = 0.2
+"""liblsl sends from a thread of its own, and drops what is left when an outlet goes."""
+
+
+class Markers:
+    """A stream of the type "Markers", which is on the network while the app is open, except in a replay.
+
+        markers = Markers(app, "Oddball")
+        shown = await app.present(face, frames=6)
+        markers.send("face", shown.onset_ns)
+
+    It needs the extra `lsl`. A recorder finds a stream of the same name again after the program restarts.
+    """
+
+    def __init__(self, app: rg.App, name: str = "raygrip") -> None:
+        if not isinstance(name, str) or not name:
+            raise ValueError(f"A stream of markers needs a name such as 'Oddball', not {name!r}.")
+        try:
+            import pylsl
+        except (ImportError, RuntimeError) as error:  # the latter if it finds no liblsl
+            raise ImportError(
+                f"Markers need raygrip's extra `lsl`, which is missing ({error}). Install it with:\n"
+                '    python -m pip install "pylsl>=1.18"'
+            ) from None
+        self._lsl: Any = pylsl
+        self._app, self._name = app, name
+        self._outlet: Any = None
+        app.add_systems(rg.Open, self._open)
+        app.add_systems(rg.Close, group(self._close).after(Stage.SCRIPTS))
+        if app.world.get_resource(Running):
+            self._open(app.world)
+
+    @property
+    def connected(self) -> bool:
+        """Whether anything is recording the stream. Markers that are sent before that are lost."""
+        outlet = self._outlet
+        return outlet is not None and bool(outlet.have_consumers())
+
+    def send(self, text: str, time_ns: int | None = None) -> None:
+        """From any thread, send a marker for a moment on the clock of `time.perf_counter_ns`.
+
+        By default that is when the current frame is predicted to be shown.
+        """
+        if not isinstance(text, str):
+            raise TypeError(f"A marker is a string, not {text!r}.")
+        moment = self._app.input.host_time_ns if time_ns is None else checks.count(time_ns, "time_ns")
+        if (outlet := self._outlet) is not None:
+            outlet.push_sample([text], moment / 1e9 + self._clock_offset())
+
+    def _clock_offset(self) -> float:
+        """Of three tries the quickest counts, as the thread may be paused between two readings."""
+        tries = [(time.perf_counter(), self._lsl.local_clock(), time.perf_counter()) for _ in range(3)]
+        before, theirs, after = min(tries, key=lambda each: each[2] - each[0])
+        return float(theirs - (before + after) / 2)
+
+    def _open(self, world: rg.World) -> None:
+        if self._outlet is None and not world.resource(Running).replaying:
+            lsl, source = self._lsl, f"raygrip-{platform.node()}-{self._name}"
+            self._outlet = lsl.StreamOutlet(
+                lsl.StreamInfo(self._name, "Markers", 1, lsl.IRREGULAR_RATE, lsl.cf_string, source)
+            )
+
+    def _close(self) -> None:
+        if self.connected:
+            time.sleep(LINGER_SECONDS)
+        self._outlet = None

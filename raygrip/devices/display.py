@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Callable, Container, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, NamedTuple, Protocol, TypeAlias
@@ -12,6 +11,7 @@ from numpy.typing import NDArray
 
 from raygrip.scene.limits import DESKTOP, LEFT_EYE, RIGHT_EYE
 from raygrip.xr import Pose
+from raygrip.xr.window import half_extents
 
 if TYPE_CHECKING:
     from .gl.current import Context
@@ -38,9 +38,7 @@ class Fov(NamedTuple):
 
     @staticmethod
     def of_window(size: Size) -> Fov:
-        """60 degrees high, or more where it would otherwise be less than 74 wide."""
-        up = max(math.tan(math.radians(30)), 0.75 * size[1] / size[0])
-        right = up * size[0] / size[1]
+        right, up = half_extents(size[0] / size[1])
         return Fov(-right, right, up, -up)
 
 
@@ -84,6 +82,7 @@ class View:
     fov: Fov
     size: Size
     framebuffer: int
+    """The desktop's is 0 in frames that skip it. Its view is still given, so that what is culled stays so."""
     color_format: int
     depth_format: int = 0
     """That of the framebuffer's depth, if it has any and wants the scene's."""

@@ -5,8 +5,10 @@ from __future__ import annotations
 from raygrip.ecs import Entity, On
 from raygrip.feel import Feel
 from raygrip.picking import AimHelp, DragStart, HoverMap, Pointer, PointerButton, Ray, Scroll, Sphere
+from raygrip.picking.pointer import DesktopPointer
 from raygrip.scene import Quat, Transform
 from raygrip.scene.user_space import UserSpace
+from raygrip.scene.visible_to import is_desktop_only
 from raygrip.ui.engine.node import WidgetNode
 from raygrip.ui.input.focus import Focus
 from raygrip.xr import ButtonState, Input, Origin, Pose, Side
@@ -69,8 +71,13 @@ class HandPointer:
 
     def after_picking(self, entity: Entity) -> None:
         """Act on what the trigger turned out to be pointed at."""
-        if self._just_selected and not self._world.resource(HoverMap).get(entity):
-            self._world.resource(Focus).move_to(None)  # as any other press does, but empty space has no event
+        if self._just_selected:
+            focus, under = self._world.resource(Focus), self._world.resource(HoverMap).get(entity, ())
+            if not under and DesktopPointer not in entity:
+                focus.move_to(None)  # as any other press does, but empty space has no event
+            # A button of the desktop's may have closed its own panel.
+            if self.kind == "mouse" and not any(is_desktop_only(each) or not each.alive for each in under):
+                focus.leave_desktop()
         self._just_selected = False
         if not self._pulling:
             self._pull_is_ours = None
@@ -89,7 +96,8 @@ class HandPointer:
             if not given.head.valid:  # which alone tells how far the jump went
                 pointer.cancel(SELECT)
         reading = self.reading = self._read(entity, given, seconds, feel)
-        off = not given.focused or self.suspended or self._is_unused(access)
+        attended = given.focused or (self.side is None and DesktopPointer in entity)
+        off = not attended or self.suspended or self._is_unused(access)
         if off or self.steering:
             self._switch_off(pointer, keep_gestures=not off)
         elif grip:
@@ -156,6 +164,10 @@ class HandPointer:
             return self.gaze.read(entity, given, seconds, feel)
         if self.side is None or self._bare is None:
             entity[Pointer].drag_threshold_deg = feel.mouse_drag_px * given.mouse.pixel_deg
+            if given.mouse.desktop_only and DesktopPointer not in entity:
+                entity.insert(DesktopPointer(self._world.resource(Origin).head))
+            elif not given.mouse.desktop_only and DesktopPointer in entity:
+                entity.remove(DesktopPointer)
             return read_mouse(given.mouse)
         hand = given.hand(self.side)
         joints = None if self.kind == "controller" and Grip in entity else bare_joints(hand)

@@ -9,8 +9,11 @@ from itertools import takewhile
 from raygrip.ecs import Entity, On, Time, World
 from raygrip.feel import Feel
 from raygrip.picking import Cancel, Draggable, HoverMap, Pointer, PointerButton, Press, Release
+from raygrip.picking.pointer import DesktopPointer
 from raygrip.scene import Vec3
+from raygrip.scene.space import space_of
 from raygrip.scene.user_space import UserSpace
+from raygrip.scene.visible_to import is_desktop_only
 from raygrip.ui import ContextMenu, Feedback
 from raygrip.ui.context_menu import menu_owner_of, open_context_menu
 
@@ -80,7 +83,8 @@ class MenuGestures:
         for entity, hit in self._world.resource(HoverMap).get(pointer, {}).items():
             if entity.alive and menu_owner_of(entity) is owner:
                 pointer[Pointer].cancel()
-                self._world.trigger(Feedback(pointer, "press"))
+                if not is_desktop_only(owner):
+                    self._world.trigger(Feedback(pointer, "press"))
                 open_context_menu(owner, hit)
                 return
 
@@ -89,6 +93,8 @@ class MenuGestures:
             self._world.resource(UserSpace).at_picking,
             Pointer in pointer and pointer[Pointer].probe,
         )
+        if desktop := pointer.get(DesktopPointer):
+            user = space_of(desktop.camera)
         return user.to_local(probe.at(depth * abs(user.size))) if probe else None
 
 

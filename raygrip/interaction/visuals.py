@@ -15,6 +15,7 @@ from raygrip.picking.shapes import ShapeBackend
 from raygrip.scene import GlobalTransform, Material, Mesh, Quat, Transform, Vec3, shapes
 from raygrip.scene.material import Overlay, Slight
 from raygrip.scene.user_space import UserSpace
+from raygrip.scene.visible_to import is_desktop_only
 from raygrip.ui.engine.panel_table import PanelTable
 from raygrip.xr import Origin
 
@@ -54,7 +55,10 @@ class OverlaySwitch:
         self._shapes = world.resource(ShapeBackend)
 
     def update(self, world: World) -> None:
-        on = any(Intangible not in panel.entity and panel.entity.visible for panel in self._panels)
+        on = any(
+            Intangible not in panel.entity and panel.entity.visible and not is_desktop_only(panel.entity)
+            for panel in self._panels
+        )
         if self.others and not on:
             on = any(other.visible for other in self.others)
         if self._shapes.on_top and not on:
@@ -137,7 +141,7 @@ class RayVisual:
             )
         elif self.beam:
             self.beam.hide()
-        if hit:
+        if hit and (self.beam or not is_desktop_only(hit.entity)):  # or the headset would show the cursor
             point = local(hit.point)
             normal = hit.normal if local is _same else (local(hit.point + hit.normal) - point).normalized()
             distance = point.distance(head)

@@ -14,6 +14,7 @@ from raygrip._base.checks import number
 from raygrip.ecs import Add, On, World, WorldError
 from raygrip.scene.limits import Limits
 from raygrip.scene.table import TransformTable
+from raygrip.scene.visible_to import is_desktop_only
 
 from .components import Intangible
 from .probes import Hit, Probe, Ray, Sphere, Tip, check_probe
@@ -158,11 +159,23 @@ class _BackendHits:
 class HitStream(Iterator[Hit]):
     """It skips entities that went or were hidden, and raises if its thread moved anything meanwhile."""
 
-    __slots__ = ("_layers", "_probe", "_sole", "_sources", "_still", "_table", "_thread", "limit")
+    __slots__ = (
+        "_layers",
+        "_probe",
+        "_sole",
+        "_sources",
+        "_still",
+        "_table",
+        "_thread",
+        "desktop_only",
+        "limit",
+    )
 
     def __init__(self, table: TransformTable, probe: Probe, layers: list[list[Backend]]) -> None:
         self.limit = probe.reach
         """Nothing further than this is searched for. It may be lowered on the way."""
+        self.desktop_only = False
+        """Set before the first hit, it gives only what the desktop alone shows, in place of all the rest."""
         self._table = table
         self._probe = probe
         self._layers = iter(layers)
@@ -193,7 +206,10 @@ class HitStream(Iterator[Hit]):
                 while (hit := self._take_nearest()) is not None:
                     if hit.entity.visible and Intangible not in hit.entity:
                         limits = hit.entity.world.get_resource(Limits)
-                        if limits is None or limits.is_picked(hit.entity):
+                        if self.desktop_only:
+                            if is_desktop_only(hit.entity):
+                                return hit
+                        elif limits is None or limits.is_picked(hit.entity):
                             return hit
             self._open_layer()
 
@@ -204,6 +220,8 @@ class HitStream(Iterator[Hit]):
             for backend in layer:
                 if (found := backend.cast(self._probe)) is not _NO_HITS:
                     casts.append((backend, found))
+            if self.desktop_only:  # a kernel has left out what the hands do not pick
+                casts = [each for each in casts if not getattr(each[1], "_vetted", False)]
             if not casts:
                 continue
             if len(casts) == 1 and getattr(casts[0][1], "_vetted", False):

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from raygrip.ecs import Entity
+from raygrip.scene.visible_to import is_desktop_only
 
 
 @dataclass
@@ -10,7 +11,12 @@ class Modality:
     """A resource. While it has `roots`, pointers hover only those and their descendants."""
 
     roots: set[Entity] | None = None
+    desktop_roots: set[Entity] | None = None
+    """The same for what only the desktop shows, which `roots` do not confine."""
 
     def allows(self, entity: Entity) -> bool:
         """Whether pointers may hover the entity now."""
-        return self.roots is None or not self.roots.isdisjoint(entity.lineage())
+        if self.roots is None and self.desktop_roots is None:
+            return True
+        roots = self.desktop_roots if is_desktop_only(entity) else self.roots
+        return roots is None or not roots.isdisjoint(entity.lineage())

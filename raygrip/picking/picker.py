@@ -9,13 +9,13 @@ from types import MappingProxyType
 from raygrip.ecs import Commands, Entity, MessageWriter, Time, World
 from raygrip.ecs.errors import raise_first, run_all
 from raygrip.feel import Feel
-from raygrip.scene.space import WORLD
+from raygrip.scene.space import WORLD, space_of
 from raygrip.scene.user_space import UserSpace
 
 from .events import PointerEvent
 from .maps import HoverMap, OverMap, PointerHits, RayMap
 from .marks import Marks
-from .pointer import CancelInput, Pointer, PointerInput, Sensor
+from .pointer import CancelInput, DesktopPointer, Pointer, PointerInput, Sensor
 from .pointer_query import PointerQuery
 from .press import Hover
 from .probes import Hit, Probe
@@ -137,7 +137,10 @@ class Picker:
         if user := self._world.get_resource(UserSpace):
             space = user.at_picking = user.now()
             for tracker in awake:
-                tracker.go_along(space if space is WORLD or user.carries(tracker.entity) else WORLD)
+                if desktop := tracker.entity.get(DesktopPointer):
+                    tracker.go_along(space_of(desktop.camera))
+                else:
+                    tracker.go_along(space if space is WORLD or user.carries(tracker.entity) else WORLD)
         for tracker in awake:
             events += tracker.leave(hovers[tracker.entity])
         for tracker in awake:

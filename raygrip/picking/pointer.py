@@ -92,6 +92,14 @@ class Pointer:
 
 
 @dataclass(frozen=True, slots=True)
+class DesktopPointer:
+    """Marks the mirror's mouse, which hits only what the desktop alone shows."""
+
+    camera: Entity
+    """Its gestures are measured from this, so that a turn of the head in the headset drags nothing."""
+
+
+@dataclass(frozen=True, slots=True)
 class Sensor:
     """A probe that is no pointer: it hovers nothing, and serves the queries and selections that name it.
 

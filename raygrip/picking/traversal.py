@@ -10,6 +10,7 @@ from raygrip.ecs import Commands, Entity, WorldView
 from .backends import Backends
 from .components import DEFAULT_PICKABLE, Pickable
 from .modality import Modality
+from .pointer import DesktopPointer
 from .probes import Hit, Probe
 from .queries import QueryRun, RetainedQuery
 
@@ -43,6 +44,7 @@ class Traversals:
         """Go front to back for as long as hover, or any query, wants more."""
         found, runs = Found([], [], {}), list(map(QueryRun, queries))
         stream, modality = self._backends.cast(probe), self._modality
+        stream.desktop_only = DesktopPointer in source
         try:
             while hover or runs:
                 if not hover:

@@ -62,6 +62,10 @@ class Limits:
     def is_seen(self, entity: Entity, viewers: int) -> bool:
         return sees(viewers, self._limits_of(entity, {}))
 
+    def differs(self, first: int, second: int) -> bool:
+        """Whether one of these viewers may see something that the other does not."""
+        return any(sees(first, each) != sees(second, each) for each in self.unseen_by.values())
+
     def hide(self, entity: Entity, viewers: int) -> None:
         self.unseen_by[entity] = viewers
         if not viewers:

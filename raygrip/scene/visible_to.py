@@ -20,7 +20,8 @@ class VisibleTo(Component):
     """Shows an entity, all that is below it and their shadows only to these viewers.
 
     "left" and "right" are the eyes, "headset" is both, and "desktop" is the window beside a headset. A
-    descendant's own `VisibleTo` can only narrow that. Hands pick what either eye sees.
+    descendant's own `VisibleTo` can only narrow that. Hands pick what either eye sees, and the mirror's
+    mouse works the panels that neither does.
 
         dot.insert(rg.VisibleTo("left", "desktop"))
     """
@@ -33,13 +34,26 @@ class VisibleTo(Component):
         object.__setattr__(self, "viewers", (viewer, *others))
 
     def on_insert(self, entity: Entity) -> None:
-        unseen_by = EVERYONE
-        for viewer in self.viewers:
-            unseen_by &= ~VIEWERS[viewer]
-        Limits.of(entity.world).hide(entity, unseen_by)
+        Limits.of(entity.world).hide(entity, EVERYONE & ~_bits_of(self))
 
     def on_discard(self, entity: Entity) -> None:
         Limits.of(entity.world).hide(entity, 0)
+
+
+def is_desktop_only(entity: Entity) -> bool:
+    """Whether it belongs to whoever sits beside the headset. What they do must not reach its wearer."""
+    viewers = EVERYONE
+    for above in entity.lineage() if entity.alive else ():
+        if wish := above.get(VisibleTo):
+            viewers &= _bits_of(wish)
+    return viewers == DESKTOP
+
+
+def _bits_of(wish: VisibleTo) -> int:
+    bits = 0
+    for viewer in wish.viewers:
+        bits |= VIEWERS[viewer]
+    return bits
 
 
 explain(VisibleTo, exact=True)

@@ -12,7 +12,7 @@ import numpy as np
 
 from raygrip.app.warmup import warm_up
 from raygrip.audio import Audio, Playback
-from raygrip.devices.display import EYES, Display, Fov, Paint, View, frames_missed
+from raygrip.devices.display import DESKTOP_SIZE, EYES, Display, Fov, Paint, View, frames_missed
 from raygrip.devices.gl.current import Context, kept_context
 from raygrip.devices.scripted import ScriptedDevice
 from raygrip.ecs import World
@@ -20,9 +20,10 @@ from raygrip.feel import Feel
 from raygrip.recording.tape import Tape
 from raygrip.render.plugin import Rendering
 from raygrip.render.stats import DrawStats
-from raygrip.scene import Quat, Vec3
+from raygrip.scene import Quat, Transform, Vec3
 from raygrip.scene.space import WORLD, Space
-from raygrip.xr import Hand, Input, Output, Pose
+from raygrip.xr import ButtonTracker, Hand, Input, Mouse, Origin, Output, Pose
+from raygrip.xr.window import pixel_deg
 
 if TYPE_CHECKING:
     from raygrip.devices.gl.target import Target
@@ -66,6 +67,11 @@ class DriverDevice(ScriptedDevice):
         self.dip_deg = 0.0
         self.delay_ns = 0
         """How far the clock is ahead of the count of frames."""
+        self.cursor: Vec3 | None = None
+        """The way from the head to the mirror's mouse, once that was used."""
+        self.clicked: str | None = None
+        self.wheel = 0.0, 0.0
+        self._mouse_buttons = {"left": ButtonTracker(), "right": ButtonTracker()}
         self.on_stage, self._tells_offset = False, True
         self._offset: Space | None = None
         self._delayed_ns = 0
@@ -111,6 +117,8 @@ class DriverDevice(ScriptedDevice):
                     given, recentered=True, recenter_offset=offset if self._tells_offset else Pose()
                 )
             self._offset, self._delayed_ns = None, self.delay_ns
+        if self.cursor:
+            given = replace(given, mouse=self._read_mouse(self.cursor, given.head, feel))
         if self.tremor or self.dip_deg:
             left, right = self.tremor.at(given.time) if self.tremor else [[0.0, 0.0]] * 2
             given = replace(
@@ -139,6 +147,15 @@ class DriverDevice(ScriptedDevice):
         for body in (self.head, *self.hands.values(), *self.trackers.values()):
             body.position, body.rotation = turn * (body.position - floor), turn * body.rotation
         self._offset = (self._offset or WORLD) @ Space(floor, turn.inverse())
+
+    def _read_mouse(self, cursor: Vec3, head: Pose, feel: Feel) -> Mouse:
+        eye = head if head.valid else self._world.resource(Origin).head[Transform]
+        aim = Pose(eye.position, eye.rotation * Quat.looking(cursor), True, True)
+        left, right = (
+            each.update(float(name == self.clicked), feel) for name, each in self._mouse_buttons.items()
+        )
+        wheel, self.wheel = self.wheel, (0.0, 0.0)
+        return Mouse(aim, left, right, wheel, pixel_deg(DESKTOP_SIZE), desktop_only=True)
 
     def _eyes(self) -> list[Pose]:
         head = self.head

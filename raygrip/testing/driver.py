@@ -11,17 +11,19 @@ from raygrip.devices.display import Pixels
 
 from . import audit, pictures
 from .editing import Editing
+from .mousing import Mousing
 from .resizing import Resizing
 from .travelling import Travelling
 from .wandering import Wanderer
 
 
-class Driver(Travelling, Editing, Resizing):
+class Driver(Travelling, Editing, Resizing, Mousing):
     """Runs an app on a fixed clock with no window, OpenGL, runtime or sound, and acts through real picking.
 
     The head starts at (0, 1.6, 0), and the hands at the hips, pointing at the floor. The first frame
     runs when the driver is made. An action returns once its effects are applied, and an exception in
     the app comes out of the call that stepped it. With `replay`, frames come from that recording first.
+    Panels that only the desktop shows are worked with the mirror's mouse, and all else with the hands.
 
     With `drawing="opengl"` each frame is drawn for two eyes, to measure it. "lists" stops short of OpenGL.
     """

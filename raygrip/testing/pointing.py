@@ -155,7 +155,7 @@ class Pointing(Stepping):
             raise TypeError(f"What is typed must be a string, not {text!r}.")
         self._check_live()
         text = text.replace("\r\n", "\n")
-        if not self.app.world.resource(Focus).shown and not text.startswith("\t"):
+        if not self.app.world.resource(Focus).typed_into.shown and not text.startswith("\t"):
             raise DriverError(f"Nothing takes keys, so {text!r} would go nowhere. Click a text input first.")
         keys = {"\n": Keystroke("enter"), "\t": Keystroke("tab")}
         self._device.typed += [keys.get(character) or Keystroke(text=character) for character in text]
@@ -168,7 +168,7 @@ class Pointing(Stepping):
         text = self.app.world.resource(Keyboard).clipboard if key == "paste" else ""
         self._device.typed.append(Keystroke(key, text, shift, control))
         self.step()
-        if focused := self.app.world.resource(Focus).control:
+        if focused := self.app.world.resource(Focus).typed_into.control:
             self._await_sorting(focused.entity)
 
     def _await_sorting(self, used: Entity) -> None:

@@ -2,6 +2,7 @@
 
 from .binding import Binding, bind
 from .context_menu import ContextMenu
+from .desktop import OnDesktop
 from .geometry import Rect
 from .keyboards import KeyboardLayout, Keyboards
 from .painter import Painter
@@ -72,6 +73,7 @@ __all__ = [
     "Markdown",
     "Menu",
     "NumberInput",
+    "OnDesktop",
     "OnPalm",
     "OnWrist",
     "Painter",

@@ -13,9 +13,11 @@ from raygrip.picking.claims import ConfinesDrags
 from raygrip.picking.components import is_disabled
 from raygrip.scene import ColorLike, Quat, Transform, Vec3
 from raygrip.scene.user_space import UserSpace
+from raygrip.scene.visible_to import is_desktop_only
 from raygrip.xr import Origin
 from raygrip.xr.following import put_by_user
 
+from .desktop import keep_in_window
 from .engine.node import WidgetNode, language_at
 from .painter import Painter
 from .style import StyleOptions
@@ -75,7 +77,8 @@ class ContextPanel(Panel):
         """To turn away closes it too, as the gaze cannot press on nothing."""
         aside = self.entity.world.resource(Origin).head[Transform].rotation.forward.angle_deg(self._towards)
         self._least_deg = min(self._least_deg, aside)
-        stays = MenuOpener._is_open(self._spot) and aside < self._least_deg + TURNED_AWAY_DEG
+        in_view = aside < self._least_deg + TURNED_AWAY_DEG or is_desktop_only(self.entity)
+        stays = MenuOpener._is_open(self._spot) and in_view
         if not (stays and _offers_menu(self.owner)):
             self._spot.release_focus()
             self.entity.despawn()
@@ -120,6 +123,8 @@ def open_context_menu(owner: Entity, hit: Hit) -> None:
         entity = world.spawn(panel, Pickable(blocks=False, hoverable=False))
         place = head + towards.normalized() * distance
         put_by_user(entity, place, Quat.looking(towards), max(SMALLEST, distance / 1.2))
+        if is_desktop_only(owner):
+            keep_in_window(entity)
         panel.open(actions)
 
 

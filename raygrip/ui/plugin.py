@@ -3,6 +3,7 @@
 from typing import Annotated, Any
 
 from raygrip.ecs import (
+    Entity,
     Hidden,
     Insert,
     On,
@@ -25,6 +26,7 @@ from raygrip.scripts.plugin import ScriptsPlugin
 from raygrip.xr.following import Followers
 from raygrip.xr.origin import XrPlugin
 
+from .desktop import DesktopPanels
 from .engine.backend import PanelBackend
 from .engine.facing import Facing
 from .engine.mounting import Ticking
@@ -59,8 +61,11 @@ class UiPlugin:
         world.insert_resource(Toasts(world))
         followers, facing = world.resource(Followers), world.resource(Facing)
         followers.add((palms := Palms(world)).stands, palms.update)
+        followers.add((desktop := DesktopPanels(world)).pinned, desktop.update)
         followers.add(facing.entities, facing.turn_to_user)
-        world.query(Pointer)  # for dialogs: a new query would empty the caches of the frame that opens one
+        world.query(
+            Entity, Pointer
+        )  # for dialogs: a new query would empty the caches of the frame that opens one
         for on_top in (False, True):
             add_when_needed(world, PanelBackend(world, on_top), PanelState)
         world.observe(start_facing, Insert, components=[FaceUser])

@@ -11,9 +11,11 @@ from raygrip.ecs.mistakes import explain
 from raygrip.picking import Hit, HoverMap, Intangible, Pressed
 from raygrip.scene import ColorLike, Quat, Transform, Vec3
 from raygrip.scene.user_space import UserSpace
+from raygrip.scene.visible_to import is_desktop_only
 from raygrip.xr import Origin
 from raygrip.xr.following import put_by_user
 
+from .desktop import keep_in_window
 from .engine.node import WidgetNode, language_at
 from .engine.panel_state import PanelState
 from .geometry import Rect
@@ -89,6 +91,8 @@ class Tooltips:
                     panel = _Bubble(Label(visit.tooltip.text), on_top=True, **language_at(hit.entity))
                     visit.panel = world.spawn(panel, Intangible(), name="tooltip")
                     put_by_user(visit.panel, *_place_above(hit, head, panel.rect))
+                    if is_desktop_only(owner):
+                        keep_in_window(visit.panel)
 
 
 def _place_above(hit: Hit, head: Vec3, size: Rect) -> tuple[Vec3, Quat, float]:

@@ -76,7 +76,7 @@ def let_go(last: Input) -> Input:
         last.time_ns,
         left=Hand(**cancel(last.left, *BUTTONS, *DIRECTIONS)),
         right=Hand(**cancel(last.right, *BUTTONS, *DIRECTIONS)),
-        mouse=Mouse(**cancel(last.mouse, "left", "right")),
+        mouse=Mouse(**cancel(last.mouse, "left", "right"), window_aspect=last.mouse.window_aspect),
         present=last.present,
         connected=last.connected,
         host_time_ns=last.host_time_ns,

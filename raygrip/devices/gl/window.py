@@ -68,6 +68,12 @@ class Window(Context):
         return width, height
 
     @property
+    def cursor_size(self) -> Size:
+        """In the cursor's units, which are larger than pixels on a dense screen. It is never zero."""
+        width, height = self.glfw.get_window_size(self.handle)
+        return max(1, width), max(1, height)
+
+    @property
     def monitor_hz(self) -> float:
         """The rate of the main monitor, or 0 if that is not known."""
         with glfw_errors(self.glfw), contextlib.suppress(ValueError):  # which a null pointer gives

@@ -167,22 +167,23 @@ class Connection:
         from ..gl.target import take_errors
 
         def paint_and_mirror(views: list[View]) -> None:
+            own = mirror.own_view(drawn=due)
             try:
-                paint(views)
+                paint([*views, own] if own else views)
             finally:
                 errors = take_errors()  # Virtual Desktop would fail its next call for one
             if errors:
                 self._say(
                     f"drawing on {mirror.card} gave the OpenGL error {errors[0]:#06x}. Update its driver."
                 )
-            if watched:
-                mirror.copy(stereo.layers.whole or views[0])
+            if due:
+                mirror.copy(own or stereo.layers.whole or views[0])
 
-        session, layers, watched = self.session, [], mirror.is_due
+        session, layers, due = self.session, [], mirror.is_due
         try:
             session.begin_frame()
             if session.should_render:
-                layers = stereo.draw(paint_and_mirror, watched=watched)
+                layers = stereo.draw(paint_and_mirror, watched=due and not mirror.has_own_view)
         finally:
             shown = session.end_frame(layers)
         return shown
@@ -248,7 +249,12 @@ class Connection:
         if sample is None:
             return None
         sample = self._stillness.without_frozen(sample)
-        given = altered(sample.input, display_hz=display.rate_hz, missed_frames=display.missed)
+        given = altered(
+            sample.input,
+            display_hz=display.rate_hz,
+            missed_frames=display.missed,
+            displayed=bool(self.stereo and session.should_render),
+        )
         return Sample(given, sample.values, sample.host_time_ns)
 
     def _read(self, again: bool = False) -> Sample | None:

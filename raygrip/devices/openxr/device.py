@@ -8,7 +8,7 @@ import logging
 import math
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from concurrent.futures import Future
 
 from raygrip._base import interrupts
@@ -20,7 +20,7 @@ from raygrip.xr.input import Input
 from raygrip.xr.keyboard import share_clipboard
 from raygrip.xr.options import HeadsetOptions
 
-from ..display import Display, Paint
+from ..display import Display, Paint, View
 from ..gl.cards import sharing_advice
 from ..gl.current import kept_context
 from ..gl.keys import WindowKeys
@@ -84,6 +84,8 @@ class Headset(Device):
     def open(self, world: World) -> None:
         world.insert_resource(Display(self.draw, self._mirror.context if self._mirror else None))
         share_clipboard(world, self._keys)
+        if self._mirror:
+            self._mirror.world = world
 
     def poll(self, feel: Feel) -> Input:
         skipped = 0 if self.draws else self._keep_rate()
@@ -98,6 +100,7 @@ class Headset(Device):
             host_time_ns=self._opened + self._time_ns,
             left=left,
             right=right,
+            mouse=self._mirror.read_mouse(sample.input.head, feel) if self._mirror else sample.input.mouse,
             typed=self._keys.take() if self._keys else (),
             missed_frames=sample.input.missed_frames + skipped,
         )
@@ -105,9 +108,19 @@ class Headset(Device):
         return given
 
     def draw(self, paint: Paint) -> None:
+        painted = False
+
+        def paint_eyes(views: Sequence[View]) -> None:
+            nonlocal painted
+            painted = True
+            paint(views)
+
         if self.connection:
             with self._surviving_loss():
-                self.connection.draw(paint)
+                self.connection.draw(paint_eyes)
+        if self._mirror and not painted:
+            with kept_context():
+                self._mirror.draw_alone(paint)
 
     def send(self, output: Output) -> None:
         if self.connection and output.pulses:
@@ -184,7 +197,9 @@ class Headset(Device):
         if self.draws:
             time.sleep(IDLE_SLEEP)
         connected = self.connection is not None and not self.connection.stalled
-        return Sample(Input(present=self._present, connected=connected), {}, time.perf_counter_ns())
+        return Sample(
+            Input(present=self._present, connected=connected, displayed=False), {}, time.perf_counter_ns()
+        )
 
     def _keep_rate(self) -> int:
         """Frames keep to a grid, so that the rate is exact. Returns how many were missed, and left out."""

@@ -16,10 +16,10 @@ from raygrip.xr.keyboard import share_clipboard
 
 from ..display import DESKTOP_SIZE, Display, Paint, Size, frames_missed
 from ..gl.keys import WindowKeys
+from ..gl.mouse import MouseState, WindowMouse
 from ..gl.window import Window
 from .hands import SimulatedHands
 from .hints import HAND_CONTROLS, OTHER_CONTROLS, RAY_CONTROLS, Controls, Hints
-from .mouse import MouseState, WindowMouse
 from .screen import Screen
 
 WALK_SPEED = 1.4
@@ -184,5 +184,6 @@ class Simulator(Device):
             for button, name in ((self._left, "trigger"), (self._right, "squeeze"))
         )
         if not (is_ray and self._mouse_tracked and state.cursor):
-            return Mouse(Pose(), left, right)
-        return Mouse(self._screen.aim(self._head, state.cursor), left, right, wheel, self._screen.pixel_deg)
+            return Mouse(Pose(), left, right, window_aspect=self._screen.aspect)
+        aim = self._screen.aim(self._head, state.cursor)
+        return Mouse(aim, left, right, wheel, self._screen.pixel_deg, self._screen.aspect)

@@ -2,10 +2,8 @@
 
 from __future__ import annotations
 
-import math
-
-from raygrip.scene import Quat
 from raygrip.xr.input import Pose
+from raygrip.xr.window import aim_through, pixel_deg
 
 from ..display import EYE_DISTANCE, EYES, WINDOW, Fov, Paint, Size
 from ..gl.current import kept_context
@@ -25,8 +23,12 @@ class Screen:
     @property
     def pixel_deg(self) -> float:
         """The angle of one unit of the cursor."""
-        size = self._eye_size(self._cursor_size())
-        return math.degrees(2 * Fov.of_window(size).up / size[1])
+        return pixel_deg(self._eye_size(self._window.cursor_size))
+
+    @property
+    def aspect(self) -> float:
+        width, height = self._window.cursor_size
+        return width / height
 
     @property
     def viewers(self) -> tuple[int, ...]:
@@ -35,11 +37,9 @@ class Screen:
 
     def aim(self, head: Pose, cursor: tuple[float, float]) -> Pose:
         """The ray through the cursor, from the eye whose picture it is in."""
-        width, height = size = self._eye_size(self._cursor_size())
-        index, fov = int(self.stereo and cursor[0] >= width), Fov.of_window(size)
-        x, y = 2 * (cursor[0] / width - index) - 1, 1 - 2 * cursor[1] / height
-        turn = Quat.looking((x * fov.right, y * fov.up, -1))
-        return Pose(self._eyes(head)[index].position, head.rotation * turn, valid=True, tracked=True)
+        size = self._eye_size(self._window.cursor_size)
+        index = int(self.stereo and cursor[0] >= size[0])
+        return aim_through(self._eyes(head)[index], (cursor[0] - index * size[0], cursor[1]), size)
 
     def draw(self, head: Pose, paint: Paint) -> None:
         if all(self._window.size):
@@ -63,10 +63,6 @@ class Screen:
         for index, view in enumerate(views):
             copy_to_window(view, size, left=index * size[0])
         self._window.swap()
-
-    def _cursor_size(self) -> Size:
-        width, height = self._window.glfw.get_window_size(self._window.handle)
-        return max(1, width), max(1, height)
 
     def _eye_size(self, whole: Size) -> Size:
         return (-(-whole[0] // 2), whole[1]) if self.stereo else whole

@@ -51,10 +51,6 @@ class LimitedPainter:
         self._version, before, self._planes = self._limits.version, self._planes, self._table.planes.tobytes()
         return before != self._planes
 
-    def differs(self, first: int, second: int) -> bool:
-        """Whether one of these viewers may see something that the other does not."""
-        return any(sees(first, each) != sees(second, each) for each in self._limits.unseen_by.values())
-
     def fellows(self, casters: Runs) -> int:
         """A number that is equal for viewers who see the same of these, and so can share a shadow map."""
         unseen = {limits & EVERYONE for limits, _ in self._sections(casters, "shadow")} - {0}

@@ -17,7 +17,7 @@ from raygrip.ecs import Entity, World
 from raygrip.ecs.timing import slow_calls_of
 from raygrip.scene import DepthCloud, Environment
 from raygrip.scene.geometry import Geometry
-from raygrip.scene.limits import DESKTOP, EVERYONE, LEFT_EYE, RIGHT_EYE, Limits
+from raygrip.scene.limits import DESKTOP, EVERYONE, RIGHT_EYE, Limits
 from raygrip.ui.engine.panel_table import PanelTable
 from raygrip.ui.geometry import Rect
 
@@ -113,18 +113,18 @@ class Renderer:
             self._hand_over(lists, compositor)
 
         self._keep_targets(views)
-        desktop_differs = self._limited is not None and self._limited.differs(LEFT_EYE, DESKTOP)
         for index, view in enumerate(views):
+            if view.viewers == DESKTOP:
+                self._holes = {}
+                if not view.framebuffer:
+                    continue
             if self._textures.rights and view.viewers == RIGHT_EYE:
                 with self._textures.for_right_eye():
                     self._draw_view(lists, index, view, hooks)
             else:
                 self._draw_view(lists, index, view, hooks)
-            if compositor and not index and self._holes and not desktop_differs:
+            if compositor and not index and self._holes:
                 self._fill_holes(view, compositor)
-        if compositor and desktop_differs and (whole := compositor.spectator(views[0])):
-            self._holes, desktop = {}, replace(views[0], framebuffer=whole, viewers=DESKTOP, hidden=None)
-            self._draw_view(lists, 0, desktop, hooks)
         return DrawStats(len(lists.seen_rows), tally.draw_calls - calls, tally.uploaded_bytes - sent)
 
     def expect(self, geometry: Geometry) -> None:
@@ -150,9 +150,10 @@ class Renderer:
         for entity, hook in hooks:
             if not self._limited or self._world.resource(Limits).is_seen(entity, view.viewers):
                 matrices = lists.eyes.views[index].copy(), lists.eyes.projections[index].copy()
-                self._call(entity, hook, Eye(index, *matrices, target, view.size))
+                number = 0 if view.viewers == DESKTOP else index
+                self._call(entity, hook, Eye(number, *matrices, target, view.size))
         self._blend(lists.scene)
-        if view.depth_format and view.viewers != DESKTOP:  # before the top layer clears it
+        if view.depth_format:  # before the top layer clears it
             if masked:  # or the runtime would reproject it as something near
                 self._masks.draw(index, view, FAR_PLANE)
             _resolve(view, GL.GL_DEPTH_BUFFER_BIT)

@@ -6,6 +6,8 @@ from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING
 
 from raygrip.ecs import Entity, Hidden, World, inner
+from raygrip.scene.limits import Limits
+from raygrip.scene.visible_to import is_desktop_only
 from raygrip.xr import Keyboard, Keystroke
 
 from ..engine.node import node_of
@@ -19,9 +21,18 @@ Layouts = tuple[KeyboardLayout, ...]
 
 
 class Focus:
-    """A resource. As on the web, a control that was pressed shows its focus only if it takes text."""
+    """A resource. As on the web, a control that was pressed shows its focus only if it takes text.
 
-    def __init__(self, world: World, make_keyboard: Callable[[str, Layouts], object]) -> None:
+    The desktop's own panels have a second one, so that two people do not take it from each other.
+    """
+
+    def __init__(
+        self, world: World, make_keyboard: Callable[[str, Layouts], object], main: Focus | None = None
+    ) -> None:
+        self._main = main or self
+        self.desktop: Focus = self if main else Focus(world, make_keyboard, self)
+        self.typed_into = self
+        """Of the main one: which of the two the physical keyboard serves."""
         self.control: Control | None = None
         self.shown = False
         self.keyboard: Entity | None = None
@@ -37,12 +48,26 @@ class Focus:
 
     @staticmethod
     def of(entity: Entity) -> Focus:
-        return entity.world.resource(Focus)
+        focus = entity.world.resource(Focus)
+        return focus.desktop if entity.world.get_resource(Limits) and is_desktop_only(entity) else focus
+
+    def take_keys(self) -> None:
+        """The desktop keeps them until it is left, lest a second Escape close a dialog in the headset."""
+        if self is self.desktop:
+            self._main.typed_into = self
+
+    def leave_desktop(self) -> None:
+        if self.typed_into is not self:
+            self.typed_into = self
+            self.desktop.move_to(None)
 
     def move_to(self, control: Control | None, *, shown: bool = False) -> None:
         before, self.control = self.control, control
         takes_text = control is not None and type(control).takes_text
-        self.shown = self._keys.wants_text = control is not None and (shown or takes_text)
+        self.shown = control is not None and (shown or takes_text)
+        self._keys.wants_text = self._main.shown or self.desktop.shown
+        if control is not None:
+            self.take_keys()
         for changed in (before, control):
             if changed is not None:
                 node_of(changed).ringed = changed is control and shown and not takes_text
@@ -80,6 +105,8 @@ class Focus:
             self.call_keyboard(self._kind)
 
     def call_keyboard(self, kind: str) -> None:
+        if self is self.desktop:
+            return
         own = self._offered(kind, _lang_of(self.control) if self.control else None)
         self._kind, which = kind, (kind, self._chosen.get(own, own))
         keyboard = self._kept(which) or self._spawn(which, self._make_keyboard(*which))

@@ -23,6 +23,8 @@ from raygrip.picking import (
 )
 from raygrip.picking.claims import awaiting_direction
 from raygrip.picking.components import is_disabled
+from raygrip.picking.pointer import DesktopPointer
+from raygrip.scene.visible_to import is_desktop_only
 from raygrip.xr import Input
 from raygrip.xr.foothold import Foothold
 
@@ -31,7 +33,7 @@ from ..engine.node import WidgetNode, node_of
 from ..engine.panel_state import PanelState
 from ..widget import Widget
 from ..widgets.control import Control, Feedback
-from ..widgets.dialog import OpenDialogs
+from ..widgets.dialog import Dialog, OpenDialogs
 from ..widgets.keyboard import VirtualKeyboard
 from ..widgets.row_slots import RowAddress, RowSlot, address_of
 from ..widgets.scroller import reveal
@@ -90,7 +92,8 @@ def _give_feedback(world: World, event: Enter | Leave | Press, control: Control)
         return
     if isinstance(event, Enter) and (address := address_of(control.entity)):
         is_new, in_rows[event.pointer] = address != in_rows.get(event.pointer), address
-    if is_new and type(control).gives_feedback and node_of(control).panel and not is_disabled(control.entity):
+    is_felt = is_new and type(control).gives_feedback and not is_desktop_only(control.entity)
+    if is_felt and node_of(control).panel and not is_disabled(control.entity):
         world.trigger(Feedback(event.pointer, "hover" if isinstance(event, Enter) else "press"))
 
 
@@ -101,7 +104,8 @@ def _begin(world: World, press: Press, control: Control) -> bool:
     if (panel := node_of(control).panel) is None:
         return False
     panel.footholds = {pointer: held for pointer, held in panel.footholds.items() if pointer.alive}
-    panel.footholds[press.pointer] = Foothold(press.pointer, panel.entity)
+    if DesktopPointer not in press.pointer:  # whoever holds that does not travel
+        panel.footholds[press.pointer] = Foothold(press.pointer, panel.entity)
     if awaiting_direction(press.entity) and (shape := panel.shape()):
         withheld[press.pointer] = press, shape.to_pixels(press.hit.point)
     return press.pointer in withheld
@@ -109,7 +113,8 @@ def _begin(world: World, press: Press, control: Control) -> bool:
 
 def _deliver(world: World, event: PointerEvent, controls: list[Control], root: Widget | None = None) -> None:
     if isinstance(event, Press) and not isinstance(root, VirtualKeyboard):
-        world.resource(Focus).move_to(next((control for control in controls if control.focusable), None))
+        (focus := Focus.of(event.entity)).take_keys()
+        focus.move_to(next((control for control in controls if control.focusable), None))
     for control in controls if isinstance(event, Scroll) else controls[:1]:
         if node_of(control).panel is None or (
             is_disabled(control.entity) and not isinstance(event, Release | Cancel)
@@ -120,15 +125,15 @@ def _deliver(world: World, event: PointerEvent, controls: list[Control], root: W
 
 
 def route_keys(world: World) -> None:
-    focus = world.resource(Focus)
     for stroke in world.resource(Input).typed:
         keep_in_bounds(world)
+        focus = world.resource(Focus).typed_into
         if stroke.key == "tab":
             _tab(world, focus, -1 if stroke.shift else 1)
         elif stroke.key == "escape" and not focus.shown:
             # A menu that a pointer opened closes before the dialog around it.
             used = focus.control is not None and focus.control.handle_key(stroke)
-            if not used and (dialogs := world.resource(OpenDialogs).shown()):
+            if not used and (dialogs := _dialogs_of(world, focus)):
                 dialogs[-1].close()
         else:
             focus.send(stroke)
@@ -145,22 +150,36 @@ def cancel_undisplayed(world: World) -> None:
 
 def keep_in_bounds(world: World) -> None:
     """Confine pointers to an open dialog, and take the focus from a control that can no longer have it."""
-    focus, opened = world.resource(Focus), world.resource(OpenDialogs)
-    roots: set[Entity] | None = set() if opened.bars_pointers else None
-    if dialogs := opened.shown():
+    focus, modality = world.resource(Focus), world.resource(Modality)
+    if (opened := world.resource(OpenDialogs)) or opened.bars_pointers:
+        modality.roots, modality.desktop_roots = _roots_of(world, focus), _roots_of(world, focus.desktop)
+    else:
+        modality.roots = modality.desktop_roots = None
+    for each in (focus, focus.desktop):
+        if each.control is not None and not _operable(world, each, each.control):
+            each.move_to(None)
+
+
+def _dialogs_of(world: World, focus: Focus) -> list[Dialog]:
+    return [dialog for dialog in world.resource(OpenDialogs).shown() if Focus.of(dialog.entity) is focus]
+
+
+def _roots_of(world: World, focus: Focus) -> set[Entity] | None:
+    is_barred = world.resource(OpenDialogs).bars_pointers and focus is not focus.desktop
+    roots: set[Entity] | None = set() if is_barred else None
+    if dialogs := _dialogs_of(world, focus):
         roots = {dialogs[-1].entity, focus.keyboard or dialogs[-1].entity}
         menu = focus.control and node_of(focus.control).lineage()[-1].widget
         if isinstance(menu, ContextPanel) and dialogs[-1].entity in menu.owner.lineage():
             roots.add(menu.entity)
-    world.resource(Modality).roots = roots
-    if focus.control is not None and not _operable(world, focus.control):
-        focus.move_to(None)
+    return roots
 
 
-def _operable(world: World, widget: Widget) -> bool:
+def _operable(world: World, focus: Focus, widget: Widget) -> bool:
     return (
         node_of(widget).panel is not None
         and widget.entity.visible
+        and Focus.of(widget.entity) is focus
         and all(above.style.display != "none" for above in node_of(widget).lineage())
         and not is_disabled(widget.entity)
         and world.resource(Modality).allows(widget.entity)
@@ -169,7 +188,7 @@ def _operable(world: World, widget: Widget) -> bool:
 
 def _tab(world: World, focus: Focus, direction: int) -> None:
     def suits(widget: Widget) -> bool:
-        return isinstance(widget, Control) and bool(widget.focusable) and _operable(world, widget)
+        return isinstance(widget, Control) and bool(widget.focusable) and _operable(world, focus, widget)
 
     slot = None
     for above in node_of(focus.control).lineage() if focus.control else ():

@@ -9,10 +9,13 @@ from typing import Any, ClassVar, Unpack
 
 from raygrip.ecs import Entity, WorldError
 from raygrip.picking import Intangible, Pointer, PointerButton
+from raygrip.picking.pointer import DesktopPointer
 from raygrip.scene import Material, Mesh, Transform
 from raygrip.scene.material import Overlay
+from raygrip.scene.visible_to import is_desktop_only
 from raygrip.scripts.scheduler import Scripts, script_world
 
+from ..desktop import OnDesktop
 from ..engine.mounting import move
 from ..engine.node import node_of
 from ..input.callbacks import call, checked
@@ -192,8 +195,10 @@ class Dialog(Panel):
         shade = Material((0.02, 0.03, 0.05, 0.72), unlit=True, double_sided=True)
         behind = Transform((0, 0, -1))  # by its middle, which sorts it before a dialog that is see-through
         self.__shade = entity.world.spawn(_SHADE, shade, behind, Overlay(), Intangible(), parent=entity)
-        for pointer in entity.world.query(Pointer):
-            pointer.cancel(PointerButton.SELECT)
+        on_desktop = OnDesktop in entity or is_desktop_only(entity)
+        for owner, pointer in entity.world.query(Entity, Pointer):
+            if (DesktopPointer in owner) == on_desktop:
+                pointer.cancel(PointerButton.SELECT)
 
     def on_remove(self, entity: Entity) -> None:
         super().on_remove(entity)

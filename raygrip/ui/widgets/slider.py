@@ -13,6 +13,7 @@ from raygrip._base.checks import number, positive
 from raygrip.ecs import Entity
 from raygrip.picking import Cancel, Drag, Draggable, PointerEvent, Press, Release
 from raygrip.scene import ColorLike
+from raygrip.scene.visible_to import is_desktop_only
 from raygrip.xr import Keystroke
 
 from ..geometry import Rect
@@ -102,7 +103,7 @@ class Slider(ValueControl[float]):
             travel = _travel(self.__track())
             share = (self.__from_start(self.point_of(event)[0]) - travel.x) / travel.width
             value = self.__snapped(self.__min + share * (self.__max - self.__min))
-            if self.__step is not None and value != super().value:
+            if self.__step is not None and value != super().value and not is_desktop_only(self.entity):
                 self.entity.world.trigger(Feedback(event.pointer, "detent"))
             super().change_value(value)
         elif isinstance(event, Cancel):

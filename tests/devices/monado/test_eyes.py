@@ -40,6 +40,7 @@ def test_the_eyes_and_the_mirror_each_show_their_own(validated, monkeypatch):
         mirrored.append(names_in(np.frombuffer(data, np.uint8).reshape(*view.size[::-1], 4)))
 
     monkeypatch.setattr(Mirror, "is_due", True)  # its window would cover the compositor's
+    monkeypatch.setattr(Mirror, "has_own_view", True)
     monkeypatch.setattr(Mirror, "copy", read)
     with rg.App(headset=HeadsetOptions(render_scale=0.2, mirror=False)) as app:
         app.world.insert_resource(rg.Environment(shadows=False))

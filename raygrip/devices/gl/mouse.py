@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import deque
 from dataclasses import dataclass, replace
 
-from ..gl.window import Window
+from .window import Window
 
 
 @dataclass(frozen=True, slots=True)

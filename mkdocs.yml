@@ -41,6 +41,7 @@ nav:
       - index.md
       - tutorial.md
       - samples.md
+      - experiments.md
       - runtimes.md
   - Manual:
       - apps.md

@@ -1,49 +1,56 @@
-"""A pointing experiment, from the ID to the saved data: `python samples/experiment.py [FOLDER]`.
+"""A pointing experiment, from the ID to the saved data: `python samples/experiment.py [FOLDER] [--lsl]`.
 
-Each participant gets a new folder, with trials.csv and ratings.csv. In the simulator, F5 interrupts a trial.
+Each visit gets a new folder of CSV files, and an ID that was here before goes on where it stopped.
 """
 
+import argparse
 import csv
 import itertools
 import math
 import os
 import random
 import re
-import sys
+import zlib
 from datetime import UTC, datetime
 from pathlib import Path
 
 import raygrip as rg
 from raygrip import ui
+from raygrip.bridges.lsl import Markers
 from raygrip.picking import PointerButton
 
 PLACES_DEG = [(-20, 0), (20, 0), (-10, 17), (10, 17), (-10, -17), (10, -17)]  # azimuth, elevation
 WIDTHS_DEG = [2, 4]
 DISTANCE = 2.0
 TIME_LIMIT = 3.0
-RATINGS = ["1", "2", "3", "4", "5", "6", "7"]
+QUESTIONS = {"easy": "The targets were easy to hit.", "tired": "My arm is tired."}
+SCALE = ["Not at all", "Hardly", "Partly", "Mostly", "Fully"]
 TARGET, HIT, MISS = "#ffb020", "#3ddc97", "#ff5c6c"
 
 Row = dict[str, str | float | None]
 
 
+def as_text(typed: str) -> str:
+    """A spreadsheet makes 7 of 007 and runs a formula, also in a cell that it has split at a semicolon."""
+    return re.sub(r"""^(?=[\W\d])|(?<=[;\t\r\n])(?=[\s"]*[-=+@])""", "'", typed)
+
+
 class Results:
-    """One participant's files. A row is on the disk when `save` returns."""
+    """One visit's files. A row is on the disk when `save` returns, and earlier visits are only read."""
 
     def __init__(self, parent: Path, participant: str) -> None:
-        # A spreadsheet runs a cell that starts like a formula, even in quotes.
-        self.participant = "'" * participant.startswith(("=", "+", "-", "@")) + participant
-        plain = re.sub(r"[^\w-]", "_", participant)[:40]
-        for visit in itertools.count(1):
-            self.folder = parent / f"participant-{plain}-{visit}"
-            try:
-                self.folder.mkdir(parents=True)
-                break
-            except FileExistsError:
-                continue
+        self.participant, plain = participant, re.sub(r"[^A-Za-z0-9_-]", "_", participant)[:40]
+        if plain != participant:  # so that two IDs do not share a folder
+            plain += f"_{zlib.crc32(participant.encode()):08x}"
+        visits = parent.glob(f"participant-{plain}-*")
+        self.earlier = [each for each in visits if re.fullmatch(rf"(?i)participant-{plain}-\d+", each.name)]
+        visit = 1 + max((int(each.name.rpartition("-")[2]) for each in self.earlier), default=0)
+        self.folder = parent / f"participant-{plain}-{visit}"
+        self.folder.mkdir(parents=True)
 
-    def save(self, name: str, row: Row) -> None:
-        row = {"participant": self.participant, "utc": datetime.now(UTC).isoformat(), **row}
+    def save(self, name: str, row: Row, *, done: bool = True) -> None:
+        row = {"participant": as_text(self.participant), "utc": datetime.now(UTC).isoformat(), **row}
+        row["done"] = "yes" if done else "no"  # last, so that a line which a crash tore does not count
         with (self.folder / name).open("a", newline="", encoding="utf-8") as file:
             writer = csv.DictWriter(file, list(row), quoting=csv.QUOTE_NONNUMERIC)
             if file.tell() == 0:
@@ -52,10 +59,22 @@ class Results:
             file.flush()
             os.fsync(file.fileno())
 
+    def done_earlier(self, name: str, *keys: str) -> set[tuple[int, ...]]:
+        done: set[tuple[int, ...]] = set()
+        for path in filter(Path.exists, (folder / name for folder in self.earlier)):
+            # A spreadsheet may have saved it with another encoding and separator. What is read is ASCII.
+            lines = path.read_text("utf-8-sig", errors="replace").splitlines(keepends=True)
+            rows = csv.DictReader(lines, delimiter=max(",;\t", key="".join(lines[:1]).count))
+            if len(lines) > 1 and not {*keys, "done"} <= {*(rows.fieldnames or ())}:
+                raise ValueError(f"{path} needs the columns {keys} and done. Save it as CSV in UTF-8.")
+            done |= {tuple(int(row[key]) for key in keys) for row in rows if row["done"] == "yes"}
+        return done
+
 
 class Experiment:
-    def __init__(self, app: rg.App, folder: Path, blocks: int) -> None:
+    def __init__(self, app: rg.App, folder: Path, blocks: int, lsl: bool) -> None:
         self.app, self.folder, self.blocks = app, folder, blocks
+        self.mark = Markers(app, "Pointing study").send if lsl else lambda text, time_ns=None: None
         self.head = app.origin.head[rg.GlobalTransform]
         self.stage = app.spawn(rg.Transform(), name="stage")  # at the eyes, facing ahead
         self.stage.visible = False
@@ -74,42 +93,59 @@ class Experiment:
         for turn in (rg.Quat.from_euler(roll_deg=angle) for angle in range(0, 360, 15)):
             app.spawn(tick, look, rg.Transform(turn * (0, 1.11, -depth), turn), parent=self.stage)
         self.home = put(rg.Mesh.sphere(0.05), "#e8eefc", DISTANCE, "home")
-        self.target = app.spawn(rg.Mesh.sphere(1), rg.Transform(), name="target")
+        self.target = app.spawn(rg.Mesh.sphere(1), rg.Transform(), name="target", parent=self.stage)
         self.home.visible = self.target.visible = False
 
         self.status, self.progress = ui.Label(font_size=40, text_align="center"), ui.ProgressBar(0)
         sign = ui.Panel(self.status, self.progress, width=640)
         app.spawn(sign, rg.Transform((0, -0.88, -DISTANCE)), parent=self.stage)
 
+        self.last, self.hold = ui.Label("Waiting for an ID", muted=True), ui.Toggle("Hold the study")
+        self.note = ui.TextInput(placeholder="Note", name="note")
+        self.desk = ui.Panel(ui.Label("Experimenter", font_weight="bold"), self.last, self.hold, width=420)
+        app.spawn(self.desk, ui.OnDesktop("top-left"))
+
     async def run(self) -> None:
         await self.app.wait_until(self.attending)
-        participant = await self.ask_id()
-        results, order = Results(self.folder, participant), random.Random(participant)
+        results = self.results = Results(self.folder, await self.ask_id())
+        done = results.done_earlier("trials.csv", "block", "trial")
+        answered = results.done_earlier("answers.csv", "block")
+        self.last.text = f"{results.participant}: {len(done)} trials done before"
+        self.desk.add(self.note, ui.Button("Save note", on_click=self.save_note))
         await ui.Dialog(
-            "Instructions",
+            "Welcome back" if done else "Instructions",
             "Point at the white ball and pull the trigger. An orange ball then appears.",
             "Point at that one and pull the trigger, as quickly and accurately as you can.",
             buttons=["Begin"],
         )
-        trials = list(itertools.product(PLACES_DEG, WIDTHS_DEG))
+        order, trials = random.Random(results.participant), list(itertools.product(PLACES_DEG, WIDTHS_DEG))
         for block in range(1, self.blocks + 1):
-            order.shuffle(trials)
+            order.shuffle(trials)  # the same at each visit
             self.show_stage()
-            for number, ((azimuth, elevation), width) in enumerate(trials, 1):
-                self.status.text = f"Block {block} of {self.blocks}, trial {number} of {len(trials)}"
-                self.progress.value = (number - 1) / len(trials)
-                row: Row = {"block": block, "trial": number, "width_deg": width}
-                row |= {"azimuth_deg": azimuth, "elevation_deg": elevation}
-                direction = rg.Vec3.from_angles(azimuth_deg=azimuth, elevation_deg=elevation)
-                while (outcome := await self.attempt(direction, width)) is None:
-                    results.save("trials.csv", row | measures("interrupted"))
-                    await self.pause()
-                results.save("trials.csv", row | outcome)
-                await self.show_feedback(outcome["outcome"] == "hit")
+            for number, (place, width) in enumerate(trials, 1):
+                if (block, number) not in done:
+                    self.status.text = f"Block {block} of {self.blocks}, trial {number} of {len(trials)}"
+                    self.progress.value = (number - 1) / len(trials)
+                    await self.repeat_until_done({"block": block, "trial": number}, *place, width)
             self.stage.visible = False
-            results.save("ratings.csv", {"block": block, "effort": await self.ask_rating()})
+            if (block,) not in answered:
+                results.save("answers.csv", {"block": block, **await self.ask_questions()})
         await ui.Dialog("Thank you", "That was the last block.", buttons=["Finish"])
         self.app.quit()
+
+    async def repeat_until_done(self, row: Row, azimuth: float, elevation: float, width: float) -> None:
+        row |= {"width_deg": width, "azimuth_deg": azimuth, "elevation_deg": elevation}
+        direction = rg.Vec3.from_angles(azimuth_deg=azimuth, elevation_deg=elevation)
+        while (outcome := await self.attempt(direction, width)) is None:
+            self.results.save("trials.csv", row | measures("interrupted"), done=False)
+            await self.pause()
+        self.results.save("trials.csv", row | outcome)
+        self.last.text = f"Block {row['block']}, trial {row['trial']}: {outcome['outcome']}"
+        await self.show_feedback(outcome["outcome"] == "hit")
+
+    def save_note(self) -> None:
+        self.results.save("notes.csv", {"note": as_text(self.note.value)})
+        self.note.value = ""
 
     async def ask_id(self) -> str:
         while True:
@@ -118,16 +154,19 @@ class Experiment:
             if field.value.strip():
                 return field.value.strip()
 
-    async def ask_rating(self) -> int:
-        answer = None
-        while answer is None:  # Escape closes a dialog without an answer
-            question = "From 1, very easy, to 7, very hard."
-            answer = await ui.Dialog("How hard was that block?", question, buttons=RATINGS, primary=False)
-        return int(answer)
+    async def ask_questions(self) -> Row:
+        while True:  # Escape closes a dialog without an answer
+            scales = {key: ui.Likert(question, SCALE, name=key) for key, question in QUESTIONS.items()}
+            comment = ui.TextInput(placeholder="Anything else?", name="comment")
+            dialog = ui.Dialog("About that block", *scales.values(), comment, buttons=[], width=760)
+            dialog.add(next_button(dialog, [*scales.values()]))
+            if await dialog:
+                return {key: each.score for key, each in scales.items()} | {"comment": as_text(comment.value)}
 
     def attending(self) -> bool:
         given = self.app.input
-        return given.present and given.focused and given.head.valid and not given.recentered
+        worn = given.present and given.focused and given.head.valid
+        return worn and not (given.recentered or self.hold.value)
 
     def show_stage(self) -> None:
         ahead = rg.Vec3.from_angles(azimuth_deg=self.head.rotation.forward.azimuth_deg)
@@ -136,11 +175,15 @@ class Experiment:
 
     async def pause(self) -> None:
         self.stage.visible = self.home.visible = self.target.visible = False
-        await ui.Dialog("Paused", "That trial will be repeated.", buttons=["Resume"])
+        dialog = ui.Dialog("Paused", "That trial will be repeated.", buttons=[])
+        dialog.add(
+            ui.Button("Resume", lambda: dialog.close(), primary=True, disabled=lambda: self.hold.value)
+        )
+        await dialog
         self.show_stage()
 
     async def attempt(self, direction: rg.Vec3, width_deg: float) -> Row | None:
-        """A trial's measures, or None if the headset came off, lost the focus or was recentred."""
+        """A trial's measures, or None if it was held, or the headset came off or was recentred."""
         trial = self.app.start(self.trial(direction, width_deg))
         await self.app.wait_until(lambda: trial.done or not self.attending())
         trial.cancel()
@@ -151,12 +194,12 @@ class Experiment:
         await self.app.wait_for(rg.Click, self.home)
         eye, direction = self.head.position, self.stage[rg.Transform].rotation * direction
         radius = DISTANCE * math.sin(math.radians(width_deg / 2))
-        self.target.insert(
-            rg.Transform(eye + direction * DISTANCE, scale=radius), rg.Material(TARGET, unlit=True)
-        )
+        self.target.insert(rg.Transform(scale=radius), rg.Material(TARGET, unlit=True))
+        self.target[rg.Transform].set_world_pose(eye + direction * DISTANCE, rg.Quat())
         self.home.visible, self.target.visible, shown = False, True, self.app.input.time
-        try:
-            press = await self.app.wait_for(rg.Press, where=is_trigger, timeout=TIME_LIMIT)
+        self.mark("target")  # with the time at which this frame is to be shown
+        try:  # on the stage, as the experimenter's clicks are presses too
+            press = await self.app.wait_for(rg.Press, self.stage, where=is_trigger, timeout=TIME_LIMIT)
         except TimeoutError:
             return measures("timeout")
         error_deg = round(direction.angle_deg(press.hit.point - eye), 3)
@@ -165,9 +208,16 @@ class Experiment:
 
     async def show_feedback(self, hit: bool) -> None:
         self.app.audio.play(rg.Sound.tone(880 if hit else 220, 0.08), volume=0.4)
-        await self.app.tween(self.target, 0.1, color=HIT if hit else MISS)
-        await self.app.tween(self.target, 0.2, scale=0, ease="in")
-        self.target.visible = False
+        self.target.insert(rg.Material(HIT if hit else MISS, unlit=True))
+        shown = await self.app.present(self.target, seconds=0.3)
+        self.mark("hit" if hit else "miss", shown.onset_ns)
+
+
+def next_button(dialog: ui.Dialog, scales: list[ui.Likert]) -> ui.Button:
+    def unanswered() -> bool:
+        return any(scale.value is None for scale in scales)
+
+    return ui.Button("Next", lambda: dialog.close("Next"), primary=True, disabled=unanswered)
 
 
 def measures(outcome: str, seconds: float | None = None, error_deg: float | None = None) -> Row:
@@ -178,16 +228,19 @@ def is_trigger(press: rg.Press) -> bool:
     return press.button is PointerButton.SELECT
 
 
-def build(folder: str | Path = "results", blocks: int = 2) -> rg.App:
+def build(folder: str | Path = "results", blocks: int = 2, lsl: bool = False) -> rg.App:
     Path(folder).mkdir(parents=True, exist_ok=True)  # so that a bad one fails before a participant comes
     app = rg.App("Pointing study")
     app.feel.aim_help = False  # the study measures the hand, and not a steadied ray
     app.world.insert_resource(
         rg.Environment(sky="#0d1424", horizon="#3b4d70", floor="#222b3d", shadows=False)
     )
-    app.start(Experiment(app, Path(folder), blocks).run())
+    app.start(Experiment(app, Path(folder), blocks, lsl).run())
     return app
 
 
 if __name__ == "__main__":
-    build(sys.argv[1] if len(sys.argv) > 1 else "results").run()
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("folder", nargs="?", default="results")
+    parser.add_argument("--lsl", action="store_true", help="send markers to Lab Streaming Layer")
+    build(**vars(parser.parse_args())).run()

@@ -1,13 +1,18 @@
 import csv
 import itertools
 import math
+import os
+import signal
 import subprocess
+import sys
 
 import pytest
 
 import raygrip as rg
 from raygrip.app.loop import Loop
+from raygrip.testing import DriverError
 from raygrip.testing.targets import find
+from raygrip.ui.engine.node import WidgetNode
 from tests.support import sample
 
 SAMPLE = sample("experiment")
@@ -30,13 +35,30 @@ def show_target(user):
     user.click("home")
 
 
+def answer(user, score, comment=""):
+    for key in SAMPLE["QUESTIONS"]:
+        with pytest.raises(DriverError, match="disabled"):
+            user.click("Next")
+        user.click(user.find(key)[WidgetNode].widget.children[1].children[score - 1])
+    if comment:
+        user.click("comment")
+        user.type(comment + "\n")
+    user.click("Next")
+
+
+def do_trials(user, count):
+    for _ in range(count):
+        show_target(user)
+        user.click("target")
+
+
 def test_a_whole_session_saves_every_trial_and_rating(drive, tmp_path):
     user, folder = drive(SAMPLE["build"](tmp_path), rate_hz=30), tmp_path / "participant-007-1"
     user.head.position, user.head.rotation = (0.1, 1.3, 0.1), rg.Quat.from_euler(yaw_deg=-10)
     user.click("Continue")  # without an ID, it asks again
     begin(user, "007")
     seen = []
-    for block, rating in enumerate("36"):
+    for block, rating in enumerate((2, 5)):
         for trial in range(12):
             show_target(user)
             assert len(rows(folder)) == len(seen) if seen else not list(folder.iterdir())
@@ -49,9 +71,10 @@ def test_a_whole_session_saves_every_trial_and_rating(drive, tmp_path):
             else:
                 user.wait(0.2)
                 user.click("target")
-        user.wait_until("How hard was that block?")
+        user.wait_until("About that block")
+        user.step(2)
         assert user.audit() == []
-        user.click(rating)
+        answer(user, rating, "fine; =1+1" * block)
     user.click("Finish")
     assert user.app.world.resource(Loop).quitting
 
@@ -69,8 +92,9 @@ def test_a_whole_session_saves_every_trial_and_rating(drive, tmp_path):
         assert 0.2 < float(row["seconds"]) < 1
         assert float(row["error_deg"]) <= int(row["width_deg"]) / 2
     assert (trials[1]["seconds"], float(trials[2]["error_deg"])) == ("", pytest.approx(20, abs=1))
-    ratings = [(row["participant"], row["block"], row["effort"]) for row in rows(folder, "ratings.csv")]
-    assert ratings == [("007", "1", "3"), ("007", "2", "6")]
+    answers = [(row["block"], row["easy"], row["comment"]) for row in rows(folder, "answers.csv")]
+    assert answers == [("1", "2", ""), ("2", "5", "fine;' =1+1")]
+    assert {row["participant"] for row in trials} == {"'007"}
 
 
 def test_taking_the_headset_off_pauses_and_repeats_the_trial(drive, tmp_path):
@@ -93,7 +117,13 @@ def test_taking_the_headset_off_pauses_and_repeats_the_trial(drive, tmp_path):
 
 @pytest.mark.parametrize(
     ("typed", "saved"),
-    [("../../é", "../../é"), ('a,"b"', 'a,"b"'), ("=1+1", "'=1+1"), ("x" * 300, "x" * 300)],
+    [
+        ("../../é", "'../../é"),
+        ('a,"b"', 'a,"b"'),
+        ("=1+1", "'=1+1"),
+        ("a;@b", "a;'@b"),
+        ("x" * 300, "x" * 300),
+    ],
 )
 def test_an_id_stays_text_and_a_second_visit_overwrites_nothing(tmp_path, typed, saved):
     for visit in "12":
@@ -103,6 +133,89 @@ def test_an_id_stays_text_and_a_second_visit_overwrites_nothing(tmp_path, typed,
         [(saved, "1")],
         [(saved, "2")],
     ]
+
+
+def test_the_experimenter_holds_the_study_and_takes_notes_without_answering_a_trial(drive, tmp_path):
+    user, folder = drive(SAMPLE["build"](tmp_path), rate_hz=30), tmp_path / "participant-P1-1"
+    begin(user, "P1")
+    show_target(user)
+    user.click("note")
+    user.type("sneezed")
+    user.click("Save note")
+    assert [path.name for path in folder.iterdir()] == ["notes.csv"]
+    assert rows(folder, "notes.csv")[0]["note"] == "sneezed"
+    user.click("Hold the study")
+    with pytest.raises(DriverError, match="disabled"):
+        user.click("Resume")
+    user.click("Hold the study")
+    user.click("Resume")
+    do_trials(user, 1)
+    assert [(row["trial"], row["done"]) for row in rows(folder)] == [("1", "no"), ("1", "yes")]
+
+
+DOOMED = """
+import sys
+from raygrip.testing import Driver
+from tests.samples.test_experiment import SAMPLE, begin, do_trials
+user = Driver(SAMPLE["build"](sys.argv[1], blocks=1), rate_hz=30)
+begin(user, "P1")
+do_trials(user, 5)
+print(flush=True)
+input()
+"""
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="it has no SIGKILL")
+def test_after_a_kill_nothing_is_lost_or_repeated(drive, tmp_path):
+    command = [sys.executable, "-c", DOOMED, tmp_path]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as child:
+        assert child.stdout.readline() == b"\n"
+        os.kill(child.pid, signal.SIGKILL)
+    for trials, answers in ((7, False), (0, True)):  # the second visit ends in the questionnaire
+        with drive(SAMPLE["build"](tmp_path, blocks=1), rate_hz=30) as user:
+            begin(user, "P1")
+            do_trials(user, trials)
+            user.wait_until("About that block")
+            if answers:
+                answer(user, 3)
+                user.click("Finish")
+    trials = [row for visit in "12" for row in rows(tmp_path / f"participant-P1-{visit}")]
+    assert [int(row["trial"]) for row in trials] == [*range(1, 13)]
+    assert len({(row["azimuth_deg"], row["elevation_deg"], row["width_deg"]) for row in trials}) == 12
+    assert SAMPLE["Results"](tmp_path, "P1").done_earlier("answers.csv", "block") == {(1,)}
+
+
+def saved_trials(parent):
+    results = SAMPLE["Results"](parent, "Zoë")
+    for trial in (1, 12):
+        results.save("trials.csv", {"block": 1, "trial": trial, "seconds": 0.5})
+    return results.folder / "trials.csv"
+
+
+def done_before(parent, participant="Zoë"):
+    return SAMPLE["Results"](parent, participant).done_earlier("trials.csv", "block", "trial")
+
+
+def test_a_line_that_is_torn_anywhere_counts_only_if_all_its_data_is_there(tmp_path):
+    whole = (path := saved_trials(tmp_path)).read_bytes()
+    ends = [place + 3 for place in range(len(whole)) if whole.startswith(b"yes", place)]
+    for size in range(len(whole)):
+        path.write_bytes(whole[:size])
+        assert done_before(tmp_path) == {
+            (1, trial) for trial, end in zip((1, 12), ends, strict=True) if end <= size
+        }
+
+
+@pytest.mark.parametrize(("separator", "encoding"), [(",", "utf-8-sig"), (";", "cp1252"), ("\t", "utf-8")])
+def test_a_file_that_a_spreadsheet_saved_resumes_and_stays_as_it_is(tmp_path, separator, encoding):
+    head, *lines = csv.reader((path := saved_trials(tmp_path)).read_text("utf-8").splitlines())
+    text = "\r\n".join(separator.join([*line, "checked"]) for line in (head, *reversed(lines)))
+    path.write_bytes(saved := (text.replace("0.5", "0,5") if separator == ";" else text).encode(encoding))
+    assert (done_before(tmp_path), path.read_bytes()) == ({(1, 1), (1, 12)}, saved)
+    assert done_before(tmp_path, "Zoé") == set()
+    path.write_text(text, "utf-16")
+    with pytest.raises(ValueError, match="Save it as CSV in UTF-8"):
+        done_before(tmp_path)
 
 
 @pytest.mark.desktop
@@ -131,6 +244,10 @@ def test_a_trial_with_the_mouse_in_the_simulator(tmp_path):
         xdotool("type", "p9")
         for name in ("Continue", "Begin", "home", "target"):
             click(find(app.world, name))
+        click(app.world.find("note"))
+        xdotool("type", "w1")  # which would otherwise walk, and take up a hand
+        click(find(app.world, "Save note"))
+    assert rows(tmp_path / "participant-p9-1", "notes.csv")[0]["note"] == "w1"
     assert [(row["participant"], row["outcome"]) for row in rows(tmp_path / "participant-p9-1")] == [
         ("p9", "hit")
     ]

@@ -169,6 +169,8 @@ def experiment(folder: Path) -> None:
             user.click(target)
             user.wait(0.4)
         user.right.position = (0.22, 1.42, -0.45)
+        user.click("note")
+        user.type("Sits, right-handed")
         user.hover("target")
         user.screenshot(IMAGES / "experiment.png")
 

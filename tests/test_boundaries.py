@@ -24,20 +24,20 @@ INNER_API = {
     "pinch_stick purposes rig surroundings "
     "sweeping teleport gizmo.backend gizmo.component gizmo.gesture gizmo.keeper gizmo.rig",
     "loading": "plugin sources",
-    "picking": "backends bvh claims components events probes raycasting shapes",
+    "picking": "backends bvh claims components events pointer probes raycasting shapes",
     "recording": "exporting plugin recorder tape values",
     "render": "plan.draw_lists plan.packing plugin stats",
     "scene": "arrays color columns geometry instances lines material shapes space table texture transform "
     "animations clips morphs panorama skins uv_transform user_space vectors "
     "depth_cloud intrinsics limits stereo_texture visible_to",
-    "scripts": "app_methods notebook plugin scheduler",
+    "scripts": "app_methods notebook plugin presenting scheduler",
     "testing": "device",
     "ui": "engine.drawing engine.node engine.panel_state engine.panel_table engine.picture engine.shape "
     "engine.live_texts engine.preparations input.focus painter plugin text.atlas text.latin text.line_store "
     "context_menu geometry input.routing text.shaping toasts widgets.grips "
     "widgets.dialog widgets.row_slots widgets.scroller",
     "xr": "alignment buttons checking device following foothold haptics input keyboard options origin "
-    "roster skeleton",
+    "roster skeleton window",
 }
 """The submodules of each area that other areas may import. `_base` is open to all."""
 

@@ -1,5 +1,6 @@
 """Writing and reading."""
 
+import gc
 import json
 import os
 import re
@@ -167,6 +168,7 @@ def test_the_writers_memory_does_not_grow_with_time_and_every_chunk_is_indexed(p
             for _ in range(chunks):
                 file.add(format.INPUT_TOPIC, 0, rg.Input())
                 file.flush()
+            gc.collect()  # which empties the free lists, where Python 3.11 keeps 2,000 tuples of 20 items
             return tracemalloc.get_traced_memory()[0]
 
         write(10)

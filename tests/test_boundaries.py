@@ -35,7 +35,8 @@ INNER_API = {
     "ui": "engine.drawing engine.node engine.panel_state engine.panel_table engine.picture engine.shape "
     "engine.live_texts engine.preparations input.focus painter plugin text.atlas text.latin text.line_store "
     "context_menu geometry input.routing text.shaping toasts widgets.grips "
-    "widgets.dialog widgets.row_slots widgets.scroller",
+    "widgets.dialog widgets.row_slots widgets.scroller attributes widgets.choices widgets.popup "
+    "widgets.selecting widgets.virtual",
     "xr": "alignment buttons checking device following foothold haptics input keyboard options origin "
     "roster skeleton window",
 }

@@ -11,16 +11,23 @@ from raygrip.interaction.gizmo.keeper import Gizmos
 from raygrip.picking import Hit, Modality, Pickable, Ray
 from raygrip.picking.components import is_disabled
 from raygrip.scene import GlobalTransform, Vec3
+from raygrip.ui import Dialog
 from raygrip.ui.engine.panel_state import PanelState
 
-from .targets import DriverError, aim_points, center_of, describe, is_shown
+from .naming import describe, describe_whole
+from .targets import DriverError, aim_points, center_of, is_shown
 
 
 def check_available(entity: Entity, *, enabled: bool) -> None:
     if not is_shown(entity):
-        raise DriverError(f"{describe(entity)} is hidden, or scrolled out of view.")
-    if not entity.world.resource(Modality).allows(entity):
-        raise DriverError(f"{describe(entity)} is blocked by an open dialog.")
+        raise DriverError(
+            f"{describe(entity)} is hidden, or scrolled out of view. "
+            "With a timeout, the user waits and scrolls."
+        )
+    if not (modality := entity.world.resource(Modality)).allows(entity):
+        dialogs = [root for root in modality.roots or () if Dialog in root]
+        cause = f": {describe(dialogs[0])} covers it" if dialogs else ""
+        raise DriverError(f"{describe(entity)} is blocked by an open dialog{cause}.")
     if enabled and is_disabled(entity):
         raise DriverError(f"{describe(entity)} is disabled.")
 
@@ -81,7 +88,7 @@ def missed(app: App, entity: Entity, hit: Hit | None) -> DriverError:
     if hit and shape and hit.entity in entity.lineage() and hit.normal.dot(shape.normal_at(hit.point)) < 0:
         return DriverError(f"{name} faces away. A panel faces its +Z: give it ui.FaceUser(), or turn it.")
     if hit is not None and entity not in hit.entity.lineage():
-        return DriverError(f"{name} is covered: the ray hits {describe(hit.entity)} instead.")
+        return DriverError(f"{name} is covered: {describe_whole(hit.entity, entity)} is in the way.")
     distance = center_of(entity).distance(app.origin.head[GlobalTransform].position)
     if distance > reach:
         return DriverError(

@@ -26,7 +26,7 @@ from raygrip.ui.text.atlas import TEXELS_PER_EM
 from raygrip.ui.text.shaping import name_of
 from raygrip.xr import Origin
 
-from .targets import describe
+from .naming import describe, sentence
 
 CAPITAL_HEIGHT = 0.72  # ems
 _LUMINANCE = np.array([0.2126, 0.7152, 0.0722])
@@ -47,14 +47,15 @@ class Finding:
 
     def __repr__(self) -> str:
         name = describe(self.entity)
+        subject = sentence(name)
         if self.kind == "glyph":
             names = ", ".join(map(name_of, self.characters[:3])) + " and more" * (len(self.characters) > 3)
-            return f"{name} shows boxes for {names}. Install a font for that, or give font=ui.Font(path)."
+            return f"{subject} shows boxes for {names}. Install a font for that, or give font=ui.Font(path)."
         if self.kind == "contrast":
             return (
                 f"The text of {name} has a contrast of {self.measured:.1f} to 1, and needs {self.needed:g}."
             )
-        what = name if self.kind == "target" else f"The text of {name}"
+        what = subject if self.kind == "target" else f"The text of {name}"
         return (
             f"{what} spans {self.measured:.2f} degrees, and needs {self.needed:g}. Make it larger or nearer."
         )

@@ -20,8 +20,9 @@ from raygrip.scene import Vec3
 from raygrip.xr import Side
 
 from .aiming import ray_length
+from .naming import describe
 from .pointing import SETTLE_SECONDS, VANTAGES, Pointing
-from .targets import DriverError, Target, describe
+from .targets import DriverError, Target
 
 CORRECTIONS = 12
 PRECISION = 0.001
@@ -43,6 +44,8 @@ class Editing(Pointing):
         *,
         near: bool = False,
         seconds: float = 0.4,
+        nth: int | None = None,
+        timeout: float = 0.0,
     ) -> None:
         """Take a handle of the target's `Gizmo`, bring it to an amount or the nearest step, and let go.
 
@@ -52,7 +55,11 @@ class Editing(Pointing):
         checks.one_of(action, get_args(GizmoAction), "action")
         checks.one_of(axis, get_args(GizmoAxis), "axis")
         amount = checks.positive(amount, "A factor") if action == "scale" else checks.number(amount, "amount")
-        entity, hand, frames = self._ready(target, side), self._hand(side), self._frames_in(seconds)
+        entity, hand, frames = (
+            self._ready(target, side, nth=nth, timeout=timeout),
+            self._hand(side),
+            self._frames_in(seconds),
+        )
         rig, rest = self._rig_of(entity, Role(action, axis)), (hand.position, hand.rotation)
         name = f"The handle to {action} {describe(entity)} ({axis})"
         squeezes = near and not hand.bare

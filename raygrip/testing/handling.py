@@ -26,8 +26,9 @@ from raygrip.xr import Side
 from raygrip.xr.input import SIDES
 
 from .aiming import line_of_sight
+from .naming import describe
 from .pointing import SETTLE_SECONDS, Pointing
-from .targets import DriverError, Target, aim_points, center_of, describe
+from .targets import DriverError, Target, aim_points, center_of
 
 BARE_CORRECTION = 0.7
 """The share of what is left to go that a bare hand tries to make up in a frame."""
@@ -37,14 +38,21 @@ class Handling(Pointing):
     __slots__ = ()
 
     def drag(
-        self, target: Target, to: Target | VecLike | float, side: Side = "right", *, seconds: float = 0.4
+        self,
+        target: Target,
+        to: Target | VecLike | float,
+        side: Side = "right",
+        *,
+        seconds: float = 0.4,
+        nth: int | None = None,
+        timeout: float = 0.0,
     ) -> None:
         """Press the target, sweep the ray to another target or a world point, come to rest, and let go.
 
         For a `Slider` or a handle, `to` may be the value to bring it to. A handle is grabbed for that.
         """
         where = self._keep(to)
-        entity, hand = self._ready(target, side), self._hand(side)
+        entity, hand = self._ready(target, side, nth=nth, timeout=timeout), self._hand(side)
         handle = next((part for part in entity.components if isinstance(part, Handle)), None)
         if handle and isinstance(to, Real | float):
             self._work(entity, handle, float(to), side, seconds)
@@ -52,13 +60,21 @@ class Handling(Pointing):
         end = self._to_tracking(self._end_of_drag(entity, where()))
         self._sweep(hand, self._aim_at(entity, side)(), self._to_world(end), seconds)
 
-    def gaze(self, target: Target, to: Target | VecLike | float | None = None, side: Side = "right") -> None:
+    def gaze(
+        self,
+        target: Target,
+        to: Target | VecLike | float | None = None,
+        side: Side = "right",
+        *,
+        nth: int | None = None,
+        timeout: float = 0.0,
+    ) -> None:
         """Look at the target, and pinch or pull the trigger. With `to`, turn the head to there in between.
 
         It needs `Access.gaze`, and a hand that points at nothing.
         """
         where = None if to is None else self._keep(to)
-        entity, hand = self._ready(target, side), self._hand(side)
+        entity, hand = self._ready(target, side, nth=nth, timeout=timeout), self._hand(side)
         if not self.app.world.resource(Access).gaze:
             raise DriverError("The gaze is no pointer. Set app.world.resource(Access).gaze = True.")
         start = self._to_tracking(line_of_sight(self.app, entity, [self.head.position])[1].point)
@@ -80,10 +96,21 @@ class Handling(Pointing):
         self.step()
 
     def tilt(
-        self, target: Target, to: tuple[float, float], side: Side = "right", *, seconds: float = 0.3
+        self,
+        target: Target,
+        to: tuple[float, float],
+        side: Side = "right",
+        *,
+        seconds: float = 0.3,
+        nth: int | None = None,
+        timeout: float = 0.0,
     ) -> None:
         """Take a `Joystick` if need be, and bring it to (x, y). The hand holds it until `drop`."""
-        entity, hand, pointer = self.find(target), self._hand(side), self._pointer(side)
+        entity, hand, pointer = (
+            self.find(target, nth=nth, timeout=timeout),
+            self._hand(side),
+            self._pointer(side),
+        )
         if Joystick not in entity:
             raise DriverError(f"{describe(entity)} has no Joystick. Other handles are moved by drag().")
         if not (Held in entity and entity[Held].pointer is pointer):
@@ -101,9 +128,11 @@ class Handling(Pointing):
         if math.dist(entity[Joystick].value, value) > 0.02:
             raise DriverError(f"{describe(entity)} stopped at {entity[Joystick].value}.")
 
-    def grab(self, target: Target, side: Side = "right") -> None:
+    def grab(
+        self, target: Target, side: Side = "right", *, nth: int | None = None, timeout: float = 0.0
+    ) -> None:
         """Point at the target and squeeze. The hand holds it until `drop`."""
-        entity = self._ready(target, side)
+        entity = self._ready(target, side, nth=nth, timeout=timeout)
         self._aim_at(entity, side)
         self.wait(SETTLE_SECONDS)  # or the ray's last approach would turn what it takes
         self._squeeze(entity, side)
@@ -138,11 +167,18 @@ class Handling(Pointing):
             self.step()
 
     def stretch(
-        self, target: Target, factor: float = 1.0, *, yaw_deg: float = 0.0, seconds: float = 0.5
+        self,
+        target: Target,
+        factor: float = 1.0,
+        *,
+        yaw_deg: float = 0.0,
+        seconds: float = 0.5,
+        nth: int | None = None,
+        timeout: float = 0.0,
     ) -> None:
         """Take the target with both hands, spread them by this factor, turn it to the left, and let go."""
         factor, yaw_deg = checks.positive(factor, "factor"), checks.number(yaw_deg, "yaw_deg")
-        entity, _ = (self._ready(target, side) for side in SIDES)
+        entity, _ = (self._ready(target, side, nth=nth, timeout=timeout) for side in SIDES)
         frames = self._frames_in(seconds)
         for side, outwards in zip(SIDES, (-1, 1), strict=True):
             across = self._tracking().direction(self.head.rotation * (-outwards, 0, 0))

@@ -5,10 +5,11 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import partial
 
 from raygrip._base import checks
 from raygrip.ecs import Entity, On
-from raygrip.interaction import Pointers
+from raygrip.interaction import Gizmo, Pointers
 from raygrip.interaction.hand_pointer import HandPointer
 from raygrip.interaction.readings import STICK_SCROLL
 from raygrip.interaction.sweeping import NOTCH_DEG
@@ -28,8 +29,9 @@ from raygrip.xr.keyboard import KEYS
 
 from .aiming import check_available, line_of_sight, missed
 from .body import VirtualHand, VirtualHead
-from .stepping import Stepping
-from .targets import DriverError, Target, center_of, describe
+from .naming import describe
+from .seeking import Seeking
+from .targets import DriverError, Target, UnreachableError, center_of, find, matches, points_for
 
 SETTLE_SECONDS = 0.35
 """How long a smoothed ray may take to arrive on its target."""
@@ -41,21 +43,26 @@ VANTAGES = Vec3(0.15, -0.25, 0), Vec3(0.18, 0, 0), Vec3()
 """Where a right hand with no line of sight goes, from the head: the shoulder, the ear, and last the eyes."""
 
 
-class Pointing(Stepping):
+class Pointing(Seeking):
     __slots__ = ()
 
-    def hover(self, target: Target, side: Side = "right") -> None:
+    def hover(
+        self, target: Target, side: Side = "right", *, nth: int | None = None, timeout: float = 0.0
+    ) -> None:
         """Point a hand at the target: from where it is, or if that is no use, from nearer to the eyes."""
-        self._aim_at(self._ready(target, side, enabled=False), side)
+        entity = self._ready(target, side, enabled=False, nth=nth, timeout=timeout)
+        self._aim_at(entity, side, points_for(entity, target))
 
-    def click(self, target: Target, side: Side = "right") -> None:
+    def click(
+        self, target: Target, side: Side = "right", *, nth: int | None = None, timeout: float = 0.0
+    ) -> None:
         """Point at the target, then pull the trigger and let it go.
 
         If the user or the target is moving, the trigger stays down for as long as a person's does, while the
         hand follows the target. It fails if that makes the press slip off or scroll a list.
         """
-        entity, hand = self._ready(target, side), self._hand(side)
-        before, spot = self._places_of(entity), self._aim_at(entity, side)
+        entity, hand = self._ready(target, side, nth=nth, timeout=timeout), self._hand(side)
+        before, spot = self._places_of(entity), self._aim_at(entity, side, points_for(entity, target))
         moving = self._places_of(entity) != before  # at rest the time makes no difference, so it is not spent
         with _noting(self._pointer(side), Click, DragStart) as events:
             self._pull(hand, True)
@@ -72,13 +79,15 @@ class Pointing(Stepping):
             )
         self._await_sorting(entity)
 
-    def open_menu(self, target: Target, side: Side = "right") -> None:
+    def open_menu(
+        self, target: Target, side: Side = "right", *, nth: int | None = None, timeout: float = 0.0
+    ) -> None:
         """Point at the target, and hold the trigger or the pinch until its `ContextMenu` opens."""
-        entity, hand = self._ready(target, side), self._hand(side)
+        entity, hand = self._ready(target, side, nth=nth, timeout=timeout), self._hand(side)
         name, menus = describe(entity), self.app.world.query(ContextPanel)
         if not any(map(menu_owner_of, (entity, *entity.descendants()))):
             raise DriverError(f"{name} has no ContextMenu. Give it, or an ancestor, ui.ContextMenu(...).")
-        self._aim_at(entity, side)
+        self._aim_at(entity, side, points_for(entity, target))
         self.wait(SETTLE_SECONDS)
         self._pull(hand, True)
         self.wait(self.app.feel.long_press + 2 / self._device.rate_hz)
@@ -88,12 +97,21 @@ class Pointing(Stepping):
                 f"The menu of {name} did not open. It has no items, or the press did not stay still."
             )
 
-    def scroll(self, target: Target, notches: float, side: Side = "right", *, sideways: bool = False) -> None:
+    def scroll(
+        self,
+        target: Target,
+        notches: float,
+        side: Side = "right",
+        *,
+        sideways: bool = False,
+        nth: int | None = None,
+        timeout: float = 0.0,
+    ) -> None:
         """Point at the target and scroll it. Positive is down the page, or right; a notch is 60 pixels.
 
         A controller uses its stick. A bare hand pinches and sweeps.
         """
-        entity, hand = self._ready(target, side), self._hand(side)
+        entity, hand = self._ready(target, side, nth=nth, timeout=timeout), self._hand(side)
         seconds = abs(checks.number(notches, "notches")) / STICK_SCROLL
         if hand.bare:
             start = self._aim_at(entity, side)()
@@ -119,10 +137,12 @@ class Pointing(Stepping):
         if travels and WidgetNode not in entity:
             raise DriverError(f"{describe(entity)} is on no panel, so the stick moves the user instead.")
 
-    def poke(self, target: Target, side: Side = "right") -> None:
+    def poke(
+        self, target: Target, side: Side = "right", *, nth: int | None = None, timeout: float = 0.0
+    ) -> None:
         """Press the target with a fingertip or the controller's tip, and take the hand back."""
-        entity, hand = self._ready(target, side), self._hand(side)
-        _, hit = line_of_sight(self.app, entity, [self.head.position])
+        entity, hand = self._ready(target, side, nth=nth, timeout=timeout), self._hand(side)
+        _, hit = line_of_sight(self.app, entity, [self.head.position], points_for(entity, target))
         back = hand.position, hand.rotation, hand.pointing
         spot, normal = self._to_tracking(hit.point), self._tracking().inverse().direction(hit.normal)
         hand.rotation, hand.pointing = Quat.looking(-normal), True
@@ -177,14 +197,54 @@ class Pointing(Stepping):
             while isinstance(table, Table) and entity.visible and table.sorting is True and not table.pressed:
                 self.step()
 
-    def _ready(self, target: Target, side: Side, enabled: bool = True) -> Entity:
+    def _ready(
+        self, target: Target, side: Side, enabled: bool = True, nth: int | None = None, timeout: float = 0.0
+    ) -> Entity:
         """The target's entity, once both it and the hand are fit for an action."""
         self._hand(side)
         self.step()  # what the test has set so far happens first
-        entity = self.find(target)
+        if timeout:
+            self._check_fit(side, free=enabled)
+        self._await(target, nth, timeout, side, partial(self._check_in_sight, target, side, enabled))
+        entity = self.find(target, nth=nth)
         check_available(entity, enabled=enabled)
         self._check_fit(side, free=enabled)
         return entity
+
+    def _check_in_sight(self, target: Target, side: Side, enabled: bool, entity: Entity) -> None:
+        check_available(entity, enabled=enabled)
+        if Gizmo not in entity:  # whose handles are aimed at instead
+            line_of_sight(self.app, entity, self._vantages(side), points_for(entity, target))
+
+    @contextmanager
+    def _holding(self, entity: Entity, point: Vec3, side: Side) -> Iterator[Callable[[Vec3], None]]:
+        hand, over = self._hand(side), self.app.world.resource(OverMap)
+
+        def move_to(point: Vec3) -> None:
+            hand.point_at(point)
+            self.step()
+
+        try:
+            self._check_fit(side, free=True)
+            spot = self._aim_at(entity, side, [point])
+        except DriverError as error:
+            raise UnreachableError from error
+        for _ in range(self._frames_in(SETTLE_SECONDS)):
+            move_to(spot())
+        if [hit.entity for hit in over[self._pointer(side)][:1]] != [entity]:  # it must press no row
+            raise UnreachableError
+        self._pull(hand, True)
+        try:
+            yield move_to
+        except UnreachableError:
+            self._pull(hand, False)
+            raise
+        self._pull(hand, False)
+
+    def _vantages(self, side: Side) -> list[Vec3]:
+        mirror = 1 if side == "right" else -1, 1, 1
+        others = (self.head.position + self.head.rotation * (offset * mirror) for offset in VANTAGES)
+        return [self._hand(side).position, *others]
 
     def _check_fit(self, side: Side, *, free: bool) -> None:
         hand = self._hand(side)
@@ -193,12 +253,10 @@ class Pointing(Stepping):
         if free and (hand.trigger or hand.squeeze):
             raise DriverError(f"The {side} hand is busy. Set its trigger and squeeze to 0, or use the other.")
 
-    def _aim_at(self, entity: Entity, side: Side) -> Callable[[], Vec3]:
+    def _aim_at(self, entity: Entity, side: Side, points: list[Vec3] | None = None) -> Callable[[], Vec3]:
         """Returns what gives the point on the entity, wherever that has gone since."""
         hand, pointer = self._hand(side), self._pointer(side)
-        mirror = 1 if side == "right" else -1, 1, 1
-        vantages = (self.head.position + self.head.rotation * (offset * mirror) for offset in VANTAGES)
-        hand.position, hit = line_of_sight(self.app, entity, (hand.position, *vantages))
+        hand.position, hit = line_of_sight(self.app, entity, self._vantages(side), points)
         name, frame = describe(entity), hit.entity.get(GlobalTransform)
         point, local = hit.point, frame and frame.to_local(hit.point)
 
@@ -263,7 +321,10 @@ class Pointing(Stepping):
 
     def _point_of(self, place: Target | VecLike) -> Vec3:
         if isinstance(place, str | Entity | Widget):
-            return center_of(self.find(place))
+            world, scope = self.app.world, self._scope()  # a drag may well lead out of its scope
+            return center_of(
+                find(world, place, None, scope if scope and matches(world, place, scope) else None)
+            )
         return as_vec3(place, "`to`, unless it is a target,")
 
 

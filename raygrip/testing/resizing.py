@@ -7,15 +7,23 @@ from raygrip.ui.engine.node import WidgetNode
 from raygrip.ui.widgets.grips import grips_of
 from raygrip.xr import Side
 
+from .naming import describe
 from .pointing import Pointing
-from .targets import DriverError, Target, describe
+from .targets import DriverError, Target
 
 
 class Resizing(Pointing):
     __slots__ = ()
 
     def resize(
-        self, panel: Target, width: float | None = None, height: float | None = None, side: Side = "right"
+        self,
+        panel: Target,
+        width: float | None = None,
+        height: float | None = None,
+        side: Side = "right",
+        *,
+        nth: int | None = None,
+        timeout: float = 0.0,
     ) -> None:
         """Drag a `resizable` panel's right edge, bottom edge or both, as far as gives it a size in pixels.
 
@@ -25,12 +33,11 @@ class Resizing(Pointing):
         edges = [edge for edge, size in (("bottom", height), ("right", width)) if size is not None]
         if not edges:
             raise TypeError("resize() needs a width, a height or both.")
-        node = self.find(panel).get(WidgetNode)
+        entity = self.find(panel, nth=nth, timeout=timeout)
+        node = entity.get(WidgetNode)
         grips = {grip.name: grip for grip in grips_of(node)} if node else {}
         if node is None or not grips:
-            raise DriverError(
-                f"{describe(self.find(panel))} has no grips. It must be a Panel(resizable=True)."
-            )
+            raise DriverError(f"{describe(entity)} has no grips. It must be a Panel(resizable=True).")
         start = self._aim_at(self._ready(grips[f"{' '.join(edges)} grip"], side), side)()
         if shape := node.mounted().shape():
             places = zip(shape.to_pixels(start), wanted, shape.rect[2:], strict=True)

@@ -27,11 +27,12 @@ from raygrip.xr.options import check_tracker_name
 from . import targets
 from .body import VirtualHand, VirtualHead
 from .device import DrawingLevel, DriverDevice, Tremor
-from .targets import DriverError, Target
+from .naming import texts_of
+from .targets import DriverError
 
 
 class Stepping:
-    __slots__ = ("_device", "_loop", "app", "head", "left", "right")
+    __slots__ = ("_device", "_loop", "_scopes", "app", "head", "left", "right")
 
     def __init__(
         self,
@@ -45,6 +46,7 @@ class Stepping:
             raise TypeError(f"A Driver needs an App, not {app!r}. Call the function that builds it.")
         checks.one_of(drawing, get_args(DrawingLevel), "drawing")
         self.app = app
+        self._scopes: targets.Path = ()
         self._loop = app.world.resource(Loop)
         tape = None if replay is None else Tape(replay)
         self._device = DriverDevice(checks.number(rate_hz, "rate_hz", 4, 10_000), tape, drawing)
@@ -90,13 +92,11 @@ class Stepping:
             raise DriverError('This Driver draws nothing. Make it with drawing="opengl".')
         return self._device.draw_stats
 
-    def find(self, target: Target) -> Entity:
-        """The one entity with this name, or that shows this text."""
-        return targets.find(self.app.world, target)
-
     def texts(self) -> list[str]:
         """Every text on a panel that is not hidden or scrolled out of view."""
-        return list(targets.visible_texts(self.app.world).values())
+        return [
+            text for node in targets.shown_nodes(self.app.world, self._scope()) for text in texts_of(node)
+        ]
 
     def step(self, frames: int = 1) -> None:
         """Run this many frames."""
@@ -116,7 +116,7 @@ class Stepping:
         if not isinstance(condition, str):
             checks.takes(condition, "What is waited for")
         end = self.app.input.time + checks.number(timeout, "timeout", low=0) - 1e-8
-        while not (condition in self.texts() if isinstance(condition, str) else condition()):
+        while not (condition in self._texts_so_far() if isinstance(condition, str) else condition()):
             if self.app.input.time >= end:
                 what = repr(condition) if isinstance(condition, str) else describe(condition)
                 raise DriverError(f"After {timeout:g} s, {what} has not come. What is shown: {self.texts()}.")
@@ -184,6 +184,15 @@ class Stepping:
         self._check_live()
         self._device.delay_ns += round(checks.number(seconds, "seconds", low=0) * 1e9)
         self.step()
+
+    def _scope(self) -> Entity | None:
+        return targets.scope_of(self.app.world, self._scopes)
+
+    def _texts_so_far(self) -> list[str]:
+        try:
+            return self.texts()
+        except DriverError:  # what they are to be within has yet to come
+            return []
 
     def _tracking(self) -> Space:
         return self.app.world.resource(UserSpace).tracking()

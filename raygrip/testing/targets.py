@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from numbers import Integral
 
 import numpy as np
 
@@ -16,48 +17,154 @@ from raygrip.scene.columns import Floats
 from raygrip.scene.geometry import form_of
 from raygrip.ui.engine.node import WidgetNode
 from raygrip.ui.engine.panel_state import PanelState
+from raygrip.ui.widgets.row_slots import RowSlot
 from raygrip.xr import Origin
 
+from .naming import control_of, describe, in_reading_order, open_panels, painted_texts, sentence, texts_of
+
 Target = str | Entity | ui.Widget
+Path = tuple[tuple[Target, int | None], ...]
+"""Targets that are each within the one before, with their `nth`."""
 
 
 class DriverError(AssertionError):
     """A user could not have done what the test asked for."""
 
+    def __str__(self) -> str:
+        return sentence(super().__str__())
+
+
+class UnreachableError(DriverError):
+    """A scroll bar cannot be taken just now."""
+
 
 def visible_texts(world: World) -> dict[Entity, str]:
-    """Panel by panel, in the order of drawing."""
+    """Each `accessible_text`, panel by panel, in the order of drawing."""
+    return {node.widget.entity: text for node in shown_nodes(world) if (text := node.text())}
+
+
+def shown_nodes(world: World, scope: Entity | None = None) -> list[WidgetNode]:
     nodes = (node for panel in world.query(PanelState) if panel.shape() for node in panel.shown)
-    return {node.widget.entity: text for node in nodes if (text := node.text())}
+    return [node for node in nodes if scope is None or scope in node.widget.entity.lineage()]
 
 
-def find(world: World, target: Target) -> Entity:
-    if isinstance(target, Entity | ui.Widget):
+def checked(target: Target, nth: int | None) -> tuple[Target, int | None]:
+    if not isinstance(target, Target):
+        raise TypeError(f"A target is a text, a name, an entity or a widget, not {target!r}.")
+    if nth is not None and (isinstance(nth, bool) or not isinstance(nth, Integral | int)):
+        raise TypeError(f"nth is a whole number, with 0 for the first and -1 for the last, not {nth!r}.")
+    return target, nth
+
+
+def find(world: World, target: Target, nth: int | None = None, scope: Entity | None = None) -> Entity:
+    checked(target, nth)
+    found = matches(world, target, scope, scrolled_away=nth is not None)
+    if len(found) == 1 if nth is None else -len(found) <= nth < len(found):
+        return found[nth or 0]
+    place = f" within {describe(scope)}" if scope else ""
+    if not isinstance(target, str) and not found:
         entity = target if isinstance(target, Entity) else target.entity
         if not entity.alive or entity.world is not world:
             raise DriverError(f"{entity} is not in this app's world.")
-        return entity
+        raise DriverError(f"{describe(entity)} is not{place}.")
+    if found and nth is not None:
+        raise DriverError(f"There is no nth={nth} of {target!r}{place}: of {len(found)}, the first is nth=0.")
+    if found:
+        some = ", ".join(map(describe, found[:4])) + f" and {len(found) - 4} more" * (len(found) > 4)
+        raise DriverError(
+            f"{target!r} is ambiguous{place}: it could be {some}. Give one a name, or use within() or nth."
+        )
+    known = [text for node in shown_nodes(world, scope) for text in texts_of(node)]
+    hint = checks.suggestion(str(target), known + [entity.name for entity in world.entities if entity.name])
+    if scope and matches(world, target):
+        hint = " There is one outside it."
+    if any(
+        node.text() == target and (scope is None or scope in node.widget.entity.lineage())
+        for node in world.query(WidgetNode)
+    ):
+        hint = " It is hidden, or scrolled out of view. With a timeout, the user waits and scrolls."
+    raise DriverError(f"Nothing{place} is named {target!r}, or shows that text.{hint}")
+
+
+def matches(
+    world: World, target: Target, scope: Entity | None = None, *, scrolled_away: bool = False
+) -> list[Entity]:
+    """All that a target may mean. With `scrolled_away` those count too, and all are in reading order."""
+
+    def inside(entities: Iterable[Entity]) -> list[Entity]:
+        return [entity for entity in dict.fromkeys(entities) if scope is None or scope in entity.lineage()]
+
     if not isinstance(target, str):
-        raise TypeError(f"A target is a text, a name, an entity or a widget, not {target!r}.")
-    texts = visible_texts(world)
+        entity = target if isinstance(target, Entity) else target.entity
+        return inside([entity] if entity.alive and entity.world is world else [])
+    nodes = _displayed_nodes(world) if scrolled_away else shown_nodes(world)
     named = [entity for entity in world.entities if entity.name == target]
-    found = list(
-        dict.fromkeys([*named, *(control_of(entity) for entity, text in texts.items() if text == target)])
+    found = inside([*named, *(control_of(node.widget.entity) for node in nodes if node.text() == target)])
+    found = found or inside(
+        node.widget.entity
+        for node in nodes
+        if target in (dict(painted_texts(node)) if scrolled_away else texts_of(node))
     )
     built_in = {*vars(world.resource(Origin)).values()}
     found = [entity for entity in found if entity not in built_in] or found
-    found = [entity for entity in found if is_shown(entity)] or found
-    found = [entity for entity in found if world.resource(Modality).allows(entity)] or found
-    if len(found) > 1:
-        raise DriverError(
-            f"{target!r} is ambiguous: it could be {', '.join(map(describe, found))}. Give one a name."
-        )
-    if not found:
-        known = list(texts.values()) + [entity.name for entity in world.entities if entity.name]
-        unseen = any(node.text() == target for node in world.query(WidgetNode))
-        hint = " It is hidden, or scrolled out of view." if unseen else checks.suggestion(target, known)
-        raise DriverError(f"Nothing is named {target!r}, or shows that text.{hint}")
-    return found[0]
+    if scrolled_away:
+        order = {node.widget.entity: number for number, node in enumerate(nodes)}
+        found = [e for e in found if e in order or (e.visible and WidgetNode not in e)] or found
+        found.sort(key=lambda entity: order.get(entity, len(order) + entity.id))
+    else:
+        found = [entity for entity in found if is_shown(entity)] or found
+    return [entity for entity in found if world.resource(Modality).allows(entity)] or found
+
+
+def scope_of(world: World, path: Path) -> Entity | None:
+    scope = None
+    for target, nth in path:
+        try:
+            entity = find(world, target, nth, scope)
+        except DriverError:
+            if len(away := matches(world, target, scope, scrolled_away=True)) != 1 or nth is not None:
+                raise
+            entity = away[0]
+        scope = _group_of(entity, target)
+    return scope
+
+
+def follow(world: World, path: Path) -> tuple[Entity | None, WidgetNode | None]:
+    """The innermost scope that exists, and the widget at the end of the path, even if it is scrolled away."""
+    scope = entity = None
+    for target, nth in path:
+        found = matches(world, target, scope, scrolled_away=True)
+        if not -len(found) <= (nth or 0) < len(found):
+            return scope, None
+        entity = next(filter(is_shown, found), found[0]) if nth is None else found[nth]
+        scope = _group_of(entity, target)
+    return scope, entity.get(WidgetNode) if entity else None
+
+
+def _group_of(entity: Entity, target: Target) -> Entity:
+    """For a text, the smallest widget around it that shows something else too. A title has its panel."""
+    node = entity.get(WidgetNode)
+    if node is None or not isinstance(target, str) or entity.name == target:
+        return entity
+    own = node.caption or node
+    for above in node.lineage():
+        others = (part for part in above.subtree() if part is not own and part not in own.lineage())
+        if not isinstance(above.widget, ui.TitleBar) and (
+            isinstance(above.widget, RowSlot)
+            or any(part.text() or isinstance(part.widget, ui.Control) for part in others)
+        ):
+            break
+    return above.widget.entity
+
+
+def _displayed_nodes(world: World) -> list[WidgetNode]:
+    nodes = []
+    for panel in open_panels(world):
+        stack = set(panel.stack)
+        nodes += [
+            node for node in in_reading_order(panel.root) if node in stack and node.widget.entity.visible
+        ]
+    return nodes
 
 
 def is_shown(entity: Entity) -> bool:
@@ -65,15 +172,15 @@ def is_shown(entity: Entity) -> bool:
     return entity.visible and (node is None or (node.panel is not None and node in node.panel.shown))
 
 
-def control_of(entity: Entity) -> Entity:
-    """The control whose caption the entity is, or else the entity itself."""
+def points_for(entity: Entity, target: Target) -> list[Vec3] | None:
+    """Where a custom widget has painted the text that it was found by, as it may be several buttons."""
     node = entity.get(WidgetNode)
-    return node.parent.widget.entity if node and node.parent and node.parent.caption is node else entity
-
-
-def describe(entity: Entity) -> str:
-    entity = control_of(entity)
-    return repr(entity[WidgetNode].widget if WidgetNode in entity and not entity.name else entity)
+    if node is None or node.panel is None or entity.name == target or not (shape := node.panel.shape()):
+        return None
+    seen = (
+        rect.overlap(node.panel.shown.get(node, rect)) for text, rect in painted_texts(node) if text == target
+    )
+    return [shape.to_world(*rect.center) for rect in seen] or None
 
 
 def center_of(entity: Entity) -> Vec3:

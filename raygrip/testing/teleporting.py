@@ -12,12 +12,12 @@ from raygrip.interaction.rig import LEVEL, UP, Place, Rig, place_on
 from raygrip.interaction.surroundings import Surroundings
 from raygrip.interaction.teleport import Verdict, judge_click, throw_arc
 from raygrip.scene import Quat, Vec3, VecLike
-from raygrip.ui import Widget
 from raygrip.xr import Side
 
 from .handling import Handling
+from .naming import describe
 from .pointing import SETTLE_SECONDS
-from .targets import DriverError, Target, describe
+from .targets import DriverError, Target
 
 LANDING_ERROR = 0.05
 STEP_HEIGHT = 0.3
@@ -30,13 +30,14 @@ Shot = tuple[Vec3, Verdict]
 class Teleporting(Handling):
     __slots__ = ()
 
-    def teleport(self, to: Target | VecLike) -> None:
+    def teleport(self, to: Target | VecLike, *, nth: int | None = None, timeout: float = 0.0) -> None:
         """Aim the main hand at a place on a `Teleportable` surface, let the stick or pinch go, and arrive."""
         self._locomotion("teleport")
+        to = self.find(to, nth=nth, timeout=timeout) if isinstance(to, Target) else to
         world, side = self.app.world, self.app.world.resource(Access).main_hand
         hand, rig, goal = self._hand(side), world.resource(Rig), self._place_of(to)
         self._check_fit(side, free=hand.bare)
-        target = self.find(to) if isinstance(to, str | Entity | Widget) else None
+        target = to if isinstance(to, Entity) else None
         misses: list[float] = []
 
         def note(on: On[Teleported]) -> None:
@@ -68,8 +69,8 @@ class Teleporting(Handling):
     def _place_of(self, to: Target | VecLike) -> Place:
         """A point goes along with the floor that it is on, or else with what the user rides in."""
         point, rig = self._point_of(to), self.app.world.resource(Rig)
-        if isinstance(to, str | Entity | Widget):
-            return place_on(self.find(to), point)
+        if isinstance(to, Entity):
+            return place_on(to, point)
         local = rig.to_local(point)
         floor = Surroundings(rig).ray(local + UP * STEP_HEIGHT, local - UP * STEP_HEIGHT)
         return place_on(floor.entity if floor else rig.origin.parent, point)

@@ -21,7 +21,8 @@ from raygrip.xr import Side
 from raygrip.xr.input import SIDES
 
 from .body import VirtualHand
-from .targets import DriverError, Target, describe
+from .naming import describe
+from .targets import DriverError, Target
 from .teleporting import Teleporting
 
 ARRIVED = 0.005
@@ -55,7 +56,7 @@ class Travelling(Teleporting):
                         f"The user did not turn. The {side} stick was in use for something else."
                     )
 
-    def walk(self, to: Target | VecLike) -> None:
+    def walk(self, to: Target | VecLike, *, nth: int | None = None, timeout: float = 0.0) -> None:
         """Walk straight to a target or a world point, by stick or pinch, until the head is above it."""
         access, feel = self.app.world.resource(Access), self.app.feel
         side = next(side for side in SIDES if (side == access.main_hand) == access.one_handed)
@@ -66,6 +67,7 @@ class Travelling(Teleporting):
             raise DriverError(
                 "With Access.one_handed, the one stick walks only if Locomotion.teleport is off."
             )
+        to = self.find(to, nth=nth, timeout=timeout) if isinstance(to, Target) else to
         goal, rig = self._place_of(to), self.app.world.resource(Rig)
         braking = feel.move_speed * max(0.05, 4 / self._device.rate_hz)
         with self._hands_free([side]):

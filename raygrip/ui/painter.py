@@ -6,7 +6,7 @@ import bisect
 import contextlib
 import itertools
 import struct
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from os import PathLike
 from typing import NamedTuple, cast, overload
 
@@ -53,6 +53,8 @@ class Drawing(NamedTuple):
     """They keep its glyphs in the atlas."""
     missing: str = ""
     """The characters that no font has."""
+    texts: Sequence[tuple[str, Rect]] = ()
+    """What was written, and where, for the Driver to read."""
 
 
 class Painter:
@@ -73,6 +75,7 @@ class Painter:
         self._lacks_glyphs = False
         self._leases: set[Lease] = set()
         self._missing = ""
+        self._texts: list[tuple[str, Rect]] = []
 
     def box(
         self,
@@ -142,6 +145,10 @@ class Painter:
         step = LINE_HEIGHT * style.size
         top, bottom = self._clip.y - step, self._clip.y + self._clip.height + step
         inks, rules = self._underlay(layout, x, y, ink) if layout._spans else ([], [])
+        if layout._runs:
+            first = layout._runs[0]
+            line = Rect(x + style.indent(first, layout._room), y, first.width * style.size, layout.height)
+            self._texts.append((layout._text, line if self._clip is EVERYWHERE else line.overlap(self._clip)))
         for number, run in enumerate(layout._runs):
             if not top < (middle := y + (number + 0.5) * step) < bottom:
                 continue
@@ -246,7 +253,7 @@ class Painter:
 
     def _finish(self) -> Drawing:
         quads = np.frombuffer(self._data, np.float32).reshape(-1, 20)
-        return Drawing(quads, self._images, None, self._leases or (), self._missing)
+        return Drawing(quads, self._images, None, self._leases or (), self._missing, self._texts or ())
 
 
 def _ink_of(span: Span, theme: Theme, plain: ColorLike) -> ColorLike:

@@ -53,7 +53,7 @@ def test_small_targets_and_text_are_measured_in_degrees_from_the_head(drive):
         },
         rel=0.02,
     )
-    assert "<Button 'Far'> spans 0.72 degrees, and needs 1" in repr(user.audit())
+    assert "The Button 'Far' spans 0.72 degrees, and needs 1" in repr(user.audit())
     user.head.position = (0, 1.6, -3)
     user.step()
     assert [finding.entity for finding in user.audit()] == [rod]

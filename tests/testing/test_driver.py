@@ -62,7 +62,7 @@ def test_hands_start_tracked_at_the_hips_pointing_at_the_floor(user):
 
 def test_a_covered_target_names_what_covers_it(user):
     user.app.spawn(rg.Mesh.box((3, 3, 0.1)), rg.Transform((0, 1.5, -0.8)), name="wall")
-    with pytest.raises(DriverError, match=r"<Button 'Reset'> is covered.*'wall'"):
+    with pytest.raises(DriverError, match=r"^The Button 'Reset' is covered: the mesh 'wall' is in the way"):
         user.click("Reset")
 
 

@@ -178,6 +178,17 @@ class Scroller(Control):
         part = widget.rect.moved(-x, -y)
         Scroller._reveal(self, part if self.__way() > 0 else part._replace(x=width - part.x - part.width))
 
+    def _thumb_at(self, axis: int, offset: float) -> Pair:
+        bar, rect, most = self.__bar(axis), self.rect, self.__most()[axis]
+        along = bar.start + bar.thumb / 2 + (most and bar.travel * offset / most)
+        across = rect[3 - axis] - 5 - BAR / 2
+        x, y = self.__from_start((across, along) if axis == Y else (along, across))
+        return rect.x + x, rect.y + y
+
+    def _offset_showing(self, axis: int, part: Rect) -> float:
+        away = (part.center[axis] - self.rect.center[axis]) * (1 if axis == Y else self.__way())
+        return max(0.0, min(self.__place()[axis] + away, self.__most()[axis]))
+
     def __way(self) -> int:
         """-1 in a right-to-left view, where everything sideways is measured from the right."""
         return -1 if self.__port.direction() == "rtl" else 1
@@ -288,6 +299,16 @@ def reveal(widget: Widget) -> None:
     for view in scrollers_around(widget):
         if view is not widget:
             Scroller._reveal_widget(view, widget)
+
+
+def thumb_at(view: Scroller, axis: int, offset: float) -> Pair:
+    """Where on the panel the middle of a bar's thumb is at an offset."""
+    return Scroller._thumb_at(view, axis, offset)
+
+
+def offset_showing(view: Scroller, axis: int, part: Rect) -> float:
+    """The offset that brings a part of the panel nearest to the middle of the view."""
+    return Scroller._offset_showing(view, axis, part)
 
 
 def port_around(content: Box) -> Box:

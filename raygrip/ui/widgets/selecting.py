@@ -31,6 +31,12 @@ class SelectableRow(Control):
         "border_radius": 9,
     }
     _chosen = _striped = False
+    _expanded: bool | None = None  # `None` for a row with no others under it
+
+    def states(self) -> list[str]:
+        """In words, for the Driver."""
+        branch = [] if self._expanded is None else ["expanded" if self._expanded else "collapsed"]
+        return ["selected"] * self._chosen + branch
 
     def select(self) -> None:
         """Do what a user's click does to the selection."""

@@ -26,7 +26,6 @@ INDENT, ARROW, WIDTH = 28.0, 42.0, 340.0
 
 class _TreeRow(Captioned, SelectableRow):
     address: tuple[Hashable, ...] = ()
-    _expanded: bool | None = None  # `None` for a leaf
 
     def __init__(self, act: Callable[[tuple[Hashable, ...], bool, bool], object]) -> None:
         """`act` is given the address, whether to select, and whether it may expand or collapse."""

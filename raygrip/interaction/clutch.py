@@ -22,7 +22,15 @@ from raygrip.xr import ButtonState, Haptics, Input, Pose, Side
 from raygrip.xr.input import BUTTONS, SIDES
 
 from .clutch_command import LONGEST_FRAME, ClutchCommand, ClutchReleased, Reason
-from .clutch_limits import Governor, GripperCatch, HandSample, OptionalLimit, as_bounds
+from .clutch_limits import (
+    BareTrigger,
+    Governor,
+    GripperCatch,
+    HandSample,
+    OptionalLimit,
+    as_answer,
+    as_bounds,
+)
 from .hand_pointer import HandPointer
 
 Button = Literal["trigger", "squeeze", "primary", "secondary", "menu", "stick_click", "trackpad_click"]
@@ -40,6 +48,7 @@ class _Engagement:
     hand: HandSample
     catch: GripperCatch
     governor: Governor = field(default_factory=Governor)
+    finger: BareTrigger = field(default_factory=BareTrigger)
 
 
 class Clutch(Component):
@@ -52,8 +61,8 @@ class Clutch(Component):
 
     It lets go at once when tracking or focus is lost, tracking space or the hand jumps, a frame stalls or it
     is disabled. It then buzzes, sends `ClutchReleased` and needs a fresh press. A bare hand's fist is its
-    squeeze, and its pinch is its trigger. Every option but the side and the button is also an attribute,
-    which may be set at any time. It is no safety system.
+    squeeze, and that fist's index finger is its trigger. Every option but the side and the button is also an
+    attribute, which may be set at any time. It is no safety system.
     """
 
     requires = (Transform,)
@@ -130,13 +139,13 @@ class Clutch(Component):
     @property
     def enabled(self) -> bool:
         """While it is false the clutch stays released. Assign a bool, or a function that gives one."""
-        return bool(self._enabled() if callable(self._enabled) else self._enabled)
+        return as_answer(self._enabled() if callable(self._enabled) else self._enabled)
 
     @enabled.setter
     def enabled(self, enabled: bool | Callable[[], object]) -> None:
         if callable(enabled):
             checks.takes(enabled, "A clutch's enabled")
-        self._enabled = enabled
+        self._enabled = enabled if callable(enabled) else as_answer(enabled)
 
     @property
     def start_from(self) -> Callable[[], Sequence[Any] | None] | None:
@@ -205,6 +214,8 @@ class Clutch(Component):
         other: Button = "squeeze" if self._button == "trigger" else "trigger"
         pull = self._state(given, source, other).value
         now, engagement = HandSample(source.reading.grip, given.time, source.kind), self._engagement
+        if now.kind == "bare" and self._button == "squeeze":  # the thumb of a fist would pass for a pinch
+            pull = engagement.finger.pull(source.reading.select.held, now.time) if engagement else 0.0
         if engagement is None:
             pressed = button.pressed and not (self._button in _SHARED and source.uses(_SHARED[self._button]))
             if pressed and not self._fault(entity, given, now) and self._start(entity[Transform]):
@@ -255,11 +266,13 @@ class Clutch(Component):
 
     def _follow(self, entity: Entity, engagement: _Engagement, now: HandSample) -> None:
         place, before, engagement.hand = entity[Transform], engagement.hand, now
-        position, rotation, seconds = place.position, place.rotation, now.time - before.time
+        governor, last, seconds = engagement.governor, self._command, now.time - before.time
+        governor.yield_to_others(place, last)
         self._move(entity, before.pose, now.pose)
         speed, turn = self.max_speed, self.max_turn_deg
-        engagement.governor.limit_step(place, position, speed and speed * seconds, self._bounds)
-        engagement.governor.limit_turn(place, rotation, turn and turn * seconds)
+        # From the last command, so that the limits also hold when something else has moved the entity.
+        governor.limit_step(place, last.position, speed and speed * seconds, self._bounds)
+        governor.limit_turn(place, last.rotation, turn and turn * seconds)
 
     def _move(self, entity: Entity, before: Pose, now: Pose) -> None:
         """By the step in tracking space, so that moving the user never moves the entity."""

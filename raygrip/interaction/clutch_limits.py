@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import inspect
 import math
 from typing import Any, NamedTuple
 
@@ -10,12 +11,15 @@ from raygrip.scene import Quat, Transform, Vec3
 from raygrip.scene.vectors import as_vec3
 from raygrip.xr import Pose
 
+from .clutch_command import ClutchCommand
 from .readings import Kind
 
 BRISK_SPEED, BRISK_TURN_DEG = 2.0, 500.0
 """A second. A hand's earlier motion excuses no more than this, or one small jump would excuse a large one."""
 CATCH = 0.02
 """A trigger this near to the gripper's value has met it, as a worn one never reaches its ends."""
+STRAIGHT_SECONDS = 0.3
+"""An opening fist often straightens its index first, which must not open the gripper."""
 
 
 class OptionalLimit:
@@ -45,6 +49,17 @@ def as_bounds(bounds: Any) -> tuple[Vec3, Vec3]:
     if any(a > b for a, b in zip(low, high, strict=True)):
         raise ValueError(f"The low corner of bounds, {low}, is above the high one, {high}, on some axis.")
     return low, high
+
+
+def as_answer(answer: object) -> bool:
+    """It refuses what is true by mistake, as that would leave a robot enabled for ever."""
+    is_event = hasattr(answer, "is_set")
+    if is_event or callable(answer) or isinstance(answer, str) or inspect.isawaitable(answer):
+        raise TypeError(
+            f"A clutch's enabled must be True or False, or a function that returns one, not {answer!r}. "
+            "For an event, pass its is_set."
+        )
+    return bool(answer)
 
 
 def angle_deg(turn: Quat) -> float:
@@ -82,6 +97,13 @@ class Governor:
     def __init__(self) -> None:
         self._step, self._turn = Vec3(), Quat()
 
+    def yield_to_others(self, place: Transform, last: ClutchCommand) -> None:
+        """Where something else has put the entity is the new goal, and nothing is owed beyond it."""
+        if place.position != last.position:
+            self._step = Vec3()
+        if place.rotation != last.rotation:
+            self._turn = Quat()
+
     def limit_step(
         self, place: Transform, start: Vec3, reach: float | None, bounds: tuple[Vec3, Vec3] | None
     ) -> None:
@@ -104,6 +126,18 @@ class Governor:
             self._turn = place.rotation.inverse() * goal
         elif self._turn != Quat():
             place.rotation, self._turn = goal, Quat()
+
+
+class BareTrigger:
+    """The index finger of a fist, which is pulled once it has pointed and curled again."""
+
+    def __init__(self) -> None:
+        self._curled_at = -math.inf
+
+    def pull(self, curled: bool, time: float) -> float:
+        if curled:
+            self._curled_at = time
+        return float(time - self._curled_at < STRAIGHT_SECONDS)
 
 
 class GripperCatch:

@@ -179,8 +179,9 @@ class HandPointer:
         if joints is None:
             return read_controller(hand, seconds, feel)
         head = self._world.resource(Origin).head[Transform].position
+        holding = self.steering or Grip in entity
         return self._bare.read(
-            joints, head, feel, Grip in entity, lambda grip: self.reacher.pinch_grabs(entity, grip, feel)
+            joints, head, feel, holding, lambda grip: self.reacher.pinch_grabs(entity, grip, feel)
         )
 
     def _point(self, entity: Entity, reading: Reading, seconds: float, feel: Feel) -> None:

@@ -1,5 +1,6 @@
 import math
 import random
+import threading
 import time
 
 import pytest
@@ -346,3 +347,75 @@ def test_an_observer_of_the_app_hears_a_release_once_under_any_parent(user, targ
     squeeze(user)
     user.recenter()
     assert reasons == ["recenter"]
+
+
+@pytest.mark.parametrize("how", ["once", "always"])
+def test_the_limits_hold_a_live_command_whoever_moves_the_entity(user, target, how):
+    clutch, far = target[rg.Clutch], rg.Transform((5, 1, -1), rg.Quat.from_euler(yaw_deg=120))
+    clutch.max_speed, clutch.max_turn_deg, clutch.bounds = 0.9, 180, ((-1, 0, -2), (0.3, 2, 0))
+    squeeze(user)
+    for frame in range(90):
+        before = clutch.command
+        if how == "always" or not frame:
+            target.insert(rg.Transform(far.position, far.rotation))
+        user.step()
+        assert clutch.command.position.distance(before.position) <= 0.01 + 1e-6
+        assert degrees_between(clutch.command.rotation, before.rotation) <= 2 + 1e-4
+    assert clutch.engaged and clutch.command.position == pytest.approx((0.3, 1, -1))
+    assert degrees_between(clutch.command.rotation, far.rotation) < 1e-4
+
+
+def test_a_programs_own_wall_holds_a_fast_hand_back(user, target):
+    def wall():
+        target[rg.Transform].position = min(place(target).x, 0.02), 1, -1
+
+    target[rg.Clutch].max_speed = 0.09
+    user.app.add_systems(rg.Update, wall)
+    squeeze(user)
+    move(user, (0.6, 0, 0))
+    user.step(60)
+    assert target[rg.Clutch].command.position.x == pytest.approx(0.02, abs=0.0011)
+
+
+@pytest.mark.parametrize("enabled", [threading.Event(), "no", lambda: threading.Event().is_set])
+def test_an_enabled_that_could_never_be_false_is_refused(user, target, enabled):
+    with pytest.raises(TypeError, match="True or False"):
+        target[rg.Clutch].enabled = enabled
+        squeeze(user)
+    assert not target[rg.Clutch].engaged
+
+
+def test_a_fists_index_finger_works_the_gripper_and_an_opening_hand_drops_nothing(user, target):
+    clutch, hand = target[rg.Clutch], user.right
+    hand.bare = True
+    for hand.squeeze, hand.pointing, seconds, engaged, gripper in [
+        (0, False, 0.3, False, 0),
+        (1, False, 0.5, True, 0),
+        (0, True, 0.1, True, 0),
+        (1, False, 0.1, True, 1),
+        (0, True, 0.2, True, 1),  # the index leads as the hand opens
+        (0, False, 0.5, False, 1),
+        (1, False, 0.5, True, 1),
+        (0, True, 0.5, True, 1),
+        (1, False, 0.1, True, 1),
+        (0, True, 0.4, True, 0),
+    ]:
+        user.wait(seconds)
+        assert (clutch.engaged, clutch.command.gripper) == (engaged, gripper)
+
+
+def test_a_new_or_moved_parent_and_a_scaled_user_leave_the_command_alone(user, target):
+    base = user.app.spawn(rg.Transform((3, 0, 0), rg.Quat.from_euler(yaw_deg=70), 0.2))
+    squeeze(user)
+    for change in [
+        lambda: setattr(target, "parent", base),
+        lambda: base.insert(rg.Transform((0, 9, 0), scale=30)),
+        lambda: user.app.origin.entity.insert(rg.Transform((1, 2, 3), scale=10)),
+        lambda: setattr(target[rg.Clutch], "scale", 50),
+    ]:
+        change()
+        user.step(2)
+        command = target[rg.Clutch].command
+        assert command.engaged and (*command.position, *command.rotation) == pytest.approx(
+            (*START, 0, 0, 0, 1)
+        )

@@ -42,7 +42,7 @@ def until(condition, step=lambda: None):
 
 class Station:
     def __init__(self, address, **options):
-        self.app = rg.App()
+        self.app, self.address = rg.App(), address
         self.link = link = RobotLink(self.app, connect=address, namespace="/cell/arm", timeout=1, **options)
         self.clutch = rg.Clutch(enabled=lambda: link.alive, start_from=link.where)
         self.app.spawn(self.clutch)
@@ -162,10 +162,10 @@ def gate(monkeypatch):
     gate, clock = CommandGate(0.2, 0.05, 15, epoch_ns=10**18), [10**9]
     monkeypatch.setattr(time, "perf_counter_ns", lambda: clock[0])
 
-    def hear(after, on, position=HOME, rotation=LEVEL, age=0.0):
+    def hear(after, on, position=HOME, rotation=LEVEL, age=0.0, operator="ann"):
         clock[0] += round(after * 1e9)
         stamp = gate.now_ns() - round(age * 1e9)
-        gate.take_switch(Switch(on, 0.0, stamp))
+        gate.take_switch(Switch(on, 0.0, stamp, operator))
         gate.take_pose(StampedPose(position, rotation, stamp))
         return gate.command.live
 
@@ -181,6 +181,30 @@ def test_a_command_lasts_from_the_state_that_it_answers_and_a_lapse_needs_a_fres
     assert not (gate.hear(0.01, True) or gate.ready)
     assert not (gate.hear(0.01, False, age=5) or gate.hear(0.01, True))
     assert [gate.hear(0.01, on) for on in (False, True, True, False)] == [False, True, True, False]
+
+
+def test_a_second_operator_is_ignored_until_the_first_has_lapsed(gate):
+    assert gate.hear(0.01, True)
+    assert gate.hear(0.01, False, operator="bob") and gate.hear(0.01, True, (9, 9, 9), operator="bob")
+    assert gate.command.position == HOME
+    assert not gate.hear(0.2, False, operator="bob")
+    assert not gate.hear(0.01, True)  # the first is back, and never let go
+    assert gate.hear(0.01, True, operator="bob")
+
+
+def test_a_second_operators_clutch_does_not_engage():
+    with linked() as (first, user, robot, step), Driver((second := Station(first.address)).app) as rival:
+        user.right.squeeze = 1
+        until(
+            lambda: robot.command.live and len(second.link.where() or ()) == 3, lambda: (step(), rival.step())
+        )
+        rival.right.squeeze = 1
+        for _ in range(10):
+            rival.right.position += (0.02, 0, 0)
+            rival.step()
+            step()
+            assert robot.command.live and robot.command.position == pytest.approx(HOME)
+        assert first.clutch.engaged and not (second.link.alive or second.clutch.engaged)
 
 
 def test_a_command_from_the_future_is_not_obeyed(gate):

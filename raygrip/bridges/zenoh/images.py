@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from PIL import Image
 
-from .messages import pack, unpack
+from raygrip._base import ros
 
 MOST_PIXELS = 4096 * 4096
 JPEG_QUALITY = 85
@@ -42,21 +42,20 @@ def write_image(topic: str, image: ArrayLike, stamp_ns: int) -> bytes:
     height, width = pixels.shape[:2]
     _check_size(width, height)
     if not topic.endswith("/compressed"):
-        rows = pixels.astype("<" + form[0], copy=False).reshape(-1).view(np.uint8)
-        return pack("sensor_msgs/Image", stamp_ns, "", height, width, encoding, 0, rows.size // height, rows)
+        return ros.serialize(ros.raw_image(stamp_ns, "", encoding, pixels.astype("<" + form[0], copy=False)))
     if encoding not in ("rgb8", "mono8"):
         raise ValueError(f"JPEG cannot hold {encoding}. Send it on a topic that does not end in /compressed.")
     Image.fromarray(pixels).save(file := io.BytesIO(), "JPEG", quality=JPEG_QUALITY)
-    return pack("sensor_msgs/CompressedImage", stamp_ns, "", "jpeg", np.frombuffer(file.getvalue(), np.uint8))
+    return ros.serialize(ros.compressed_image(stamp_ns, "", "jpeg", file.getvalue()))
 
 
 def read_image(topic: str, data: bytes) -> NDArray[Any]:
     if topic.endswith("/compressed"):
-        file = io.BytesIO(unpack("sensor_msgs/CompressedImage", data).data)
+        file = io.BytesIO(ros.deserialize("sensor_msgs/CompressedImage", data).data)
         with Image.open(file, formats=("JPEG", "PNG")) as picture:
             _check_size(*picture.size)
             return np.array(picture if picture.mode in ("L", "RGBA", "I;16") else picture.convert("RGB"))
-    message = unpack("sensor_msgs/Image", data)
+    message = ros.deserialize("sensor_msgs/Image", data)
     if message.encoding not in _ENCODINGS:
         raise ValueError(
             f"The encoding must be one of {', '.join(_ENCODINGS)}, not {message.encoding[:40]!r}."

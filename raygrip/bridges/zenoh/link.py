@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import functools
 import math
+import secrets
 from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING, Any
 
@@ -59,6 +60,7 @@ class RobotLink:
         self._joints = channels.add(f"{prefix}joint_states", JointState)
         self._poses = channels.add(f"{prefix}current_pose", StampedPose)
         self._status = channels.add(f"{prefix}teleop_status", Switch)
+        self._name = secrets.token_hex(4)
         self._forget()
         app.add_systems(rg.Open, self._open)
         app.add_systems(PreUpdate, group(self._listen).before(rg.Stage.POINTERS))
@@ -74,7 +76,7 @@ class RobotLink:
 
     @property
     def alive(self) -> bool:
-        """Whether joint states came in the last `timeout` seconds, and the robot is ready to obey."""
+        """Whether joint states came in the last `timeout` seconds, and the robot will obey this link."""
         status = self._status.latest
         return self._now - self._joints_at <= self._timeout and (status is None or status.on)
 
@@ -105,7 +107,7 @@ class RobotLink:
         self._lapsed = command.engaged and (self._lapsed or not (live and self.alive))
         if self._lapsed or self.joints is None:
             return
-        self._sent = Switch(live, command.gripper, self._next_stamp())
+        self._sent = Switch(live, command.gripper, self._next_stamp(), self._name)
         if live:
             self._put_pose(messages.TARGET_POSE, command.position, command.rotation, self._sent.stamp_ns)
         self._peer.put(messages.JOY, messages.write_switch(self._sent))
@@ -117,8 +119,8 @@ class RobotLink:
     def _put_pose(self, topic: str, position: rg.VecLike, rotation: rg.QuatLike, stamp_ns: int) -> None:
         pose = messages.checked_pose(position, rotation, stamp_ns)
         if not self._z_up:
-            (x, y, z), (i, j, k, w) = pose.position, pose.rotation
-            pose = StampedPose((-z, -x, y), (-k, -i, j, w), stamp_ns)
+            turned = rg.xr.Pose(rg.Vec3(*pose.position), rg.Quat(*pose.rotation)).to_z_up()
+            pose = StampedPose(turned.position, turned.rotation, stamp_ns)
         self._peer.put(topic, messages.write_pose(pose, self._frame_id))
 
     def _next_stamp(self) -> int:
@@ -141,13 +143,18 @@ class RobotLink:
         self._peer.open()
         self._peer.subscribe(messages.JOINT_STATES, messages.read_joints, self._joints.put)
         self._peer.subscribe(messages.CURRENT_POSE, messages.read_pose, self._poses.put)
-        self._peer.subscribe(messages.STATUS, messages.read_switch, self._status.put)
+        self._peer.subscribe(messages.STATUS, messages.read_switch, self._take_status)
         for topic, show in self._cameras.items():
             self._peer.subscribe(topic, functools.partial(read_image, topic), show, bulky=True)
 
+    def _take_status(self, status: Switch) -> None:
+        """The name is settled here, as a link has another in a replay."""
+        ours = status.operator in ("", self._name)
+        self._status.put(Switch(status.on and ours, status.gripper, status.stamp_ns))
+
     def _close(self) -> None:
         if self._sent is not None:
-            stop = Switch(False, self._sent.gripper, self._next_stamp())
+            stop = Switch(False, self._sent.gripper, self._next_stamp(), self._name)
             self._peer.put(messages.JOY, messages.write_switch(stop))
         self._peer.close()
         self._forget()

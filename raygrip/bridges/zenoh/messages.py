@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import functools
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -10,9 +9,8 @@ from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
-from rosbags.typesys import Stores, get_typestore
 
-from raygrip._base import checks
+from raygrip._base import checks, ros
 
 TARGET_POSE, JOY = "target_pose", "teleop/joy"
 JOINT_STATES, CURRENT_POSE, STATUS = "joint_states", "current_pose", "teleop/status"
@@ -48,32 +46,19 @@ class Switch:
     on: bool
     gripper: float
     stamp_ns: int
-
-
-@functools.cache
-def _store() -> Any:
-    return get_typestore(Stores.ROS2_JAZZY)
-
-
-def _make(kind: str, *fields: object) -> Any:
-    return _store().types[kind.replace("/", "/msg/")](*fields)
+    operator: str = ""
+    """The header's frame_id, which names the operator who sends it, or the one whom the robot obeys."""
 
 
 def pack(kind: str, stamp_ns: int, frame_id: str, *fields: object) -> bytes:
-    header = _make("std_msgs/Header", _make("builtin_interfaces/Time", *divmod(stamp_ns, 10**9)), frame_id)
-    message = _make(kind, header, *fields)
-    return bytes(_store().serialize_cdr(message, message.__msgtype__))
-
-
-def unpack(kind: str, data: bytes) -> Any:
-    return _store().deserialize_cdr(data, kind.replace("/", "/msg/"))
+    return ros.serialize(ros.stamped(kind, stamp_ns, frame_id, *fields))
 
 
 def prepare() -> None:
     """rosbags generates each type's code at its first use, which must not be in a frame."""
     for kind in ("Joy", "JointState", "Image", "CompressedImage"):
-        _store().get_msgdef(f"sensor_msgs/msg/{kind}")
-    _store().get_msgdef("geometry_msgs/msg/PoseStamped")
+        ros.store().get_msgdef(f"sensor_msgs/msg/{kind}")
+    ros.store().get_msgdef("geometry_msgs/msg/PoseStamped")
 
 
 def _stamp_of(message: Any) -> int:
@@ -89,27 +74,26 @@ def checked_pose(position: Any, rotation: Any, stamp_ns: int) -> StampedPose:
 
 
 def write_pose(pose: StampedPose, frame_id: str) -> bytes:
-    parts = _make("geometry_msgs/Point", *pose.position), _make("geometry_msgs/Quaternion", *pose.rotation)
-    return pack("geometry_msgs/PoseStamped", pose.stamp_ns, frame_id, _make("geometry_msgs/Pose", *parts))
+    return pack("geometry_msgs/PoseStamped", pose.stamp_ns, frame_id, ros.pose(pose.position, pose.rotation))
 
 
 def read_pose(data: bytes) -> StampedPose:
-    message = unpack("geometry_msgs/PoseStamped", data)
+    message = ros.deserialize("geometry_msgs/PoseStamped", data)
     at, turn = message.pose.position, message.pose.orientation
     return checked_pose((at.x, at.y, at.z), (turn.x, turn.y, turn.z, turn.w), _stamp_of(message))
 
 
 def write_switch(switch: Switch) -> bytes:
     axes = np.array([checks.number(switch.gripper, "The gripper", 0, 1)], np.float32)
-    return pack("sensor_msgs/Joy", switch.stamp_ns, "", axes, np.array([switch.on], np.int32))
+    return pack("sensor_msgs/Joy", switch.stamp_ns, switch.operator, axes, np.array([switch.on], np.int32))
 
 
 def read_switch(data: bytes) -> Switch:
-    message = unpack("sensor_msgs/Joy", data)
+    message = ros.deserialize("sensor_msgs/Joy", data)
     if not (len(message.axes) and len(message.buttons)):
         raise ValueError("It needs an axis for the gripper and a button for the clutch.")
     gripper = checks.number(message.axes[0], "The gripper", 0, 1)
-    return Switch(bool(message.buttons[0] == 1), gripper, _stamp_of(message))
+    return Switch(bool(message.buttons[0] == 1), gripper, _stamp_of(message), message.header.frame_id)
 
 
 def checked_joints(names: Sequence[str], columns: Sequence[ArrayLike], stamp_ns: int) -> JointState:
@@ -133,6 +117,6 @@ def write_joints(state: JointState) -> bytes:
 
 
 def read_joints(data: bytes) -> JointState:
-    message = unpack("sensor_msgs/JointState", data)
+    message = ros.deserialize("sensor_msgs/JointState", data)
     columns = message.position, message.velocity, message.effort
     return checked_joints(message.name, columns, _stamp_of(message))

@@ -50,6 +50,8 @@ class CommandGate:
     def __init__(self, timeout: float, max_gap: float, max_gap_deg: float, epoch_ns: int) -> None:
         self.command = RobotCommand()
         self.actual: StampedPose | None = None
+        self.operator = ""
+        """Whom it obeys. Any other is ignored until this one has lapsed."""
         self._timeout_ns, self._epoch_ns = round(timeout * 1e9), epoch_ns
         self._max_gap, self._max_gap_deg = max_gap, max_gap_deg
         self._open_until = 0
@@ -72,12 +74,14 @@ class CommandGate:
 
     def take_switch(self, switch: Switch) -> None:
         with self._lock:
+            if self.ready and switch.operator != self.operator:
+                return
             fresh = 0 <= self.now_ns() - switch.stamp_ns < self._timeout_ns
             if not switch.on:  # a stop is obeyed however old it is
                 self._held, self.command = None, replace(self.command, expires_ns=0)
                 if fresh:
-                    self._open_until = switch.stamp_ns + self._timeout_ns
-            elif fresh:
+                    self.operator, self._open_until = switch.operator, switch.stamp_ns + self._timeout_ns
+            elif fresh and switch.operator == self.operator:
                 self._held = switch
                 self._pair()
 
@@ -177,7 +181,8 @@ class Receiver:
         stamp = self._gate.now_ns()
         joints = messages.checked_joints(names, (positions, velocities, efforts), stamp)
         self._gate.actual = actual = messages.checked_pose(*pose, stamp)
-        status = Switch(self._gate.ready, self.command.gripper if gripper is None else gripper, stamp)
+        gripper = self.command.gripper if gripper is None else gripper
+        status = Switch(self._gate.ready, gripper, stamp, self._gate.operator)
         self._peer.put(messages.STATUS, messages.write_switch(status))
         self._peer.put(messages.CURRENT_POSE, messages.write_pose(actual, self._frame_id))
         self._peer.put(messages.JOINT_STATES, messages.write_joints(joints))
@@ -190,7 +195,7 @@ class Receiver:
     def close(self) -> None:
         """Leave the network. No command is live afterwards."""
         self._peer.close()
-        self._gate.take_switch(Switch(False, 0.0, 0))
+        self._gate.take_switch(Switch(False, 0.0, 0, self._gate.operator))
 
     def __enter__(self) -> Self:
         return self

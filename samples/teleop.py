@@ -82,6 +82,7 @@ def build(folder: Path, camera: Camera) -> rg.App:
     app.spawn(monitor, rg.Transform((0.45, 0.42, -0.35)), ui.FaceUser(), Intangible(), parent=view.root)
 
     def reset_things() -> None:
+        clutch.release()
         arm.reset()
         target.insert(rg.Transform(*arm.hand()))
 
@@ -92,7 +93,7 @@ def build(folder: Path, camera: Camera) -> rg.App:
         camera.update(app, arm, time.delta)
         hint.text = "Steering" if clutch.engaged else "Hold the right grip to steer"
         app.log("joints", arm.joints, names=JOINTS)
-        app.log("pose", [*command.position, *command.rotation], names=("x", "y", "z", "qx", "qy", "qz", "qw"))
+        app.log("pose", command, frame_id="base_link")
         app.log("gripper", command.gripper)
 
     Episodes(app, folder, ui.Button("Reset", reset_things))

@@ -2,7 +2,8 @@ import numpy as np
 import pytest
 
 import raygrip as rg
-from raygrip.recording import Recording
+from raygrip.recording import Recording, export
+from tests.recording.test_schemas import bag, numbers
 from tests.support import sample
 
 pytest.importorskip("mujoco")
@@ -140,3 +141,15 @@ def test_a_bad_folder_is_refused_at_the_start(tmp_path, camera):
     (tmp_path / "file").touch()
     with pytest.raises(FileExistsError):
         SAMPLE["build"](tmp_path / "file", camera)
+
+
+def test_an_export_has_the_commanded_pose_in_the_robots_frame(user, tmp_path):
+    pytest.importorskip("rosbags")
+    user.click("Record")
+    steer(user, (0.1, 0.05, 0.2))
+    user.close()
+    found = bag(*export(tmp_path / "001-unfinished.mcap", tmp_path / "out.mcap", schemas="ros2"))
+    goal = found["/logs/pose"][-1]
+    assert goal.header.frame_id == "base_link"
+    assert numbers(goal.pose)[:3] == pytest.approx((0.1, 0.05, 0.2), abs=0.002)
+    assert len(found["/logs/joints"][-1].name) == 6 and found["/images/wrist/compressed"]

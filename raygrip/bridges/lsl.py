@@ -8,7 +8,10 @@ from typing import Any
 
 import raygrip as rg
 from raygrip._base import checks
+from raygrip._base.extras import missing
 from raygrip.ecs import Running, Stage, group
+
+__all__ = ["Markers"]
 
 LINGER_SECONDS = 0.2
 """liblsl sends from a thread of its own, and drops what is left when an outlet goes."""
@@ -30,10 +33,7 @@ class Markers:
         try:
             import pylsl
         except (ImportError, RuntimeError) as error:  # the latter if it finds no liblsl
-            raise ImportError(
-                f"Markers need raygrip's extra `lsl`, which is missing ({error}). Install it with:\n"
-                '    python -m pip install "pylsl>=1.18"'
-            ) from None
+            raise ImportError(missing("Lab Streaming Layer", "lsl", "pylsl>=1.18", error)) from None
         self._lsl: Any = pylsl
         self._app, self._name = app, name
         self._outlet: Any = None

@@ -6,13 +6,13 @@ import contextlib
 import itertools
 import logging
 import math
-import sys
 from collections.abc import Callable, Generator, Iterator
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
+from raygrip._base.extras import require
 from raygrip.audio.samples import RATE_HZ, Samples
 from raygrip.scene import Texture
 
@@ -33,16 +33,7 @@ _log = logging.getLogger("raygrip")
 
 
 def _library() -> Any:
-    try:
-        import av
-    except ImportError as error:
-        python = f'"{sys.executable}"' if " " in sys.executable else sys.executable
-        raise ImportError(
-            f"Video needs raygrip's extra `video`, which is missing ({error}). Install it with:\n"
-            f"    {python} -m pip install av",
-            name="av",
-        ) from None
-    return av
+    return require("Video", "video", "av", "av")[0]
 
 
 class VideoFile:

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import contextlib
 import re
-import sys
 from collections.abc import Iterator
 from typing import BinaryIO
 
 import numpy as np
 from numpy.typing import NDArray
+
+from raygrip._base.extras import missing
 
 Light = NDArray[np.float32]
 
@@ -88,8 +89,8 @@ def _read_row(data: bytes, at: int, width: int) -> tuple[NDArray[np.uint8], int]
 def _read_exr(file: BinaryIO) -> Light:
     try:
         import OpenEXR
-    except ImportError:
-        raise ValueError(f"EXR needs a library. Run `{sys.executable} -m pip install OpenEXR`.") from None
+    except ImportError as error:
+        raise ValueError(missing("EXR", "exr", "OpenEXR", error)) from None
     with _blaming_the_file():
         parts = OpenEXR.File(file, header_only=True).parts
         (left, top), (right, bottom) = (corner.tolist() for corner in parts[0].header["dataWindow"])

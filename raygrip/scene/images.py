@@ -12,6 +12,8 @@ from typing import TYPE_CHECKING, Any, BinaryIO, TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from raygrip._base.extras import missing
+
 if TYPE_CHECKING:
     from PIL.Image import Image
 
@@ -197,10 +199,8 @@ def _transcode(data: bytes, what: str) -> NDArray[Any]:
     """The largest level of a KTX2 file with Basis Universal inside."""
     try:
         import opengl_basisu
-    except ImportError:
-        raise UnreadableImage(
-            f"{what} is KTX2, which needs a library. Run `{sys.executable} -m pip install opengl-basisu`."
-        ) from None
+    except ImportError as error:
+        raise UnreadableImage(missing(f"{what} is KTX2 and", "ktx2", "opengl-basisu", error)) from None
     try:
         texture = opengl_basisu.open(data)
         _check_size(texture.width, texture.height, what)

@@ -153,7 +153,7 @@ def test_a_wrong_name_or_a_missing_extra_is_told_with_its_cure(episode, tmp_path
         ([tmp_path / "out.mcap"], "if the schemas"),
         ([tmp_path / "out.csv", "--schemas", "ros2"], "in .mcap"),
         ([episode, "--schemas", "foxglove", "--overwrite"], "never replaced"),
-        ([tmp_path / "out.mcap", "--schemas", "ros2"], "pip install --upgrade rosbags"),
+        ([tmp_path / "out.mcap", "--schemas", "ros2"], 'pip install "rosbags>='),
     ]:
         assert main(["export", str(episode), *map(str, arguments)]) == 1
         assert message in capsys.readouterr().err

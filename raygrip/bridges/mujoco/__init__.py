@@ -1,14 +1,9 @@
 """Shows a MuJoCo simulation in the scene. It needs the extra `mujoco`."""
 
-try:
-    import mujoco  # noqa: F401
-except ModuleNotFoundError as error:
-    raise ImportError(
-        f"MujocoView needs raygrip's extra `mujoco`, which is missing ({error}). Install it with:\n"
-        "    python -m pip install mujoco",
-        name="mujoco",
-    ) from None
+from raygrip._base.extras import require
 
-from .view import MujocoView
+require("MujocoView", "mujoco", "mujoco", "mujoco")
+
+from .view import MujocoView  # noqa: E402
 
 __all__ = ["MujocoView"]

@@ -1,12 +1,11 @@
 """Steering a robot on another machine, with ROS 2 messages over Zenoh. It needs the extra `zenoh`."""
 
-try:
-    from .link import RobotLink
-    from .messages import JointState
-    from .receiver import Receiver, RobotCommand
-except ModuleNotFoundError as error:
-    if error.name not in ("zenoh", "rosbags"):
-        raise
-    raise ImportError("The Zenoh bridge needs its extra: pip install 'raygrip[zenoh]'") from error
+from raygrip._base.extras import require
+
+require("The Zenoh bridge", "zenoh", "eclipse-zenoh>=1.10,<2 rosbags>=0.11", "zenoh", "rosbags")
+
+from .link import RobotLink  # noqa: E402
+from .messages import JointState  # noqa: E402
+from .receiver import Receiver, RobotCommand  # noqa: E402
 
 __all__ = ["JointState", "Receiver", "RobotCommand", "RobotLink"]

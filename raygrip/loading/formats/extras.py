@@ -1,27 +1,11 @@
-"""The libraries that read some formats for us."""
+"""The errors of the libraries that read some formats for us."""
 
 from __future__ import annotations
 
 import contextlib
-import importlib
-import sys
 from collections.abc import Iterator
-from typing import Any
 
 from ..model_file import AGAIN
-
-
-def require(what: str, extra: str, requirement: str, *modules: str) -> list[Any]:
-    """Import the modules of an extra, or say how to install it."""
-    try:
-        return [importlib.import_module(module) for module in modules]
-    except ImportError as error:
-        python = f'"{sys.executable}"' if " " in sys.executable else sys.executable
-        raise ImportError(
-            f"{what} files need raygrip's extra `{extra}`, which is missing ({error}). Install it with:\n"
-            f'    {python} -m pip install "{requirement}"',
-            name=error.name,
-        ) from None
 
 
 @contextlib.contextmanager

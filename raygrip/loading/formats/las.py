@@ -7,10 +7,12 @@ from typing import BinaryIO
 
 import numpy as np
 
+from raygrip._base.extras import require
+
 from ..model_file import AGAIN, ModelFile, check_limits, truncated
 from ..model_node import Z_UP, ModelNode
 from . import clouds
-from .extras import refusals, require
+from .extras import refusals
 from .make_geometry import Array
 
 CHUNK_BYTES = 1 << 20
@@ -23,7 +25,7 @@ LAYERS = {6: (30, 9), 7: (36, 10), 8: (38, 11), 9: (59, 10), 10: (67, 12)}
 
 def read(source: ModelFile) -> list[ModelNode]:
     """One cloud in map coordinates. Memory grows with what is found, and not with what is declared."""
-    laspy, lazrs = require("LAS", "las", "laspy[lazrs]", "laspy", "lazrs")
+    laspy, lazrs = require("A LAS file", "las", "laspy[lazrs]", "laspy", "lazrs")
     source._upright = Z_UP
     with source.path.open("rb") as file:
         _check_layout(file, source.size)

@@ -9,13 +9,14 @@ from typing import IO, Any
 
 import numpy as np
 
+from raygrip._base.extras import require
 from raygrip.scene import Mesh
 from raygrip.scene.arrays import Bytes
 
 from ..model_file import AGAIN, ModelFile, check_limits
 from ..model_node import PLAIN, Z_UP, ModelNode, moved
 from . import make_geometry
-from .extras import refusals, require
+from .extras import refusals
 from .make_geometry import Array
 from .placing import check_copies, check_parts, placed
 
@@ -33,7 +34,7 @@ _USES = re.compile(
 
 def read(source: ModelFile) -> list[ModelNode]:
     """A node for each item to be built, in metres."""
-    (lib3mf,) = require("3MF", "3mf", "lib3mf", "lib3mf")
+    (lib3mf,) = require("A 3MF file", "3mf", "lib3mf", "lib3mf")
     _check_archive(source)
     wrapper = lib3mf.get_wrapper()
     try:

@@ -5,13 +5,13 @@ from __future__ import annotations
 import json
 import math
 import re
-import sys
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, TypeAlias
 
 import numpy as np
 
+from raygrip._base.extras import missing
 from raygrip.scene import Quat, Vec3
 from raygrip.xr import Input, Pose
 from raygrip.xr.input import BUTTONS, SIDES
@@ -40,13 +40,8 @@ def load_family(schemas: str) -> Family:
 
         return FoxgloveFamily()
     except ImportError as error:
-        python = f'"{sys.executable}"' if " " in sys.executable else sys.executable
-        package = "rosbags" if schemas == "ros2" else "foxglove-sdk"
-        raise ImportError(
-            f"These schemas need raygrip's extra `{schemas}`, which is missing ({error}). Install it with:\n"
-            f"    {python} -m pip install --upgrade {package}",
-            name=error.name,
-        ) from None
+        requirement = "rosbags>=0.11" if schemas == "ros2" else "foxglove-sdk>=0.30"
+        raise ImportError(missing("This export", schemas, requirement, error), name=error.name) from None
 
 
 def convert(stream: Stream, path: Path, family: Family) -> None:

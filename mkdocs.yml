@@ -40,6 +40,7 @@ nav:
   - Start:
       - index.md
       - tutorial.md
+      - robots.md
       - samples.md
       - experiments.md
       - runtimes.md

@@ -4,12 +4,14 @@ from __future__ import annotations
 
 import platform
 import time
+import zlib
 from typing import Any
 
 import raygrip as rg
 from raygrip._base import checks
 from raygrip._base.extras import missing
-from raygrip.ecs import Running, Stage, group
+from raygrip.ecs import Last, Running, Stage, group
+from raygrip.recording import Channels
 
 __all__ = ["Markers"]
 
@@ -37,7 +39,9 @@ class Markers:
         self._lsl: Any = pylsl
         self._app, self._name = app, name
         self._outlet: Any = None
+        self._heard = app.world.resource(Channels).add(f"lsl_{zlib.crc32(name.encode()):08x}", bool)
         app.add_systems(rg.Open, self._open)
+        app.add_systems(Last, self._listen)
         app.add_systems(rg.Close, group(self._close).after(Stage.SCRIPTS))
         if app.world.get_resource(Running):
             self._open(app.world)
@@ -45,8 +49,7 @@ class Markers:
     @property
     def connected(self) -> bool:
         """Whether anything is recording the stream. Markers that are sent before that are lost."""
-        outlet = self._outlet
-        return outlet is not None and bool(outlet.have_consumers())
+        return bool(self._heard.latest)
 
     def send(self, text: str, time_ns: int | None = None) -> None:
         """From any thread, send a marker for a moment on the clock of `time.perf_counter_ns`.
@@ -72,7 +75,15 @@ class Markers:
                 lsl.StreamInfo(self._name, "Markers", 1, lsl.IRREGULAR_RATE, lsl.cf_string, source)
             )
 
+    def _has_inlet(self) -> bool:
+        return self._outlet is not None and bool(self._outlet.have_consumers())
+
+    def _listen(self) -> None:
+        """Through a channel, so that a script that waits for a recorder goes on in a replay too."""
+        if (heard := self._has_inlet()) != self.connected:
+            self._heard.put(heard)
+
     def _close(self) -> None:
-        if self.connected:
+        if self._has_inlet():
             time.sleep(LINGER_SECONDS)
         self._outlet = None

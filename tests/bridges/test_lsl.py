@@ -50,11 +50,36 @@ def test_markers_are_on_lsls_clock_and_the_last_one_arrives(drive, monkeypatch):
         assert not markers.connected
         inlet = pylsl.StreamInlet(pylsl.resolve_byprop("name", "raygrip", timeout=20)[0])
         inlet.open_stream(20)
+        user.step(2)
         assert markers.connected
         with pytest.raises(TypeError, match="is a string"):
             markers.send(7)
         markers.send("größer", 2_000_000_000)
     assert inlet.pull_sample(10) == (["größer"], pytest.approx(502, abs=1e-3))
+
+
+@pytest.mark.offline
+def test_a_script_that_waits_for_a_recorder_goes_on_in_the_same_frame_of_a_replay(drive, tmp_path):
+    import pylsl
+
+    def study():
+        markers = Markers(app := rg.App(), "Odd ball/1")
+
+        async def begin():
+            await app.wait_until(lambda: markers.connected)
+            return app.input.time
+
+        return app, app.start(begin())
+
+    (app, live), (again, replayed) = study(), study()
+    app.record(tmp_path / "run.mcap")
+    with drive(app) as user:
+        user.step(5)
+        inlet = pylsl.StreamInlet(pylsl.resolve_byprop("type", "Markers", timeout=20)[0])
+        inlet.open_stream(20)
+        user.step(5)
+    drive(again, replay=tmp_path / "run.mcap").play()
+    assert replayed.result() == live.result() > 0
 
 
 def test_the_missing_extra_is_named(monkeypatch):

@@ -118,7 +118,8 @@ class Experiment:
             "Point at that one and pull the trigger, as quickly and accurately as you can.",
             buttons=["Begin"],
         )
-        order, trials = random.Random(results.participant), list(itertools.product(PLACES_DEG, WIDTHS_DEG))
+        order = random.Random(results.participant.lower())  # as Windows takes p1's folder for P1's
+        trials = list(itertools.product(PLACES_DEG, WIDTHS_DEG))
         for block in range(1, self.blocks + 1):
             order.shuffle(trials)  # the same at each visit
             self.show_stage()

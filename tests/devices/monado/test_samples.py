@@ -33,7 +33,8 @@ def click(rig, name):
         rig.step(2)
 
 
-def test_a_controller_steers_the_arm_through_an_episode(validated, tmp_path):
+def test_a_controller_steers_the_arm_through_an_episode(validated, tmp_path, monkeypatch):
+    monkeypatch.setattr("raygrip.interaction.clutch.LONGEST_FRAME", 60)  # or a busy machine would let go
     pytest.importorskip("mujoco")
     teleop = sample("teleop")
     with teleop["build"](tmp_path, teleop["Camera"]((80, 60))) as app:

@@ -40,6 +40,14 @@ def run(program: str, bytecode: str, **variables: str) -> tuple[float, set[str]]
     return float(end) - start, set(modules)
 
 
+def time_reloads(bytecode: str) -> tuple[float, float]:
+    """The seconds from launch to the first frame, and from a save to the next first frame."""
+    environment = {**os.environ, "PYTHONPYCACHEPREFIX": bytecode, "PYTHONDONTWRITEBYTECODE": ""}
+    command, start = [sys.executable, "-m", "benchmarks.reloading"], time.time()
+    first, reload = map(float, subprocess.check_output(command, cwd=ROOT, env=environment).split())
+    return first - start, reload
+
+
 def rows(scale: int) -> Iterator[Row]:
     """The first sample has one size. An untimed round compiles the kernels and both sides' bytecode."""
     if scale != 1:
@@ -53,8 +61,11 @@ def rows(scale: int) -> Iterator[Row]:
             [True] * len(DEPENDENCIES),
         )
         ours, theirs = np.median([[run(p, bytecode)[0] for p in programs] for _ in range(ROUNDS)], axis=0)
+        reloads = [time_reloads(bytecode) for _ in range(3)]
         with tempfile.TemporaryDirectory() as empty:
             first, _ = run(START, bytecode, NUMBA_CACHE_DIR=empty)
     against = "Importing numpy, numba, PyOpenGL, Pillow and uharfbuzz"
     yield Row("Start to first frame, kernels cached", float(ours), against, float(theirs), 1.5)
     yield Row("A machine's first start, which compiles them", first)
+    start, reload = np.median(reloads, axis=0).tolist()
+    yield Row("From a save to the first frame, with --watch", reload, "Starting it again", start, 0.2)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 import threading
 from collections.abc import Callable, Coroutine, Hashable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from os import PathLike
 from pathlib import Path
 from typing import Any, Literal, Self, TypeVar
@@ -15,7 +15,7 @@ from numpy.typing import ArrayLike
 from raygrip._base import checks
 from raygrip.audio import Audio
 from raygrip.devices.display import Pixels
-from raygrip.devices.modes import MODES, Mode, open_device, resolve_mode
+from raygrip.devices.modes import MODES, Mode, resolve_mode
 from raygrip.devices.replay import Replay
 from raygrip.ecs import Entity, Observer, Time, World
 from raygrip.ecs.groups import Member
@@ -343,12 +343,13 @@ class App(Scripting):
         own = self.__device if override.mode is None and self.mode == "auto" else None
         mode, replay = resolve_mode(override.mode or self.mode), replay or override.replay
         tape = None if replay is None else Tape(replay)
-        live = mode != "headless" if own is None else own.live
-        if live:
+        request = launch.DeviceRequest(mode, self.title, self._headset, own)
+        if request.live:
             warm_up()  # first, as a runtime expects frames from an open session
         if tape:
-            return Replay(tape, open_device("simulator" if live else "headless", self.title, self._headset))
-        return open_device(mode, self.title, self._headset) if own is None else own
+            monitor = replace(request, mode="simulator" if request.live else "headless", own=None)
+            return Replay(tape, override.provide(monitor))
+        return override.provide(request)
 
     def __frame(self, given: Input) -> Frame:
         resource = self.world.resource

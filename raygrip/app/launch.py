@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from raygrip.devices.modes import Mode
+from raygrip.devices.modes import Mode, open_device
+from raygrip.xr import Device, HeadsetOptions
 
 if TYPE_CHECKING:
     from . import App
@@ -17,11 +18,29 @@ _preparers: list[Callable[[App], None]] = []  # no ContextVar, as a script may m
 
 
 @dataclass(frozen=True)
+class DeviceRequest:
+    """The device that an app wants: its `own` if it has one, and else that of a mode."""
+
+    mode: str
+    title: str
+    options: HeadsetOptions
+    own: Device | None = None
+
+    @property
+    def live(self) -> bool:
+        return self.mode != "headless" if self.own is None else self.own.live
+
+    def make(self) -> Device:
+        return open_device(self.mode, self.title, self.options) if self.own is None else self.own
+
+
+@dataclass(frozen=True)
 class DeviceOverride:
     """A resource that overrules the app's own choice of a device."""
 
     mode: Mode | None = None
     replay: Path | None = None
+    provide: Callable[[DeviceRequest], Device] = field(default=DeviceRequest.make)
 
 
 @contextmanager

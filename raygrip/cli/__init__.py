@@ -68,9 +68,12 @@ def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(prog="raygrip", description="VR interaction in Python, over OpenXR.")
     commands = parser.add_subparsers(dest="command", required=True)
     demo = commands.add_parser("demo", parents=[shared], help="show a room with a panel and things to grab")
-    demo.set_defaults(file=None, arguments=[])
+    demo.set_defaults(file=None, arguments=[], watch=False)
     script = commands.add_parser("run", parents=[shared], help="run a script, with these options for its app")
     script.add_argument("file", type=_script_path, metavar="FILE")
+    script.add_argument(
+        "--watch", action="store_true", help="run it again at each save, in the same window or headset"
+    )
     script.add_argument(
         "arguments",
         nargs="*",

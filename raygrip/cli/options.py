@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import itertools
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
 from raygrip.app import App
-from raygrip.app.launch import DeviceOverride
+from raygrip.app.launch import DeviceOverride, DeviceRequest
 from raygrip.app.loop import Loop
 from raygrip.devices.modes import Mode
 from raygrip.ecs import Close, First, Open, Stage, group
@@ -22,11 +24,14 @@ class RunOptions:
     record: Path | None = None
     overwrite: bool = False
     replay: Path | None = None
+    watch: bool = False
 
 
 class Launcher:
-    def __init__(self, options: RunOptions) -> None:
-        self.options = options
+    def __init__(
+        self, options: RunOptions, provide: Callable[[DeviceRequest], Device] = DeviceRequest.make
+    ) -> None:
+        self.options, self._provide = options, provide
         self.app_ran = self.recorded = False
 
     def prepare(self, app: App) -> None:
@@ -50,13 +55,19 @@ class Launcher:
             if frames is not None and not loop.failed:
                 app.screenshot(options.screenshot)
 
-        app.world.insert_resource(DeviceOverride(options.mode, options.replay))
+        app.world.insert_resource(DeviceOverride(options.mode, options.replay, self._provide))
         app.world.resource(Recorders).replayed = options.replay
         app.add_systems(Open, start)
         if options.frames:
             app.add_systems(First, count)
         if options.screenshot:
             app.add_systems(Close, group(photograph).before(Stage.INPUT))
+
+
+def unused_path(path: Path) -> Path:
+    """The path itself, or the first of NAME-2, NAME-3 and so on that is free."""
+    numbered = (path.with_stem(f"{path.stem}-{number}") for number in itertools.count(2))
+    return next(each for each in itertools.chain([path], numbered) if not each.exists())
 
 
 def _is_driven(device: Device | None) -> bool:

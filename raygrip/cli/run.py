@@ -6,6 +6,7 @@ import itertools
 import os
 import runpy
 import sys
+from functools import partial
 from pathlib import Path
 
 from raygrip.app.launch import preparing_apps
@@ -14,7 +15,7 @@ from raygrip.devices.modes import resolve_mode
 from raygrip.recording.tape import Tape
 from raygrip.xr import DeviceError, NoDisplayError
 
-from .options import Launcher, RunOptions
+from .options import Launcher, RunOptions, unused_path
 
 
 def check_options(options: RunOptions) -> None:
@@ -34,6 +35,10 @@ def launch(script: Path | None, arguments: list[str], options: RunOptions) -> in
     """Run the script, or the demo if there is none, and return the exit status."""
     launcher = Launcher(options)
     try:
+        if script is not None and options.watch:
+            from .watch import watch
+
+            return watch(script, partial(_run_script, script.absolute(), arguments), options)
         with preparing_apps(launcher.prepare):
             if script is None:
                 _demo(options)
@@ -83,7 +88,7 @@ def _demo(options: RunOptions) -> None:
             cause = f" {error}" if has_display() else ""  # one is named, so the user expects a window
             what = "the recording" if options.replay else "a scripted tour"
             print(f"raygrip: there is no display, so {what} is played offscreen.{cause}", file=sys.stderr)
-    path = options.screenshot or _unused_path("raygrip-demo")
+    path = options.screenshot or unused_path(Path("raygrip-demo.png").resolve())
     app = build()
     if options.record is not None:
         app.record(options.record, overwrite=options.overwrite)
@@ -94,8 +99,3 @@ def _demo(options: RunOptions) -> None:
         user.screenshot(path)
     print(f"Saved a picture to {path}")
     return None
-
-
-def _unused_path(stem: str) -> Path:
-    paths = (Path(f"{stem}{f'-{number}' * (number > 1)}.png").resolve() for number in itertools.count(1))
-    return next(path for path in paths if not path.exists())

@@ -22,6 +22,7 @@ from raygrip.ui.text.atlas import complete_text
 from raygrip.xr import Pose
 
 from .stats import DrawStats
+from .stock import Stock
 
 if TYPE_CHECKING:
     from .opengl.renderer import Renderer
@@ -59,6 +60,13 @@ class Rendering:
 
     def paint(self, views: Sequence[View]) -> None:
         """Draw these views with the context that is current, which must always be the same one."""
+        if (stock := self._world.get_resource(Stock)) is None:
+            self._paint(views)
+        else:
+            with stock.taking():
+                self._paint(views)
+
+    def _paint(self, views: Sequence[View]) -> None:
         if self.renderer is None:
             from .opengl.renderer import Renderer
 

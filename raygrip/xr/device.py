@@ -54,6 +54,11 @@ class Device(ABC):
     """Whether its input was recorded earlier, so that nothing real should be steered by it."""
     finished: bool = False
     """Set it to end the app's `run` or `frames` after this frame, and clear it in `open`."""
+    reusable: bool = False
+    """Whether `open` may be called again, with another app's world, and no `close` in between.
+
+    `raygrip run --watch` then keeps it open at a save, and the next app gets it in place of a new one.
+    """
 
     def open(self, world: World) -> None:  # noqa: B027
         """Connect to the hardware. Raise `DeviceError`, with advice, if that fails."""

@@ -50,6 +50,8 @@ _log = logging.getLogger("raygrip")
 class Headset(Device):
     """With `draws` false it only tracks."""
 
+    reusable = True
+
     def __init__(self, title: str, options: HeadsetOptions, *, draws: bool = True) -> None:
         self._title, self._options, self.draws = title, options, draws
         self._instance: Instance | None = None

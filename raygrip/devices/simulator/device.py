@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import time
+import weakref
 from collections.abc import Set
 
 from raygrip.ecs import World
@@ -46,6 +47,8 @@ _NAMED = (
 
 
 class Simulator(Device):
+    reusable = True
+
     def __init__(self, title: str) -> None:
         self._window = Window(title, DESKTOP_SIZE, vsync=True)
         self._keys, self._hints = WindowKeys(self._window), Hints()
@@ -66,7 +69,7 @@ class Simulator(Device):
         self._opened = self._polled = time.perf_counter_ns()
 
     def open(self, world: World) -> None:
-        self._world = world
+        self._world = weakref.proxy(world)  # it may outlive the app
         world.insert_resource(Display(self._show, self._window, self._picture_size))
         world.insert_resource(self._hints)
         share_clipboard(world, self._keys)

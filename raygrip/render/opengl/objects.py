@@ -1,10 +1,10 @@
-"""Small owners of OpenGL objects. They all go with their context."""
+"""Small owners of OpenGL objects. They all go with their context, or when its `Stock` is cleared."""
 
 from __future__ import annotations
 
 import ctypes
 import itertools
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from importlib import resources
 from typing import Any
 
@@ -16,6 +16,7 @@ from raygrip.scene.material import MAPS
 from raygrip.xr import DeviceError
 
 from ..stats import tally
+from ..stock import Stock
 from .fast_gl import bare
 
 _SAMPLERS: tuple[str, ...] = "instances", "order", "owners", "shadow_map", "atlas", "quads", "image", "panels"
@@ -41,6 +42,15 @@ class Program:
     def __init__(
         self, files: Sequence[str], uniforms: Sequence[str] = (), defines: Sequence[str] = ()
     ) -> None:
+        linked = stock.programs if (stock := Stock.in_use()) else {}
+        if (source := (tuple(files), tuple(defines))) not in linked:
+            self._link(files, defines)
+            linked[source] = self.handle
+        self.handle: int = linked[source]
+        self.use()
+        self.uniforms = {name: GL.glGetUniformLocation(self.handle, name) for name in uniforms}
+
+    def _link(self, files: Sequence[str], defines: Sequence[str]) -> None:
         self.handle = GL.glCreateProgram()
         head = ["#version 330 core", *(f"#define {name}" for name in defines), _source("common.glsl")]
         head.append(_source("cut.glsl"))
@@ -65,7 +75,6 @@ class Program:
                 GL.glUniformBlockBinding(self.handle, block, binding)
         for name, unit in TEXTURE_UNITS.items():
             bare.glUniform1i(GL.glGetUniformLocation(self.handle, name), unit)
-        self.uniforms = {name: GL.glGetUniformLocation(self.handle, name) for name in uniforms}
 
     def use(self) -> None:
         bare.glUseProgram(self.handle)
@@ -83,7 +92,7 @@ def _refused(name: str, log: bytes) -> DeviceError:
 
 class Buffer:
     def __init__(self) -> None:
-        self.handle, self.size = _generate(bare.glGenBuffers), 0
+        self.handle, self.size = generate("Buffers"), 0
 
     def write(self, data: NDArray[Any]) -> None:
         """Replace it whole."""
@@ -103,7 +112,7 @@ class Buffer:
         tally.uploaded_bytes += data.nbytes
 
     def delete(self) -> None:
-        _delete(bare.glDeleteBuffers, self.handle)
+        delete("Buffers", self.handle)
 
 
 def address_of(data: NDArray[Any]) -> int:
@@ -111,20 +120,25 @@ def address_of(data: NDArray[Any]) -> int:
     return data.ctypes.data
 
 
-def _generate(function: Callable[..., None]) -> int:
-    function(1, ctypes.byref(handle := ctypes.c_uint()))
+def generate(kind: str) -> int:
+    """`kind` is as in the names of OpenGL's functions, such as "Buffers"."""
+    getattr(bare, f"glGen{kind}")(1, ctypes.byref(handle := ctypes.c_uint()))
+    if stock := Stock.in_use():
+        stock.objects.add((kind, handle.value))
     return handle.value
 
 
-def _delete(function: Callable[..., None], handle: int) -> None:
-    function(1, ctypes.byref(ctypes.c_uint(handle)))
+def delete(kind: str, handle: int) -> None:
+    getattr(bare, f"glDelete{kind}")(1, ctypes.byref(ctypes.c_uint(handle)))
+    if stock := Stock.in_use():
+        stock.objects.discard((kind, handle))
 
 
 class GlTexture:
     """It is bound to the texture unit of its sampler."""
 
     def __init__(self, sampler: str, target: int, **parameters: int) -> None:
-        self.handle = _generate(bare.glGenTextures)
+        self.handle = generate("Textures")
         self._unit, self._target = GL.GL_TEXTURE0 + TEXTURE_UNITS[sampler], target
         self.bind()
         for name, value in parameters.items():
@@ -135,7 +149,7 @@ class GlTexture:
         bare.glBindTexture(self._target, self.handle)
 
     def delete(self) -> None:
-        _delete(bare.glDeleteTextures, self.handle)
+        delete("Textures", self.handle)
 
 
 class DataTexture:
@@ -189,7 +203,7 @@ class DataTexture:
 
 class VertexArray:
     def __init__(self) -> None:
-        self.handle = _generate(bare.glGenVertexArrays)
+        self.handle = generate("VertexArrays")
 
     def attach(
         self, buffer: Buffer, width: int, kind: np.dtype[Any], location: int, *, step: int = 0, start: int = 0
@@ -213,15 +227,15 @@ class VertexArray:
         bare.glBindVertexArray(self.handle)
 
     def delete(self) -> None:
-        _delete(bare.glDeleteVertexArrays, self.handle)
+        delete("VertexArrays", self.handle)
 
 
 class Multisampled:
     """The colour and depth that a view is drawn into before it is resolved."""
 
     def __init__(self, size: tuple[int, int], color_format: int, depth_format: int, samples: int) -> None:
-        self.framebuffer = int(GL.glGenFramebuffers(1))
-        self._storage = [int(GL.glGenRenderbuffers(1)) for _ in range(2)]
+        self.framebuffer = generate("Framebuffers")
+        self._storage = [generate("Renderbuffers") for _ in range(2)]
         samples = min(samples, int(GL.glGetIntegerv(GL.GL_MAX_SAMPLES)))
         bare.glBindFramebuffer(GL.GL_FRAMEBUFFER, self.framebuffer)
         depth_format = depth_format or GL.GL_DEPTH_COMPONENT24  # depth is only copied between equal formats
@@ -238,5 +252,6 @@ class Multisampled:
             )
 
     def delete(self) -> None:
-        GL.glDeleteFramebuffers(1, [self.framebuffer])
-        GL.glDeleteRenderbuffers(len(self._storage), self._storage)
+        delete("Framebuffers", self.framebuffer)
+        for storage in self._storage:
+            delete("Renderbuffers", storage)

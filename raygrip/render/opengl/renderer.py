@@ -61,7 +61,7 @@ class Renderer:
         self._geometries = GeometryPainter(self._planner.drawables, self.uploads)
         self._panels = PanelPainter(self._textures)
         self._sky = Sky()
-        self._layers, self._had_layers = PanelTable.of(world).layers, False
+        self._layers, self._had_layers = PanelTable.of(world).layers, True  # as an earlier app may have
         self._holes: dict[int, PanelDraw] = {}
         """The panels that the compositor shows in this frame, by their slots, from the nearest."""
         self._masks = MaskPainter()

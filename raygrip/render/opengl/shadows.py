@@ -6,7 +6,7 @@ from OpenGL import GL
 
 from ..plan.camera import SHADOW_SIZE
 from .fast_gl import bare
-from .objects import GlTexture
+from .objects import GlTexture, generate
 
 
 class ShadowMap:
@@ -24,7 +24,7 @@ class ShadowMap:
         GL.glTexImage2D(
             GL.GL_TEXTURE_2D, 0, GL.GL_DEPTH_COMPONENT24, *size, 0, GL.GL_DEPTH_COMPONENT, GL.GL_FLOAT, None
         )
-        self.framebuffer = int(GL.glGenFramebuffers(1))
+        self.framebuffer = generate("Framebuffers")
         bare.glBindFramebuffer(GL.GL_FRAMEBUFFER, self.framebuffer)
         GL.glFramebufferTexture(GL.GL_FRAMEBUFFER, GL.GL_DEPTH_ATTACHMENT, self.texture.handle, 0)
         GL.glDrawBuffer(GL.GL_NONE)

@@ -75,6 +75,7 @@ nav:
       - headset.md
       - trackers.md
       - simulator.md
+      - developing.md
       - testing.md
       - recording.md
       - episodes.md

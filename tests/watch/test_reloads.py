@@ -24,7 +24,7 @@ ENDINGS = {
 CLOSING = """
 async def steer():
     try:
-        await app.sleep(1e6)
+        await app.wait(1e6)
     finally:
         heard.append('script')
 app.start(steer())
@@ -50,13 +50,13 @@ FAULTS = [
     ("x = (1,", "SyntaxError", "'(' was never closed", "app.py, line 7"),
     ("raise ValueError('**a** <b>\\udc80')", "ValueError", "**a** <b>\\udc80", "app.py, line 7"),
     (
-        "app.add_systems(rg.Last, lambda: 1 / 0)",
+        "app.add_systems(rg.Update, lambda: 1 / 0)",
         "ZeroDivisionError",
         "division",
         "app.py, line 7, in <lambda>",
     ),
     (
-        "async def go():\n  await app.sleep(0.02)\n  {}[3]\napp.start(go())",
+        "async def go():\n  await app.wait(0.02)\n  {}[3]\napp.start(go())",
         "KeyError",
         "3",
         "app.py, line 9, in go",
@@ -154,14 +154,30 @@ def test_a_count_of_frames_ends_it(editor, bench, body, status):
     assert editor.watch(editor.frames(9), "--frames", 3) == status
 
 
-def test_each_run_has_a_finished_recording(editor, bench):
+def test_each_run_has_a_finished_recording_that_begins_where_a_replay_would(editor, bench):
     def story():
+        editor.app.origin.entity[rg.Transform].position = 3, 0, 4
         editor.save(script("two"))
         yield from editor.sees("two")
+        assert editor.app.origin.entity[rg.Transform].position == (0, 0, 0)
 
     editor.save(script())
     editor.watch(story(), "--record", editor.folder / "take.mcap")
     assert all(len(Recording(editor.folder / name)) for name in ("take.mcap", "take-2.mcap"))
+
+
+def test_a_replay_begins_again_at_each_save(editor, bench):
+    def story():
+        yield from editor.sees("app.py has ended")
+        editor.save(script("two", "app.add_systems(rg.Update, lambda: heard.append(app.input.time_ns))"))
+        yield from editor.until(lambda: heard and "app.py has ended" in editor.texts())
+
+    with rg.App(mode="headless") as app:
+        app.record(editor.folder / "take.mcap")
+        times = [app.step().input.time_ns for _ in range(5)]
+    editor.save(script())
+    editor.watch(story(), "--replay", editor.folder / "take.mcap")
+    assert (heard, bench.closed) == (times, 1)
 
 
 def test_other_headset_options_open_the_device_anew(editor, bench):
@@ -192,7 +208,7 @@ class Wand(rg.xr.Device):
     assert heard == calls.split()
 
 
-@pytest.mark.gl
+@pytest.mark.desktop  # for a process of its own, as other tests' apps would keep the collector from freezing
 def test_a_hundred_reloads_grow_neither_memory_nor_opengl_objects(editor, bench, monkeypatch):
     from raygrip.devices.gl.offscreen import open_offscreen
 

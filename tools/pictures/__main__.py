@@ -3,5 +3,5 @@
 import importlib
 import sys
 
-for name in sys.argv[1:] or ("scenes", "materials", "widgets", "lists", "text", "windows", "views"):
+for name in sys.argv[1:] or ("scenes", "materials", "widgets", "lists", "text", "windows", "views", "watch"):
     importlib.import_module(f"tools.pictures.{name}").draw()

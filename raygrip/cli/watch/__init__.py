@@ -13,8 +13,8 @@ from raygrip.app import App
 from raygrip.app.launch import DeviceRequest, preparing_apps
 from raygrip.app.loop import Loop
 from raygrip.devices.modes import resolve_mode
-from raygrip.ecs import World
-from raygrip.xr import DeviceError, HeadsetOptions
+from raygrip.ecs import Running, World
+from raygrip.xr import DeviceError, HeadsetOptions, NoDisplayError, NoGraphicsError, NoHeadsetError
 
 from ..options import Launcher, RunOptions, unused_path
 from .failure import Failure, describe, print_traceback
@@ -90,8 +90,8 @@ class Watch:
         except BaseException as error:
             if isinstance(error, SystemExit) and not error.code:  # as a Reload is
                 return None
-            if isinstance(error, DeviceError) and (asked := self._keeper.asked) and asked.own is None:
-                raise  # no edit mends a headset or a display
+            if isinstance(error, NoHeadsetError | NoDisplayError | NoGraphicsError):
+                raise  # no edit mends those
             if isinstance(error, ModuleNotFoundError) and error.name:
                 self._sources.expect(error.name)
             print_traceback(error, self._sources)
@@ -133,7 +133,8 @@ class Watch:
         if self._sources.saved.is_set():
             self._reloading = True
             raise Reload
-        if self._in_script:
+        # Recorded input is in tracking space, and so only replays from where the script puts the user.
+        if self._in_script and not (self._options.record or world.resource(Running).replaying):
             self._place.enter(world)
 
     def _end_start(self) -> None:

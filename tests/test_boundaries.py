@@ -13,7 +13,7 @@ from tools import public_api
 PACKAGE = ROOT / "raygrip"
 
 INNER_API = {
-    "app": "launch loop warmup",
+    "app": "interpreter launch loop warmup",
     "audio": "samples stream",
     "demo": "scene tour",
     "devices": "checkup display gl.current gl.libraries gl.offscreen gl.target modes replay scripted "
@@ -26,7 +26,7 @@ INNER_API = {
     "loading": "plugin sources",
     "picking": "backends bvh claims components events pointer probes raycasting shapes",
     "recording": "exporting plugin recorder tape values",
-    "render": "plan.draw_lists plan.packing plugin stats",
+    "render": "plan.draw_lists plan.packing plugin stats stock",
     "scene": "arrays color columns geometry instances lines material shapes space table texture transform "
     "animations clips morphs panorama skins uv_transform user_space vectors "
     "depth_cloud intrinsics limits stereo_texture visible_to",
@@ -34,7 +34,7 @@ INNER_API = {
     "testing": "device",
     "ui": "engine.drawing engine.node engine.panel_state engine.panel_table engine.picture engine.shape "
     "engine.live_texts engine.preparations input.focus painter plugin text.atlas text.latin text.line_store "
-    "context_menu geometry input.routing text.shaping toasts widgets.grips "
+    "context_menu geometry input.routing text.font text.shaping toasts widgets.grips "
     "widgets.dialog widgets.row_slots widgets.scroller attributes widgets.choices widgets.popup "
     "widgets.selecting widgets.virtual",
     "xr": "alignment buttons checking device following foothold haptics input keyboard options origin "

@@ -28,6 +28,7 @@ class Interpreter:
         self._open = self._frozen = self._blocks = 0
         self._interval = 0.0
         self._closed: weakref.WeakSet[World] = weakref.WeakSet()
+        self._owes_collection = False
 
     @contextlib.contextmanager
     def tuned(self, world: World) -> Iterator[None]:
@@ -48,6 +49,12 @@ class Interpreter:
                 if not self._open and math.isclose(sys.getswitchinterval(), SWITCH_INTERVAL, abs_tol=2e-6):
                     _set_interval(self._interval)
 
+    def write_off_closed(self) -> None:
+        """The next app collects once, and then freezes even if a closed one is still referred to."""
+        with self._lock:
+            self._owes_collection |= bool(self._closed)
+            self._closed.clear()
+
     def tend(self) -> None:
         """Call it between frames. It freezes what a growing scene has added, a little at a time."""
         if not (self._frozen and gc.get_count()[2] and gc.isenabled()):
@@ -65,6 +72,7 @@ class Interpreter:
     def _freeze(self, *, thorough: bool = False) -> None:
         """A full collection then skips the scene as it was built."""
         self._thaw()
+        thorough, self._owes_collection = thorough or self._owes_collection, False
         gc.collect(2 if thorough or self._closed else 1)  # a full one would slow every first start
         # What is frozen is never freed, and a closed app that is still referred to will soon be garbage.
         if not self._closed and gc.get_freeze_count() < _FROZEN_BY_PYTHON:

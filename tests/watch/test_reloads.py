@@ -10,6 +10,7 @@ import raygrip as rg
 from raygrip.app.loop import Loop
 from raygrip.devices.display import Display, Fov
 from raygrip.devices.gl.current import kept_context
+from raygrip.devices.scripted import ScriptedDevice
 from raygrip.recording import Recording
 from raygrip.xr import Pose
 
@@ -172,12 +173,23 @@ def test_a_replay_begins_again_at_each_save(editor, bench):
         editor.save(script("two", "app.add_systems(rg.Update, lambda: heard.append(app.input.time_ns))"))
         yield from editor.until(lambda: heard and "app.py has ended" in editor.texts())
 
-    with rg.App(mode="headless") as app:
+    with rg.App(device=ScriptedDevice()) as app:
         app.record(editor.folder / "take.mcap")
         times = [app.step().input.time_ns for _ in range(5)]
     editor.save(script())
     editor.watch(story(), "--replay", editor.folder / "take.mcap")
     assert (heard, bench.closed) == (times, 1)
+
+
+def test_the_new_scene_is_frozen_though_a_library_holds_on_to_the_old(editor, bench):
+    def story():
+        editor.save(script("two"))
+        yield from editor.sees("two")
+        assert gc.get_freeze_count() > 10_000
+
+    editor.save(script(body="heard.append(app)"))
+    editor.watch(story())
+    heard.clear()
 
 
 def test_other_headset_options_open_the_device_anew(editor, bench):
@@ -208,7 +220,7 @@ class Wand(rg.xr.Device):
     assert heard == calls.split()
 
 
-@pytest.mark.desktop  # for a process of its own, as other tests' apps would keep the collector from freezing
+@pytest.mark.desktop  # for a process of its own, as each reload would otherwise collect all tests' objects
 def test_a_hundred_reloads_grow_neither_memory_nor_opengl_objects(editor, bench, monkeypatch):
     from raygrip.devices.gl.offscreen import open_offscreen
 

@@ -10,7 +10,7 @@ from PIL import Image
 import raygrip as rg
 from raygrip.cli.watch.failure import describe
 from raygrip.cli.watch.notice import build_notice
-from raygrip.cli.watch.sources import Sources
+from raygrip.cli.watch.sources import SourceFiles
 from raygrip.testing import Driver
 from tests.support import ROOT
 
@@ -32,7 +32,7 @@ def view_after(material: str) -> np.ndarray:
     with tempfile.TemporaryDirectory() as folder:
         file = Path(folder, "hello.py")
         file.write_text(source.replace('rg.Material("tomato")', material), encoding="utf-8")
-        (sources := Sources(file)).begin_run()
+        (sources := SourceFiles(file)).begin_run()
         try:
             app: rg.App = runpy.run_path(str(file))["build"]()
         except AttributeError as error:

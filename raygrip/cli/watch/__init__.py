@@ -10,6 +10,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from raygrip.app import App
+from raygrip.app.interpreter import interpreter
 from raygrip.app.launch import DeviceRequest, preparing_apps
 from raygrip.app.loop import Loop
 from raygrip.devices.modes import resolve_mode
@@ -21,7 +22,7 @@ from .failure import Failure, describe, print_traceback
 from .keeper import Keeper
 from .notice import build_notice
 from .place import Place
-from .sources import Sources
+from .sources import SourceFiles
 
 
 class Reload(SystemExit):
@@ -36,7 +37,7 @@ def watch(script: Path, run_script: Callable[[], None], options: RunOptions) -> 
 class Watch:
     def __init__(self, script: Path, run_script: Callable[[], None], options: RunOptions) -> None:
         self._run_script, self._options = run_script, options
-        self._sources, self._keeper, self._place = Sources(script), Keeper(self._before_frame), Place()
+        self._sources, self._keeper, self._place = SourceFiles(script), Keeper(self._before_frame), Place()
         self._guess = DeviceRequest(resolve_mode(options.mode or "auto"), script.name, HeadsetOptions())
         """The device for an error that comes before any app has opened."""
         self._in_script = self._reloading = False
@@ -65,6 +66,7 @@ class Watch:
 
         folder, import_path = Path.cwd(), sys.path.copy()
         self._sources.begin_run()
+        interpreter.write_off_closed()  # PyOpenGL keeps a traceback of its import, and so the first app
         self._in_script, self._reloading, failure = True, False, None
         try:
             with preparing_apps(prepare):

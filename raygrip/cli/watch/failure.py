@@ -8,7 +8,7 @@ import traceback
 from dataclasses import dataclass
 from pathlib import Path
 
-from .sources import Sources
+from .sources import SourceFiles
 
 LINES_AROUND = 3
 MOST_CALLERS = 3
@@ -26,7 +26,7 @@ class Failure:
     callers: tuple[str, ...] = ()
 
 
-def describe(error: BaseException, sources: Sources) -> Failure:
+def describe(error: BaseException, sources: SourceFiles) -> Failure:
     frames = traceback.extract_tb(error.__traceback__)
     while isinstance(error, BaseExceptionGroup):
         error = error.exceptions[0]
@@ -47,7 +47,7 @@ def describe(error: BaseException, sources: Sources) -> Failure:
     return Failure(type(error).__name__, message, where, line, _code(file, line), tuple(callers))
 
 
-def print_traceback(error: BaseException, sources: Sources) -> None:
+def print_traceback(error: BaseException, sources: SourceFiles) -> None:
     """It begins at the script, as Python's own would."""
     entry = error.__traceback__
     while entry and entry.tb_frame.f_code.co_filename not in sources:
@@ -56,7 +56,7 @@ def print_traceback(error: BaseException, sources: Sources) -> None:
     traceback.print_exception(type(error), error, error.__traceback__ if is_ours else entry)
 
 
-def _name(file: str, line: int, function: str, sources: Sources) -> str:
+def _name(file: str, line: int, function: str, sources: SourceFiles) -> str:
     path = Path(file)
     name = path.name if path == sources.script else path.relative_to(sources.folder).as_posix()
     return name + f", line {line}" * (line > 0) + f", in {function}" * (function != "<module>")

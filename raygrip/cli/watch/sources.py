@@ -38,7 +38,7 @@ class Stamp(NamedTuple):
         return Stamp(status.st_size, status.st_mtime_ns, status.st_ino)
 
 
-class Sources:
+class SourceFiles:
     """Only files that the script has imported count, so swap files and what it writes do not."""
 
     def __init__(self, script: Path) -> None:

@@ -2,6 +2,7 @@
 
 import contextlib
 import functools
+import importlib.util
 import logging
 import os
 import re
@@ -15,6 +16,7 @@ import pytest
 from raygrip._base.kernels import await_all, load_kernels
 from raygrip.devices.openxr import load_openxr
 from raygrip.xr import DeviceError
+from tools.browser import chromium
 
 ROOT = Path(__file__).parent.parent
 INSIDE = "RAYGRIP_TEST_INSIDE"
@@ -39,6 +41,9 @@ def lack(need):
     if need == "gl":
         probe = "from raygrip.devices.gl.offscreen import open_offscreen; open_offscreen().close()"
         return "there is no offscreen OpenGL 3.3" if attempt(sys.executable, "-c", probe).returncode else None
+    if need == "chromium":
+        found = shutil.which("chromium") and importlib.util.find_spec("playwright")
+        return None if found else "it needs Chromium on PATH, and Playwright"
     if need == "desktop":
         found = sys.platform == "linux" and shutil.which("xvfb-run") and shutil.which("xdotool")
         return lack("gl") if found else "it needs Linux with Xvfb and xdotool"
@@ -64,7 +69,7 @@ def pytest_sessionstart():
 
 
 def pytest_runtest_setup(item):
-    for need in ("gl", *WRAPPERS):
+    for need in ("gl", "chromium", *WRAPPERS):
         if INSIDE not in os.environ and item.get_closest_marker(need) and (reason := lack(need)):
             go_without(reason)
 
@@ -103,6 +108,13 @@ def runner(marks, test):
             pytest.fail(done.stdout + done.stderr, pytrace=False)
 
     return run
+
+
+@pytest.fixture
+def browser():
+    """Playwright's handle on Chromium, for tests with the marker `chromium`."""
+    with chromium() as browser:
+        yield browser
 
 
 @pytest.fixture(autouse=True)

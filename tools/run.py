@@ -14,6 +14,7 @@ import hashlib
 import io
 import os
 import platform
+import shutil
 import signal
 import subprocess
 import sys
@@ -37,6 +38,7 @@ GRAPHICS = [
     "libxrandr2",
 ]
 TESTING = [
+    "chromium",
     "fonts-dejavu-core",
     "libfribidi0",
     "fonts-wqy-microhei",
@@ -55,6 +57,7 @@ LINTERS = [
     ["lint-imports"],
     ["mypy"],
     ["mkdocs", "build", "--strict"],
+    ["python", "-m", "tools.javascript"],
 ]
 
 
@@ -68,7 +71,8 @@ def main(arguments: list[str]) -> int:
         sys.stdout.reconfigure(errors="replace")  # a pipe on Windows cannot spell every path
     testing = arguments[0] != "demo"
     if is_debian_root():
-        install_system_packages(GRAPHICS + TESTING * testing + ["python3-venv"] * (not can_make_venv()))
+        lacking = ["python3-venv"] * (not can_make_venv()) + ["npm"] * (testing and not shutil.which("npm"))
+        install_system_packages(GRAPHICS + TESTING * testing + lacking)
     if not testing:
         install_project("")
         return call([str(PYTHON), "-m", "raygrip", *arguments])

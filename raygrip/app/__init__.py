@@ -67,8 +67,9 @@ class App(Scripting):
     """A scene and the loop that runs it. It opens nothing until it runs, and works on the calling thread.
 
     `mode` is "auto" (a headset if there is one, else the simulator), "headset", "simulator", "tracking"
-    (a headset's poses and buttons, with no drawing), or "headless" (no window, and a 90 Hz clock that does
-    not wait). The variable `RAYGRIP_MODE` overrides "auto". A `device` of your own takes the place of a mode.
+    (a headset's poses and buttons, with no drawing), "web" (any headset's browser, at an address that is
+    printed), or "headless" (no window, and a 90 Hz clock that does not wait). The variable `RAYGRIP_MODE`
+    overrides "auto". A `device` of your own takes the place of a mode.
     """
 
     def __init__(
@@ -343,7 +344,7 @@ class App(Scripting):
         own = self.__device if override.mode is None and self.mode == "auto" else None
         mode, replay = resolve_mode(override.mode or self.mode), replay or override.replay
         tape = None if replay is None else Tape(replay)
-        request = launch.DeviceRequest(mode, self.title, self._headset, own)
+        request = launch.DeviceRequest(mode, self.title, replace(self._headset, **override.options), own)
         if request.live:
             warm_up()  # first, as a runtime expects frames from an open session
         if tape:

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from raygrip.devices.modes import Mode, open_device
 from raygrip.xr import Device, HeadsetOptions
@@ -31,7 +31,13 @@ class DeviceRequest:
         return self.mode != "headless" if self.own is None else self.own.live
 
     def make(self) -> Device:
-        return open_device(self.mode, self.title, self.options) if self.own is None else self.own
+        if self.own is not None:
+            return self.own
+        if self.mode == "web":
+            from raygrip.web import open_web
+
+            return open_web(self.title, self.options)
+        return open_device(self.mode, self.title, self.options)
 
 
 @dataclass(frozen=True)
@@ -41,6 +47,8 @@ class DeviceOverride:
     mode: Mode | None = None
     replay: Path | None = None
     provide: Callable[[DeviceRequest], Device] = field(default=DeviceRequest.make)
+    options: Mapping[str, Any] = field(default_factory=dict)
+    """Changes to the app's `HeadsetOptions`."""
 
 
 @contextmanager

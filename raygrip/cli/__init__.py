@@ -65,6 +65,14 @@ def _parser() -> argparse.ArgumentParser:
     shared.add_argument("--record", type=_absolute, metavar="FILE", help="write the input to an MCAP file")
     shared.add_argument("--overwrite", action="store_true", help="let --record replace a file")
     shared.add_argument("--replay", type=_absolute, metavar="FILE", help="take the input from a recording")
+    web = shared.add_argument_group("with --mode web")
+    web.add_argument(
+        "--host", dest="web_host", metavar="ADDRESS", help="0.0.0.0 lets a headset on Wi-Fi connect"
+    )
+    web.add_argument("--port", dest="web_port", type=int, metavar="N", help="default: 8642")
+    web.add_argument(
+        "--input-only", dest="web_input_only", action="store_true", default=None, help="send no scene"
+    )
     parser = argparse.ArgumentParser(prog="raygrip", description="VR interaction in Python, over OpenXR.")
     commands = parser.add_subparsers(dest="command", required=True)
     demo = commands.add_parser("demo", parents=[shared], help="show a room with a panel and things to grab")

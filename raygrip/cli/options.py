@@ -6,6 +6,7 @@ import itertools
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from raygrip.app import App
 from raygrip.app.launch import DeviceOverride, DeviceRequest
@@ -25,6 +26,16 @@ class RunOptions:
     overwrite: bool = False
     replay: Path | None = None
     watch: bool = False
+    web_host: str | None = None
+    web_port: int | None = None
+    web_input_only: bool | None = None
+
+    @property
+    def web(self) -> dict[str, Any]:
+        """Those of `HeadsetOptions` that were given."""
+        return {
+            name: value for name, value in vars(self).items() if name.startswith("web_") and value is not None
+        }
 
 
 class Launcher:
@@ -55,7 +66,7 @@ class Launcher:
             if frames is not None and not loop.failed:
                 app.screenshot(options.screenshot)
 
-        app.world.insert_resource(DeviceOverride(options.mode, options.replay, self._provide))
+        app.world.insert_resource(DeviceOverride(options.mode, options.replay, self._provide, options.web))
         app.world.resource(Recorders).replayed = options.replay
         app.add_systems(Open, start)
         if options.frames:

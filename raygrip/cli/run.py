@@ -13,7 +13,7 @@ from raygrip.app.launch import preparing_apps
 from raygrip.devices.gl.libraries import has_display
 from raygrip.devices.modes import resolve_mode
 from raygrip.recording.tape import Tape
-from raygrip.xr import DeviceError, NoDisplayError
+from raygrip.xr import DeviceError, HeadsetOptions, NoDisplayError
 
 from .options import Launcher, RunOptions, unused_path
 
@@ -21,6 +21,9 @@ from .options import Launcher, RunOptions, unused_path
 def check_options(options: RunOptions) -> None:
     """Refuse what would otherwise fail only once the app has been built."""
     resolve_mode(options.mode or "auto")
+    HeadsetOptions(**options.web)
+    if options.web and options.mode != "web":
+        raise ValueError("--host, --port and --input-only are for the mode web. Add --mode web.")
     if options.replay is not None:
         Tape(options.replay)
     if (record := options.record) is None:

@@ -1,4 +1,4 @@
-"""Opens the device that a mode asks for."""
+"""Opens the device that a mode asks for. That of "web" lies above this layer, and the app opens it."""
 
 import logging
 import os
@@ -11,7 +11,7 @@ from raygrip.xr.options import HeadsetOptions
 
 from .scripted import ScriptedDevice
 
-Mode: TypeAlias = Literal["auto", "headset", "simulator", "tracking", "headless"]
+Mode: TypeAlias = Literal["auto", "headset", "simulator", "tracking", "headless", "web"]
 MODES: tuple[Mode, ...] = get_args(Mode)
 
 _log = logging.getLogger("raygrip")

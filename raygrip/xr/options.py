@@ -1,11 +1,14 @@
 """What an app may ask of a headset."""
 
 import math
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field, fields
 from typing import Literal
 
 from raygrip._base import checks
+
+_HOST = r"[\w.-]+|[0-9a-fA-F]*:[0-9a-fA-F]*:[0-9a-fA-F:.]*"
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -34,6 +37,12 @@ class HeadsetOptions:
     """Tracking space: "local" moves when the user recentres, and "stage" is fixed to the room."""
     trackers: Mapping[str, str] | None = field(default=None, hash=False)
     """Your own names for `Input.trackers`, each with the serial number or role that the runtime knows."""
+    web_host: str = "127.0.0.1"
+    """Where the mode "web" listens. Beyond loopback, as with "0.0.0.0", it uses TLS and a pairing code."""
+    web_port: int = 8642
+    """The port of the mode "web". With 0 it takes any that is free."""
+    web_input_only: bool = False
+    """The mode "web" sends no scene, and the headset shows the room if it can."""
 
     def __setstate__(self, values: list[object]) -> None:
         """A pickle from before an option existed gets its default."""
@@ -44,6 +53,12 @@ class HeadsetOptions:
         checks.one_of(self.space, ("local", "stage"), "space")
         if self.trackers is not None:
             object.__setattr__(self, "trackers", _checked_names(self.trackers))
+        if not (isinstance(self.web_host, str) and re.fullmatch(_HOST, self.web_host)):
+            raise ValueError(
+                f'web_host must be an address such as "0.0.0.0", with no port, not {self.web_host!r}.'
+            )
+        object.__setattr__(self, "web_port", checks.count(self.web_port, "web_port", 0))
+        checks.number(self.web_port, "web_port", 0, 65535)
         limits = {"render_scale": (0.01, 4), "tracking_hz": (1, 10_000)}
         if self.display_hz is not None:
             limits["display_hz"] = 1, 1000
@@ -51,7 +66,7 @@ class HeadsetOptions:
             checks.number(self.timeout, "timeout", 0)
         for name, (low, high) in limits.items():
             object.__setattr__(self, name, checks.number(getattr(self, name), name, low, high))
-        for name in ("passthrough", "mirror", "eye_gaze", "depth", "allow_headless"):
+        for name in ("passthrough", "mirror", "eye_gaze", "depth", "allow_headless", "web_input_only"):
             if not isinstance(getattr(self, name), bool):
                 raise TypeError(f"{name} must be True or False, not {getattr(self, name)!r}.")
 

@@ -38,7 +38,9 @@ class Watch:
     def __init__(self, script: Path, run_script: Callable[[], None], options: RunOptions) -> None:
         self._run_script, self._options = run_script, options
         self._sources, self._keeper, self._place = SourceFiles(script), Keeper(self._before_frame), Place()
-        self._guess = DeviceRequest(resolve_mode(options.mode or "auto"), script.name, HeadsetOptions())
+        self._guess = DeviceRequest(
+            resolve_mode(options.mode or "auto"), script.name, HeadsetOptions(**options.web)
+        )
         """The device for an error that comes before any app has opened."""
         self._in_script = self._reloading = False
         self._first_recording = options.record
@@ -62,7 +64,9 @@ class Watch:
             launcher.prepare(app)
             apps.append(app)
             mode = resolve_mode(self._options.mode or app.mode)
-            self._guess = DeviceRequest(mode, app.title, app.world.resource(Loop).options)
+            self._guess = DeviceRequest(
+                mode, app.title, replace(app.world.resource(Loop).options, **self._options.web)
+            )
 
         folder, import_path = Path.cwd(), sys.path.copy()
         self._sources.begin_run()

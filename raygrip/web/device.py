@@ -1,0 +1,94 @@
+"""A browser as the device. It outlives its pages, which come and go as they like."""
+
+from __future__ import annotations
+
+import sys
+import time
+
+from raygrip._base.frozen import altered
+from raygrip.devices.display import Display, Paint, frames_missed
+from raygrip.ecs import World
+from raygrip.feel import Feel
+from raygrip.xr import Device, HeadsetOptions, Input, Output
+
+from .inbox import Inbox
+from .server.listener import WebServer
+from .server.visitor import Visitor
+
+PATIENCE_FRAMES = 1.5
+"""A frame waits so long for the page's next input, and then goes on with the last."""
+LONGEST_WAIT = 0.025
+
+
+class WebDevice(Device):
+    reusable = True
+
+    def __init__(self, title: str, options: HeadsetOptions) -> None:
+        self._options = options
+        self._app = {
+            "title": title,
+            "inputOnly": options.web_input_only,
+            "passthrough": options.passthrough,
+            "renderScale": options.render_scale,
+            "displayHz": options.display_hz,
+            "space": options.space,
+        }
+        self._inbox, self._latest = Inbox(), Input()
+        self._greeted: set[Visitor] = set()
+        self.server = WebServer(options.web_host, options.web_port, self._inbox)
+        self._opened_ns, self._polled = time.perf_counter_ns(), time.perf_counter()
+        print(_directions(self.server), file=sys.stderr, flush=True)
+
+    def open(self, world: World) -> None:
+        self._greeted.clear()
+        world.insert_resource(Display(self._show, None))
+
+    def poll(self, feel: Feel) -> Input:
+        last = self._latest
+        if last.focused:  # the page sets the pace
+            period = min(LONGEST_WAIT, PATIENCE_FRAMES / (last.display_hz or self._options.tracking_hz))
+        else:
+            period = 1 / self._options.tracking_hz
+        self._inbox.wait(self._polled + period - time.perf_counter())
+        now = time.perf_counter()
+        given = self._inbox.take(now, feel)
+        # A frame has the time of its poses. Where their delay grows, the clock slows down but goes on.
+        soonest_ns = last.time_ns + round((now - self._polled) / 4 * 1e9)
+        time_ns = max(soonest_ns, round((now + self._inbox.lead) * 1e9) - self._opened_ns)
+        missed = frames_missed(time_ns - last.time_ns, given.display_hz) if last.displayed else 0
+        self._polled = now
+        self._latest = altered(
+            given, time_ns=time_ns, host_time_ns=self._opened_ns + time_ns, missed_frames=missed
+        )
+        return self._latest
+
+    def send(self, output: Output) -> None:
+        if self._latest.focused and (holder := self.server.seat.holder):
+            for pulse in output.pulses:
+                holder.tell("pulse", side=pulse.side, amplitude=pulse.amplitude, seconds=pulse.seconds)
+
+    def close(self) -> None:
+        self.server.close()
+
+    def _show(self, _: Paint) -> None:
+        visitors = self.server.visitors
+        self._greeted.intersection_update(visitors)
+        for visitor in visitors:
+            if visitor not in self._greeted:
+                self._greeted.add(visitor)
+                visitor.tell("app", **self._app)
+
+
+def _directions(server: WebServer) -> str:
+    addresses, code, port = " or ".join(server.addresses), server.access.code, server.port
+    if code:
+        return (
+            f"raygrip: open {addresses} in the headset's browser.\n"
+            "  It warns of the certificate, which is this machine's own. Choose Advanced, and proceed.\n"
+            f"  The pairing code is {code[:3]} {code[3:]}"
+        )
+    return (
+        f"raygrip: open {addresses} in a browser.\n"
+        f"  For a headset on USB, first run: adb reverse tcp:{port} tcp:{port}\n"
+        '  For one on Wi-Fi, start with --host 0.0.0.0, or HeadsetOptions(web_host="0.0.0.0").'
+    )

@@ -1,0 +1,61 @@
+import contextlib
+import shutil
+
+import pytest
+
+import raygrip as rg
+from raygrip.web import inbox
+from tests.conftest import go_without
+from tools import javascript
+from tools.browser import chromium
+
+from .wearer import Wearer
+
+
+@pytest.fixture(autouse=True)
+def own_certificate(monkeypatch, tmp_path):
+    monkeypatch.setattr("platformdirs.user_data_path", lambda *_, **__: tmp_path / "data")
+
+
+@pytest.fixture
+def patient(monkeypatch):
+    """A busy machine stalls all the time, which is for other tests to look at."""
+    monkeypatch.setattr(inbox, "STALE_SECONDS", 60)
+    monkeypatch.setattr(inbox, "CLICK_SECONDS", 60)
+
+
+@pytest.fixture
+def web_app():
+    """Makes apps in the mode "web", each on a free port. It takes the options of a headset."""
+    with contextlib.ExitStack() as apps:
+        yield lambda title="raygrip", **options: apps.enter_context(
+            rg.App(title, "web", headset=rg.HeadsetOptions(**{"web_port": 0, **options}))
+        )
+
+
+@pytest.fixture(scope="module")
+def webgl_browser():
+    """One for a whole file. It cannot last longer, as Playwright leaves an asyncio loop running."""
+    with chromium("--disable-gpu", "--enable-unsafe-swiftshader") as browser:
+        yield browser
+
+
+@pytest.fixture
+def visit(webgl_browser, patient):
+    """`visit(app)` opens the app's page in an emulated Quest 3, and gives its `Wearer`."""
+    if not shutil.which("npm"):
+        go_without("the WebXR emulator needs npm")
+    scripts = javascript.packages() / "iwer/build/iwer.min.js", javascript.RIG / "headset.js"
+    emulator, wearers = "\n;".join(path.read_text(encoding="utf-8") for path in scripts), []
+
+    def visit(app, *, headset=True, size=(192, 96), address=None):
+        page = context.new_page()
+        page.set_viewport_size({"width": size[0], "height": size[1]})
+        if headset:
+            page.add_init_script(emulator)
+        wearers.append(Wearer(app, page, address))
+        return wearers[-1]
+
+    with contextlib.closing(webgl_browser.new_context(ignore_https_errors=True)) as context:
+        yield visit
+    assert [error for wearer in wearers for error in wearer.errors] == []

@@ -29,6 +29,10 @@ def main(arguments: Sequence[str] | None = None) -> int:
     try:
         if parsed.command == "doctor":
             return doctor.doctor(parsed.json)
+        if parsed.command == "to-test":
+            from .to_test import to_test
+
+            return to_test(parsed.file, parsed.recording, parsed.output, parsed.arguments, parsed.overwrite)
         if parsed.command in ("export", "repair"):
             return _convert(parsed)
         options = RunOptions(**{field.name: getattr(parsed, field.name) for field in fields(RunOptions)})
@@ -46,11 +50,11 @@ def _parse(parser: argparse.ArgumentParser, words: list[str]) -> argparse.Namesp
     end = words.index("--") if "--" in words else len(words)
     parsed, rest = parser.parse_known_args(words[:end])
     passed_on = rest + words[end + 1 :]
-    if parsed.command != "run" and passed_on:
+    if parsed.command not in ("run", "to-test") and passed_on:
         parser.error(f"unrecognized arguments: {' '.join(passed_on)}")
     if unknown := [word for word in rest if word.startswith("-")]:
         parser.error(f"unrecognized arguments: {' '.join(unknown)}. Put -- before the script's own options.")
-    if parsed.command == "run":
+    if parsed.command in ("run", "to-test"):
         parsed.arguments = [*parsed.arguments, *passed_on]
     return parsed
 
@@ -89,6 +93,12 @@ def _parser() -> argparse.ArgumentParser:
         metavar="ARGUMENT",
         help="for the script; put -- before any options",
     )
+    test = commands.add_parser("to-test", help="write a recording as a Driver test of a script")
+    test.add_argument("file", type=_script_path, metavar="SCRIPT")
+    test.add_argument("recording", type=Path, metavar="RECORDING")
+    test.add_argument("arguments", nargs="*", default=[], metavar="ARGUMENT", help="for the script, after --")
+    test.add_argument("-o", "--output", type=Path, metavar="FILE", help="default: test_RECORDING.py")
+    test.add_argument("--overwrite", action="store_true", help="replace FILE if it exists")
     checkup = commands.add_parser("doctor", help="check whether a headset can be used, and say what to do")
     checkup.add_argument("--json", action="store_true", help="print everything as JSON, for a bug report")
     table = commands.add_parser("export", help="write a recording as CSV, npz or standard messages")

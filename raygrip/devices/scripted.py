@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from typing import Any
 
 from raygrip.feel import Feel
 from raygrip.scene import Quat, Vec3
@@ -37,6 +38,14 @@ class Controller(ScriptedBody):
     side: Side = "right"
     bare: bool = False
     pointing: bool = False
+    down: frozenset[str] = frozenset()
+    """Which of its other buttons are held."""
+
+    def set_button(self, name: str, held: bool) -> None:
+        if name in ("trigger", "squeeze"):
+            setattr(self, name, float(held))
+        else:
+            self.down = self.down | {name} if held else self.down - {name}
 
     def joints(self) -> Floats:
         """As a bare hand, whose trigger is its pinch and whose squeeze is its fist."""
@@ -61,6 +70,7 @@ class ScriptedDevice(Device):
         self.typed: list[Keystroke] = []
         self.rate_hz = rate_hz
         self._frames = 0
+        self._others: dict[Side, dict[str, ButtonTracker]] = {side: {} for side in SIDES}
         self._buttons = {side: (ButtonTracker(), ButtonTracker()) for side in SIDES}
 
     def poll(self, feel: Feel) -> Input:
@@ -99,4 +109,11 @@ class ScriptedDevice(Device):
             joints = hand.joints() if hand.tracked else None
             return Hand(hand.pose(), hand.pose(GRIP_PITCH), *buttons, joints=joints)
         buttons = trigger.update(hand.trigger, feel), squeeze.update(hand.squeeze, feel)
-        return Hand(hand.pose(), hand.pose(GRIP_PITCH), *buttons, hand.stick)
+        others = self._others[side]
+        for name in hand.down - others.keys():
+            others[name] = ButtonTracker()
+            others[name].update(0, feel)  # it has been up until now
+        states: dict[str, Any] = {
+            name: each.update(float(name in hand.down), feel) for name, each in others.items()
+        }
+        return Hand(hand.pose(), hand.pose(GRIP_PITCH), *buttons, hand.stick, **states)

@@ -287,3 +287,9 @@ def _ordered(observers: list[Observer], kind: type, components: tuple[type, ...]
 def hand_results_to(world: World, take: Callable[[object], None]) -> None:
     """Have what the world's observers return passed to this function."""
     world._observers.take_result = take
+
+
+def run_first(observer: Observer) -> None:
+    """Put a global observer before all that were added earlier, for tools that watch an app."""
+    observer._serial = -1 - observer._serial
+    observer._system.world._observers.forget_routes()

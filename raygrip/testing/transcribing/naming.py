@@ -1,0 +1,104 @@
+"""What a test can call an entity, as the app is now."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import islice
+from typing import Any
+
+import raygrip as rg
+from raygrip import ui
+from raygrip.ecs import Entity
+from raygrip.ui.engine.node import WidgetNode
+
+from ..script_driver import ScriptDriver, having
+from ..targets import DriverError
+from . import source
+
+MOST_NAMESAKES = 30
+_THINGS = "Slide", "Hinge", "Dial", "Joystick", "Grabbable", "Clutch", "Mesh", "PointCloud", "Transform"
+
+
+@dataclass(frozen=True)
+class Name:
+    target: str
+    scope: str = "user"
+    nth: str = ""
+
+    def call(self, action: str, *arguments: str) -> str:
+        return source.call(f"{self.scope}.{action}", self.target, *arguments, self.nth)
+
+    @property
+    def is_text(self) -> bool:
+        return not self.target.startswith("user.")
+
+    @property
+    def entity(self) -> str:
+        return self.call("find") if self.is_text else self.target
+
+    @property
+    def alone(self) -> str:
+        """For a place that takes a target, but no scope."""
+        return self.target if self == Name(self.target) else self.entity
+
+
+def namespace(user: ScriptDriver) -> dict[str, Any]:
+    """What the written test has at hand."""
+    return {"user": user, "rg": rg, "ui": ui}
+
+
+def names_of(user: ScriptDriver, entity: Entity, *, by_parts: bool = True) -> list[Name]:
+    """Its best name, then one by its place, as a label may have changed by the time that a test looks.
+
+    With `by_parts`, a text inside it may stand for it.
+    """
+    for name in _candidates(user, entity, by_parts):
+        try:
+            found = eval(name.entity, namespace(user))
+        except DriverError:
+            continue
+        if found is entity or (by_parts and _control_above(found) is entity):
+            return [name, *_by_place(user, entity)]
+    return _by_place(user, entity)
+
+
+def kind_of(widget: ui.Widget) -> str:
+    """The nearest class that a test can import."""
+    kinds: tuple[type, ...] = type(widget).__mro__
+    return next(kind.__name__ for kind in kinds if getattr(ui, kind.__name__, None) is kind)
+
+
+def _control_above(entity: Entity) -> Entity | None:
+    return next((above for above in entity.lineage() if ui.Control in above), None)
+
+
+def _words(entity: Entity, by_parts: bool) -> list[str]:
+    parts = (entity, *islice(entity.descendants(), 8)) if by_parts else (entity,)
+    shown = [part[WidgetNode].text() for part in parts if WidgetNode in part]
+    is_typed = ui.Control in entity and entity[ui.Control].takes_text and entity[WidgetNode].text()
+    typed = getattr(entity[ui.Control], "value", None) if is_typed else None
+    return list(dict.fromkeys(word for word in (entity.name, *shown) if word and word != typed))
+
+
+def _candidates(user: ScriptDriver, entity: Entity, by_parts: bool) -> Iterator[Name]:
+    words = [source.text(word) for word in _words(entity, by_parts)]
+    yield from map(Name, words)
+    if not hasattr(user, "within"):
+        return
+    for above in list(entity.lineage())[1:]:
+        for word in words if above.name else ():
+            yield Name(word, f"user.within({source.text(above.name or '')})")
+    for word in words[:1]:
+        yield from (Name(word, nth=f"nth={nth}") for nth in range(MOST_NAMESAKES))
+
+
+def _by_place(user: ScriptDriver, entity: Entity) -> list[Name]:
+    if WidgetNode in entity:
+        kind = f"ui.{kind_of(entity[WidgetNode].widget)}"
+    else:
+        kind = next((f"rg.{name}" for name in _THINGS if getattr(rg, name) in entity), "rg.Transform")
+    alike = having(user.app, eval(kind, namespace(user)))
+    if entity not in alike:
+        return []
+    return [Name(source.call("user.unnamed", kind, str(alike.index(entity) or "")))]

@@ -30,9 +30,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         if parsed.command == "doctor":
             return doctor.doctor(parsed.json)
         if parsed.command == "to-test":
-            from .to_test import to_test
-
-            return to_test(parsed.file, parsed.recording, parsed.output, parsed.arguments, parsed.overwrite)
+            return _to_test(parsed)
         if parsed.command in ("export", "repair"):
             return _convert(parsed)
         options = RunOptions(**{field.name: getattr(parsed, field.name) for field in fields(RunOptions)})
@@ -132,6 +130,16 @@ def _convert(parsed: argparse.Namespace) -> int:
         print(f"raygrip: {warning.message}", file=sys.stderr)
     print("Wrote", " and ".join(map(str, paths)))
     return 0
+
+
+def _to_test(parsed: argparse.Namespace) -> int:
+    from .to_test import to_test
+
+    with warnings.catch_warnings(record=True, action="always", category=RecordingWarning) as heard:
+        status = to_test(parsed.file, parsed.recording, parsed.output, parsed.arguments, parsed.overwrite)
+    for message in dict.fromkeys(str(warning.message) for warning in heard):
+        print(f"raygrip: {message}", file=sys.stderr)
+    return status
 
 
 def _frame_count(text: str) -> int:

@@ -10,7 +10,9 @@ from typing import Any
 import raygrip as rg
 from raygrip import ui
 from raygrip.ecs import Entity
+from raygrip.interaction import Held
 from raygrip.ui.engine.node import WidgetNode
+from raygrip.xr import Keyboard
 
 from ..script_driver import ScriptDriver, having
 from ..targets import DriverError
@@ -45,7 +47,7 @@ class Name:
 
 def namespace(user: ScriptDriver) -> dict[str, Any]:
     """What the written test has at hand."""
-    return {"user": user, "rg": rg, "ui": ui}
+    return {"user": user, "rg": rg, "ui": ui, "Held": Held, "Keyboard": Keyboard}
 
 
 def names_of(user: ScriptDriver, entity: Entity, *, by_parts: bool = True) -> list[Name]:
@@ -84,11 +86,10 @@ def _words(entity: Entity, by_parts: bool) -> list[str]:
 def _candidates(user: ScriptDriver, entity: Entity, by_parts: bool) -> Iterator[Name]:
     words = [source.text(word) for word in _words(entity, by_parts)]
     yield from map(Name, words)
-    if not hasattr(user, "within"):
-        return
     for above in list(entity.lineage())[1:]:
-        for word in words if above.name else ():
-            yield Name(word, f"user.within({source.text(above.name or '')})")
+        labels = [part[ui.Label].text for part in islice(above.children, 4) if ui.Label in part]
+        for scope in filter(None, [above.name, *labels[:1]]):
+            yield from (Name(word, f"user.within({source.text(scope)})") for word in words)
     for word in words[:1]:
         yield from (Name(word, nth=f"nth={nth}") for nth in range(MOST_NAMESAKES))
 

@@ -203,7 +203,7 @@ def _claim(user: ScriptDriver, aspect: Aspect, fact: Fact) -> str | None:
     if aspect == "color":
         return f"{found}[rg.Material].color == pytest.approx({source.vector(value)}, abs=0.06)"
     if aspect in ("visible", "held"):
-        return f"{'not ' * (not value)}{found}.visible" if aspect == "visible" else f"rg.Held in {found}"
+        return f"{'not ' * (not value)}{found}.visible" if aspect == "visible" else f"Held in {found}"
     if WidgetNode in entity:
         read = f"{found}[ui.{kind_of(entity[WidgetNode].widget)}].{aspect}"
     else:

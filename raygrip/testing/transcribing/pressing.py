@@ -203,7 +203,7 @@ class Pressing:
             options = "shift=True" * stroke.shift, "control=True" * stroke.control
             code = call("user.press_key", source.text(stroke.key), *options)
             if stroke.key == "paste":
-                code = f"user.app.world.resource(rg.Keyboard).clipboard = {source.text(stroke.text)}\n{code}"
+                code = f"user.app.world.resource(Keyboard).clipboard = {source.text(stroke.text)}\n{code}"
             notes.add([code])
             return
         step, typed = self._typing or (None, "")

@@ -128,7 +128,7 @@ class _Rehearsal:
         is_exact = bool(step.exact) and (index, "exact") in self._details
         ways = [step.exact] if is_exact else step.ways
         if not ways and index < len(self._replayed.steps) - 1:
-            return None
+            return
         pause, self._clock = step.start - self._clock, max(self._clock, step.end)
         if is_exact:
             self._draft.details.append((index, "exact"))
@@ -155,7 +155,7 @@ class _Rehearsal:
         """The best name is worth a wait and a step aside, before a worse one is tried."""
         for way in ways[:1]:
             yield way
-            if hasattr(self._user, "within") and any(action in way for action in _WAITING_ACTIONS):
+            if any(action in way for action in _WAITING_ACTIONS):
                 yield f"{way[:-1]}, timeout={math.ceil(pause + 1)})"
             if stance := self._stance(step):
                 self._do(stance)

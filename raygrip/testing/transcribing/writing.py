@@ -13,8 +13,15 @@ from pathlib import Path
 from . import source
 from .rehearsal import Draft
 
-LINE_LENGTH = 88
-_IMPORTS = {"pytest.": "import pytest", "rg.": "import raygrip as rg", "ui.": "from raygrip import ui"}
+LINE_LENGTH = 110
+_IMPORTS = {
+    r"pytest\.": "import pytest\n",
+    r"rg\.": "import raygrip as rg",
+    r"ui\.": "from raygrip import ui",
+    "Held": "from raygrip.interaction import Held",
+    "": "from raygrip.testing import ScriptDriver",
+    "Keyboard": "from raygrip.xr import Keyboard",
+}
 _LITERAL = re.compile(r""""(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'""")
 
 
@@ -32,14 +39,13 @@ def source_of_test(
         lines[-1:] = _expecting(draft.error, lines[-1])
     body = "\n".join([*lines, *draft.assertions]) or "user.step()"
     code = _LITERAL.sub("", "\n".join(line for line in body.split("\n") if not line.startswith("#")))
-    used = [line for name, line in _IMPORTS.items() if re.search(rf"\b{re.escape(name)}", code)]
+    used = [line for name, line in _IMPORTS.items() if re.search(rf"\b{name}", code)]
     name = re.sub(r"\W+", "_", output.stem.removeprefix("test_"), flags=re.ASCII).strip("_").lower()
     text = "\n".join(
         [
             "from pathlib import Path\n",
-            *(f"{line}\n" * (line == "import pytest") + line * (line != "import pytest") for line in used),
-            "from raygrip.testing import ScriptDriver\n",
-            "HERE = Path(__file__).parent\n\n",
+            *used,
+            "\nHERE = Path(__file__).parent\n\n",
             f"def test_{name or 'recording'}():",
             f"    with {source.call('ScriptDriver', *options)} as user:",
             *(f"        {line}" for line in body.split("\n")),

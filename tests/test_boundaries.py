@@ -21,7 +21,7 @@ INNER_API = {
     "devtools": "plugin",
     "ecs": "component entity errors events frame groups inner life mistakes observers ownership store timing",
     "interaction": "aligning gaze grab hand_gestures hand_pointer handles hold joystick plugin readings "
-    "pinch_stick purposes rig surroundings "
+    "pinch_stick purposes reach rig surroundings "
     "sweeping teleport gizmo.backend gizmo.component gizmo.gesture gizmo.keeper gizmo.rig",
     "loading": "plugin sources",
     "picking": "backends bvh claims components events pointer probes raycasting shapes",
@@ -31,12 +31,12 @@ INNER_API = {
     "animations clips morphs panorama skins uv_transform user_space vectors "
     "depth_cloud intrinsics limits stereo_texture visible_to",
     "scripts": "app_methods notebook plugin presenting scheduler",
-    "testing": "device",
+    "testing": "device transcribing.listening transcribing.rehearsal transcribing.writing",
     "ui": "engine.drawing engine.node engine.panel_state engine.panel_table engine.picture engine.shape "
     "engine.live_texts engine.preparations input.focus painter plugin text.atlas text.latin text.line_store "
     "context_menu geometry input.routing text.font text.shaping toasts widgets.grips "
     "widgets.dialog widgets.row_slots widgets.scroller attributes widgets.choices widgets.popup "
-    "widgets.selecting widgets.virtual",
+    "widgets.keyboard widgets.selecting widgets.virtual",
     "xr": "alignment buttons checking device following foothold haptics input keyboard options origin "
     "roster skeleton window",
 }

@@ -19,6 +19,7 @@ from raygrip.app.loop import Loop
 from raygrip.ecs import Entity
 from raygrip.recording.recorder import Recorders
 from raygrip.scene import Quat, Vec3, VecLike
+from raygrip.scene.space import space_of
 from raygrip.scene.vectors import as_vec3
 from raygrip.xr import Input, Side
 from raygrip.xr.input import BUTTONS
@@ -95,6 +96,16 @@ class ScriptDriver(Driver):
             body.position = position.lerp(place, frame / frames)
             body.rotation = rotation.slerp(turn, frame / frames)
             self.step()
+
+    def twist(
+        self, *, yaw_deg: float = 0.0, pitch_deg: float = 0.0, roll_deg: float = 0.0, side: Side = "right"
+    ) -> None:
+        """Turn the hand by as much as gives what it holds this rotation in the world."""
+        hand, held, frame = self._hand(side), self._held_by(side), self._tracking().turn
+        wanted = Quat.from_euler(yaw_deg=yaw_deg, pitch_deg=pitch_deg, roll_deg=roll_deg)
+        turn = frame.inverse() * wanted * space_of(held).turn.inverse() * frame
+        hand.rotation = turn * hand.rotation
+        self.wait(SETTLE_SECONDS)
 
     @contextlib.contextmanager
     def holding(self, button: str, side: Side = "right") -> Iterator[None]:

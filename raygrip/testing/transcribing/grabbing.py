@@ -31,6 +31,7 @@ class _Hold:
     turn: Quat
     size: float
     grab: Step | None = None
+    carry: Step | None = None
     both_hands: bool = False
     tilt: tuple[float, float] = 0.0, 0.0
     """The furthest that a joystick went."""
@@ -109,21 +110,17 @@ class Grabbing:
                 self._carry(entity, hold)
 
     def _carry(self, entity: Entity, hold: _Hold) -> None:
-        place, turn, side = center_of(entity), space_of(entity).turn, hold.side
+        place, turn, side = center_of(entity), space_of(entity).turn, hand(hold.side)
         moved = place.distance(hold.place) > LEAST_CARRY
-        turned = source.degrees_between(turn, hold.turn) > LEAST_TURN_DEG
-        if not (moved or turned):
+        if not moved and source.degrees_between(turn, hold.turn) < LEAST_TURN_DEG:
             return
-        carry, exact = call("user.carry", vector(place), hand(side)), ""
-        if turned:
-            frame = space_of(self._user.app.origin.entity).turn
-            twist = call(
-                "rg.Quat.from_euler", *source.angles(frame.inverse() * turn * hold.turn.inverse() * frame)
-            )
-            exact = f"user.{side}.rotation = {twist} * user.{side}.rotation\nuser.wait(0.4)\n{carry}"
-            hold.turn = turn
-        hold.place = place
-        self._notes.add([carry] * moved, exact)
+        last = next((step for step in reversed(self._notes.steps) if step.ways), None)
+        if hold.carry and hold.carry is last:  # nothing happened on the way
+            last.ways, last.exact, moved = [], "", True
+        hold.place, hold.turn = place, turn
+        carry = call("user.carry", vector(place), side)
+        twist = call("user.twist", *source.angles(turn), side)
+        hold.carry = self._notes.add([carry] * moved, f"{twist}\n{carry}")
 
     def _stretch(self, entity: Entity, hold: _Hold, grab: Step) -> None:
         """Before the grab, as a test's two hands take a thing and let go of it together."""
@@ -133,7 +130,7 @@ class Grabbing:
         ways = [name.call("stretch", *options) for name in hold.names]
         at = next(index for index, step in enumerate(self._notes.steps) if step is grab)
         self._notes.steps.insert(at, Step(grab.start, grab.start, ways, head=grab.head))
-        hold.turn, hold.both_hands = Quat.from_euler(yaw_deg=yaw) * hold.turn, False
+        hold.both_hands = False
 
     def _work(self, entity: Entity, hold: _Hold) -> None:
         side = hand(hold.side)

@@ -8,8 +8,6 @@ from typing import NamedTuple
 from raygrip.devices.scripted import GRIP_PITCH
 from raygrip.ecs import Entity, On
 from raygrip.interaction import Access, Clutch, Locomotion, Teleported
-from raygrip.interaction.hand_pointer import HandPointer
-from raygrip.interaction.pointers import Pointers
 from raygrip.scene import GlobalTransform, Quat, Transform, Vec3
 from raygrip.scene.space import heading_deg
 from raygrip.xr import Side
@@ -107,10 +105,10 @@ class Moving:
 
     def _buttons(self, side: Side) -> None:
         read = self._app.input.hand(side)
-        pointer = self._app.world.resource(Pointers).hand(side)[HandPointer]
+        pointer = self._notes.hand(side)
         for button in BUTTONS:
             held = getattr(read, button).held
-            if read.joints is not None and button in ("trigger", "squeeze"):
+            if pointer.kind == "bare" and button in ("trigger", "squeeze"):
                 held = (pointer.reading.select if button == "trigger" else pointer.reading.squeeze).held
             pose = read.aim if button == "trigger" else read.grip
             if held and pose.valid:

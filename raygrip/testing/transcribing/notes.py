@@ -8,6 +8,7 @@ from typing import Any
 from raygrip.ecs import Entity, Event, On
 from raygrip.ecs.observers import run_first
 from raygrip.interaction import Pointers
+from raygrip.interaction.hand_pointer import HandPointer
 from raygrip.scene import Transform
 from raygrip.xr import Side
 
@@ -32,11 +33,14 @@ class Notes:
     ) -> Step:
         self.before_step()
         head = self.user.app.origin.head[Transform]
-        bare = side is not None and self.user.app.input.hand(side).joints is not None
+        bare = side is not None and self.hand(side).kind == "bare"
         start = self.now if start is None else start
         step = Step(start, self.now, list(ways), exact, side, bare, (head.position, head.rotation))
         self.steps.append(step)
         return step
+
+    def hand(self, side: Side) -> HandPointer:
+        return self.world.resource(Pointers).hand(side)[HandPointer]
 
     def side_of(self, pointer: Entity) -> Side:
         """The mouse and the gaze become the right hand."""

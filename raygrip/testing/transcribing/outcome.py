@@ -15,7 +15,7 @@ from raygrip.ecs import Entity
 from raygrip.interaction import Grabbable, Held
 from raygrip.interaction.handles import Handle
 from raygrip.picking import Intangible
-from raygrip.scene import GlobalTransform, Material, Transform
+from raygrip.scene import GlobalTransform, Material, Quat, Transform
 from raygrip.ui.engine.node import WidgetNode
 from raygrip.ui.widgets.keyboard import VirtualKeyboard
 from raygrip.ui.widgets.virtual import VirtualView
@@ -46,7 +46,7 @@ class Fact:
         if other is None or not self.slack or not other.slack:
             return other is not None and self.value == other.value
         if isinstance(self.value, tuple):
-            measure: Any = source.degrees_between if self.slack == TURNED_DEG else math.dist
+            measure: Any = source.degrees_between if isinstance(self.value, Quat) else math.dist
             return not measure(self.value, other.value) > self.slack * share
         return not abs(self.value - other.value) > self.slack * share
 
@@ -92,9 +92,8 @@ class Outcome:
         known = {fact.value for key, fact in before.items() if key[1] == "text"}
         kept = {fact.value for key, fact in self.facts.items() if key[1] == "text"}
         claims = [_claim(user, key[1], self.facts[key]) for key in keys[: 4 * MOST_ASSERTIONS]]
-        claims[3:3] = [f"{source.text(gone)} not in user.texts()" for gone in sorted(known - kept)[:1]] * (
-            not kept - known
-        )
+        if not kept - known:
+            claims[:0] = [f"{source.text(gone)} not in user.texts()" for gone in sorted(known - kept)[:1]]
         return [f"assert {claim}" for claim in dict.fromkeys(claims) if claim]
 
 
@@ -140,9 +139,7 @@ def _read(entity: Entity, worn: bool) -> Iterator[tuple[Aspect, Any, float]]:
             yield "value", _plain(widget.value), 0.01 * span
         elif isinstance(widget, ui.Table | ui.Tree):
             yield "selected", _plain(widget.selected), 0.0
-        elif entity.visible and not in_list and _is_mute(entity):
-            pass
-        elif entity.visible and (text := node.text()):
+        elif entity.visible and not _is_mute(entity) and (text := node.text()):
             yield "row" if in_list else "text", text, 0.0
         if Grabbable not in entity:
             return
@@ -193,7 +190,7 @@ def _claim(user: ScriptDriver, aspect: Aspect, fact: Fact) -> str | None:
     if aspect in ("text", "row"):
         return f"{source.text(value)} in user.texts()"
     if aspect == "place":
-        head = entity.world.resource(type(user.app.origin)).head[GlobalTransform].position
+        head = user.app.origin.head[GlobalTransform].position
         return f"user.app.origin.head[rg.GlobalTransform].position.distance({source.vector(head, 1)}) < 0.5"
     if not entity.alive or not (names := names_of(user, entity, by_parts=False)):
         return None
@@ -210,8 +207,8 @@ def _claim(user: ScriptDriver, aspect: Aspect, fact: Fact) -> str | None:
         kinds = (type(part).__name__ for part in entity.components if isinstance(part, Handle))
         read = f"{found}[rg.{next(kinds)}].value"
     if fact.slack:
-        digits = 1 - math.floor(math.log10(fact.slack))
-        return f"{read} == pytest.approx({source.number(value, digits - 1)}, abs={2 * fact.slack:.1g})"
+        digits = -math.floor(math.log10(fact.slack))
+        return f"{read} == pytest.approx({source.number(value, digits)}, abs={2 * fact.slack:.1g})"
     literal = _literal(value)
     return literal and f"{read} {'is' if value is None or isinstance(value, bool) else '=='} {literal}"
 
@@ -235,4 +232,6 @@ def _told(error: Exception | None) -> str:
 def _shown(fact: Fact | None) -> str:
     if fact is None:
         return "missing"
+    if isinstance(fact.value, Quat):
+        return f"({', '.join(source.angles(fact.value)) or 'none'})"
     return source.vector(fact.value) if fact.slack and isinstance(fact.value, tuple) else repr(fact.value)

@@ -44,7 +44,9 @@ from .source import Step, call, hand, number, vector
 
 @dataclass
 class _Press:
+    entity: Entity
     target: Entity
+    """The entity, or the control that it is part of."""
     names: list[Name]
     side: Side
     start: float
@@ -117,6 +119,8 @@ class Pressing:
             return
         elif isinstance(event, DragDrop):
             press.onto = next(iter(names_of(self._user, event.entity)), None)
+        elif event.entity is not press.entity and press.entity.alive:
+            return
         elif isinstance(event, DragEvent):
             press.end = _point_of(event)
         elif isinstance(event, Click):
@@ -128,6 +132,10 @@ class Pressing:
             self._end(event.pointer)
 
     def _begin(self, event: Press) -> None:
+        if (other := self._open.get(event.pointer)) and other.start == self._notes.now:
+            if other.answers:  # one press reaches all that does not block
+                return
+            del self._open[event.pointer]
         self._end(event.pointer)  # if its target was despawned, no release came
         lineage, side = list(event.entity.lineage()), self._notes.side_of(event.pointer)
         if presses_nothing(event.pointer, PointerButton.SELECT):
@@ -140,14 +148,13 @@ class Pressing:
         answers = not is_disabled(target) and (control is not None or answers_select(target))
         slider = target.get(ui.Slider)
         self._open[event.pointer] = _Press(
-            *(
-                target,
-                names_of(self._user, target),
-                side,
-                self._notes.now,
-                event.hit.point,
-                center_of(target),
-            ),
+            entity=event.entity,
+            target=target,
+            names=names_of(self._user, target),
+            side=side,
+            start=self._notes.now,
+            point=event.hit.point,
+            middle=center_of(target),
             pokes=isinstance(event.pointer[Pointer].probe, Tip),
             answers=answers,
             value=slider.value if slider else None,

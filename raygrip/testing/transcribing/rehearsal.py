@@ -19,7 +19,7 @@ Kind: TypeAlias = Literal["wait", "exact", "head"]
 Detail: TypeAlias = tuple[int, Kind]
 """What a step can do without: the pause before it, its exact code, or where the head was."""
 
-MOST_PRUNINGS = 16
+MOST_TRIALS = 16
 LEAST_WAIT, HEAD_MOVED, HEAD_TURNED_DEG = 0.1, 0.15, 20.0
 _WAITING_ACTIONS = (".click(", ".poke(", ".grab(", ".drag(")
 _ATTEMPTS: tuple[tuple[Kind, ...], ...] = (
@@ -40,29 +40,41 @@ class Draft:
     details: list[Detail] = field(default_factory=list)
     differences: list[str] = field(default_factory=list)
     error: Exception | None = None
+    finished: bool = True
+    """False if a step could not be taken."""
 
 
 def shortest(start: Callable[[], ScriptDriver], replayed: Replayed) -> Draft:
-    """The first attempt that agrees with the replay, less what it can do without. Or else the plainest."""
+    """The first attempt that agrees with the replay, less what it can do without. Or else the nearest."""
 
     def attempt(details: list[Detail]) -> Draft:
         with start() as user:
             return _Rehearsal(user, replayed, set(details)).run()
 
-    failures = []
+    failures: list[Draft] = []
     for kinds in _ATTEMPTS:
         draft = attempt([(index, kind) for index in range(len(replayed.steps)) for kind in kinds])
         if not draft.differences:
             return _pruned(draft, attempt)
         failures.append(draft)
-    return failures[0]
+    # Exact code can do harm too, as when an idle pull lands on something. So try it piece by piece.
+    best = failures[0]
+    exact = [index for index, step in enumerate(replayed.steps) if step.exact]
+    exact.sort(key=lambda index: ("user.move(" in replayed.steps[index].exact, -index))
+    for index in exact[:MOST_TRIALS] if best.finished else ():
+        draft = attempt([*best.details, (index, "exact")])
+        if not draft.differences:
+            return draft
+        if draft.finished and len(draft.differences) < len(best.differences):
+            best = draft
+    return best
 
 
 def _pruned(draft: Draft, attempt: Callable[[list[Detail]], Draft]) -> Draft:
     """Leave out ever smaller groups of details, and keep each cut that does no harm."""
     details = sorted(draft.details, key=lambda detail: detail[1])
     groups = [details[: len(details) // 2], details[len(details) // 2 :]] if len(details) > 1 else []
-    for _ in range(MOST_PRUNINGS):
+    for _ in range(MOST_TRIALS):
         if not groups:
             break
         group = groups.pop(0)
@@ -113,7 +125,7 @@ class _Rehearsal:
                 self._do(f"user.wait({source.number(steps[-1].end - self._clock + 0.5, 1)})")
             draft.assertions = choose_assertions(self._user, self._replayed.assertions)
         except DriverError as error:
-            draft.differences = [f"a step could not be taken: {error}"]
+            draft.differences, draft.finished = [f"a step could not be taken: {error}"], False
             return draft
         except Exception as error:
             draft.error = error

@@ -77,6 +77,7 @@ nav:
       - simulator.md
       - developing.md
       - testing.md
+      - bug_to_test.md
       - recording.md
       - episodes.md
       - extending.md

@@ -36,6 +36,7 @@ def to_test(
     script, recording, shown, output = script.resolve(), recording.resolve(), output, output.resolve()
     start, write = partial(ScriptDriver, script, *arguments), partial(source_of_test, script=script)
     folder = Path.cwd()
+    print(f"Replaying {recording.name}, and trying its steps on {script.name}.", flush=True)
     try:
         with contextlib.chdir(folder), contextlib.redirect_stdout(io.StringIO()):  # it runs many times
             with start(replay=recording) as user:

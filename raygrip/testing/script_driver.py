@@ -143,7 +143,8 @@ class ScriptDriver(Driver):
 
 
 def having(app: App, component: type) -> list[Entity]:
-    return [entity for entity in app.world.entities if component in entity and entity.visible]
+    shown = (entity for entity in app.world.entities if entity.visible)
+    return [entity for entity in shown if any(isinstance(part, component) for part in entity.components)]
 
 
 class _Script:

@@ -148,6 +148,12 @@ panel(
     assert 'assert "south went" in user.texts()' in assertions
 
 
+def test_a_subclass_of_a_widget_is_used_like_its_base(transcribe):
+    body = "class Gain(ui.Slider): ...\npanel(Gain(step=0.25, on_change=say('Set')))"
+    lines, _ = transcribe(body, lambda user: user.drag(user.unnamed(ui.Slider), 0.75))
+    assert lines == ["user.drag(user.unnamed(ui.Slider), 0.75)"]
+
+
 def test_scrolling_and_a_context_menu(transcribe):
     def act(user):
         user.scroll("list", 5)
@@ -184,6 +190,23 @@ def test_carrying_stretching_and_a_grab_that_focus_ends(transcribe):
     assert 'user.carry((0.8, 1.6, -1), side="left")' in lines
     assert lines[-1].startswith("user.focused = False")
     assert assertions[0] == 'assert user.find("cube")[rg.Transform].position.distance((0.8, 1.6, -1)) < 0.06'
+
+
+def test_a_thing_that_was_turned_is_twisted(transcribe):
+    def act(user):
+        user.grab("cube")
+        user.twist(roll_deg=60)
+        user.drop()
+
+    lines, _ = transcribe('cube(rg.Grabbable(), name="cube")', act)
+    assert lines[1].startswith("user.twist(roll_deg=60)")
+
+
+def test_a_handle_is_dragged_to_its_value(transcribe):
+    body = 'cube(rg.Slide((1, 0, 0), limits=(0, 0.4)), name="drawer")'
+    lines, assertions = transcribe(body, lambda user: user.drag("drawer", 0.25))
+    assert lines == ['user.drag("drawer", 0.25)']
+    assert assertions[0].startswith('assert user.find("drawer")[rg.Slide].value == pytest.approx(0.25')
 
 
 def test_teleports_and_turns(transcribe):

@@ -17,7 +17,7 @@ from ..targets import center_of
 from . import source
 from .naming import Name, names_of
 from .notes import Notes
-from .source import Step, call, hand, number, vector
+from .source import Deed, call, hand, number, vector
 
 LEAST_CARRY, LEAST_TURN_DEG = 0.02, 8.0
 
@@ -30,8 +30,8 @@ class _Hold:
     place: Vec3
     turn: Quat
     size: float
-    grab: Step | None = None
-    carry: Step | None = None
+    grab: Deed | None = None
+    carry: Deed | None = None
     both_hands: bool = False
     tilt: tuple[float, float] = 0.0, 0.0
     """The furthest that a joystick went."""
@@ -122,14 +122,14 @@ class Grabbing:
         twist = call("user.twist", *source.angles(turn), side)
         hold.carry = self._notes.add([carry] * moved, f"{twist}\n{carry}")
 
-    def _stretch(self, entity: Entity, hold: _Hold, grab: Step) -> None:
+    def _stretch(self, entity: Entity, hold: _Hold, grab: Deed) -> None:
         """Before the grab, as a test's two hands take a thing and let go of it together."""
         turn = space_of(entity).turn
         factor, yaw = entity[Transform].scale.length / hold.size, heading_deg(turn * hold.turn.inverse())
         options = number(factor), f"yaw_deg={round(yaw)}" * bool(round(yaw))
         ways = [name.call("stretch", *options) for name in hold.names]
         at = next(index for index, step in enumerate(self._notes.steps) if step is grab)
-        self._notes.steps.insert(at, Step(grab.start, grab.start, ways, head=grab.head))
+        self._notes.steps.insert(at, Deed(grab.start, grab.start, ways, head=grab.head))
         hold.both_hands = False
 
     def _work(self, entity: Entity, hold: _Hold) -> None:

@@ -10,13 +10,13 @@ from .moving import Moving
 from .notes import Notes
 from .outcome import Outcome, facts_of
 from .pressing import Pressing
-from .source import Step
+from .source import Deed
 
 
 @dataclass
 class Replayed:
     start: float
-    steps: list[Step]
+    steps: list[Deed]
     """The last one is empty, and stands for the end of the recording."""
     outcome: Outcome
     assertions: list[str]

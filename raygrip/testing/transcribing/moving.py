@@ -15,7 +15,7 @@ from raygrip.xr.input import BUTTONS, SIDES
 
 from . import source
 from .notes import Notes
-from .source import Step, call, hand, number, vector
+from .source import Deed, call, hand, number, vector
 
 PATH_SLACK, PATH_SLACK_DEG = 0.03, 15.0
 """How far a hand may stray from a straight stroke before that is written as two."""
@@ -37,8 +37,8 @@ class Moving:
         self._lost: dict[str, float] = {}
         self._had = {name: getattr(self._app.input, name) for name in ("focused", "present")}
         self._place = self._app.origin.entity[Transform].copy()
-        self._turning: tuple[Step, float] | None = None
-        self._walking: Step | None = None
+        self._turning: tuple[Deed, float] | None = None
+        self._walking: Deed | None = None
         self._teleported = -1.0
         notes.listen(Teleported, self._teleport)
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import islice
-from typing import Any
+from typing import Any, TypeVar
 
 import raygrip as rg
 from raygrip import ui
@@ -17,6 +17,8 @@ from raygrip.xr import Keyboard
 from ..script_driver import ScriptDriver, having
 from ..targets import DriverError
 from . import source
+
+W = TypeVar("W")
 
 MOST_NAMESAKES = 30
 _THINGS = "Slide", "Hinge", "Dial", "Joystick", "Grabbable", "Clutch", "Mesh", "PointCloud", "Transform"
@@ -65,6 +67,12 @@ def names_of(user: ScriptDriver, entity: Entity, *, by_parts: bool = True) -> li
     return _by_place(user, entity)
 
 
+def widget_of(entity: Entity, kind: type[W]) -> W | None:
+    """Of this class or a subclass, which a look-up of the component would miss."""
+    node = entity.get(WidgetNode)
+    return node.widget if node and isinstance(node.widget, kind) else None
+
+
 def kind_of(widget: ui.Widget) -> str:
     """The nearest class that a test can import."""
     kinds: tuple[type, ...] = type(widget).__mro__
@@ -72,14 +80,14 @@ def kind_of(widget: ui.Widget) -> str:
 
 
 def _control_above(entity: Entity) -> Entity | None:
-    return next((above for above in entity.lineage() if ui.Control in above), None)
+    return next((above for above in entity.lineage() if widget_of(above, ui.Control)), None)
 
 
 def _words(entity: Entity, by_parts: bool) -> list[str]:
     parts = (entity, *islice(entity.descendants(), 8)) if by_parts else (entity,)
     shown = [part[WidgetNode].text() for part in parts if WidgetNode in part]
-    is_typed = ui.Control in entity and entity[ui.Control].takes_text and entity[WidgetNode].text()
-    typed = getattr(entity[ui.Control], "value", None) if is_typed else None
+    field = widget_of(entity, ui.Control)
+    typed = getattr(field, "value", None) if field and field.takes_text else None
     return list(dict.fromkeys(word for word in (entity.name, *shown) if word and word != typed))
 
 

@@ -13,13 +13,13 @@ from raygrip.scene import Transform
 from raygrip.xr import Side
 
 from ..script_driver import ScriptDriver
-from .source import Step
+from .source import Deed
 
 
 class Notes:
     def __init__(self, user: ScriptDriver) -> None:
         self.user, self.world = user, user.app.world
-        self.steps: list[Step] = []
+        self.steps: list[Deed] = []
         self.used: dict[tuple[Side, str], float] = {}
         """When each button or stick last did something that has a step of its own."""
         self.before_step: Callable[[], None] = lambda: None
@@ -30,12 +30,12 @@ class Notes:
 
     def add(
         self, ways: Iterable[str] = (), exact: str = "", side: Side | None = None, start: float | None = None
-    ) -> Step:
+    ) -> Deed:
         self.before_step()
         head = self.user.app.origin.head[Transform]
         bare = side is not None and self.hand(side).kind == "bare"
         start = self.now if start is None else start
-        step = Step(start, self.now, list(ways), exact, side, bare, (head.position, head.rotation))
+        step = Deed(start, self.now, list(ways), exact, side, bare, (head.position, head.rotation))
         self.steps.append(step)
         return step
 

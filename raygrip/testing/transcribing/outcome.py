@@ -22,7 +22,7 @@ from raygrip.ui.widgets.virtual import VirtualView
 
 from ..script_driver import ScriptDriver
 from . import source
-from .naming import kind_of, names_of
+from .naming import kind_of, names_of, widget_of
 
 SETTLE_SECONDS = 1.0
 RESTLESS_SECONDS = 1.1
@@ -161,7 +161,7 @@ def _read(entity: Entity, worn: bool) -> Iterator[tuple[Aspect, Any, float]]:
 
 def _is_mute(entity: Entity) -> bool:
     """Whether it is part of a slider, whose number is compared with some slack as the slider's value."""
-    return any(ui.Slider in above for above in entity.lineage())
+    return any(widget_of(above, ui.Slider) for above in entity.lineage())
 
 
 def _plain(value: object) -> object:

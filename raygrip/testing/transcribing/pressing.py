@@ -37,9 +37,9 @@ from raygrip.xr import Keystroke, Side
 
 from ..targets import center_of
 from . import source
-from .naming import Name, names_of
+from .naming import Name, names_of, widget_of
 from .notes import Notes
-from .source import Step, call, hand, number, vector
+from .source import Deed, call, hand, number, vector
 
 
 @dataclass
@@ -66,8 +66,8 @@ class Pressing:
         self._notes, self._user = notes, notes.user
         self._open: dict[Entity, _Press] = {}
         self._menus: set[Entity] = set()
-        self._scrolling: tuple[Step, object, float] | None = None
-        self._typing: tuple[Step, str] | None = None
+        self._scrolling: tuple[Deed, object, float] | None = None
+        self._typing: tuple[Deed, str] | None = None
         self._entered: tuple[float, Entity, Side] | None = None
         notes.listen(PointerEvent, self._hear)
         focus: Any = notes.world.resource(Focus)
@@ -141,12 +141,12 @@ class Pressing:
         if presses_nothing(event.pointer, PointerButton.SELECT):
             return
         self._notes.use(side, "trigger")
-        if any(VirtualKeyboard in part or part.name == "gizmo" for part in lineage):
+        if any(widget_of(part, VirtualKeyboard) or part.name == "gizmo" for part in lineage):
             return
-        control = next((part for part in lineage if ui.Control in part), None)
+        control = next((part for part in lineage if widget_of(part, ui.Control)), None)
         target = control or next(filter(answers_select, lineage), event.entity)
         answers = not is_disabled(target) and (control is not None or answers_select(target))
-        slider = target.get(ui.Slider)
+        slider = widget_of(target, ui.Slider)
         self._open[event.pointer] = _Press(
             entity=event.entity,
             target=target,
@@ -168,7 +168,7 @@ class Pressing:
         pace = f"seconds={number(held)}" if to or held > 0.3 else ""
         exact = call("user.press_at", vector(press.point, 3), side, to, pace)
         alive, ways = press.target.alive, []
-        if alive and (slider := press.target.get(ui.Slider)):
+        if alive and (slider := widget_of(press.target, ui.Slider)):
             digits = 3 - math.ceil(math.log10(abs(slider.max - slider.min) or 1))
             if slider.value != press.value or press.clicked:
                 ways = [name.call("drag", number(slider.value, digits), side) for name in names]
@@ -176,10 +176,14 @@ class Pressing:
         elif press.end and press.onto and WidgetNode not in press.target and press.answers:
             ways = [name.call("drag", press.onto.alone, side) for name in names]
         elif press.end and press.answers and not press.clicked:
-            is_list = alive and any(Scroller in part for part in press.target.lineage())
+            is_list = alive and any(widget_of(part, Scroller) for part in press.target.lineage())
             end = vector(press.middle + press.end - press.point)
             ways = [] if is_list else [name.call("drag", end, side) for name in names]
-        elif press.answers and (press.clicked or not alive) and not (alive and Scroller in press.target):
+        elif (
+            press.answers
+            and (press.clicked or not alive)
+            and not (alive and widget_of(press.target, Scroller))
+        ):
             actions = ("poke", "click") if press.pokes else ("click",)
             ways = [name.call(action, side) for action in actions for name in names]
         step = self._notes.add([*ways, exact] if ways else (), exact, press.side)
@@ -187,8 +191,10 @@ class Pressing:
 
     def _scroll(self, event: Scroll) -> None:
         notes, side, lineage = self._notes, self._notes.side_of(event.pointer), list(event.entity.lineage())
-        target = next((part for part in lineage if Scroller in part or part.is_observed(Scroll)), None)
-        target = target or next((part for part in lineage if ui.Control in part), None)
+        target = next(
+            (part for part in lineage if widget_of(part, Scroller) or part.is_observed(Scroll)), None
+        )
+        target = target or next((part for part in lineage if widget_of(part, ui.Control)), None)
         if target is None:
             return
         notes.use(side, "stick")
@@ -200,7 +206,7 @@ class Pressing:
         notches += event.x if sideways else -event.y
         options = number(notches, 1), hand(side), "sideways=True" * sideways
         ways = [name.call("scroll", *options) for name in names_of(self._user, target, by_parts=False)]
-        meant = abs(notches) >= 0.5 and (Scroller in target or target.is_observed(Scroll))
+        meant = abs(notches) >= 0.5 and bool(widget_of(target, Scroller) or target.is_observed(Scroll))
         step.ways, step.exact, step.end = ways * meant, "" if meant else "".join(ways[:1]), notes.now
         self._scrolling = step, (target, sideways), notches
 

@@ -13,13 +13,14 @@ from . import source
 from .listening import Replayed
 from .naming import namespace
 from .outcome import MOST_ASSERTIONS, SETTLE_SECONDS, Outcome
-from .source import Step
+from .source import Deed
 
 Kind: TypeAlias = Literal["wait", "exact", "head"]
 Detail: TypeAlias = tuple[int, Kind]
 """What a step can do without: the pause before it, its exact code, or where the head was."""
 
-MOST_TRIALS = 16
+MOST_TRIALS, TRIAL_SECONDS = 16, 120.0
+"""Each search for a better test ends after so many runs, or so much of the app's time."""
 LEAST_WAIT, HEAD_MOVED, HEAD_TURNED_DEG = 0.1, 0.15, 20.0
 _WAITING_ACTIONS = (".click(", ".poke(", ".grab(", ".drag(")
 _ATTEMPTS: tuple[tuple[Kind, ...], ...] = (
@@ -40,6 +41,7 @@ class Draft:
     details: list[Detail] = field(default_factory=list)
     differences: list[str] = field(default_factory=list)
     error: Exception | None = None
+    seconds: float = 0.0
     finished: bool = True
     """False if a step could not be taken."""
 
@@ -61,7 +63,7 @@ def shortest(start: Callable[[], ScriptDriver], replayed: Replayed) -> Draft:
     best = failures[0]
     exact = [index for index, step in enumerate(replayed.steps) if step.exact]
     exact.sort(key=lambda index: ("user.move(" in replayed.steps[index].exact, -index))
-    for index in exact[:MOST_TRIALS] if best.finished else ():
+    for index in exact[: _trials(best)] if best.finished else ():
         draft = attempt([*best.details, (index, "exact")])
         if not draft.differences:
             return draft
@@ -70,11 +72,15 @@ def shortest(start: Callable[[], ScriptDriver], replayed: Replayed) -> Draft:
     return best
 
 
+def _trials(draft: Draft) -> int:
+    return max(2, min(MOST_TRIALS, int(TRIAL_SECONDS / (draft.seconds + 1))))
+
+
 def _pruned(draft: Draft, attempt: Callable[[list[Detail]], Draft]) -> Draft:
     """Leave out ever smaller groups of details, and keep each cut that does no harm."""
     details = sorted(draft.details, key=lambda detail: detail[1])
     groups = [details[: len(details) // 2], details[len(details) // 2 :]] if len(details) > 1 else []
-    for _ in range(MOST_TRIALS):
+    for _ in range(_trials(draft)):
         if not groups:
             break
         group = groups.pop(0)
@@ -123,6 +129,7 @@ class _Rehearsal:
                 self._take(index, step)
             if wanted.error:
                 self._do(f"user.wait({source.number(steps[-1].end - self._clock + 0.5, 1)})")
+            draft.seconds = self._user.app.input.time
             draft.assertions = choose_assertions(self._user, self._replayed.assertions)
         except DriverError as error:
             draft.differences, draft.finished = [f"a step could not be taken: {error}"], False
@@ -136,7 +143,7 @@ class _Rehearsal:
             draft.differences = draft.differences or ["the steps raise the exception too early"]
         return draft
 
-    def _take(self, index: int, step: Step) -> None:
+    def _take(self, index: int, step: Deed) -> None:
         is_exact = bool(step.exact) and (index, "exact") in self._details
         ways = [step.exact] if is_exact else step.ways
         if not ways and index < len(self._replayed.steps) - 1:
@@ -163,7 +170,7 @@ class _Rehearsal:
         if failure:
             raise failure
 
-    def _tries(self, step: Step, ways: list[str], pause: float) -> Iterator[str]:
+    def _tries(self, step: Deed, ways: list[str], pause: float) -> Iterator[str]:
         """The best name is worth a wait and a step aside, before a worse one is tried."""
         for way in ways[:1]:
             yield way
@@ -174,7 +181,7 @@ class _Rehearsal:
                 yield way
         yield from ways[1:]
 
-    def _stance(self, step: Step) -> str | None:
+    def _stance(self, step: Deed) -> str | None:
         if step.head is None:
             return None
         head, (position, rotation) = self._user.head, step.head

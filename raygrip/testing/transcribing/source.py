@@ -11,7 +11,7 @@ from raygrip.xr import Side
 
 
 @dataclass
-class Step:
+class Deed:
     """One thing that the user did, from `start` to `end` on the recording's clock."""
 
     start: float

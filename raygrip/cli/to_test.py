@@ -11,7 +11,7 @@ import subprocess
 import sys
 import tempfile
 import traceback
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import partial
 from pathlib import Path
 
@@ -35,10 +35,9 @@ def to_test(
         return _refuse(str(error))
     script, recording, shown, output = script.resolve(), recording.resolve(), output, output.resolve()
     start, write = partial(ScriptDriver, script, *arguments), partial(source_of_test, script=script)
-    folder = Path.cwd()
     print(f"Replaying {recording.name}, and trying its steps on {script.name}.", flush=True)
     try:
-        with contextlib.chdir(folder), contextlib.redirect_stdout(io.StringIO()):  # it runs many times
+        with _quietly():
             with start(replay=recording) as user:
                 replayed = listen(user)
             draft = shortest(start, replayed)
@@ -52,8 +51,9 @@ def to_test(
     if problems:
         fallback = Draft(draft.lines, error=replayed.outcome.error)
         if fallback.error is None:
-            with contextlib.redirect_stdout(io.StringIO()), start(replay=recording) as user:
-                user.play()
+            with _quietly(), start(replay=recording) as user:
+                with contextlib.suppress(Exception):  # the run by pytest will tell of it
+                    user.play()
                 fallback.assertions = choose_assertions(user, replayed.assertions)
         text = write(fallback, arguments=arguments, output=output, replay=recording)
         if failure := _failure_of(text, output):
@@ -69,6 +69,13 @@ def to_test(
         print(f"The replay raised {type(error_seen).__name__}, and the test expects that.")
     print(f"Wrote {shown}, which passes{'' if problems else ' and ends as the replay does'}.")
     return 0
+
+
+@contextlib.contextmanager
+def _quietly() -> Iterator[None]:
+    """The script runs many times, so what it prints would bury the test."""
+    with contextlib.redirect_stdout(io.TextIOWrapper(io.BytesIO(), "utf-8")):
+        yield
 
 
 def _check(script: Path, recording: Path, output: Path, overwrite: bool) -> None:

@@ -162,6 +162,7 @@ class _Script:
 
     def start(self) -> App:
         self._undo.callback(setattr, sys, "argv", sys.argv)
+        self._undo.enter_context(contextlib.chdir("."))  # the script may change the folder
         self._undo.callback(self._forget_modules, set(sys.modules))
         sys.argv = [str(self._path), *self._arguments]
         sys.path.insert(0, str(self._path.parent))

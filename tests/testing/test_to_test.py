@@ -203,7 +203,7 @@ def test_a_thing_that_was_turned_is_twisted(transcribe):
 
 
 def test_a_handle_is_dragged_to_its_value(transcribe):
-    body = 'cube(rg.Slide((1, 0, 0), limits=(0, 0.4)), name="drawer")'
+    body = 'cube(rg.Slide((1, 0, 0), max=0.4), name="drawer")'
     lines, assertions = transcribe(body, lambda user: user.drag("drawer", 0.25))
     assert lines == ['user.drag("drawer", 0.25)']
     assert assertions[0].startswith('assert user.find("drawer")[rg.Slide].value == pytest.approx(0.25')

@@ -63,9 +63,12 @@ class Grabbing:
                 hold.tilt = max(hold.tilt, entity[Joystick].value, key=lambda value: math.hypot(*value))
 
     def finish(self) -> None:
+        """The hands open when a replay ends."""
         self._carry_all()
         for entity, hold in self._holds.items():
-            if hold.grab is None and entity.alive:
+            if hold.grab:
+                self._notes.add([call("user.drop", hand(hold.side))])
+            elif entity.alive:
                 self._work(entity, hold)
 
     def _grab(self, on: On[Grab]) -> None:

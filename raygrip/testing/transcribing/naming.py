@@ -10,7 +10,6 @@ from typing import Any, TypeVar
 import raygrip as rg
 from raygrip import ui
 from raygrip.ecs import Entity
-from raygrip.interaction import Held
 from raygrip.ui.engine.node import WidgetNode
 from raygrip.xr import Keyboard
 
@@ -49,7 +48,7 @@ class Name:
 
 def namespace(user: ScriptDriver) -> dict[str, Any]:
     """What the written test has at hand."""
-    return {"user": user, "rg": rg, "ui": ui, "Held": Held, "Keyboard": Keyboard}
+    return {"user": user, "rg": rg, "ui": ui, "Keyboard": Keyboard}
 
 
 def names_of(user: ScriptDriver, entity: Entity, *, by_parts: bool = True) -> list[Name]:

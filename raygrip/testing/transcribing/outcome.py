@@ -12,7 +12,7 @@ from typing import Any, Literal, TypeAlias
 
 from raygrip import ui
 from raygrip.ecs import Entity
-from raygrip.interaction import Grabbable, Held
+from raygrip.interaction import Grabbable
 from raygrip.interaction.handles import Handle
 from raygrip.picking import Intangible
 from raygrip.scene import GlobalTransform, Material, Quat, Transform
@@ -31,9 +31,9 @@ MOST_ASSERTIONS = 6
 NEAR, STANDS_NEAR, TURNED_DEG = 0.05, 0.35, 20.0
 
 Aspect: TypeAlias = Literal[
-    "value", "selected", "text", "position", "scale", "rotation", "color", "visible", "held", "place", "row"
+    "value", "selected", "text", "position", "scale", "rotation", "color", "visible", "place", "row"
 ]
-_ORDER = ("value", "selected", "text", "held", "position", "place", "scale", "color", "visible", "row")
+_ORDER = ("value", "selected", "text", "position", "place", "scale", "color", "visible", "row")
 
 
 @dataclass(frozen=True)
@@ -62,11 +62,11 @@ class Outcome:
     error: Exception | None = None
 
     @staticmethod
-    def settled(user: ScriptDriver) -> Outcome:
+    def settled(user: ScriptDriver, *, restless: bool = True) -> Outcome:
         try:
             user.wait(SETTLE_SECONDS)
             facts = facts_of(user)
-            user.wait(RESTLESS_SECONDS)
+            user.wait(RESTLESS_SECONDS * restless)
         except Exception:  # the app has closed, or fails only after what was recorded
             return Outcome(facts_of(user))
         return Outcome(facts, set(_changed(facts, facts_of(user), 0.1)))
@@ -151,8 +151,6 @@ def _read(entity: Entity, worn: bool) -> Iterator[tuple[Aspect, Any, float]]:
     yield "position", place.position, NEAR
     yield "scale", place.scale, 0.1 * place.scale.length
     yield "visible", entity.visible, 0.0
-    if Grabbable in entity:
-        yield "held", Held in entity, 0.0
     if node is None:
         yield "rotation", place.rotation, TURNED_DEG
     if Material in entity:
@@ -199,8 +197,8 @@ def _claim(user: ScriptDriver, aspect: Aspect, fact: Fact) -> str | None:
         return f"{found}[rg.Transform].{aspect}.distance({source.vector(value)}) < {fact.slack + 0.01:.1g}"
     if aspect == "color":
         return f"{found}[rg.Material].color == pytest.approx({source.vector(value)}, abs=0.06)"
-    if aspect in ("visible", "held"):
-        return f"{'not ' * (not value)}{found}.visible" if aspect == "visible" else f"Held in {found}"
+    if aspect == "visible":
+        return f"{'not ' * (not value)}{found}.visible"
     if WidgetNode in entity:
         read = f"{found}[ui.{kind_of(entity[WidgetNode].widget)}].{aspect}"
     else:

@@ -53,14 +53,19 @@ def shortest(start: Callable[[], ScriptDriver], replayed: Replayed) -> Draft:
         with start() as user:
             return _Rehearsal(user, replayed, set(details)).run()
 
-    failures: list[Draft] = []
-    for kinds in _ATTEMPTS:
+    failures: dict[frozenset[Kind], Draft] = {}
+    useless: set[Kind] = set()
+    for kinds in map(frozenset, _ATTEMPTS):
+        if any(tried - useless == kinds - useless for tried in failures):
+            continue
         draft = attempt([(index, kind) for index in range(len(replayed.steps)) for kind in kinds])
         if not draft.differences:
             return _pruned(draft, attempt)
-        failures.append(draft)
+        failures[kinds] = draft
+        if draft.finished:
+            useless |= kinds - {kind for _, kind in draft.details}
     # Exact code can do harm too, as when an idle pull lands on something. So try it piece by piece.
-    best = failures[0]
+    best = failures[frozenset()]
     exact = [index for index, step in enumerate(replayed.steps) if step.exact]
     exact.sort(key=lambda index: ("user.move(" in replayed.steps[index].exact, -index))
     for index in exact[: _trials(best)] if best.finished else ():
@@ -96,7 +101,10 @@ def choose_assertions(user: ScriptDriver, candidates: list[str]) -> list[str]:
     """Those that hold here, after a wait if the app needs one to settle."""
     at_once = _holding(user, candidates)
     if len(at_once) < len(candidates) and user.is_open:
-        user.wait(SETTLE_SECONDS)
+        try:
+            user.wait(SETTLE_SECONDS)
+        except Exception:  # the app closes or fails after all that was recorded
+            return at_once[:MOST_ASSERTIONS]
         if (later := _holding(user, candidates)) != at_once:
             return [f"user.wait({source.number(SETTLE_SECONDS)})", *later[:MOST_ASSERTIONS]]
     return at_once[:MOST_ASSERTIONS]
@@ -137,7 +145,9 @@ class _Rehearsal:
         except Exception as error:
             draft.error = error
         draft.differences = wanted.differences(
-            Outcome(error=draft.error) if draft.error or wanted.error else Outcome.settled(self._user)
+            Outcome(error=draft.error)
+            if draft.error or wanted.error
+            else Outcome.settled(self._user, restless=False)
         )
         if draft.error and any(step.ways and step.end < steps[-1].end for step in steps[index + 1 :]):
             draft.differences = draft.differences or ["the steps raise the exception too early"]

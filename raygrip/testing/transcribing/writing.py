@@ -18,7 +18,6 @@ _IMPORTS = {
     r"pytest\.": "import pytest\n",
     r"rg\.": "import raygrip as rg",
     r"ui\.": "from raygrip import ui",
-    "Held": "from raygrip.interaction import Held",
     "": "from raygrip.testing import ScriptDriver",
     "Keyboard": "from raygrip.xr import Keyboard",
 }

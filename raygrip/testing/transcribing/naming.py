@@ -74,8 +74,8 @@ def widget_of(entity: Entity, kind: type[W]) -> W | None:
 
 def kind_of(widget: ui.Widget) -> str:
     """The nearest class that a test can import."""
-    kinds: tuple[type, ...] = type(widget).__mro__
-    return next(kind.__name__ for kind in kinds if getattr(ui, kind.__name__, None) is kind)
+    public = {getattr(ui, name): name for name in ui.__all__ if isinstance(getattr(ui, name), type)}
+    return next(public[kind] for kind in type(widget).__mro__ if kind in public)
 
 
 def _control_above(entity: Entity) -> Entity | None:

@@ -182,7 +182,7 @@ class Pressing:
         elif (
             press.answers
             and (press.clicked or not alive)
-            and not (alive and widget_of(press.target, Scroller))
+            and (not alive or widget_of(press.target, Scroller) is None)
         ):
             actions = ("poke", "click") if press.pokes else ("click",)
             ways = [name.call(action, side) for action in actions for name in names]
@@ -206,7 +206,11 @@ class Pressing:
         notches += event.x if sideways else -event.y
         options = number(notches, 1), hand(side), "sideways=True" * sideways
         ways = [name.call("scroll", *options) for name in names_of(self._user, target, by_parts=False)]
-        meant = abs(notches) >= 0.5 and bool(widget_of(target, Scroller) or target.is_observed(Scroll))
+        view = widget_of(target, Scroller)
+        moves = (
+            (view.max_offset_x if sideways else view.max_offset) > 0 if view else target.is_observed(Scroll)
+        )
+        meant = moves and abs(notches) >= 0.5
         step.ways, step.exact, step.end = ways * meant, "" if meant else "".join(ways[:1]), notes.now
         self._scrolling = step, (target, sideways), notches
 

@@ -87,7 +87,9 @@ class Outcome:
         """Code for what has changed, the most telling first."""
         keys = [key for key in _changed(before, self.facts, 1.0) if key not in self.restless]
         keys = [key for key in keys if key in self.facts and key[1] in _ORDER]
-        keys.sort(key=lambda key: (key not in before, _ORDER.index(key[1])))
+        keys.sort(key=lambda key: (key[1] == "row", key not in before, _ORDER.index(key[1])))
+        rows = [key for key in keys if key[1] == "row"]
+        keys = keys[: len(keys) - len(rows[1:])]  # one row shows that a list was scrolled or sorted
         keys = keys or [key for key in self.facts if key[1] == "text" and key not in self.restless][:1]
         known = {fact.value for key, fact in before.items() if key[1] == "text"}
         kept = {fact.value for key, fact in self.facts.items() if key[1] == "text"}

@@ -162,7 +162,7 @@ def test_areas_import_only_the_inner_api_of_each_other():
     assert strays == set()
 
 
-@pytest.mark.parametrize("area", ["audio", "physics"])
+@pytest.mark.parametrize("area", ["audio", "inspector", "physics"])
 def test_a_plugin_imports_only_public_names(area):
     trees = [tree for module, tree in modules().items() if area_of(module) == area]
     names = {

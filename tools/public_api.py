@@ -20,7 +20,13 @@ from raygrip.ecs.mistakes import NotAnAttribute
 SNAPSHOT = Path(__file__).resolve().parent.parent / "tests" / "public_api.json"
 AREAS = ("ecs", "scene", "xr", "picking", "ui", "interaction", "audio", "physics", "recording", "testing")
 BRIDGES = ("raygrip.bridges.mujoco", "raygrip.bridges.zenoh", "raygrip.bridges.lsl")
-MODULES = (*(f"raygrip.{area}" for area in AREAS), "raygrip", "raygrip.loading", *BRIDGES)
+MODULES = (
+    *(f"raygrip.{area}" for area in AREAS),
+    "raygrip",
+    "raygrip.loading",
+    "raygrip.inspector",
+    *BRIDGES,
+)
 """A name is at home in the first of these that exports it."""
 HANDED_OUT = {
     *("Audio", "Backends", "Entity", "EntityCommands", "Frame", "GlobalTransform", "Group", "Held", "Job"),

@@ -1,7 +1,7 @@
 """Entities, components, systems and observers. Usable alone: it needs only the standard library."""
 
 from .commands import Commands, EntityCommands
-from .component import Bundle, Component, Hidden
+from .component import BuiltIn, Bundle, Component, Hidden
 from .conditions import all_of, any_of, in_state, none_of, resource_exists
 from .entity import Entity
 from .errors import MissingError, ScheduleError, ScheduleWarning, WorldError
@@ -41,6 +41,7 @@ __all__ = [
     "AddEvent",
     "Added",
     "Ambiguity",
+    "BuiltIn",
     "Bundle",
     "Changed",
     "Close",

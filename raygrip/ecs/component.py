@@ -55,7 +55,12 @@ class Hidden:
     """Marks an entity whose own `visible` was set to false."""
 
 
-explain(Hidden, exact=True)
+@dataclasses.dataclass(frozen=True, slots=True)
+class BuiltIn:
+    """Marks the root of what raygrip or a plugin spawns for its own use. The inspector folds that away."""
+
+
+explain(Hidden, BuiltIn, exact=True)
 
 
 def by_type(components: Iterable[Any]) -> dict[type, Any]:

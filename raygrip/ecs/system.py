@@ -14,7 +14,6 @@ from .access import SystemAccess
 from .commands import Commands
 from .errors import ScheduleError, blame, describe, unwrap
 from .mistakes import parameter_cure
-from .timing import SLOW_SECONDS
 
 if TYPE_CHECKING:
     from .world import World
@@ -146,7 +145,7 @@ class BoundSystem:
         except BaseException as error:
             self._fail(error, queued_before)
             raise
-        if perf_counter() - start > SLOW_SECONDS:
+        if perf_counter() - start > world._slow_calls.threshold:
             world._slow_calls.note(self.system.role, self._function, start)
         self.last_run = world._tick
         world._tick += 1

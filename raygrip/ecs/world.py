@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import warnings
 from collections.abc import Callable, Hashable, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from enum import Enum
 from typing import TYPE_CHECKING, Any, Protocol, TypeVar
 
@@ -226,6 +226,16 @@ class World(WorldView):
     def check_thread(self) -> None:
         """Raise `WorldError` if an open app runs this world on another thread than the caller's."""
         self._structure.check_thread()
+
+    def timing(
+        self, listener: Callable[[Callable[..., Any] | str, float, float], object]
+    ) -> AbstractContextManager[None]:
+        """Inside the block, call `listener(what, start, seconds)` as each system, observer or callback ends.
+
+        `what` is the function, a script's name, "draw" for drawing, or "outside" for the program's own code
+        between frames. `start` is on the clock of `time.perf_counter`. Overlapping systems are not timed.
+        """
+        return self._slow_calls.telling(listener)
 
     @contextmanager
     def read_only(self, where: str) -> Iterator[WorldView]:

@@ -1,6 +1,6 @@
 """Confines every pointer to a part of the scene."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from raygrip.ecs import Entity
 from raygrip.scene.visible_to import is_desktop_only
@@ -13,9 +13,17 @@ class Modality:
     roots: set[Entity] | None = None
     desktop_roots: set[Entity] | None = None
     """The same for what only the desktop shows, which `roots` do not confine."""
+    exempt: set[Entity] = field(default_factory=set)
+    """The roots of tools, such as the inspector, that stay in reach whatever `roots` is."""
+    exempt_only: bool = False
+    """While it is true, pointers hover nothing but those."""
 
     def allows(self, entity: Entity) -> bool:
         """Whether pointers may hover the entity now."""
+        if self.exempt and not self.exempt.isdisjoint(entity.lineage()):
+            return True
+        if self.exempt_only:
+            return False
         if self.roots is None and self.desktop_roots is None:
             return True
         roots = self.desktop_roots if is_desktop_only(entity) else self.roots

@@ -6,7 +6,7 @@ from collections import deque
 from typing import ClassVar
 
 from raygrip._base import checks
-from raygrip.ecs import World
+from raygrip.ecs import BuiltIn, World
 from raygrip.picking import Intangible
 from raygrip.scene import ColorLike
 
@@ -79,5 +79,7 @@ class Toasts:
             if self._stack is None or not self._stack.entity.alive:
                 self._stack = _ToastStack()
                 # Nearer than a dialog, and below it.
-                self._world.spawn(self._stack, Intangible(), FollowHead(0.8, height=-0.2, slack_deg=15))
+                self._world.spawn(
+                    self._stack, Intangible(), BuiltIn(), FollowHead(0.8, height=-0.2, slack_deg=15)
+                )
             self._stack.show(*self._waiting.popleft())

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from typing import ClassVar
 
 from raygrip._base.checks import number
-from raygrip.ecs import Entity, Time, World
+from raygrip.ecs import BuiltIn, Entity, Time, World
 from raygrip.ecs.mistakes import explain
 from raygrip.picking import Hit, HoverMap, Intangible, Pressed
 from raygrip.scene import ColorLike, Quat, Transform, Vec3
@@ -89,7 +89,7 @@ class Tooltips:
                 hit = replace(hit, point=back.to_world(hit.point), normal=back.direction(hit.normal))
                 if hit.point != head:
                     panel = _Bubble(Label(visit.tooltip.text), on_top=True, **language_at(hit.entity))
-                    visit.panel = world.spawn(panel, Intangible(), name="tooltip")
+                    visit.panel = world.spawn(panel, Intangible(), BuiltIn(), name="tooltip")
                     put_by_user(visit.panel, *_place_above(hit, head, panel.rect))
                     if is_desktop_only(owner):
                         keep_in_window(visit.panel)

@@ -4,7 +4,20 @@ from typing import Protocol
 
 from raygrip.ecs import World
 
-NAMED_KEYS = ("backspace", "delete", "down", "end", "enter", "escape", "home", "left", "right", "tab", "up")
+NAMED_KEYS = (
+    "backspace",
+    "delete",
+    "down",
+    "end",
+    "enter",
+    "escape",
+    "home",
+    "left",
+    "right",
+    "tab",
+    "up",
+    "f12",
+)
 SHORTCUTS = {"a": "select_all", "c": "copy", "x": "cut", "v": "paste", "z": "undo", "y": "redo"}
 KEYS = (*NAMED_KEYS, *SHORTCUTS.values())
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from raygrip._base import checks
-from raygrip.ecs import Entity, First, Hidden, Stage, World, group
+from raygrip.ecs import BuiltIn, Entity, First, Hidden, Stage, World, group
 from raygrip.ecs.life import Closed, Draw
 from raygrip.scene import GlobalTransform, Quat, Transform, Vec3
 from raygrip.scene.space import WORLD, Space, heading_deg
@@ -55,7 +55,7 @@ class XrPlugin:
     """`Input`, `Origin`, `Haptics` and `Keyboard`. Every `App` has it."""
 
     def build(self, world: World) -> None:
-        root = world.spawn(Transform(), name="origin")
+        root = world.spawn(Transform(), BuiltIn(), name="origin")
         head = world.spawn(Transform((0, EYE_HEIGHT, 0)), name="head", parent=root)
         left, right = (world.spawn(Transform(), name=f"{side} hand", parent=root) for side in SIDES)
         left.visible = right.visible = False

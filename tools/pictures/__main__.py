@@ -3,5 +3,15 @@
 import importlib
 import sys
 
-for name in sys.argv[1:] or ("scenes", "materials", "widgets", "lists", "text", "windows", "views", "watch"):
+for name in sys.argv[1:] or (
+    "scenes",
+    "materials",
+    "widgets",
+    "lists",
+    "text",
+    "windows",
+    "views",
+    "inspector",
+    "watch",
+):
     importlib.import_module(f"tools.pictures.{name}").draw()

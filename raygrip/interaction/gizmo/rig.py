@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from raygrip.ecs import Entity, Hidden, World
+from raygrip.ecs import BuiltIn, Entity, Hidden, World
 from raygrip.picking import Draggable, Hovered, Intangible
 from raygrip.scene import Color, GlobalTransform, Material, Mesh, Quat, Transform, Vec3, shapes
 from raygrip.scene.columns import Floats
@@ -103,7 +103,7 @@ class GizmoRig:
 
     def __init__(self, world: World) -> None:
         self._head, self._user = world.resource(Origin).head, world.resource(UserSpace)
-        self.root = world.spawn(Transform(), Draggable(immediate=True), Hidden(), name="gizmo")
+        self.root = world.spawn(Transform(), Draggable(immediate=True), Hidden(), BuiltIn(), name="gizmo")
         self.handles = {role: GizmoHandle(self.root, role) for role in roles_of(Gizmo())}
         self._hub, self._start, self._guide, self._fan = (GizmoPiece(self.root) for _ in range(4))
         self._parts = list(self.root.descendants())

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING
 
-from raygrip.ecs import Entity, Hidden, World, inner
+from raygrip.ecs import BuiltIn, Entity, Hidden, World, inner
 from raygrip.scene.limits import Limits
 from raygrip.scene.visible_to import is_desktop_only
 from raygrip.xr import Keyboard, Keystroke
@@ -129,7 +129,7 @@ class Focus:
         return None if keyboard is None or inner.is_despawned(keyboard) else keyboard
 
     def _spawn(self, which: tuple[str, Layouts], widget: object) -> Entity:
-        keyboard = self._keyboards[which] = self._world.spawn(widget, Hidden())
+        keyboard = self._keyboards[which] = self._world.spawn(widget, Hidden(), BuiltIn())
         return keyboard
 
     def _spawn_ahead(self, kind: str, lang: str | None) -> Iterator[int]:

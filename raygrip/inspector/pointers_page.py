@@ -1,0 +1,76 @@
+"""Each pointer's hits, with the reason why each won or lost."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from itertools import islice
+
+from raygrip import ui
+from raygrip.ecs import Entity
+from raygrip.picking import HoverMap, Pointer, Ray, RayMap
+
+from .hits import MOST_HITS, distance_to_box, explained, hits_along, pressed_by, unpickable
+from .parts import ORANGE, SMALL, Finding, FindingList, InspectorPage
+from .subject import Subject, title_of
+
+TESTED_IN_A_FRAME = 30
+_PROBES = {"Ray": "Points", "Tip": "Pokes", "Sphere": "Reaches"}
+
+
+class PointersPage(InspectorPage):
+    picks = False
+
+    def __init__(self, subject: Subject) -> None:
+        self._list = FindingList(subject)
+        self._reports: dict[Entity, list[Finding]] = {}
+        self._unseen: dict[Entity, list[tuple[Entity, str]]] = {}
+        self._scan: Iterator[None] | None = None
+        hint = ui.Label("Point at something. Each pointer keeps its last hits.", muted=True, font_size=SMALL)
+        super().__init__(subject, hint, self._list)
+
+    def refresh(self) -> None:
+        world = self.subject.world
+        self._scan = self._scan or self._scanning()
+        for pointer, probe in world.resource(RayMap).items():
+            hovered = world.resource(HoverMap).get(pointer, ())
+            if Pointer not in pointer or any(map(self.subject.owns, hovered)):
+                continue
+            hits = hits_along(self.subject, probe)
+            findings = list(explained(world, pointer, hits))
+            if isinstance(probe, Ray):
+                findings += self._passed_through(pointer, probe)
+            pressed = pressed_by(world, pointer)
+            if findings or pressed:
+                doing = f"{_PROBES[type(probe).__name__]} with a {type(probe).__name__}"
+                if pressed:
+                    doing = f"Captured by {title_of(pressed)} until the release"
+                self._reports[pointer] = [Finding(title_of(pointer).capitalize(), doing), *findings]
+        self._reports = {pointer: report for pointer, report in self._reports.items() if pointer.alive}
+        self._list.show([finding for report in self._reports.values() for finding in report])
+
+    def work(self) -> None:
+        if self._scan and sum(1 for _ in islice(self._scan, TESTED_IN_A_FRAME)) < TESTED_IN_A_FRAME:
+            self._scan = None
+
+    def _passed_through(self, pointer: Entity, ray: Ray) -> list[Finding]:
+        met = [(distance_to_box(entity, ray), entity, why) for entity, why in self._unseen.get(pointer, ())]
+        return [
+            Finding(title_of(entity), why, f"{distance:.2f} m", ORANGE, entity)
+            for distance, entity, why in met
+            if distance is not None
+        ]
+
+    def _scanning(self) -> Iterator[None]:
+        """Picking has no tree of what it leaves out, so those things are tested a few in each frame."""
+        probes = self.subject.world.resource(RayMap)
+        rays = {pointer: probe for pointer, probe in probes.items() if isinstance(probe, Ray)}
+        met: dict[Entity, list[tuple[float, int, Entity, str]]] = {pointer: [] for pointer in rays}
+        for entity, why in unpickable(self.subject, hidden=True):
+            for pointer, ray in rays.items():
+                if (distance := distance_to_box(entity, ray)) is not None:
+                    met[pointer].append((distance, entity.id, entity, why))
+                yield
+        self._unseen = {
+            pointer: [each[2:] for each in sorted(found, key=lambda each: each[:2])[:MOST_HITS]]
+            for pointer, found in met.items()
+        }

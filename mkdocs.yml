@@ -76,6 +76,7 @@ nav:
       - trackers.md
       - simulator.md
       - developing.md
+      - inspector.md
       - testing.md
       - bug_to_test.md
       - recording.md
@@ -98,4 +99,5 @@ nav:
       - reference/physics.md
       - reference/recording.md
       - reference/bridges.md
+      - reference/inspector.md
       - reference/testing.md

@@ -75,6 +75,7 @@ def _parser() -> argparse.ArgumentParser:
     web.add_argument(
         "--input-only", dest="web_input_only", action="store_true", default=None, help="send no scene"
     )
+    shared.add_argument("--inspect", action="store_true", help="let F12, or both sticks, open the inspector")
     parser = argparse.ArgumentParser(prog="raygrip", description="VR interaction in Python, over OpenXR.")
     commands = parser.add_subparsers(dest="command", required=True)
     demo = commands.add_parser("demo", parents=[shared], help="show a room with a panel and things to grab")

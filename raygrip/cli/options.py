@@ -26,6 +26,7 @@ class RunOptions:
     overwrite: bool = False
     replay: Path | None = None
     watch: bool = False
+    inspect: bool = False
     web_host: str | None = None
     web_port: int | None = None
     web_input_only: bool | None = None
@@ -69,6 +70,10 @@ class Launcher:
         app.world.insert_resource(DeviceOverride(options.mode, options.replay, self._provide, options.web))
         app.world.resource(Recorders).replayed = options.replay
         app.add_systems(Open, start)
+        if options.inspect:
+            from raygrip.inspector import Inspector
+
+            app.world.add_plugin(Inspector())
         if options.frames:
             app.add_systems(First, count)
         if options.screenshot:

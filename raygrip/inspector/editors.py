@@ -18,7 +18,7 @@ from .parts import CUT, FILL, SMALL, ClickableRow, Swatch
 Edit: TypeAlias = Callable[[Callable[[Any], object]], None]
 """It takes a function from the present value to the new one, and reports what that raises."""
 
-_FIELD: ui.StyleOptions = {**FILL, "padding": (7, 10), "border_radius": 10}
+_FIELD: dict[str, Any] = {**FILL, "padding": (7, 10), "border_radius": 10}
 
 
 class ValueEditor(NamedTuple):
@@ -58,7 +58,12 @@ def editor_for(field: ValueField, edit: Edit, pick_color: Callable[[], object]) 
             button = ClickableRow(swatch, on_click=pick_color)
             button.reconfigure(name=f"{label} swatch")
             row = ui.Row(text.widget, button, gap=6, align_items="stretch", **FILL)
-            return ValueEditor(row, lambda value: (swatch.show(value), text.show(value)))
+
+            def show(color: Color) -> None:
+                swatch.show(color)
+                text.show(color)
+
+            return ValueEditor(row, show)
         case "text":
             return typed(str, str)
         case "literal":

@@ -102,6 +102,8 @@ class EntityPage(InspectorPage):
             row.editor.show(field.value)
 
     def _edit(self, field: ValueField, change: Callable[[Any], object]) -> None:
+        if not field.entity.alive:  # a field commits as it goes
+            return
         same = (each for each in self._fields if (each.entity, each.path) == (field.entity, field.path))
         try:
             field.write(change(next(same, field).value))
@@ -145,4 +147,4 @@ def _shape_of(field: ValueField) -> object:
 def _rank(component: object) -> tuple[bool, ...]:
     """The app's own and the widget come first. What is most often edited follows."""
     is_ours = type(component).__module__.startswith("raygrip.") and not isinstance(component, ui.Widget)
-    return is_ours, is_internal(component), not isinstance(component, Transform | Material)
+    return is_ours, is_internal(component), *(type(component) is not kind for kind in (Transform, Material))

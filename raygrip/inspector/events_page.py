@@ -79,7 +79,7 @@ class EventsPage(InspectorPage):
         self._list.show(findings or [Finding("No events yet", "Use the app, and they appear here.")])
 
 
-def _families(kind: type) -> Iterator[type]:
+def _families(kind: type[Event]) -> Iterator[type]:
     """The fewest classes that cover every event but the unheard."""
     if not any(issubclass(unheard, kind) for unheard in _UNHEARD):
         yield kind
@@ -91,7 +91,9 @@ def _families(kind: type) -> Iterator[type]:
 def _finding_of(heard: Heard) -> Finding:
     event, target = heard.event, heard.target
     title = type(event).__name__ + (f" on {title_of(target)}" if target else "")
-    names = [each.name for each in dataclasses.fields(event)] if dataclasses.is_dataclass(event) else []
+    names: list[str] = (
+        [each.name for each in dataclasses.fields(event)] if dataclasses.is_dataclass(event) else []
+    )
     values = {name: getattr(event, name, None) for name in names if name not in ("entity", "hit", "probe")}
     detail = "  ·  ".join(f"{name}: {summary_of(value)}" for name, value in values.items())
     color = BLUE if isinstance(event, PointerEvent) else GREEN

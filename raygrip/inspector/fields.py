@@ -97,6 +97,8 @@ def summary_of(value: object) -> str:
             return one_line(f"{type(value).__name__}: {value}")
         if isinstance(value, Entity):
             return title_of(value)
+        if isinstance(value, enum.Enum):
+            return str(value.name)
         if isinstance(value, np.ndarray):
             return f"{value.dtype} array {value.shape}"
         if _is_vector(value):

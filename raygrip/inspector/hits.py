@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from itertools import islice
 
 from raygrip import ui
-from raygrip.ecs import BuiltIn, Entity, Hidden, With, World
+from raygrip.ecs import BuiltIn, Entity, Hidden, World
 from raygrip.picking import (
     Backends,
     Disabled,
@@ -27,7 +27,7 @@ from .outlines import local_box
 from .parts import GREEN, GREY, ORANGE, Finding
 from .subject import Subject, title_of, widget_of
 
-MOST_HITS = 8
+MOST_HITS, PASSED_AT_ONCE = 8, 100
 SAME_DEPTH = 1e-6
 
 
@@ -37,22 +37,24 @@ def hits_along(subject: Subject, probe: Probe, most: int = MOST_HITS) -> list[Hi
     return list(islice((hit for hit in hits if tools.isdisjoint(hit.entity.lineage())), most))
 
 
-def unpickable(subject: Subject, *, hidden: bool) -> Iterator[tuple[Entity, str]]:
-    """What no backend reports, each with the reason. The user's own rays and hands are left out."""
-    world = subject.world
+def unpickable(subject: Subject, *, hidden: bool) -> Iterator[tuple[Entity, str] | None]:
+    """What no backend reports, each with the reason, and `None` wherever a long search may pause.
 
-    def marked(marker: type) -> Iterator[Entity]:
-        for entity in list(world.query(Entity, filters=[With[marker]])):  # type: ignore[valid-type]
-            if entity.alive and not any(BuiltIn in each or each in subject.own for each in entity.lineage()):
-                yield entity
-
-    yield from (
-        (entity, "It is Intangible, so nothing hits it.") for entity in marked(Intangible) if entity.visible
-    )
-    for entity in marked(Hidden) if hidden else ():
-        yield entity, "It is hidden."
-        why = f"It is in {title_of(entity)}, which is hidden."
-        yield from ((below, why) for below in entity.descendants())
+    It uses no query, as the world would keep that up to date after the inspector has closed.
+    """
+    for index, entity in enumerate(subject.world.entities):
+        if not index % PASSED_AT_ONCE:
+            yield None
+        if not (Intangible in entity or (hidden and Hidden in entity)):
+            continue
+        if any(BuiltIn in each or each in subject.own for each in entity.lineage()):
+            yield None
+        elif entity.visible:
+            yield entity, "It is Intangible, so nothing hits it."
+        elif hidden and Hidden in entity:
+            yield entity, "It is hidden."
+            why = f"It is in {title_of(entity)}, which is hidden."
+            yield from ((below, why) for below in entity.descendants())
 
 
 def distance_to_box(entity: Entity, ray: Ray) -> float | None:

@@ -5,8 +5,9 @@ from __future__ import annotations
 from typing import Any
 
 from raygrip import ui
+from raygrip.scene import Color
 
-from .parts import BLUE, CUT, GREEN, GREY, ORANGE, SMALL, InspectorPage
+from .parts import BLUE, CUT, GREEN, ORANGE, SMALL, InspectorPage
 from .subject import Subject, widget_of
 
 _FLOW = (
@@ -37,7 +38,7 @@ class BoxRing(ui.Box):
 class LayoutPage(InspectorPage):
     def __init__(self, subject: Subject) -> None:
         self._content, self._place = ui.Label(font_weight="bold", margin=14), ui.Label(muted=True)
-        self._padding = BoxRing("padding", GREY, ui.Box(self._content, **_tinted(GREEN)))
+        self._padding = BoxRing("padding", "#a3acbd", ui.Box(self._content, **_tinted(GREEN)))
         self._border = BoxRing("border", BLUE, self._padding)
         self._margin = BoxRing("margin", ORANGE, self._border)
         self._margin.restyle(flex_grow=0)
@@ -72,7 +73,8 @@ def _tinted(color: str) -> ui.StyleOptions:
     frame: ui.StyleOptions = {"border_width": 2, "border_radius": 10, "border_color": color}
     return {
         **frame,
-        "background": f"{color}20",
+        "background": Color.of(color).lerp("#11141a", 0.82),
+        "color": "#f2f4f8",
         "align_items": "center",
         "flex_grow": 1,
         "padding": 6,

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from raygrip import ui
 from raygrip.ecs import Entity
@@ -15,9 +15,9 @@ from .subject import Subject
 BLUE, GREEN, ORANGE, PINK, VIOLET, GREY = "#5b9dff", "#3fbf86", "#f0a040", "#ee6a9b", "#a98bf5", "#7b8498"
 RED = "#f2665a"
 SMALL = 20
-FILL: ui.StyleOptions = {"flex_grow": 1, "flex_basis": 0, "min_width": 0}
-CUT: ui.StyleOptions = {**FILL, "text_overflow": "ellipsis"}
-LIST: ui.StyleOptions = {"flex_grow": 1, "height": 100}
+FILL: dict[str, Any] = {"flex_grow": 1, "flex_basis": 0, "min_width": 0}
+CUT: dict[str, Any] = {**FILL, "text_overflow": "ellipsis"}
+LIST: dict[str, Any] = {"flex_grow": 1, "height": 100}
 
 
 class InspectorPage(ui.Column):
@@ -56,7 +56,8 @@ class ClickableRow(ui.Control):
             self._on_click()
 
     def box_colors_for(self, theme: ui.Theme) -> tuple[ColorLike, ColorLike]:
-        return self.tint(theme.faded(theme.accent, 0.55) if self._chosen else theme.panel), "transparent"
+        fill = self.tint(theme.faded(theme.accent, 0.55) if self._chosen else theme.panel)
+        return fill if self._chosen or self.hovered else "transparent", "transparent"
 
 
 class Swatch(ui.Widget):

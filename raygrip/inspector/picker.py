@@ -59,7 +59,7 @@ class PickTool:
         """Another press in the same place goes on to the next thing along the ray."""
         if not isinstance(ray := self._world.resource(RayMap).get(on.event.pointer), Ray):
             return
-        intangible = islice(unpickable(self._subject, hidden=False), MOST_INTANGIBLES)
+        intangible = islice(filter(None, unpickable(self._subject, hidden=False)), MOST_INTANGIBLES)
         met = {entity: far for entity, _ in intangible if (far := distance_to_box(entity, ray)) is not None}
         along = [*(hit.entity for hit in self._hits(ray, 16)), *sorted(met, key=met.__getitem__)]
         if along:

@@ -64,13 +64,13 @@ class PointersPage(InspectorPage):
         """Picking has no tree of what it leaves out, so those things are tested a few in each frame."""
         probes = self.subject.world.resource(RayMap)
         rays = {pointer: probe for pointer, probe in probes.items() if isinstance(probe, Ray)}
-        met: dict[Entity, list[tuple[float, int, Entity, str]]] = {pointer: [] for pointer in rays}
-        for entity, why in unpickable(self.subject, hidden=True):
+        met: dict[Entity, list[tuple[float, tuple[Entity, str]]]] = {pointer: [] for pointer in rays}
+        for found in unpickable(self.subject, hidden=True):
             for pointer, ray in rays.items():
-                if (distance := distance_to_box(entity, ray)) is not None:
-                    met[pointer].append((distance, entity.id, entity, why))
+                if found and (distance := distance_to_box(found[0], ray)) is not None:
+                    met[pointer].append((distance, found))
                 yield
         self._unseen = {
-            pointer: [each[2:] for each in sorted(found, key=lambda each: each[:2])[:MOST_HITS]]
-            for pointer, found in met.items()
+            pointer: [each for _, each in sorted(along, key=lambda each: each[0])[:MOST_HITS]]
+            for pointer, along in met.items()
         }

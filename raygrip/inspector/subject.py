@@ -85,7 +85,7 @@ def title_of(entity: Entity) -> str:
         return one_line(entity.name)
     if (widget := widget_of(entity)) is not None:
         with contextlib.suppress(Exception):
-            if text := widget.accessible_text():
+            if text := widget.accessible_text() or getattr(widget, "text", ""):
                 return f"{type(widget).__name__} “{one_line(text, 40)}”"
     main: Any = widget if widget is not None else geometry_of(entity)
     return f"{'Entity' if main is None else type(main).__name__} {entity.id}"

@@ -26,7 +26,7 @@ class Backend(Protocol):
     """Something that can be hit: meshes, panels, a physics engine, a volume of data."""
 
     @property
-    def order(self) -> int:
+    def order(self) -> float:
         """Its layer. Every hit of a higher layer comes before those of a lower one, however far."""
 
     @property

@@ -36,28 +36,30 @@ def draw() -> None:
             for user.right.trigger in (0, 1, 0):
                 user.step(20)
 
-        def page(title: str) -> np.ndarray:
-            user.step(30)
-            return user.screenshot(size=(1100, 1000))[135:865, 240:860, :3]
+        def page() -> np.ndarray:
+            user.right.tracked = False
+            user.step(120)
+            user.right.tracked = True
+            return user.screenshot(size=(1100, 1000))[190:805, 290:810, :3]
 
         user.left.tracked = False
         user.press_key("f12")
         press("pump")
         user.click("Gizmo")
-        user.head.point_at((0.12, 1.58, -1))
+        user.right.tracked = False
+        user.head.point_at((0.25, 1.58, -1))
         user.step(30)
-        whole = user.screenshot(size=(1600, 1200))[130:1070, 330:1450, :3]
+        whole = user.screenshot(size=(1500, 1000))[130:870, 260:1200, :3]
+        user.right.tracked = True
         user.click("Gizmo")
         press("Start")
         user.head.point_at(user.find("inspector"))
         pages = []
-        for title in ("Tree", "Layout", "Pointers", "Events", "Times"):
+        for title in ("Tree", "Layout", "Pointers", "Times"):
             user.click(title)
             if title == "Pointers":
-                user.click("Stop")
-                user.click("pump")
-            pages.append(page(title))
+                press("pump")
+            pages.append(page())
     Image.fromarray(whole).save(ROOT / "docs" / "images" / "inspector.png", optimize=True)
-    sheet = np.vstack([np.hstack(pages[1:3]), np.hstack(pages[3:])])
+    sheet = np.vstack([np.hstack(pages[:2]), np.hstack(pages[2:])])
     Image.fromarray(sheet).save(ROOT / "docs" / "images" / "inspector_pages.png", optimize=True)
-    Image.fromarray(pages[0]).save("/tmp/inspect_tree.png")

@@ -99,6 +99,8 @@ def summary_of(value: object) -> str:
             return title_of(value)
         if isinstance(value, enum.Enum):
             return str(value.name)
+        if inspect.isroutine(value):
+            return f"{value.__name__}()"
         if isinstance(value, np.ndarray):
             return f"{value.dtype} array {value.shape}"
         if _is_vector(value):

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 
+from raygrip import ui
 from raygrip.ecs import Close, Entity, PostUpdate, Res, Stage, World, WorldError, group
 from raygrip.xr import Hand, Input
 
@@ -35,6 +36,7 @@ class Inspector:
         if self._world is not None:
             raise WorldError("This Inspector belongs to another app. Make one for each.")
         self._world = world
+        ui.Icon("x")  # which loads the icons now, and not in a frame
         world.insert_resource(self)
         world.add_systems(PostUpdate, group(self._update).after(Stage.SCRIPTS).before(Stage.PANELS))
         world.add_systems(Close, self.close)

@@ -12,7 +12,7 @@ from .parts import CUT, FILL, LIST, SMALL, Chevron, ClickableRow, InspectorPage
 from .subject import Subject, title_of
 
 SEEN_IN_A_FRAME, SEARCHED_IN_A_FRAME = 800, 150
-INDENT, DEEPEST = 24, 12
+INDENT, DEEPEST, ROWS_IN_VIEW = 24, 12, 14
 
 
 class EntityRow(ClickableRow):
@@ -29,20 +29,22 @@ class EntityRow(ClickableRow):
         if self._title.muted == entity.visible:
             self._title.muted = not entity.visible
         self._chevron.show(unfolded if below else None)
-        self.restyle(padding=(0, 10, 0, INDENT * min(depth, DEEPEST)), gap=0)
+        self.restyle(padding=(0, 10, 0, INDENT * depth), gap=0)
         self.choose(chosen)
 
 
 class TreePage(InspectorPage):
     def __init__(self, subject: Subject) -> None:
-        self._rows: list[tuple[Entity, int]] = []
+        self._rows: list[Entity] = []
+        self._is_flat = False
+        self._made = 0  # rows, which come two in a frame lest that be late
         self._unfolded: set[Entity] = set()
         self._scan: Iterator[None] | None = None
         self._revealed: Entity | None = None
         self._search = ui.TextInput(placeholder="Search", on_change=self._restart, padding=(7, 14), **FILL)
         self._built_in = ui.Checkbox("Built-in", on_change=self._restart)
         self._list = ui.ListView(
-            lambda: len(self._rows),
+            lambda: len(self._rows) if self._made >= ROWS_IN_VIEW else min(len(self._rows), self._made),
             lambda index: EntityRow(self._select, self._flip),
             update=self._fill,
             row_height=48,
@@ -55,6 +57,9 @@ class TreePage(InspectorPage):
             self._restart()
 
     def work(self) -> None:
+        if self._rows and self._made < ROWS_IN_VIEW:
+            self._made += 2
+            return
         most = SEARCHED_IN_A_FRAME if self._search.value else SEEN_IN_A_FRAME
         if self._scan is not None and sum(1 for _ in islice(self._scan, most)) < most:
             self._scan = None
@@ -69,7 +74,7 @@ class TreePage(InspectorPage):
         if selected is not self._revealed:
             self._unfolded |= lineage - {selected}
         wanted, built_in = self._search.value.strip().casefold(), self._built_in.value
-        rows: list[tuple[Entity, int]] = []
+        rows: list[Entity] = []
         levels, selected_row = [iter(self.subject.world.entities)], None
         while levels:
             yield
@@ -85,17 +90,19 @@ class TreePage(InspectorPage):
                 continue
             if entity.alive and (not wanted or wanted in title_of(entity).casefold()):
                 selected_row = len(rows) if entity is selected else selected_row
-                rows.append((entity, 0 if wanted else len(levels) - 1))
+                rows.append(entity)
             if wanted or entity in self._unfolded:
                 levels.append(iter(entity.children))
-        self._rows = rows
+        self._rows, self._is_flat = rows, bool(wanted)
         self._list.refresh()
-        if selected is not self._revealed and selected_row is not None:
-            self._list.scroll_to(selected_row)
-        self._revealed = selected
+        if selected is not self._revealed and self._made >= ROWS_IN_VIEW:
+            self._revealed = selected
+            if selected_row is not None:
+                self._list.scroll_to(selected_row)
 
     def _fill(self, row: EntityRow, index: int) -> None:
-        entity, depth = self._rows[index]
+        entity = self._rows[index]
+        depth = 0 if self._is_flat else len(list(islice(entity.lineage(), 1, DEEPEST + 1)))
         row.show(entity, depth, entity in self._unfolded, entity is self.subject.entity)
 
     def _select(self, entity: Entity) -> None:

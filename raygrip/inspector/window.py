@@ -6,24 +6,26 @@ from collections.abc import Callable
 from contextlib import ExitStack
 
 from raygrip import ui
-from raygrip.ecs import Entity, World
+from raygrip.ecs import Entity, Time, World
 from raygrip.picking import Modality
 from raygrip.scene import Quat, Transform, Vec3
-from raygrip.xr import Origin
+from raygrip.xr import Input, Origin
 
 from .entity_page import EntityPage
 from .events_page import EventLog, EventsPage
+from .fields import is_internal
 from .layout_page import LayoutPage
 from .outlines import SceneOutline
 from .parts import BLUE, CUT, ORANGE, RED, SMALL, InspectorPage, controls_in
 from .picker import PickTool
 from .pointers_page import PointersPage
-from .subject import Subject, title_of
+from .subject import Subject, title_of, widget_of
 from .times_page import TimeLog, TimesPage
 from .tree_page import TreePage
 
-DISTANCE, ASIDE_DEG, BELOW_EYES = 1.05, 23.0, 0.02
-REFRESH_FRAMES = 10
+DISTANCE, ASIDE_DEG, BELOW_EYES = 1.05, 27.0, 0.02
+ON_A_SCREEN = Vec3(0.52, 0.03, -0.9)
+REFRESH_SECONDS = 0.1
 
 
 class InspectorWindow:
@@ -60,12 +62,13 @@ class InspectorWindow:
             on_top=True,
         )
         origin = world.resource(Origin)
-        subject.spawn(self._panel, _beside(origin.head[Transform]), name="inspector", parent=origin.entity)
+        place = _beside(origin.head[Transform], world.resource(Input))
+        subject.spawn(self._panel, place, name="inspector", parent=origin.entity)
         self._picker = PickTool(subject)
         self._selected = SceneOutline(subject, "inspector selection", ORANGE)
         self._pointed = SceneOutline(subject, "inspector hover", BLUE)
         self._shown: tuple[InspectorPage | None, Entity | None] = None, None
-        self._frames = 0
+        self._refreshed_at = 0.0
 
     @property
     def is_whole(self) -> bool:
@@ -81,12 +84,12 @@ class InspectorWindow:
             self._pick.value = False
         self._picker.switch(self._pick.value)
         pointed = self._picker.aim()
-        self._frames += 1
-        if self._shown != (page, subject.entity) or not self._frames % REFRESH_FRAMES:
-            self._shown = page, subject.entity
+        now, is_new = self._world.resource(Time).real_elapsed, self._shown != (page, subject.entity)
+        if is_new or now - self._refreshed_at >= REFRESH_SECONDS:
+            self._shown, self._refreshed_at = (page, subject.entity), now
             self._title.text = title_of(subject.entity) if subject.entity else "Nothing is selected"
             page.refresh()
-        else:
+        if not is_new:  # as that frame has done enough
             page.work()
         self._selected.show(subject.entity, layout=isinstance(page, LayoutPage))
         self._pointed.show(None if pointed is subject.entity else pointed)
@@ -102,9 +105,7 @@ class InspectorWindow:
         subject.select(None)
         self._picker.switch(False)
         self._keep_in_reach(set())
-        # Keyboards and gizmos are kept hidden for their next use, which the app may never have.
-        spares = {entity for entity in subject.tools() - self._tools_before if not entity.visible}
-        for entity in subject.own | spares:
+        for entity in subject.own | set(filter(_is_spare, subject.tools() - self._tools_before)):
             entity.despawn()
 
     def _page(self) -> InspectorPage:
@@ -124,7 +125,14 @@ class InspectorWindow:
         return "Click anything to select it. Switch Pick off to use the app." if self._pick.value else ""
 
 
-def _beside(head: Transform) -> Transform:
+def _is_spare(tool: Entity) -> bool:
+    """Gizmos and keyboards are kept hidden for their next use, and made again if they have gone."""
+    return not tool.visible and (tool.name == "gizmo" or is_internal(widget_of(tool)))
+
+
+def _beside(head: Transform, given: Input) -> Transform:
     """To the right of where the user looks, so that it does not cover that."""
+    if given.mouse.aim.valid and not (given.left.aim.valid or given.right.aim.valid):
+        return Transform(head.position + head.rotation * ON_A_SCREEN, head.rotation)  # square to the screen
     way = Vec3.from_angles(azimuth_deg=head.rotation.forward.azimuth_deg + ASIDE_DEG)
     return Transform(head.position + way * DISTANCE - (0, BELOW_EYES, 0), Quat.looking(way))

@@ -25,6 +25,8 @@ def check_available(entity: Entity, *, enabled: bool) -> None:
             "With a timeout, the user waits and scrolls."
         )
     if not (modality := entity.world.resource(Modality)).allows(entity):
+        if modality.exempt_only:
+            raise DriverError(f"{describe(entity)} is out of reach while the inspector's Pick is on.")
         dialogs = [root for root in modality.roots or () if Dialog in root]
         cause = f": {describe(dialogs[0])} covers it" if dialogs else ""
         raise DriverError(f"{describe(entity)} is blocked by an open dialog{cause}.")

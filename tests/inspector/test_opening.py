@@ -98,6 +98,19 @@ def test_it_works_over_a_dialog_and_leaves_that_modal(user, cube):
     assert not clicks
 
 
+def test_the_driver_says_that_pick_is_in_the_way(user, cube):
+    user.look()
+    with pytest.raises(AssertionError, match="Pick is on"):
+        user.click(cube)
+
+
+def test_what_a_plugin_spawns_meanwhile_stays(user):
+    user.look()
+    helper = user.app.spawn(rg.ecs.BuiltIn(), rg.ecs.Hidden(), ui.Panel())
+    user.inspector.close()
+    assert helper.alive
+
+
 def test_an_app_that_despawns_it_closes_it(user):
     user.look()
     user.app.world.find("inspector").despawn()

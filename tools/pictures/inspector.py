@@ -47,12 +47,14 @@ def draw() -> None:
         press("pump")
         user.click("Gizmo")
         user.right.tracked = False
+        user.head.position = (-0.15, 1.6, 0.35)
         user.head.point_at((0.25, 1.58, -1))
         user.step(30)
-        whole = user.screenshot(size=(1500, 1000))[130:870, 260:1200, :3]
+        whole = user.screenshot(size=(1800, 1300))[275:1025, 345:1430, :3]
         user.right.tracked = True
         user.click("Gizmo")
         press("Start")
+        user.head.position = (0, 1.6, 0)
         user.head.point_at(user.find("inspector"))
         pages = []
         for title in ("Tree", "Layout", "Pointers", "Times"):

@@ -171,7 +171,7 @@ def test_a_plugin_imports_only_public_names(area):
         for module, name in imported(tree)
         if area_of(module) not in (area, "_base")
     }
-    assert "raygrip.ecs.Entity" in names and names - public_api.promised().keys() == set()
+    assert "raygrip.ecs.Entity" in names and names - {*public_api.promised(), *public_api.MODULES} == set()
 
 
 def test_no_class_name_has_two_meanings():

@@ -73,7 +73,7 @@ class Launcher:
         if options.inspect:
             from raygrip.inspector import Inspector
 
-            app.world.add_plugin(Inspector())
+            app.add_systems(Open, lambda: app.world.add_plugin(Inspector()))  # after any of the script's own
         if options.frames:
             app.add_systems(First, count)
         if options.screenshot:

@@ -133,7 +133,8 @@ def with_item(items: Any, index: int, value: object) -> Any:
         items[index] = value
         return items
     parts = (*items[:index], value, *items[index + 1 :])
-    return type(items)(*parts) if hasattr(items, "_fields") else parts
+    kind: Any = type(items)
+    return kind(*parts) if hasattr(items, "_fields") else parts
 
 
 def _is_vector(value: object) -> bool:
@@ -171,12 +172,13 @@ def _is_indexed(owner: object) -> bool:
 
 
 def _keys_of(owner: Any) -> list[Hashable]:
+    kind: type = type(owner)
     try:
         if isinstance(owner, Mapping):
             return list(islice(owner, MOST_ITEMS))
         if _is_indexed(owner):
             return list(range(min(len(owner), MOST_ITEMS)))
-        names = dict.fromkeys([*_declared(type(owner)), *islice(getattr(owner, "__dict__", ()), MOST_ITEMS)])
+        names = dict.fromkeys([*_declared(kind), *islice(getattr(owner, "__dict__", ()), MOST_ITEMS)])
         return [name for name in names if name[0] != "_"]
     except Exception:
         return []
@@ -205,7 +207,8 @@ def _choices_of(owner: object, key: Any, value: object) -> Mapping[str, object]:
     if isinstance(value, enum.Enum):
         members = {str(each.name): each for each in type(value)}
         return members if value in members.values() else {}
-    options = _literals(type(owner), key) if isinstance(key, str) else ()
+    kind: type = type(owner)
+    options = _literals(kind, key) if isinstance(key, str) else ()
     is_one = isinstance(value, str | int | None) and value in options
     return {str(each): each for each in options} if is_one else {}
 

@@ -112,7 +112,7 @@ class FindingRow(ClickableRow):
             self._bar,
             ui.Box(self._title, self._detail, **FILL),
             self._figure,
-            on_click=lambda: self._about and subject.select(self._about),
+            on_click=lambda: subject.select(self._about) if self._about else None,
         )
 
     def show(self, finding: Finding, selected: Entity | None) -> None:

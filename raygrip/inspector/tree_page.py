@@ -37,7 +37,7 @@ class TreePage(InspectorPage):
     def __init__(self, subject: Subject) -> None:
         self._rows: list[Entity] = []
         self._is_flat = False
-        self._made = 0  # rows, which come two in a frame lest that be late
+        self._made = 2  # rows, which come two in a frame lest that be late
         self._unfolded: set[Entity] = set()
         self._scan: Iterator[None] | None = None
         self._revealed: Entity | None = None

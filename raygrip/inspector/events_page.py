@@ -13,7 +13,7 @@ from raygrip.ecs import Entity, EntityEvent, Event, On, Time
 from raygrip.picking import Cancel, Enter, Leave, Move, Out, Over, PointerEvent
 
 from .fields import summary_of
-from .parts import BLUE, FILL, GREEN, GREY, RED, Finding, FindingList, InspectorPage
+from .parts import BLUE, FILL, GREEN, GREY, RED, InspectorPage, Remark, RemarkList
 from .subject import Subject, title_of
 
 KEPT = 100
@@ -31,7 +31,7 @@ class Heard:
     target: Entity | None
     time: float
     count: int = 1
-    finding: Finding | None = None
+    remark: Remark | None = None
 
 
 class EventLog:
@@ -62,7 +62,7 @@ class EventsPage(InspectorPage):
     picks = False
 
     def __init__(self, subject: Subject, log: EventLog) -> None:
-        self._log, self._list = log, FindingList(subject)
+        self._log, self._list = log, RemarkList(subject)
         controls = ui.Row(
             ui.Checkbox("Hovering", ui.bind(log, "hovering")),
             ui.Checkbox("Pause", ui.bind(log, "paused")),
@@ -74,9 +74,9 @@ class EventsPage(InspectorPage):
 
     def refresh(self) -> None:
         for heard in self._log.heard:
-            heard.finding = heard.finding or _finding_of(heard)
-        findings = [heard.finding for heard in self._log.heard if heard.finding]
-        self._list.show(findings or [Finding("No events yet", "Use the app, and they appear here.")])
+            heard.remark = heard.remark or _remark_of(heard)
+        remarks = [heard.remark for heard in self._log.heard if heard.remark]
+        self._list.show(remarks or [Remark("No events yet", "Use the app, and they appear here.")])
 
 
 def _families(kind: type[Event]) -> Iterator[type]:
@@ -88,7 +88,7 @@ def _families(kind: type[Event]) -> Iterator[type]:
             yield from () if issubclass(below, _UNHEARD) else _families(below)
 
 
-def _finding_of(heard: Heard) -> Finding:
+def _remark_of(heard: Heard) -> Remark:
     event, target = heard.event, heard.target
     title = type(event).__name__ + (f" on {title_of(target)}" if target else "")
     names: list[str] = (
@@ -99,4 +99,4 @@ def _finding_of(heard: Heard) -> Finding:
     color = BLUE if isinstance(event, PointerEvent) else GREEN
     color = RED if isinstance(event, Cancel) else GREY if isinstance(event, _HOVERING) else color
     times = f", {heard.count} times" if heard.count > 1 else ""
-    return Finding(title + times, detail, f"{heard.time:.1f} s", color, target)
+    return Remark(title + times, detail, f"{heard.time:.1f} s", color, target)

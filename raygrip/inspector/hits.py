@@ -24,7 +24,7 @@ from raygrip.picking import (
 from raygrip.scene import GlobalTransform
 
 from .outlines import local_box
-from .parts import GREEN, GREY, ORANGE, Finding
+from .parts import GREEN, GREY, ORANGE, Remark
 from .subject import Subject, title_of, widget_of
 
 MOST_HITS, PASSED_AT_ONCE = 8, 100
@@ -82,7 +82,7 @@ def pressed_by(world: World, pointer: Entity) -> Entity | None:
     return max(pressed, key=lambda entity: sum(1 for _ in entity.lineage()), default=None)
 
 
-def explained(world: World, pointer: Entity, hits: list[Hit]) -> Iterator[Finding]:
+def explained(world: World, pointer: Entity, hits: list[Hit]) -> Iterator[Remark]:
     hover, over = world.resource(HoverMap).get(pointer, {}), world.resource(OverMap).get(pointer, ())
     accepts, pressed = pointer[Pointer].accepts, pressed_by(world, pointer)
     for index, hit in enumerate(hits):
@@ -110,7 +110,7 @@ def explained(world: World, pointer: Entity, hits: list[Hit]) -> Iterator[Findin
                 f"It is behind {title_of(over[-1].entity)}." if over else "It has just come here.",
                 GREY,
             )
-        yield Finding(title_of(entity), why, f"{hit.distance:.2f} m", color, entity)
+        yield Remark(title_of(entity), why, f"{hit.distance:.2f} m", color, entity)
 
 
 def _why_hovered(hit: Hit, before: list[Hit], after: list[Hit], is_first: bool) -> str:

@@ -94,7 +94,7 @@ class Chevron(ui.Widget):
             painter.line(points, painter.theme.muted_text)
 
 
-class Finding(NamedTuple):
+class Remark(NamedTuple):
     title: str
     detail: str = ""
     figure: str = ""
@@ -102,7 +102,7 @@ class Finding(NamedTuple):
     entity: Entity | None = None
 
 
-class FindingRow(ClickableRow):
+class RemarkRow(ClickableRow):
     def __init__(self, subject: Subject) -> None:
         self._bar, self._title = Swatch(6, 46), ui.Label(font_weight="bold", text_overflow="ellipsis")
         self._detail = ui.Label(muted=True, font_size=SMALL, text_overflow="ellipsis")
@@ -115,27 +115,27 @@ class FindingRow(ClickableRow):
             on_click=lambda: subject.select(self._about) if self._about else None,
         )
 
-    def show(self, finding: Finding, selected: Entity | None) -> None:
-        self._title.text, self._detail.text, self._figure.text, color, self._about = finding
+    def show(self, remark: Remark, selected: Entity | None) -> None:
+        self._title.text, self._detail.text, self._figure.text, color, self._about = remark
         self._bar.show(color)
-        self.choose(selected is not None and finding.entity is selected)
+        self.choose(selected is not None and remark.entity is selected)
 
 
-class FindingList(ui.ListView):
+class RemarkList(ui.ListView):
     """Rows of two lines. A click selects the entity that one is about."""
 
     def __init__(self, subject: Subject) -> None:
-        self._findings: Sequence[Finding] = ()
+        self._remarks: Sequence[Remark] = ()
         super().__init__(
-            lambda: len(self._findings),
-            lambda index: FindingRow(subject),
-            update=lambda row, index: row.show(self._findings[index], subject.entity),
+            lambda: len(self._remarks),
+            lambda index: RemarkRow(subject),
+            update=lambda row, index: row.show(self._remarks[index], subject.entity),
             row_height=64,
             **LIST,
         )
 
-    def show(self, findings: Sequence[Finding]) -> None:
-        self._findings = findings
+    def show(self, remarks: Sequence[Remark]) -> None:
+        self._remarks = remarks
         self.refresh()
 
 

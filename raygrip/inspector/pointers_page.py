@@ -10,7 +10,7 @@ from raygrip.ecs import Entity
 from raygrip.picking import HoverMap, Pointer, Ray, RayMap
 
 from .hits import MOST_HITS, distance_to_box, explained, hits_along, pressed_by, unpickable
-from .parts import ORANGE, SMALL, Finding, FindingList, InspectorPage
+from .parts import ORANGE, SMALL, InspectorPage, Remark, RemarkList
 from .subject import Subject, title_of
 
 TESTED_IN_A_FRAME = 30
@@ -21,8 +21,8 @@ class PointersPage(InspectorPage):
     picks = False
 
     def __init__(self, subject: Subject) -> None:
-        self._list = FindingList(subject)
-        self._reports: dict[Entity, list[Finding]] = {}
+        self._list = RemarkList(subject)
+        self._reports: dict[Entity, list[Remark]] = {}
         self._unseen: dict[Entity, list[tuple[Entity, str]]] = {}
         self._scan: Iterator[None] | None = None
         hint = ui.Label("Point at something. Each pointer keeps its last hits.", muted=True, font_size=SMALL)
@@ -36,26 +36,26 @@ class PointersPage(InspectorPage):
             if Pointer not in pointer or any(map(self.subject.owns, hovered)):
                 continue
             hits = hits_along(self.subject, probe)
-            findings = list(explained(world, pointer, hits))
+            remarks = list(explained(world, pointer, hits))
             if isinstance(probe, Ray):
-                findings += self._passed_through(pointer, probe)
+                remarks += self._passed_through(pointer, probe)
             pressed = pressed_by(world, pointer)
-            if findings or pressed:
+            if remarks or pressed:
                 doing = f"{_PROBES[type(probe).__name__]} with a {type(probe).__name__}"
                 if pressed:
                     doing = f"Captured by {title_of(pressed)} until the release"
-                self._reports[pointer] = [Finding(title_of(pointer).capitalize(), doing), *findings]
+                self._reports[pointer] = [Remark(title_of(pointer).capitalize(), doing), *remarks]
         self._reports = {pointer: report for pointer, report in self._reports.items() if pointer.alive}
-        self._list.show([finding for report in self._reports.values() for finding in report])
+        self._list.show([remark for report in self._reports.values() for remark in report])
 
     def work(self) -> None:
         if self._scan and sum(1 for _ in islice(self._scan, TESTED_IN_A_FRAME)) < TESTED_IN_A_FRAME:
             self._scan = None
 
-    def _passed_through(self, pointer: Entity, ray: Ray) -> list[Finding]:
+    def _passed_through(self, pointer: Entity, ray: Ray) -> list[Remark]:
         met = [(distance_to_box(entity, ray), entity, why) for entity, why in self._unseen.get(pointer, ())]
         return [
-            Finding(title_of(entity), why, f"{distance:.2f} m", ORANGE, entity)
+            Remark(title_of(entity), why, f"{distance:.2f} m", ORANGE, entity)
             for distance, entity, why in met
             if distance is not None
         ]

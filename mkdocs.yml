@@ -79,6 +79,7 @@ nav:
       - inspector.md
       - testing.md
       - bug_to_test.md
+      - traces.md
       - recording.md
       - episodes.md
       - extending.md

@@ -15,11 +15,11 @@ from . import apps, release
 from .harness import Row
 from .workloads import WORKLOADS
 
-SUITES = ("rays", "frames", "entities", "panels", "headset_input", "recording", "start")
+SUITES = ("rays", "frames", "entities", "panels", "headset_input", "recording", "traces", "start")
 PEERS = ("rapier3d", "panda3d", "esper", "slimgui")
 PACKAGES = ("raygrip", "numpy", "numba", "pyopenxr", *PEERS)
-WITHOUT_RELEASE = ("headset_input", "recording")
-"""One reaches past the public API, and the other uses what the release lacks."""
+WITHOUT_RELEASE = ("headset_input", "traces", "recording")
+"""One reaches past the public API, and the others use what the release lacks."""
 
 
 def show(value: float | None, unit: str) -> str:

@@ -16,8 +16,8 @@ INNER_API = {
     "app": "interpreter launch loop warmup",
     "audio": "samples stream",
     "demo": "scene tour",
-    "devices": "checkup display gl.current gl.libraries gl.offscreen gl.target modes replay scripted "
-    "simulator.hints",
+    "devices": "checkup display gl.current gl.libraries gl.offscreen gl.target gl.window modes replay "
+    "scripted simulator.hints",
     "devtools": "plugin",
     "ecs": "component entity errors events frame groups inner life mistakes observers ownership store timing",
     "interaction": "aligning gaze grab hand_gestures hand_pointer handles hold joystick plugin readings "
@@ -25,13 +25,14 @@ INNER_API = {
     "sweeping teleport gizmo.backend gizmo.component gizmo.gesture gizmo.keeper gizmo.rig",
     "loading": "plugin sources",
     "picking": "backends bvh claims components events pointer probes raycasting shapes",
-    "recording": "exporting plugin recorder tape values",
+    "recording": "exporting memo plugin recorder tape values",
     "render": "plan.draw_lists plan.packing plugin stats stock",
     "scene": "arrays color columns geometry instances lines material shapes space table texture transform "
     "animations clips morphs panorama skins uv_transform user_space vectors "
     "depth_cloud intrinsics limits stereo_texture visible_to",
     "scripts": "app_methods notebook plugin presenting scheduler",
-    "testing": "device transcribing.listening transcribing.rehearsal transcribing.writing",
+    "testing": "device traces.journal traces.page traces.trace "
+    "transcribing.listening transcribing.rehearsal transcribing.writing",
     "ui": "engine.drawing engine.node engine.panel_state engine.panel_table engine.picture engine.shape "
     "engine.live_texts engine.preparations input.focus painter plugin text.atlas text.latin text.line_store "
     "context_menu geometry input.routing text.font text.shaping toasts widgets.grips "

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Literal, TypeAlias
 
 import numpy as np
 
+from raygrip._base import watch
 from raygrip.app.warmup import warm_up
 from raygrip.audio import Audio, Playback
 from raygrip.devices.display import DESKTOP_SIZE, EYES, Display, Fov, Paint, View, frames_missed
@@ -27,6 +28,9 @@ from raygrip.xr.window import pixel_deg
 
 if TYPE_CHECKING:
     from raygrip.devices.gl.target import Target
+
+    from .monitor import Monitor
+    from .traces.journal import Journal
 
 TREMOR_HZ = 6.0, 12.0
 _WAVES = 8
@@ -62,6 +66,8 @@ class DriverDevice(ScriptedDevice):
         self._opened = contextlib.ExitStack()
         self._targets: list[Target] = []
         self.tape = tape
+        self.journal: Journal | None = None
+        self.monitor: Monitor | None = None
         self.real_time = False
         self.tremor: Tremor | None = None
         self.dip_deg = 0.0
@@ -91,6 +97,12 @@ class DriverDevice(ScriptedDevice):
                 with kept_context():
                     context = undo.enter_context(contextlib.closing(open_offscreen()))
                 world.insert_resource(Display(partial(self._show, context), context))
+            elif self.drawing == "none" and watch.current and watch.current.headed:
+                from .monitor import Monitor
+
+                self.monitor = Monitor(watch.current.test, self._seen_from, self.rate_hz)
+                undo.callback(self.monitor.close)
+                world.insert_resource(Display(self.monitor.show, self.monitor.window))
             self._opened = undo.pop_all()
         if self.tape is not None:
             self.tape.play_in(world)
@@ -99,6 +111,12 @@ class DriverDevice(ScriptedDevice):
         self._opened.callback(audio.on_play.remove, self.sounds.append)
 
     def poll(self, feel: Feel) -> Input:
+        given = self._next_input(feel)
+        if self.journal:
+            self.journal.memo.note(self._world, given)
+        return given
+
+    def _next_input(self, feel: Feel) -> Input:
         given = super().poll(feel)
         if self.tape is not None and self.replaying:
             recorded = self.tape.take(self.real_time)
@@ -135,6 +153,8 @@ class DriverDevice(ScriptedDevice):
             self._planned = DrawStats(len(Planner.of(self._world).plan(views).seen_rows))
 
     def close(self) -> None:
+        if self.journal:
+            self.journal.is_open = False
         self._opened.close()
 
     def recenter(self, tells_offset: bool = True) -> None:
@@ -156,6 +176,10 @@ class DriverDevice(ScriptedDevice):
         )
         wheel, self.wheel = self.wheel, (0.0, 0.0)
         return Mouse(aim, left, right, wheel, pixel_deg(DESKTOP_SIZE), desktop_only=True)
+
+    def _seen_from(self) -> Pose:
+        head = self._world.resource(Origin).head[Transform]
+        return Pose(head.position, head.rotation, True)
 
     def _eyes(self) -> list[Pose]:
         head = self.head

@@ -13,10 +13,12 @@ from . import audit, pictures
 from .editing import Editing
 from .mousing import Mousing
 from .resizing import Resizing
+from .traces.journal import journaled
 from .travelling import Travelling
 from .wandering import Wanderer
 
 
+@journaled
 class Driver(Travelling, Editing, Resizing, Mousing):
     """Runs an app on a fixed clock with no window, OpenGL, runtime or sound, and acts through real picking.
 

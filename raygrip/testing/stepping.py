@@ -7,7 +7,7 @@ from collections.abc import Callable
 from os import PathLike
 from typing import Self, get_args
 
-from raygrip._base import checks
+from raygrip._base import checks, watch
 from raygrip.app import App
 from raygrip.app.loop import Loop
 from raygrip.audio import Playback
@@ -29,6 +29,7 @@ from .body import VirtualHand, VirtualHead
 from .device import DrawingLevel, DriverDevice, Tremor
 from .naming import texts_of
 from .targets import DriverError
+from .traces.journal import Journal
 
 
 class Stepping:
@@ -53,6 +54,8 @@ class Stepping:
         self._device.on_stage = self._loop.options.space == "stage"
         if self._loop.device is not None:
             raise DriverError("The app is running already. Close it first, or build another.")
+        if watch.current:
+            self._device.journal = Journal(app, watch.current.traced)
         with self._loop.working():
             self._loop.open(self._device)
         self.head = VirtualHead(self._device.head, app.origin)
@@ -60,19 +63,23 @@ class Stepping:
         self.right = VirtualHand(self._device.hands["right"], app.origin)
         try:
             self.step()
-        except BaseException:
-            self.close()
+        except BaseException as error:
+            self.__exit__(type(error))
             raise
 
     def __enter__(self) -> Self:
         return self
 
-    def __exit__(self, *_: object) -> None:
+    def __exit__(self, *exception: object) -> None:
+        if exception and exception[0] and self._device.journal:
+            self._device.journal.before_closing(failing=True)
         self.close()
 
     def close(self) -> None:
         """Close the app."""
         if self._loop.device is self._device:
+            if self._device.journal:
+                self._device.journal.before_closing(failing=False)
             self.app.close()
 
     @property

@@ -3,15 +3,7 @@
 import importlib
 import sys
 
-for name in sys.argv[1:] or (
-    "scenes",
-    "materials",
-    "widgets",
-    "lists",
-    "text",
-    "windows",
-    "views",
-    "inspector",
-    "watch",
-):
+SETS = "scenes", "materials", "widgets", "lists", "text", "windows", "views", "inspector", "watch", "traces"
+
+for name in sys.argv[1:] or SETS:
     importlib.import_module(f"tools.pictures.{name}").draw()

@@ -1,0 +1,1 @@
+"""What a failed test leaves: a page with its actions, and recordings."""

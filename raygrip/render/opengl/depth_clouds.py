@@ -10,18 +10,20 @@ from numpy.typing import NDArray
 from OpenGL import GL
 
 from raygrip.ecs import Entity
-from raygrip.scene import DepthCloud, Material
-from raygrip.scene.color import linear
-from raygrip.scene.depth_cloud import DepthShot, pinhole_of, shot_of
+from raygrip.scene import DepthCloud
+from raygrip.scene.depth_cloud import DepthShot, shot_of
 from raygrip.scene.limits import sees
 from raygrip.scene.table import TransformTable
 
+from ..plan.uniforms import cloud_vectors, shot_switches
+from ..programs import DEPTH_CLOUD
 from ..stats import tally
 from .fast_gl import bare
 from .limited import CutBlock
 from .objects import GlTexture, Program, address_of
 
-_UNIFORMS = "lens", "rows[0]", "rows[1]", "rows[2]", "tint", "in_millimetres", "colored", "size"
+_ROWS = "rows[0]", "rows[1]", "rows[2]"
+_UNIFORMS = "lens", *_ROWS, "tint", "in_millimetres", "colored", "size"
 _FORMATS = {
     1: (GL.GL_SRGB8_ALPHA8, GL.GL_RGBA, GL.GL_UNSIGNED_BYTE),
     2: (GL.GL_RG8, GL.GL_RG, GL.GL_UNSIGNED_BYTE),  # as WebGL has 16 bits only for another kind of sampler
@@ -68,7 +70,7 @@ class _Sheets:
 
 class DepthPainter:
     def __init__(self, table: TransformTable) -> None:
-        self._program = Program(("depth.vert", "points.frag"), (*_UNIFORMS, "alpha_cutoff"), ("CUT",))
+        self._program = Program(DEPTH_CLOUD.files, (*_UNIFORMS, "alpha_cutoff"), DEPTH_CLOUD.defines)
         bare.glUniform1f(self._program.uniforms["alpha_cutoff"], -1)
         self._table, self._cuts = table, CutBlock(table)
         self._sheets: dict[DepthCloud, _Sheets] = {}
@@ -91,7 +93,7 @@ class DepthPainter:
 
     def draw(self, viewers: int) -> None:
         """With a vertex array bound that has no attributes."""
-        *vectors, in_millimetres, colored, size = (self._program.uniforms[name] for name in _UNIFORMS)
+        uniforms = self._program.uniforms
         for entity, row, cloud, shot in self._shown:
             if not sees(viewers, limits := self._table.limits.item(row)):
                 continue
@@ -99,12 +101,11 @@ class DepthPainter:
             self._cuts.use(limits)
             self._sheets[cloud].depth.texture.bind()
             self._sheets[cloud].colors.texture.bind()
-            tint = linear(material.color) if (material := entity.get(Material)) else (1, 1, 1, 1)
-            values = pinhole_of(cloud), *self._table.matrices[row].tolist(), tint
-            for location, vector in zip(vectors, values, strict=True):
-                bare.glUniform4f(location, *vector)
-            bare.glUniform1i(in_millimetres, shot.depth.itemsize == 2)
-            bare.glUniform1i(colored, shot.colors is not None)
-            bare.glUniform1f(size, cloud.size or 0)
+            rows = zip(_ROWS, self._table.matrices[row].tolist(), strict=True)
+            for name, vector in (*cloud_vectors(entity, cloud).items(), *rows):
+                bare.glUniform4f(uniforms[name], *vector)
+            for name, switch in shot_switches(shot).items():
+                bare.glUniform1i(uniforms[name], switch)
+            bare.glUniform1f(uniforms["size"], cloud.size or 0)
             tally.draw_calls += 1
             bare.glDrawArraysInstanced(GL.GL_POINTS, 0, shot.depth.size, 1)

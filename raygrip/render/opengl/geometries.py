@@ -12,18 +12,15 @@ from raygrip.scene.columns import NO_ROWS, Rows
 from ..plan.draw_lists import DrawLists
 from ..plan.drawables import Drawables
 from ..plan.sort_keys import (
-    CUT_OUT,
-    LINES,
     MAPPED,
     MIRRORED,
     PLAIN,
-    POINTS,
     STYLE_MASK,
     STYLE_SHIFT,
     STYLES,
-    TEXTURED,
 )
 from ..plan.visible_set import Runs
+from ..programs import GEOMETRIES, MESH, Cut, Recipe, recipe_of
 from ..stats import tally
 from . import draw_calls
 from .fast_gl import function_address
@@ -31,35 +28,16 @@ from .objects import DataTexture, Program
 from .uploads import Uploads
 
 Pass = Literal["opaque", "blended", "shadow"]
-Cut = Literal["", "cut", "cap"]
-"""Whether planes cut what is drawn, or it is the faces that they leave."""
-
-_MESH = "instance.glsl", "mesh.vert", "mesh.frag"
-_SHADOW = "instance.glsl", "mesh.vert", "shadow.frag"
-_SOURCES = {
-    # Plain meshes have programs of their own, as a shader that may discard is denied early depth tests.
-    (False, PLAIN): (_MESH, ()),
-    (False, TEXTURED): (_MESH, ("DETAILED",)),
-    (False, CUT_OUT): (_MESH, ("DETAILED",)),
-    (False, LINES): (("instance.glsl", "lines.vert", "lines.frag"), ()),
-    (False, POINTS): (("instance.glsl", "points.vert", "points.frag"), ()),
-    (True, PLAIN): (_SHADOW, ()),
-    (True, CUT_OUT): (_SHADOW, ("DETAILED",)),
-}
-"""The files and the defines, by whether it is for a shadow and by the style."""
-_MAPPED_SOURCES = {
-    (False, MAPPED): (_MESH, ("DETAILED", "MAPPED")),
-    (True, MAPPED): (_SHADOW, ("DETAILED", "MAPPED")),
-}
-"""Those that are linked only for a scene that has such a material."""
 
 
 class GeometryPainter:
     def __init__(self, drawables: Drawables, uploads: Uploads) -> None:
         self._drawables, self._uploads = drawables, uploads
         self._functions = np.array([function_address(name) for name in draw_calls.FUNCTIONS], np.int64)
-        self._linked: dict[object, Program] = {}
-        self._sources, self._unlinked = dict(_SOURCES), dict(_SOURCES)
+        self._linked: dict[Recipe, Program] = {}
+        self._kinds = [kind for kind in GEOMETRIES if kind[1] != MAPPED]
+        """Mapped meshes join them once the scene has such a material."""
+        self._unlinked = set(self._kinds)
         self._lighting: tuple[str, ...] = ()
         self._has_maps = self._links_ahead = self._links_cuts = False
         self._programs = [np.zeros((len(STYLES), 1 + len(draw_calls.UNIFORMS)), np.int32) for _ in range(2)]
@@ -77,13 +55,13 @@ class GeometryPainter:
         self._links_ahead, self._links_cuts = True, cuts
         for shadow, style in list(self._unlinked):
             self._link(shadow, style)
-        for (shadow, style), (files, _) in self._sources.items() if cuts else ():
+        for shadow, style in self._kinds if cuts else ():
             self._link_cut(shadow, style, "cut")
-            if files is _MESH:
+            if GEOMETRIES[shadow, style].files is MESH:
                 self._link_cut(shadow, style, "cap")
 
     def light_with(self, defines: tuple[str, ...]) -> None:
-        self._lighting, self._unlinked = defines, dict(self._sources)
+        self._lighting, self._unlinked = defines, set(self._kinds)
         self._cut.clear()
         if self._links_ahead:
             self.link_all(cuts=self._links_cuts)
@@ -91,7 +69,7 @@ class GeometryPainter:
     def upload(self, lists: DrawLists, afresh: bool) -> None:
         """Send only what differs from the last frame."""
         if not self._has_maps and len(self._uploads.textures.maps):
-            self._has_maps, self._sources = True, self._sources | _MAPPED_SOURCES
+            self._has_maps, self._kinds = True, list(GEOMETRIES)
             self.light_with(self._lighting)
         self._uploads.send_for(lists.seen_runs)
         if lists.shadows is not None:
@@ -149,14 +127,15 @@ class GeometryPainter:
         )
 
     def _link(self, shadow: bool, style: int) -> None:
-        if (source := self._unlinked.get((shadow, style))) is not None:
-            if source[0] is _MESH:
-                source = _MESH, source[1] + self._lighting
-            if source not in self._linked:
-                self._linked[source] = Program(source[0], draw_calls.UNIFORMS, source[1])
-            program = self._linked[source]
-            self._programs[shadow][style] = program.handle, *program.uniforms.values()
-            del self._unlinked[shadow, style]
+        if (shadow, style) in self._unlinked:
+            self._programs[shadow][style] = self._program(shadow, style, "")
+            self._unlinked.remove((shadow, style))
+
+    def _program(self, shadow: bool, style: int, cut: Cut) -> tuple[int, ...]:
+        """Its handle and the locations of its uniforms."""
+        if (recipe := recipe_of(shadow, style, cut, self._lighting)) not in self._linked:
+            self._linked[recipe] = Program(recipe.files, draw_calls.UNIFORMS, recipe.defines)
+        return self._linked[recipe].handle, *self._linked[recipe].uniforms.values()
 
     def _cut_programs(self, runs: Runs, shadow: bool, cut: Cut) -> Rows:
         styles = set((runs[:, 0] >> STYLE_SHIFT & STYLE_MASK).tolist())
@@ -167,14 +146,8 @@ class GeometryPainter:
     def _link_cut(self, shadow: bool, style: int, cut: Cut) -> None:
         if (table := self._cut.get((shadow, cut))) is None:
             table = self._cut[shadow, cut] = np.zeros_like(self._programs[shadow])
-        if not table[style, draw_calls.PROGRAM] and (shadow, style) in self._sources:
-            files, defines = self._sources[shadow, style]
-            source = files, (*defines, *(self._lighting if files is _MESH else ()), "CUT")
-            if cut == "cap":
-                source = (*files[:-1], "cap.frag"), ("CUT",)
-            if source not in self._linked:
-                self._linked[source] = Program(source[0], draw_calls.UNIFORMS, source[1])
-            table[style] = self._linked[source].handle, *self._linked[source].uniforms.values()
+        if not table[style, draw_calls.PROGRAM] and (shadow, style) in self._kinds:
+            table[style] = self._program(shadow, style, cut)
 
     def _set_list(self, name: str, rows: Rows) -> None:
         table, old = self._lists[name]

@@ -3,25 +3,21 @@
 from __future__ import annotations
 
 import ctypes
-import itertools
 from collections.abc import Sequence
-from importlib import resources
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 from OpenGL import GL
 
-from raygrip.scene.material import MAPS
 from raygrip.xr import DeviceError
 
+from ..programs import SAMPLERS, source_of, stages_of
 from ..stats import tally
 from ..stock import Stock
 from .fast_gl import bare
 
-_SAMPLERS: tuple[str, ...] = "instances", "order", "owners", "shadow_map", "atlas", "quads", "image", "panels"
-_SAMPLERS += *MAPS[1:], "sky_map", "light_map", "poses"
-TEXTURE_UNITS = {name: unit for unit, name in enumerate(_SAMPLERS)}
+TEXTURE_UNITS = {name: unit for unit, name in enumerate(SAMPLERS)}
 FRAME_BINDING, CUTS_BINDING = 0, 1
 TABLE_WIDTH = 2048
 """In texels, as in common.glsl."""
@@ -37,7 +33,7 @@ def extensions() -> list[str]:
 
 
 class Program:
-    """From a vertex and a fragment shader. A .glsl file before them is prepended to the first."""
+    """From the files and defines of a `Recipe`."""
 
     def __init__(
         self, files: Sequence[str], uniforms: Sequence[str] = (), defines: Sequence[str] = ()
@@ -52,15 +48,10 @@ class Program:
 
     def _link(self, files: Sequence[str], defines: Sequence[str]) -> None:
         self.handle = GL.glCreateProgram()
-        head = ["#version 330 core", *(f"#define {name}" for name in defines), _source("common.glsl")]
-        head.append(_source("cut.glsl"))
-        for before, name in itertools.pairwise(("", *files)):
-            if name.endswith(".glsl"):
-                continue
-            prelude = "fragment.glsl" if name.endswith(".frag") else before
-            shared = [_source(prelude)] if prelude else []
+        head = ["#version 330 core", *(f"#define {name}" for name in defines)]
+        for *shared, name in stages_of(files):
             shader = GL.glCreateShader(_STAGES[name[-4:]])
-            GL.glShaderSource(shader, "\n".join([*head, *shared, "#line 1", _source(name)]))
+            GL.glShaderSource(shader, "\n".join([*head, *map(source_of, shared), "#line 1", source_of(name)]))
             GL.glCompileShader(shader)
             if not GL.glGetShaderiv(shader, GL.GL_COMPILE_STATUS):
                 raise _refused(name, GL.glGetShaderInfoLog(shader))
@@ -78,10 +69,6 @@ class Program:
 
     def use(self) -> None:
         bare.glUseProgram(self.handle)
-
-
-def _source(name: str) -> str:
-    return (resources.files(__package__) / "shaders" / name).read_text(encoding="utf-8")
 
 
 def _refused(name: str, log: bytes) -> DeviceError:

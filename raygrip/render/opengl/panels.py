@@ -11,6 +11,7 @@ from raygrip.ui.painter import Quads
 from raygrip.ui.text import atlas
 
 from ..plan.panels import Curve, PanelDraw, PanelPlan
+from ..programs import PANELS
 from ..stats import tally
 from .fast_gl import bare
 from .objects import DataTexture, GlTexture, Program
@@ -23,7 +24,7 @@ _UNIFORMS = "panel_count first spread depth_only stride curve side hole canvas c
 
 class PanelPainter:
     def __init__(self, textures: Textures) -> None:
-        self._program = Program(("panel.vert", "panel.frag"), _UNIFORMS.split())
+        self._program = Program(PANELS.files, _UNIFORMS.split())
         bare.glUniform1i(self._program.uniforms["stride"], 1)
         bare.glUniform1f(self._program.uniforms["spread"], atlas.SPREAD)
         self._atlas = GlTexture("atlas", GL.GL_TEXTURE_2D, min_filter=GL.GL_LINEAR, mag_filter=GL.GL_LINEAR)
@@ -39,7 +40,7 @@ class PanelPainter:
     def upload(self, plan: PanelPlan) -> None:
         if not len(plan.table):
             return
-        quads, changes = plan.store.quads, plan.store.take_changes()
+        quads, changes = plan.store.quads, plan.store.take_changes(id(self))
         if quads is not self._sent_quads:
             self._sent_quads, changes = quads, [(0, plan.store.end)]
             self._quads.reserve(quads.nbytes)

@@ -11,16 +11,13 @@ import numpy as np
 
 from raygrip.scene.columns import grown
 
-from ..plan.packing import COLOR, FACES, POSITION, SHAPES, SLOT, Packing
+from ..plan.packing import COLOR, FACES, POSITION, SECOND_END, SHAPES, SLOT, Packing
 from .objects import Buffer, VertexArray
 from .spans import Spans
 
 PAGE_VERTICES, PAGE_FACES = 1 << 16, 1 << 17
 SMALL = 8
 """A mesh shares a page if this many of it would fit."""
-
-_SECOND_END = {POSITION: 1, COLOR: 3}
-"""Where lines.vert has the other end of a segment."""
 
 
 class Page:
@@ -37,7 +34,7 @@ class Page:
                 self.array.attach_faces(buffer)
             elif step:
                 self.array.attach(buffer, *SHAPES[part], part, step=step)
-                self.array.attach(buffer, *SHAPES[part], _SECOND_END[part], step=step, start=1)
+                self.array.attach(buffer, *SHAPES[part], SECOND_END[part], step=step, start=1)
             else:
                 self.array.attach(buffer, *SHAPES[part], part)
             if self.shared:

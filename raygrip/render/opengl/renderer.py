@@ -26,6 +26,7 @@ from ..plan.camera import SHADOW_SIZE, Cameras
 from ..plan.draw_lists import DrawLists, Layer, Planner
 from ..plan.panels import PanelDraw
 from ..plan.underlays import hand_over
+from ..plan.uniforms import surroundings
 from ..plan.visible_set import NO_RUNS, Runs
 from ..stats import DrawStats, tally
 from . import state
@@ -239,13 +240,11 @@ class Renderer:
             self._targets[key] = Multisampled(*key, SAMPLES)
 
     def _describe_surroundings(self, lists: DrawLists) -> None:
-        environment, sun, block = lists.environment, lists.sun, self._block
+        environment, sun = lists.environment, lists.sun
         if environment is self._environment and sun is self._sun:
             return
         self._environment, self._sun = environment, sun
-        block[10:14] = (sun.projections[0] @ sun.views[0]).T if sun else 0
-        block[14] = *environment.sun, sun is not None
-        block[15:18] = self._sky.rows_of(environment)
+        self._block[10:] = surroundings(environment, sun)
         if environment.image is not self._sky.image:
             self._sky.show(environment)
             self._geometries.light_with(self._sky.defines)

@@ -10,14 +10,13 @@ from numpy.typing import NDArray
 from OpenGL import GL
 
 from raygrip.scene import Environment
-from raygrip.scene.color import as_color, linear
 from raygrip.scene.panorama import Panorama
 
+from ..programs import BACKDROP, IMAGE_LIGHT
 from ..stats import tally
 from .fast_gl import bare
 from .objects import GlTexture, Program, address_of
 
-_FILES = "backdrop.vert", "backdrop.frag"
 _FORMATS = {1: (GL.GL_SRGB8_ALPHA8, GL.GL_UNSIGNED_BYTE), 2: (GL.GL_RGBA16F, GL.GL_HALF_FLOAT)}
 """By the bytes of a number."""
 
@@ -28,26 +27,17 @@ class Sky:
     def __init__(self) -> None:
         self.image: Panorama | None = None
         self.defines: tuple[str, ...] = ()
-        self.program = Program(_FILES)
+        self.program = Program(BACKDROP.files)
         self._programs: dict[tuple[str, ...], Program] = {self.defines: self.program}
         self._textures: list[GlTexture] = []
         self._pixels: NDArray[Any] = np.empty(0)
         self._rows_sent = 0
 
-    @staticmethod
-    def rows_of(environment: Environment) -> Sequence[Sequence[float]]:
-        """The `sky`, `horizon` and `ground` of common.glsl, or what fragment.glsl has in their place."""
-        if isinstance(image := environment.image, Panorama):
-            settings = environment.brightness, environment.yaw_deg / 360 % 1, image.sky.itemsize == 1, 0
-            return (*(image.sun_color * environment.brightness), 0), settings, (0, 0, 0, 0)
-        floor = *linear(as_color(environment.floor))[:3], environment.grid
-        return linear(as_color(environment.sky)), linear(as_color(environment.horizon)), floor
-
     def show(self, environment: Environment) -> None:
         image = self.image = environment.image if isinstance(environment.image, Panorama) else None
-        self.defines = ("IMAGE_LIGHT",) if image else ()
+        self.defines = IMAGE_LIGHT if image else ()
         if self.defines not in self._programs:
-            self._programs[self.defines] = Program(_FILES, defines=self.defines)
+            self._programs[self.defines] = Program(BACKDROP.files, defines=self.defines)
         self.program = self._programs[self.defines]
         for texture in self._textures:
             texture.delete()

@@ -51,8 +51,8 @@ class Uploads:
         self._drawables = drawables
         self._waiting: dict[tuple[Send, object], int] = {}  # with the frame of each, oldest first
         self._first_pictures: dict[Texture, Content] = {}  # of the panels' images that wait
-        drawables.unsent.update(drawables.slots.snapshots)
-        drawables.looks.changed.update(drawables.looks.by_number)
+        self._new_slots = drawables.slot_news.reader(drawables.slots.snapshots)
+        self._new_looks = drawables.looks.changed.reader(drawables.looks.by_number)
 
     def is_behind(self, frame: int) -> bool:
         """Whether something that this frame had, or will have, is still to be sent ahead."""
@@ -63,18 +63,18 @@ class Uploads:
     def begin_frame(self, images: Set[Texture]) -> None:
         """Take note of what came, went or changed. The images are those of all panels."""
         self.frame += 1
-        drawables, slots, looks = self._drawables, self._drawables.slots, self._drawables.looks
-        for slot in drawables.unsent:
+        slots, looks = self._drawables.slots, self._drawables.looks
+        for slot in self._new_slots:
             geometry = slots.geometries[slot]
             self.pool.put(slot, None if geometry is None else Packing(geometry, slots.snapshots[slot]))
             self._queue(self.pool.send, slot, geometry is not None)
-        drawables.unsent.clear()
+        self._new_slots.clear()
         if slots.skinned and slots.skinned.skins.epoch != self._epoch:
             self._send_poses(slots.skinned.skins)
-        for number in looks.changed:
+        for number in self._new_looks:
             self.textures.put(number, looks.by_number.get(number))
             self._queue(self.textures.send, number, self.textures.handles[number] == UNSENT)
-        looks.changed.clear()
+        self._new_looks.clear()
         for image in images ^ self.textures.of_panels:
             self._queue(self._send_still_image, image, image in images)
             self._first_pictures[image] = content_of(image)

@@ -21,6 +21,14 @@ SHADOW_REACH = 5.12
 SHADOW_DEPTH = 30.0
 
 _SUN_BOX = np.diag([1 / SHADOW_REACH, 1 / SHADOW_REACH, -1 / SHADOW_DEPTH, 1])
+_CUBE = np.sqrt(0.5) * np.array(
+    [
+        np.roll([(1, 0, way), (-1, 0, way), (0, 1, way), (0, -1, way)], turn, axis=1)
+        for turn in range(3)
+        for way in (-1, 1)
+    ]
+)
+"""The inward normals of the sides of six views."""
 
 
 class Cameras(NamedTuple):
@@ -50,11 +58,21 @@ class Cameras(NamedTuple):
         x, y, z = back * (head / size - (0, 1, 0))
         return _sun(rotation, (round(x), round(y), round(z)), size)
 
+    @staticmethod
+    def all_round(eyes: Floats) -> Cameras:
+        """The faces of a cube about each of these points. They have only their `sides`."""
+        sides = np.empty((len(eyes), 6, 5, 4))
+        sides[:, :, :4, :3], sides[:, :, 4, :3] = _CUBE, eyes[:, None]
+        sides[:, :, :4, 3], sides[:, :, 4, 3] = (eyes @ -_CUBE.reshape(-1, 3).T).reshape(-1, 6, 4), 1
+        return NO_CAMERAS._replace(sides=sides.reshape(-1, 5, 4))
+
     def position(self, index: int) -> Vec3:
         return Vec3(*self.sides[index, 4, :3].tolist())
 
 
 NO_CAMERAS = Cameras((), np.empty((0, 4, 4)), np.empty((0, 5, 4)), np.empty((0, 10, 4), np.float32))
+EVERYWHERE = NO_CAMERAS._replace(sides=np.tile([0.0, 0, 0, 1], (1, 5, 1)))
+"""One that sees all there is, and never moves."""
 
 
 @functools.lru_cache(maxsize=8)

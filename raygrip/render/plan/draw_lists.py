@@ -10,11 +10,11 @@ import numpy as np
 from raygrip.devices.display import View
 from raygrip.ecs import World
 from raygrip.scene import Environment, GlobalTransform, Vec3
-from raygrip.scene.columns import NO_ROWS, Rows
+from raygrip.scene.columns import NO_ROWS, Floats, Rows
 from raygrip.scene.user_space import UserSpace
 from raygrip.xr import Origin
 
-from .camera import NO_CAMERAS, Cameras
+from .camera import EVERYWHERE, NO_CAMERAS, Cameras
 from .drawables import Drawables
 from .panels import PanelDraw, PanelPlan
 from .sort_keys import CASTS_SHADOW
@@ -66,14 +66,23 @@ class Planner:
         return world.get_resource(cls) or world.insert_resource(cls(world))
 
     def plan(self, views: Sequence[View], *, afresh: bool = False) -> DrawLists:
+        eyes = Cameras.of_eyes(views, self._world.resource(Origin).entity[GlobalTransform].matrix[:3])
+        return self._plan(eyes, eyes, afresh)
+
+    def plan_all_round(self, eyes: Floats) -> DrawLists:
+        """For eyes at these points of the world, which may have turned any way by the time it is drawn.
+
+        Nothing is culled, and no shadows are listed.
+        """
+        return self._plan(Cameras.all_round(eyes), EVERYWHERE, False)
+
+    def _plan(self, eyes: Cameras, reach: Cameras, afresh: bool) -> DrawLists:
         environment = self._world.get_resource(Environment) or Environment()
-        origin = self._world.resource(Origin).entity[GlobalTransform].matrix[:3]
-        eyes = Cameras.of_eyes(views, origin)
         head, size = eyes.position(0), self._world.resource(UserSpace).tracking().size
         sun = Cameras.of_sun(Vec3(*environment.sun), head, abs(size)) if environment.shadows else None
         changes = self.drawables.update()
-        self._seen.update(eyes, changes)
-        self._lit.update(sun or NO_CAMERAS, changes)
+        self._seen.update(reach, changes)
+        self._lit.update(sun if sun and reach is eyes else NO_CAMERAS, changes)
         shadows = self._lit.runs if sun and (afresh or changes.shadows or sun is not self._sun) else None
         self._sun, self.plans = sun, self.plans + 1
 

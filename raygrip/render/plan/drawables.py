@@ -11,13 +11,14 @@ import numpy as np
 from raygrip.ecs import Entity, World
 from raygrip.scene import Highlight, Lines, Material, Mesh
 from raygrip.scene.color import linear, to_linear
-from raygrip.scene.columns import NO_ROWS, Floats, Rows, grown
+from raygrip.scene.columns import NO_ROWS, Floats, RowLog, Rows, grown
 from raygrip.scene.geometry import KINDS, Geometry, Snapshot, geometry_of
 from raygrip.scene.instances import Instances
 from raygrip.scene.material import Overlay, Slight
 
 from .culling import place
 from .material_slots import Looks, details_of
+from .news import News
 from .packing import anchor_of, parts_of
 from .sort_keys import (
     CASTS_SHADOW,
@@ -52,8 +53,8 @@ class Changes(NamedTuple):
 class Drawables(Instances):
     """`data` has three matrix rows, a colour and a surface for each. `order` lists them by their `keys`.
 
-    `owners` has the row of each slot that only one row uses, or else -1. The slots in `unsent` came, went or
-    changed, and are for the painter to take.
+    `owners` has the row of each slot that only one row uses, or else -1. `slot_news` tells of the slots that
+    came, went or changed. Each of the `logs` gets the rows that changed, whoever's plan brought that about.
     """
 
     def __init__(self, world: World) -> None:
@@ -63,7 +64,8 @@ class Drawables(Instances):
         self.order: Rows = NO_ROWS
         self.looks = Looks()
         self.owners: Rows = NO_ROWS
-        self.unsent: set[int] = set()
+        self.slot_news = News()
+        self.logs: list[RowLog] = []
         self.slight: set[int] = set()  # among the rows that are drawn, those that are `Slight`
         self.roundness: Floats = np.empty((0, 4))  # of each slot, as blend_order.py has it
         self._traits = np.empty(0, np.int64)  # the part of a key that components decide
@@ -105,6 +107,8 @@ class Drawables(Instances):
             self.keys,
         )
         rekeyed, shadows = place(rows, table.matrices, table.visible, *columns)
+        for log in self.logs:
+            log.add(rows)
         if rekeyed:
             self._sort(rows)
         return Changes(rows, rekeyed, shadows or new_holes)
@@ -133,7 +137,7 @@ class Drawables(Instances):
             if self._described.get(slot) != (gist := _gist(snapshot)):
                 self._described[slot] = gist
                 rows += slots.rows_of(slot)
-        self.unsent |= slots.changed | slots.repainted
+        self.slot_news.tell(slots.changed | slots.repainted)
         slots.changed.clear()
         slots.repainted.clear()
         return rows

@@ -12,6 +12,7 @@ from raygrip.scene.material import MAPS
 from raygrip.scene.texture import content_of, watch_textures
 from raygrip.scene.uv_transform import matrix_of
 
+from .news import News
 from .packing import Singles
 
 Details: TypeAlias = tuple[tuple[str, Any], ...]
@@ -58,12 +59,12 @@ _PLAIN = Look()
 class Looks:
     """Numbers the looks that are in use. The plain one is 0.
 
-    The numbers in `changed` came, went or have a new picture, and are for the painter to take.
+    `changed` tells of the numbers that came, went or have a new picture.
     """
 
     def __init__(self) -> None:
         self.by_number = {0: _PLAIN}
-        self.changed: set[int] = set()
+        self.changed = News()
         self.news: set[Texture] = set()
         self._numbers: dict[Look, int] = {}
         self._users: dict[Texture, set[int]] = {}
@@ -81,7 +82,7 @@ class Looks:
             for each in look.maps().values():
                 self._users.setdefault(each, set()).add(number)
             self._translucent[number] = texture is not None and content_of(texture).translucent
-            self.changed.add(number)
+            self.changed.tell((number,))
         self._rows[number].add(row)
         return number
 
@@ -95,7 +96,7 @@ class Looks:
                 if not self._users[texture]:
                     del self._users[texture]
             self._free.append(number)
-            self.changed.add(number)
+            self.changed.tell((number,))
 
     def is_translucent(self, number: int) -> bool:
         return self._translucent.get(number, False)
@@ -112,7 +113,7 @@ class Looks:
             self.news.discard(texture)  # first, so that an update from now on is news again
             translucent = content_of(texture).translucent
             for number in self._users.get(texture, ()):
-                self.changed.add(number)
+                self.changed.tell((number,))
                 if (look := self.by_number[number]).texture is not texture:
                     continue
                 holes |= translucent and bool(look.alpha_cutoff)

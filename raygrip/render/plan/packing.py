@@ -28,6 +28,8 @@ SHAPES: dict[int, tuple[int, np.dtype[Any]]] = {
     FACES: (3, np.dtype(np.int32)),
 }
 """The numbers in a row of each part."""
+SECOND_END = {POSITION: 1, COLOR: 3}
+"""Where lines.vert has the other end of a segment."""
 
 NOWHERE = 3e38
 """Stands for a point that is not finite, as drivers may optimise a test for NaN away."""

@@ -97,6 +97,9 @@ def find_seen(
                     least = share if share < least else least
                 windows[slot, view, side] = least - SOFT_EDGE / 2
                 inside &= reached
+            if not inside:  # so it overlaps nothing there
+                for side in range(4):
+                    windows[slot, view, side] = math.inf
             shows |= inside
         if shows:
             seen[count] = slot
@@ -288,6 +291,8 @@ def fit_between(
                     own += sides[view, side, i] * spheres[row, i]
                     opposite += sides[view, side ^ 1, i] * spheres[row, i]
                 window[view, side] = own / (own + opposite) - SOFT_EDGE if own > 0 < opposite else -math.inf
+                if own < -2 * radius:  # it is out of this view
+                    window[view, side] = math.inf
         first, last = wide(0), len(order)
         for place in range(len(order)):
             slot, height, eye, overlap = order[place], 0.0, 0.0, False

@@ -45,6 +45,7 @@ class QuadStore:
         self.end = 0
         """No span reaches beyond this quad."""
         self._used = 0
+        self._taker: int | None = None
 
     def grow(self, slots: int) -> None:
         self.spans, self.reaches = grown(self.spans, slots), grown(self.reaches, slots, ANYWHERE)
@@ -106,10 +107,10 @@ class QuadStore:
         start = self.spans[slot, START]
         return self.quads[start : start + self.spans[slot, COUNT] + self.spans[slot, ROUNDED]]
 
-    def take_changes(self) -> list[tuple[int, int]]:
+    def take_changes(self, taker: int = 0) -> list[tuple[int, int]]:
         """The start and end of each part of `quads` that was written since the last call.
 
-        If `quads` is another array than it was, all of it is new.
+        If `quads` is another array than it was, all of it is new. So it is to a `taker` after another.
         """
         parts: list[tuple[int, int]] = []
         for start, end in sorted([*map(list, self._written.values()), *self._patches]):
@@ -118,7 +119,8 @@ class QuadStore:
             parts.append((start, end))
         self._written.clear()
         self._patches.clear()
-        return parts
+        last, self._taker = self._taker, taker
+        return parts if last in (taker, None) else [(0, self.end)]
 
     def _move(self, slot: int, count: int) -> tuple[int, int]:
         """Returns its new start and room."""

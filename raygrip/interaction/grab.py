@@ -107,6 +107,12 @@ class Held:
         return f"Held{self.pointers}"
 
 
+def carrying_grip(held: Held) -> Grip | None:
+    """The grip that a thing goes along with, if it is carried freely by one alone."""
+    hold = held._hold
+    return hold.grips[0] if isinstance(hold.motion, Carrying) and len(hold.grips) == 1 else None
+
+
 def grabbable_of(entity: Entity) -> Entity | None:
     """What a squeeze on the entity would take."""
     if is_disabled(entity) or not (entity.get(Pickable) or Pickable()).hoverable:

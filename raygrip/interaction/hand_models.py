@@ -4,15 +4,17 @@ from __future__ import annotations
 
 import functools
 import math
+from dataclasses import dataclass
 
 import numpy as np
 
 from raygrip.ecs import Entity, World
 from raygrip.scene import Material, Mesh, Quat, Transform, Vec3, shapes
+from raygrip.scene.columns import Floats
 from raygrip.xr import Input, Origin, Side
 
 from .hand_gestures import bare_joints
-from .hand_skin import faces, skin
+from .hand_skin import faces, palette_of, skin
 from .visuals import AT_THE_EYES, HandVisual, show
 
 _SKIN = Material("#dfe5ef", roughness=0.55)
@@ -26,6 +28,14 @@ _ON_TOP = {
     "trigger": Vec3(0, -0.018, -0.02),
 }
 _SQUEEZE = Vec3(0.0135, -0.006, 0)
+
+
+@dataclass(slots=True)
+class BareHand:
+    """The component of a hand's skin, for a painter that poses the skin itself."""
+
+    side: Side
+    palette: Floats
 
 
 class HandModel:
@@ -49,12 +59,14 @@ class HandModel:
         show(self._controller[0], joints is None and not at_the_eyes)
         if self._bare is not None and self._bare.alive:
             if show(self._bare, joints is not None) and joints is not None:
-                vertices, normals = skin(joints, self._side)
+                palette = self._bare[BareHand].palette = palette_of(joints, self._side)
+                vertices, normals = skin(palette)
                 self._bare[Mesh].update(vertices, normals=normals)
         elif joints is not None:
-            vertices, normals = skin(joints, self._side)
+            bare = BareHand(self._side, palette_of(joints, self._side))
+            vertices, normals = skin(bare.palette)
             mesh = Mesh(vertices, faces(self._side), normals=normals)
-            self._bare = world.spawn(mesh, _SKIN, HandVisual(), name="bare hand", parent=origin.entity)
+            self._bare = world.spawn(mesh, _SKIN, bare, HandVisual(), name="bare hand", parent=origin.entity)
 
 
 def button_places(side: Side) -> dict[str, Vec3]:

@@ -39,11 +39,27 @@ def frames(joints: Floats, side: Side) -> Floats:
     return made
 
 
-def skin(joints: Floats, side: Side) -> tuple[Floats, Floats]:
+def palette_of(joints: Floats, side: Side) -> Floats:
+    """For each bone, the 4x3 matrix that takes rows of the model's points to tracking space."""
+    return _model()[2] @ frames(joints, side)
+
+
+def at_rest() -> tuple[NDArray[Any], ...]:
+    """The model's vertices and normals, and the four bones that move each most, with their weights."""
+    model = np.load(FILE)
+    vertices, normals = model["places"][:, :, :3].transpose(0, 1, 3, 2).reshape(2, -1, 3)
+    weights = model["weights"].transpose(0, 2, 1)
+    most = weights.argsort()[..., -4:]
+    bones = np.take_along_axis(model["bones"][:, None], most, 2).reshape(-1, 4)
+    weights = np.take_along_axis(weights, most, 2).reshape(-1, 4)
+    return vertices, normals, bones, weights / weights.sum(axis=1, keepdims=True)
+
+
+def skin(palette: Floats) -> tuple[Floats, Floats]:
     """Its vertices and normals."""
-    shares, bones, unbind, _ = _model()
-    palette = (unbind @ frames(joints, side)).astype(np.float32).take(bones, axis=0)
-    placed = palette.reshape(len(bones), -1, 3).transpose(0, 2, 1) @ shares
+    shares, bones, *_ = _model()
+    matrices = palette.astype(np.float32).take(bones, axis=0)
+    placed = matrices.reshape(len(bones), -1, 3).transpose(0, 2, 1) @ shares
     vertices, normals = placed.transpose(0, 2, 1, 3).reshape(2, 3, -1)
     return vertices.T, normals.T
 

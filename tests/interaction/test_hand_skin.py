@@ -14,7 +14,7 @@ TURN = rg.Quat.from_euler(yaw_deg=40, pitch_deg=-70, roll_deg=10)
 @pytest.mark.parametrize(("pinch", "fist"), [(0, 0), (1, 0), (0, 1)])
 def test_it_faces_outwards_and_covers_each_fingertip(side, size, pinch, fist):
     joints = posed_hand(side, rg.Vec3(1, 2, 3), TURN, pinch, fist, False) * size
-    (vertices, normals), faces = hand_skin.skin(joints, side), hand_skin.faces(side)
+    (vertices, normals), faces = hand_skin.skin(hand_skin.palette_of(joints, side)), hand_skin.faces(side)
     a, b, c = (vertices - joints[0, :3])[faces.T]
     outwards = np.cross(b - a, c - a)
     assert 180e-6 < (outwards * a).sum() / 6 / size**3 < 400e-6
@@ -24,7 +24,7 @@ def test_it_faces_outwards_and_covers_each_fingertip(side, size, pinch, fist):
 
 
 def test_joints_that_all_coincide_do_no_harm():
-    assert np.isfinite(hand_skin.skin(np.zeros((26, 8)), "left")).all()
+    assert np.isfinite(hand_skin.skin(hand_skin.palette_of(np.zeros((26, 8)), "left"))).all()
 
 
 def test_the_file_is_what_the_tool_models():

@@ -22,7 +22,7 @@ from .scene import Layout, as_tuples
 class BusyFrame:
     """A tenth of the scene moves, a label changes, one hand carries a sphere and the other sweeps a panel."""
 
-    def __init__(self, layout: Layout, scale: int = 1) -> None:
+    def __init__(self, layout: Layout, scale: int = 1, *, opengl: bool = True) -> None:
         app = rg.App()
         moving = layout.spawn(app)[: layout.count // 10]
         self.paths = layout.paths(len(moving), steps=16)
@@ -33,7 +33,7 @@ class BusyFrame:
         self.visits = self.frames = 0
         for _ in range(4):
             app.world.resource(PointerQuery).add(self.visit)
-        self.user = user = Driver(app, drawing="opengl")
+        self.user = user = Driver(app, drawing="opengl") if opengl else Driver(app)
         user.left.position, user.right.position = (-0.1, 1.5, -0.2), (0.2, 1.35, -0.2)
         user.grab(self.ball)
         sway = [math.sin(math.tau * frame / 180) for frame in range(180)]

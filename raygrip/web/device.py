@@ -12,6 +12,7 @@ from raygrip.feel import Feel
 from raygrip.xr import Device, HeadsetOptions, Input, Output
 
 from .inbox import Inbox
+from .painting import Painter, Stream
 from .server.listener import WebServer
 from .server.visitor import Visitor
 
@@ -34,13 +35,16 @@ class WebDevice(Device):
             "space": options.space,
         }
         self._inbox, self._latest = Inbox(), Input()
-        self._greeted: set[Visitor] = set()
+        self._streams: dict[Visitor, Stream | None] = {}
+        """Each page that has been greeted. One that only gives input has no stream."""
+        self._painter: Painter | None = None
         self.server = WebServer(options.web_host, options.web_port, self._inbox)
         self._opened_ns, self._polled = time.perf_counter_ns(), time.perf_counter()
         print(_directions(self.server), file=sys.stderr, flush=True)
 
     def open(self, world: World) -> None:
-        self._greeted.clear()
+        self._stop_painting()
+        self._world = world
         world.insert_resource(Display(self._show, None))
 
     def poll(self, feel: Feel) -> Input:
@@ -68,15 +72,28 @@ class WebDevice(Device):
                 holder.tell("pulse", side=pulse.side, amplitude=pulse.amplitude, seconds=pulse.seconds)
 
     def close(self) -> None:
+        self._stop_painting()
         self.server.close()
 
     def _show(self, _: Paint) -> None:
         visitors = self.server.visitors
-        self._greeted.intersection_update(visitors)
+        for gone in self._streams.keys() - set(visitors):
+            if stream := self._streams.pop(gone):
+                stream.close()
+        if visitors and not self._options.web_input_only:
+            self._painter = self._painter or Painter(self._world)
+            self._painter.update()
         for visitor in visitors:
-            if visitor not in self._greeted:
-                self._greeted.add(visitor)
+            if visitor not in self._streams:
+                self._streams[visitor] = self._painter.stream() if self._painter else None
                 visitor.tell("app", **self._app)
+            if (stream := self._streams[visitor]) and visitor.has_room and (message := stream.take()):
+                visitor.send(message)
+
+    def _stop_painting(self) -> None:
+        painter, self._painter, self._streams = self._painter, None, {}
+        if painter:
+            painter.close()
 
 
 def _directions(server: WebServer) -> str:

@@ -55,6 +55,7 @@ link.on("refused", (refusal) => {
 link.on("lost", () => door.showLost());
 link.on("app", (settings) => {
   app = settings;
+  stage.restart();
   showApp();
 });
 link.on("role", ({ acting, why }) => {

@@ -1,8 +1,12 @@
 // The canvas and its WebGL context, which the browser may take away and give back.
 
+import { Painter } from "./painter/painter.js";
+
 export class Stage {
   /** Null if the browser has no WebGL 2. */
   gl;
+  /** @type {Painter | null} */
+  #painter = null;
 
   /**
    * @param {HTMLCanvasElement} canvas
@@ -14,17 +18,20 @@ export class Stage {
     canvas.addEventListener("webglcontextrestored", onRestored);
   }
 
-  /** @param {ArrayBuffer} _message */
-  receive(_message) {}
+  /** Forget the scene, as a new stream begins. */
+  restart() {
+    this.#painter?.delete();
+    this.#painter = this.gl && new Painter(this.gl);
+  }
 
-  /**
-   * @param {WebGLFramebuffer | null} framebuffer
-   * @param {unknown[]} _views
-   * @param {unknown} _poses
-   * @param {boolean} _seeThrough
-   */
-  draw(framebuffer, _views, _poses, _seeThrough) {
-    this.blank(framebuffer);
+  /** @param {ArrayBuffer} message */
+  receive(message) {
+    this.#painter?.receive(message);
+  }
+
+  /** @param {Parameters<Painter["draw"]>} frame */
+  draw(...frame) {
+    this.#painter?.draw(...frame);
   }
 
   /** @param {WebGLFramebuffer | null} framebuffer */

@@ -5,7 +5,6 @@ from pathlib import Path
 
 PACKAGE = Path(__file__).parents[2]
 _TYPES = {".html": "text/html", ".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
-_SHADERS = (".glsl", ".vert", ".frag")
 
 
 class PageFiles:
@@ -14,9 +13,6 @@ class PageFiles:
     def __init__(self) -> None:
         page = PACKAGE / "web/page"
         paths = {f"/{p.relative_to(page).as_posix()}": p for p in page.rglob("*") if p.suffix in _TYPES}
-        paths |= {
-            f"/shaders/{p.name}": p for p in PACKAGE.glob("render/**/shaders/*") if p.suffix in _SHADERS
-        }
         texts = {name: path.read_text(encoding="utf-8") for name, path in sorted(paths.items())}
         self.build = hashlib.sha256("".join(texts.values()).encode()).hexdigest()[:16]
         """A page that was loaded from other files is told to reload."""

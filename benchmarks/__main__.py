@@ -15,10 +15,10 @@ from . import apps, release
 from .harness import Row
 from .workloads import WORKLOADS
 
-SUITES = ("rays", "frames", "entities", "panels", "headset_input", "recording", "traces", "start")
+SUITES = ("rays", "frames", "entities", "panels", "headset_input", "recording", "traces", "web", "start")
 PEERS = ("rapier3d", "panda3d", "esper", "slimgui")
 PACKAGES = ("raygrip", "numpy", "numba", "pyopenxr", *PEERS)
-WITHOUT_RELEASE = ("headset_input", "traces", "recording")
+WITHOUT_RELEASE = ("headset_input", "traces", "recording", "web")
 """One reaches past the public API, and the others use what the release lacks."""
 
 

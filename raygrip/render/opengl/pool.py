@@ -11,7 +11,7 @@ import numpy as np
 
 from raygrip.scene.columns import grown
 
-from ..plan.packing import COLOR, FACES, POSITION, SECOND_END, SHAPES, SLOT, Packing
+from ..plan.packing import FACES, SECOND_END, SHAPES, SLOT, Packing
 from .objects import Buffer, VertexArray
 from .spans import Spans
 

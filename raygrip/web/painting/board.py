@@ -37,7 +37,7 @@ class Unsent:
         self.assets = dict.fromkeys(board.assets)
         self.rows: dict[str, RowLog] = {}
         for name, table in board.tables.items():
-            self.add_rows(name, table.any(axis=1).nonzero()[0].astype(np.int32))
+            self.add_rows(name, np.flatnonzero(table.any(axis=1)).astype(np.int32))
 
     def add_rows(self, name: str, rows: Rows) -> None:
         (self.rows.get(name) or self.rows.setdefault(name, RowLog())).add(rows)

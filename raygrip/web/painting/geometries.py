@@ -18,7 +18,12 @@ from raygrip.xr import Side
 from .board import CHUNK, Board, Pieces
 
 ATTRIBUTES = {
-    part: (width, "UNSIGNED_BYTE" if kind == np.uint8 else "FLOAT", width * kind.itemsize, SECOND_END.get(part))
+    part: (
+        width,
+        "UNSIGNED_BYTE" if kind == np.uint8 else "FLOAT",
+        width * kind.itemsize,
+        SECOND_END.get(part),
+    )
     for part, (width, kind) in SHAPES.items()
     if part != FACES
 }
@@ -118,12 +123,19 @@ class Geometries:
     def _put_vertices(self) -> None:
         drawables, slots = self._drawables, self._drawables.slots
         for entity, hand in self._hands:
-            if entity in drawables.rows and (slot := drawables.slot.item(drawables.rows[entity])) in self._new_slots:
+            if (
+                entity in drawables.rows
+                and (slot := drawables.slot.item(drawables.rows[entity])) in self._new_slots
+            ):
                 self._new_slots.remove(slot)
                 self._board.put(f"geometry {slot}", _Hand(hand.side))
-                self._board.write(f"{hand.side} hand", hand.palette.transpose(0, 2, 1).astype(np.float32, "C"))
+                self._board.write(
+                    f"{hand.side} hand", hand.palette.transpose(0, 2, 1).astype(np.float32, "C")
+                )
         for slot in self._new_slots:
             geometry = slots.geometries[slot]
-            asset = None if geometry is None else _Vertices(geometry, Packing(geometry, slots.snapshots[slot]))
+            asset = (
+                None if geometry is None else _Vertices(geometry, Packing(geometry, slots.snapshots[slot]))
+            )
             self._board.put(f"geometry {slot}", asset)
         self._new_slots.clear()

@@ -51,7 +51,6 @@ class Painter:
         self._hooks, self._warned = world.query(DrawHook), False
         self._clouds = world.query(Entity, DepthCloud)
         self._shots: dict[DepthCloud, tuple[str, DepthShot | None]] = {}
-        self._numbers = itertools.count()
         self._environment = self._sun = self._quads = self._anchored = object()
         self._atlas_mark = 0
         self._board.note("rules", rules())
@@ -82,7 +81,9 @@ class Painter:
             anchors.note("instances", "matrix", ((5 * row, row) for row in anchors.rows))
         if limits := world.get_resource(Limits):
             rows = self._panels.transforms.rows
-            anchors.note("planes", "plane", ((n, rows.get(each, -1)) for each, (n, _) in limits.cutters.items()))
+            anchors.note(
+                "planes", "plane", ((n, rows.get(each, -1)) for each, (n, _) in limits.cutters.items())
+            )
         self._put_panels(lists.panels)
         self._put_blended(lists)
         if self._shots or len(self._clouds):
@@ -100,7 +101,9 @@ class Painter:
             board.write("quads", quads[start:end], start)
         board.write("panels", plan.table)
         board.note("panel count", len(plan.table))
-        self._anchors.note("panels", "panel", zip(itertools.count(0, 4), self._panels.rows.take(plan.order).tolist()))
+        self._anchors.note(
+            "panels", "panel", zip(itertools.count(0, 4), self._panels.rows.take(plan.order).tolist())
+        )
         if len(plan.table) and (glyphs := atlas.shared_atlas()).mark != self._atlas_mark:
             since, self._atlas_mark = self._atlas_mark, glyphs.mark
             for top, rows in glyphs.rows_since(since):
@@ -117,7 +120,9 @@ class Painter:
         if isinstance(draw, np.ndarray):
             return {"rows": (draw.item(0, 1), draw.item(-1, 1) + draw.item(-1, 2))}
         name_of = self._pictures.name_of
-        step: dict[str, object] = {"quads": [(name_of(image), start, end) for image, start, end in draw.batches]}
+        step: dict[str, object] = {
+            "quads": [(name_of(image), start, end) for image, start, end in draw.batches]
+        }
         if draw.slot in plan.limits:
             step["unseen"] = plan.limits[draw.slot]
         if draw.curve:
@@ -133,7 +138,7 @@ class Painter:
             shot, row = shot_of(cloud), table.rows.get(entity)
             if shot is None or row is None or not table.visible[row]:
                 continue
-            name, last = self._shots.get(cloud) or (f"depth {next(self._numbers)}", None)
+            name, last = self._shots.get(cloud) or (self._pictures.take_name(), None)
             if shot is not last:
                 self._shots[cloud] = name, shot
                 self._pictures.put_shot(name, cloud, shot)

@@ -34,7 +34,8 @@ class Pictures:
         self._board, self._looks = board, looks
         self._new_looks = looks.changed.reader(looks.by_number)
         self._threads = ThreadPoolExecutor(3, "raygrip pictures")
-        self._numbers = itertools.count()
+        self._new_names = (f"picture {number}" for number in itertools.count())
+        self._free_names: list[str] = []
         self._names: dict[_Use, str] = {}
         self._users: dict[_Use, set[object]] = {}
         self._uses: dict[object, set[_Use]] = {}
@@ -84,7 +85,12 @@ class Pictures:
             sheets.append(Sheet([shot.colors], SRGB, _sampling(True), lossy=name in self._board.assets))
         self._put(name, subject, sheets, shot_switches(shot))
 
+    def take_name(self) -> str:
+        """Names are used again, or a stalled stream would gather all that there ever were."""
+        return self._free_names.pop() if self._free_names else next(self._new_names)
+
     def remove(self, name: str) -> None:
+        self._free_names.append(name)
         self._lossy.pop(name, None)
         self._board.put(name, None)
 
@@ -111,7 +117,7 @@ class Pictures:
         for use in uses:
             self._users.setdefault(use, set()).add(user)
             if use not in self._names:
-                self._names[use] = f"picture {next(self._numbers)}"
+                self._names[use] = self.take_name()
                 self._put_texture(use, live=False)
         return unused
 
@@ -128,15 +134,17 @@ class Pictures:
         sampling = _sampling(texture.smooth, texture.mipmaps, _WRAPS[across], _WRAPS[down])
         lossy = live and srgb and texture.smooth and not content.translucent
         eyes = (content, content.right) if isinstance(content, PairContent) else (content,)
-        sheets = [Sheet([eye.pixels], SRGB if srgb else LINEAR, sampling, texture.mipmaps, lossy) for eye in eyes]
+        sheets = [
+            Sheet([eye.pixels], SRGB if srgb else LINEAR, sampling, texture.mipmaps, lossy) for eye in eyes
+        ]
         self._put(self._names[use], texture, sheets, {})
 
     def _put_sky(self, sky: Panorama | None) -> None:
         """The page shows the light in place of the sky until that has come."""
         self._sky = sky
         if sky is None:
-            self.remove("light")
-            self.remove("sky")
+            self._board.put("light", None)
+            self._board.put("sky", None)
             return
         levels = _sampling(True, True, "REPEAT") | {"MAX_LEVEL": len(sky.levels) - 1}
         self._put("light", None, [Sheet(sky.levels, HALVES, levels)], {})

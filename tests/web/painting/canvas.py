@@ -118,6 +118,6 @@ class Canvas:
         if folder := os.environ.get("RAYGRIP_WEB_PICTURES"):
             test = os.environ["PYTEST_CURRENT_TEST"].split("::")[1].split()[0]
             marks = np.repeat(apart[..., None] * np.uint8(255), 3, axis=2)
-            name = f"{len(os.listdir(folder)):02} {test} {apart.mean():.2%}.png"
+            name = f"{len([*Path(folder).iterdir()]):02} {test} {apart.mean():.2%}.png"
             Image.fromarray(np.hstack([ours, theirs, marks])).save(Path(folder) / name)
         return apart.mean()

@@ -53,7 +53,9 @@ def everything(app, folder):
     for size, color in ((1.0, "#4080ff70"), (0.5, "#ff4040b0")):
         put(2, 1, ball, rg.Material(color), size=size)
     label = ui.Label("Flat", font_size=40)
-    panel = put(3, 1, ui.Panel(label, ui.Image(live, height=90), ui.Button("Go"), width=220, pixel_size=0.002))
+    panel = put(
+        3, 1, ui.Panel(label, ui.Image(live, height=90), ui.Button("Go"), width=220, pixel_size=0.002)
+    )
     put(4, 1, ui.Panel(ui.Label("Curved", font_size=40), width=280, pixel_size=0.002, curve_radius=0.3))
     cut = put(5, 1, ball, rg.Material("orange"))
     plane = put(5, 1, rg.ClipPlane(cut), yaw_deg=20)
@@ -71,4 +73,6 @@ def everything(app, folder):
     app.load(folder / "arm.glb", fit=0.5)[rg.Transform].position = (-0.6, 0.8, -2)
     app.spawn(box, rg.Transform((2.5, 0.5, -4), scale=2))
     app.spawn(rg.CameraFeed(live, (600, 600, 600, 350)))
-    return SimpleNamespace(live=live, pair=pair, depth=depth, label=label, cloud=cloud, plane=plane, panel=panel)
+    return SimpleNamespace(
+        live=live, pair=pair, depth=depth, label=label, cloud=cloud, plane=plane, panel=panel
+    )

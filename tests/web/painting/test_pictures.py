@@ -157,10 +157,10 @@ def test_what_follows_the_user_is_drawn_at_the_newest_poses(show, bare):
 def test_what_was_behind_the_user_is_there_and_in_order_when_they_turn(show):
     app, back = rg.App(), rg.Quat.from_euler(yaw_deg=180)
     app.spawn(ui.Panel(ui.Label("Ahead"), width=400, background="#00ff0080"), rg.Transform((0, 1.6, -1)))
-    for index, color in enumerate(("#ff000090", "#0000ff90", "#203040", "#a05020")):
+    for index, color in enumerate(("#e0d0d090", "#10102090", "#203040", "#a05020")):
         panel = ui.Panel(ui.Label("Behind"), width=500, height=400, background=color)
         app.spawn(panel, rg.Transform((0.25 * index - 0.4, 1.6, 1 + 0.2 * index), back))
-    app.spawn(rg.Mesh.sphere(0.08), rg.Material("#ffff00c0"), rg.Transform((-0.3, 1.6, 1.1)))
+    app.spawn(rg.Mesh.sphere(0.08), rg.Material("#ffffffc0"), rg.Transform((-0.3, 1.6, 1.1)))
     app.spawn(rg.Mesh.box((0.5, 0.5, 0.5)), rg.Transform((-1, 1.3, 2)))
     canvas = show(app)
     canvas.user.head.rotation = back
@@ -178,7 +178,12 @@ def test_a_video_plays(show, tmp_path):
         file.mux(track.encode())
     app = rg.App()
     video = rg.Video(tmp_path / "waves.mkv")
-    app.spawn(video, rg.Mesh.box((2, 1.5, 0.01)), rg.Material(texture=video.texture, unlit=True), rg.Transform((0, 1.6, -2)))
+    app.spawn(
+        video,
+        rg.Mesh.box((2, 1.5, 0.01)),
+        rg.Material(texture=video.texture, unlit=True),
+        rg.Transform((0, 1.6, -2)),
+    )
     canvas = show(app)
     first = canvas.picture()
     canvas.user.step(40)

@@ -57,8 +57,14 @@ class Reader:
         described = (each for each, _ in self.assets.values() if each["kind"] == "picture")
         return [sheet["levels"][0][2] for each in described for sheet in each["sheets"]]
 
+    def _shows(self, row):
+        return any(self.tables["traits"].get(row, b""))
+
     def state(self):
-        tables = {(name, row): each for name, rows in self.tables.items() for row, each in rows.items() if any(each)}
+        tables = {
+            (name, row): each for name, rows in self.tables.items() for row, each in rows.items() if any(each)
+        }
+        tables = {key: each for key, each in tables.items() if key[0] != "instances" or self._shows(key[1])}
         return self.notes, tables, {name: each.get("count") for name, (each, _) in self.assets.items()}
 
 
@@ -147,7 +153,9 @@ def test_a_large_cloud_goes_in_pieces_while_small_changes_flow(user, painter):
         painter.update()
         header = page.read(message := page.stream.take())
         assert len(message) < 200_000 and "instances" in [name for name, *_ in header["tables"]]
-        assert any(data == (np.eye(3, dtype="f4") * (frame + 1)).tobytes() for _, data in page.assets.values())
+        assert any(
+            data == (np.eye(3, dtype="f4") * (frame + 1)).tobytes() for _, data in page.assets.values()
+        )
     for _ in range(10):
         page.read(page.stream.take())
     assert any(data == points.astype("f4").tobytes() for _, data in page.assets.values())
@@ -162,8 +170,8 @@ def test_a_large_table_goes_in_pieces_and_no_row_starves(monkeypatch, user, pain
     for frame in range(4):
         things.positions = np.full((200, 3), frame)
         painter.update()
-        assert len(message := page.stream.take()) < 12_000
-        page.read(message)
+        page.read(message := page.stream.take())
+        assert len(message) < 12_000
     assert len(page.tables["instances"]) == before + 200
     page.catch_up()
     (late := Reader(painter)).catch_up()
@@ -183,6 +191,7 @@ def test_a_stream_that_is_never_taken_keeps_nothing_old(user, painter):
             painter.update()
             passing.despawn()
             other.despawn()
+            user.step()
         gc.collect()
         return tracemalloc.get_traced_memory()[0]
 
@@ -211,7 +220,9 @@ def test_only_live_opaque_colours_go_as_jpeg(monkeypatch, user, painter, alpha, 
     assert page.encodings() == ["deflate"]
 
     threads, encode = [], encoding._encode_level
-    monkeypatch.setattr(encoding, "_encode_level", lambda *a: threads.append(threading.get_ident()) or encode(*a))
+    monkeypatch.setattr(
+        encoding, "_encode_level", lambda *a: threads.append(threading.get_ident()) or encode(*a)
+    )
     texture.update(pixels[::-1])
     page.catch_up()
     Reader(painter).catch_up()
@@ -230,7 +241,7 @@ def test_live_depth_stays_exact(user, painter):
         cloud.update(depths(phase), waves(129, 96, phase))
         page.catch_up()
     assert page.encodings() == ["deflate", "jpeg"]
-    assert zlib.decompressobj().decompress(page.assets["depth 0"][1]) == depths(1).tobytes()
+    assert zlib.decompressobj().decompress(page.assets["picture 0"][1]) == depths(1).tobytes()
     entity.despawn()
     page.catch_up()
     assert page.encodings() == []

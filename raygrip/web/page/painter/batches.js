@@ -76,7 +76,11 @@ export class Batches {
       const [key, limits] = numbers.subarray(2 * row, 2 * row + 2);
       if (!key) continue;
       const id = `${key} ${limits}`;
-      const group = this.#groups.get(id) ?? { id, traits: traitsOf(key, limits, this.#store.rules), rows: new Set() };
+      const group = this.#groups.get(id) ?? {
+        id,
+        traits: traitsOf(key, limits, this.#store.rules),
+        rows: new Set(),
+      };
       group.rows.add(row);
       this.#groups.set(id, group);
       this.#groupOf.set(row, group);

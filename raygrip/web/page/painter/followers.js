@@ -16,7 +16,8 @@ const SHAPES = {
     12,
     (m, from, to, at) => {
       for (let i = 0; i < 3; i++) {
-        for (let j = at; j < at + 4; j++) to[j + 4 * i] = m[i] * from[j] + m[4 + i] * from[j + 4] + m[8 + i] * from[j + 8];
+        for (let j = at; j < at + 4; j++)
+          to[j + 4 * i] = m[i] * from[j] + m[4 + i] * from[j + 4] + m[8 + i] * from[j + 8];
         to[at + 4 * i + 3] += m[12 + i];
       }
     },
@@ -26,7 +27,8 @@ const SHAPES = {
     16,
     (m, from, to, at) => {
       for (let i = 0; i < 3; i++) {
-        for (let j = at; j < at + 16; j += 4) to[j + i] = m[i] * from[j] + m[4 + i] * from[j + 1] + m[8 + i] * from[j + 2];
+        for (let j = at; j < at + 16; j += 4)
+          to[j + i] = m[i] * from[j] + m[4 + i] * from[j + 1] + m[8 + i] * from[j + 2];
         to[at + i] += m[12 + i];
       }
     },
@@ -92,7 +94,12 @@ export class Followers {
       const now = path.reduce((/** @type {any} */ within, key) => within?.[key], poses);
       const then = sent.subarray(7 * anchor, 7 * anchor + 7);
       if (!now || !then.some(Boolean)) return null;
-      return product(origin, now.length === 16 ? now : fromPose(Array.from(now)), inverse(fromPose(then)), back);
+      return product(
+        origin,
+        now.length === 16 ? now : fromPose(Array.from(now)),
+        inverse(fromPose(then)),
+        back,
+      );
     });
   }
 }

@@ -38,7 +38,8 @@ export class Geometry {
       const buffer = this.#buffers.get(part) ?? gl.createBuffer();
       this.#buffers.set(part, buffer);
       gl.bindBuffer(target, buffer);
-      gl.bufferData(target, bytes.subarray(offset, (offset += size)), gl.STATIC_DRAW);
+      gl.bufferData(target, bytes.subarray(offset, offset + size), gl.STATIC_DRAW);
+      offset += size;
     }
     for (const [part, buffer] of this.#buffers) if (part !== FACES) this.#attach(part, buffer, description);
     gl.bindVertexArray(null);

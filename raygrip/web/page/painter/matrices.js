@@ -13,7 +13,11 @@ export function product(...matrices) {
 
 /** Of one whose last row is 0, 0, 0, 1. @param {Matrix} m */
 export function determinant(m) {
-  return m[0] * (m[5] * m[10] - m[6] * m[9]) - m[4] * (m[1] * m[10] - m[2] * m[9]) + m[8] * (m[1] * m[6] - m[2] * m[5]);
+  return (
+    m[0] * (m[5] * m[10] - m[6] * m[9]) -
+    m[4] * (m[1] * m[10] - m[2] * m[9]) +
+    m[8] * (m[1] * m[6] - m[2] * m[5])
+  );
 }
 
 /** Of one whose last row is 0, 0, 0, 1. @param {Matrix} m @returns {Matrix} */

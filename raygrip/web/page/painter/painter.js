@@ -84,7 +84,7 @@ export class Painter {
     gl.clearColor(0, 0, 0, seeThrough ? 0 : 1);
     gl.clear(gl.COLOR_BUFFER_BIT | gl.DEPTH_BUFFER_BIT);
     gl.enable(gl.SCISSOR_TEST);
-    shown.forEach((view, index) => this.#drawView(view, origin, shadowMaps[index], seeThrough));
+    for (const [index, view] of shown.entries()) this.#drawView(view, origin, shadowMaps[index], seeThrough);
     gl.disable(gl.SCISSOR_TEST);
     gl.disable(gl.BLEND);
     gl.depthMask(true);
@@ -128,7 +128,8 @@ export class Painter {
     /** @param {boolean} onTop */
     const solid = (onTop) => this.#batches.solid().filter((run) => run.traits.onTop === onTop);
     this.#drawSolid(solid(false));
-    (this.#store.notes.get("draws") ?? []).forEach(this.#drawWithoutVertices, this);
+    for (const [index, draw] of this.#store.notes.get("draws")?.entries() ?? [])
+      this.#drawWithoutVertices(draw, index);
     if (!seeThrough) {
       gl.depthMask(false);
       shaders.use("backdrop");
@@ -167,8 +168,10 @@ export class Painter {
     shaders.use(draw.program);
     shaders.setCuts(planes);
     shaders.set("rows", this.#store.table("places").shown.subarray(12 * index, 12 * index + 12));
-    for (const [name, value] of Object.entries({ ...draw.uniforms, ...picture.uniforms })) shaders.set(name, value);
-    draw.samplers.forEach((sampler, sheet) => shaders.bindTexture(sampler, picture.textures[sheet] ?? null));
+    for (const [name, value] of Object.entries({ ...draw.uniforms, ...picture.uniforms }))
+      shaders.set(name, value);
+    for (const [sheet, sampler] of draw.samplers.entries())
+      shaders.bindTexture(sampler, picture.textures[sheet] ?? null);
     this.#gl.drawArrays(constant(this.#gl, draw.mode), 0, draw.count);
   }
 
@@ -193,7 +196,24 @@ export class Painter {
 function aimed(block, { matrix, projectionMatrix: lens, viewport: { width, height } }, origin) {
   const eye = product(origin, matrix);
   const back = inverse(eye);
-  const toRay = [1 / lens[0], 0, 0, 0, 0, 1 / lens[5], 0, 0, 0, 0, 0, 0, lens[8] / lens[0], lens[9] / lens[5], -1, 0];
+  const toRay = [
+    1 / lens[0],
+    0,
+    0,
+    0,
+    0,
+    1 / lens[5],
+    0,
+    0,
+    0,
+    0,
+    0,
+    0,
+    lens[8] / lens[0],
+    lens[9] / lens[5],
+    -1,
+    0,
+  ];
   block.set(product(lens, back));
   block.set(product(eye, toRay), 16);
   block.set([eye[12], eye[13], eye[14], 2 / lens[5] / height], 32);

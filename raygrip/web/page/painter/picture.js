@@ -35,7 +35,9 @@ export class Picture {
    */
   receive(description, bytes) {
     this.#newest = [description, bytes];
-    this.decoding ??= this.#decode().finally(() => (this.decoding = null));
+    this.decoding ??= this.#decode().finally(() => {
+      this.decoding = null;
+    });
   }
 
   delete() {
@@ -49,9 +51,13 @@ export class Picture {
       this.#newest = null;
       let offset = 0;
       /** @param {Level} level */
-      const next = ([, , encoding, size]) => decode(encoding, bytes.subarray(offset, (offset += size)));
+      const next = ([, , encoding, size]) => {
+        offset += size;
+        return decode(encoding, bytes.subarray(offset - size, offset));
+      };
       const decoded = await Promise.all(sheets.map((sheet) => Promise.all(sheet.levels.map(next))));
-      if (!this.#deleted) sheets.forEach((sheet, index) => this.#upload(index, sheet, decoded[index]));
+      for (const [index, sheet] of this.#deleted ? [] : sheets.entries())
+        this.#upload(index, sheet, decoded[index]);
       for (const pixels of decoded.flat()) if (pixels instanceof ImageBitmap) pixels.close();
       this.uniforms = uniforms;
       this.#onChange();
@@ -63,7 +69,8 @@ export class Picture {
     const gl = this.#gl;
     const [inner, outer, type] = format.map((name) => constant(gl, name));
     const Numbers = type === gl.FLOAT ? Float32Array : type === gl.HALF_FLOAT ? Uint16Array : Uint8Array;
-    gl.bindTexture(gl.TEXTURE_2D, (this.textures[index] ??= gl.createTexture()));
+    this.textures[index] ??= gl.createTexture();
+    gl.bindTexture(gl.TEXTURE_2D, this.textures[index]);
     gl.pixelStorei(gl.UNPACK_ALIGNMENT, 1);
     levels.forEach(([width, height], level) => {
       const pixels = decoded[level];

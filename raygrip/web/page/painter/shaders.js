@@ -39,7 +39,8 @@ export class Shaders {
       program = this.#programs.get(recipe.join()) ?? this.#link(...recipe);
       this.#programs.set(name, program).set(recipe.join(), program);
     }
-    if (program !== this.#current) this.#gl.useProgram((this.#current = program).handle);
+    if (program !== this.#current) this.#gl.useProgram(program.handle);
+    this.#current = program;
   }
 
   /** A uniform of the program in use, if that has it. @param {string} name @param {Value} value */
@@ -64,7 +65,10 @@ export class Shaders {
     const planes = this.#store.table("planes").shown;
     const block = new Float32Array(4 + 4 * this.#store.rules.numbers.MAX_PLANES);
     block[0] = numbers.length;
-    numbers.forEach((number, index) => block.set(planes.subarray(4 * number, 4 * number + 4), 4 + 4 * index));
+    block.set(
+      numbers.flatMap((number) => [...planes.subarray(4 * number, 4 * number + 4)]),
+      4,
+    );
     this.#fill(CUTS_BINDING, this.#cuts, block);
   }
 
@@ -114,7 +118,9 @@ export class Shaders {
     const encoded = hasColor ? ["#define main in_linear_light", second, sources["encode.glsl"]] : [second];
     const handle = gl.createProgram();
     const shaders = [[first], encoded].map((parts, stage) => {
-      const shader = /** @type {WebGLShader} */ (gl.createShader(stage ? gl.FRAGMENT_SHADER : gl.VERTEX_SHADER));
+      const shader = /** @type {WebGLShader} */ (
+        gl.createShader(stage ? gl.FRAGMENT_SHADER : gl.VERTEX_SHADER)
+      );
       gl.shaderSource(shader, [...head, ...parts].join("\n"));
       gl.compileShader(shader);
       gl.attachShader(handle, shader);
@@ -123,7 +129,9 @@ export class Shaders {
     gl.linkProgram(handle);
     if (!gl.getProgramParameter(handle, gl.LINK_STATUS) && !gl.isContextLost()) {
       const said = [...shaders.map((shader) => gl.getShaderInfoLog(shader)), gl.getProgramInfoLog(handle)];
-      throw new Error(`The browser refused ${vertex.at(-1)} with ${fragment.at(-1)}. It said: ${said.join(" ")}`);
+      throw new Error(
+        `The browser refused ${vertex.at(-1)} with ${fragment.at(-1)}. It said: ${said.join(" ")}`,
+      );
     }
     for (const shader of shaders) gl.deleteShader(shader);
 
@@ -133,7 +141,7 @@ export class Shaders {
       const block = gl.getUniformBlockIndex(handle, name);
       if (block !== gl.INVALID_INDEX) gl.uniformBlockBinding(handle, block, binding);
     }
-    samplers.forEach((name, unit) => gl.uniform1i(gl.getUniformLocation(handle, name), unit));
+    for (const [unit, name] of samplers.entries()) gl.uniform1i(gl.getUniformLocation(handle, name), unit);
     const uniforms = new Map();
     for (let index = 0; index < gl.getProgramParameter(handle, gl.ACTIVE_UNIFORMS); index++) {
       const { name, type } = /** @type {WebGLActiveInfo} */ (gl.getActiveUniform(handle, index));

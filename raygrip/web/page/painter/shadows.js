@@ -1,7 +1,7 @@
 // Maps of the sun's shadows. Viewers have one each only while they do not all see the same things.
 
 /** The changes that leave every shadow as it is. */
-const HARMLESS = /^(anchors|atlas|blended|depth \d+|draws|panel count|panels|places|quads|scene|top)$/;
+const HARMLESS = new Set(["anchors", "atlas", "blended", "panel count", "panels", "quads", "scene", "top"]);
 
 export class Shadows {
   /** @type {Map<number, {texture: WebGLTexture, framebuffer: WebGLFramebuffer, fresh: boolean}>} */
@@ -13,7 +13,7 @@ export class Shadows {
   constructor(gl, store) {
     this.#gl = gl;
     this.#store = store;
-    store.watchers.push((name) => HARMLESS.test(name) || this.outdate());
+    store.watchers.push((name) => HARMLESS.has(name) || this.outdate());
   }
 
   outdate() {

@@ -2,7 +2,7 @@
 
 import { Geometry } from "./geometry.js";
 import { Picture } from "./picture.js";
-import { Table, ofFloats, ofIntegers } from "./table.js";
+import { ofFloats, ofIntegers, Table } from "./table.js";
 
 /**
  * @typedef {object} Rules
@@ -53,8 +53,8 @@ export class Store {
 
   /** One that has not come yet is all zeros. @param {string} name */
   table(name) {
-    let table = this.#tables.get(name);
-    if (!table) this.#tables.set(name, (table = new Table(this.#gl, this.#layoutOf(name))));
+    const table = this.#tables.get(name) ?? new Table(this.#gl, this.#layoutOf(name));
+    this.#tables.set(name, table);
     return table;
   }
 
@@ -85,7 +85,8 @@ export class Store {
   }
 
   delete() {
-    for (const kept of [this.geometries, this.pictures, this.#tables]) for (const each of kept.values()) each.delete();
+    for (const kept of [this.geometries, this.pictures, this.#tables])
+      for (const each of kept.values()) each.delete();
   }
 
   /** @param {string} name @param {Description} description @param {Uint8Array<ArrayBuffer>} bytes */
@@ -127,6 +128,10 @@ export class Store {
 /** @param {Uint8Array[]} pieces */
 function joined(pieces) {
   const whole = new Uint8Array(pieces.reduce((size, piece) => size + piece.length, 0));
-  pieces.reduce((offset, piece) => (whole.set(piece, offset), offset + piece.length), 0);
+  let offset = 0;
+  for (const piece of pieces) {
+    whole.set(piece, offset);
+    offset += piece.length;
+  }
   return whole;
 }

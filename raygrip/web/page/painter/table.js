@@ -9,7 +9,11 @@ const WIDTH = 2048;
 export const ofFloats = (gl) => ({ width: WIDTH, texelBytes: 16, format: [gl.RGBA32F, gl.RGBA, gl.FLOAT] });
 
 /** @param {WebGL2RenderingContext} gl @returns {Layout} */
-export const ofIntegers = (gl) => ({ width: WIDTH, texelBytes: 4, format: [gl.R32I, gl.RED_INTEGER, gl.INT] });
+export const ofIntegers = (gl) => ({
+  width: WIDTH,
+  texelBytes: 4,
+  format: [gl.R32I, gl.RED_INTEGER, gl.INT],
+});
 
 export class Table {
   /** The rows as Python sent them. */
@@ -38,7 +42,8 @@ export class Table {
     const sent = new Int32Array(this.sent.buffer);
     const shown = new Int32Array(this.shown.buffer);
     rows.forEach((row, index) => {
-      for (let i = 0; i < width; i++) sent[row * width + i] = shown[row * width + i] = bits[index * width + i];
+      for (let i = 0; i < width; i++)
+        sent[row * width + i] = shown[row * width + i] = bits[index * width + i];
       this.touch(row * width, width);
     });
   }
@@ -75,8 +80,16 @@ export class Table {
     if (lines !== this.#lines) {
       this.#lines = lines;
       gl.texImage2D(gl.TEXTURE_2D, 0, inner, width, lines, 0, outer, type, data);
-      gl.texParameteri(gl.TEXTURE_2D, gl.TEXTURE_MIN_FILTER, type === gl.UNSIGNED_BYTE ? gl.LINEAR : gl.NEAREST);
-      gl.texParameteri(gl.TEXTURE_2D, gl.TEXTURE_MAG_FILTER, type === gl.UNSIGNED_BYTE ? gl.LINEAR : gl.NEAREST);
+      gl.texParameteri(
+        gl.TEXTURE_2D,
+        gl.TEXTURE_MIN_FILTER,
+        type === gl.UNSIGNED_BYTE ? gl.LINEAR : gl.NEAREST,
+      );
+      gl.texParameteri(
+        gl.TEXTURE_2D,
+        gl.TEXTURE_MAG_FILTER,
+        type === gl.UNSIGNED_BYTE ? gl.LINEAR : gl.NEAREST,
+      );
     } else {
       for (const [line, [start, end]] of this.#stale) {
         const offset = (start * texelBytes) / Numbers.BYTES_PER_ELEMENT;

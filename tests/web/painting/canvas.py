@@ -16,14 +16,15 @@ from raygrip.ui.text.atlas import complete_text
 from raygrip.web.painting import Painter
 from raygrip.xr.skeleton import WRIST
 
-SIZE = 480, 270
+SIZE = 800, 450
+"""Two rasterisers disagree at edges, which would be too many of the pixels of a smaller picture."""
 ADDRESS = "http://localhost/"
 """Playwright answers for it, so nothing is connected to."""
 PAGE = """<!doctype html><canvas></canvas><script type="module">
 import { Painter } from "./painter/painter.js";
 const canvas = document.querySelector("canvas"), gl = canvas.getContext("webgl2");
 let painter;
-window.receive = (text) => painter.receive(Uint8Array.from(atob(text), (c) => c.charCodeAt(0)).buffer);
+window.receive = (text) => painter.receive(Uint8Array.fromBase64(text).buffer);
 window.draw = async ([view, poses, seeThrough]) => {
   const { width, height } = view.viewport, pixels = new Uint8Array(4 * width * height);
   Object.assign(canvas, { width, height });
@@ -31,7 +32,7 @@ window.draw = async ([view, poses, seeThrough]) => {
   painter.draw(null, [view], poses, seeThrough);
   gl.readPixels(0, 0, width, height, gl.RGBA, gl.UNSIGNED_BYTE, pixels);
   if (gl.getError()) throw new Error("WebGL refused a call.");
-  return btoa(Array.from(pixels, (byte) => String.fromCharCode(byte)).join(""));
+  return pixels.toBase64();
 };
 window.restart = () => { painter?.delete(); painter = new Painter(gl); };
 </script>"""

@@ -113,9 +113,9 @@ def test_passthrough_is_clear_where_nothing_is_drawn(show):
     app = rg.App()
     for x, color in ((-1, "white"), (1, "#ffffff80")):
         app.spawn(rg.Mesh.sphere(0.4), rg.Material(color), rg.Transform((x, 1.6, -2)))
-    row = show(app).picture(see_through=True)[135]
-    assert not row[[0, 240, 479]].any()
-    assert row[:240, 3].max() == 255 and 100 < row[240:, 3].max() < 200
+    row = show(app).picture(see_through=True)[225]
+    assert not row[[0, 400, 799]].any()
+    assert row[:400, 3].max() == 255 and 100 < row[400:, 3].max() < 200
 
 
 @pytest.mark.parametrize("bare", [False, True])
@@ -146,12 +146,13 @@ def test_what_follows_the_user_is_drawn_at_the_newest_poses(show, bare):
     assert canvas.difference(newest_poses=False) > 10 * CLOSE
 
     user.drop()
-    user.step(2)
+    user.right.position += (0.3, -0.5, 0)  # out of sight
+    user.right.rotation = rg.Quat.from_euler(yaw_deg=-120)
+    user.step(30)
     canvas.catch_up()
-    if not bare:
-        user.right.position += (0.1, 0, 0)
-        user.step(30)
-        assert canvas.difference() < CLOSE  # and what was dropped stays
+    user.right.position += (0.1, 0, 0)
+    user.step()
+    assert canvas.difference() < CLOSE  # what was dropped stays
 
 
 def test_what_was_behind_the_user_is_there_and_in_order_when_they_turn(show):

@@ -148,7 +148,6 @@ class WebServer:
             async for text in connection:
                 if visitor not in self.visitors:
                     break
-                visitor.count_message()
                 self._handle(visitor, text)
         finally:
             self._see_off(visitor)
@@ -156,7 +155,10 @@ class WebServer:
                 task.cancel()
 
     def _handle(self, visitor: Visitor, text: str | bytes) -> None:
-        match message := decode(text):
+        message = decode(text)
+        if not isinstance(message, Ack):  # of which there cannot be more than we have asked for
+            visitor.count_message()
+        match message:
             case Hello():
                 raise BadMessageError("A second hello")
             case Pong():

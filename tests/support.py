@@ -1,5 +1,6 @@
 """What tests of several areas share."""
 
+import contextlib
 import os
 import re
 import runpy
@@ -48,6 +49,22 @@ def python(*arguments, cwd=ROOT, env=None):
     return subprocess.run(
         [sys.executable, *arguments], cwd=cwd, env=env, capture_output=True, text=True, timeout=240
     )
+
+
+@contextlib.contextmanager
+def serving(*command, **options):
+    """Runs a raygrip command in the mode "web" on a free port, and gives the address that it prints."""
+    command = [*command, "--mode", "web", "--port", "0"]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True, **options) as program:
+        try:
+            said = ""
+            while not (address := re.search(r"http://localhost:\d+", said)):
+                line = program.stderr.readline()
+                assert line, said
+                said += line
+            yield address[0]
+        finally:
+            program.kill()
 
 
 def pixel_of(point, size, fov, eye=(0, 1.6, 0), rotation=rg.Quat()):

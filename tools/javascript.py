@@ -38,6 +38,12 @@ def packages() -> Path:
     return folder / "node_modules"
 
 
+def emulator() -> str:
+    """A script that gives a page an emulated Quest 3."""
+    scripts = packages() / "iwer/build/iwer.min.js", RIG / "headset.js"
+    return "\n;".join(path.read_text(encoding="utf-8") for path in scripts)
+
+
 def main(fix: bool) -> int:
     modules = packages()
     biome = [modules / "@biomejs/biome/bin/biome", "check", "--error-on-warnings", *["--write"] * fix]

@@ -9,6 +9,7 @@ from tests.conftest import go_without
 from tools import javascript
 from tools.browser import chromium
 
+from .client import Client, Relay
 from .wearer import Wearer
 
 
@@ -33,6 +34,18 @@ def web_app():
         )
 
 
+@pytest.fixture
+def client():
+    with contextlib.ExitStack() as clients:
+        yield lambda *given, **named: clients.enter_context(contextlib.closing(Client(*given, **named)))
+
+
+@pytest.fixture
+def relay():
+    with contextlib.ExitStack() as relays:
+        yield lambda *given, **named: relays.enter_context(contextlib.closing(Relay(*given, **named)))
+
+
 @pytest.fixture(scope="module")
 def webgl_browser():
     """One for a whole file. It cannot last longer, as Playwright leaves an asyncio loop running."""
@@ -45,8 +58,7 @@ def visit(webgl_browser, patient):
     """`visit(app)` opens the app's page in an emulated Quest 3, and gives its `Wearer`."""
     if not shutil.which("npm"):
         go_without("the WebXR emulator needs npm")
-    scripts = javascript.packages() / "iwer/build/iwer.min.js", javascript.RIG / "headset.js"
-    emulator, wearers = "\n;".join(path.read_text(encoding="utf-8") for path in scripts), []
+    emulator, wearers = javascript.emulator(), []
 
     def visit(app, *, headset=True, size=(192, 96), address=None):
         page = context.new_page()

@@ -54,6 +54,18 @@ class Wearer:
     def bare_hands(self):
         self.page.evaluate("headset.primaryInputMode = 'hand'")
         self.until(lambda: self.hand.joints is not None)
+        # The emulator's knuckle jumps in a pinch, and a real one does not. This measures what undoes that.
+        self._slip = rg.Vec3()
+        self.point_at((0, 5, -3))
+        open_at = self.knuckle
+        self.hold("trigger", True)
+        slip = self.knuckle - open_at
+        self.hold("trigger", False)
+        self._slip = slip
+
+    @property
+    def knuckle(self):
+        return rg.Vec3(*self.hand.joints[INDEX_KNUCKLE, :3].tolist())
 
     @property
     def hand(self):
@@ -85,7 +97,7 @@ class Wearer:
             start = head + rg.Vec3(0.2, -0.2, -0.1)
             self.move(start, rg.Quat.looking(point - start))
         else:  # its ray runs from the shoulder through the knuckle, and the shoulder follows the hand
-            knuckle = goal = rg.Vec3(*self.hand.joints[INDEX_KNUCKLE, :3].tolist())
+            knuckle = goal = self.knuckle
             for _ in range(20):
                 shoulder = shoulder_of("right", head, goal)
                 goal = shoulder + (point - shoulder).normalized() * 0.2
@@ -99,7 +111,11 @@ class Wearer:
             self.until(lambda: getattr(self.hand, button).held == down)
         else:
             before = self.hand.joints
-            self.page.evaluate(f"headset.hands.right.updatePinchValue({int(down)})")
+            position = self.hand.aim.position + self._slip * (-1 if down else 1)
+            self.page.evaluate(
+                f"headset.hands.right.position.set{tuple(position)};"
+                f"headset.hands.right.updatePinchValue({int(down)})"
+            )
             self.until(lambda: (self.hand.joints != before).any())
 
     def click(self, target):

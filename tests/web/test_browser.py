@@ -1,0 +1,183 @@
+"""The page in Chromium, with Meta's emulator of a Quest 3."""
+
+import sys
+from collections import Counter
+
+import pytest
+
+import raygrip as rg
+from raygrip import ui
+from raygrip.demo.scene import Demo
+from raygrip.testing import Driver
+from raygrip.web.server import listener, seat
+from raygrip.xr import Recentered
+from tests.support import history, names, record, serving
+
+from .wearer import server_of
+
+pytestmark = pytest.mark.chromium
+
+
+def furnish(app):
+    """The demo, with a field to type in and a floor to teleport to."""
+    demo, field = Demo(app), ui.TextInput(placeholder="Your name", name="name")
+    app.spawn(ui.Panel(field, width=400), rg.Transform((0.5, 1.6, -1.0)))
+    app.world.add_plugin(rg.Locomotion())
+    app.spawn(rg.Mesh.box((4, 0.1, 2)), rg.Transform((2.5, 0, 0)), rg.Teleportable())
+    return demo, field
+
+
+@pytest.mark.parametrize("bare", [False, True], ids=["controller", "bare hand"])
+def test_a_hand_clicks_grabs_types_and_teleports_and_that_replays(web_app, visit, tmp_path, bare):
+    app = web_app()
+    (demo, field), live = furnish(app), history(app)
+    app.record(tmp_path / "session.mcap")
+    user = visit(app).enter()
+    if bare:
+        user.bare_hands()
+    assert user.hand.profile == ("ext/hand_interaction_ext" if bare else "meta/touch_controller_plus")
+
+    cube = next(thing for thing in demo.homes if thing.name == "cube")
+    user.point_at("cube")
+    user.hold("squeeze", True)
+    user.move(user.hand.aim.position + rg.Vec3(0, 0.05, 0))
+    user.wait(0.2)
+    assert demo.status.text == "Holding the cube."
+    assert cube[rg.Transform].position.y > demo.homes[cube].position.y + 0.04
+    user.hold("squeeze", False)
+
+    user.click("Stack")
+    assert demo.status.text == "Stacked."
+
+    for target in ("name", "h", "i", "Enter"):
+        user.click(target)
+    assert field.value == "hi"
+
+    if bare:
+        user.click((2, 0, 0))
+    else:
+        user.point_at((1.5, 0, 0))
+        user.push_stick(1)
+        user.push_stick(0)
+    user.until(lambda: app.origin.entity[rg.Transform].position.x > 0.5)
+    user.wait(0.3)  # for the fade
+    app.close()
+
+    again = rg.App()
+    (_, field), replayed = furnish(again), history(again)
+    with Driver(again, replay=tmp_path / "session.mcap") as driver:
+        while driver.replaying:
+            driver.step()
+    assert field.value == "hi"
+    (events, *state), (live_events, *live_state) = replayed(), live()
+    assert events == live_events
+    # A live app makes its keyboard ahead, and so has its entities in another order.
+    assert [*map(Counter, state)] == [*map(Counter, live_state)]
+
+
+def test_haptics_focus_and_recentring_reach_the_app(web_app, visit):
+    app = web_app(passthrough=True, display_hz=70)
+    clutch = rg.Clutch("right")
+    app.spawn(rg.Transform(), clutch)
+    events = record(app, rg.ClutchReleased)
+    app.observe(lambda on: events.append(on.event), Recentered)
+    user = visit(app).enter()
+    assert user.page.evaluate("headset.activeSession.environmentBlendMode") == "alpha-blend"
+    user.until(lambda: app.input.display_hz == 72)
+
+    app.world.resource(rg.Haptics).vibrate("left", 0.75, 0.5)
+    pulse = """(() => {
+      const [actuator] = headset.controllers.left.inputSource.gamepad.hapticActuators;
+      return actuator[IWER.P_GAMEPAD].lastPulse;
+    })()"""
+    felt = user.until(lambda: user.page.evaluate(pulse))
+    assert (felt["value"], felt["duration"]) == (0.75, 500)
+
+    for state in ("visible-blurred", "hidden"):
+        user.hold("squeeze", True)
+        assert clutch.engaged
+        user.page.evaluate(f"headset.updateVisibilityState('{state}')")
+        user.until(lambda: not app.input.focused)
+        assert user.hand.squeeze.cancelled and not user.hand.grip.valid and events.pop().reason == "focus"
+        user.page.evaluate("headset.updateVisibilityState('visible')")
+        user.until(lambda: user.hand.squeeze.value == 1)
+        assert not clutch.engaged
+        user.page.evaluate("headset.controllers.right.updateButtonValue('squeeze', 0)")
+        user.until(lambda: user.hand.squeeze.value == 0)
+
+    user.page.evaluate("headset.position.x = 1; headset.recenter()")
+    user.until(lambda: events)
+    assert names(events) == ["Recentered"] and app.input.head.position.x == 0
+
+
+def test_a_second_headset_takes_over_only_from_an_idle_one(web_app, visit, monkeypatch):
+    monkeypatch.setattr(seat, "IDLE_SECONDS", 60)
+    app = web_app(web_input_only=True)
+    first, second = visit(app).enter(), visit(app)
+    second.page.evaluate("headset.position.x = 5")
+    second.press("#enter")
+    second.reads("Another page is in control.")
+    assert app.input.head.position.x == 0
+
+    first.page.evaluate("headset.updateVisibilityState('hidden')")
+    first.until(lambda: not app.input.focused)
+    monkeypatch.setattr(seat, "IDLE_SECONDS", 0)
+    second.enter()
+    assert app.input.head.position.x == 5
+    first.reads("Another page took over")
+
+
+def test_a_page_pairs_once_and_stays_in_vr_across_apps(web_app, visit, monkeypatch):
+    monkeypatch.setattr(listener, "is_loopback", lambda host: False)  # as if it listened on a network
+    app = web_app("<b>First</b>")
+    user, server = visit(app), server_of(app)
+    assert user.page.url.startswith("https://")
+    wrong = f"{(int(server.access.code) + 1) % 10**6:06}"
+    for code, answer in ((wrong, "Tries left: 9"), (" ".join(server.access.code), "<b>First</b>")):
+        user.page.fill("#code", code)
+        user.press("#pairing button")
+        user.reads(answer)
+    user.enter()
+
+    app.close()
+    user.app = None
+    user.reads("The app does not answer")
+    user.app = second = web_app("Second", web_port=server.port)
+    user.until(lambda: second.input.focused)
+    user.reads("Second")
+
+
+def test_the_page_says_why_it_cannot_enter_vr(web_app, visit):
+    user = visit(web_app(), headset=False)
+    user.reads("This browser finds no headset.")
+    assert not user.page.is_visible("#enter")
+
+    user = visit(user.app)
+    user.page.evaluate(
+        "void (navigator.xr.requestSession = () => Promise.reject(new DOMException('', 'SecurityError')))"
+    )
+    user.press("#enter")
+    user.reads("Allow it in this site's permissions")
+
+
+WATCHED = """
+import pathlib
+import raygrip as rg
+
+app = rg.App()
+for frame in app.frames():
+    if frame.input.right.grip.tracked:
+        pathlib.Path("{}").touch()
+"""
+
+
+def test_watch_keeps_the_pages_session(visit, tmp_path):
+    (script := tmp_path / "app.py").write_text(WATCHED.format("first"))
+    with serving(sys.executable, "-m", "raygrip", "run", script, "--watch", cwd=tmp_path) as address:
+        user = visit(None, address=address)
+        user.press("#enter")
+        user.until((tmp_path / "first").exists)
+        user.page.evaluate("void (window.before = headset.activeSession)")
+        script.write_text(WATCHED.format("second"))
+        user.until((tmp_path / "second").exists)
+        assert user.page.evaluate("before === headset.activeSession")

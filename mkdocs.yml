@@ -73,6 +73,7 @@ nav:
       - picking.md
       - ecs.md
       - headset.md
+      - web.md
       - trackers.md
       - simulator.md
       - developing.md

@@ -3,7 +3,19 @@
 import importlib
 import sys
 
-SETS = "scenes", "materials", "widgets", "lists", "text", "windows", "views", "inspector", "watch", "traces"
+SETS = (
+    "scenes",
+    "materials",
+    "widgets",
+    "lists",
+    "text",
+    "windows",
+    "views",
+    "inspector",
+    "watch",
+    "traces",
+    "web",
+)
 
 for name in sys.argv[1:] or SETS:
     importlib.import_module(f"tools.pictures.{name}").draw()

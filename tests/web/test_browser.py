@@ -1,9 +1,11 @@
 """The page in Chromium, with Meta's emulator of a Quest 3."""
 
+import io
 import sys
 from collections import Counter
 
 import pytest
+from PIL import Image
 
 import raygrip as rg
 from raygrip import ui
@@ -108,6 +110,37 @@ def test_haptics_focus_and_recentring_reach_the_app(web_app, visit):
     user.page.evaluate("headset.position.x = 1; headset.recenter()")
     user.until(lambda: events)
     assert names(events) == ["Recentered"] and app.input.head.position.x == 0
+
+
+def test_the_scene_comes_back_after_a_cut_a_lost_context_and_a_reload(web_app, visit, relay):
+    app, paint = web_app(), rg.Material("red", unlit=True)
+    app.spawn(rg.Mesh.box(0.5), paint, rg.Transform((0, 1.6, -1)))
+    link = relay(server_of(app).port, delay=0.1)
+    user = visit(app, address=f"http://localhost:{link.port}").enter()
+
+    def shows(color):
+        def left_eye():
+            return Image.open(io.BytesIO(user.page.screenshot())).convert("RGB").getpixel((48, 48))
+
+        paint.color = "#{:02x}{:02x}{:02x}".format(*color)
+        user.until(lambda: app.step().input.focused and left_eye() == color)
+
+    shows((255, 0, 0))
+    link.cut()
+    user.until(lambda: not app.input.connected)
+    shows((0, 255, 0))
+    user.page.evaluate("""async () => {
+      const canvas = document.querySelector("canvas");
+      const loser = canvas.getContext("webgl2").getExtension("WEBGL_lose_context");
+      canvas.addEventListener("webglcontextlost", () => setTimeout(() => loser.restoreContext(), 200));
+      loser.loseContext();
+      await new Promise((done) => canvas.addEventListener("webglcontextrestored", done));
+    }""")
+    shows((0, 0, 255))
+    user.page.reload()
+    user.until(lambda: not app.input.connected)
+    user.enter()
+    shows((0, 0, 255))
 
 
 def test_a_second_headset_takes_over_only_from_an_idle_one(web_app, visit, monkeypatch):

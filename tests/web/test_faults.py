@@ -9,7 +9,7 @@ import pytest
 import raygrip as rg
 from raygrip import ui
 from raygrip.web import inbox
-from raygrip.web.server import seat
+from raygrip.web.server import seat, visitor
 from raygrip.xr import DeviceError
 from tests.support import names, record
 
@@ -108,6 +108,21 @@ def test_a_frames_host_time_is_when_the_page_read_its_poses(web_app, client, rel
         ),
     )
     assert time.perf_counter_ns() - app.input.host_time_ns > 0.08e9
+
+
+def test_a_page_that_falls_behind_is_sent_no_more_and_holds_up_nobody(web_app, client, monkeypatch):
+    monkeypatch.setattr(visitor, "MOST_UNACKNOWLEDGED", 4)
+    app = web_app()
+    place = app.spawn(rg.Mesh.box(), rg.Transform())[rg.Transform]
+    slow, quick = client(server_of(app), acknowledges=False), client(server_of(app))
+
+    def move_until(holds):
+        until(app, lambda: setattr(place, "position", (app.input.time, 0, 0)) or holds())
+
+    move_until(lambda: len(quick.binary) > 20 and len(slow.binary) >= 4)
+    assert len(slow.binary) == 4
+    slow.send({"type": "ack"})
+    move_until(lambda: len(slow.binary) == 5)
 
 
 def test_only_one_page_acts(web_app, client, patient, monkeypatch):

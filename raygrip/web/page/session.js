@@ -107,12 +107,13 @@ export class Session {
   }
 
   #header() {
+    const sees = this.#link.lively && !this.#stage.gl?.isContextLost(); // nobody should steer blind
     return {
       type: "xr",
       time: performance.now(),
       space: this.#spaceName,
       offset: this.#offset,
-      focused: this.#session.visibilityState === "visible",
+      focused: sees && this.#session.visibilityState === "visible",
       hz: this.#session.frameRate ?? 0,
     };
   }

@@ -12,6 +12,12 @@ from tools.browser import chromium
 from .client import Client, Relay
 from .wearer import Wearer
 
+NO_DRAW_CALLS = """
+for (const name of ["drawArrays", "drawArraysInstanced", "drawElements", "drawElementsInstanced"])
+  WebGL2RenderingContext.prototype[name] = () => {};
+"""
+"""The painter still runs, but software WebGL does not take most of the test's time."""
+
 
 @pytest.fixture(autouse=True)
 def own_certificate(monkeypatch, tmp_path):
@@ -60,11 +66,13 @@ def visit(webgl_browser, patient):
         go_without("the WebXR emulator needs npm")
     emulator, wearers = javascript.emulator(), []
 
-    def visit(app, *, headset=True, size=(192, 96), address=None):
+    def visit(app, *, headset=True, draws=True, size=(192, 96), address=None):
         page = context.new_page()
         page.set_viewport_size({"width": size[0], "height": size[1]})
         if headset:
             page.add_init_script(emulator)
+        if not draws:
+            page.add_init_script(NO_DRAW_CALLS)
         wearers.append(Wearer(app, page, address))
         return wearers[-1]
 

@@ -34,7 +34,7 @@ def test_a_hand_clicks_grabs_types_and_teleports_and_that_replays(web_app, visit
     app = web_app()
     (demo, field), live = furnish(app), history(app)
     app.record(tmp_path / "session.mcap")
-    user = visit(app).enter()
+    user = visit(app, draws=False).enter()
     if bare:
         user.bare_hands()
     assert user.hand.profile == ("ext/hand_interaction_ext" if bare else "meta/touch_controller_plus")
@@ -83,7 +83,7 @@ def test_haptics_focus_and_recentring_reach_the_app(web_app, visit):
     app.spawn(rg.Transform(), clutch)
     events = record(app, rg.ClutchReleased)
     app.observe(lambda on: events.append(on.event), Recentered)
-    user = visit(app).enter()
+    user = visit(app, draws=False).enter()
     assert user.page.evaluate("headset.activeSession.environmentBlendMode") == "alpha-blend"
     user.until(lambda: app.input.display_hz == 72)
 
@@ -113,8 +113,8 @@ def test_haptics_focus_and_recentring_reach_the_app(web_app, visit):
 
 
 def test_the_scene_comes_back_after_a_cut_a_lost_context_and_a_reload(web_app, visit, relay):
-    app, paint = web_app(), rg.Material("red", unlit=True)
-    app.spawn(rg.Mesh.box(0.5), paint, rg.Transform((0, 1.6, -1)))
+    app = web_app()
+    box = app.spawn(rg.Mesh.box(0.5), rg.Transform((0, 1.6, -1)))
     link = relay(server_of(app).port, delay=0.1)
     user = visit(app, address=f"http://localhost:{link.port}").enter()
 
@@ -122,20 +122,23 @@ def test_the_scene_comes_back_after_a_cut_a_lost_context_and_a_reload(web_app, v
         def left_eye():
             return Image.open(io.BytesIO(user.page.screenshot())).convert("RGB").getpixel((48, 48))
 
-        paint.color = "#{:02x}{:02x}{:02x}".format(*color)
+        box.insert(rg.Material(f"#{bytes(color).hex()}", unlit=True))
         user.until(lambda: app.step().input.focused and left_eye() == color)
 
     shows((255, 0, 0))
     link.cut()
     user.until(lambda: not app.input.connected)
     shows((0, 255, 0))
-    user.page.evaluate("""async () => {
-      const canvas = document.querySelector("canvas");
-      const loser = canvas.getContext("webgl2").getExtension("WEBGL_lose_context");
-      canvas.addEventListener("webglcontextlost", () => setTimeout(() => loser.restoreContext(), 200));
+    user.page.evaluate("""() => {
+      window.loser = document.querySelector("canvas").getContext("webgl2").getExtension("WEBGL_lose_context");
+      const read = WebGL2RenderingContext.prototype.getParameter; // whose null would break the emulator
+      WebGL2RenderingContext.prototype.getParameter = function (name) {
+        return this.isContextLost() ? [] : read.call(this, name);
+      };
       loser.loseContext();
-      await new Promise((done) => canvas.addEventListener("webglcontextrestored", done));
     }""")
+    user.until(lambda: not app.input.focused)
+    user.page.evaluate("loser.restoreContext()")
     shows((0, 0, 255))
     user.page.reload()
     user.until(lambda: not app.input.connected)
@@ -163,7 +166,7 @@ def test_a_second_headset_takes_over_only_from_an_idle_one(web_app, visit, monke
 def test_a_page_pairs_once_and_stays_in_vr_across_apps(web_app, visit, monkeypatch):
     monkeypatch.setattr(listener, "is_loopback", lambda host: False)  # as if it listened on a network
     app = web_app("<b>First</b>")
-    user, server = visit(app), server_of(app)
+    user, server = visit(app, draws=False), server_of(app)
     assert user.page.url.startswith("https://")
     wrong = f"{(int(server.access.code) + 1) % 10**6:06}"
     for code, answer in ((wrong, "Tries left: 9"), (" ".join(server.access.code), "<b>First</b>")):
@@ -207,7 +210,7 @@ for frame in app.frames():
 def test_watch_keeps_the_pages_session(visit, tmp_path):
     (script := tmp_path / "app.py").write_text(WATCHED.format("first"))
     with serving(sys.executable, "-m", "raygrip", "run", script, "--watch", cwd=tmp_path) as address:
-        user = visit(None, address=address)
+        user = visit(None, draws=False, address=address)
         user.press("#enter")
         user.until((tmp_path / "first").exists)
         user.page.evaluate("void (window.before = headset.activeSession)")

@@ -17,7 +17,9 @@ if TYPE_CHECKING:
     from raygrip.testing.traces.page import ReportedError
     from raygrip.testing.traces.trace import Attempt, FailureTrace
 
-MODES = ("rerun", "live", "off")
+MODES = ("end", "live", "rerun", "off")
+"""A test may move a robot or count its runs, and nothing here can tell. So "rerun" is never the default."""
+HINT = "For a picture and a tree at each action, run: pytest --last-failed --raygrip-trace=live"
 MOST_RERUNS = 10
 """In each process. When everything fails, pictures of it all are not worth the wait."""
 
@@ -40,9 +42,9 @@ def pytest_addoption(parser: pytest.Parser) -> None:
     add(
         "--raygrip-trace",
         choices=MODES,
-        default="rerun",
-        help="how a failed test's trace gets its pictures: by running it again (the default), "
-        "live as every test runs, or off for no traces",
+        default="end",
+        help="which pictures a failed test's trace has: one of the end (the default), or one for each "
+        "action, taken live as every test runs or in a rerun of the failed test. off leaves no traces",
     )
     add("--raygrip-trace-dir", metavar="DIR", help="where traces go, instead of raygrip-traces")
     add(
@@ -107,7 +109,7 @@ class Tracer:
                 page, item.nodeid, trace.Attempt.ending(under, failure).journals, failure
             )
             try:
-                made.begin()
+                made.begin(HINT if self._mode_of(item) == "end" else "")
                 self._trace, said = made, page.as_uri()
             except Exception as error:
                 said = f"The trace of {item.nodeid} could not be written: {error}"
@@ -122,10 +124,8 @@ class Tracer:
         if lines := [report.raygrip_trace for report in reports if hasattr(report, "raygrip_trace")]:
             terminalreporter.section("raygrip traces")
             terminalreporter.write_line("\n".join(lines))
-            if self._config.getoption("raygrip_trace") == "rerun":
-                terminalreporter.write_line(
-                    "For pictures, failed tests run twice. See --raygrip-trace in --help."
-                )
+            if self._config.getoption("raygrip_trace") == "end":
+                terminalreporter.write_line(HINT)
 
     def _mode_of(self, item: pytest.Item) -> object:
         if marker := item.get_closest_marker("raygrip_trace"):

@@ -23,7 +23,10 @@ def check_options(options: RunOptions) -> None:
     resolve_mode(options.mode or "auto")
     HeadsetOptions(**options.web)
     if options.web and options.mode != "web":
-        raise ValueError("--host, --port and --input-only are for the mode web. Add --mode web.")
+        raise ValueError(
+            "--host, --port and --input-only are for the mode web. Add --mode web. "
+            "Put -- before the script's own options."
+        )
     if options.replay is not None:
         Tape(options.replay)
     if (record := options.record) is None:

@@ -26,9 +26,8 @@ def to_test(
     script: Path, recording: Path, output: Path | None, arguments: Sequence[str], overwrite: bool
 ) -> int:
     """Returns the command's exit status."""
-    output = output or Path(
-        f"test_{re.sub(r'[^A-Za-z0-9]+', '_', recording.stem).strip('_') or 'recording'}.py"
-    )
+    words = re.sub(r"[^A-Za-z0-9]+", "_", recording.stem).removeprefix("test_")  # as a trace's has
+    output = output or Path(f"test_{words.strip('_') or 'recording'}.py")
     try:
         _check(script, recording, output, overwrite)
     except (ValueError, OSError) as error:
@@ -100,7 +99,10 @@ def _failure_of(text: str, output: Path) -> list[str]:
             file.write(text)
         command = [sys.executable, "-B", "-m", "pytest", "-q", "--tb=line", "-p", "no:cacheprovider"]
         done = subprocess.run(
-            [*command, "-o", "addopts=", name], stdin=subprocess.DEVNULL, capture_output=True, check=False
+            [*command, "-p", "no:raygrip", "-o", "addopts=", name],
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            check=False,
         )
     finally:
         Path(name).unlink()

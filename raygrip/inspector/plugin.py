@@ -23,7 +23,8 @@ class Inspector:
     app.world.add_plugin(Inspector())
     ```
 
-    F12 then opens and closes it, and so does a click of both sticks. It is also a resource.
+    F12 then opens and closes it, and so does a click of both sticks. The plugin is also a resource, so
+    `app.world.resource(Inspector)` returns it.
     """
 
     def __init__(self) -> None:
@@ -32,7 +33,7 @@ class Inspector:
         self._held_since: float | None = None
 
     def build(self, world: World) -> None:
-        """Called by `World.add_plugin`."""
+        """Add the system that opens the inspector. `World.add_plugin` calls this."""
         if self._world is not None:
             raise WorldError("This Inspector belongs to another app. Make one for each.")
         self._world = world
@@ -43,16 +44,16 @@ class Inspector:
 
     @property
     def is_open(self) -> bool:
-        """Whether its panel is shown."""
+        """Whether the inspector's panel is shown."""
         return self._window is not None
 
     @property
     def selected(self) -> Entity | None:
-        """The entity that it shows, if it is open and shows one."""
+        """The selected entity, or None if the inspector is closed or nothing is selected."""
         return self._window.subject.entity if self._window else None
 
     def open(self, entity: Entity | None = None) -> None:
-        """Show its panel beside the user's view. With an entity, select that."""
+        """Show the panel beside the user's view, and select the entity if one is given."""
         if self._world is None:
             raise WorldError("The Inspector has no app yet. Write app.world.add_plugin(inspector) first.")
         if not isinstance(entity, Entity | None):
@@ -64,7 +65,7 @@ class Inspector:
             self._window.subject.select(entity)
 
     def close(self) -> None:
-        """Take away all that it added to the scene. What the user has edited stays so."""
+        """Remove the panel, the outlines and the gizmo. The user's edits are kept."""
         window, self._window = self._window, None
         if window is not None:
             window.close()

@@ -35,15 +35,15 @@ _CORNERS = np.array([(x, y, z) for x in (0, 1) for y in (0, 1) for z in (0, 1)])
 
 @dataclass(frozen=True)
 class Finding:
-    """One thing that falls short."""
+    """A problem that `Driver.audit` found, such as a target that is too small or a text that is faint."""
 
     entity: Entity
     kind: Literal["target", "text", "contrast", "glyph"]
     measured: float
-    """Degrees, for contrast a ratio, and for glyphs how many different ones are missing."""
+    """The size in degrees, the contrast ratio, or the number of different characters that are missing."""
     needed: float
     characters: str = ""
-    """Those that no font has."""
+    """The characters that no font has."""
 
     def __repr__(self) -> str:
         name = describe(self.entity)

@@ -16,7 +16,14 @@ from .targets import aim_of
 
 
 class VirtualHead:
-    """Changes take effect with the next step."""
+    """The head, or a tracker, that a test moves. Changes take effect in the next frame.
+
+    ```python
+    user.head.position = (0, 1.2, 0)
+    user.head.point_at(cube)
+    user.step()
+    ```
+    """
 
     __slots__ = ("_body", "_origin")
 
@@ -25,7 +32,7 @@ class VirtualHead:
 
     @property
     def position(self) -> Vec3:
-        """In tracking space, which is the world's until the user is moved."""
+        """The position in tracking space, which equals world space until the user travels."""
         return self._body.position
 
     @position.setter
@@ -34,7 +41,7 @@ class VirtualHead:
 
     @property
     def rotation(self) -> Quat:
-        """In tracking space. It looks, or points, along -Z."""
+        """The rotation in tracking space. The head looks, and a hand points, along its own -Z."""
         return self._body.rotation
 
     @rotation.setter
@@ -43,7 +50,7 @@ class VirtualHead:
 
     @property
     def tracked(self) -> bool:
-        """Set it to false to lose its pose."""
+        """Whether it has a pose. Set this to false to simulate a loss of tracking."""
         return self._body.tracked
 
     @tracked.setter
@@ -52,7 +59,7 @@ class VirtualHead:
 
     @property
     def estimated(self) -> bool:
-        """Its pose is valid but not tracked, as when a runtime guesses at a controller that it cannot see."""
+        """Whether its pose is only a guess, as when the runtime cannot see a controller."""
         return self._body.estimated
 
     @estimated.setter
@@ -60,7 +67,7 @@ class VirtualHead:
         self._body.estimated = bool(estimated)
 
     def point_at(self, target: Entity | VecLike) -> None:
-        """Turn towards the middle of an entity (of a cloud, the point nearest that), or a world point."""
+        """Turn towards a world point, or the middle of an entity. In a cloud, that is the nearest point."""
         self.rotation = Quat.looking(self._place_of(target) - self.position)
 
     def _place_of(self, target: Entity | VecLike) -> Vec3:
@@ -74,14 +81,23 @@ class VirtualHead:
 
 
 class VirtualHand(VirtualHead):
-    """Its rotation is that of the aim pose."""
+    """A controller or a bare hand that a test moves: `user.left` or `user.right`.
+
+    ```python
+    user.right.point_at(cube)
+    user.right.trigger = 1
+    user.step()
+    ```
+
+    Its position and rotation are those of the aim pose. Changes take effect in the next frame.
+    """
 
     __slots__ = ()
     _body: Controller
 
     @property
     def bare(self) -> bool:
-        """It holds no controller, and has joints. `trigger` is then its pinch, and `squeeze` its fist."""
+        """Whether it is a tracked hand with no controller. `trigger` then pinches, and `squeeze` grips."""
         return self._body.bare
 
     @bare.setter
@@ -90,7 +106,7 @@ class VirtualHand(VirtualHead):
 
     @property
     def pointing(self) -> bool:
-        """A bare hand curls every finger but the index."""
+        """Whether a bare hand curls every finger but the index."""
         return self._body.pointing
 
     @pointing.setter
@@ -99,7 +115,7 @@ class VirtualHand(VirtualHead):
 
     @property
     def tip(self) -> Vec3:
-        """What it pokes with: its index fingertip, or its controller's. Setting it moves the whole hand."""
+        """The position of the index fingertip or the controller's tip. Setting it moves the whole hand."""
         return self._joint(INDEX_TIP) if self.bare else self.position + self.rotation.forward * TIP_REACH
 
     @tip.setter
@@ -120,7 +136,7 @@ class VirtualHand(VirtualHead):
 
     @property
     def trigger(self) -> float:
-        """From 0 to 1."""
+        """How far the trigger is pulled, from 0 to 1."""
         return self._body.trigger
 
     @trigger.setter
@@ -129,7 +145,7 @@ class VirtualHand(VirtualHead):
 
     @property
     def squeeze(self) -> float:
-        """From 0 to 1."""
+        """How far the grip button is squeezed, from 0 to 1."""
         return self._body.squeeze
 
     @squeeze.setter
@@ -138,7 +154,7 @@ class VirtualHand(VirtualHead):
 
     @property
     def stick(self) -> tuple[float, float]:
-        """To the right and forwards, each from -1 to 1."""
+        """How far the thumbstick is pushed to the right and forwards, each from -1 to 1."""
         return self._body.stick
 
     @stick.setter

@@ -12,6 +12,7 @@ from raygrip.devices.display import Pixels
 from . import audit, pictures
 from .editing import Editing
 from .mousing import Mousing
+from .moving import Moving
 from .resizing import Resizing
 from .traces.journal import journaled
 from .travelling import Travelling
@@ -19,15 +20,22 @@ from .wandering import Wanderer
 
 
 @journaled
-class Driver(Travelling, Editing, Resizing, Mousing):
-    """Runs an app on a fixed clock with no window, OpenGL, runtime or sound, and acts through real picking.
+class Driver(Travelling, Editing, Resizing, Mousing, Moving):
+    """A simulated user, who operates an app through a virtual head and two hands.
 
-    The head starts at (0, 1.6, 0), and the hands at the hips, pointing at the floor. The first frame
-    runs when the driver is made. An action returns once its effects are applied, and an exception in
-    the app comes out of the call that stepped it. With `replay`, frames come from that recording first.
-    Panels that only the desktop shows are worked with the mirror's mouse, and all else with the hands.
+    ```python
+    with Driver(build()) as user:
+        user.click("Start")
+        assert "Running" in user.texts()
+    ```
 
-    With `drawing="opengl"` each frame is drawn for two eyes, to measure it. "lists" stops short of OpenGL.
+    The app runs on a fixed clock of `rate_hz`, with no window, OpenGL, runtime or sound. Its first frame
+    runs when the driver is made. The head starts at (0, 1.6, 0), and the hands start at the hips,
+    pointing at the floor. An action returns once its effects are applied, and an exception in the app
+    is raised by the call that stepped it. Panels that only the desktop shows are operated with the mouse.
+
+    With `replay`, the input comes from that recording until it ends. With `drawing="opengl"`, each frame
+    is drawn for two eyes so that it can be measured, and with "lists" only the draw lists are made.
     """
 
     __slots__ = ()
@@ -39,7 +47,7 @@ class Driver(Travelling, Editing, Resizing, Mousing):
         size: tuple[int, int] | None = None,
         eye: Literal["left", "right", "desktop"] | None = None,
     ) -> Pixels:
-        """See `App.screenshot`. This and `assert_looks_like` alone need OpenGL."""
+        """Return the view from the head as an RGBA array, as `App.screenshot` does. It needs OpenGL."""
         self._check_open()
         return self.app.screenshot(path, size=size, eye=eye)
 
@@ -51,9 +59,10 @@ class Driver(Travelling, Editing, Resizing, Mousing):
         tolerance: int = 16,
         share: float = 0.002,
     ) -> None:
-        """Fail if more than `share` of the pixels differ from a PNG by more than `tolerance`, of 255.
+        """Compare a screenshot with a PNG file.
 
-        With the variable `RAYGRIP_UPDATE_SCREENSHOTS=1`, the file is written instead.
+        It fails if more than `share` of the pixels differ by more than `tolerance`, out of 255. With the
+        environment variable `RAYGRIP_UPDATE_SCREENSHOTS=1`, the file is written instead.
         """
         limits = checks.count(tolerance, "tolerance"), checks.number(share, "share", 0, 1)
         pictures.compare(self.screenshot(size=size), Path(path), *limits)
@@ -61,7 +70,11 @@ class Driver(Travelling, Editing, Resizing, Mousing):
     def audit(
         self, *, target_deg: float = 1.0, text_deg: float = 0.6, contrast: float = 4.5
     ) -> list[audit.Finding]:
-        """What is too small from where the head is, and the text that is too faint or lacks glyphs."""
+        """Check that the app can be read and used from where the head is, and list the problems.
+
+        It finds targets and capital letters that span too few degrees, text with too low a contrast ratio,
+        and characters that no font has.
+        """
         return audit.audit(self.app.world, target_deg, text_deg, contrast)
 
     def wander(self, frames: int, *, seed: int = 0, faults: bool = True, travel: bool = False) -> None:

@@ -47,10 +47,10 @@ class Editing(Pointing):
         nth: int | None = None,
         timeout: float = 0.0,
     ) -> None:
-        """Take a handle of the target's `Gizmo`, bring it to an amount or the nearest step, and let go.
+        """Move, turn or scale the target by a handle of its `Gizmo`, which may snap to a step.
 
-        The amount is in the parent's units, in degrees, or a factor. The hand uses its ray and trigger,
-        or with `near` goes to the handle and squeezes. A bare hand pinches.
+        The amount is a distance in the parent's units, an angle in degrees, or a factor. The hand uses its
+        ray and trigger. With `near`, it goes to the handle and squeezes, or pinches if it is bare.
         """
         checks.one_of(action, get_args(GizmoAction), "action")
         checks.one_of(axis, get_args(GizmoAxis), "axis")

@@ -17,10 +17,11 @@ from raygrip.interaction.handles import Handle, has_reached, limits_of, move_as
 from raygrip.interaction.hold import Grip
 from raygrip.interaction.joystick import stroke_to
 from raygrip.picking import Hit
-from raygrip.scene import GlobalTransform, Quat, Transform, Vec3, VecLike
+from raygrip.scene import GlobalTransform, Quat, QuatLike, Transform, Vec3, VecLike
 from raygrip.scene.space import heading_deg, space_of
 from raygrip.scene.transform import frame_above
-from raygrip.ui import ValueControl, Widget
+from raygrip.scene.vectors import as_quat
+from raygrip.ui import ValueControl
 from raygrip.ui.engine.node import WidgetNode
 from raygrip.xr import Side
 from raygrip.xr.input import SIDES
@@ -39,7 +40,7 @@ class Handling(Pointing):
 
     def drag(
         self,
-        target: Target,
+        target: Target | VecLike,
         to: Target | VecLike | float,
         side: Side = "right",
         *,
@@ -47,10 +48,15 @@ class Handling(Pointing):
         nth: int | None = None,
         timeout: float = 0.0,
     ) -> None:
-        """Press the target, sweep the ray to another target or a world point, come to rest, and let go.
+        """Press a target or a world point, sweep the ray to another one, come to rest, and release.
 
-        For a `Slider` or a handle, `to` may be the value to bring it to. A handle is grabbed for that.
+        For a `Slider`, `Slide`, `Hinge` or `Dial`, `to` may also be the value to bring it to.
         """
+        if not isinstance(target, Target):
+            if isinstance(to, Real | float):
+                raise TypeError(f"A drag from a point goes to a target or a point, not to the value {to}.")
+            self._sweep(self._hand(side), self._aim_at_point(target, side), self._point_of(to), seconds)
+            return
         where = self._keep(to)
         entity, hand = self._ready(target, side, nth=nth, timeout=timeout), self._hand(side)
         handle = next((part for part in entity.components if isinstance(part, Handle)), None)
@@ -105,7 +111,7 @@ class Handling(Pointing):
         nth: int | None = None,
         timeout: float = 0.0,
     ) -> None:
-        """Take a `Joystick` if need be, and bring it to (x, y). The hand holds it until `drop`."""
+        """Grab a `Joystick` and tilt it to (x, y). The hand holds it there until `drop`."""
         entity, hand, pointer = (
             self.find(target, nth=nth, timeout=timeout),
             self._hand(side),
@@ -137,12 +143,29 @@ class Handling(Pointing):
         self.wait(SETTLE_SECONDS)  # or the ray's last approach would turn what it takes
         self._squeeze(entity, side)
 
-    def carry(self, to: Target | VecLike, side: Side = "right", *, seconds: float = 0.5) -> None:
-        """Move the hand, without turning it, by as much as takes the middle of what it holds to a place."""
+    def carry(
+        self,
+        to: Target | VecLike,
+        side: Side = "right",
+        *,
+        rotation: QuatLike | None = None,
+        seconds: float = 0.5,
+    ) -> None:
+        """Move the hand so that the middle of what it holds comes to a target or a world point.
+
+        With `rotation`, the hand first turns the thing to that rotation in the world. A thing that is hinged
+        or blocked may stop short. The action fails if the hand loses hold of it.
+        """
         hand, to_local = self._hand(side), self.app.origin.entity[GlobalTransform].to_local
         held, goal, frames = self._held_by(side), to_local(self._point_of(to)), self._frames_in(seconds)
         name = describe(held)
         self._check_fit(side, free=False)
+        if rotation is not None:
+            frame_turn, wanted = self._tracking().turn, as_quat(rotation, "rotation")
+            hand.rotation = (
+                frame_turn.inverse() * wanted * space_of(held).turn.inverse() * frame_turn * hand.rotation
+            )
+            self.wait(SETTLE_SECONDS)
 
         def step() -> None:
             self.step()
@@ -176,7 +199,7 @@ class Handling(Pointing):
         nth: int | None = None,
         timeout: float = 0.0,
     ) -> None:
-        """Take the target with both hands, spread them by this factor, turn it to the left, and let go."""
+        """Scale the target by `factor` and turn it left by `yaw_deg` with both hands, and let go."""
         factor, yaw_deg = checks.positive(factor, "factor"), checks.number(yaw_deg, "yaw_deg")
         entity, _ = (self._ready(target, side, nth=nth, timeout=timeout) for side in SIDES)
         frames = self._frames_in(seconds)
@@ -255,7 +278,7 @@ class Handling(Pointing):
     def _keep(self, to: Target | VecLike | float) -> Callable[[], Target | VecLike | float]:
         """A world point is taken as it is now, and goes along with the vehicle that the user rides in."""
         vehicle = frame_above(self.app.origin.entity)
-        if vehicle is None or isinstance(to, str | Entity | Widget | Real | float):
+        if vehicle is None or isinstance(to, Target | Real | float):
             return lambda: to
         return partial(vehicle.to_world, vehicle.to_local(self._point_of(to)))
 

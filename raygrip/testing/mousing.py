@@ -34,9 +34,9 @@ class Mousing(Handling):
             super().hover(target, side, nth=nth, timeout=timeout)
 
     def click(
-        self, target: Target, side: Side = "right", *, nth: int | None = None, timeout: float = 0.0
+        self, target: Target | VecLike, side: Side = "right", *, nth: int | None = None, timeout: float = 0.0
     ) -> None:
-        if entity := self._on_desktop(target, nth=nth, timeout=timeout):
+        if isinstance(target, Target) and (entity := self._on_desktop(target, nth=nth, timeout=timeout)):
             self._click_mouse(entity, "left", target)
             self._await_sorting(entity)
         else:
@@ -70,7 +70,7 @@ class Mousing(Handling):
 
     def drag(
         self,
-        target: Target,
+        target: Target | VecLike,
         to: Target | VecLike | float,
         side: Side = "right",
         *,
@@ -78,7 +78,7 @@ class Mousing(Handling):
         nth: int | None = None,
         timeout: float = 0.0,
     ) -> None:
-        if not (entity := self._on_desktop(target, nth=nth, timeout=timeout)):
+        if not (isinstance(target, Target) and (entity := self._on_desktop(target, nth, timeout))):
             super().drag(target, to, side, seconds=seconds, nth=nth, timeout=timeout)
             return
         start, frames = self._put_cursor_on(entity), self._frames_in(seconds)

@@ -18,7 +18,7 @@ from raygrip.picking.components import is_disabled
 from raygrip.scene import GlobalTransform, Quat, Transform, Vec3, VecLike
 from raygrip.scene.space import space_of
 from raygrip.scene.vectors import as_vec3
-from raygrip.ui import Table, Widget
+from raygrip.ui import Table
 from raygrip.ui.context_menu import ContextPanel, menu_owner_of
 from raygrip.ui.engine.node import WidgetNode
 from raygrip.ui.input.focus import Focus
@@ -49,18 +49,23 @@ class Pointing(Seeking):
     def hover(
         self, target: Target, side: Side = "right", *, nth: int | None = None, timeout: float = 0.0
     ) -> None:
-        """Point a hand at the target: from where it is, or if that is no use, from nearer to the eyes."""
+        """Point a hand at the target. If the hand has no line of sight, it moves nearer to the eyes."""
         entity = self._ready(target, side, enabled=False, nth=nth, timeout=timeout)
         self._aim_at(entity, side, points_for(entity, target))
 
     def click(
-        self, target: Target, side: Side = "right", *, nth: int | None = None, timeout: float = 0.0
+        self, target: Target | VecLike, side: Side = "right", *, nth: int | None = None, timeout: float = 0.0
     ) -> None:
-        """Point at the target, then pull the trigger and let it go.
+        """Point at a target or a world point, then pull the trigger and release it.
 
         If the user or the target is moving, the trigger stays down for as long as a person's does, while the
         hand follows the target. It fails if that makes the press slip off or scroll a list.
         """
+        if not isinstance(target, Target):
+            self._aim_at_point(target, side)
+            self._pull(self._hand(side), True)
+            self._pull(self._hand(side), False)
+            return
         entity, hand = self._ready(target, side, nth=nth, timeout=timeout), self._hand(side)
         before, spot = self._places_of(entity), self._aim_at(entity, side, points_for(entity, target))
         moving = self._places_of(entity) != before  # at rest the time makes no difference, so it is not spent
@@ -284,6 +289,15 @@ class Pointing(Seeking):
             raise DriverError(f"The {side} hand is so near to {near} that it has no ray. Move it away first.")
         raise missed(self.app, entity, over[-1] if over else None)
 
+    def _aim_at_point(self, place: VecLike, side: Side) -> Vec3:
+        """From just below the eyes, so that the ray meets what they see there."""
+        hand, point = self._hand(side), as_vec3(place, "A target that is no text, entity, widget or class")
+        self._check_fit(side, free=True)
+        hand.position = self.head.position + Vec3(0, -0.05, 0)
+        hand.point_at(point)
+        self.wait(SETTLE_SECONDS)
+        return point
+
     def _sweep(
         self, hand: VirtualHand, start: Vec3, end: Vec3, seconds: float, aimer: VirtualHead | None = None
     ) -> None:
@@ -320,7 +334,7 @@ class Pointing(Seeking):
         return self.app.world.resource(Pointers).hand(side)
 
     def _point_of(self, place: Target | VecLike) -> Vec3:
-        if isinstance(place, str | Entity | Widget):
+        if isinstance(place, Target):
             world, scope = self.app.world, self._scope()  # a drag may well lead out of its scope
             return center_of(
                 find(world, place, None, scope if scope and matches(world, place, scope) else None)

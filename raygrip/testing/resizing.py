@@ -25,7 +25,7 @@ class Resizing(Pointing):
         nth: int | None = None,
         timeout: float = 0.0,
     ) -> None:
-        """Drag a `resizable` panel's right edge, bottom edge or both, as far as gives it a size in pixels.
+        """Resize a `resizable` panel to a size in pixels, by dragging its right edge, bottom edge or both.
 
         It stops short at the panel's limits, as it would for a person.
         """

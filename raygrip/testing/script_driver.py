@@ -7,37 +7,31 @@ import inspect
 import runpy
 import sys
 import tempfile
-from collections.abc import Iterator
 from os import PathLike
 from pathlib import Path
-from typing import Any, Literal, cast
+from typing import Any, cast
 
-from raygrip._base import checks
 from raygrip.app import App
 from raygrip.app.launch import preparing_apps
 from raygrip.app.loop import Loop
-from raygrip.ecs import Entity
 from raygrip.recording.recorder import Recorders
-from raygrip.scene import Quat, Vec3, VecLike
-from raygrip.scene.space import space_of
-from raygrip.scene.vectors import as_vec3
-from raygrip.xr import Input, Side
-from raygrip.xr.input import BUTTONS
+from raygrip.xr import Input
 
 from .driver import Driver
-from .pointing import SETTLE_SECONDS
 from .targets import DriverError
 
 
 class ScriptDriver(Driver):
-    """A Driver that runs a script as `python` would, and takes over when its app starts to run.
+    """A `Driver` that runs a script as `python` would, and takes over when its app starts to run.
 
-        with ScriptDriver("app.py") as user:
-            user.click("Save")
+    ```python
+    with ScriptDriver("app.py") as user:
+        user.click("Save")
+    ```
 
     The script may call `run()`, loop over `frames()` or `step()`, or only define `build()`. The body of
-    its loop runs once after each frame. Closing leaves the script as an exception would, so what follows
-    its loop does not run. A recording that it starts never replaces a file.
+    its loop runs once after each frame. Closing the driver leaves the script as an exception would, so
+    the code after its loop does not run. A recording that the script starts never replaces a file.
     """
 
     __slots__ = ("_script",)
@@ -63,88 +57,10 @@ class ScriptDriver(Driver):
         finally:
             self._script.end()
 
-    @property
-    def is_open(self) -> bool:
-        """False once the script has closed its app, as by leaving its loop."""
-        return self._loop.device is self._device
 
-    def unnamed(self, component: type, nth: int = 0) -> Entity:
-        """One of the visible entities that have this component, for a target with no name or text."""
-        found = having(self.app, component)
-        if checks.count(nth, "nth") >= len(found):
-            raise DriverError(f"There is no {component.__name__} number {nth}, as {len(found)} are visible.")
-        return found[nth]
-
-    def move(
-        self,
-        part: Side | Literal["head"],
-        to: VecLike,
-        *,
-        yaw_deg: float = 0.0,
-        pitch_deg: float = 0.0,
-        roll_deg: float = 0.0,
-        seconds: float = 0.0,
-    ) -> None:
-        """Take the head or a hand to a pose in tracking space, at an even speed."""
-        checks.one_of(part, ("head", "left", "right"), "part")
-        self._check_live()
-        body = self.head if part == "head" else self._hand(part)
-        place, frames = as_vec3(to, "to"), self._frames_in(seconds)
-        turn = Quat.from_euler(yaw_deg=yaw_deg, pitch_deg=pitch_deg, roll_deg=roll_deg)
-        position, rotation = body.position, body.rotation
-        for frame in range(1, frames + 1):
-            body.position = position.lerp(place, frame / frames)
-            body.rotation = rotation.slerp(turn, frame / frames)
-            self.step()
-
-    def twist(
-        self, *, yaw_deg: float = 0.0, pitch_deg: float = 0.0, roll_deg: float = 0.0, side: Side = "right"
-    ) -> None:
-        """Turn the hand by as much as gives what it holds this rotation in the world."""
-        hand, held, frame = self._hand(side), self._held_by(side), self._tracking().turn
-        wanted = Quat.from_euler(yaw_deg=yaw_deg, pitch_deg=pitch_deg, roll_deg=roll_deg)
-        turn = frame.inverse() * wanted * space_of(held).turn.inverse() * frame
-        hand.rotation = turn * hand.rotation
-        self.wait(SETTLE_SECONDS)
-
-    @contextlib.contextmanager
-    def holding(self, button: str, side: Side = "right") -> Iterator[None]:
-        """Keep a button down during the block: "trigger", "squeeze", "primary", "menu" or any other."""
-        checks.one_of(button, BUTTONS, "button")
-        self._hand(side)
-        hand = self._device.hands[side]
-        self.step(2)  # a button must be seen to be up, on a hand that is at rest
-        hand.set_button(button, True)
-        try:
-            self.step()
-            yield
-        finally:
-            hand.set_button(button, False)
-        self.step()
-
-    def press_button(self, button: str, side: Side = "right", *, seconds: float = 0.0) -> None:
-        """Press a button of a controller and let it go, wherever the hand points."""
-        with self.holding(button, side):
-            self.wait(seconds)
-
-    def press_at(
-        self, point: VecLike, side: Side = "right", *, to: VecLike | None = None, seconds: float = 0.0
-    ) -> None:
-        """Press whatever the eyes see at a world point, for so long. With `to`, drag from there."""
-        hand, start = self._hand(side), as_vec3(point, "point")
-        self._check_fit(side, free=True)
-        hand.position = self.head.position + Vec3(0, -0.05, 0)
-        hand.point_at(start)
-        self.wait(SETTLE_SECONDS)
-        if to is None:
-            self.press_button("trigger", side, seconds=seconds)
-        else:
-            self._sweep(hand, start, as_vec3(to, "to"), seconds)
-
-
-def having(app: App, component: type) -> list[Entity]:
-    shown = (entity for entity in app.world.entities if entity.visible)
-    return [entity for entity in shown if any(isinstance(part, component) for part in entity.components)]
+def is_open(user: Driver) -> bool:
+    """False once the script has closed its app, as by leaving its loop."""
+    return user._loop.device is user._device
 
 
 class _Script:

@@ -36,22 +36,26 @@ class Seeking(Stepping):
     __slots__ = ()
 
     def within(self, target: Target, *, nth: int | None = None) -> Self:
-        """The same user, who looks for targets only inside this one. It is found anew for each action.
+        """Return a view of this driver that looks for targets only inside the given one.
 
         A text stands for the row, the dialog or the other group that it is in:
-        `user.within("Pump 2").click("Stop")`.
+        `user.within("Pump 2").click("Stop")`. The group is found anew for each action.
         """
         inside = copy.copy(self)
         inside._scopes = (*self._scopes, targets.checked(target, nth))
         return inside
 
     def find(self, target: Target, *, nth: int | None = None, timeout: float = 0.0) -> Entity:
-        """The one entity with this name, or that shows this text. Of several, `nth` chooses, from 0."""
+        """Return the one entity that has this name, shows this text or has a component of this class.
+
+        If several match, `nth` chooses one in reading order, with 0 for the first and -1 for the last.
+        With a `timeout`, the user waits and scrolls for that many seconds until it appears.
+        """
         self._await(target, nth, timeout, "right", lambda entity: None)
         return targets.find(self.app.world, target, nth, self._scope())
 
     def tree(self) -> str:
-        """What is shown, a line for each thing with its value and states, indented by what it is in."""
+        """Return what is shown as indented text, with a line for each thing and its value and states."""
         return tree_of(self.app.world, self._scope())
 
     def _await(

@@ -72,19 +72,19 @@ class Stepping:
 
     def __exit__(self, *exception: object) -> None:
         if exception and exception[0] and self._device.journal:
-            self._device.journal.before_closing(failing=True)
+            self._device.journal.before_closing(exception[0])
         self.close()
 
     def close(self) -> None:
         """Close the app."""
         if self._loop.device is self._device:
             if self._device.journal:
-                self._device.journal.before_closing(failing=False)
+                self._device.journal.before_closing()
             self.app.close()
 
     @property
     def pulses(self) -> list[Pulse]:
-        """Every vibration so far. The list may be cleared."""
+        """Every haptic pulse that was sent so far. The list may be cleared."""
         return self._device.pulses
 
     @property
@@ -94,13 +94,13 @@ class Stepping:
 
     @property
     def draw_stats(self) -> DrawStats:
-        """Of the last frame. It needs `drawing="opengl"`, or "lists" for its `instances` alone."""
+        """What the last frame drew. It needs `drawing="opengl"`, or "lists" for `instances` alone."""
         if self._device.drawing == "none":
             raise DriverError('This Driver draws nothing. Make it with drawing="opengl".')
         return self._device.draw_stats
 
     def texts(self) -> list[str]:
-        """Every text on a panel that is not hidden or scrolled out of view."""
+        """Return the texts on all panels, except those that are hidden or scrolled out of view."""
         return [
             text for node in targets.shown_nodes(self.app.world, self._scope()) for text in texts_of(node)
         ]
@@ -113,13 +113,13 @@ class Stepping:
             self.app.step()
 
     def wait(self, seconds: float) -> None:
-        """Step for at least this long."""
+        """Run frames until at least this many seconds have passed on the app's clock."""
         end = self.app.input.time + checks.number(seconds, "seconds", low=0) - 1e-8
         while self.app.input.time < end:
             self.step()
 
     def wait_until(self, condition: Callable[[], object] | str, *, timeout: float = 10.0) -> None:
-        """Step until the function returns true, or the text is shown. `timeout` is in the app's seconds."""
+        """Run frames until a function returns true or a text is shown. `timeout` is on the app's clock."""
         if not isinstance(condition, str):
             checks.takes(condition, "What is waited for")
         end = self.app.input.time + checks.number(timeout, "timeout", low=0) - 1e-8
@@ -144,7 +144,7 @@ class Stepping:
 
     @property
     def focused(self) -> bool:
-        """Set it to false as when the user opens the runtime's own menu."""
+        """Whether the app has the input focus. Set this to false to simulate the runtime's own menu."""
         return self._device.focused
 
     @focused.setter
@@ -153,7 +153,7 @@ class Stepping:
 
     @property
     def present(self) -> bool:
-        """Set it to false as when the user takes the headset off. Many runtimes take the focus then too."""
+        """Whether the headset is worn. When it comes off, many runtimes also take the focus away."""
         return self._device.present
 
     @present.setter
@@ -161,16 +161,16 @@ class Stepping:
         self._device.present = bool(present)
 
     def tremble(self, rms_deg: float = 0.1, *, seed: int = 0) -> None:
-        """From now on, both controllers shake at 6 to 12 Hz, by this much about each of two axes."""
+        """Make both controllers shake from now on, at 6 to 12 Hz and by this much in yaw and in pitch."""
         size = checks.number(rms_deg, "rms_deg", 0, 45)
         self._device.tremor = Tremor(size, seed) if size else None
 
     def dip(self, angle_deg: float = 1.5) -> None:
-        """From now on, a controller tips down as its trigger is pulled, and a click takes 0.1 s each way."""
+        """Make a controller tip down as its trigger is pulled. A pull and a release then take 0.1 s each."""
         self._device.dip_deg = checks.number(angle_deg, "angle_deg", -45, 45)
 
     def tracker(self, name: str) -> VirtualHead:
-        """The tracker of this name, to move like the head. The first call connects it, at (0, 1, 0)."""
+        """Return a tracker, which is moved like the head. The first call connects it, at (0, 1, 0)."""
         check_tracker_name(name)
         self._check_live()
         return VirtualHead(
@@ -178,7 +178,7 @@ class Stepping:
         )
 
     def recenter(self, *, offset_known: bool = True) -> None:
-        """As from the runtime's menu: tracking space moves under the head, and every pose jumps.
+        """Recentre as the runtime's menu does: tracking space moves under the head, and every pose jumps.
 
         Nothing moves in an app with `HeadsetOptions(space="stage")`.
         """

@@ -22,13 +22,13 @@ from raygrip.xr import Origin
 
 from .naming import control_of, describe, in_reading_order, open_panels, painted_texts, sentence, texts_of
 
-Target = str | Entity | ui.Widget
+Target = str | Entity | ui.Widget | type
 Path = tuple[tuple[Target, int | None], ...]
 """Targets that are each within the one before, with their `nth`."""
 
 
 class DriverError(AssertionError):
-    """A user could not have done what the test asked for."""
+    """Raised when a user could not have done what the test asked for. The message says why."""
 
     def __str__(self) -> str:
         return sentence(super().__str__())
@@ -50,7 +50,7 @@ def shown_nodes(world: World, scope: Entity | None = None) -> list[WidgetNode]:
 
 def checked(target: Target, nth: int | None) -> tuple[Target, int | None]:
     if not isinstance(target, Target):
-        raise TypeError(f"A target is a text, a name, an entity or a widget, not {target!r}.")
+        raise TypeError(f"A target is a text, a name, an entity, a widget or a class, not {target!r}.")
     if nth is not None and (isinstance(nth, bool) or not isinstance(nth, Integral | int)):
         raise TypeError(f"nth is a whole number, with 0 for the first and -1 for the last, not {nth!r}.")
     return target, nth
@@ -62,17 +62,20 @@ def find(world: World, target: Target, nth: int | None = None, scope: Entity | N
     if len(found) == 1 if nth is None else -len(found) <= nth < len(found):
         return found[nth or 0]
     place = f" within {describe(scope)}" if scope else ""
-    if not isinstance(target, str) and not found:
+    if isinstance(target, type) and not found:
+        raise DriverError(f"There is no {target.__name__}{place}.")
+    words = target.__name__ if isinstance(target, type) else repr(target)
+    if not isinstance(target, str | type) and not found:
         entity = target if isinstance(target, Entity) else target.entity
         if not entity.alive or entity.world is not world:
             raise DriverError(f"{entity} is not in this app's world.")
         raise DriverError(f"{describe(entity)} is not{place}.")
     if found and nth is not None:
-        raise DriverError(f"There is no nth={nth} of {target!r}{place}: of {len(found)}, the first is nth=0.")
+        raise DriverError(f"There is no nth={nth} of {words}{place}: of {len(found)}, the first is nth=0.")
     if found:
         some = ", ".join(map(describe, found[:4])) + f" and {len(found) - 4} more" * (len(found) > 4)
         raise DriverError(
-            f"{target!r} is ambiguous{place}: it could be {some}. Give one a name, or use within() or nth."
+            f"{words} is ambiguous{place}: it could be {some}. Give one a name, or use within() or nth."
         )
     known = [text for node in shown_nodes(world, scope) for text in texts_of(node)]
     hint = checks.suggestion(str(target), known + [entity.name for entity in world.entities if entity.name])
@@ -94,11 +97,14 @@ def matches(
     def inside(entities: Iterable[Entity]) -> list[Entity]:
         return [entity for entity in dict.fromkeys(entities) if scope is None or scope in entity.lineage()]
 
-    if not isinstance(target, str):
+    if not isinstance(target, str | type):
         entity = target if isinstance(target, Entity) else target.entity
         return inside([entity] if entity.alive and entity.world is world else [])
     nodes = _displayed_nodes(world) if scrolled_away else shown_nodes(world)
-    named = [entity for entity in world.entities if entity.name == target]
+    if isinstance(target, type):
+        named = [e for e in world.entities if any(isinstance(part, target) for part in e.components)]
+    else:
+        named = [entity for entity in world.entities if entity.name == target]
     found = inside([*named, *(control_of(node.widget.entity) for node in nodes if node.text() == target)])
     found = found or inside(
         node.widget.entity

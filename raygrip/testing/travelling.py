@@ -36,7 +36,7 @@ class Travelling(Teleporting):
     __slots__ = ()
 
     def turn(self, angle_deg: float) -> None:
-        """Snap-turn to the left by the main hand's stick or pinch, as many times as make up this angle."""
+        """Turn left by this angle, in snap turns made with the main hand's stick or pinch."""
         angle_deg, snap_deg = checks.number(angle_deg, "angle_deg"), self.app.feel.snap_turn_deg
         side = self.app.world.resource(Access).main_hand
         self._locomotion("snap_turn", *["pinch_sticks"] * self._hand(side).bare)

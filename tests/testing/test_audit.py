@@ -15,8 +15,12 @@ SAMPLES = sorted(
 
 
 def build_sample(name, folder):
-    if name == "teleop":
+    if name.startswith("teleop"):
         pytest.importorskip("mujoco")
+    if name == "teleop_zenoh":
+        from tests.bridges.test_zenoh import free_address  # which skips without Zenoh
+
+        return sample(name)["build"](free_address())
     script = sample(name)
     if name == "teleop":
         return script["build"](folder, script["Camera"]((80, 60), fps=2))

@@ -11,6 +11,7 @@ import raygrip as rg
 from raygrip import ui
 from raygrip.cli import main
 from raygrip.testing import DriverError, ScriptDriver
+from raygrip.testing.script_driver import is_open
 from raygrip.testing.transcribing import source
 from raygrip.testing.transcribing.listening import listen
 from raygrip.testing.transcribing.rehearsal import shortest
@@ -52,7 +53,7 @@ def record(tmp_path, monkeypatch):
             user.right.point_at((0, 3, 1))
             user.press_button("trigger")
             act(user)
-            user.wait(0.1) if user.is_open else None
+            user.wait(0.1) if is_open(user) else None
         return script, recording
 
     return record
@@ -125,11 +126,11 @@ def test_a_literal_is_one_printable_line_that_gives_its_text_back(text):
 
 def test_nameless_sliders_dropdowns_and_namesakes(transcribe):
     def act(user):
-        user.drag(user.unnamed(ui.Slider, 1), 0.75)
+        user.drag(ui.Slider, 0.75, nth=1)
         user.click("tool")
         user.click("Saw")
-        user.click(user.unnamed(ui.Button, 1))
-        user.click(user.unnamed(ui.Checkbox, 1))
+        user.click(ui.Button, nth=-1)
+        user.click(ui.Checkbox, nth=1)
 
     body = """
 panel(
@@ -139,7 +140,7 @@ panel(
 )"""
     lines, assertions = transcribe(body, act)
     assert lines == [
-        "user.drag(user.unnamed(ui.Slider, 1), 0.75)",
+        "user.drag(ui.Slider, 0.75, nth=1)",
         'user.click("tool")',
         'user.click("Saw")',
         'user.within("south").click("Go")',
@@ -150,8 +151,8 @@ panel(
 
 def test_a_subclass_of_a_widget_is_used_like_its_base(transcribe):
     body = "class Gain(ui.Slider): ...\npanel(Gain(step=0.25, on_change=say('Set')))"
-    lines, _ = transcribe(body, lambda user: user.drag(user.unnamed(ui.Slider), 0.75))
-    assert lines == ["user.drag(user.unnamed(ui.Slider), 0.75)"]
+    lines, _ = transcribe(body, lambda user: user.drag(ui.Slider, 0.75))
+    assert lines == ["user.drag(ui.Slider, 0.75)"]
 
 
 def test_scrolling_and_a_context_menu(transcribe):
@@ -195,11 +196,11 @@ def test_carrying_stretching_and_a_grab_that_focus_ends(transcribe):
 def test_a_thing_that_was_turned_is_twisted(transcribe):
     def act(user):
         user.grab("cube")
-        user.twist(roll_deg=60)
+        user.carry((0.6, 1.3, -1), rotation=rg.Quat.from_euler(roll_deg=60))
         user.drop()
 
     lines, _ = transcribe('cube(rg.Grabbable(), name="cube")', act)
-    assert lines[1].startswith("user.twist(roll_deg=60)")
+    assert lines[1] == "user.carry((0.6, 1.3, -1), rotation=rg.Quat.from_euler(roll_deg=60))"
 
 
 def test_a_handle_is_dragged_to_its_value(transcribe):
@@ -207,6 +208,59 @@ def test_a_handle_is_dragged_to_its_value(transcribe):
     lines, assertions = transcribe(body, lambda user: user.drag("drawer", 0.25))
     assert lines == ['user.drag("drawer", 0.25)']
     assert assertions[0].startswith('assert user.find("drawer")[rg.Slide].value == pytest.approx(0.25')
+
+
+def test_a_joystick_is_tilted_as_far_as_it_went(transcribe):
+    def act(user):
+        user.tilt("stick", (0.8, 0))
+        user.drop()
+
+    loop = "for frame in app.frames():\n    if stick[rg.Joystick].value[0] > 0.7: status.text = 'Right'"
+    lines, assertions = transcribe('panel(); stick = cube(rg.Joystick(), name="stick")', act, loop)
+    assert lines == ['user.tilt("stick", (0.8, 0))', "user.drop()"]
+    assert 'assert "Right" in user.texts()' in assertions
+
+
+def test_a_thing_is_dragged_onto_another(transcribe):
+    body = """
+panel()
+cube(name="file").observe(say("Dragged"), rg.picking.DragStart)
+tray = app.spawn(rg.Mesh.box(0.2), rg.Transform((-0.6, 1.3, -1)), name="tray")
+tray.observe(say("Filed"), rg.picking.DragDrop)"""
+    lines, assertions = transcribe(body, lambda user: user.drag("file", "tray"))
+    assert (lines, assertions) == (['user.drag("file", "tray")'], ['assert "Filed" in user.texts()'])
+
+
+def test_what_is_pasted_is_put_on_the_clipboard_first(transcribe):
+    def act(user):
+        user.click("note")
+        user.app.world.resource(rg.xr.Keyboard).clipboard = AWKWARD
+        user.press_key("paste")
+
+    lines, assertions = transcribe('panel(ui.TextInput(name="note"))', act)
+    assert lines[1].endswith(f'clipboard = {source.text(AWKWARD)}\nuser.press_key("paste")')
+    assert assertions[0].endswith(f".value == {source.text(AWKWARD)}")
+
+
+def test_an_exception_on_hover_is_expected_at_a_hover(transcribe):
+    def act(user):
+        with pytest.raises(ZeroDivisionError):
+            user.hover("cube")
+        user.close()
+
+    lines, _ = transcribe('cube(name="cube").observe(lambda on: 1 / 0, rg.picking.Over)', act)
+    assert lines == ['user.hover("cube")']
+
+
+def test_a_press_whose_place_matters_is_written_as_a_point(transcribe):
+    body = """
+panel()
+cube(name="cube").observe(lambda on: say(f"At {on.event.hit.point.y:.2f}")(), rg.picking.Click)"""
+    lines, assertions = transcribe(body, lambda user: user.click((0.6, 1.38, -0.9)))
+    assert [eval(line.removeprefix("user.click")) for line in lines] == [
+        pytest.approx((0.6, 1.38, -0.9), abs=0.01)
+    ]
+    assert assertions == ['assert "At 1.38" in user.texts()']
 
 
 def test_teleports_and_turns(transcribe):
@@ -224,8 +278,8 @@ app.spawn(rg.Mesh.box((20, 0.1, 20)), rg.Transform((0, -0.05, 0)), rg.Teleportab
 
 def test_a_clutch_and_the_buttons_that_a_loop_reads(transcribe):
     def act(user):
-        user.move("right", (0.2, 1.2, -0.3))
-        with user.holding("squeeze"):
+        user.move("right", (0.2, 1.2, -0.3), seconds=0)
+        with user.hold_button("squeeze"):
             user.move("right", (0.4, 1.2, -0.3), seconds=0.3)
         user.press_button("primary", "left")
         user.press_button("trigger", "left")
@@ -235,7 +289,7 @@ for frame in app.frames():
     status.text += "A" * frame.input.left.primary.pressed + "T" * frame.input.left.trigger.pressed"""
     lines, assertions = transcribe('panel(); app.spawn(rg.Clutch("right"), name="tool")', act, loop)
     assert len(lines) == 3
-    assert 'with user.holding("squeeze"):' in lines[0]
+    assert 'with user.hold_button("squeeze"):' in lines[0]
     assert lines[1] == 'user.press_button("primary", side="left")'
     assert lines[2].endswith('user.press_button("trigger", side="left")')
     assert 'assert "IdleAT" in user.texts()' in assertions
@@ -289,7 +343,8 @@ def test_the_command_plays_the_recording_where_steps_end_otherwise(record, capsy
         user.tracker("waist").position = (0, 1, 0)
 
     record("panel()", act, 'for frame in app.frames():\n    if frame.input.trackers: status.text = "Seen"')
-    assert main(["to-test", "app.py", "bug.mcap"]) == 0
+    Path("bug.mcap").rename("test_bug.mcap")  # as the recording of a trace is named
+    assert main(["to-test", "app.py", "test_bug.mcap"]) == 0
     assert "'Seen' in the replay, and 'Idle' after the steps" in capsys.readouterr().out
     assert 'user.play()\n        assert "Seen" in user.texts()' in Path("test_bug.py").read_text()
 
@@ -338,7 +393,7 @@ def test_a_script_is_left_cleanly_and_spares_the_files_that_it_records_to(tmp_pa
     for _ in range(2):
         with ScriptDriver(tmp_path / "app.py", str(kept)) as user:
             user.step(4)
-            with pytest.raises(DriverError, match="no Grabbable number 0"):
-                user.unnamed(rg.Grabbable)
+            with pytest.raises(DriverError, match="There is no Grabbable"):
+                user.find(rg.Grabbable)
         assert user.app.title == "5"
     assert (kept.read_text(), sys.argv, sys.path) == ("precious", argv, path)

@@ -27,13 +27,14 @@ import pytest
 import raygrip as rg
 from raygrip import ui
 from raygrip.recording import Channels
-from raygrip.testing import Driver
+from raygrip.testing import Driver, ScriptDriver
 
 MARKUP = {MARKUP!r}
 
 
 def build():
     app = rg.App()
+    app.world.insert_resource(rg.Environment(shadows=False))  # which software is slow to draw
     app.world.resource(Channels).add("force", float)
     boom = ui.Button("Boom", on_click=lambda: 1 / 0)
     app.spawn(ui.Panel(ui.Toggle("Power"), ui.Button(MARKUP), boom), rg.Transform((0, 1.3, -1.2)))
@@ -75,9 +76,18 @@ def test_flaky(drive):
 
 
 @pytest.mark.raygrip_trace("live")
-def test_live(drive):
+def test_live():
     runs("live")
-    drive(build()).click("Nothing")
+    Path("script.py").write_text("from test_app import build")
+    with ScriptDriver("script.py") as user, user.hold_button("primary"):
+        user.click(ui.Slider)
+
+
+@pytest.mark.raygrip_trace("end")
+def test_end():
+    runs("end")
+    with Driver(build()) as user:
+        user.click("Nothing")
 
 
 @pytest.fixture(scope="module")
@@ -114,11 +124,11 @@ def pictures_in(path):
 
 
 def check_pages(folder, said):
-    assert "6 failed, 1 passed" in said
-    assert said.count("file://") == len(list(folder.glob("raygrip-traces/*.html"))) == 6
+    assert "7 failed, 1 passed" in said
+    assert said.count("file://") == len(list(folder.glob("raygrip-traces/*.html"))) == 7
     assert f"raygrip{os.sep}testing" not in said, "pytest shows none of our frames"
-    runs = {name: len((folder / name).read_text()) for name in ("flaky", "live", "shared", "passes")}
-    assert runs == {"flaky": 2, "live": 1, "shared": 1, "passes": 1}
+    runs = {name: len((folder / name).read_text()) for name in ("end", "flaky", "live", "shared", "passes")}
+    assert runs == {"end": 1, "flaky": 2, "live": 1, "shared": 1, "passes": 1}
     text = html.unescape(page_of(folder, "plain").read_text("utf-8"))
     assert re.findall(r"<span><b>(.*?)</b> (.*?)</span>", text) == [
         *[("start", ""), ("click", "'Power'"), ("step,", "5 times"), ("click", "'Powr'")],
@@ -130,7 +140,9 @@ def check_pages(folder, said):
     assert [red > 200 > green for red, green, _ in reds] == [False, False, True, True, True]
     assert "differed. It passed." in page_of(folder, "flaky").read_text("utf-8")
     assert "its Driver outlives the test" in page_of(folder, "shared").read_text("utf-8")
-    assert len(pictures_in(page_of(folder, "live"))) == 3
+    assert len(pictures_in(page_of(folder, "end"))) == 2, "at the click that failed, and at the end"
+    assert len(pictures_in(live := page_of(folder, "live"))) == 4
+    assert re.findall("<span><b>(.*?)</b>", live.read_text("utf-8"))[:3] == ["start", "hold_button", "click"]
 
 
 def check_recordings(folder):
@@ -167,18 +179,20 @@ def check_in_chromium(path, browser):
 @pytest.mark.gl
 @pytest.mark.chromium
 def test_failures_under_xdist_leave_pages_and_recordings(tmp_path, browser):
-    check_pages(tmp_path, run_pytest(tmp_path, CASES, "-n", "1"))
+    check_pages(tmp_path, run_pytest(tmp_path, CASES, "-n", "1", "--raygrip-trace=rerun"))
     check_recordings(tmp_path)
     check_in_chromium(page_of(tmp_path, "two"), browser)
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="only there can a variable take OpenGL away")
 def test_without_opengl_the_page_says_so_and_a_pass_removes_it(tmp_path):
-    case = "def test_it(drive):\n    drive(build()).click({!r})"
+    case = "def test_it():\n    runs('runs')\n    with Driver(build()) as user:\n        user.click({!r})"
     nothing = {"__EGL_VENDOR_LIBRARY_FILENAMES": str(tmp_path / "none"), "DISPLAY": "", "WAYLAND_DISPLAY": ""}
     assert "1 failed" in run_pytest(tmp_path, case.format("Powder"), **nothing)
     text = html.unescape(page_of(tmp_path, "it").read_text("utf-8"))
-    assert text.count("that needs OpenGL") == text.count("Toggle 'Power'") == 3
+    assert text.count("that needs OpenGL") == text.count("Toggle 'Power'") == 2
+    assert "--last-failed --raygrip-trace=live" in text
+    assert (tmp_path / "runs").read_text() == "x", "a test is never run again unasked"
     assert "1 passed" in run_pytest(tmp_path, case.format("Power"))
     assert [path.name for path in (tmp_path / "raygrip-traces").iterdir()] == [".gitignore"]
 

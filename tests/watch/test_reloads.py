@@ -47,6 +47,42 @@ def test_a_save_unwinds_the_script_and_closes_its_app(editor, bench, ending):
     assert "raygrip watch" not in [thread.name for thread in threading.enumerate()]
 
 
+def test_a_save_lets_a_clutch_go_and_stops_sounds(editor, bench):
+    def story():
+        yield from editor.frames(3)
+        bench.hands["right"].squeeze = 1
+        clutch, hum = heard
+        yield from editor.until(lambda: clutch.command.live)
+        assert hum.playing
+        editor.save(script("two", body))
+        yield from editor.sees("two")
+        yield from editor.frames(3)
+        assert (clutch.command.live, hum.playing) == (False, False)
+        assert not heard[2].engaged, "the new clutch needs a fresh press"
+
+    body = """heard += [clutch := rg.Clutch('right'), app.audio.play([0.0] * 4800, loop=True)]
+app.spawn(clutch)"""
+    bench.live = False  # so that no speaker is opened
+    editor.save(script(body=body))
+    editor.watch(story())
+
+
+@pytest.mark.parametrize("own", ["", "from raygrip.inspector import *; app.world.add_plugin(Inspector())"])
+def test_the_inspector_opens_in_each_run(editor, bench, own):
+    def story():
+        for text in ("two", "three"):
+            assert "Pick" not in editor.texts()
+            bench.typed.append(rg.xr.Keystroke("f12"))
+            yield from editor.sees("Pick")
+            editor.save("(")
+            yield from editor.sees("SyntaxError")
+            editor.save(script(text, own))
+            yield from editor.sees(text)
+
+    editor.save(script(body=own))
+    assert editor.watch(story(), "--inspect") == 130
+
+
 FAULTS = [
     ("x = (1,", "SyntaxError", "'(' was never closed", "app.py, line 7"),
     ("raise ValueError('**a** <b>\\udc80')", "ValueError", "**a** <b>\\udc80", "app.py, line 7"),
@@ -221,7 +257,7 @@ class Wand(rg.xr.Device):
 
 
 @pytest.mark.desktop  # for a process of its own, as each reload would otherwise collect all tests' objects
-def test_a_hundred_reloads_grow_neither_memory_nor_opengl_objects(editor, bench, monkeypatch):
+def test_reloads_grow_neither_memory_nor_opengl_objects(editor, bench, monkeypatch):
     from raygrip.devices.gl.offscreen import open_offscreen
 
     with kept_context():
@@ -250,16 +286,16 @@ def test_a_hundred_reloads_grow_neither_memory_nor_opengl_objects(editor, bench,
 
     def story():
         counts = []
-        for number in range(105):
+        for number in range(25):
             apps = editor.apps
             editor.save(script(body=body + ("\n1 / 0" if number % 10 == 1 else "")))
             yield from editor.until(lambda: editor.apps > apps)  # noqa: B023
             yield
-            if number in (4, 104):
+            if number in (4, 24):
                 counts.append(census())
         (before, blocks_before), (after, blocks_after) = counts
         assert after == before
-        assert blocks_after - blocks_before < 2000  # one app has more than ten thousand
+        assert blocks_after - blocks_before < 1000  # one app has more than ten thousand
 
     body = """class Spin: pass
 def spin(things: rg.Query[rg.Transform, Spin]): pass

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import functools
 import inspect
 import io
@@ -82,7 +83,7 @@ class Journal:
             self.number, under.drivers = under.drivers, under.drivers + 1
             under.journals.append(self)
         caller = sys._getframe(2)
-        while caller.f_back and caller.f_code.co_filename.startswith(PACKAGE):
+        while caller.f_back and caller.f_code.co_filename.startswith((PACKAGE, contextlib.__file__)):
             caller = caller.f_back
         file, line, last = caller.f_code.co_filename, caller.f_lineno, self.actions and self.actions[-1]
         if not last or (last.line, last.name, last.arguments, last.file) != (line, name, arguments, file):
@@ -103,13 +104,17 @@ class Journal:
             self.memo.note_traffic(app.world)
             self.last_sight = _sight_of(app, picture)
 
-    def before_closing(self, *, failing: bool) -> None:
-        """An exception may be one that the test expects, so it alone is no reason to load OpenGL."""
+    def before_closing(self, error: object = None) -> None:
+        """`error` is the class of what is leaving the `with` block. A closed app cannot be drawn.
+
+        A test may expect an app's exception and pass, so only a failed assertion is worth loading OpenGL.
+        """
         pictured = self._watch is not None and self._watch.pictured is not None
+        asserted = isinstance(error, type) and issubclass(error, AssertionError)
         if self.is_open and (app := self._app()):
             self.memo.note_traffic(app.world)
-        if self.last_sight is None and (failing or pictured):
-            self.take_last_sight(picture=pictured)
+        if self.last_sight is None and (error or pictured):
+            self.take_last_sight(picture=pictured or bool(asserted and self._watch and self._watch.traced))
 
 
 def journaled(driver: T) -> T:
@@ -155,6 +160,8 @@ class _Label(str):
 
 
 def _label(argument: object) -> _Label:
+    if isinstance(argument, type):
+        return _Label(argument.__name__)
     if isinstance(argument, Entity | Widget):
         return _Label(argument.name or type(argument).__name__)
     if isinstance(argument, tuple) and all(isinstance(each, int | float) for each in argument):
@@ -177,15 +184,19 @@ def _sight_of(app: App, picture: bool) -> Moment:
     except Exception as error:
         sight = Moment(f"The tree could not be read: {error!r}")
     if picture:
-        from PIL import Image
-
-        try:
-            pixels = app.screenshot(size=PICTURE_SIZE)
-        except DeviceError as error:
-            sight.trouble = f"There is no picture, as that needs OpenGL. {error}"
-        except Exception as error:
-            sight.trouble = f"The picture could not be drawn: {error!r}"
-        else:
-            Image.fromarray(pixels[..., :3]).save(file := io.BytesIO(), "JPEG", quality=88, subsampling=0)
-            sight.jpeg = file.getvalue()
+        _add_picture(sight, app)
     return sight
+
+
+def _add_picture(sight: Moment, app: App) -> None:
+    from PIL import Image
+
+    try:
+        pixels = app.screenshot(size=PICTURE_SIZE)
+    except DeviceError as error:
+        sight.trouble = f"There is no picture, as that needs OpenGL. {error}"
+    except Exception as error:
+        sight.trouble = f"The picture could not be drawn: {error!r}"
+    else:
+        Image.fromarray(pixels[..., :3]).save(file := io.BytesIO(), "JPEG", quality=88, subsampling=0)
+        sight.jpeg = file.getvalue()

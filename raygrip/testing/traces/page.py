@@ -47,14 +47,20 @@ def page_of(
         for action in journal.actions:
             title = words_for(action) + f", {action.repeats:,} times" * (action.repeats > 1)
             when = f"{action.seconds:.2f} s"
+            ended_it = action.failed and action is journal.actions[-1]
             panes = _panes(
-                action.sight, before, action.file, action.line, f"After this, in frame {action.frame}"
+                action.sight or (journal.last_sight if ended_it else None),
+                before,
+                action.file,
+                action.line,
+                f"After this, in frame {action.frame}",
             )
             steps.append(_step(number := number + 1, title, when, panes, failed=action.failed))
             before = action.sight
         panes = _panes(journal.last_sight, before, failure.file, failure.line, "At the end")
         panes += f"""<div class="wide"><h3>Error</h3><pre>{escape(failure.report)}</pre></div>
-<div class="wide"><h3>Replay</h3><pre>{escape(f'Driver(build(), replay="{name}").play()')}</pre>
+<div class="wide"><h3>Replay</h3><pre>{escape(f'Driver(build(), replay="{name}").play()')}
+raygrip to-test YOUR_SCRIPT.py {escape(name)}</pre>
 <p>The recording lies beside this page. It holds the input, and not what the test changed in the app itself.
 {escape(origin)}</p></div>"""
         last = journal is journals[-1]

@@ -43,7 +43,7 @@ class FailureTrace:
         self._notes: list[str] = []
         self._wanted = {(journal.number, action.call) for journal in journals for action in journal.actions}
 
-    def begin(self) -> None:
+    def begin(self, note: str) -> None:
         """Write what the first run has to tell, which stays if a second never ends."""
         remove(self.page)
         if not self.page.parent.exists():
@@ -55,7 +55,7 @@ class FailureTrace:
             self._recordings[journal.number] = name
             if not journal.memo.whole:
                 self._notes.append(f"{name} ends before the failure, after {MOST_FRAMES:,} frames.")
-        self.write()
+        self.write(note)
 
     @property
     def shares_a_driver(self) -> bool:

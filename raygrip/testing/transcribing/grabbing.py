@@ -122,8 +122,8 @@ class Grabbing:
             last.ways, last.exact, moved = [], "", True
         hold.place, hold.turn = place, turn
         carry = call("user.carry", vector(place), side)
-        twist = call("user.twist", *source.angles(turn), side)
-        hold.carry = self._notes.add([carry] * moved, f"{twist}\n{carry}")
+        twist = call("user.carry", vector(place), side, source.turned_to(turn))
+        hold.carry = self._notes.add([carry] * moved, twist)
 
     def _stretch(self, entity: Entity, hold: _Hold, grab: Deed) -> None:
         """Before the grab, as a test's two hands take a thing and let go of it together."""

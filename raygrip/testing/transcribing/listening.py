@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from ..script_driver import ScriptDriver
+from ..script_driver import ScriptDriver, is_open
 from .grabbing import Grabbing
 from .moving import Moving
 from .notes import Notes
@@ -25,7 +25,7 @@ class Replayed:
 def listen(user: ScriptDriver) -> Replayed:
     notes, before, error = Notes(user), facts_of(user), None
     start, pressing, grabbing, moving = notes.now, Pressing(notes), Grabbing(notes), Moving(notes)
-    while user.replaying and error is None and user.is_open:
+    while user.replaying and error is None and is_open(user):
         try:
             user.step()
         except Exception as raised:

@@ -129,7 +129,7 @@ class Moving:
         tap = call("user.press_button", name, hand(side), f"seconds={number(held, 1)}" * (held > 0.5))
         lines = [source.move(side, first.position, first.rotation)]
         if any(_strays(first, corner) > 1 for corner in rest) or (clutched and rest):
-            lines.append(f"with {call('user.holding', name, hand(side))}:")
+            lines.append(f"with {call('user.hold_button', name, hand(side))}:")
             for before, corner in zip(corners, rest, strict=False):
                 lines.append(f"    {source.move(side, *corner[1:], corner.time - before.time)}")
         else:

@@ -13,8 +13,8 @@ from raygrip.ecs import Entity
 from raygrip.ui.engine.node import WidgetNode
 from raygrip.xr import Keyboard
 
-from ..script_driver import ScriptDriver, having
-from ..targets import DriverError
+from ..script_driver import ScriptDriver
+from ..targets import DriverError, matches
 from . import source
 
 W = TypeVar("W")
@@ -33,12 +33,8 @@ class Name:
         return source.call(f"{self.scope}.{action}", self.target, *arguments, self.nth)
 
     @property
-    def is_text(self) -> bool:
-        return not self.target.startswith("user.")
-
-    @property
     def entity(self) -> str:
-        return self.call("find") if self.is_text else self.target
+        return self.call("find")
 
     @property
     def alone(self) -> str:
@@ -106,7 +102,8 @@ def _by_place(user: ScriptDriver, entity: Entity) -> list[Name]:
         kind = f"ui.{kind_of(entity[WidgetNode].widget)}"
     else:
         kind = next((f"rg.{name}" for name in _THINGS if getattr(rg, name) in entity), "rg.Transform")
-    alike = having(user.app, eval(kind, namespace(user)))
+    world, component = user.app.world, eval(kind, namespace(user))
+    alike = matches(world, component, scrolled_away=True)
     if entity not in alike:
         return []
-    return [Name(source.call("user.unnamed", kind, str(alike.index(entity) or "")))]
+    return [Name(kind, nth=f"nth={alike.index(entity)}" * (len(alike) > 1))]

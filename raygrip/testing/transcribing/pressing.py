@@ -59,6 +59,7 @@ class _Press:
     end: Vec3 | None = None
     onto: Name | None = None
     clicked: bool = False
+    released: bool = False
 
 
 class Pressing:
@@ -81,6 +82,8 @@ class Pressing:
         focus.send, self._takes_keys = send_noted, False
 
     def after_frame(self) -> None:
+        for pointer in [pointer for pointer, press in self._open.items() if press.released]:
+            self._end(pointer)
         for stroke in self._user.app.input.typed:
             if self._takes_keys or stroke.key == "tab":
                 self._key(stroke)
@@ -126,6 +129,8 @@ class Pressing:
         elif isinstance(event, Click):
             press.clicked = True
             self._end(event.pointer)
+        elif isinstance(event, Release) and press.end and WidgetNode not in press.target:
+            press.released = True  # a DragDrop may follow in this frame
         elif isinstance(event, Release | Cancel):
             if isinstance(event, Cancel):
                 press.answers = False
@@ -164,16 +169,16 @@ class Pressing:
         if (press := self._open.pop(pointer, None)) is None:
             return
         names, side, held = press.names, hand(press.side), self._notes.now - press.start
-        to = f"to={vector(press.end, 3)}" if press.end else ""
-        pace = f"seconds={number(held)}" if to or held > 0.3 else ""
-        exact = call("user.press_at", vector(press.point, 3), side, to, pace)
+        start, lasts = vector(press.point, 3), press.end is not None or held > 0.3
+        sweep = call("user.drag", start, vector(press.end or press.point, 3), side, f"seconds={number(held)}")
+        exact = sweep if lasts else call("user.click", start, side)
         alive, ways = press.target.alive, []
         if alive and (slider := widget_of(press.target, ui.Slider)):
             digits = 3 - math.ceil(math.log10(abs(slider.max - slider.min) or 1))
             if slider.value != press.value or press.clicked:
                 ways = [name.call("drag", number(slider.value, digits), side) for name in names]
                 exact = names[0].call("drag", number(slider.value, digits + 3), side) if names else exact
-        elif press.end and press.onto and WidgetNode not in press.target and press.answers:
+        elif press.end and press.onto and WidgetNode not in press.target:
             ways = [name.call("drag", press.onto.alone, side) for name in names]
         elif press.end and press.answers and not press.clicked:
             is_list = alive and any(widget_of(part, Scroller) for part in press.target.lineage())
@@ -187,7 +192,7 @@ class Pressing:
             actions = ("poke", "click") if press.pokes else ("click",)
             ways = [name.call(action, side) for action in actions for name in names]
         step = self._notes.add([*ways, exact] if ways else (), exact, press.side)
-        step.start = press.start if press.end or pace else step.end
+        step.start = press.start if lasts else step.end
 
     def _scroll(self, event: Scroll) -> None:
         notes, side, lineage = self._notes, self._notes.side_of(event.pointer), list(event.entity.lineage())

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from typing import Literal, TypeAlias
 
-from ..script_driver import ScriptDriver
+from ..script_driver import ScriptDriver, is_open
 from ..targets import DriverError
 from . import source
 from .listening import Replayed
@@ -100,7 +100,7 @@ def _pruned(draft: Draft, attempt: Callable[[list[Detail]], Draft]) -> Draft:
 def choose_assertions(user: ScriptDriver, candidates: list[str]) -> list[str]:
     """Those that hold here, after a wait if the app needs one to settle."""
     at_once = _holding(user, candidates)
-    if len(at_once) < len(candidates) and user.is_open:
+    if len(at_once) < len(candidates) and is_open(user):
         try:
             user.wait(SETTLE_SECONDS)
         except Exception:  # the app closes or fails after all that was recorded

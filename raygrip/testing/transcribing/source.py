@@ -58,9 +58,13 @@ def angles(rotation: Quat) -> list[str]:
     return [f"{name}_deg={round(angle)}" for name, angle in named.items() if round(angle)]
 
 
+def turned_to(rotation: Quat) -> str:
+    turns = angles(rotation)
+    return f"rotation={call('rg.Quat.from_euler' if turns else 'rg.Quat', *turns)}"
+
+
 def move(part: str, position: Vec3, rotation: Quat, seconds: float = 0.0) -> str:
-    pace = f"seconds={number(seconds)}" if seconds else ""
-    return call("user.move", text(part), vector(position), *angles(rotation), pace)
+    return call("user.move", text(part), vector(position), turned_to(rotation), f"seconds={number(seconds)}")
 
 
 def degrees_between(one: Quat, other: Quat) -> float:

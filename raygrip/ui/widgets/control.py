@@ -113,12 +113,12 @@ class Control(Widget):
         if self.focused:
             Focus.of(self.entity).move_to(None)
 
-    def open_world_keyboard(self, layout: Literal["text", "number", "multiline"] = "text") -> None:
+    def open_world_keyboard(self, kind: Literal["text", "number", "multiline"] = "text") -> None:
         """If it has the focus, open a keyboard by its panel, or call that back. It closes with the focus."""
-        one_of(layout, KEYBOARDS, "layout")
+        one_of(kind, KEYBOARDS, "kind")
         node_of(self).check_thread()
         if self.focused:
-            Focus.of(self.entity).call_keyboard(layout)
+            Focus.of(self.entity).call_keyboard(kind)
 
     def on_add(self, entity: Entity) -> None:
         super().on_add(entity)

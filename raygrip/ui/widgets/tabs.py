@@ -13,7 +13,7 @@ from ..engine.mounting import adopt
 from ..engine.node import node_of
 from ..style import StyleOptions
 from ..theme import Theme
-from ..widget import Widget
+from ..widget import Live, Widget
 from .choices import Chooser, Option, mark_chosen
 from .containers import Column, Container
 from .label import check_text
@@ -78,10 +78,10 @@ class Tabs(Chooser):
     def __init__(
         self,
         *tabs: Tab,
-        value: str | None = None,
+        value: Live[str | None] = None,
         on_change: Callable[[str], object] | None = None,
         on_commit: Callable[[str, str], object] | None = None,
-        disabled: bool = False,
+        disabled: Live[bool] = False,
         name: str | None = None,
         **style: Unpack[StyleOptions],
     ) -> None:

@@ -1,6 +1,7 @@
 import datetime
 import math
 import random
+import re
 
 import numpy as np
 import pytest
@@ -72,7 +73,9 @@ def test_cells_are_formatted(user, cells, texts):
 def sorted_by_hand(cells, descending):
     def key(row):
         cell = cells[row]
-        return (1, cell.casefold()) if isinstance(cell, str) else (2 * isinstance(cell, datetime.date), cell)
+        if isinstance(cell, str):
+            return 1, [int(part) if part.isdigit() else part for part in re.split(r"(\d+)", cell.casefold())]
+        return 2 * isinstance(cell, datetime.date), cell
 
     gaps = [row for row, cell in enumerate(cells) if cell is None or cell != cell]
     return sorted(sorted(set(range(len(cells))) - set(gaps)), key=key, reverse=descending) + gaps
@@ -81,7 +84,7 @@ def sorted_by_hand(cells, descending):
 MAKERS = {
     "floats": lambda rng: rng.choice([rng.random(), rng.random(), math.nan]),
     "few": lambda rng: rng.choice([1, 1, 1, 2, 2**62 + 1, 2**62]),
-    "texts": lambda rng: "".join(rng.choices("aAbBß1", k=rng.randrange(7))),
+    "texts": lambda rng: "".join(rng.choices("aAbBß019", k=rng.randrange(7))),
     "mixed": lambda rng: rng.choice(
         [None, rng.random(), rng.randrange(3), "x", datetime.date(2020, 1, rng.randint(1, 9))]
     ),
@@ -100,6 +103,16 @@ def test_sorting_in_small_steps_agrees_with_python(kind, count, descending):
             while True:
                 assert next(steps) <= BUDGET / 2
         assert end.value.value.tolist() == sorted_by_hand(cells, descending)
+
+
+@pytest.mark.parametrize("gaps", [[], [None]])
+def test_numbers_in_texts_sort_by_their_value(user, gaps):
+    show(user, table := ui.Table({"Part": [*gaps, "bolt 10", "Bolt 2", "bolt", "bolt 2-10", "bolt 02-9"]}))
+    user.click("Part")
+    assert user.texts()[1:6] == ["bolt", "Bolt 2", "bolt 02-9", "bolt 2-10", "bolt 10"]
+    table.data = {"Part": [*gaps, "z\0a", "b", "a"]}
+    user.step(3)
+    assert user.texts()[1:3] == ["a", "b"]
 
 
 def test_cells_that_have_no_order_keep_theirs(user):

@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import contextlib
+import re
 from collections import defaultdict
-from collections.abc import Generator
+from collections.abc import Generator, Iterable
+from itertools import repeat
 from typing import Any
 
 import numpy as np
@@ -21,10 +23,13 @@ BUDGET = 2500
 CHUNK = 500
 NUMBERS_TO_A_TEXT = 8
 BUCKETS = 256
+DIGITS = 20
+"""Numbers in texts are padded to this length, which holds any 64-bit integer."""
+_NUMBER = re.compile("([0-9]+)")
 
 
 def sorting(cells: Cells, descending: bool) -> Steps:
-    """Numbers, then texts whatever their case, then other types. Ties keep their order, and gaps go last."""
+    """Numbers, then texts in natural order, then other types. Ties keep their order, and gaps go last."""
     groups: dict[str, list[tuple[Order, NDArray[Any]]]] = defaultdict(list)
     plain = isinstance(cells, np.ndarray) and cells.dtype.kind in "biufmM"
     stride = CHUNK * (4 * NUMBERS_TO_A_TEXT if plain else 1)
@@ -32,7 +37,8 @@ def sorting(cells: Cells, descending: bool) -> Steps:
         kinds = _keys_of(cells[start : start + stride])
         for kind, (rows, keys) in kinds.items():
             groups[kind].append((rows + start, keys))
-        yield min(len(cells), CHUNK) // (2 if list(kinds) == ["2"] else 1)
+        characters = sum(map(len, kinds["2"][1])) if "2" in kinds else 0  # mostly of padded numbers
+        yield min(len(cells), CHUNK) // (2 if list(kinds) == ["2"] else 1) + characters // (2 * DIGITS)
     gaps, ordered = [rows for rows, _ in groups.pop("", [])], []
     for kind in sorted(groups, reverse=descending):
         way = slice(None, None, -1 if descending else 1)  # twice reversed, so that ties are not
@@ -56,17 +62,26 @@ def _keys_of(cells: Cells) -> dict[str, tuple[Order, NDArray[Any]]]:
             return {"": (gaps, gaps), "1" if cells.dtype.kind in "biuf" else "3": (rows, cells[rows])}
         cells = cells.tolist()
     if set(map(type, cells)) == {str}:
-        return {"2": (np.arange(len(cells)), _objects(list(map(str.casefold, cells))))}
+        return {"2": (np.arange(len(cells)), _objects(_natural(cells)))}
     found: dict[str, dict[int, Any]] = defaultdict(dict)
     for row, value in enumerate(cells):
         if isinstance(value, str):
-            found["2"][row] = value.casefold()
+            found["2"][row] = value
         elif is_missing(value):
             found[""][row] = None
         else:
             is_plain = isinstance(value, float | int | np.bool_) or is_number(value)
             found["1" if is_plain else type(value).__name__][row] = value
+    if texts := found.get("2"):
+        found["2"] = dict(zip(texts, _natural(texts.values()), strict=True))
     return {kind: (np.array(list(keys)), _objects(list(keys.values()))) for kind, keys in found.items()}
+
+
+def _natural(texts: Iterable[str]) -> list[str]:
+    """Keys that ignore case and put "bolt 2" before "bolt 10". As one string, they need no Python loop."""
+    parts = _NUMBER.split("\0".join(map(str.replace, texts, repeat("\0"), repeat("\1"))).casefold())
+    parts[1::2] = map(str.zfill, parts[1::2], repeat(DIGITS))
+    return "".join(parts).split("\0")
 
 
 def _objects(values: list[Any]) -> NDArray[np.object_]:

@@ -197,6 +197,7 @@ def test_the_keys_select_scroll_and_sort_a_wide_table(user):
         (lambda: ui.Table(PARTS, formats={"Part": "{:.1f}"}), "format for 'Part', which was given 'axle'"),
         (lambda: ui.Table(lambda: 1 / 0), "<Table> has as its data"),
         (lambda: ui.Tree("pump"), "a dict or a list"),
+        (lambda: ui.Tree(lambda: "pump"), "a dict or a list"),
         (lambda: ui.Tree({"a": ["b"]}).expand(("a", "c", "d")), r"no row \('a', 'c'\)"),
     ],
 )
@@ -239,6 +240,29 @@ def test_a_tree_keeps_what_is_expanded_and_selected_when_its_data_is_replaced(us
     tree.data = {"pump": 1}
     user.step()
     assert (user.texts(), tree.selected) == (["pump: 1"], None)
+
+
+def test_a_tree_follows_a_function_and_loses_no_click(user):
+    data = {"pump": {"mass": 1}}
+    show(user, tree := ui.Tree(lambda: data, on_select=(chosen := Calls())))
+    press(user, point_in(user.find("pump").children[0][ui.Label]))
+    data["pump"]["mass"], data["base"] = 2, None
+    user.step(2)
+    release(user)
+    assert (user.texts(), chosen, tree.selected) == (["pump", "mass: 2", "base"], [("pump",)], ("pump",))
+    tree.data = {"fixed": None}
+    user.step(2)
+    assert (user.texts(), tree.selected) == (["fixed"], None)
+
+
+def test_a_long_live_tree_is_updated_less_often(user):
+    data = list(range(5000))
+    show(user, ui.Tree(lambda: data))
+    shown = set()
+    for data[0] in range(-12, 0):
+        user.step()
+        shown.add(user.texts()[0])
+    assert len(shown - {"0"}) == 2
 
 
 def test_a_huge_or_endless_tree_makes_only_the_rows_in_view(user):

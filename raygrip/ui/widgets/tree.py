@@ -22,6 +22,8 @@ from .scrolling import ListView
 from .selecting import FRAME, ROW_HEIGHT, SelectableRow, row_for_key
 
 INDENT, ARROW, WIDTH = 28.0, 42.0, 340.0
+ROWS_A_FRAME = 1000
+"""A tree with live data skips one frame for each so many rows, as taking in the data costs time per row."""
 
 
 class _TreeRow(Captioned, SelectableRow):
@@ -105,13 +107,26 @@ class Tree(Control):
 
     @data.setter
     def data(self, data: Any) -> None:
+        if not callable(data):
+            self.__check(data)
+        self.__frames_to_skip = 0
+        super().follow_data("data", data, self.__take)
+        self.__data = data
+
+    def __check(self, data: Any) -> None:
         if not is_nested(data):
             raise TypeError(
                 f"The data of {self} is a dict or a list, not {data!r}. Write {{'pump': ['bolt']}}."
             )
-        self.__data = data
+
+    def __take(self, data: Any) -> None:
+        if self.__frames_to_skip:
+            self.__frames_to_skip -= 1
+            return
+        self.__check(data)
         self.__rows.replace(data)
         self.__select(self.__selected and self.__at(self.__selected.address))
+        self.__frames_to_skip = len(self.__rows) // ROWS_A_FRAME
 
     @property
     def selected(self) -> tuple[Any, ...] | None:

@@ -31,6 +31,7 @@ MODULES = (
 HANDED_OUT = {
     *("Audio", "Backends", "Entity", "EntityCommands", "Frame", "GlobalTransform", "Group", "Held", "Job"),
     *("Channel", "Channels", "Guided", "Joints", "ModelFile", "Readers", "SceneChanges", "SceneWatch"),
+    "Binding",
     *(
         "MessageReader",
         "MessageWriter",

@@ -9,7 +9,7 @@ from raygrip._base import checks
 
 
 class Binding:
-    """What `bind` gives. Calling it reads the value, so it can stand wherever a function can."""
+    """A two-way link to an attribute, key or index, as returned by `bind`. Call it to read the value."""
 
     def __init__(self, owner: Any, name: Hashable) -> None:
         self._owner, self._name = owner, name
@@ -25,7 +25,11 @@ class Binding:
         return self._owner[self._name] if self._attribute is None else getattr(self._owner, self._attribute)
 
     def set(self, value: object) -> None:
-        """Write it. A whole number stays an `int` where there was one. A key that has gone stays so."""
+        """Write the value.
+
+        A whole float that replaces an `int` is stored as an `int`. If the key or index no longer exists,
+        nothing is written.
+        """
         if self._attribute is None:
             try:
                 Binding.__call__(self)
@@ -40,9 +44,14 @@ class Binding:
 
 
 def bind(owner: object, name: Hashable) -> Binding:
-    """As a control's value, it shows this attribute, key or index of the object, and input sets that.
+    """Link a control to an attribute, key or index of an object, in both directions.
 
-    `ui.Slider(ui.bind(settings, "gain"))` follows `settings.gain`, whatever changes that.
+    The control shows the current value, and the user's input is written back to the object.
+
+    ```python
+    settings = {"gain": 0.5}
+    slider = ui.Slider(ui.bind(settings, "gain"))
+    ```
     """
     return Binding(owner, name)
 

@@ -33,10 +33,16 @@ TURNED_AWAY_DEG = 45.0
 
 @dataclass(frozen=True)
 class ContextMenu:
-    """A component for any entity, or `widget.attach(ui.ContextMenu(...))`, with the items of a `Menu`.
+    """A component that gives an entity a pop-up menu. `items` has the same form as for `Menu`.
 
-    It opens when a press is held still on the entity or a descendant, at a squeeze that grabs nothing, at
-    a right click, and when the gaze rests there. On a `Table` or a `Tree`, that first selects the row.
+    ```python
+    cube = app.spawn(rg.Mesh.box(0.2))
+    cube.insert(ui.ContextMenu({"Remove": cube.despawn}))
+    ```
+
+    A long press, a squeeze that grabs nothing, a right click or a resting gaze opens the menu, on the entity
+    or any descendant. Add it to a widget with `attach`. On a `Table` or a `Tree`, opening the menu first
+    selects the row.
     """
 
     items: Items

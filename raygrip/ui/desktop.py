@@ -32,11 +32,14 @@ _PLACES = {
 
 @dataclass(frozen=True)
 class OnDesktop(Component):
-    """Keeps a panel in a corner of the mirror or simulator window, on top, and out of the headset.
+    """A component that pins a panel to the mirror or simulator window, and hides it from the headset.
 
-        app.spawn(ui.Panel(ui.Button("Skip trial", on_click=skip)), ui.OnDesktop("top-right"))
+    ```python
+    app.spawn(ui.Panel(ui.Button("Skip trial", on_click=print)), ui.OnDesktop("top-right"))
+    ```
 
-    It makes the panel a child of the head, and gives it `VisibleTo("desktop")`.
+    `place` is "top-left", "top-right", "bottom-left", "bottom-right" or "center". The panel becomes a child
+    of the head, is drawn on top, and gets `VisibleTo("desktop")`.
     """
 
     place: Literal["top-left", "top-right", "bottom-left", "bottom-right", "center"] = "top-left"

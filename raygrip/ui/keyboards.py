@@ -15,10 +15,10 @@ MOST_KEYS = 14
 
 @dataclass(frozen=True)
 class KeyboardLayout:
-    """The character keys for a language: four rows from the top, each with spaces between its keys.
+    """The character keys of the virtual keyboard for one language.
 
-    `shifted` has as many keys in each row, and is by default in capitals. `symbols` join those that every
-    layout has on its third page.
+    `rows` is four strings, from top to bottom, each with 2 to 14 keys separated by spaces. `shifted` has the
+    same shape, and defaults to upper case. `symbols` adds keys to the page of symbols.
     """
 
     lang: str
@@ -57,11 +57,14 @@ def _checked_rows(rows: object, what: str) -> tuple[str, ...]:
 
 
 class Keyboards:
-    """A resource with the layouts that the user may switch between, by default English alone.
+    """A resource that lists the virtual keyboard's layouts. The default is English only.
 
-    Each is a `KeyboardLayout` or the language of a built-in one, as in
-    `app.world.insert_resource(ui.Keyboards("de", "ru"))`. A field opens the layout of its `lang`, which it
-    adds to these, or else the first.
+    ```python
+    app.world.insert_resource(ui.Keyboards("de", "ru"))
+    ```
+
+    Each layout is a `KeyboardLayout`, or one of "en", "de", "es", "fr", "ru", "uk", "he" and "ar". A text
+    field opens the layout for its `lang` style if there is one, and otherwise the first of these.
     """
 
     def __init__(self, first: str | KeyboardLayout = "en", /, *others: str | KeyboardLayout) -> None:
@@ -69,7 +72,7 @@ class Keyboards:
 
     @property
     def layouts(self) -> tuple[KeyboardLayout, ...]:
-        """In the order in which the user goes through them."""
+        """The layouts, in the order in which the language key cycles through them."""
         return self._layouts
 
 

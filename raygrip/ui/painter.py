@@ -58,10 +58,10 @@ class Drawing(NamedTuple):
 
 
 class Painter:
-    """What a widget's `paint` draws with. Later calls cover earlier ones.
+    """The drawing interface that `Widget.paint` receives. Later calls draw over earlier ones.
 
-    Lengths are pixels from the widget's own top left corner. `rect` is the whole widget, and
-    `content` is what its padding leaves.
+    Coordinates are pixels from the widget's top left corner. `rect` is the whole widget, `content` is the
+    area inside its padding, and `theme` is the current `Theme`.
     """
 
     def __init__(self, theme: Theme, rect: Rect, content: Rect, lettering: Lettering) -> None:
@@ -87,14 +87,14 @@ class Painter:
         border_color: ColorLike = "transparent",
         blur: float = 0.0,
     ) -> None:
-        """A rectangle, or with enough `radius` a pill or a circle. The border lies inside it."""
+        """Draw a rectangle with corners rounded by `radius`. The border lies inside the rectangle."""
         fill, edge = as_color(color), as_color(border_color)
         if rect.width > 0 and rect.height > 0 and (fill.alpha or (border and edge.alpha)):
             radius = min(radius, rect.width / 2, rect.height / 2)
             self._add(*rect, *linear(fill), *linear(edge), radius, border, blur, BOX)
 
     def line(self, points: ArrayLike, color: ColorLike, *, width: float = 3.0) -> None:
-        """A line through (n, 2) points, with round ends. A point that is not finite leaves a gap."""
+        """Draw a line through an (n, 2) array of points. A NaN or infinite point leaves a gap."""
         path = np.asarray(points, np.float64)
         if path.ndim != 2 or path.shape[1] != 2:
             raise ValueError(f"A line's points must have the shape (n, 2), not {path.shape}.")
@@ -128,7 +128,10 @@ class Painter:
         size: float | None = None,
         align: TextAlign | None = None,
     ) -> None:
-        """Text that wraps in the rectangle's width and is centred in its height, in the widget's style."""
+        """Draw text in the widget's style, wrapped to the rectangle's width and centred vertically.
+
+        `align` is "left", "center" or "right".
+        """
         style = self._lettering
         if size or align:
             checks.one_of(align or style.align, SHARE_BEFORE, "align")
@@ -138,7 +141,7 @@ class Painter:
         self.text_layout(layout, rect.x, rect.y + spare / 2, color=color)
 
     def text_layout(self, layout: TextLayout, x: float, y: float, *, color: ColorLike | None = None) -> None:
-        """Text from the widget's `lay_out_text`, with its top left corner at a point."""
+        """Draw the result of `Widget.lay_out_text`, with its top left corner at (x, y)."""
         if not isinstance(layout, TextLayout):
             raise TypeError(f"Expected a TextLayout, not {layout!r}. Write self.lay_out_text(text, width).")
         style, ink = layout._lettering, self._lettering.color if color is None else color
@@ -167,7 +170,7 @@ class Painter:
             self.box(*rule)
 
     def icon(self, icon: str | PathLike[str], rect: Rect, *, color: ColorLike | None = None) -> None:
-        """A name or a file, as for `Icon`, as large as fits. By default it has the colour of text."""
+        """Draw a named icon or an SVG file, as large as fits. The default colour is the text colour."""
         side, (x, y) = min(rect.width, rect.height), rect.center
         try:
             glyph = shared_atlas().glyph(cast(Face, _shape_of(icon, "A painter")), 0)
@@ -186,7 +189,7 @@ class Painter:
     @overload
     def mirrored(self, shape: list[tuple[float, float]]) -> list[tuple[float, float]]: ...
     def mirrored(self, shape: Rect | list[tuple[float, float]]) -> Rect | list[tuple[float, float]]:
-        """A rectangle or some points as they are, or in a right-to-left widget, their mirror image."""
+        """Flip a rectangle or a list of points horizontally if the widget is right-to-left."""
         if self._lettering.shaper.direction != "rtl":
             return shape
         if isinstance(shape, Rect):
@@ -194,12 +197,12 @@ class Painter:
         return [(self.rect.width - x, y) for x, y in shape]
 
     def text_width(self, text: str, *, size: float | None = None) -> float:
-        """How many pixels wide one line of this text would be."""
+        """Return the width of the text in pixels, without wrapping."""
         return max(run.width for run in wrap(self._lettering.shaper, text)) * (size or self._lettering.size)
 
     @contextlib.contextmanager
     def clipped(self, rect: Rect) -> Iterator[None]:
-        """Inside the block, nothing is drawn beyond the rectangle."""
+        """Limit all drawing inside a `with` block to the rectangle."""
         outer, self._clip = self._clip, self._clip.overlap(rect)
         try:
             yield

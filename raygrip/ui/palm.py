@@ -23,9 +23,10 @@ CLEARANCE = 0.11
 
 @dataclass(frozen=True)
 class OnPalm(Component):
-    """Shows the entity above a hand, facing the user, while that palm is turned to them.
+    """A component that shows an entity above the "left" or "right" hand while that palm faces the user.
 
-    It stays while it is being pressed. The entity's Transform is an offset from that place.
+    The entity faces the user, and stays visible while it is pressed. Its Transform is an offset from the
+    default position.
     """
 
     side: Side = "left"

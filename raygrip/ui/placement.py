@@ -22,7 +22,10 @@ CATCH_UP = 0.25
 
 @dataclass(frozen=True)
 class FaceUser(Component):
-    """Turns the entity's +Z towards the head. An `upright` one only turns about the user's vertical."""
+    """A component that turns an entity's +Z axis towards the user's head.
+
+    With `upright=True`, the entity only rotates about the user's vertical axis.
+    """
 
     upright: bool = True
     requires = (Transform,)
@@ -30,10 +33,11 @@ class FaceUser(Component):
 
 @dataclass
 class FollowHead(Component):
-    """Keeps the entity before the user, lazily, so that it can be pointed at and looked past.
+    """A component that keeps an entity `distance` metres in front of the user.
 
-    It stays put until the user has turned `slack_deg` away or walked off, and while it is pressed.
-    `height` is measured from the eyes. It rides, jumps and grows with the user.
+    The entity stays still until the user turns more than `slack_deg` away or walks off, and then glides after
+    them. It does not glide while it is pressed. `height` is in metres above the eyes. When the user is
+    teleported, carried or scaled, the entity goes with them.
     """
 
     distance: float = 1.2
@@ -107,7 +111,10 @@ def _fit_to_user(entity: Entity, space: Space) -> None:
 
 @dataclass(frozen=True)
 class OnWrist(Component):
-    """Makes the entity a child of a hand, standing on its wrist, and hidden while that is not tracked."""
+    """A component that attaches an entity to the "left" or "right" wrist.
+
+    The entity becomes a child of the hand, and is hidden while the hand is not tracked.
+    """
 
     side: Side = "left"
     requires = (Transform,)

@@ -49,7 +49,7 @@ class Edges(NamedTuple):
 
 
 class StyleOptions(TypedDict, total=False):
-    """The keywords that every widget takes. Those from `color` on are inherited."""
+    """The style keywords that every widget accepts. `color` and those after it are inherited by children."""
 
     width: float | str | None
     height: float | str | None
@@ -155,7 +155,7 @@ def _keyword(check: Check, default: object = None) -> Any:
 
 @dataclasses.dataclass(frozen=True, slots=True)
 class Style:
-    """A widget's checked keywords. `None` leaves a value to the layout, the parent or the theme."""
+    """The validated style of a widget. `None` leaves a value to the layout, the parent or the theme."""
 
     width: Length | None = _keyword(_or_percent(_length))
     height: Length | None = _keyword(_or_percent(_length))

@@ -16,22 +16,27 @@ from .text.font import Font
 
 @dataclass(frozen=True, kw_only=True)
 class Theme:
-    """A resource, dark by default: `app.world.insert_resource(ui.Theme.light(accent="teal"))`."""
+    """The default colours and font of all widgets. It is a resource, and is dark unless you replace it.
+
+    ```python
+    app.world.insert_resource(ui.Theme.light(accent="teal"))
+    ```
+    """
 
     panel: ColorLike = "#1b1f27"
     outline: ColorLike = "#434b5c"
     control: ColorLike = "#343b49"
     field: ColorLike = "#11141a"
-    """What is sunk into the panel: text inputs, plots and lists."""
+    """The background of text fields, plots and lists."""
     accent: ColorLike = "#2f6fed"
     text: ColorLike = "#f2f4f8"
     muted_text: ColorLike = "#a3acbd"
     accent_text: ColorLike = "#ffffff"
-    """Text and marks on the accent."""
+    """The colour of text and marks that are drawn on the accent colour."""
     font: Font | None = None
-    """Inter, unless one is given."""
+    """The font, or `None` for the bundled font, Inter."""
     font_size: float = 24.0
-    """In panel pixels. At 1.2 m, this makes a lower-case letter 0.6 degrees high."""
+    """The font size in panel pixels. By default, lower-case letters are 0.6 degrees high at 1.2 m."""
 
     def __post_init__(self) -> None:
         if self.font is not None:
@@ -41,18 +46,18 @@ class Theme:
             object.__setattr__(self, name, as_color(getattr(self, name), name))
 
     def faded(self, color: ColorLike, fraction: float) -> Color:
-        """The colour, this far on its way to that of the panel."""
+        """Blend a colour towards the panel's background, by a `fraction` from 0 to 1."""
         color = as_color(color)
         return color.lerp(as_color(self.panel).with_alpha(color.alpha), fraction)
 
     @staticmethod
     def dark(**changes: Any) -> Theme:
-        """The default theme, with these changes."""
+        """Return the default dark theme, with the given fields changed."""
         return Theme(**changes)
 
     @staticmethod
     def light(**changes: Any) -> Theme:
-        """Dark text on light panels, with these changes."""
+        """Return a theme with dark text on light panels, with the given fields changed."""
         surfaces = {"panel": "#f3f4f7", "outline": "#bcc3d0", "control": "#dde1e9", "field": "#ffffff"}
         return replace(Theme(text="#171b22", muted_text="#59627a"), **{**surfaces, **changes})
 

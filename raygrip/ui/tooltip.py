@@ -30,10 +30,13 @@ CLEARANCE = 34.0
 
 @dataclass(frozen=True)
 class Tooltip:
-    """A component for any entity, or `widget.attach(ui.Tooltip(...))`. It is never picked.
+    """A component that shows a hint when a pointer rests on an entity or one of its descendants.
 
-    It shows once a pointer has rested on the entity or a descendant for `delay` seconds, until that
-    presses or leaves.
+    ```python
+    button = ui.Button("Tare").attach(ui.Tooltip("Set the force reading to zero"))
+    ```
+
+    The hint appears after `delay` seconds, and disappears when the pointer presses or leaves.
     """
 
     text: str

@@ -39,7 +39,7 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 Live: TypeAlias = T | Callable[[], T]
-"""A value, or a function or binding that gives it."""
+"""A value, or a function or binding that returns the current value."""
 
 _TEXT_HOOKS = (
     *("paint", "box_colors_for", "repaint"),
@@ -49,13 +49,21 @@ _TEXT_HOOKS = (
 
 
 class Widget(Component):
-    """Subclass it, or `Control`, and override `paint`, `content_size` or `tick` for a widget of your own.
+    """The base class of everything on a panel: a rectangle with a style and child widgets.
 
-    Its entity holds the widget itself as a component, and despawning that takes it off the panel.
+    To draw your own widget, subclass it and override `paint`. Subclass `Control` if it also needs input.
+
+    ```python
+    class Lamp(ui.Widget):
+        def paint(self, painter: ui.Painter) -> None:
+            painter.box(painter.rect, "green", radius=20)
+
+    app.spawn(ui.Panel(Lamp(width=40, height=40)))
+    ```
     """
 
     defaults: ClassVar[StyleOptions] = {}
-    """The style that this kind of widget starts from."""
+    """The default style keywords of this class."""
     _raygrip_setters: ClassVar[frozenset[str]] = frozenset()
     _raygrip_follows_text: ClassVar[bool] = True
     _raygrip_chooses_ink: ClassVar[bool] = False
@@ -96,14 +104,14 @@ class Widget(Component):
 
     @property
     def entity(self) -> Entity:
-        """Its entity, which it has once its panel is spawned."""
+        """The widget's entity, which exists once the panel is spawned. Despawning it removes the widget."""
         if (entity := self._raygrip_node.entity) is None:
             raise WorldError(f"{self} has no entity yet. It gets one when its panel is spawned.")
         return entity
 
     @property
     def name(self) -> str | None:
-        """What `find` and the Driver know it by. It is also the name of its entity."""
+        """The name by which `find` and the Driver look the widget up. Its entity has the same name."""
         node = self._raygrip_node
         return node.entity.name if node.entity and node.entity.alive else node.name
 
@@ -117,46 +125,46 @@ class Widget(Component):
 
     @property
     def parent(self) -> Widget | None:
-        """The widget among whose `children` it is, if there is one."""
+        """The widget that contains this one, or `None`."""
         parent = self._raygrip_node.parent
         parent = parent and next((above for above in parent.lineage() if above.holder is parent), parent)
         return parent.widget if parent else None
 
     @property
     def panel(self) -> Panel | None:
-        """The panel that it is on, spawned or not, if there is one. A panel is on itself."""
+        """The panel that contains the widget, or `None`. A panel returns itself."""
         root = self._raygrip_node.lineage()[-1]
         return None if root.pixel_size is None else cast("Panel", root.widget)
 
     @property
     def children(self) -> tuple[Widget, ...]:
-        """The widgets directly in it, in order."""
+        """The direct child widgets, in order."""
         node = self._raygrip_node
         return tuple([child.widget for child in (node.holder or node).children])
 
     @property
     def style(self) -> Style:
-        """Its style, to read. `restyle` changes it."""
+        """The widget's style, which is read-only. Change it with `restyle`."""
         return self._raygrip_node.style
 
     @property
     def direction(self) -> TextDirection:
-        """The `direction` that it has or inherits. If that is "rtl", what it paints should be mirrored."""
+        """The text direction, "ltr" or "rtl". With "rtl", `paint` should mirror its drawing."""
         return self._raygrip_node.direction()
 
     @property
     def rect(self) -> Rect:
-        """Where it is now, in pixels from its panel's top left corner."""
+        """The widget's rectangle, in pixels from the top left corner of its panel."""
         node = self._raygrip_node
         node.mounted().lay_out()
         return node.scrolled_rect()
 
     def content_box(self) -> Rect:
-        """What its padding and border leave, in pixels from its own top left corner."""
+        """Return the area inside the padding and border, in pixels from the widget's top left corner."""
         return Rect(0, 0, *self.rect[2:]).inset(*self._raygrip_node.insets())
 
     def restyle(self, **style: Unpack[StyleOptions]) -> None:
-        """Change some style keywords, and keep the rest."""
+        """Change the given style keywords, and keep the others."""
         node = self._raygrip_node
         node.check_thread()
         if (changed := _checked(node, node.style._changed(style))) != node.style:
@@ -169,17 +177,17 @@ class Widget(Component):
                 node.reset()
 
     def reconfigure(self, **options: Any) -> None:
-        """Set some options, such as `name` or a slider's `max`, in the order given.
+        """Set options, such as `name` or a slider's `max`, in the order given.
 
-        On a built-in widget that is the same as to assign them. On a subclass, an assignment would make an
-        attribute of the subclass's own.
+        On a built-in widget you can assign them instead. In your own subclass you need this method, because
+        an assignment there creates an ordinary attribute.
         """
         self._raygrip_node.check_thread()
         for setter, value in [(setter_of(type(self), name), value) for name, value in options.items()]:
             setter(self, value)
 
     def attach(self, *components: object) -> Self:
-        """Give its entity these components, now or once it has one. Returns the widget."""
+        """Add components to the widget's entity, now or when it is spawned, and return the widget."""
         node = self._raygrip_node
         if node.entity is None:
             node.components |= by_type(components)
@@ -188,9 +196,11 @@ class Widget(Component):
         return self
 
     def follow_data(self, option: str, source: Live[T], take: Callable[[T], object]) -> None:
-        """Call `take` with a value now, or with what a function gives, in each frame in which it shows.
+        """Make an option of your own widget accept either a value or a function.
 
-        That goes on until the next call for the same option. The function may raise until the widget shows.
+        A plain `source` is passed to `take` once. A function is called now and in each frame in which the
+        widget is visible, and its result is passed to `take`. Its errors are ignored until the widget is
+        visible. Another call with the same `option` name replaces the source.
         """
         if callable(source):
             follow(self._raygrip_node, option, source, take)
@@ -203,7 +213,7 @@ class Widget(Component):
     def lay_out_text(
         self, text: str | Sequence[str | Span], width: float = math.inf, *, size: float | None = None
     ) -> TextLayout:
-        """A text in this widget's style, wrapped and aligned in a width. Its panel must be spawned."""
+        """Wrap and align text in `width` pixels, using the widget's style. The panel must be spawned."""
         spans = text if isinstance(text, str) else as_spans(text)
         lettering = lettering_of(self._raygrip_node)
         if size is not None:
@@ -211,10 +221,10 @@ class Widget(Component):
         return TextLayout(lettering, spans, width)
 
     def show_text(self, text: Live[str]) -> None:
-        """Make a text its content, as a label's is. The hooks that are not overridden measure and paint it.
+        """Display a text as the widget's content, as a `Label` does.
 
-        It is the quickest way to show a text that changes in every frame. A function is called in each frame
-        in which the widget shows, until another text is given.
+        This is the fastest way to show text that changes in every frame. A function is called in each frame
+        in which the widget is visible, until you set another text.
         """
         if type(text) is str and not self._raygrip_node.sources:
             self.__take_text(text)
@@ -242,53 +252,56 @@ class Widget(Component):
                 self.relayout()
 
     def repaint(self) -> None:
-        """Have `paint` called again before the next picture."""
+        """Request a new call of `paint` before the next frame is drawn."""
         self._raygrip_node.repaint()
 
     def relayout(self) -> None:
-        """Say that the size of its content has changed."""
+        """Request a new layout and a repaint. Call this when the size of the content changes."""
         self.repaint()
         self._raygrip_node.remeasure()
 
     def paint(self, painter: Painter) -> None:
-        """Draw what goes over its background and under its children. The result is kept until `repaint`."""
+        """Override this to draw above the background and below the children.
+
+        The drawing is cached until you call `repaint`.
+        """
         if content := self._raygrip_node.content:
             x, y, width, _ = painter.content
             painter.text_layout(TextLayout(lettering_of(content.node), content.text, width), x, y)
 
     def tick(self, seconds: float) -> None:
-        """Called in each frame in which its entity is visible, with the real time that has passed."""
+        """Override this to run code in each frame while visible. `seconds` is the frame's real duration."""
 
     def content_size(self) -> tuple[float, float]:
-        """The width and height that it would like inside its padding, if it has no children."""
+        """Override this to give a childless widget a preferred width and height, without padding."""
         return 0.0, 0.0
 
     def min_content_width(self) -> float:
-        """The least width that its content can do with. By default, that of its text or `content_size`."""
+        """Return the narrowest width of the content. The default comes from the text or `content_size`."""
         content = self._raygrip_node.content
         return content.width(narrowest=True) if content else self.content_size()[0]
 
     def max_content_width(self) -> float:
-        """The width that its content takes, given room. By default, that of its text or `content_size`."""
+        """Return the preferred width of the content. The default comes from the text or `content_size`."""
         content = self._raygrip_node.content
         return content.width(narrowest=False) if content else self.content_size()[0]
 
     def content_height_for(self, width: float) -> float:
-        """The height of its content at a width. By default, that of its text or `content_size`."""
+        """Return the content's height at a width. The default comes from the text or `content_size`."""
         content = self._raygrip_node.content
         return content.height(width) if content else self.content_size()[1]
 
     def box_colors_for(self, theme: Theme) -> tuple[ColorLike, ColorLike]:
-        """The colours of its background and of its border."""
+        """Return the background colour and the border colour. Override this to use theme colours."""
         style = self._raygrip_node.style
         return style.background or "transparent", style.border_color or theme.outline
 
     def text_color_for(self, theme: Theme) -> ColorLike | None:
-        """The colour of text in it and below it, or `None` to inherit that."""
+        """Return the text colour for the widget and its descendants, or `None` to inherit it."""
         return self._raygrip_node.style.color
 
     def accessible_text(self) -> str:
-        """The text that a person would call it by. The Driver lists it, and finds the widget by it."""
+        """Return the text by which the Driver lists and finds the widget in tests."""
         content = self._raygrip_node.content
         return content.text if content else ""
 

@@ -22,9 +22,13 @@ LARGEST_LIKELY = 5.0
 
 
 class WorldLabel(Captioned, Panel):
-    """A small panel with one text, which pointers pass through. It may be a child of what it names.
+    """A text that floats in the scene without needing a panel. Pointers pass through it.
 
-    `size` is that of the font, in metres. It turns to the head unless `face_user` is false.
+    ```python
+    app.spawn(ui.WorldLabel("Gripper", size=0.04), rg.Transform((0, 1.5, -1)))
+    ```
+
+    `size` is the font size in metres. The label turns towards the head unless `face_user` is false.
     """
 
     defaults: ClassVar[StyleOptions] = {
@@ -56,12 +60,12 @@ class WorldLabel(Captioned, Panel):
 
     @property
     def size(self) -> float:
-        """The size of its font, in metres."""
+        """The font size in metres."""
         return super().pixel_size * FONT_PIXELS
 
     @property
     def face_user(self) -> bool:
-        """Whether it was made to turn to the head."""
+        """Whether the label was created to turn towards the head."""
         return self.__face_user
 
     def on_add(self, entity: Entity) -> None:

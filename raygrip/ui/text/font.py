@@ -15,9 +15,9 @@ _INTER = _FOLDER / "Inter-Regular.otf", _FOLDER / "Inter-SemiBold.otf"
 
 
 class Font:
-    """A typeface from a .ttf, .otf or .ttc file. Without a `bold` file, bold is made by thickening.
+    """A font loaded from a .ttf, .otf or .ttc file. Without a `bold` file, bold letters are thickened.
 
-    Characters that it lacks come from Inter, then from the system's fonts, or else show as a box.
+    Missing characters are taken from Inter and then from the system's fonts, or else drawn as a box.
     """
 
     def __init__(self, path: str | PathLike[str], *, bold: str | PathLike[str] | None = None) -> None:

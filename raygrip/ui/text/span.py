@@ -14,7 +14,7 @@ from .font import Font
 
 @dataclass(frozen=True)
 class Span:
-    """Part of the text of a `RichText`, or of one for `lay_out_text`. The rest of its style is inherited."""
+    """A piece of text with its own style, for `RichText` or `lay_out_text`. Other styles are inherited."""
 
     text: str
     _: KW_ONLY
@@ -23,13 +23,13 @@ class Span:
     font: Font | None = None
     bold: bool = False
     italic: bool = False
-    """The letters are slanted."""
+    """Whether the letters are slanted."""
     underline: bool = False
     strikethrough: bool = False
     code: bool = False
-    """It has the system's monospaced font and a shaded background, unless it names others."""
+    """Whether the text defaults to the system's monospaced font and a shaded background."""
     link: str | None = None
-    """What `on_link` is given when it is clicked. A link is underlined, and has the theme's accent."""
+    """The string passed to `on_link` when the span is clicked. A link is underlined and coloured."""
 
     def __post_init__(self) -> None:
         if not isinstance(self.text, str):

@@ -46,9 +46,10 @@ class Lettering(NamedTuple):
 
 
 class TextLayout:
-    """A text in lines, as `Widget.lay_out_text` gives it and `Painter.text_layout` draws it.
+    """Text broken into lines. `Widget.lay_out_text` creates it, and `Painter.text_layout` draws it.
 
-    Lengths are pixels from its top left corner. An index counts the characters before a caret, as in a slice.
+    Coordinates are pixels from its top left corner. An index is a position between characters, as in a slice.
+    The caret is the text cursor.
     """
 
     __slots__ = ("_ends", "_lettering", "_places", "_room", "_runs", "_shapers", "_spans", "_text")
@@ -67,38 +68,38 @@ class TextLayout:
 
     @property
     def width(self) -> float:
-        """The width of its longest line."""
+        """The width of the longest line."""
         runs = self._runs
         return (runs[0].width if len(runs) == 1 else max(run.width for run in runs)) * self._lettering.size
 
     @property
     def min_width(self) -> float:
-        """The least width in which no word would be broken, or 0 if the style cuts with an ellipsis."""
+        """The smallest width at which no word is split, or 0 with `text_overflow="ellipsis"`."""
         style = self._lettering
         return 0.0 if style.ellipsis else widest_word(style.shaper, self._text, self._shapers) * style.size
 
     @property
     def height(self) -> float:
-        """The height of all its lines. An empty text has one."""
+        """The total height of the lines. An empty text has one line."""
         return len(self._runs) * LINE_HEIGHT * self._lettering.size
 
     @property
     def font_size(self) -> float:
-        """The size of its font."""
+        """The font size in pixels."""
         return self._lettering.size
 
     def caret_indices(self) -> list[int]:
-        """The indices at which a caret may stand, in rising order. None parts a letter from its accents."""
+        """Return the valid caret positions in order. None is between a letter and its accent."""
         return boundaries(self._text)
 
     def caret_rect(self, index: int) -> Rect:
-        """Where a caret at this index is: a rectangle without width, as high as its line."""
+        """Return the caret at an index, as a rectangle with zero width and the height of the line."""
         column = self._column(self._checked(index))
         line, step = self._line_of(column), LINE_HEIGHT * self._lettering.size
         return Rect(self._caret_x(line, column), line * step, 0.0, step)
 
     def index_at(self, x: float, y: float) -> int:
-        """The index of the caret that is nearest to a point, which may be outside the text."""
+        """Return the caret index nearest to a point, which may be outside the text."""
         line = int(min(max(y / (LINE_HEIGHT * self._lettering.size), 0), len(self._runs) - 1))
         stops = self._stops(line)
         if not stops[0][0] < x < stops[-1][0]:
@@ -106,9 +107,9 @@ class TextLayout:
         return min(stops, key=lambda stop: abs(stop[0] - x))[1]
 
     def index_beside(self, index: int, step: int) -> int:
-        """The index of the next caret to the right, or with a negative step to the left, as an arrow moves.
+        """Return the index that the right arrow key leads to, or the left one if `step` is negative.
 
-        From the end of a line it goes on to the next one that is read, and from its start to the one before.
+        At the end of a line, the caret continues on the adjacent line in reading order.
         """
         line, step = self._line_of(self._column(self._checked(index))), 1 if step > 0 else -1
         indices = [own for _, own in self._stops(line)]
@@ -121,7 +122,7 @@ class TextLayout:
         return (min if onwards > 0 else max)(own for _, own in self._stops(line + onwards))
 
     def selection_rects(self, start: int, end: int) -> list[Rect]:
-        """The rectangles that together cover the text between two indices. A line may have any number."""
+        """Return rectangles that cover the text between two indices. A line may need several."""
         first, last = sorted(self._column(self._checked(index)) for index in (start, end))
         rects, starts, step = [], self._line_ends()[0], LINE_HEIGHT * self._lettering.size
         for line in range(self._line_of(first), self._line_of(last) + 1):

@@ -35,9 +35,14 @@ def _checked_click(on_click: Callable[[], object]) -> Callable[[], object]:
 
 
 class Button(Captioned, Control):
-    """Calls `on_click()` when it is clicked. A `primary` one has the theme's accent.
+    """A button that calls `on_click()` when it is clicked.
 
-    An `icon` is a name or a file, as for `Icon`. With one, the text may be empty.
+    ```python
+    button = ui.Button("Save", on_click=lambda: print("saved"), icon="save", primary=True)
+    ```
+
+    A `primary` button has the theme's accent colour. `icon` is a name or a file, as for `Icon`, and allows an
+    empty text.
     """
 
     defaults: ClassVar[StyleOptions] = {
@@ -69,7 +74,7 @@ class Button(Captioned, Control):
 
     @property
     def on_click(self) -> Callable[[], object]:
-        """What is called when it is clicked."""
+        """The callback for a click. It takes no arguments."""
         return self.__on_click
 
     @on_click.setter
@@ -78,7 +83,7 @@ class Button(Captioned, Control):
 
     @property
     def primary(self) -> bool:
-        """Whether it has the theme's accent."""
+        """Whether the button has the theme's accent colour."""
         return self.__primary
 
     @primary.setter
@@ -89,7 +94,7 @@ class Button(Captioned, Control):
 
     @property
     def icon(self) -> str | PathLike[str] | None:
-        """Its icon. One that was made with an icon can be given another."""
+        """The icon's name or file. It can be changed only if the button was created with an icon."""
         return next((part.icon for part in self.children if isinstance(part, Icon)), None)
 
     @icon.setter
@@ -151,7 +156,7 @@ class _Switch(Captioned, ValueControl[bool]):
 
 
 class Toggle(_Switch):
-    """A caption with a switch after it. A click flips `value`."""
+    """An on/off switch with a label. A click inverts the boolean `value`."""
 
     defaults: ClassVar[StyleOptions] = {"padding": (7, _TRACK[0] + 16, 7, 0), "justify_content": "center"}
 
@@ -164,7 +169,7 @@ class Toggle(_Switch):
 
 
 class Checkbox(_Switch):
-    """A box with a caption after it. A click flips `value`."""
+    """A checkbox with a label. A click inverts the boolean `value`."""
 
     defaults: ClassVar[StyleOptions] = {"padding": (7, 0, 7, MARK + 14), "justify_content": "center"}
 

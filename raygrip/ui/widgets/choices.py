@@ -76,7 +76,11 @@ class Chooser(ValueControl[Any]):
 
     @property
     def options(self) -> tuple[str, ...]:
-        """Setting them keeps the value if it is among them, and else starts afresh. It calls nothing."""
+        """The strings to choose from.
+
+        If new options lack the current value, the value becomes the first option, or `None` if the control is
+        optional. No callback is called.
+        """
         return self.__options
 
     @options.setter
@@ -89,7 +93,7 @@ class Chooser(ValueControl[Any]):
 
     @property
     def optional(self) -> bool:
-        """Whether its value may be `None`."""
+        """Whether the value may be `None`, which means that nothing is chosen yet."""
         return self.__optional
 
     def handle_key(self, stroke: Keystroke) -> bool | None:
@@ -130,7 +134,11 @@ def paint_radio(option: Option, painter: Painter, mark: Rect) -> None:
 
 
 class RadioGroup(Chooser):
-    """Every option with a round mark, in a column unless its style says otherwise."""
+    """A column of radio buttons for choosing one of several strings.
+
+    The initial value is the first option, or `None` with `optional=True`. For a row, pass
+    `flex_direction="row"`.
+    """
 
     gives_feedback = False
     defaults: ClassVar[StyleOptions] = {"gap": 2}

@@ -24,9 +24,10 @@ _STEPS = np.linspace(0, 1, 48)
 
 
 class ColorPicker(ValueControl[Color]):
-    """A square of saturation and brightness over a bar of hues. Its value is a `Color`, whose alpha stays.
+    """A control for choosing a `Color` by hue, saturation and brightness. The alpha is left unchanged.
 
-    The arrow keys move in the square, and with Shift along the hues. A cancelled drag puts the colour back.
+    The arrow keys change saturation and brightness, or the hue with Shift. A cancelled drag restores the
+    previous colour.
     """
 
     defaults: ClassVar[StyleOptions] = {"min_width": 180}

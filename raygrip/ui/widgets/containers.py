@@ -15,7 +15,10 @@ from .label import Label
 
 
 class Container(Widget):
-    """Its children can be changed at any time. One that was on a spawned panel cannot be used again."""
+    """The base class of widgets whose children can be added and removed at any time.
+
+    A widget that is removed from a spawned panel cannot be used again.
+    """
 
     def add(self, *children: Widget, index: int | None = None) -> None:
         """Add children at the end, or before the one at `index`."""
@@ -34,7 +37,7 @@ class Container(Widget):
         detach(node_of(old))
 
     def clear(self) -> None:
-        """Remove and despawn all its children."""
+        """Remove and despawn all children."""
         self.remove(*self.children)
 
     def __holder(self) -> WidgetNode:
@@ -48,23 +51,23 @@ class Container(Widget):
 
 
 class Box(Container):
-    """A plain rectangle, with its children in a column unless its style says otherwise."""
+    """A plain rectangular container. By default its children form a column with no gap."""
 
 
 class Column(Container):
-    """Children from top to bottom, with a gap between them."""
+    """A container that arranges its children from top to bottom, with a gap between them."""
 
     defaults: ClassVar[StyleOptions] = {"gap": 12}
 
 
 class Row(Container):
-    """Children from left to right, with a gap between them, centred in height."""
+    """A container that arranges its children from left to right, vertically centred and with a gap."""
 
     defaults: ClassVar[StyleOptions] = {"flex_direction": "row", "gap": 12, "align_items": "center"}
 
 
 class Divider(Widget):
-    """A thin line across a column, or down a row."""
+    """A thin separating line, which is horizontal in a column and vertical in a row."""
 
     defaults: ClassVar[StyleOptions] = {"min_width": 1.5, "min_height": 1.5, "align_self": "stretch"}
 
@@ -80,7 +83,7 @@ class Captioned(Widget):
 
     @property
     def text(self) -> str:
-        """What it shows."""
+        """The displayed text. It can be set to a string, or to a function that returns the text."""
         return caption_of(self).text
 
     @text.setter

@@ -34,23 +34,29 @@ KEYBOARDS = ("text", "number", "multiline")
 
 @dataclass(frozen=True)
 class Feedback(Event):
-    """Asks for the feel of something to be given to the hand behind a pointer."""
+    """An event that requests haptic feedback for the hand that holds a pointer.
+
+    `kind` is "hover", "press", "detent" (one step of a slider) or "grab".
+    """
 
     pointer: Entity
     kind: Literal["hover", "press", "detent", "grab"]
 
 
 class Control(Widget):
-    """A widget that takes pointer events and keys, and is repainted when its state changes."""
+    """The base class of widgets that receive pointer events and keys.
+
+    Override `handle` and `handle_key`. A control is repainted when its state, such as `hovered`, changes.
+    """
 
     focusable: ClassVar[bool] = True
     takes_text: ClassVar[bool] = False
-    """Whether a press gives it the keys, as for a text field. It then has to show its focus itself.
+    """Whether this is a text field, which gets the keyboard focus on a press and draws its own focus.
 
-    The keyboard in the world is made ahead for such a control: the one that its `keyboard` names, or "text".
+    A virtual keyboard is prepared for it in advance, of the kind in its `keyboard` attribute or else "text".
     """
     gives_feedback: ClassVar[bool] = True
-    """Whether a hand feels it when a pointer comes onto it or presses it."""
+    """Whether hovering over the control or pressing it gives haptic feedback."""
 
     def __init__(
         self,
@@ -65,7 +71,7 @@ class Control(Widget):
 
     @property
     def disabled(self) -> bool:
-        """A disabled control is faded, and neither it nor anything in it can be operated."""
+        """Whether the control and its children are faded and ignore input. It can be set to a function."""
         node = node_of(self)
         return Disabled in (node.entity if node.entity and node.entity.alive else node.components)
 
@@ -88,33 +94,36 @@ class Control(Widget):
 
     @property
     def hovered(self) -> bool:
-        """Whether a pointer is on it."""
+        """Whether a pointer is over the control."""
         return (entity := node_of(self).entity) is not None and Hovered in entity
 
     @property
     def pressed(self) -> bool:
-        """Whether a pointer is pressing it."""
+        """Whether a pointer is pressing the control."""
         mark = entity.get(Pressed) if (entity := node_of(self).entity) else None
         return mark is not None and bool(mark.selecting)
 
     @property
     def focused(self) -> bool:
-        """Whether it has the keys."""
+        """Whether the control has the keyboard focus."""
         return (entity := node_of(self).entity) is not None and Focus.of(entity).control is self
 
     def focus(self) -> None:
-        """Give it the keys."""
+        """Give the control the keyboard focus."""
         node_of(self).check_thread()
         Focus.of(self.entity).move_to(self, shown=True)
 
     def release_focus(self) -> None:
-        """Give up the keys, if it has them."""
+        """Give up the keyboard focus, if the control has it."""
         node_of(self).check_thread()
         if self.focused:
             Focus.of(self.entity).move_to(None)
 
     def open_world_keyboard(self, kind: Literal["text", "number", "multiline"] = "text") -> None:
-        """If it has the focus, open a keyboard by its panel, or call that back. It closes with the focus."""
+        """Open the virtual keyboard next to the panel, or move it there if it is already open.
+
+        This does nothing unless the control has the focus. The keyboard closes when the focus is lost.
+        """
         one_of(kind, KEYBOARDS, "kind")
         node_of(self).check_thread()
         if self.focused:
@@ -128,30 +137,30 @@ class Control(Widget):
                 focus.prepare_keyboard(self, layout)
 
     def handle(self, event: PointerEvent) -> bool | None:
-        """Take an event for it or for a plain widget in it. Button events are those of select only.
+        """Override this to receive pointer events on the control, or on children that are not controls.
 
-        Return true from a `Scroll` to keep it from the controls around this one.
+        Only the select button is reported. Return true for a `Scroll` to keep it from enclosing controls.
         """
         return None
 
     def handle_key(self, stroke: Keystroke) -> bool | None:
-        """Take a key while it has the focus. An escape takes the focus away, unless this returns true."""
+        """Override this to receive keys while focused. Escape releases the focus unless you return true."""
         return None
 
     def handle_focus_change(self, focused: bool) -> None:
-        """Called when it has got the focus, and when it has lost it."""
+        """Override this to be told when the control gains or loses the keyboard focus."""
 
     def point_of(self, event: PointerEvent) -> tuple[float, float]:
-        """Where the pointer is, in pixels from this widget's top left corner, also when dragged outside.
+        """Return the pointer's position in pixels from the widget's top left corner, even outside the widget.
 
-        In a drag only the hand counts: if the user is moved, it is where the pointer would have been.
+        During a drag, only the hand's own motion counts. Moving the user through the world has no effect.
         """
         if isinstance(event, DragEvent):
             return self.__pixels_of(event.point, event, event.probe)
         return self.__pixels_of(event.hit.point)
 
     def start_of(self, event: DragEvent) -> tuple[float, float]:
-        """Where the press was that led to a drag, in the pixels of `point_of`."""
+        """Return the position of the press that began a drag, in the same coordinates as `point_of`."""
         return self.__pixels_of(event.point - event.offset, event)
 
     def __pixels_of(
@@ -171,7 +180,7 @@ class Control(Widget):
         return x - left, y - top
 
     def tint(self, color: ColorLike) -> Color:
-        """The colour as its state has it: faded when disabled, and shifted when hovered or pressed."""
+        """Adjust a colour to the control's state: faded if disabled, and shaded if hovered or pressed."""
         theme, color = node_of(self).mounted().theme, as_color(color)
         if is_disabled(self.entity):
             return theme.faded(color, 0.6)
@@ -185,18 +194,18 @@ class Control(Widget):
         return color
 
     def fade_if_disabled(self, color: ColorLike) -> Color:
-        """Like `tint`, for the parts that do not show whether it is hovered or pressed."""
+        """Fade a colour if the control is disabled. Unlike `tint`, this ignores hovering and pressing."""
         return (
             node_of(self).mounted().theme.faded(color, 0.6) if is_disabled(self.entity) else as_color(color)
         )
 
 
 class ValueControl(Control, Generic[T]):
-    """The base of controls that have a `value`.
+    """The base class of controls that have a `value`, such as sliders and text fields.
 
-    A subclass calls `change_value` for the user's input, and `commit_value` at the end of a gesture.
-    Those call `on_change(value)` and `on_commit(old, new)`. The value may be a function, which it
-    then follows, or a `bind`, which it also sets.
+    A subclass calls `change_value` for each input, which calls `on_change(value)`. At the end of a gesture it
+    calls `commit_value`, which calls `on_commit(old, new)`. The value may be given as a function, which the
+    control reads in each frame, or as a binding, which the control also writes.
     """
 
     def __init__(
@@ -217,7 +226,7 @@ class ValueControl(Control, Generic[T]):
 
     @property
     def value(self) -> T:
-        """What it is set to. Setting it calls no callback, but does set what it is bound to."""
+        """The current value. Setting it updates a bound object, but calls no callback."""
         return self.__value
 
     @value.setter
@@ -267,7 +276,7 @@ class ValueControl(Control, Generic[T]):
 
     @property
     def on_change(self) -> Callable[[T], object] | None:
-        """What is called with each value that the user gives it."""
+        """The callback that receives the new value each time the user changes it."""
         return self.__on_change
 
     @on_change.setter
@@ -276,7 +285,7 @@ class ValueControl(Control, Generic[T]):
 
     @property
     def on_commit(self) -> Callable[[T, T], object] | None:
-        """What is called with the old and the new value, once for each gesture."""
+        """The callback that receives the old and the new value when a gesture, such as a drag, ends."""
         return self.__on_commit
 
     @on_commit.setter
@@ -284,7 +293,7 @@ class ValueControl(Control, Generic[T]):
         self.__on_commit = checked(on_commit, "on_commit", "old", "new")
 
     def change_value(self, value: T, *, commit: bool = False) -> None:
-        """Set the value for the user, and call `on_change` if it is new. `commit` ends the gesture too."""
+        """Apply the user's input, and call `on_change` if it differs. `commit=True` also ends the gesture."""
         old, value = self.__value, type(self).coerce_to_value(self, value)
         if _differ(value, old):
             self.value = value
@@ -293,24 +302,24 @@ class ValueControl(Control, Generic[T]):
             ValueControl.commit_value(self, old)
 
     def commit_value(self, old: T) -> None:
-        """End a gesture that began at the value `old`, and call `on_commit` if it has another now."""
+        """End a gesture that began with the value `old`, and call `on_commit` if the value has changed."""
         if _differ(old, self.__value):
             call(self.entity.world, self.__on_commit, old, self.__value)
 
     def coerce_to_value(self, value: T) -> T:
-        """Override it to correct or refuse a value, before that is set. It gets the first one too."""
+        """Override this to convert or reject each value before it is stored, including the first."""
         return value
 
     def value_for_data(self, data: T) -> T:
-        """Override it to make what a function or binding gives fit to be shown, as by clamping it."""
+        """Override this to adjust the result of a function or binding for display, such as by clamping."""
         return data
 
     def adapt_to_value(self) -> None:
-        """Called when it has a new value, and once by `__init__`. By default it repaints."""
+        """Override this to react to a new value. `__init__` calls it too. The default repaints."""
         self.repaint()
 
     def point_for_value(self, value: T) -> tuple[float, float] | None:
-        """The pixels, as in `point_of`, to which a drag goes for a value. It lets the Driver drag to one."""
+        """Override this to tell the Driver where to drag for a value, in the coordinates of `point_of`."""
         return None
 
 

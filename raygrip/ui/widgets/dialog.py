@@ -61,16 +61,21 @@ class OpenDialogs(list["Dialog"]):
 
 
 class Dialog(Panel):
-    """Spawn it, and it opens before the user. Until it closes, the rest is dimmed and cannot be operated.
+    """A modal panel, which opens in front of the user and blocks other input until it is answered.
 
-    Strings among its content become text. Each button closes it and calls `on_close` with that
-    button's text. The last stands out, unless `primary` is false: then all look alike and fill the row,
-    as suits a rating. Escape closes it with `None`.
+    ```python
+    app.spawn(ui.Dialog("Move the arm?", "Stand clear.", buttons=["Cancel", "Move"], on_close=print))
+    ```
 
-    What is too tall for it scrolls. With a `Form` in it, the last button waits for the required fields, and
-    any other answer puts the form's data back.
+    Strings in `content` become labels, and tall content scrolls. A button closes the dialog and calls
+    `on_close` with the button's text. Escape closes it with `None`. The last button is highlighted. With
+    `primary=False` all buttons look the same, as for a rating.
 
-    In a script, `await dialog` spawns it if need be, and gives the answer. A cancelled wait closes it.
+    If the dialog contains a `Form`, the last button is disabled until the required fields are filled in, and
+    any other answer restores the form's data. With `primary=False`, every button acts as the last.
+
+    In a script, `await dialog` spawns the dialog if necessary and returns the answer. Cancelling the script
+    closes the dialog.
     """
 
     defaults: ClassVar[StyleOptions] = {**Panel.defaults, "width": 560, "padding": 32}
@@ -114,7 +119,7 @@ class Dialog(Panel):
 
     @property
     def title(self) -> str:
-        """Its heading."""
+        """The heading."""
         return self.__heading.text
 
     @title.setter
@@ -123,12 +128,12 @@ class Dialog(Panel):
 
     @property
     def buttons(self) -> tuple[str, ...]:
-        """The texts of its buttons."""
+        """The texts of the buttons."""
         return self.__buttons
 
     @property
     def on_close(self) -> Callable[[str | None], object] | None:
-        """What is called with the answer."""
+        """The callback that receives the chosen button's text, or `None`."""
         return self.__on_close
 
     @on_close.setter
@@ -153,7 +158,7 @@ class Dialog(Panel):
         return self.answer
 
     def close(self, answer: str | None = None) -> None:
-        """Despawn it, and call `on_close`. Only the first call counts."""
+        """Despawn the dialog and call `on_close` with the answer. Further calls do nothing."""
         if not self.__closed:
             node_of(self).check_thread()
             entity = self.entity

@@ -23,7 +23,14 @@ from .popup import Popup, PopupItem, paint_chevron
 
 
 class Dropdown(Chooser):
-    """Shows its value, and when it is clicked, a menu of the options over everything else on the panel."""
+    """A button that shows the chosen string, and opens a list of the options when it is clicked.
+
+    ```python
+    mode = ui.Dropdown(["Position", "Velocity", "Torque"], on_change=print)
+    ```
+
+    The initial value is the first option, or `None` with `optional=True`.
+    """
 
     defaults: ClassVar[StyleOptions] = {
         "padding": (12, 52, 12, 20),
@@ -35,7 +42,7 @@ class Dropdown(Chooser):
 
     @property
     def is_open(self) -> bool:
-        """Whether its menu is shown."""
+        """Whether the list of options is open."""
         return self.__menu is not None
 
     def handle(self, event: PointerEvent) -> None:

@@ -33,11 +33,23 @@ LABEL_WIDTH = "38%"
 
 
 class Form(Widget, Generic[T]):
-    """A control for each field of a dataclass, by its type and with its name, bound to that field.
+    """A column of controls that edits a dataclass, with one control bound to each field.
 
-    Given the class itself, it makes an instance, and the fields without a default are required.
-    A field's `metadata` may have "label", "min", "max", "step", "rows", "required", "hidden", and
-    "control", which is a function that makes a widget from the field's binding.
+    ```python
+    from dataclasses import dataclass, field
+
+    @dataclass
+    class Settings:
+        operator: str
+        gain: float = field(default=0.5, metadata={"min": 0, "max": 2})
+
+    form = ui.Form(Settings)
+    assert form.missing == ["operator"]
+    ```
+
+    Pass an instance to edit it. If you pass the class, the form creates an instance, and fields without a
+    default are required. A field's `metadata` may contain "label", "min", "max", "step", "rows", "required",
+    "hidden" and "control". The last is a function that takes the field's binding and returns a widget.
     """
 
     defaults: ClassVar[StyleOptions] = {"gap": 12, "min_width": 440}
@@ -85,22 +97,22 @@ class Form(Widget, Generic[T]):
 
     @property
     def data(self) -> T:
-        """The instance that it shows and sets."""
+        """The dataclass instance that the form edits."""
         return typing.cast(T, self.__data)
 
     @property
     def required(self) -> tuple[str, ...]:
-        """The names of its required fields."""
+        """The names of the required fields."""
         return tuple(self.__required)
 
     @property
     def missing(self) -> list[str]:
-        """The names of the required fields that are `None`, blank, or a switch that is off."""
+        """The names of the required fields that are still `None`, blank or `False`."""
         own = [name for name in self.__required if _is_empty(getattr(self.__data, name))]
         return own + [f"{name}.{inner}" for name, form in self.__inner.items() for inner in form.missing]
 
     def revert(self) -> None:
-        """Give the fields the values that they had when the form was made."""
+        """Restore the values that the fields had when the form was created."""
         for name, value in self.__found.items():
             setattr(self.__data, name, value)
         for form in self.__inner.values():

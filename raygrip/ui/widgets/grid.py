@@ -19,9 +19,9 @@ from .virtual import VirtualView
 
 
 class GridView(VirtualView):
-    """A `ListView` whose cells, which `cell(index)` makes, stand side by side.
+    """A scrolling grid that works like a `ListView`. It calls `cell(index)` for the visible cells only.
 
-    A line has as many as fit at `cell_width`, and they are widened to fill it.
+    Each row holds as many cells as fit at `cell_width`, and they are widened to fill the row.
     """
 
     defaults: ClassVar[StyleOptions] = {"overflow": "hidden", "height": 400, "gap": 12}
@@ -51,12 +51,12 @@ class GridView(VirtualView):
 
     @property
     def cell(self) -> Callable[[int], Widget]:
-        """What makes the cell with an index."""
+        """The function that creates the cell for an index."""
         return self.__make
 
     @property
     def cell_width(self) -> float:
-        """The least width of each cell, in pixels."""
+        """The minimum width of a cell, in pixels."""
         return self.__size[0]
 
     @property

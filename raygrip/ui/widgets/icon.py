@@ -14,9 +14,9 @@ from ..widget import Widget
 
 
 class Icon(Widget):
-    """One of Lucide's icons by its name, such as "save", or the shape in an SVG file.
+    """An icon from the Lucide set, by a name such as "save", or the shape in an SVG file.
 
-    It has the colour of text, which the style `color` sets. Without a `size` it goes by the font's.
+    The icon has the text colour, which the style keyword `color` sets.
     """
 
     defaults: ClassVar[StyleOptions] = {"flex_shrink": 0}
@@ -35,7 +35,7 @@ class Icon(Widget):
 
     @property
     def icon(self) -> str | PathLike[str]:
-        """Its name or its file."""
+        """The icon's name or file."""
         return self.__icon
 
     @icon.setter
@@ -45,7 +45,7 @@ class Icon(Widget):
 
     @property
     def size(self) -> float | None:
-        """Its side in pixels, or `None` to go by the font."""
+        """The width and height in pixels, or `None` to match the font size."""
         return self.__size
 
     def content_size(self) -> tuple[float, float]:

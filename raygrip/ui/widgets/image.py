@@ -17,9 +17,14 @@ from ..widget import Widget
 
 
 class Image(Widget):
-    """A file, an array as for a `Texture`, or a `Texture`, which any thread may then update.
+    """A picture from a file, an array or a `Texture`, scaled to fit without distortion.
 
-    It keeps its proportions in the room it gets.
+    ```python
+    view = ui.Image(np.zeros((120, 160, 3), np.uint8), width=320)
+    view.update(np.full((120, 160, 3), 255, np.uint8))
+    ```
+
+    To update the picture from another thread, pass a `Texture` and call that texture's `update`.
     """
 
     def __init__(
@@ -31,11 +36,11 @@ class Image(Widget):
 
     @property
     def pixels(self) -> NDArray[np.uint8]:
-        """RGBA, read-only."""
+        """The picture as a read-only RGBA array."""
         return self.__texture.pixels
 
     def update(self, image: ImageLike | Texture) -> None:
-        """Show another picture. One of the same size needs no new layout."""
+        """Replace the picture. The panel is laid out again only if the size differs."""
         node_of(self).check_thread()
         self.__texture = as_texture(image)
         self.repaint()

@@ -12,7 +12,13 @@ from ..widget import Live, Widget
 
 
 class Label(Widget):
-    """Plain text, never read as markup. It wraps where it has to. `muted` gives it a quieter colour."""
+    """Plain text, which wraps when it is too wide. It is never interpreted as markup.
+
+    ```python
+    state = {"force": 12.5}
+    label = ui.Label(lambda: f"{state['force']:.1f} N")
+    ```
+    """
 
     def __init__(
         self,
@@ -31,7 +37,7 @@ class Label(Widget):
 
     @property
     def text(self) -> str:
-        """What it shows. It may be set to a function, which is then read in each frame."""
+        """The displayed text. It can be set to a function, which is then called in each frame."""
         return super().accessible_text()
 
     @text.setter
@@ -40,7 +46,7 @@ class Label(Widget):
 
     @property
     def muted(self) -> bool:
-        """Whether it has the theme's quieter colour."""
+        """Whether the text has the theme's dimmer `muted_text` colour."""
         return self.__muted
 
     @muted.setter

@@ -21,7 +21,14 @@ NARROWEST = 56.0
 
 
 class Likert(Chooser):
-    """A statement over a row of equally wide answers. Its value is the chosen one, or at first `None`."""
+    """A rating scale for questionnaires: a question above a row of equally wide answers.
+
+    ```python
+    rating = ui.Likert("The task was easy.", ["Disagree", "Neutral", "Agree"])
+    ```
+
+    `value` is the chosen answer's text, or `None` until the user has answered.
+    """
 
     gives_feedback = False
     defaults: ClassVar[StyleOptions] = {"gap": 10}
@@ -64,7 +71,7 @@ class Likert(Chooser):
 
     @property
     def score(self) -> int | None:
-        """The number of the chosen answer, from 1, or `None`."""
+        """The position of the chosen answer, counting from 1, or `None`."""
         return super().options.index(super().value) + 1 if super().value in super().options else None
 
     def adapt_to_value(self) -> None:

@@ -28,9 +28,13 @@ _EMPHASES = {"strong": "bold", "em": "italic", "s": "strikethrough"}
 
 
 class Markdown(Widget):
-    """Headings, emphasis, code, lists, quotes, rules and links. `on_link(address)` gets a clicked link.
+    """A document written in Markdown, with headings, emphasis, code, lists, quotes, rules and links.
 
-    Raw HTML stays text, and nothing is fetched: an image shows as its description.
+    ```python
+    notes = ui.Markdown("Check the **seal**, as [the manual](manual.pdf) says.", on_link=print)
+    ```
+
+    Raw HTML is shown as text. Nothing is downloaded, so an image is shown as its description.
     """
 
     def __init__(
@@ -49,7 +53,7 @@ class Markdown(Widget):
 
     @property
     def text(self) -> str:
-        """Its source. Setting it makes only the blocks again that have changed."""
+        """The Markdown source. Setting it rebuilds only the blocks that have changed."""
         return self.__text
 
     @text.setter
@@ -60,7 +64,7 @@ class Markdown(Widget):
 
     @property
     def on_link(self) -> Callable[[str], object] | None:
-        """What is called with the address of a link that is clicked. Without it, links take no clicks."""
+        """The callback that receives the address of a clicked link."""
         return self.__on_link
 
     @on_link.setter

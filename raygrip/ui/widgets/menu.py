@@ -152,10 +152,14 @@ class MenuOpener(Control):
 
 
 class Menu(Captioned, MenuOpener):
-    """A button that opens a list of actions, given as a dict from each text to a function.
+    """A button that opens a list of actions. `items` is a dict from each item's text to its callback.
 
-    An item that is a dict is a submenu, and one that is `None` is disabled. `items` may also be a function
-    that gives the dict, which is called each time that it opens.
+    ```python
+    menu = ui.Menu("File", {"Save": print, "Export": {"STL": print}, "Revert": None})
+    ```
+
+    A nested dict is a submenu, and `None` is a disabled item. `items` may also be a function that returns the
+    dict, which is called each time the menu opens.
     """
 
     defaults: ClassVar[StyleOptions] = {
@@ -180,7 +184,7 @@ class Menu(Captioned, MenuOpener):
 
     @property
     def items(self) -> Items:
-        """What it offers when it next opens."""
+        """The items that the menu shows when it next opens."""
         return self.__items
 
     @items.setter
@@ -190,7 +194,7 @@ class Menu(Captioned, MenuOpener):
 
     @property
     def is_open(self) -> bool:
-        """Whether its list is shown."""
+        """Whether the list of items is open."""
         return MenuOpener._is_open(self)
 
     def handle(self, event: PointerEvent) -> None:

@@ -26,10 +26,15 @@ _AMBIGUOUS = re.compile(r"[-+]?[1-9]\d{0,2},\d{3}")
 
 
 class NumberInput(ValueControl[float | None]):
-    """A number that is typed, or stepped by two buttons or the up and down keys. `None` leaves it empty.
+    """A field for a number, which the user types, or steps with two buttons or the up and down keys.
 
-    What is typed counts at Enter, or when the focus leaves, and is then brought between `min` and `max`.
-    A decimal comma will do. What is no number turns the field red, and is dropped. A `whole` one gives ints.
+    ```python
+    speed = ui.NumberInput(0.25, min=0, max=1, step=0.05, on_change=print)
+    ```
+
+    Typed text is applied on Enter or when the focus leaves, and is clamped to `min` and `max`. A decimal
+    comma is accepted. Invalid text turns the border red and is discarded. A value of `None` leaves the field
+    empty.
     """
 
     focusable = False
@@ -81,22 +86,22 @@ class NumberInput(ValueControl[float | None]):
 
     @property
     def min(self) -> float | None:
-        """The least value, if there is one."""
+        """The lower limit, or `None`."""
         return self.__low if math.isfinite(self.__low) else None
 
     @property
     def max(self) -> float | None:
-        """The greatest value, if there is one."""
+        """The upper limit, or `None`."""
         return self.__high if math.isfinite(self.__high) else None
 
     @property
     def step(self) -> float:
-        """What a button or an arrow key adds or takes away."""
+        """The amount that a button or an arrow key adds or subtracts."""
         return self.__step
 
     @property
     def whole(self) -> bool:
-        """Whether its values are ints."""
+        """Whether values are rounded to `int`."""
         return self.__whole
 
     def focus(self) -> None:

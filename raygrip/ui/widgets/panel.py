@@ -35,11 +35,15 @@ FLATTEST = 50_000
 
 
 class Panel(Container):
-    """The root of some widgets, and the component that puts them in the world.
+    """A surface in the scene that holds widgets. Spawn it as a component of an entity.
 
-    It is centred on its Transform and faces +Z. `pixel_size` is in metres. A panel that is `on_top`
-    is drawn over everything else, and picked before it. `curve_radius`, in metres, bends it around the user.
-    A `resizable` one has grips at its edges. With `layer`, a headset shows it sharper where it can.
+    ```python
+    panel = ui.Panel(ui.Label("Arm"), ui.Button("Home", on_click=print), width=400)
+    app.spawn(panel, rg.Transform((0, 1.5, -1.2)))
+    ```
+
+    The panel is centred on its Transform and faces +Z. Its lengths are in pixels, each `pixel_size` metres
+    wide.
     """
 
     requires = (Transform,)
@@ -66,12 +70,12 @@ class Panel(Container):
 
     @property
     def pixel_size(self) -> float:
-        """The side of one of its pixels, in metres. To resize a spawned panel, scale its Transform."""
+        """The width of one pixel in metres. To enlarge a spawned panel, scale its Transform."""
         return cast(float, node_of(self).pixel_size)
 
     @property
     def on_top(self) -> bool:
-        """Whether it is drawn over everything else, and picked before it."""
+        """Whether the panel is drawn over meshes and ordinary panels, and is picked before them."""
         return self.__on_top
 
     @on_top.setter
@@ -82,7 +86,7 @@ class Panel(Container):
 
     @property
     def curve_radius(self) -> float | None:
-        """How far before its middle the upright axis is that it bends around, in metres, or `None`."""
+        """The radius in metres at which the panel curves around the user, or `None` if it is flat."""
         return self.__curve_radius
 
     @curve_radius.setter
@@ -93,7 +97,7 @@ class Panel(Container):
 
     @property
     def resizable(self) -> bool:
-        """Whether it has grips, by which the user sets its `width` and `height`."""
+        """Whether the panel has grips at its edges, which the user drags to set `width` and `height`."""
         return bool(self.__grips)
 
     @resizable.setter
@@ -102,7 +106,7 @@ class Panel(Container):
 
     @property
     def layer(self) -> bool:
-        """Whether the headset's compositor is asked to show it, which makes its text sharper."""
+        """Whether the panel is sent to the headset as a composition layer, which makes text sharper."""
         return self.__layer
 
     @layer.setter
@@ -113,7 +117,7 @@ class Panel(Container):
 
     @property
     def children(self) -> tuple[Widget, ...]:
-        """The widgets directly in it, in order. Its grips are not among them."""
+        """The direct child widgets, in order, without the resize grips."""
         return tuple([child for child in super().children if not isinstance(child, PanelGrip)])
 
     def add(self, *children: Widget, index: int | None = None) -> None:
@@ -134,7 +138,7 @@ class Panel(Container):
             detach(node_of(self.__grips.pop()))
 
     def stack(self) -> list[Entity]:
-        """The entities in the order of drawing, from the panel's own. Picking takes them in reverse."""
+        """Return the entities in drawing order, starting with the panel. Picking uses the reverse order."""
         return [node.widget.entity for node in node_of(self).mounted().stack]
 
     def box_colors_for(self, theme: Theme) -> tuple[ColorLike, ColorLike]:
@@ -199,7 +203,7 @@ def _checked_curve(node: WidgetNode, curve_radius: float | None, changes: StyleO
 
 
 class TitleBar(Captioned, Control):
-    """A heading by which its panel is dragged around the user. Its children go after the text."""
+    """A heading that the user drags to move its panel. Child widgets are placed after the text."""
 
     focusable = False
     defaults: ClassVar[StyleOptions] = {

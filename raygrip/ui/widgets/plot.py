@@ -26,9 +26,14 @@ PALETTE = ("#4c8dff", "#f08c2e", "#25b08a", "#e2568c", "#9b7bf0", "#b5a226")
 
 
 class Plot(Widget):
-    """Lines through the latest `capacity` samples. An end of the y axis that is not given follows the data.
+    """A line plot for live data, with one line for each of the `labels`.
 
-    `labels` names the lines in a legend. A value that is not finite leaves a gap.
+    ```python
+    plot = ui.Plot(["x", "y"], min=-1, max=1)
+    plot.append(0.2, -0.4)
+    ```
+
+    Without `min` or `max`, that end of the y axis adapts to the data. NaN and infinite values leave gaps.
     """
 
     defaults: ClassVar[StyleOptions] = {
@@ -59,12 +64,12 @@ class Plot(Widget):
 
     @property
     def labels(self) -> tuple[str, ...]:
-        """The names of its lines."""
+        """The names of the lines, as shown in the legend."""
         return tuple(self.__labels)
 
     @property
     def min(self) -> float | None:
-        """The low end of the y axis, or `None` if that follows the data."""
+        """The lower limit of the y axis, or `None` to adapt to the data."""
         return self.__min
 
     @min.setter
@@ -74,7 +79,7 @@ class Plot(Widget):
 
     @property
     def max(self) -> float | None:
-        """The high end of the y axis, or `None` if that follows the data."""
+        """The upper limit of the y axis, or `None` to adapt to the data."""
         return self.__max
 
     @max.setter
@@ -96,7 +101,7 @@ class Plot(Widget):
 
     @property
     def colors(self) -> Sequence[ColorLike]:
-        """The colours of its lines, which repeat if there are too few."""
+        """The colours of the lines. They repeat if there are more lines than colours."""
         return self.__line_colors
 
     @colors.setter
@@ -110,7 +115,7 @@ class Plot(Widget):
         return self.__values.copy()
 
     def append(self, *values: float) -> None:
-        """Add one sample, with a value for each line. The oldest goes when there are too many."""
+        """Add one sample, with a value for each line. Beyond `capacity`, the oldest sample is dropped."""
         node_of(self).check_thread()
         sample = self.__table([values], keep_lines=len(self.__values) > 0)
         self.__values = (
@@ -120,7 +125,7 @@ class Plot(Widget):
         self.repaint()
 
     def update(self, values: ArrayLike, x: ArrayLike | None = None) -> None:
-        """Show these samples instead, however many: (n,) or (n, lines), spaced by `x` or evenly."""
+        """Replace all samples with an (n,) or (n, lines) array, spaced evenly or at the positions `x`."""
         node_of(self).check_thread()
         table = self.__table(values, keep_lines=False)
         places = np.arange(len(table), dtype=np.float64) if x is None else np.array(x, np.float64)

@@ -24,9 +24,11 @@ from .control import Live
 
 
 class RichText(Widget):
-    """Strings and `Span`s that wrap as one text. `on_link(link)` is called when a link is clicked.
+    """A paragraph of strings and `Span`s, which can differ in colour, emphasis and links.
 
-    Its letters are `scale` times as large as the `font_size` that it has or inherits.
+    ```python
+    text = ui.RichText("Joint 4 is ", ui.Span("overloaded", color="red", bold=True))
+    ```
     """
 
     def __init__(
@@ -50,7 +52,7 @@ class RichText(Widget):
 
     @property
     def spans(self) -> tuple[Span, ...]:
-        """What it shows. It may be set to a list of strings and spans, or to a function that gives one."""
+        """The content. It can be set to a list of strings and spans, or to a function that returns one."""
         return self.__spans
 
     @spans.setter
@@ -65,7 +67,7 @@ class RichText(Widget):
 
     @property
     def scale(self) -> float:
-        """How many times as large as its `font_size` its letters are."""
+        """The factor by which the widget's `font_size` is multiplied."""
         return self.__scale
 
     @scale.setter
@@ -75,7 +77,7 @@ class RichText(Widget):
 
     @property
     def on_link(self) -> Callable[[str], object] | None:
-        """What is called with the `link` of a span that is clicked. Without it, links take no clicks."""
+        """The callback that receives the `link` of a clicked span. Without it, links cannot be clicked."""
         return self.__on_link
 
     @on_link.setter

@@ -70,7 +70,7 @@ class Scroller(Control):
 
     @property
     def offset(self) -> float:
-        """How many pixels of the content are above the top. Setting it keeps it within the content."""
+        """The vertical scroll position in pixels. A new value is clamped to the content."""
         return self.__place()[Y]
 
     @offset.setter
@@ -80,7 +80,7 @@ class Scroller(Control):
 
     @property
     def offset_x(self) -> float:
-        """The same for those before its start, in a view that scrolls sideways."""
+        """The horizontal scroll position in pixels."""
         return self.__place()[X]
 
     @offset_x.setter
@@ -90,12 +90,12 @@ class Scroller(Control):
 
     @property
     def max_offset(self) -> float:
-        """How many pixels it can scroll down."""
+        """The largest possible `offset`."""
         return self.__most()[Y]
 
     @property
     def max_offset_x(self) -> float:
-        """How many pixels it can scroll sideways."""
+        """The largest possible `offset_x`."""
         return self.__most()[X]
 
     def handle(self, event: PointerEvent) -> bool | None:

@@ -20,9 +20,9 @@ from .virtual import VirtualView
 
 
 class ScrollView(Scroller, Container):
-    """A column that scrolls when it is taller than the view, so give it a `height` or `max_height`.
+    """A container that scrolls when its children do not fit. Give it a `height` or a `max_height`.
 
-    With `axis="x"` it is a row that scrolls sideways, and with "both" a column that is as wide as it likes.
+    With `axis="y"` it is a column, with "x" a row, and with "both" a column that also scrolls sideways.
     """
 
     defaults: ClassVar[StyleOptions] = {"overflow": "hidden", "gap": 12}
@@ -53,11 +53,11 @@ class ScrollView(Scroller, Container):
 
     @property
     def axis(self) -> Literal["x", "y", "both"]:
-        """The ways in which it scrolls."""
+        """The direction of scrolling: "x", "y" or "both"."""
         return self.__axis
 
     def scroll_to(self, widget: Widget) -> None:
-        """Scroll as little as shows a widget that is in it."""
+        """Scroll just far enough to show a widget that is inside the view."""
         if node_of(self.__content) not in node_of(widget).lineage():
             raise ValueError(f"{widget} is not in {self}.")
         Scroller._reveal_widget(self, widget)
@@ -78,10 +78,13 @@ class ScrollView(Scroller, Container):
 
 
 class ListView(VirtualView):
-    """Any number of rows of one height, of which only those in view exist. `row(index)` makes one.
+    """A scrolling list of equally high rows. It calls `row(index)` to create only the visible ones.
 
-    `count` may be a function. `key(index)` names a row's item, so that the row stays with that as the data
-    changes. With `update(row, index)`, which fills a row in, rows are used again as it scrolls.
+    ```python
+    parts = ui.ListView(100_000, lambda index: ui.Label(f"Part {index}"))
+    ```
+
+    For data that changes, pass a function as `count`, and a `key` that identifies each item.
     """
 
     defaults: ClassVar[StyleOptions] = {"overflow": "hidden", "height": 320, "min_width": 240}
@@ -110,7 +113,7 @@ class ListView(VirtualView):
 
     @property
     def row(self) -> Callable[[int], Widget]:
-        """What makes the row with an index. Setting it makes the rows in view again."""
+        """The function that creates the row for an index. Setting it rebuilds the visible rows."""
         return self.__rows.make
 
     @row.setter
@@ -131,7 +134,7 @@ class ListView(VirtualView):
 
     @property
     def row_width(self) -> float | None:
-        """The least width of each row. A list that is narrower scrolls sideways too."""
+        """The minimum width of a row in pixels, or `None`. A narrower list also scrolls sideways."""
         return self.__row_width
 
     @row_width.setter

@@ -26,9 +26,13 @@ KNOB, TRACK, LENGTH = 30.0, 10.0, 240.0
 
 
 class Slider(ValueControl[float]):
-    """The first pointer to press it has it until that lets go. A cancel puts the old value back.
+    """A control for choosing a number between `min` and `max` by dragging.
 
-    `show_value` writes the value at its end, and may be a format such as "{:.1f} N".
+    ```python
+    force = ui.Slider(5, min=0, max=20, step=0.5, show_value="{:.1f} N", on_change=print)
+    ```
+
+    Only one pointer can drag it at a time. A cancelled drag restores the previous value.
     """
 
     defaults: ClassVar[StyleOptions] = {"height": 44}
@@ -59,7 +63,7 @@ class Slider(ValueControl[float]):
 
     @property
     def min(self) -> float:
-        """The value at its start. Setting it moves the value into the range, and calls nothing."""
+        """The lower limit. Setting it clamps the value, without calling a callback."""
         return self.__min
 
     @min.setter
@@ -68,7 +72,7 @@ class Slider(ValueControl[float]):
 
     @property
     def max(self) -> float:
-        """The value at its end. It must stay above `min`, so to raise both, set this first."""
+        """The upper limit. It must stay above `min`, so set it first when you raise both."""
         return self.__max
 
     @max.setter
@@ -77,7 +81,7 @@ class Slider(ValueControl[float]):
 
     @property
     def step(self) -> float | None:
-        """The distance between the values that a user can give it, or `None` for any."""
+        """The spacing of the values that the user can choose, or `None` for a continuous slider."""
         return self.__step
 
     @step.setter
@@ -86,7 +90,7 @@ class Slider(ValueControl[float]):
 
     @property
     def show_value(self) -> bool | str:
-        """Whether it writes its value, or the format for that."""
+        """Whether the value is printed beside the slider, or a format for it such as "{:.1f} N"."""
         return self.__format
 
     @show_value.setter
@@ -238,7 +242,7 @@ def paint_knob(painter: Painter, knob: Rect, color: ColorLike) -> None:
 
 
 class ProgressBar(Widget):
-    """Shows a `value` from 0 to 1."""
+    """A bar that shows a `value` from 0 to 1."""
 
     defaults: ClassVar[StyleOptions] = {"height": 14}
 
@@ -251,7 +255,7 @@ class ProgressBar(Widget):
 
     @property
     def value(self) -> float:
-        """From 0 to 1."""
+        """The filled fraction, from 0 to 1. It can be set to a function."""
         return self.__value
 
     @value.setter

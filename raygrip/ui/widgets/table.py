@@ -26,11 +26,14 @@ REVIEW_SECONDS = 0.25
 
 
 class Table(Control):
-    """Shows a dict of columns, a structured array or a data frame, or a function that gives one.
+    """A scrolling table. The user clicks a heading to sort by it, and a row to select it.
 
-    A click on a heading sorts by it, and one on a row calls `on_select` with the row's index in the data.
-    `formats` and `widths` go by the name of a column. With the name of one as the `key`, the selection
-    follows that column's value when the data changes. Only the rows in view exist.
+    ```python
+    table = ui.Table({"Part": ["pump", "bolt"], "Mass": [12.5, 0.25]}, formats={"Mass": "{:.2f} kg"})
+    ```
+
+    `data` is a dict of columns, a structured array, a data frame, or a function that returns one of these.
+    Widgets are created only for the visible rows.
     """
 
     gives_feedback = False
@@ -82,7 +85,7 @@ class Table(Control):
 
     @property
     def data(self) -> Any:
-        """What it shows. Set it again after a change, unless it is a function: that is asked each frame."""
+        """The data. Assign it again after a change, or assign a function, which is called in each frame."""
         return self.__data
 
     @data.setter
@@ -98,7 +101,7 @@ class Table(Control):
 
     @property
     def selected(self) -> int | None:
-        """The selected row's index in the data, however that is sorted. Setting it calls nothing."""
+        """The selected row's index in the unsorted data, or `None`. Setting it does not call `on_select`."""
         return self.__selected and self.__selected[0]
 
     @selected.setter
@@ -108,7 +111,7 @@ class Table(Control):
 
     @property
     def on_select(self) -> Callable[[int], object] | None:
-        """What is called with the index of each row that the user selects."""
+        """The callback that receives a row's index in the unsorted data when the user selects the row."""
         return self.__on_select
 
     @on_select.setter
@@ -117,17 +120,17 @@ class Table(Control):
 
     @property
     def key(self) -> str | None:
-        """The column whose values tell the rows apart, if there is one."""
+        """The name of a column of unique values, by which the selection follows its row when data changes."""
         return self.__key
 
     @property
     def formats(self) -> Mapping[str, str | Callable[[Any], str]]:
-        """By column: a string such as "{:.1f} kg", or a function that gives a value's text."""
+        """The formats by column name. Each is a string such as "{:.1f} kg", or a function of the value."""
         return dict(self.__formats)
 
     @property
     def widths(self) -> Mapping[str, float]:
-        """In pixels, of the columns that do not go by their content."""
+        """The fixed widths in pixels, by column name. Other columns fit their content."""
         return dict(self.__widths)
 
     @property
@@ -137,21 +140,21 @@ class Table(Control):
 
     @property
     def sorted_by(self) -> str | None:
-        """The column that it is sorted by, if any."""
+        """The name of the column that the table is sorted by, or `None`."""
         return self.__sorted_by
 
     @property
     def descending(self) -> bool:
-        """Whether the greatest comes first."""
+        """Whether the largest value comes first."""
         return self.__descending
 
     @property
     def sorting(self) -> bool:
-        """Whether it still shows the order from before the last `sort`, which takes frames for many rows."""
+        """Whether a sort is still in progress. A long table keeps its previous order meanwhile."""
         return self.__asked
 
     def sort(self, column: str | None, *, descending: bool = False) -> None:
-        """Sort by a column, now and when the data changes. `None` brings back the data's own order."""
+        """Sort by a column, now and whenever the data changes. `None` restores the original order."""
         self.__read()
         if column is not None:
             checks.one_of(column, self.__columns, f"The column that {self} is sorted by")
@@ -163,7 +166,7 @@ class Table(Control):
             self.__asked = False
 
     def scroll_to(self, index: int) -> None:
-        """Scroll as little as shows the row with this index in the data."""
+        """Scroll just far enough to show the row that has this index in the unsorted data."""
         self.__list.scroll_to(self.__order.place_of(self.__checked(index)))
 
     def handle_key(self, stroke: Keystroke) -> None:

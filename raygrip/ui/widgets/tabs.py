@@ -33,7 +33,7 @@ class Tab(Column):
 
     @property
     def title(self) -> str:
-        """What its button in the bar says."""
+        """The text of the page's button in the tab bar."""
         return self.__title
 
     def on_add(self, entity: Entity) -> None:
@@ -70,7 +70,12 @@ class _TabBar(Container):
 
 
 class Tabs(Chooser):
-    """A bar of titles over the one `Tab` whose title is its value."""
+    """A set of pages, of which one is visible at a time. `value` is the title of the visible page.
+
+    ```python
+    tabs = ui.Tabs(ui.Tab("Arm", ui.Slider()), ui.Tab("Gripper", ui.Toggle("Closed")))
+    ```
+    """
 
     gives_feedback = False
     defaults: ClassVar[StyleOptions] = {"gap": 18}
@@ -98,7 +103,7 @@ class Tabs(Chooser):
 
     @property
     def options(self) -> tuple[str, ...]:
-        """The titles of its pages."""
+        """The titles of the pages. They cannot be changed."""
         return super().options
 
     @options.setter

@@ -33,10 +33,10 @@ class _Grip(NamedTuple):
 
 
 class TextArea(TextField):
-    """Text that wraps, and scrolls once it has more lines than `rows`, or than its style leaves room for.
+    """A field for several lines of text, which wraps, and scrolls when the text does not fit.
 
-    Enter starts a new line. Ctrl with Enter, Done on the keyboard in the world, or the focus going elsewhere
-    commits. Escape puts the old value back. With `keyboard=None` it opens no keyboard in the world.
+    Enter starts a new line. Ctrl+Enter, the virtual keyboard's Done key, or moving the focus away commits the
+    text. Escape restores the previous text. With `keyboard=None`, no virtual keyboard opens.
     """
 
     defaults: ClassVar[StyleOptions] = {
@@ -65,7 +65,7 @@ class TextArea(TextField):
 
     @property
     def rows(self) -> int:
-        """How many lines it has room for, unless its style gives it another height."""
+        """The number of visible lines, unless the style sets another height."""
         return self.__rows
 
     @rows.setter

@@ -57,7 +57,7 @@ class TextField(ValueControl[str]):
 
     @property
     def placeholder(self) -> str:
-        """What it shows while it is empty."""
+        """The hint that is shown while the field is empty."""
         return self.__placeholder
 
     @placeholder.setter
@@ -67,7 +67,7 @@ class TextField(ValueControl[str]):
 
     @property
     def keyboard(self) -> KeyboardKind | None:
-        """The keyboard that it opens in the world when it gets the focus."""
+        """The kind of virtual keyboard that opens when the field gets the focus, or `None`."""
         return self.__keyboard
 
     @keyboard.setter
@@ -76,7 +76,7 @@ class TextField(ValueControl[str]):
 
     @property
     def selection(self) -> tuple[int, int]:
-        """The start and end of what is selected. Where they are equal, that is the caret."""
+        """The start and end index of the selected text. If they are equal, they give the caret's position."""
         return self.__editor.edit.span
 
     @selection.setter
@@ -225,10 +225,14 @@ class TextField(ValueControl[str]):
 
 
 class TextInput(TextField):
-    """Takes keys from the physical keyboard, and from one that it opens in the world while it has the focus.
+    """A field for one line of text, typed on the physical keyboard or on a virtual one in the scene.
 
-    `keyboard` is "text", "number" for a number pad, or `None`. Enter, or the focus going elsewhere,
-    commits. Escape puts the old value back. Line breaks and tabs that are pasted become spaces.
+    ```python
+    field = ui.TextInput(placeholder="Name", on_commit=lambda old, new: print(new))
+    ```
+
+    `keyboard` is "text", "number" for a number pad, or `None`. Enter, or moving the focus away, commits the
+    text. Escape restores the previous text. Pasted line breaks and tabs become spaces.
     """
 
     def __init__(

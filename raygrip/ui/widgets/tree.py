@@ -65,10 +65,15 @@ class _TreeRow(Captioned, SelectableRow):
 
 
 class Tree(Control):
-    """Shows nested dicts and lists. A row is known by its path, such as `("pump", "body", "bolt 1")`.
+    """A view of nested dicts and lists, with rows that the user can expand and select.
 
-    A click selects a row, expands it, and calls `on_select` with its path. A second click, or one on its
-    arrow, collapses it. Only the rows in view exist.
+    ```python
+    tree = ui.Tree({"pump": {"body": ["bolt 1", "bolt 2"], "mass": 12.5}}, on_select=print)
+    tree.selected = ("pump", "body", "bolt 2")
+    ```
+
+    A row is identified by its path, which is the tuple of names that leads to it. A click selects and expands
+    a row. A second click, or a click on its arrow, collapses the row.
     """
 
     gives_feedback = False
@@ -102,7 +107,10 @@ class Tree(Control):
 
     @property
     def data(self) -> Any:
-        """What it shows. Set it again after a change. What is expanded or selected stays so."""
+        """The data. Assign it again after a change, or assign a function, which is called in each frame.
+
+        Rows stay expanded and selected when the data changes.
+        """
         return self.__data
 
     @data.setter
@@ -130,7 +138,7 @@ class Tree(Control):
 
     @property
     def selected(self) -> tuple[Any, ...] | None:
-        """The path of the selected row. Setting it expands the rows above that, and calls nothing."""
+        """The selected row's path, or `None`. Setting it expands the parents, but calls no callback."""
         return self.__selected and self.__selected.path
 
     @selected.setter
@@ -139,7 +147,7 @@ class Tree(Control):
 
     @property
     def on_select(self) -> Callable[[tuple[Any, ...]], object] | None:
-        """What is called with the path of each row that the user selects."""
+        """The callback that receives a row's path when the user selects the row."""
         return self.__on_select
 
     @on_select.setter
@@ -152,7 +160,7 @@ class Tree(Control):
         return self.__list.row_height
 
     def expand(self, path: Sequence[Any] = (), *, levels: int = 1) -> None:
-        """Expand a row and those above it, or by default the top rows, to so many levels."""
+        """Expand a row to a depth of `levels`, and its parents. Without a path, expand all top-level rows."""
         entries = [self.__uncover(path)] if path else self.__rows.children(None)
         for below in reversed(range(checks.count(levels, "levels", 1))):
             entries = [entry for entry in entries if entry.is_branch]
@@ -162,13 +170,13 @@ class Tree(Control):
         self.__list.refresh()
 
     def collapse(self, path: Sequence[Any] = ()) -> None:
-        """Collapse a row, or by default the top rows."""
+        """Collapse a row. Without a path, collapse all top-level rows."""
         for entry in self.__lineage(path)[-1:] if path else self.__rows.children(None):
             self.__rows.set_expanded(entry, False)
         self.__list.refresh()
 
     def scroll_to(self, path: Sequence[Any]) -> None:
-        """Expand and scroll as little as shows a row."""
+        """Expand a row's parents, and scroll just far enough to show the row."""
         self.__list.scroll_to(self.__rows.row_of(self.__uncover(path)) or 0)
 
     def handle_key(self, stroke: Keystroke) -> None:

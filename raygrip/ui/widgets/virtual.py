@@ -41,7 +41,7 @@ class VirtualView(Scroller):
 
     @property
     def count(self) -> int:
-        """The number of rows. It may be set to a function, which is then asked in each frame."""
+        """The number of items. It can be set to a function, which is then called in each frame."""
         return self.__read_count()
 
     @count.setter
@@ -55,7 +55,10 @@ class VirtualView(Scroller):
 
     @property
     def key(self) -> Callable[[int], Hashable] | None:
-        """What names the item at an index. A row then stays with its item when others come, go or move."""
+        """A function that returns a unique identifier for the item at an index.
+
+        With a key, each row stays with its item when other items are added, removed or moved.
+        """
         return self.__rows.key
 
     @key.setter
@@ -65,7 +68,7 @@ class VirtualView(Scroller):
 
     @property
     def update(self) -> Callable[[Any, int], object] | None:
-        """What makes a row show the item at an index. With it, rows are used again and not made anew."""
+        """A function `update(row, index)` that fills in an existing row, so that rows can be reused."""
         return self.__rows.update
 
     @update.setter
@@ -74,12 +77,12 @@ class VirtualView(Scroller):
         self.__rows.refresh()
 
     def refresh(self) -> None:
-        """Make or update the rows in view again, as their data has changed. No press or focus is lost."""
+        """Rebuild or update the visible rows after their data has changed. Presses and the focus are kept."""
         node_of(self).check_thread()
         self.__rows.refresh()
 
     def scroll_to(self, index: int) -> None:
-        """Scroll as little as shows this row."""
+        """Scroll just far enough to show the item at an index."""
         checks.number(checks.count(index, "index"), "index", 0, self.__read_count() - 1)
         cell, columns = self.__grid()
         self.__fit_content(cell, columns)

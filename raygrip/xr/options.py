@@ -31,7 +31,7 @@ class HeadsetOptions:
     """Ask for the display rate that is nearest to this one. `Input.display_hz` tells what came of it."""
     depth: bool = True
     """Give the runtime the scene's depth, where it takes that, so that it can reproject late frames."""
-    allow_headless: bool = True
+    tracking_without_opengl: bool = True
     """Let the mode "tracking" use a session without OpenGL. Such a session never loses the focus."""
     space: Literal["local", "stage"] = "local"
     """Tracking space: "local" moves when the user recentres, and "stage" is fixed to the room."""
@@ -66,7 +66,14 @@ class HeadsetOptions:
             checks.number(self.timeout, "timeout", 0)
         for name, (low, high) in limits.items():
             object.__setattr__(self, name, checks.number(getattr(self, name), name, low, high))
-        for name in ("passthrough", "mirror", "eye_gaze", "depth", "allow_headless", "web_input_only"):
+        for name in (
+            "passthrough",
+            "mirror",
+            "eye_gaze",
+            "depth",
+            "tracking_without_opengl",
+            "web_input_only",
+        ):
             if not isinstance(getattr(self, name), bool):
                 raise TypeError(f"{name} must be True or False, not {getattr(self, name)!r}.")
 

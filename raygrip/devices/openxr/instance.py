@@ -172,7 +172,7 @@ def _choose(offered: set[str], options: HeadsetOptions, draws: bool) -> list[str
     """The extensions to enable. One that is not offered would fail the whole instance."""
     clock = WINDOWS_CLOCK if sys.platform == "win32" else POSIX_CLOCK
     # A headless session has no display times, so only the clock can give a valid time.
-    if not draws and options.allow_headless and {HEADLESS, clock} <= offered:
+    if not draws and options.tracking_without_opengl and {HEADLESS, clock} <= offered:
         graphics = [HEADLESS]
     elif OPENGL in offered:
         graphics = [OPENGL, EGL, DEPTH, CYLINDER, MASK] if draws else [OPENGL, EGL]

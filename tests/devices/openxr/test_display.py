@@ -72,7 +72,7 @@ def test_tracking_counts_the_samples_that_it_missed(runtime, start, monkeypatch)
 
 
 @pytest.mark.parametrize(
-    "options", [{"display_hz": 0}, {"display_hz": "90"}, {"depth": 0}, {"allow_headless": 1}]
+    "options", [{"display_hz": 0}, {"display_hz": "90"}, {"depth": 0}, {"tracking_without_opengl": 1}]
 )
 def test_a_bad_option_is_named(options):
     with pytest.raises((TypeError, ValueError), match=next(iter(options))):

@@ -88,5 +88,5 @@ def test_a_headless_session_runs_empty_frames_and_survives_their_refusal(runtime
 
 
 def test_a_headless_session_can_be_declined(runtime, clock, start):
-    start("tracking", allow_headless=False)
+    start("tracking", tracking_without_opengl=False)
     assert (runtime.headless, runtime.windows[0].visible) == (False, False)

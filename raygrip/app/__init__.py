@@ -49,27 +49,36 @@ G = TypeVar("G", bound=Geometry)
 
 @dataclass(frozen=True, slots=True)
 class Frame:
-    """What `App.step` and `App.frames` give for each frame."""
+    """One frame, as `App.step` returns it and `App.frames` yields it."""
 
     input: Input
+    """The poses and buttons of this frame."""
     index: int
-    """From 0."""
+    """The number of the frame, counted from 0."""
     delta: float
-    """Seconds since the last frame, as `Time.delta` has them."""
+    """The seconds since the previous frame, the same as `Time.delta`."""
     _pointers: Pointers
 
     def taken(self, side: Side, button: Literal["trigger", "squeeze"]) -> bool:
-        """Whether a panel or a grab is using that button, so that your own code can leave it alone."""
+        """Return whether a panel or a grab is using that button, so that your code can ignore it."""
         return self._pointers.taken(side, button)
 
 
 class App(Scripting):
-    """A scene and the loop that runs it. It opens nothing until it runs, and works on the calling thread.
+    """A scene, and the loop that reads input, updates the scene and draws it.
 
-    `mode` is "auto" (a headset if there is one, else the simulator), "headset", "simulator", "tracking"
-    (a headset's poses and buttons, with no drawing), "web" (any headset's browser, at an address that is
-    printed), or "headless" (no window, and a 90 Hz clock that does not wait). The variable `RAYGRIP_MODE`
-    overrides "auto". A `device` of your own takes the place of a mode.
+    ```py
+    app = rg.App("Hello")
+    app.spawn(rg.Mesh.box(0.2), rg.Transform((0, 1.5, -1)), rg.Grabbable())
+    app.run()
+    ```
+
+    `mode` is "auto" (a headset if there is one, otherwise the simulator), "headset", "simulator", "tracking"
+    (a headset's poses and buttons, without drawing), "web" (a headset's browser, at an address that is
+    printed) or "headless" (no window, and a simulated 90 Hz clock). The environment variable `RAYGRIP_MODE`
+    overrides "auto". Pass `device` instead of a mode to use an input device of your own.
+
+    An app opens no window or headset until it runs. It runs on the thread that calls it.
     """
 
     def __init__(
@@ -104,26 +113,26 @@ class App(Scripting):
 
     @property
     def feel(self) -> Feel:
-        """The settings of pointing, pressing and grabbing, which may be changed at any time."""
+        """The settings for pointing, pressing and grabbing. You may change them at any time."""
         return self.world.resource(Feel)
 
     @property
     def origin(self) -> Origin:
-        """The entities that stand for the user."""
+        """The entities that represent the user: the tracking origin, the head and the hands."""
         return self.world.resource(Origin)
 
     @property
     def audio(self) -> Audio:
-        """What plays sounds."""
+        """The app's sound player."""
         return self.world.resource(Audio)
 
     @property
     def input(self) -> Input:
-        """That of the latest frame. Any thread may read it."""
+        """The poses and buttons of the latest frame. Any thread may read this."""
         return self.world.resource(Input)
 
     def spawn(self, *components: object, name: str | None = None, parent: Entity | None = None) -> Entity:
-        """See `World.spawn`."""
+        """Create an entity with these components, and return it. See `World.spawn`."""
         return self.world.spawn(*components, name=name, parent=parent)
 
     def observe(
@@ -136,17 +145,20 @@ class App(Scripting):
         filters: Iterable[object] = (),
         run_if: Callable[..., object] | Iterable[Callable[..., object]] = (),
     ) -> Observer:
-        """See `World.observe`."""
+        """Call `function` whenever a matching event is triggered. See `World.observe`."""
         return self.world.observe(
             function, pattern, entities=entities, components=components, filters=filters, run_if=run_if
         )
 
     def add_systems(self, label: Hashable, *members: Member) -> None:
-        """See `World.add_systems`."""
+        """Add functions to a schedule, such as `Update` for every frame. See `World.add_systems`."""
         self.world.add_systems(label, *members)
 
     def raycast(self, origin: VecLike, direction: VecLike, length: float = math.inf) -> Iterator[Hit]:
-        """What the ray hits, lazily and front to back, with every change made so far."""
+        """Cast a ray through the scene as it is now, and yield its hits from nearest to farthest.
+
+        `origin` and `direction` are in world space. Hits are computed as you iterate over them.
+        """
         return self.__cast(origin, direction, length)
 
     def load(
@@ -157,10 +169,11 @@ class App(Scripting):
         parent: Entity | None = None,
         name: str | None = None,
     ) -> Entity:
-        """Spawn a model, a scan or a robot from a file, or an object of trimesh, and return its root.
+        """Load a model, point cloud or robot from a file or a trimesh object, and return its root entity.
 
         With `fit`, the model is centred on the root and scaled so that its longest side is that many metres.
-        `name` is the root's. For bytes or a file object it is a file name, whose suffix gives the format.
+        `name` names the root. If you pass bytes or a file object, `name` must be a file name, because its
+        suffix gives the format.
         """
         return self.world.resource(Loader).load(path, fit, parent, name)
 
@@ -172,11 +185,11 @@ class App(Scripting):
         parent: Entity | None = None,
         name: str | None = None,
     ) -> Job[Entity]:
-        """Like `load`, in the background while frames go on. The model appears when it is ready."""
+        """Load a model as `load` does, but in the background. The model appears when it is ready."""
         return self.world.resource(Loader).load_async(path, fit, parent, name)
 
     def prepare(self, geometry: G) -> Job[G]:
-        """Make a large mesh or point cloud ready in the background, so that spawning it stalls no frame."""
+        """Preprocess a large mesh or point cloud in the background, so that spawning it delays no frame."""
         return self.world.resource(Loader).prepare(geometry)
 
     def align(
@@ -190,11 +203,14 @@ class App(Scripting):
         side: Side = "right",
         tip: VecLike | None = None,
     ) -> Coroutine[Any, Any, Alignment | None]:
-        """Await or `start` this to have the user touch each point of a real thing, and put the entity there.
+        """Ask the user to touch points of a real object, and move `entity` to where that object is.
 
-        A point is an entity, or a position in `entity`'s frame. The result is `None` if the user cancels.
-        `move` is as in `Alignment.apply`. The result is saved in `file`, and next time is loaded from there
-        unless `again` is true. `tip` is the point that touches, in the frame of that hand's grip pose.
+        Await the result, or pass it to `start`. It gives the `Alignment`, or `None` if the user cancels.
+
+        `points` maps each point's name to an entity, or to a position in `entity`'s coordinates. `move` is
+        explained in `Alignment.apply`. The result is saved in `file`, and later calls load it from there
+        unless `again` is true. `side` is the hand that touches, and `tip` is the touching point in the
+        coordinates of that hand's grip pose.
         """
         if file is not None and self._headset.space != "stage":
             raise ValueError(
@@ -204,17 +220,20 @@ class App(Scripting):
         return Aligner(entity, points, move, side, tip).run(file, again)
 
     def toast(self, text: str, seconds: float = 3.0) -> None:
-        """From any thread, show a short message below the user's view for so long. It takes no input."""
+        """Show a short message low in the user's view for `seconds`. Any thread may call this."""
         toasts = self.world.resource(Toasts)
         toasts.add(text, seconds)
         Scripting.call_soon(self, toasts.show_waiting)
 
     def record(self, path: str | PathLike[str], *, overwrite: bool = False) -> Recorder:
-        """Write the input of every frame from the next on to an MCAP file, until it or the app is closed."""
+        """Start recording the input to an MCAP file, from the next frame on.
+
+        The recording ends when you stop the returned `Recorder`, or when the app closes.
+        """
         return self.world.resource(Recorders).start(path, overwrite, self.title)
 
     def mark(self, text: str) -> None:
-        """Put a marker into the recordings in progress, if there are any."""
+        """Add a text marker to every recording in progress. Without a recording, this does nothing."""
         self.world.resource(Recorders).mark(text)
 
     def log(
@@ -226,28 +245,30 @@ class App(Scripting):
         time_ns: int | None = None,
         frame_id: str | None = None,
     ) -> None:
-        """Put a number, an array, a pose or a string into the recordings in progress, if there are any.
+        """Add a number, an array, a pose or a string to every recording in progress.
 
-        `names` has a name for each number, such as a robot's joints. `time_ns` is when the value was
-        measured, on the clock of `time.perf_counter_ns`. Without it, the value has the frame's time.
-        A pose is taken to be in world space, unless `frame_id` names another, such as a robot's base.
+        `names` labels the numbers of an array, such as a robot's joints. `time_ns` is when the value was
+        measured, on the clock of `time.perf_counter_ns`, and defaults to the time of the latest frame. A pose
+        is in world space unless `frame_id` names another coordinate frame, such as a robot's base.
         """
         self.world.resource(Recorders).log(name, value, names, time_ns, frame_id)
 
     def log_image(
         self, name: str, image: ArrayLike, *, time_ns: int | None = None, lossless: bool = False
     ) -> None:
-        """Like `log`, for a camera's image: uint8 colour or grey, or uint16 depth in millimetres.
+        """Add a camera image to every recording in progress.
 
-        The image is copied, and compressed on another thread. Colour becomes JPEG unless it is to be
-        `lossless`. Images that come too fast are left out, and counted in the recorder's `dropped`.
+        The image is a uint8 array of colour or grey, or a uint16 array of depth in millimetres. It is copied,
+        and then compressed on another thread. Colour is stored as JPEG, or as PNG if `lossless` is true.
+        Images that arrive faster than they can be written are dropped, and counted in `Recorder.dropped`.
         """
         self.world.resource(Recorders).log_image(name, image, time_ns, lossless)
 
     def run(self, *, replay: str | PathLike[str] | None = None) -> None:
-        """Run until the app quits, its window is closed or the recording ends, then close it.
+        """Run the app until `quit` is called or its window is closed, and then close it.
 
-        In Jupyter or at IPython's prompt it returns at once, and the app runs on between cells.
+        With `replay`, the input comes from that recording, and the app ends with it. In Jupyter or at
+        IPython's prompt, `run` returns after the first frame, and the app keeps running between cells.
         """
         if (idle := notebook.idle_loop()) is not None:
             notebook.close_earlier(self.close)
@@ -259,7 +280,7 @@ class App(Scripting):
                 pass
 
     async def run_async(self, *, replay: str | PathLike[str] | None = None) -> None:
-        """Run to the end like `run`, with a turn for other asyncio tasks in each frame."""
+        """Run the app as `run` does, and let other asyncio tasks run once in each frame."""
         import asyncio
 
         notebook.close_earlier(self.close)
@@ -270,15 +291,23 @@ class App(Scripting):
                 await asyncio.sleep(0)
 
     def frames(self, *, replay: str | PathLike[str] | None = None) -> Iterator[Frame]:
-        """Run as a loop of your own. What its body changes is drawn in the same frame.
+        """Yield each frame to a loop of your own. Changes that the loop makes are drawn in the same frame.
 
-        With `replay` the input is a recording's: in a window at its own pace, or headless without waiting.
+        ```python
+        for frame in app.frames():
+            print(frame.input.head.position)
+            if frame.index == 2:
+                app.quit()
+        ```
+
+        With `replay`, the input comes from that recording: in real time in a window, and as fast as possible
+        in headless mode.
         """
         for given in self.__loop.run(replay):
             yield self.__frame(given)
 
     def step(self) -> Frame:
-        """Run one frame."""
+        """Run one frame, and return it."""
         return self.__frame(self.__loop.step())
 
     def quit(self) -> None:
@@ -286,9 +315,10 @@ class App(Scripting):
         self.__loop.quitting = True
 
     def close(self) -> None:
-        """Run the systems of `Close`, and let go of the device. The scene stays, and can run again.
+        """Cancel scripts, run the `Close` systems, and release the window or headset.
 
-        During a frame, the app closes as that ends. If another thread runs it, this waits for that thread.
+        The scene is kept, so the app can run again. If you call this during a frame, the app closes when that
+        frame ends. If another thread is running the app, this waits for that thread to close it.
         """
         self.__loop.close()
 
@@ -306,10 +336,11 @@ class App(Scripting):
         size: tuple[int, int] | None = None,
         eye: Literal["left", "right", "desktop"] | None = None,
     ) -> Pixels:
-        """The view from the head as uint8 (height, width, 4), top row first. With a path, it is saved too.
+        """Render the view from the head, and return it as a uint8 RGBA array with the top row first.
 
-        `size` is the width and height: the simulator's, or else 1280 by 720, unless it is given. With `eye`,
-        it is what that eye sees from its own place, or what the desktop shows beside a headset.
+        The array has the shape (height, width, 4). With `path`, the image is also saved. `size` is (width,
+        height), and defaults to the size of the simulator's window, or else to 1280 by 720. `eye` selects the
+        view of the "left" or "right" eye, or that of the "desktop" window beside a headset.
         """
         if eye is not None:
             checks.one_of(eye, ("left", "right", "desktop"), "A screenshot's eye")

@@ -20,13 +20,16 @@ LINGER_SECONDS = 0.2
 
 
 class Markers:
-    """A stream of the type "Markers", which is on the network while the app is open, except in a replay.
+    """A Lab Streaming Layer stream of text markers. It needs the extra `lsl`.
 
-        markers = Markers(app, "Oddball")
-        shown = await app.present(face, frames=6)
-        markers.send("face", shown.onset_ns)
+    ```py
+    markers = Markers(app, "Oddball")
+    shown = await app.present(face, frames=6)
+    markers.send("face", shown.onset_ns)
+    ```
 
-    It needs the extra `lsl`. A recorder finds a stream of the same name again after the program restarts.
+    The stream is on the network while the app is open, except during a replay. If your program restarts with
+    the same `name`, a recorder finds the stream again.
     """
 
     def __init__(self, app: rg.App, name: str = "raygrip") -> None:
@@ -48,13 +51,14 @@ class Markers:
 
     @property
     def connected(self) -> bool:
-        """Whether anything is recording the stream. Markers that are sent before that are lost."""
+        """Whether any program is receiving the stream. Markers that are sent before then are lost."""
         return bool(self._heard.latest)
 
     def send(self, text: str, time_ns: int | None = None) -> None:
-        """From any thread, send a marker for a moment on the clock of `time.perf_counter_ns`.
+        """Send a marker. Any thread may call this.
 
-        By default that is when the current frame is predicted to be shown.
+        `time_ns` is the marker's time on the clock of `time.perf_counter_ns`. It defaults to the predicted
+        display time of the current frame.
         """
         if not isinstance(text, str):
             raise TypeError(f"A marker is a string, not {text!r}.")

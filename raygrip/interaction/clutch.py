@@ -52,29 +52,35 @@ class _Engagement:
 
 
 class Clutch(Component):
-    """While a button is held, the entity moves and turns as that hand does, from wherever it is.
+    """A component for teleoperation: while a button is held, the entity copies the motion of that hand.
 
-        clutch = rg.Clutch("right", max_speed=0.5, bounds=((-0.4, 0, -0.6), (0.4, 0.5, 0)))
-        app.spawn(clutch, parent=robot_base)
-        if (command := clutch.command).live:  # in any thread
-            robot.move_to(command.position, command.rotation, command.gripper)
+    ```python
+    clutch = rg.Clutch("right", max_speed=0.5, bounds=((-0.4, 0, -0.6), (0.4, 0.5, 0)))
+    app.spawn(clutch, rg.Mesh.axes())
+    if (command := clutch.command).live:  # in any thread
+        print(command.position, command.rotation, command.gripper)
+    ```
 
-    It lets go at once when tracking or focus is lost, tracking space or the hand jumps, a frame stalls or it
-    is disabled. It then buzzes, sends `ClutchReleased` and needs a fresh press. A bare hand's fist is its
-    squeeze, and that fist's index finger is its trigger. Every option but the side and the button is also an
-    attribute, which may be set at any time. It is no safety system.
+    The motion is relative, so the entity starts from wherever it is. `button` is "squeeze", "trigger",
+    "primary", "secondary", "menu", "stick_click" or "trackpad_click". Every argument except `side` and
+    `button` is also an attribute that you can set at any time.
+
+    The clutch releases by itself if tracking or focus is lost, a pose jumps, a frame stalls or the clutch is
+    disabled. It then vibrates the controller, triggers `ClutchReleased` and waits for a new press. It is not
+    a safety system.
     """
 
     requires = (Transform,)
 
     max_speed = OptionalLimit()
-    """How far the entity may move in a second, in its parent's space. It catches up with a faster hand."""
+    """The entity's top speed per second in its parent's space, or `None`. It catches up with a faster hand.
+    """
     max_turn_deg = OptionalLimit()
-    """How far the entity may turn in a second."""
+    """The entity's top turning speed in degrees per second, or `None`."""
     max_jump = OptionalLimit(MAX_JUMP)
-    """It lets go if the hand goes this many metres further in a frame than its speed explains."""
+    """The clutch releases if, in one frame, the hand moves this many metres more than its speed predicts."""
     max_jump_deg = OptionalLimit(MAX_JUMP_DEG)
-    """The same for the hand's turning."""
+    """The same limit for the hand's rotation, in degrees. `None` turns either check off."""
 
     # Defaults of the class, which a clutch from an older pickle falls back on.
     _bounds: tuple[Vec3, Vec3] | None = None
@@ -111,7 +117,7 @@ class Clutch(Component):
 
     @property
     def scale(self) -> float:
-        """Metres of the world for each that the hand moves."""
+        """How many metres the entity moves in the world for each metre that the hand moves."""
         return self._scale
 
     @scale.setter
@@ -120,7 +126,7 @@ class Clutch(Component):
 
     @property
     def turn_scale(self) -> float:
-        """0 keeps the entity's rotation as it is."""
+        """The factor on the hand's rotation. With 0, the entity does not turn."""
         return self._turn_scale
 
     @turn_scale.setter
@@ -129,7 +135,7 @@ class Clutch(Component):
 
     @property
     def bounds(self) -> tuple[Vec3, Vec3] | None:
-        """The low and high corners of the workspace, in the parent's space."""
+        """The minimum and maximum corners of the workspace in the parent's space, or `None`."""
         return self._bounds
 
     @bounds.setter
@@ -138,7 +144,7 @@ class Clutch(Component):
 
     @property
     def enabled(self) -> bool:
-        """While it is false the clutch stays released. Assign a bool, or a function that gives one."""
+        """Whether the clutch may engage. Assign a bool, or a function that returns one."""
         return as_answer(self._enabled() if callable(self._enabled) else self._enabled)
 
     @enabled.setter
@@ -149,10 +155,10 @@ class Clutch(Component):
 
     @property
     def start_from(self) -> Callable[[], Sequence[Any] | None] | None:
-        """A function that says where the robot is, which is where the entity is put at each press.
+        """A function that returns the robot's current pose. The entity is moved there at each press.
 
-        It returns (position, rotation) in the parent's space, or (position, rotation, gripper).
-        If it returns None, the clutch does not engage.
+        The function returns (position, rotation) in the parent's space, or (position, rotation, gripper). If
+        it returns `None`, the clutch does not engage.
         """
         return self._start_from
 
@@ -173,7 +179,7 @@ class Clutch(Component):
         return self._command
 
     def release(self) -> None:
-        """Let go until the button is pressed again."""
+        """Release the clutch until the button is pressed again."""
         self._let_go("program")
 
     def for_entity(self, entity: Entity) -> Clutch:

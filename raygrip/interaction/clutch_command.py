@@ -14,25 +14,26 @@ LONGEST_FRAME = 0.25
 
 @dataclass(frozen=True, slots=True)
 class ClutchCommand:
-    """A clutch's goal in one frame, in the space of its entity's parent. Any thread may read it."""
+    """An immutable snapshot of a clutch's goal, in the space of its entity's parent."""
 
     position: Vec3 = Vec3()
     rotation: Quat = Quat()
     gripper: float = 0.0
-    """From 0 for open to 1 for closed."""
+    """The gripper's goal, from 0 for open to 1 for closed."""
     time_ns: int = 0
-    """When it was made, on the clock of `time.perf_counter_ns`."""
+    """When the command was made, on the clock of `time.perf_counter_ns`."""
     engaged: bool = False
-    """Whether the hand was steering then. Ask `live` before you move a robot."""
+    """Whether the clutch was engaged at that time. To decide whether to move a robot, use `live`."""
 
     @property
     def live(self) -> bool:
-        """Whether a robot should follow it: the clutch was engaged, less than 0.25 s ago."""
+        """Whether a robot should follow this command: it is `engaged`, and less than 0.25 s old."""
         return self.engaged and time.perf_counter_ns() - self.time_ns < LONGEST_FRAME * 1e9
 
 
 @dataclass(frozen=True)
 class ClutchReleased(EntityEvent):
-    """The entity's clutch let go although the user had not."""
+    """The event for when a clutch releases although the user is still holding its button."""
 
     reason: Reason
+    """One of "tracking", "focus", "presence", "recenter", "stall", "jump", "disabled" and "program"."""

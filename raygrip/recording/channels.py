@@ -25,23 +25,30 @@ _log = logging.getLogger("raygrip")
 
 
 class Channel(Generic[T]):
-    """A stream of values of one type into the app, such as a robot's states. `Channels.add` makes it.
+    """A stream of values that enter the app from outside, such as a robot's states.
 
-    Any thread may `put` values, and the next frame finds them in `arrived`. In a replay, what is put
-    is ignored, and the recorded values arrive instead, each in the frame in which it did before.
+    ```python
+    force = app.world.resource(rg.recording.Channels).add("force", float)
+    force.put(9.8)  # from any thread
+    app.step()
+    assert force.latest == 9.8
+    ```
+
+    Channels are recorded with the input. During a replay, `put` is ignored, and each recorded value arrives
+    in the same frame as it did originally.
     """
 
     def __init__(self, name: str, kind: type[T]) -> None:
         self.name = name
         self.arrived: tuple[T, ...] = ()
-        """The values that came since the last frame, oldest first."""
+        """The values that arrived since the previous frame, oldest first."""
         self.latest: T | None = None
-        """The last value that arrived, in this frame or an earlier one."""
+        """The most recent value from this or an earlier frame, or `None` before the first."""
         self._kind, self._codec = kind, channel_codec(kind)
         self._waiting: deque[tuple[Any, T]] = deque(maxlen=BACKLOG)
 
     def put(self, value: T) -> None:
-        """Hand a value to the next frame. It is copied, and arrives exactly as a replay will give it."""
+        """Send a value to the next frame. It is copied, and arrives exactly as a replay will give it."""
         try:
             plain = self._codec.encode(value) if self._codec.encode else value
             self._waiting.append((plain, self._codec.decode(plain)))
@@ -72,7 +79,7 @@ class Channel(Generic[T]):
 
 
 class Channels:
-    """The resource with an app's channels."""
+    """The resource that creates and holds an app's channels."""
 
     def __init__(self, world: World) -> None:
         self._world = world
@@ -83,10 +90,10 @@ class Channels:
         self._frame = 0
 
     def add(self, name: str, kind: type[T]) -> Channel[T]:
-        """Make a channel for values of this type, which is recorded as the topic `/channels/NAME`.
+        """Create a channel for values of type `kind`, or return the existing one of that name.
 
-        The type is a number, `bool`, `str`, `Vec3`, `Quat` or numpy array, or a dataclass, tuple,
-        list or dict of those. A part may also be optional. If the channel exists, it is returned.
+        The type is a number, `bool`, `str`, `Vec3`, `Quat` or numpy array, or a dataclass, tuple, list or
+        dict of those. Any part may be optional. The channel is recorded as the topic `/channels/NAME`.
         """
         self._world.check_thread()
         format.check_name(name, "A channel's")

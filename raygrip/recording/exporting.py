@@ -37,10 +37,10 @@ def export(
     overwrite: bool = False,
     schemas: Literal["foxglove", "ros2"] | None = None,
 ) -> list[Path]:
-    """Write a .csv or .npz file, or with `schemas` an .mcap file, and return the paths that were written.
+    """Convert a recording to a .csv, .npz or .mcap file, and return the paths that were written.
 
-    A CSV has a row for each frame. Any markers, logs, channels and keys go into NAME.notes.csv beside it.
-    Only an .mcap file holds the images.
+    A CSV has one row per frame, and markers, logs, channels and keys go into NAME.notes.csv beside it. An
+    .mcap file needs `schemas`, which is "ros2" or "foxglove". Only an .mcap file includes the images.
     """
     target = Path(path)
     suffix = target.suffix.lower()

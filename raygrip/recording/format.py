@@ -36,11 +36,11 @@ _FIELDS: dict[str, tuple[str, dict[str, Any]]] = {
 
 
 class RecordingError(ValueError):
-    """A file is no recording that this version can read."""
+    """Raised when a file is not a recording that this version of raygrip can read."""
 
 
 class RecordingWarning(UserWarning):
-    """A recording ends early, as after a crash."""
+    """The warning that a recording is truncated, as after a crash."""
 
 
 def schema_of(topic: str) -> tuple[str, dict[str, Any]]:

@@ -13,24 +13,24 @@ from .stream import Stream
 
 
 class Images:
-    """The images of one camera, in the order of their times. Each is read from the file when it is asked for.
+    """The recorded images of one camera, in time order. Each is read from the file when you access it.
 
-    ```python
-    wrist = Recording("episode.mcap").images["wrist"]
+    ```py
+    wrist = rg.recording.Recording("episode.mcap").images["wrist"]
     first, every_tenth = wrist[0], wrist[::10]
     ```
 
-    A slice or an array of indices gives `Images` again, and `np.asarray` loads them all.
+    Indexing with a slice or an array of indices gives another `Images`. `np.asarray` loads all the images.
     """
 
     def __init__(self, stream: Stream, places: NDArray[np.int64], shape: tuple[int, ...], dtype: str) -> None:
         self._stream, self._places = stream, places
         self.time: NDArray[np.float64] = places[:, 0] / 1e9
-        """When each was taken, in seconds."""
+        """The time at which each image was taken, in seconds."""
         self.frame: NDArray[np.int64] = places[:, 1]
-        """The latest frame when each was logged, or -1 before the first."""
+        """The index of the latest frame when each image was logged, or -1 before the first frame."""
         self.shape: tuple[int, ...] = (len(places), *shape)
-        """The number of images, followed by the shape of one."""
+        """The number of images, followed by the shape of one image."""
         self.dtype: np.dtype[Any] = np.dtype(dtype)
 
     def __len__(self) -> int:

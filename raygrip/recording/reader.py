@@ -33,19 +33,28 @@ _DTYPES = {"bool": np.bool_, "int": np.int64, "float": np.float64, "str": np.str
 
 
 class Series(NamedTuple):
-    """Things that were noted on the way. `frame` is the latest frame by then, or -1 before the first."""
+    """Timestamped values, such as markers or a log, as three arrays of equal length."""
 
     time: NDArray[np.float64]
+    """The time of each value, in seconds."""
     frame: NDArray[np.int64]
+    """The index of the latest frame at each value, or -1 before the first frame."""
     value: NDArray[Any]
 
 
 class Recording(Mapping[str, NDArray[Any]]):
-    """A file, read but for its images. It maps the fields of `Input` to arrays with a row for each frame.
+    """A recorded file, as a mapping from the fields of `Input` to arrays with one row per frame.
 
-    `recording["right.grip.position"]` has the shape (frames, 3). What was `None` is NaN.
-    Such poses are relative to the origin, whose own is in "origin.position", ".rotation" and ".scale".
-    A file that ends early gives what it has, with a `RecordingWarning`.
+    ```python
+    with app.record("trial.mcap", overwrite=True):
+        app.step()
+    recording = rg.recording.Recording("trial.mcap")
+    print(recording["right.grip.position"].shape)  # (frames, 3)
+    ```
+
+    Values that were `None` become NaN. Poses are relative to the origin, whose own pose is in
+    "origin.position", "origin.rotation" and "origin.scale". Everything except images is loaded into memory. A
+    truncated file gives the frames that it has, with a `RecordingWarning`.
     """
 
     def __init__(self, path: str | PathLike[str]) -> None:
@@ -57,7 +66,7 @@ class Recording(Mapping[str, NDArray[Any]]):
         batch: list[Input] = []
         typed, frames = [], 0
         self.names: dict[str, tuple[str, ...]] = {}
-        """The names of the numbers of each log that has them, as poses do."""
+        """For each log that has them, the names of its numbers. A logged pose always has names."""
         for topic, message in stream:
             if topic != format.INPUT_TOPIC:
                 self._note(notes, topic, message)
@@ -73,27 +82,30 @@ class Recording(Mapping[str, NDArray[Any]]):
         self.title: str = stream.about.get("title", "")
         self.started = stream.started
         self.complete: bool = stream.complete
-        """False if the file ends early."""
+        """Whether the file is whole. It is false if the file was truncated, as by a crash."""
         self.time: NDArray[np.float64] = self["time_ns"] / 1e9
-        """Of each frame, in seconds."""
+        """The time of each frame, in seconds."""
         self.markers: Series = _series(notes.pop(format.MARKER_TOPIC))
+        """The texts that were passed to `App.mark`."""
         self.typed: Series = _series(typed)
-        """Text as it was typed, and other keys as `"<enter>"`."""
+        """The typed text. Editing keys appear in angle brackets, such as `"<enter>"`."""
         self.logs: dict[str, Series] = {
             name: _series(found) for name, found in _under(format.LOG_TOPIC, notes)
         }
+        """The values that were passed to `App.log`, by name."""
         self.channels: dict[str, Series] = {
             path: series
             for name, found in _under(format.CHANNEL_TOPIC, notes)
             for path, series in _fields(name, found)
         }
-        """What arrived through each channel. The fields of a dataclass are apart, as in "arm.angles"."""
+        """The values of each channel. Each field of a dataclass has its own entry, such as "arm.angles"."""
         self.images: dict[str, Images] = {
             name: _images(stream, found) for name, found in _under(format.IMAGE_TOPIC, notes)
         }
+        """The images that were passed to `App.log_image`, by name."""
         drops = Counter(note["name"] for note in notes.get(format.DROP_TOPIC, ()))
         self.dropped: dict[str, int] = {**dict.fromkeys(self.images, 0), **drops}
-        """For each camera, how many images were left out because they came too fast."""
+        """For each camera, how many images were dropped because they arrived too fast."""
 
     def __getitem__(self, field: str) -> NDArray[Any]:
         if field not in self._parts:
@@ -110,11 +122,11 @@ class Recording(Mapping[str, NDArray[Any]]):
         return f"<Recording {self.title!r} of {len(self.time):,} frames>"
 
     def inputs(self) -> Iterator[Input]:
-        """Each frame's `Input`, as it was."""
+        """The recorded `Input` of each frame."""
         return self._stream.inputs()
 
     def resample(self, fps: float) -> Resampled:
-        """Logs, images, channels and input as aligned rows, `fps` of them for each second."""
+        """Return the logs, images, channels and input on one time grid, with `fps` rows per second."""
         return Resampled(self, fps)
 
     def _note(self, notes: dict[str, list[Note]], topic: str, note: Note) -> None:

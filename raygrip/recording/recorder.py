@@ -31,7 +31,10 @@ _log = logging.getLogger("raygrip")
 
 
 class Recorder:
-    """A recording in progress, from `app.record(path)`. It runs until `stop`, or until the app closes."""
+    """A recording in progress, as `App.record` returns it.
+
+    It ends when you call `stop`, when its `with` block ends, or when the app closes.
+    """
 
     def __init__(self, recorders: Recorders, path: Path, overwrite: bool, title: str) -> None:
         self.path = path
@@ -54,16 +57,16 @@ class Recorder:
 
     @property
     def error(self) -> Exception | None:
-        """Why it could not go on, such as a full disk. That is logged too, and raises nothing."""
+        """The error that ended the recording, such as a full disk, or `None`. It is only logged."""
         return self._writer.error
 
     @property
     def dropped(self) -> dict[str, int]:
-        """For each camera, how many images came faster than they could be written, and were left out."""
+        """For each camera, how many images were dropped because they arrived too fast to be written."""
         return dict(self._dropped)
 
     def stop(self) -> None:
-        """Write what is left and close the file. Doing so twice is harmless."""
+        """Write the remaining data and close the file. Calling this again does nothing."""
         if self in self._recorders.active:
             self._recorders.active = [other for other in self._recorders.active if other is not self]
             atexit.unregister(self.stop)

@@ -14,9 +14,9 @@ from .stream import Stream
 def repair(
     recording: str | PathLike[str], path: str | PathLike[str] | None = None, *, overwrite: bool = False
 ) -> Path:
-    """Copy what can be read of a recording into a new file that has MCAP's index, and return its path.
+    """Copy the readable part of a truncated recording into a complete MCAP file, and return its path.
 
-    That is NAME.repaired.mcap unless you give another. The recording itself is never changed.
+    The default path is NAME.repaired.mcap. The original file is never changed.
     """
     from mcap.records import Channel, Message, Schema
 

@@ -21,16 +21,17 @@ _MOST_ROWS = 10**8
 
 
 class Resampled:
-    """Evenly spaced rows, from `Recording.resample`. Each has the latest sample of every stream by its time.
+    """A recording's streams on one evenly spaced time grid, as `Recording.resample` returns them.
 
-    ```python
-    rows = Recording("episode.mcap").resample(fps=30)
+    ```py
+    rows = rg.recording.Recording("episode.mcap").resample(fps=30)
     for joints, image in zip(rows["q"], rows["wrist"]):
         ...
     ```
 
-    A name is that of a log, a camera, a channel's field or a field of `Input`. A camera gives `Images`,
-    and anything else an array. Rows before a stream's first sample have that sample, and a negative `age`.
+    Index it with the name of a log, a camera, a channel's field or a field of `Input`. A camera gives
+    `Images`, and the others give arrays. Each row holds the latest sample at that time, without
+    interpolation. Rows before a stream's first sample hold that first sample, and have a negative `age`.
     """
 
     def __init__(self, recording: Recording, fps: float) -> None:
@@ -50,7 +51,7 @@ class Resampled:
             raise ValueError(f"{fps} fps would make {steps:,.0f} rows. Give the rate in rows a second.")
         self.fps: float = fps
         self.time: NDArray[np.float64] = start + np.arange(math.floor(steps) + 1) / fps
-        """Of each row, in seconds, from the recording's first frame to its last."""
+        """The time of each row in seconds, from the recording's first frame to its last."""
 
     def __len__(self) -> int:
         return len(self.time)
@@ -65,11 +66,11 @@ class Resampled:
         return name in self.keys()
 
     def keys(self) -> KeysView[str]:
-        """The names of all the streams."""
+        """Return the names of all the streams."""
         return dict.fromkeys([*self._noted, *(self._recording if len(self._recording.time) else ())]).keys()
 
     def age(self, name: str) -> NDArray[np.float64]:
-        """For each row, how many seconds old its sample of this stream is. It shows gaps and late starts."""
+        """Return the age in seconds of this stream's sample in each row. Use it to find gaps."""
         time, _ = self._stream(name)
         age = self.time - time[self._latest(time)]
         return np.where(abs(age) <= _ROUNDING, 0.0, age)

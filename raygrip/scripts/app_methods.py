@@ -28,26 +28,31 @@ class Mounted(Protocol):
 
 
 class Scripting:
-    """Its seconds are those of `Time.elapsed`, so they stand still while `Time.paused` is true."""
+    """The methods of `App` for scripts. Delays use `Time.elapsed`, so they stop while `Time.paused`."""
 
     world: World
 
     def start(self, script: Awaitable[T], *, timeout: float | None = None) -> Script[T]:
-        """Run a coroutine, or anything else that can be awaited, across frames: each time after `Update`.
+        """Start a coroutine or other awaitable as a script, which resumes in each frame after `Update`.
 
-        What it raises goes to whoever awaits it, or else comes out of the frame. After `timeout` seconds
-        it is cancelled, and raises `TimeoutError`. Closing the app cancels it.
+        An exception in the script goes to the code that awaits it. If nothing does, `step` or `run` raises
+        it. After `timeout` seconds, the script is cancelled and raises `TimeoutError`. Closing the app
+        cancels every script.
         """
         return self.world.resource(Scripts).start(script, timeout)
 
     def wait(self, seconds: float = 0.0) -> Coroutine[Any, Any, None]:
-        """Await this for the first later frame in which so many seconds have passed."""
+        """Await this to pause a script for `seconds` of `Time.elapsed`, and for at least one frame."""
         return waits.delay(self.world, seconds)
 
     def wait_until(
         self, condition: Callable[[], T | None], *, timeout: float | None = None
     ) -> Coroutine[Any, Any, T]:
-        """Await this for the function's first true value. It is called at once, and then in each frame."""
+        """Await this to pause a script until `condition()` returns a true value, and get that value.
+
+        The function is called at once, and then in each frame. After `timeout` seconds, the wait raises
+        `TimeoutError`.
+        """
         return waits.condition(self.world, condition, timeout)
 
     def wait_for(
@@ -58,9 +63,11 @@ class Scripting:
         where: Callable[[E], object] | None = None,
         timeout: float | None = None,
     ) -> Coroutine[Any, Any, E]:
-        """Await this for the next event of a type, or of any of several, for which `where(event)` is true.
+        """Await this to pause a script until the next event of a type, and get that event.
 
-        With an entity or a widget as the `target`, an event that has a target must reach that one.
+        `event` may be a tuple of types. With an entity or widget as `target`, events that are aimed at other
+        entities are ignored. With `where`, only events for which `where(event)` is true count. After
+        `timeout` seconds, the wait raises `TimeoutError`.
         """
         if any(map(is_pattern, target if isinstance(target, tuple) else [target])):
             raise TypeError("The event comes first: wait_for(Click, target). For several, give a tuple.")
@@ -70,20 +77,28 @@ class Scripting:
     def tween(
         self, target: object, seconds: float, /, *, ease: tweens.Ease = "smooth", **values: Any
     ) -> Coroutine[Any, Any, None]:
-        """Await or `start` this to move attributes from their values to these.
+        """Animate attributes of `target` from their current values to the given ones over `seconds`.
 
-        Of an entity they are `position`, `rotation`, `scale` and `color`. Of anything else they are those
-        that hold a number, `Vec3`, `Quat`, `Color` or array. A later tween takes an attribute over.
+        ```python
+        cube = app.spawn(rg.Mesh.box(0.2), rg.Transform((0, 1.5, -1)))
+        app.start(app.tween(cube, 0.5, position=(0, 2, -1), color="orange"))
+        ```
+
+        Await the result, or pass it to `start`. For an entity, you can animate `position`, `rotation`,
+        `scale` and `color`. For any other object, you can animate attributes that hold a number, `Vec3`,
+        `Quat`, `Color` or array. `ease` is "smooth", "linear", "in", "out", or a function of the elapsed
+        fraction. If two tweens animate the same attribute, the later one wins.
         """
         return tweens.tween(self.world, target, seconds, ease, values)
 
     def present(
         self, stimulus: Entity | Mounted | None, *, frames: int | None = None, seconds: float | None = None
     ) -> Coroutine[Any, Any, Presentation]:
-        """Await this to show an entity for so many frames, or the number nearest to `seconds`, and hide it.
+        """Await this to show an entity for an exact number of display frames, and then hide it.
 
-        It shows from the current frame on, so one that follows another leaves no gap. `None` shows nothing,
-        for a blank interval. These are the display's frames and seconds, which `Time` does not pause.
+        Give either `frames` or `seconds`, which is rounded to whole frames. The stimulus appears in the
+        current frame, so consecutive presentations leave no gap. Pass `None` for a blank interval.
+        `Time.paused` does not pause a presentation.
         """
         entity: Any = getattr(stimulus, "entity", stimulus)
         return presenting.present(self.world, entity, frames, seconds)
@@ -95,8 +110,9 @@ class Scripting:
     @overload
     def call_soon(self, function: Callable[[*Arguments], T], /, *arguments: *Arguments) -> Future[T]: ...
     def call_soon(self, function: Callable[[*Arguments], object], /, *arguments: *Arguments) -> Future[Any]:
-        """From any thread, have the next frame call the function. An async one runs as a script.
+        """Have the app's thread call a function in the next frame. Any thread may call this.
 
-        The future has what it returns or raises. It is cancelled if the app closes first, or is closed.
+        The returned future gets the function's result or exception. It is cancelled if the app is closed, or
+        closes before the call. An `async` function runs as a script.
         """
         return self.world.resource(Calls).add(function, arguments)

@@ -15,16 +15,16 @@ from .waits import Wait, named
 
 @dataclass(frozen=True, slots=True)
 class Presentation:
-    """What `App.present` returns. Its times are the runtime's predictions, and not measurements."""
+    """The timing of a stimulus, as `App.present` returns it. The times are predicted, and not measured."""
 
     onset_ns: int
-    """When the first frame with the stimulus was to be shown, on the clock of `time.perf_counter_ns`."""
+    """The display time of the first frame with the stimulus, on the clock of `time.perf_counter_ns`."""
     offset_ns: int
-    """When the first frame without it is to be shown."""
+    """The display time of the first frame without the stimulus."""
     seconds: float
-    """The time between those two by `Input.time`, which is exact under the Driver too."""
+    """The duration from onset to offset by `Input.time`, which is exact in tests too."""
     missed_frames: int
-    """How many frames between them came late, or could not be seen. If any did, do not trust the times."""
+    """How many frames were late or not visible during the stimulus. If any were, the times are unreliable."""
 
 
 class Presenting(set[object]):

@@ -12,7 +12,15 @@ T = TypeVar("T", covariant=True)
 
 
 class Script(Generic[T]):
-    """What `App.start` gives. Await it for its result; cancelling the one who waits cancels it too."""
+    """A running script, as `App.start` returns it.
+
+    ```python
+    script = app.start(app.wait(2))
+    script.cancel()
+    ```
+
+    Await a script to get its result. Cancelling the code that awaits a script cancels that script too.
+    """
 
     __slots__ = ("_task",)
 
@@ -27,13 +35,13 @@ class Script(Generic[T]):
 
     @property
     def done(self) -> bool:
-        """Whether it has returned, raised or been cancelled."""
+        """Whether the script has returned, raised an exception or been cancelled."""
         return self._task.done()
 
     def result(self) -> T:
-        """What it returned. This raises what it raised, or `asyncio.CancelledError`."""
+        """Return the script's result. If it failed or was cancelled, raise that exception instead."""
         return self._task.result()
 
     def cancel(self) -> None:
-        """Raise `asyncio.CancelledError` in it where it waits, when scripts next run."""
+        """Cancel the script. When scripts next run, its current `await` raises `asyncio.CancelledError`."""
         self._task.cancel()

@@ -1,4 +1,4 @@
-"""The contract of a device, and the input that comes from one."""
+"""Input from headsets and controllers, and the base class for input devices of your own."""
 
 from .alignment import Alignment
 from .buttons import ButtonTracker

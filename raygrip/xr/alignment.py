@@ -25,17 +25,18 @@ _UNITS = {"millimetres": 1000.0, "centimetres": 100.0, "inches": 1 / 0.0254}
 
 
 class Alignment:
-    """Where a thing is in tracking space, by a least-squares fit of three or more of its points.
+    """The pose of a real object in tracking space, from a rigid least-squares fit of three or more points.
 
-    `points` are in the thing's own frame, and `touched` are the same points in tracking space, in metres.
+    `points` are in the object's own coordinates, and `touched` are the same points in tracking space. Both
+    are in metres.
 
     ```python
-    fit = Alignment([(0, 0, 0), (0.5, 0, 0), (0, 0, 0.3)], [(1, 1, 0), (1.5, 1, 0), (1, 1, 0.3)])
+    fit = rg.Alignment([(0, 0, 0), (0.5, 0, 0), (0, 0, 0.3)], [(1, 1, 0), (1.5, 1, 0), (1, 1, 0.3)])
     print(f"{fit.error * 1000:.1f} mm")
-    fit.apply(robot)
+    fit.apply(app.spawn(rg.Mesh.axes(), rg.Transform()))
     ```
 
-    It raises `ValueError` for points that lie on a line, and for sets that differ in size or are mirrored.
+    Raises `ValueError` if the points lie on a line, or if the two sets differ in scale or are mirror images.
     """
 
     def __init__(self, points: ArrayLike, touched: ArrayLike) -> None:
@@ -46,9 +47,9 @@ class Alignment:
         turn = _best_turn(own - own.mean(0), real - real.mean(0))
         shift = real.mean(0) - turn @ own.mean(0)
         self.pose: Pose = Pose(Vec3(*shift.tolist()), Quat.from_matrix(turn), True, True)
-        """That of the thing's frame in tracking space."""
+        """The pose of the object in tracking space."""
         self.errors: Floats = np.linalg.norm(own @ turn.T + shift - real, axis=1)
-        """How far each point ends up from where it was touched, in metres."""
+        """The distance of each fitted point from where it was touched, in metres."""
         self.error: float = _size(self.errors)
         """The root mean square of `errors`."""
 
@@ -56,9 +57,10 @@ class Alignment:
         return f"<Alignment of {len(self.errors)} points, with an error of {self.error * 1000:.1f} mm>"
 
     def apply(self, entity: Entity, *, move: Entity | None = None) -> None:
-        """Make the entity, in whose frame the points are, appear where the real thing is.
+        """Make `entity` appear where the real object is. The fit's `points` are in that entity's coordinates.
 
-        `move` is what is moved for that: the entity itself, one of its parents, or `app.origin.entity`.
+        `move` is the entity that gets moved: `entity` itself by default, one of its ancestors, or
+        `app.origin.entity` to move the user instead.
         """
         moved = checked_mover(entity, move)
         user = entity.world.resource(UserSpace)
@@ -69,7 +71,7 @@ class Alignment:
         moved[Transform].set_world_pose(place.position, place.turn)
 
     def save(self, path: str | PathLike[str]) -> None:
-        """Write both sets of points as JSON. An earlier file is replaced only once the new one is whole."""
+        """Save both sets of points as JSON. An old file is replaced only once the new one is complete."""
         target = checked_target(path)
         draft = target.with_name(f".{target.name}.part")
         try:
@@ -80,7 +82,7 @@ class Alignment:
 
     @classmethod
     def load(cls, path: str | PathLike[str]) -> Alignment:
-        """Read what `save` wrote. It holds as long as neither tracking space nor the real thing has moved."""
+        """Load a saved alignment. It is correct as long as neither tracking space nor the object has moved."""
         try:
             saved = json.loads(Path(path).read_bytes())
             return cls(saved["points"], saved["touched"])

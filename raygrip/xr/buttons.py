@@ -12,9 +12,10 @@ _AT_REST = ButtonState()
 
 
 class ButtonTracker:
-    """Turns a button's value in each frame into a `ButtonState`. A device keeps one for each button.
+    """Turns a button's value in each frame into a `ButtonState`, for an input device of your own.
 
-    A button that is already down at the first update is no press, and must be let go first.
+    Keep one tracker for each button. A button that is already down at the first update does not count as
+    pressed until it has been released and pressed again.
     """
 
     def __init__(self) -> None:
@@ -22,9 +23,10 @@ class ButtonTracker:
         self._armed = False
 
     def update(self, value: float | None, feel: Feel, *, stick: bool = False) -> ButtonState:
-        """Give the state for this frame's value, from 0 to 1. With `stick`, it uses a stick's thresholds.
+        """Return the state for this frame's value, which is from 0 to 1.
 
-        Pass `None` while the button cannot be read. That cancels a press, so that nothing is clicked.
+        Pass `None` while the button cannot be read. That cancels a press without a click. With `stick`, the
+        thresholds of a thumbstick are used instead of those of a trigger.
         """
         was_held = self._held
         if value is None:

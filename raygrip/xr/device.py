@@ -16,48 +16,59 @@ EYE_HEIGHT = 1.6
 
 
 class DeviceError(RuntimeError):
-    """A headset, window or OpenGL context cannot be used. The message says what to do about it."""
+    """Raised when a headset, window or OpenGL context cannot be used. The message says what to do."""
 
 
 class NoHeadsetError(DeviceError):
-    """No headset can be used."""
+    """Raised when no headset can be used."""
 
 
 class NoDisplayError(DeviceError):
-    """No window can be opened."""
+    """Raised when no window can be opened."""
 
 
 class NoGraphicsError(DeviceError):
-    """There is no OpenGL 3.3."""
+    """Raised when OpenGL 3.3 is not available."""
 
 
 @dataclass(frozen=True, slots=True)
 class Output:
-    """What a frame gives back to its device."""
+    """What the app sends to its device at the end of each frame."""
 
     pulses: tuple[Pulse, ...] = ()
     """The vibrations to start now, with at most one for each hand."""
     wants_text: bool = False
-    """Whether the app is taking typed keys, so that the device should not use them as its own controls."""
+    """Whether the app is taking typed text. If so, the device should not use keys as its own controls."""
 
 
 class Device(ABC):
-    """A source of input for an app. Subclass it, write `poll`, and pass it as `App(device=...)`.
+    """The base class for a source of input. Subclass it, implement `poll`, and pass it as `App(device=...)`.
 
-    The app calls `open` before its first frame and `close` after its last, and again for each later run.
-    Each frame begins with `poll` and ends with `send`. All four are called on the thread that runs the app.
+    ```py
+    class StillHead(rg.xr.Device):
+        def open(self, world):
+            self.start_ns = time.perf_counter_ns()
+
+        def poll(self, feel):
+            time.sleep(1 / 90)
+            head = rg.xr.Pose(rg.Vec3(0, 1.6, 0), valid=True, tracked=True)
+            return rg.Input(time.perf_counter_ns() - self.start_ns, focused=True, head=head)
+    ```
+
+    In each run, the app calls `open` before the first frame and `close` after the last. Each frame begins
+    with `poll` and ends with `send`. All four are called on the thread that runs the app.
     """
 
     live: bool = True
-    """Whether a person is using it. If not, the app makes no sound, and skips its preparations for speed."""
+    """Whether a person is using the device. If not, the app plays no sound and skips its warm-up."""
     replaying: bool = False
-    """Whether its input was recorded earlier, so that nothing real should be steered by it."""
+    """Whether the input was recorded earlier, and so must not steer real hardware."""
     finished: bool = False
-    """Set it to end the app's `run` or `frames` after this frame, and clear it in `open`."""
+    """Set this to end `App.run` or `App.frames` after the current frame, and clear it in `open`."""
     reusable: bool = False
-    """Whether `open` may be called again, with another app's world, and no `close` in between.
+    """Whether `open` may be called again for another app's world, without a `close` in between.
 
-    `raygrip run --watch` then keeps it open at a save, and the next app gets it in place of a new one.
+    If so, `raygrip run --watch` keeps the device open when it restarts your program.
     """
 
     def open(self, world: World) -> None:  # noqa: B027
@@ -65,13 +76,16 @@ class Device(ABC):
 
     @abstractmethod
     def poll(self, feel: Feel) -> Input:
-        """Wait until the next frame is due, and return its input. `feel` is for a `ButtonTracker`."""
+        """Wait until the next frame is due, and return its input. Pass `feel` on to your `ButtonTracker`s."""
 
     def send(self, output: Output) -> None:  # noqa: B027
-        """Take what the frame gives back. It is skipped for a frame that raised or was broken off."""
+        """Receive the frame's output, such as vibrations.
+
+        This is skipped if the frame failed or was interrupted.
+        """
 
     def close(self) -> None:  # noqa: B027
-        """Let go of the hardware."""
+        """Disconnect from the hardware."""
 
 
 _QUIET = {wants_text: Output((), wants_text) for wants_text in (False, True)}

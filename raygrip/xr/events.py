@@ -12,28 +12,28 @@ from .input import SIDES, Input, Pose, Side
 
 @dataclass(frozen=True, slots=True)
 class ConnectionChanged(Event):
-    """The headset or its runtime was lost, or is back."""
+    """The event for when the connection to the headset or its runtime is lost or restored."""
 
     connected: bool
 
 
 @dataclass(frozen=True, slots=True)
 class FocusChanged(Event):
-    """The app began or ceased to get the hands' input."""
+    """The event for when the app loses or regains input, as when the runtime's menu opens or closes."""
 
     focused: bool
 
 
 @dataclass(frozen=True, slots=True)
 class PresenceChanged(Event):
-    """The headset was put on or taken off."""
+    """The event for when the headset is put on or taken off."""
 
     present: bool
 
 
 @dataclass(frozen=True, slots=True)
 class ProfileChanged(Event):
-    """A hand has another kind of controller, or none."""
+    """The event for when a hand changes to another kind of controller, or to none."""
 
     side: Side
     profile: str
@@ -41,10 +41,13 @@ class ProfileChanged(Event):
 
 @dataclass(frozen=True, slots=True)
 class Recentered(Event):
-    """Tracking space moved. Poses from before this frame cannot be compared with those from now on."""
+    """The event for when tracking space moves. Earlier poses cannot be compared with later ones."""
 
     offset: Pose | None = field(default=None, compare=False)
-    """Where the new space lies in the old one, if that is known. Its `matrix` takes new points to old."""
+    """The pose of the new space in the old one, or `None` if it is unknown.
+
+    Its `matrix` converts new coordinates to old ones.
+    """
 
 
 def changes(before: Input, now: Input) -> Iterator[Event]:

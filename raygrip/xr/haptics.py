@@ -17,13 +17,21 @@ class Pulse:
 
 
 class Haptics:
-    """The resource through which controllers are made to vibrate."""
+    """The resource that makes controllers vibrate.
+
+    ```python
+    app.world.resource(rg.xr.Haptics).vibrate("right", amplitude=0.8, seconds=0.1)
+    ```
+    """
 
     def __init__(self) -> None:
         self._pulses: dict[Side, Pulse] = {}
 
     def vibrate(self, side: Side, amplitude: float = 0.5, seconds: float = 0.05) -> None:
-        """A pulse replaces the one before it. Of those in one frame, the strongest is sent."""
+        """Vibrate the "left" or "right" controller, with an amplitude from 0 to 1.
+
+        A new pulse replaces one that is in progress. Of several pulses in one frame, the strongest is sent.
+        """
         checks.one_of(side, SIDES, "side")
         pulse = Pulse(
             side, checks.number(amplitude, "amplitude", 0, 1), checks.number(seconds, "seconds", 0, 3600)

@@ -27,26 +27,28 @@ TRACKER_ROLES = (
 @quick
 @dataclass(frozen=True)
 class Pose:
-    """A position and rotation. They mean nothing unless it is `valid`."""
+    """The position and rotation of a tracked device. Check `valid` before you use them."""
 
     position: Vec3 = Vec3()
+    """The position in metres."""
     rotation: Quat = Quat()
     valid: bool = False
+    """Whether the position and rotation can be used."""
     tracked: bool = False
-    """False where the pose is valid but only an estimate."""
+    """Whether the pose was measured. A pose that is valid but not tracked is only an estimate."""
     velocity: Vec3 | None = None
-    """In metres a second, as the runtime measures it. None where it does not, or across a jump."""
+    """The velocity in metres per second. It is `None` if the runtime gives none, or the pose jumped."""
     angular_velocity: Vec3 | None = None
-    """In radians a second, about the axes of tracking space."""
+    """The angular velocity in radians per second, about the axes of tracking space, or `None`."""
 
     @property
     def matrix(self) -> Floats:
-        """A new 4x4 matrix that takes column vectors from the pose's own frame to the one it is in."""
+        """The pose as a new 4x4 matrix, which converts column vectors from local to parent coordinates."""
         axes = (self.rotation * axis for axis in ((1, 0, 0), (0, 1, 0), (0, 0, 1)))
         return np.array([*((*axis, 0) for axis in axes), (*self.position, 1)], np.float64).T
 
     def to_z_up(self) -> Pose:
-        """The pose with +X forward, +Y left and +Z up, as in ROS. Its own axes are renamed likewise."""
+        """Return the pose in ROS's axes: +X forward, +Y left and +Z up. Its local axes are converted too."""
         x, y, z, w = self.rotation
         velocity, spin = (None if v is None else _z_up(v) for v in (self.velocity, self.angular_velocity))
         return Pose(_z_up(self.position), Quat(-z, -x, y, w), self.valid, self.tracked, velocity, spin)
@@ -57,7 +59,7 @@ def _z_up(vector: Vec3) -> Vec3:
 
 
 class Trackers(Mapping[str, Pose]):
-    """The poses of trackers by name, as an immutable mapping.
+    """An immutable mapping from the names of trackers to their poses.
 
     ```python
     waist = app.input.trackers["waist"]
@@ -65,7 +67,8 @@ class Trackers(Mapping[str, Pose]):
         print(waist.position)
     ```
 
-    A standard role such as "waist" may always be looked up, and is not `valid` while no tracker has it.
+    You can always look up a standard role such as "waist". Its pose is not `valid` while no tracker has that
+    role.
     """
 
     __slots__ = ("_poses",)
@@ -85,7 +88,7 @@ class Trackers(Mapping[str, Pose]):
         )
 
     def get(self, name: str, default: Any = None) -> Any:
-        """The pose, or `default` if that tracker has not been seen."""
+        """Return the tracker's pose, or `default` if that tracker has not been seen."""
         return self._poses.get(name, default)
 
     def __contains__(self, name: object) -> bool:
@@ -110,47 +113,56 @@ NO_TRACKERS = Trackers()
 @quick
 @dataclass(frozen=True)
 class ButtonState:
-    """A button or trigger in one frame."""
+    """The state of a button or trigger in one frame."""
 
     value: float = 0.0
-    """From 0 to 1."""
+    """How far the button is pressed, from 0 to 1."""
     held: bool = False
+    """Whether the button is down."""
     pressed: bool = False
-    """It became held in this frame."""
+    """Whether the button went down in this frame."""
     released: bool = False
-    """It stopped being held in this frame."""
+    """Whether the button came up in this frame."""
     cancelled: bool = False
-    """That release was not the user's: focus or the controller was lost."""
+    """Whether that release came from losing the focus or the controller, and not from the user."""
 
 
 @quick
 @dataclass(frozen=True)
 class Hand:
-    """One controller or bare hand in one frame."""
+    """The poses and buttons of one controller or bare hand in one frame."""
 
     aim: Pose = Pose()
-    """Its -Z is where the hand points."""
+    """The pointing pose. Its -Z axis is the direction of the hand's ray."""
     grip: Pose = Pose()
-    """In the middle of the fist, with -Z running through it towards the thumb."""
+    """The pose at the middle of the fist. Its -Z axis runs through the fist towards the thumb."""
     trigger: ButtonState = ButtonState()
+    """The trigger under the index finger, or a bare hand's pinch."""
     squeeze: ButtonState = ButtonState()
+    """The grip button, or a bare hand's fist."""
     stick: tuple[float, float] = (0.0, 0.0)
-    """To the right and forwards, each from -1 to 1."""
+    """The thumbstick's position as (right, forward), each from -1 to 1."""
     joints: Floats | None = field(default=None, compare=False)
-    """A bare hand's 26 joints in OpenXR's order, as read-only rows of position, rotation and radius."""
+    """A bare hand's 26 joints in OpenXR's order, or `None`.
+
+    Each read-only row holds a position, an xyzw quaternion and a radius.
+    """
     profile: str = ""
-    """What the runtime says the hand holds, such as "oculus/touch_controller". Empty for nothing."""
+    """The kind of controller, such as "oculus/touch_controller". It is empty if there is none."""
     primary: ButtonState = ButtonState()
-    """A or X."""
+    """The A or X button."""
     secondary: ButtonState = ButtonState()
-    """B or Y."""
+    """The B or Y button."""
     menu: ButtonState = ButtonState()
     stick_click: ButtonState = ButtonState()
     trackpad: tuple[float, float] = (0.0, 0.0)
-    """Like `stick`, which it also drives on a controller that has no stick."""
+    """The thumb's position on the trackpad. A controller without a stick also reports this as `stick`."""
     trackpad_click: ButtonState = ButtonState()
     stick_up: ButtonState = ButtonState()
-    """The stick as four buttons, which are held from `Feel.stick_on` down to `Feel.stick_off`."""
+    """The stick pushed forward, as a button.
+
+    Each direction is pressed at `Feel.stick_on` and released at `Feel.stick_off`.
+    """
     stick_down: ButtonState = ButtonState()
     stick_left: ButtonState = ButtonState()
     stick_right: ButtonState = ButtonState()
@@ -159,28 +171,33 @@ class Hand:
 @quick
 @dataclass(frozen=True)
 class Mouse:
-    """The mouse of the simulator or of the mirror window, which is a ray from the eye like any other."""
+    """The mouse in the simulator or the mirror window. It acts as a ray from the eye through the cursor."""
 
     aim: Pose = Pose()
     left: ButtonState = ButtonState()
     right: ButtonState = ButtonState()
     wheel: tuple[float, float] = (0.0, 0.0)
-    """Notches in this frame, to the right and upwards."""
+    """The notches that the wheel turned in this frame, as (right, up)."""
     pixel_deg: float = 0.05
-    """The angle that one pixel spans."""
+    """The angle that one pixel covers, in degrees."""
     window_aspect: float = 16 / 9
-    """The width of its window over the height."""
+    """The window's width divided by its height."""
     desktop_only: bool = False
-    """True beside a headset, where it works only the panels that the headset does not show."""
+    """True in the mirror window, where the mouse reaches only panels that the headset does not show."""
 
 
 @dataclass(frozen=True, slots=True)
 class Keystroke:
-    """Text that was typed, or a key that edits."""
+    """Typed text, or one press of an editing key."""
 
     key: str = ""
-    """Empty for plain text. Else a name such as "enter", "left" or "copy". A "paste" has its text."""
+    """The name of the key, or an empty string for plain text.
+
+    The keys are "backspace", "delete", "enter", "escape", "tab", "left", "right", "up", "down", "home", "end"
+    and "f12". The shortcuts are "select_all", "copy", "cut", "paste", "undo" and "redo".
+    """
     text: str = ""
+    """The text that was typed or pasted."""
     shift: bool = False
     control: bool = False
 
@@ -188,48 +205,58 @@ class Keystroke:
 @quick
 @dataclass(frozen=True)
 class Input:
-    """One frame's input, and the resource that holds the latest. It is safe to hand to another thread."""
+    """All the input of one frame. It is immutable, so you can hand it to another thread.
+
+    ```python
+    hand = app.step().input.right
+    if hand.grip.valid and hand.trigger.held:
+        print(hand.grip.position)
+    ```
+
+    `app.input` and the resource `Input` hold the latest one. Poses are in tracking space, which means
+    relative to `app.origin.entity`.
+    """
 
     time_ns: int = 0
-    """When the frame will be shown, counted from the opening of the device."""
+    """The time at which the frame will be displayed, in nanoseconds since the device opened."""
     focused: bool = False
-    """False while the runtime keeps input for itself, as when its own menu is open."""
+    """Whether the app is getting input. It is false while the runtime's own menu is open, for example."""
     head: Pose = Pose()
     left: Hand = Hand()
     right: Hand = Hand()
     mouse: Mouse = Mouse()
     typed: tuple[Keystroke, ...] = ()
-    """What came from the keyboard of the simulator's or the mirror's window."""
+    """The keystrokes of this frame, from the simulator or the mirror window."""
     recentered: bool = False
-    """Tracking space moved between the last frame and this one, so that poses jump without any motion."""
+    """Whether tracking space moved since the previous frame, which makes poses jump."""
     present: bool = True
-    """False while the headset is known not to be worn."""
+    """Whether the headset is being worn. It stays true if the runtime cannot tell."""
     connected: bool = True
-    """False from the loss of the headset or its runtime until it is back."""
+    """Whether the headset and its runtime are connected."""
     gaze: Pose = Pose()
-    """Its -Z is where the eyes look, if `HeadsetOptions.eye_gaze` asks for that."""
+    """The pose whose -Z axis is where the eyes look. It needs `HeadsetOptions.eye_gaze`."""
     host_time_ns: int = field(default=0, compare=False)
-    """`time_ns` on the clock of `time.perf_counter_ns`, for matching it with other sensors."""
+    """The same moment as `time_ns` on the clock of `time.perf_counter_ns`, to match with other sensors."""
     gaze_host_time_ns: int = field(default=0, compare=False)
-    """When the eyes were where `gaze` says, on the clock of `host_time_ns`. 0 if that is not known."""
+    """When `gaze` was sampled, on the clock of `time.perf_counter_ns`, or 0 if that is unknown."""
     display_hz: float = 0.0
-    """How many pictures a second the display shows. 0 where that is not known."""
+    """The display's refresh rate, or 0 if it is unknown."""
     missed_frames: int = 0
-    """How many frames were due since the last one and did not come, as when the app was too slow."""
+    """How many display frames were missed since the previous frame, as when the app was too slow."""
     trackers: Trackers = NO_TRACKERS
-    """Further tracked things, by name. One that is lost or switched off stays, and is not `valid`."""
+    """The poses of trackers by name. A tracker that is lost or switched off stays, and is not `valid`."""
     recenter_offset: Pose = Pose()
-    """If `recentered`, where the new tracking space lies in the old one. Not `valid` if that is unknown."""
+    """The pose of the new tracking space in the old one, if `recentered`. It is not `valid` if unknown."""
     displayed: bool = True
-    """False if the headset will not show this frame, as when the runtime asks for no picture."""
+    """Whether the headset will show this frame. It is false when the runtime asks for no image."""
 
     @property
     def time(self) -> float:
-        """`time_ns` in seconds."""
+        """The value of `time_ns` in seconds."""
         return self.time_ns / 1e9
 
     def hand(self, side: Side) -> Hand:
-        """`left` or `right`, by name."""
+        """Return the "left" or "right" hand."""
         if side == "left":
             return self.left
         if side != "right":

@@ -27,17 +27,17 @@ class Clipboard(Protocol):
 
 
 class Keyboard:
-    """The resource with the clipboard, which also tells the device whether keys are wanted as text."""
+    """The resource that holds the clipboard, and tells the device whether the app is taking typed text."""
 
     def __init__(self) -> None:
         self.wants_text = False
-        """Whether something is taking typed keys. While it is true, the simulator does not walk by them."""
+        """Whether the app is taking typed text. While this is true, letter keys do not move the simulator."""
         self._holder: Clipboard | None = None
         self._text = ""
 
     @property
     def clipboard(self) -> str:
-        """The system's while a window is open, and else one of the app's own."""
+        """The text on the system's clipboard, or on the app's private one if no window is open."""
         return self._holder.clipboard if self._holder else self._text
 
     @clipboard.setter

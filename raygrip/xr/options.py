@@ -13,30 +13,35 @@ _HOST = r"[\w.-]+|[0-9a-fA-F]*:[0-9a-fA-F]*:[0-9a-fA-F:.]*"
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class HeadsetOptions:
-    """For `App(headset=...)`. They are read as the headset opens, and other devices ignore most."""
+    """Settings that are read when a headset opens. Other devices ignore most of them.
+
+    ```py
+    app = rg.App(headset=rg.xr.HeadsetOptions(render_scale=0.8, passthrough=True))
+    ```
+    """
 
     render_scale: float = 1.0
-    """Multiplies the width and height that the runtime recommends, up to the most that it allows."""
+    """A factor on the resolution that the runtime recommends, limited to the runtime's maximum."""
     passthrough: bool = False
-    """Show the room in place of the sky and floor, where the runtime offers a blend mode for that."""
+    """Whether to show the real room instead of the sky and floor, if the runtime can."""
     mirror: bool = True
-    """Show the left eye in a window, which also takes the keyboard."""
+    """Whether to show the left eye's view in a desktop window, which also takes keyboard input."""
     eye_gaze: bool = False
-    """Fill `Input.gaze`, where the headset can. Runtimes may ask the user's permission."""
+    """Whether to fill `Input.gaze`, if the headset tracks eyes. The runtime may ask for permission."""
     tracking_hz: float = 90.0
-    """Frames a second in the mode "tracking"."""
+    """The number of frames per second in the mode "tracking"."""
     timeout: float = 30.0
-    """How long the modes "headset" and "tracking" wait for one to be connected. It may be infinite."""
+    """How many seconds the modes "headset" and "tracking" wait for a headset. It may be `math.inf`."""
     display_hz: float | None = None
-    """Ask for the display rate that is nearest to this one. `Input.display_hz` tells what came of it."""
+    """The refresh rate to ask for. The nearest available one is used, and `Input.display_hz` reports it."""
     depth: bool = True
-    """Give the runtime the scene's depth, where it takes that, so that it can reproject late frames."""
+    """Whether to send the depth buffer to the runtime, which helps it to reproject late frames."""
     tracking_without_opengl: bool = True
-    """Let the mode "tracking" use a session without OpenGL. Such a session never loses the focus."""
+    """Whether the mode "tracking" may use a session without OpenGL. Such a session never loses focus."""
     space: Literal["local", "stage"] = "local"
-    """Tracking space: "local" moves when the user recentres, and "stage" is fixed to the room."""
+    """The tracking space: "local" moves when the user recentres, and "stage" is fixed to the room."""
     trackers: Mapping[str, str] | None = field(default=None, hash=False)
-    """Your own names for `Input.trackers`, each with the serial number or role that the runtime knows."""
+    """Your own names for `Input.trackers`, each mapped to a tracker's serial number or role."""
     web_host: str = "127.0.0.1"
     """Where the mode "web" listens. Beyond loopback, as with "0.0.0.0", it uses TLS and a pairing code."""
     web_port: int = 8642

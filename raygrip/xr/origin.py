@@ -22,32 +22,41 @@ from .skeleton import grip_of
 
 @dataclass(frozen=True)
 class Origin:
-    """The resource with the entities that stand for the user. Make things their children to attach them.
+    """The entities that represent the user, available as `app.origin`.
 
-    Move `entity` to move the user: `Input` is relative to it, and so does not change.
+    ```python
+    app.spawn(rg.Mesh.sphere(0.02), parent=app.origin.right)  # follows the right hand
+    app.origin.entity[rg.Transform].position = (2, 0, 0)  # moves the user
+    ```
+
+    The poses in `Input` are in tracking space, which means relative to `entity`. Moving the user through the
+    scene does not change them.
     """
 
     entity: Entity
+    """The origin of tracking space, on the floor. Move this entity to move the user."""
     head: Entity
+    """The entity that follows the headset."""
     left: Entity
-    """At the middle of the fist, and hidden while the hand is not tracked."""
+    """The entity that follows the left hand's grip pose. It is hidden while the hand is not tracked."""
     right: Entity
+    """The same for the right hand."""
 
     def hand(self, side: Side) -> Entity:
-        """`left` or `right`, by name."""
+        """Return the entity of the "left" or "right" hand."""
         if side not in SIDES:
             checks.one_of(side, SIDES, "side")
         return self.left if side == "left" else self.right
 
     def to_world(self, pose: Pose) -> tuple[Vec3, Quat]:
-        """A pose of `Input` as a position and rotation in world space."""
+        """Convert a pose of `Input` to a position and rotation in world space."""
         if (space := self.entity.world.resource(UserSpace).tracking()) is WORLD:
             return pose.position, pose.rotation
         return self.entity[GlobalTransform].to_world(pose.position), space.rotation(pose.rotation)
 
     @property
     def size(self) -> float:
-        """How much of the world one of the user's metres is. Scale `entity`, or a parent, to change it."""
+        """The length of one of the user's metres in world units. Scale `entity` to change it."""
         return self.entity.world.resource(UserSpace).size
 
 

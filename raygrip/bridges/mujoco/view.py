@@ -18,15 +18,17 @@ Z_UP = Quat.from_euler(pitch_deg=-90)
 
 
 class MujocoView:
-    """Shows an `MjModel` in the scene, in the state of whichever `MjData` it was last given.
+    """Shows a MuJoCo model in the scene. You step the simulation, and pass its state to `sync`.
 
-        view = MujocoView(app, model)
-        for frame in app.frames():
-            mujoco.mj_step(model, data, 5)
-            view.sync(data)
+    ```py
+    view = MujocoView(app, model)
+    for frame in app.frames():
+        mujoco.mj_step(model, data, 5)
+        view.sync(data)
+    ```
 
-    It shows the geoms, sites, tendons, flexes and skins of these `groups`. A hand can grab a free body and
-    pull it, unless `grabbable` is False.
+    The view shows the geoms, sites, tendons, flexes and skins in the given `groups`. The user can grab a body
+    that has a free joint and pull it, unless `grabbable` is false.
     """
 
     def __init__(
@@ -52,15 +54,16 @@ class MujocoView:
 
     @property
     def root(self) -> Entity:
-        """Place, scale, hide or despawn the model by this.
+        """The model's root entity. Use it to place, scale, hide or despawn the model.
 
-        Each body is an entity below it, found by its name. That of "world" has MuJoCo's axes, with Z up.
+        Each body is an entity below the root, which `root.find(name)` returns. The body "world" has MuJoCo's
+        axes, with Z up.
         """
         return self._root
 
     @property
     def groups(self) -> tuple[int, ...]:
-        """Those that are shown, from 0 to 5. A change takes effect at the next `sync`."""
+        """The MuJoCo groups that are shown, each from 0 to 5. A change takes effect at the next `sync`."""
         return self._groups
 
     @groups.setter
@@ -72,7 +75,7 @@ class MujocoView:
         self._poses = b""
 
     def sync(self, data: mujoco.MjData) -> None:
-        """Show this state, and write the pull on each body that a hand holds into its `xfrc_applied`."""
+        """Show this state, and write the force on each grabbed body into `data.xfrc_applied`."""
         if not isinstance(data, mujoco.MjData):
             raise TypeError(f"sync takes an MjData, not {type(data).__name__}.")
         if data.model is not self._model and (len(data.xpos), len(data.qvel)) != (

@@ -23,16 +23,20 @@ if TYPE_CHECKING:
 
 
 class RobotLink:
-    """Sends a clutch's commands to a robot on another machine, and receives its joints and pictures.
+    """Sends a clutch's commands to a robot on another machine, and receives its joints and images.
 
-        link = RobotLink(app, connect="tcp/robot.local:7447", cameras={"wrist/compressed": texture.update})
-        clutch = rg.Clutch("right", enabled=lambda: link.alive, start_from=link.where)
-        app.add_systems(rg.Update, lambda: link.send(clutch.command))
+    ```py
+    link = RobotLink(app, connect="tcp/robot.local:7447", cameras={"wrist/compressed": texture.update})
+    clutch = rg.Clutch("right", enabled=lambda: link.alive, start_from=link.where)
+    app.spawn(clutch)
+    app.add_systems(rg.Update, lambda: link.send(clutch.command))
+    ```
 
-    It is connected while the app is open, except in a replay. It listens only where `listen` says.
-    `cameras` has a function for each image topic, which another thread calls with each picture.
-    Poses are converted between raygrip's axes and ROS's, unless `z_up` says that yours are ROS's already.
-    `namespace` goes before every topic, and `config` has further settings of Zenoh by their paths.
+    The link is connected while the app is open, except during a replay. It accepts connections only at the
+    addresses in `listen`. `cameras` maps each image topic to a callback, which is called on another thread
+    with each image. Poses are converted between raygrip's axes and ROS's, unless `z_up` says that yours
+    already use ROS's. `namespace` is a prefix for every topic, and `config` maps the paths of further Zenoh
+    settings to their values.
     """
 
     def __init__(
@@ -82,7 +86,7 @@ class RobotLink:
 
     @property
     def joints(self) -> JointState | None:
-        """The newest joint state, or None before the first."""
+        """The robot's newest joint state, or `None` before the first one arrives."""
         return self._joints.latest
 
     @property
@@ -91,7 +95,10 @@ class RobotLink:
         return self._peer.rejected
 
     def where(self) -> tuple[Any, ...] | None:
-        """The hand's position and rotation, and the gripper if the robot tells it. None if they are old."""
+        """Return the position and rotation of the robot's hand, and its gripper value if the robot sends one.
+
+        The result is `None` if that data is out of date. Pass this method as a clutch's `start_from`.
+        """
         pose, status = self._poses.latest, self._status.latest
         if pose is None or self._now - self._pose_at > self._timeout:
             return None
@@ -101,7 +108,7 @@ class RobotLink:
         return rg.Vec3(x, y, z), rg.Quat(i, j, k, w), *([status.gripper] if status else [])
 
     def send(self, command: ClutchCommand) -> None:
-        """Call it in every frame, also while the clutch is released, as it is the robot's sign of life."""
+        """Send a command. Call this in every frame, even while the clutch is released, as a heartbeat."""
         live = command.live
         # After a lapse the goal is no longer where the robot is, so nothing is sent until a release.
         self._lapsed = command.engaged and (self._lapsed or not (live and self.alive))
@@ -113,7 +120,10 @@ class RobotLink:
         self._peer.put(messages.JOY, messages.write_switch(self._sent))
 
     def send_pose(self, topic: str, position: rg.VecLike, rotation: rg.QuatLike) -> None:
-        """Publish any other pose, such as the head's, as a PoseStamped. Nothing guards it."""
+        """Publish another pose, such as the head's, as a PoseStamped.
+
+        The receiver's checks do not apply to it.
+        """
         self._put_pose(checked_topic(topic), position, rotation, self.joints.stamp_ns if self.joints else 0)
 
     def _put_pose(self, topic: str, position: rg.VecLike, rotation: rg.QuatLike, stamp_ns: int) -> None:

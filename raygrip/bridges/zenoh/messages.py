@@ -29,7 +29,7 @@ class JointState:
     velocities: NDArray[np.float64]
     efforts: NDArray[np.float64]
     stamp_ns: int
-    """On the robot's clock, which need not agree with this machine's."""
+    """The time of the state on the robot's clock, which may differ from this machine's."""
 
 
 @dataclass(frozen=True)

@@ -25,18 +25,18 @@ _log = logging.getLogger("raygrip")
 
 @dataclass(frozen=True, slots=True)
 class RobotCommand:
-    """The operator's goal in ROS's axes, with the rotation as xyzw. It means nothing unless it is `live`."""
+    """The operator's goal in ROS's axes, with an xyzw quaternion. Follow it only while it is `live`."""
 
     position: Position = (0.0, 0.0, 0.0)
     rotation: Rotation = (0.0, 0.0, 0.0, 1.0)
     gripper: float = 0.0
-    """From 0 for open to 1 for closed."""
+    """The gripper's goal, from 0 for open to 1 for closed."""
     expires_ns: int = 0
-    """When it stops being live, on the clock of this machine's `time.perf_counter_ns`."""
+    """When the command stops being live, on the clock of this machine's `time.perf_counter_ns`."""
 
     @property
     def live(self) -> bool:
-        """Whether the robot should follow it. If not, the robot should stand still."""
+        """Whether the robot should follow the command. If not, the robot should stand still."""
         return time.perf_counter_ns() < self.expires_ns
 
 
@@ -119,15 +119,17 @@ class CommandGate:
 class Receiver:
     """The robot's end of a `RobotLink`. It needs no graphics, and any thread may use it.
 
-        with Receiver(listen="tcp/192.168.1.20:7447") as receiver:
-            while True:
-                receiver.send_state(robot.names, robot.joints, robot.hand_pose)
-                command = receiver.command
-                robot.follow(command) if command.live else robot.hold()
+    ```py
+    with Receiver(listen="tcp/192.168.1.20:7447") as receiver:
+        while robot.wait_for_next_cycle():
+            receiver.send_state(robot.names, robot.joints, robot.hand_pose)
+            command = receiver.command
+            robot.follow(command) if command.live else robot.hold()
+    ```
 
-    A command is live for at most `timeout` seconds after the state that the operator had seen. After a lapse,
-    the clutch must be pressed afresh, with its goal within `max_gap` metres and `max_gap_deg` of the hand.
-    The other arguments are those of `RobotLink`.
+    A command expires `timeout` seconds after the robot sent the newest state that the operator had seen. Once
+    commands have expired, the operator must press the clutch again, with the goal within `max_gap` metres and
+    `max_gap_deg` degrees of the robot's hand. The other arguments are as in `RobotLink`.
     """
 
     def __init__(
@@ -174,9 +176,9 @@ class Receiver:
         efforts: ArrayLike = (),
         gripper: float | None = None,
     ) -> None:
-        """Tell the operator the joints, and the hand's (position, rotation). Call it at 30 Hz or more.
+        """Send the joints and the hand's (position, rotation) to the operator. Call this at 30 Hz or more.
 
-        `gripper` is the value that the gripper is set to, which by default is that of the last command.
+        `gripper` is the gripper's current setting, and defaults to that of the last command.
         """
         stamp = self._gate.now_ns()
         joints = messages.checked_joints(names, (positions, velocities, efforts), stamp)
@@ -188,12 +190,12 @@ class Receiver:
         self._peer.put(messages.JOINT_STATES, messages.write_joints(joints))
 
     def send_image(self, topic: str, image: ArrayLike) -> None:
-        """Send a colour or depth picture. On a topic that ends in /compressed, colour goes as JPEG."""
+        """Send a colour or depth image. On a topic that ends in /compressed, colour is sent as JPEG."""
         topic = checked_topic(topic)
         self._peer.put(topic, write_image(topic, image, self._gate.now_ns()), bulky=True)
 
     def close(self) -> None:
-        """Leave the network. No command is live afterwards."""
+        """Disconnect from the network. No command is live afterwards."""
         self._peer.close()
         self._gate.take_switch(Switch(False, 0.0, 0, self._gate.operator))
 

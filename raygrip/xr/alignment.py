@@ -82,7 +82,7 @@ class Alignment:
 
     @classmethod
     def load(cls, path: str | PathLike[str]) -> Alignment:
-        """Load a saved alignment. It is correct as long as neither tracking space nor the object has moved."""
+        """Load a saved alignment. It is correct while neither tracking space nor the object moves."""
         try:
             saved = json.loads(Path(path).read_bytes())
             return cls(saved["points"], saved["touched"])

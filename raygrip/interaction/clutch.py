@@ -73,8 +73,7 @@ class Clutch(Component):
     requires = (Transform,)
 
     max_speed = OptionalLimit()
-    """The entity's top speed per second in its parent's space, or `None`. It catches up with a faster hand.
-    """
+    """How far the entity may move per second in its parent's space, or `None` for no limit."""
     max_turn_deg = OptionalLimit()
     """The entity's top turning speed in degrees per second, or `None`."""
     max_jump = OptionalLimit(MAX_JUMP)

@@ -50,6 +50,8 @@ export class Followers {
   #tables = new Set();
   /** What the last frame moved. @type {[import("./table.js").Table, number, number][]} */
   #moved = [];
+  /** The steps that it took. */
+  #taken = "";
   #store;
 
   /** @param {import("./store.js").Store} store */
@@ -59,17 +61,17 @@ export class Followers {
   }
 
   /**
-   * Returns whether anything is elsewhere than Python has it, or was in the last frame.
+   * Returns whether it moved them otherwise than in the last frame.
    * @param {Poses | null} poses @param {Matrix} origin It takes tracking space to the world's.
    */
   move(poses, origin) {
-    const before = this.#moved;
-    for (const [table, at, count] of before) {
+    for (const [table, at, count] of this.#moved) {
       table.shown.set(table.sent.subarray(at, at + count), at);
       table.touch(at, count);
     }
     this.#moved = [];
     const steps = this.#steps(poses, origin);
+    const used = new Set();
     for (const name of this.#tables) {
       const table = this.#store.table(name);
       const [shape, things] = this.#store.notes.get(NOTE + name) ?? ["matrix", []];
@@ -77,12 +79,15 @@ export class Followers {
       for (const [texel, anchor] of things) {
         const step = steps[anchor];
         if (!step || 4 * texel + count > table.sent.length) continue;
+        used.add(step);
         move(step, table.sent, table.shown, 4 * texel);
         table.touch(4 * texel, count);
         this.#moved.push([table, 4 * texel, count]);
       }
     }
-    return before.length + this.#moved.length > 0;
+    const before = this.#taken;
+    this.#taken = [...used].join();
+    return before !== this.#taken;
   }
 
   /** How each anchor has moved in the world, or null where that is not known. @param {Poses | null} poses @param {Matrix} origin */

@@ -69,6 +69,7 @@ export class Painter {
    */
   draw(framebuffer, views, poses, seeThrough) {
     const gl = this.#gl;
+    if (gl.isContextLost()) return;
     const origin = fromRows(this.#store.table("origin").sent);
     const shown = determinant(origin) ? views : []; // which it is not before the first frame has come
     gl.enable(gl.DEPTH_TEST);

@@ -101,7 +101,12 @@ export function constant(gl, name) {
 /** @param {Level[2]} encoding @param {Uint8Array<ArrayBuffer>} bytes @returns {Promise<ArrayBuffer | ImageBitmap>} */
 async function decode(encoding, bytes) {
   if (encoding === "raw") return bytes.slice().buffer;
-  const blob = new Blob([bytes]);
-  if (encoding === "jpeg") return createImageBitmap(blob, { colorSpaceConversion: "none" });
-  return new Response(blob.stream().pipeThrough(new DecompressionStream("deflate"))).arrayBuffer();
+  if (encoding === "jpeg") return createImageBitmap(new Blob([bytes]), { colorSpaceConversion: "none" });
+  const source = new ReadableStream({
+    start(controller) {
+      controller.enqueue(bytes);
+      controller.close();
+    },
+  });
+  return new Response(source.pipeThrough(new DecompressionStream("deflate"))).arrayBuffer();
 }

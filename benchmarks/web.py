@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator
 import raygrip as rg
 from raygrip.demo.scene import build as build_demo
 from raygrip.testing import Driver
-from raygrip.web.painting import Painter
+from raygrip.web.painting import WebPainter
 
 from .frames import BusyFrame
 from .harness import Row, medians
@@ -19,7 +19,7 @@ class Page:
     """Stands for one that takes a message in every frame, and has the whole scene to begin with."""
 
     def __init__(self, user: Driver, step: Callable[[], None]) -> None:
-        self._painter, self._step = Painter(user.app.world), step
+        self._painter, self._step = WebPainter(user.app.world), step
         self._stream = self._painter.stream()
         for _ in range(10):
             self.step()

@@ -21,12 +21,13 @@ INNER_API = {
     "devtools": "plugin",
     "ecs": "component entity errors events frame groups inner life mistakes observers ownership store timing",
     "interaction": "aligning gaze grab hand_gestures hand_pointer handles hold joystick plugin readings "
-    "pinch_stick purposes reach rig surroundings "
+    "hand_models hand_skin pinch_stick purposes reach rig surroundings visuals "
     "sweeping teleport gizmo.backend gizmo.component gizmo.gesture gizmo.keeper gizmo.rig",
     "loading": "plugin sources",
     "picking": "backends bvh claims components events pointer probes raycasting shapes",
     "recording": "exporting memo plugin recorder tape values",
-    "render": "plan.draw_lists plan.packing plugin stats stock",
+    "render": "hooks plugin programs stats stock plan.camera plan.draw_lists plan.drawables "
+    "plan.material_slots plan.packing plan.panels plan.sort_keys plan.uniforms plan.visible_set",
     "scene": "arrays color columns geometry instances lines material shapes space table texture transform "
     "animations clips morphs panorama skins uv_transform user_space vectors "
     "depth_cloud intrinsics limits stereo_texture visible_to",

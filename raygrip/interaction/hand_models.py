@@ -31,7 +31,7 @@ _SQUEEZE = Vec3(0.0135, -0.006, 0)
 
 
 @dataclass(slots=True)
-class BareHand:
+class HandBones:
     """The component of a hand's skin, for a painter that poses the skin itself."""
 
     side: Side
@@ -59,11 +59,11 @@ class HandModel:
         show(self._controller[0], joints is None and not at_the_eyes)
         if self._bare is not None and self._bare.alive:
             if show(self._bare, joints is not None) and joints is not None:
-                palette = self._bare[BareHand].palette = palette_of(joints, self._side)
+                palette = self._bare[HandBones].palette = palette_of(joints, self._side)
                 vertices, normals = skin(palette)
                 self._bare[Mesh].update(vertices, normals=normals)
         elif joints is not None:
-            bare = BareHand(self._side, palette_of(joints, self._side))
+            bare = HandBones(self._side, palette_of(joints, self._side))
             vertices, normals = skin(bare.palette)
             mesh = Mesh(vertices, faces(self._side), normals=normals)
             self._bare = world.spawn(mesh, _SKIN, bare, HandVisual(), name="bare hand", parent=origin.entity)

@@ -12,7 +12,7 @@ from raygrip.feel import Feel
 from raygrip.xr import Device, HeadsetOptions, Input, Output
 
 from .inbox import Inbox
-from .painting import Painter, Stream
+from .painting import SceneStream, WebPainter
 from .server.listener import WebServer
 from .server.visitor import Visitor
 
@@ -35,9 +35,9 @@ class WebDevice(Device):
             "space": options.space,
         }
         self._inbox, self._latest = Inbox(), Input()
-        self._streams: dict[Visitor, Stream | None] = {}
+        self._streams: dict[Visitor, SceneStream | None] = {}
         """Each page that has been greeted. One that only gives input has no stream."""
-        self._painter: Painter | None = None
+        self._painter: WebPainter | None = None
         self.server = WebServer(options.web_host, options.web_port, self._inbox)
         self._opened_ns, self._polled = time.perf_counter_ns(), time.perf_counter()
         print(_directions(self.server), file=sys.stderr, flush=True)
@@ -81,7 +81,7 @@ class WebDevice(Device):
             if stream := self._streams.pop(gone):
                 stream.close()
         if visitors and not self._options.web_input_only:
-            self._painter = self._painter or Painter(self._world)
+            self._painter = self._painter or WebPainter(self._world)
             self._painter.update()
         for visitor in visitors:
             if visitor not in self._streams:

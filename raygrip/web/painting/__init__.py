@@ -1,6 +1,6 @@
 """The Python half of the web's painter, which tells each page how the plan has changed."""
 
-from .painter import Painter
-from .stream import Stream
+from .painter import WebPainter
+from .stream import SceneStream
 
-__all__ = ["Painter", "Stream"]
+__all__ = ["SceneStream", "WebPainter"]

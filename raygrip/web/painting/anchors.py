@@ -9,7 +9,7 @@ import numpy as np
 from raygrip.ecs import Add, Entity, On, Reparent, World
 from raygrip.interaction import Held, Pointers
 from raygrip.interaction.grab import carrying_grip
-from raygrip.interaction.hand_models import BareHand
+from raygrip.interaction.hand_models import HandBones
 from raygrip.interaction.visuals import RayVisual
 from raygrip.scene import Transform
 from raygrip.scene.table import TransformTable
@@ -35,7 +35,7 @@ class Anchors:
     def __init__(self, world: World, board: Board) -> None:
         self.rows: dict[int, int] = {}
         self._world, self._board, self._table = world, board, TransformTable.of(world)
-        self._held, self._bare = world.query(Entity, Held), world.query(Entity, BareHand)
+        self._held, self._bare = world.query(Entity, Held), world.query(Entity, HandBones)
         self._roots: dict[Entity, int] = {}
         self._poses: list[float] = []
         self._removals, self._regrouped = -1, False

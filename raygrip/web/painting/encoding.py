@@ -38,7 +38,7 @@ class Sheet(NamedTuple):
     lossy: bool = False
 
 
-class Picture:
+class PictureAsset:
     """Textures that take effect together, with the uniforms that say how to read them.
 
     It is encoded once for all streams, and only if one of them comes to send it.

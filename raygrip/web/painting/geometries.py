@@ -8,7 +8,7 @@ import numpy as np
 
 from raygrip.ecs import Entity, World
 from raygrip.interaction import hand_skin
-from raygrip.interaction.hand_models import BareHand
+from raygrip.interaction.hand_models import HandBones
 from raygrip.render.plan.drawables import Drawables
 from raygrip.render.plan.packing import FACES, JOINTS, NORMAL, POSITION, SECOND_END, SHAPES, WEIGHTS, Packing
 from raygrip.scene.columns import RowLog
@@ -92,7 +92,7 @@ class Geometries:
     def __init__(self, world: World, board: Board, drawables: Drawables) -> None:
         self._world, self._board, self._drawables = world, board, drawables
         self._new_slots = drawables.slot_news.reader(drawables.slots.snapshots)
-        self._hands = world.query(Entity, BareHand)
+        self._hands = world.query(Entity, HandBones)
         self._rows = RowLog()
         self._rows.add(drawables.order)
         self._epoch = self._limits_version = -1

@@ -29,7 +29,7 @@ from .board import Board
 from .geometries import Geometries
 from .pictures import Pictures
 from .rules import rules
-from .stream import Stream
+from .stream import SceneStream
 
 ATLAS_CELL = 64
 """So many of the atlas's pixels make a row of its table, which is about a glyph's width."""
@@ -39,7 +39,7 @@ _AS_USUAL = contextlib.nullcontext()
 _log = logging.getLogger("raygrip")
 
 
-class Painter:
+class WebPainter:
     """Call `update` in each frame that a page is to see, and then `take` from that page's `stream`."""
 
     def __init__(self, world: World) -> None:
@@ -55,8 +55,8 @@ class Painter:
         self._atlas_mark = 0
         self._board.note("rules", rules())
 
-    def stream(self) -> Stream:
-        return Stream(self._board)
+    def stream(self) -> SceneStream:
+        return SceneStream(self._board)
 
     def close(self) -> None:
         """Stop following the world."""

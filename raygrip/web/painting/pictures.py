@@ -16,7 +16,7 @@ from raygrip.scene.stereo_texture import PairContent
 from raygrip.scene.texture import content_of, watch_textures
 
 from .board import Board
-from .encoding import HALVES, LINEAR, SINGLES, SRGB, TWO_BYTES, Picture, Sheet
+from .encoding import HALVES, LINEAR, SINGLES, SRGB, TWO_BYTES, PictureAsset, Sheet
 
 REST_FRAMES = 90
 """A picture that went as JPEG and then stays for so long is sent again without loss."""
@@ -42,7 +42,7 @@ class Pictures:
         self._described: dict[int, Look | None] = {}
         self._of_panels: Set[Texture] = set()
         self._news: set[Texture] = set()
-        self._lossy: dict[str, tuple[int, Picture]] = {}  # with the frame of each, oldest first
+        self._lossy: dict[str, tuple[int, PictureAsset]] = {}  # with the frame of each, oldest first
         self._frame = 0
         self._sky: Panorama | None = None
         watch_textures(self)
@@ -152,7 +152,7 @@ class Pictures:
         self._put("sky", sky, [Sheet([sky.sky], kind, _sampling(True, False, "REPEAT"))], {})
 
     def _put(self, name: str, subject: object, sheets: Sequence[Sheet], uniforms: Mapping[str, bool]) -> None:
-        self._board.put(name, picture := Picture(subject, self._threads, sheets, uniforms))
+        self._board.put(name, picture := PictureAsset(subject, self._threads, sheets, uniforms))
         self._lossy.pop(name, None)
         if any(sheet.lossy for sheet in sheets):
             self._lossy[name] = self._frame, picture

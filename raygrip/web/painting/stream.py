@@ -51,7 +51,7 @@ class _Message:
         return b"".join([struct.pack("<II", KIND, len(header)), header, *self._parts])
 
 
-class Stream:
+class SceneStream:
     """It starts from the whole scene. However seldom it is taken, it keeps only the newest of everything."""
 
     def __init__(self, board: Board) -> None:

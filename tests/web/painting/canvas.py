@@ -13,7 +13,7 @@ from raygrip import web
 from raygrip.devices.display import EYE_DISTANCE, Fov
 from raygrip.render.plan.camera import projection_of
 from raygrip.ui.text.atlas import complete_text
-from raygrip.web.painting import Painter
+from raygrip.web.painting import WebPainter
 from raygrip.xr.skeleton import WRIST
 
 SIZE = 800, 450
@@ -84,7 +84,7 @@ class Canvas:
     """It draws from the user's present poses, whenever it was last sent anything."""
 
     def __init__(self, page, user):
-        self.page, self.user, self.painter = page, user, Painter(user.app.world)
+        self.page, self.user, self.painter = page, user, WebPainter(user.app.world)
         self.stream = self.painter.stream()
         page.evaluate("restart()")
         self.catch_up()

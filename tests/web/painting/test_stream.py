@@ -16,7 +16,7 @@ from benchmarks.web import still_scene, traffic
 from raygrip import ui
 from raygrip.demo.scene import build as build_demo
 from raygrip.testing import Driver
-from raygrip.web.painting import Painter, encoding, pictures, stream
+from raygrip.web.painting import WebPainter, encoding, pictures, stream
 
 from .canvas import drain
 from .scenes import depths, waves
@@ -77,7 +77,7 @@ def user():
 
 @pytest.fixture
 def painter(user):
-    yield (painter := Painter(user.app.world))
+    yield (painter := WebPainter(user.app.world))
     painter.close()
 
 
@@ -94,7 +94,7 @@ def test_nothing_is_sent_while_nothing_changes_and_little_for_a_new_thing():
     with Driver(still_scene(2000)) as user:
         user.app.spawn(ui.Panel(ui.Label("Still")), rg.Transform((0, 1.6, -1)))
         user.step(30)
-        (page := Reader(Painter(user.app.world))).catch_up()
+        (page := Reader(WebPainter(user.app.world))).catch_up()
         user.step()
         assert page.catch_up() == []
         user.app.spawn(next(iter(user.app.world.query(rg.Mesh))), rg.Transform((0, 0, 9)))
@@ -193,14 +193,15 @@ def test_a_stream_that_is_never_taken_keeps_nothing_old(user, painter):
             other.despawn()
             user.step()
         gc.collect()
-        return tracemalloc.get_traced_memory()[0]
+        ours = [tracemalloc.Filter(True, f"*raygrip?{area}?*") for area in ("web", "render")]
+        return sum(trace.size for trace in tracemalloc.take_snapshot().filter_traces(ours).traces)
 
     tracemalloc.start()
     try:
-        early, late = run(64), run(320)
+        early, late = run(32), run(160)
     finally:
         tracemalloc.stop()
-    assert late - early < 15_000 and stalled.is_behind
+    assert late - early < 5000 and stalled.is_behind
 
 
 @pytest.mark.parametrize(
@@ -255,7 +256,7 @@ def test_a_draw_hook_warns_once(user, painter, caplog):
 
 
 def test_the_world_lets_go_of_a_closed_painter(user):
-    (painter := Painter(user.app.world)).update()
+    (painter := WebPainter(user.app.world)).update()
     painter.close()
     board = weakref.ref(painter._board)
     del painter

@@ -103,9 +103,13 @@ class ModelFile:
         """
         return references.find(reference, folder or self.path.parent)
 
-    def image(self, name: str, content: Path | bytes | None) -> NDArray[Any] | None:
-        """The pixels of an image file, for a `Texture`. A missing or damaged one warns and gives None."""
-        if content is None:
+    def image(self, name: str, content: Path | bytes | None = None) -> NDArray[Any] | None:
+        """Read an image that the model refers to, and return its pixels for a `Texture`.
+
+        `find` locates the image, unless you pass its path or its encoded bytes as `content`. If the image is
+        missing or damaged, this adds a warning and returns `None`.
+        """
+        if content is None and (content := self.find(name)) is None:
             self.warn(f"The texture {name!r} is not on this computer, so its surface is plain.")
             return None
         try:

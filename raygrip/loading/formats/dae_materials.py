@@ -51,7 +51,7 @@ class Effects:
 
     def _texture(self, name: str) -> Texture | None:
         if name not in self._textures:
-            image = self._source.image(name, self._source.find(name))
+            image = self._source.image(name)
             self._textures[name] = None if image is None else Texture(image, repeat=True)
         return self._textures[name]
 

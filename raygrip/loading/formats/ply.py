@@ -94,7 +94,7 @@ def _surface(source: ModelFile, file: PlyFile, points: Array, colors: Bytes | No
 def _material(source: ModelFile, textures: list[str]) -> Material:
     if len(textures) > 1:
         source.warn("Several textures in a PLY file are not supported, so its surface is plain. Use OBJ.")
-    elif textures and (image := source.image(textures[0], source.find(textures[0]))) is not None:
+    elif textures and (image := source.image(textures[0])) is not None:
         return PLAIN.replace(texture=Texture(image, repeat=True))
     return PLAIN
 

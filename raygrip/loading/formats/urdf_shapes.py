@@ -121,7 +121,7 @@ class Shapes:
 
     def _texture(self, name: str) -> Texture | None:
         if name and name not in self._textures:
-            image = self._source.image(name, self._source.find(name))
+            image = self._source.image(name)
             self._textures[name] = None if image is None else Texture(image, repeat=True)
         return self._textures.get(name)
 

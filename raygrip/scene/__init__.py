@@ -1,4 +1,4 @@
-"""What is in the world and where: vectors, transforms, meshes and materials."""
+"""The contents of a scene: vectors, transforms, meshes, point clouds, materials and textures."""
 
 from .animations import Animations
 from .changes import SceneChanges, SceneWatch, watch

@@ -30,10 +30,16 @@ class _Bound(NamedTuple):
 
 
 class Animations(Component):
-    """The animations of a model, which `app.load` gives to its root. None plays until you call `play`.
+    """A component that plays the animations of a glTF model.
 
-    They set the `Transform`s and `Morphs` of the model's nodes at the start of each frame, so your own
-    systems can override them. They follow `Time`, and so stand still while that is paused.
+    `app.load` adds it to the root entity of a model that has animations. Nothing plays until you call `play`.
+    Animations set the `Transform` and `Morphs` of the model's nodes at the start of each frame, so your own
+    systems can override the result. They pause when `Time` is paused.
+
+    ```py
+    fox = app.load("Fox.glb")
+    fox[rg.Animations].play("Walk")
+    ```
     """
 
     _player: _Player
@@ -53,17 +59,19 @@ class Animations(Component):
 
     @property
     def names(self) -> list[str]:
-        """The name of each animation. One that the file does not name is called "animation 0" and so on."""
+        """The names of the animations. Unnamed ones are called "animation 0", "animation 1" and so on."""
         return [clip.name for clip in self._clips]
 
     def play(
         self, name: str | int | Sequence[str | int] | None = None, *, loop: bool = True, speed: float = 1.0
     ) -> None:
-        """Play an animation by its name or number, or a list of them together, in place of the last.
+        """Play an animation in place of the current one.
 
-        It starts from its beginning, unless it is playing already. Without a name, the last one goes on
-        from `time`, or else the first one starts. With `loop=False` it plays once and holds its last pose.
-        What only the last one moved goes back to its place in the file.
+        `name` is the animation's name or index, or a list of them to play together. The animation starts from
+        its beginning, unless it is already playing. Without a `name`, the current animation resumes from
+        `time`, or the first one starts. With `loop=False`, it plays once and keeps its last pose.
+
+        Nodes that only the previous animation moved return to the pose that they have in the file.
         """
         if not self._attached:
             raise WorldError("These Animations cannot play, as their model is gone. Load it again.")
@@ -80,17 +88,20 @@ class Animations(Component):
         self._player.start(self)
 
     def stop(self) -> None:
-        """Hold the pose as it is. The nodes are then yours to move, and `play()` goes on from here."""
+        """Stop playing and keep the current pose. Calling `play()` resumes from the same time."""
         self._player.playing.pop(self, None)
 
     @property
     def playing(self) -> bool:
-        """Whether one is playing. This turns false when one that does not loop has ended."""
+        """Whether an animation is playing. It becomes false when one that does not loop has ended."""
         return self in self._player.playing
 
     @property
     def time(self) -> float:
-        """Seconds into the animation. Setting it poses the model at once, whether or not it is playing."""
+        """The current time in the animation, in seconds.
+
+        Setting it poses the model at once, even while the animation is stopped.
+        """
         return self._time
 
     @time.setter
@@ -103,12 +114,15 @@ class Animations(Component):
 
     @property
     def duration(self) -> float:
-        """The seconds that the animation last played takes at speed 1. Before any, those of the first."""
+        """The length of the current animation in seconds, at speed 1.
+
+        Until you play an animation, the first one is the current one.
+        """
         return self._duration
 
     @property
     def speed(self) -> float:
-        """How many of its seconds pass in one of the app's. A negative speed plays it backwards."""
+        """The playback speed, where 1 is normal. A negative speed plays the animation backwards."""
         return self._speed
 
     @speed.setter

@@ -22,23 +22,26 @@ from .transform import Transform
 
 @dataclass(slots=True, eq=False)
 class SceneChanges:
-    """How the watched entities differ from what their reader was last told. It is false if they do not."""
+    """The changes to the watched entities since the previous call of `SceneWatch.take`.
+
+    The object is false if nothing has changed.
+    """
 
     added: tuple[Entity, ...]
-    """The entities that are new to the reader. They are in `moved` too."""
+    """The entities that are new to this watch. They are also listed in `moved`."""
     removed: tuple[Entity, ...]
-    """The entities that were despawned, or no longer have the components."""
+    """The entities that were despawned, or that no longer have the watched components."""
     reshaped: tuple[Entity, ...]
-    """The known entities with a new shape, or that gained, lost or replaced a watched component."""
+    """The entities whose geometry changed, or that gained, lost or replaced a watched component."""
     moved: tuple[Entity, ...]
     """The entities that may have been moved, hidden, shown or reparented, alone or with an ancestor."""
     visible: NDArray[np.bool_]
-    """(n,): whether each entity in `moved` is visible."""
+    """An (n,) array that says whether each entity in `moved` is visible."""
     _affines: Floats = field(repr=False)
 
     @property
     def matrices(self) -> Floats:
-        """(n, 4, 4): the `GlobalTransform.matrix` of each entity in `moved`."""
+        """An (n, 4, 4) array with the `GlobalTransform.matrix` of each entity in `moved`."""
         if self._affines.shape[1] == 3:  # only on demand, as the bottom row doubles the cost of a small take
             bottom = np.broadcast_to((0.0, 0, 0, 1), (len(self._affines), 1, 4))
             self._affines = np.concatenate((self._affines, bottom), axis=1)
@@ -52,18 +55,24 @@ _NOTHING = SceneChanges((), (), (), (), np.empty(0, np.bool_), np.empty((0, 4, 4
 
 
 class SceneWatch:
-    """One reader's backlog of changes, which `watch` makes. However long it waits, it stays small."""
+    """Collects the changes to a scene until you take them. The function `watch` creates one.
+
+    Changes to the same entity are merged, so its memory use does not grow while it waits.
+    """
 
     def __init__(self, world: World, kinds: tuple[type, ...]) -> None:
         self._backlog: _Backlog | None = _Backlog(world, kinds)
         self.lock: AbstractContextManager[object] = self._backlog.table.guard
-        """The scene's re-entrant lock. Hold it briefly, around what your systems share with other threads.
+        """The scene's re-entrant lock. Hold it briefly around state that you share with other threads.
 
-        A second lock, held while the scene is read, could deadlock with this one.
+        Do not read the scene while you hold a lock of your own, because the two locks could deadlock.
         """
 
     def take(self) -> SceneChanges:
-        """All that has changed since the last call. The first call reports every watched entity as added."""
+        """Return all changes since the previous call. The first call reports every entity as added.
+
+        Call it on the app's thread.
+        """
         if self._backlog is None:
             raise WorldError("This watch is closed. Make another with watch().")
         self._backlog.table.structure.check_thread()
@@ -71,14 +80,25 @@ class SceneWatch:
             return self._backlog.take()
 
     def close(self) -> None:
-        """Stop watching, so that changes no longer cost anything. Doing so twice is harmless."""
+        """Stop collecting changes. Closing a watch twice does no harm."""
         if self._backlog is not None:
             self._backlog.close()
             self._backlog = None
 
 
 def watch(world: World, *kinds: type) -> SceneWatch:
-    """Begin to collect the changes to the entities that have a `Transform` and any of these components."""
+    """Start collecting changes to the entities that have a `Transform` and any of the given components.
+
+    Use it to keep a copy of the scene up to date, for example in a physics engine.
+
+    ```python
+    from raygrip.scene import watch
+
+    meshes = watch(app.world, rg.Mesh)
+    box = app.spawn(rg.Mesh.box(0.1))
+    assert box in meshes.take().added
+    ```
+    """
     if not isinstance(world, World) or not kinds:
         raise TypeError("watch takes a world and component classes, as in watch(app.world, Mesh).")
     check_types(kinds)

@@ -22,17 +22,22 @@ _BAR = 0.035
 
 @dataclass(frozen=True, slots=True)
 class ClipPlane(Component):
-    """Cuts away what is on this entity's +Z side, of the meshes, lines and clouds at or below `target`.
+    """A component that cuts a model open, by hiding everything on the +Z side of its own entity.
 
-    What is cut away is not drawn, casts no shadow and is not picked. The entity gets a square frame, `size`
-    across, by which it can be seen and grabbed, or none if that is 0. While it is hidden, it cuts nothing.
+    The part that is cut away is not drawn, casts no shadow and cannot be picked. Hide the plane's entity to
+    turn the cut off.
 
-        app.spawn(rg.ClipPlane(model), rg.Transform((0, 1.2, -1)), rg.Grabbable())
+    ```python
+    model = app.spawn(rg.Mesh.sphere(0.2), rg.Transform((0, 1.2, -1)))
+    app.spawn(rg.ClipPlane(model), rg.Transform((0, 1.2, -1)), rg.Grabbable())
+    ```
     """
 
     target: Entity
+    """The entity to cut. The meshes, lines and point clouds of its descendants are cut too."""
     _: KW_ONLY
     size: float = 0.5
+    """The side length of the square frame that the user sees and grabs, or 0 for no frame."""
 
     requires = (Transform,)
 

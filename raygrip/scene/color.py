@@ -12,11 +12,11 @@ from numpy.typing import ArrayLike, NDArray
 from raygrip._base.checks import suggestion
 
 ColorLike: TypeAlias = str | Iterable[float]
-"""A CSS name, "#rrggbb", "#rrggbbaa", or three or four sRGB numbers from 0 to 1."""
+"""A colour: a CSS name, "#rrggbb", "#rrggbbaa", or three or four sRGB numbers from 0 to 1."""
 
 
 class Color(NamedTuple):
-    """sRGB and opacity, each from 0 to 1."""
+    """An sRGB colour with an opacity. Each of the four values is from 0 to 1."""
 
     red: float
     green: float
@@ -25,15 +25,15 @@ class Color(NamedTuple):
 
     @staticmethod
     def of(value: ColorLike) -> Color:
-        """From a CSS name, "#rrggbb", "#rrggbbaa", or three or four numbers."""
+        """Create a colour from a CSS name, "#rrggbb", "#rrggbbaa", or three or four numbers."""
         return as_color(value)
 
     def with_alpha(self, alpha: float) -> Color:
-        """The same colour with another opacity."""
+        """Return the same colour with another opacity."""
         return as_color((*self[:3], alpha))
 
     def lerp(self, other: ColorLike, fraction: float) -> Color:
-        """The colour that fraction of the way to the other, in sRGB."""
+        """Interpolate linearly in sRGB. A `fraction` of 0 gives this colour, and 1 gives `other`."""
         return Color(*(a + (b - a) * fraction for a, b in zip(self, as_color(other), strict=True)))
 
 

@@ -32,15 +32,19 @@ class DepthShot(NamedTuple):
 
 
 class DepthCloud(Component):
-    """A point for each pixel of a depth camera, which the graphics card places. Any thread may update it.
+    """A component that draws the images of a depth camera as points, one for each pixel.
 
-    `intrinsics` is a 3x3 camera matrix or (fx, fy, cx, cy), for pictures of `resolution` (width, height). The
-    entity is the camera, which looks along its -Z with +Y up. Points are `size` across, or else as large as
-    their pixels. They are only drawn: they are not picked, have no bounds and cast no shadow.
+    `intrinsics` is the 3x3 camera matrix or (fx, fy, cx, cy), for images of the given `resolution`, which is
+    (width, height). The entity stands for the camera, and looks along its -Z axis with +Y up. `size` is the
+    diameter of the points. By default, each point is as large as its pixel.
 
-        cloud = rg.DepthCloud((525, 525, 319.5, 239.5), (640, 480))
-        app.spawn(cloud, rg.Transform((0, 1.4, 0)))
-        cloud.update(depth_mm, rgb)
+    The points are computed on the GPU, so they cannot be picked, have no bounding box and cast no shadow.
+
+    ```python
+    cloud = rg.DepthCloud((525, 525, 319.5, 239.5), (640, 480))
+    app.spawn(cloud, rg.Transform((0, 1.4, 0)))
+    cloud.update(np.full((480, 640), 1500, np.uint16))
+    ```
     """
 
     requires = (Transform,)
@@ -55,11 +59,11 @@ class DepthCloud(Component):
         self._warned = False
 
     def update(self, depth: ArrayLike, colors: ImageLike | None = None) -> None:
-        """Show another picture. It is copied, and never waits for a frame, which draws the newest.
+        """Show a new depth image. Any thread may call this. It copies the data and does not block.
 
-        `depth` is (height, width) along the camera's axis, as uint16 millimetres or as floats in metres.
-        What is masked, or not positive and finite, is a hole. `colors` is an image of the same view, and
-        may have any size.
+        `depth` is a (height, width) array of distances along the camera's axis, as uint16 millimetres or as
+        floats in metres. Pixels that are masked, or are not positive and finite, get no point. `colors` is a
+        colour image that is aligned with the depth image, and may have a different resolution.
         """
         given, shape = np.ma.filled(np.asanyarray(depth), 0), self._resolution[::-1]
         if given.dtype.kind != "f" and (given.dtype.kind, given.itemsize) != ("u", 2):
@@ -90,16 +94,19 @@ class DepthCloud(Component):
 
     @property
     def resolution(self) -> tuple[int, int]:
-        """Width and height."""
+        """The width and height of the depth images, in pixels."""
         return self._resolution
 
     @property
     def size(self) -> float | None:
-        """The diameter of each point, if one was given."""
+        """The diameter of each point, or `None` if each is as large as its pixel."""
         return self._size
 
     def to_points(self) -> Floats:
-        """The newest points in the entity's space, row by row and with NaN for holes, for a `PointCloud`."""
+        """Return the latest points as an (n, 3) array in the entity's space, for use in a `PointCloud`.
+
+        The points are in row-major pixel order. Pixels without a depth give NaN.
+        """
         (fx, fy, cx, cy), (width, height), shot = self._pinhole, self._resolution, self._shot
         depth = np.zeros((height, width)) if shot is None else shot.depth
         metres = np.where(depth > 0, depth / (1000.0 if depth.dtype.kind == "u" else 1.0), np.nan)

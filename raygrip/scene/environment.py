@@ -15,32 +15,40 @@ from .vectors import Quat, VecLike, as_direction
 
 @dataclass(frozen=True, kw_only=True)
 class Environment:
-    """The surroundings, as a resource: `app.world.insert_resource(Environment(grid=False))`.
+    """A resource that sets the sky, the floor and the sun.
 
-    Sky and floor are a backdrop that also lights the scene. They hide nothing, and are never picked.
-    An `image` takes the place of their colours and of the grid.
+    The sky and the floor are a backdrop that also lights the scene. They never hide anything and cannot be
+    picked. An `image` replaces their colours and the grid.
+
+    ```python
+    app.world.insert_resource(rg.Environment(sky="midnightblue", grid=False))
+    ```
     """
 
     sky: ColorLike = "#3f6aa6"
+    """The colour of the sky overhead."""
     horizon: ColorLike = "#c4d2e2"
+    """The colour of the sky at the horizon."""
     floor: ColorLike = "#7d8796"
+    """The colour of the floor."""
     grid: bool = True
-    """Lines on the floor, a metre and a quarter of a metre apart."""
+    """Whether the floor has grid lines, which are 1 m and 25 cm apart."""
     sun: VecLike = (-0.45, 0.8, 0.5)
     """The direction towards the sun."""
     shadows: bool = True
-    """Shadows fall within about five metres of the user."""
+    """Whether the sun casts shadows. They are drawn within about five metres of the user."""
     image: ImageLike | Panorama | None = None
-    """A 360° picture, twice as wide as high, for sky, light and reflections.
+    """An equirectangular 360° image, twice as wide as high, that provides sky, light and reflections.
 
-    It is a .hdr or .exr file, an array of linear floats, or any photo that a `Texture` takes. The first three
-    bring their own `sun`. It is filtered as the `Environment` is made, which any thread may do. This field
-    then holds the result, which another `Environment` takes at no cost.
+    It can be a .hdr or .exr file, an array of linear floats, or any photo that a `Texture` accepts. Except in
+    a photo, the brightest spot replaces `sun`. The image is filtered when the `Environment` is created, which
+    any thread may do. This field then holds the filtered image, which you can pass to another `Environment`
+    without filtering it again.
     """
     brightness: float = 1.0
-    """What the image is multiplied by."""
+    """The factor by which the `image` is multiplied."""
     yaw_deg: float = 0.0
-    """How far the image is turned to the left. At 0, its middle is ahead."""
+    """The angle by which the `image` is turned to the left. At 0, its centre is straight ahead."""
 
     def __post_init__(self) -> None:
         for name in ("sky", "horizon", "floor"):

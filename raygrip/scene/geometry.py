@@ -83,17 +83,21 @@ class Geometry(Component):
 
     @property
     def colors(self) -> Bytes | None:
-        """sRGBA bytes for each vertex, read-only."""
+        """The colour of each vertex as a read-only (n, 4) array of sRGBA bytes, or `None`."""
         colors = self._now.colors
         return None if colors is None else arrays.frozen(colors.view())
 
     @property
     def bounds(self) -> Floats:
-        """The lowest and highest corner of the box around its vertices, as a (2, 3) array."""
+        """The bounding box of the vertices, as a (2, 3) array of its lowest and highest corner."""
         return form_of(self).bounds
 
     def recolor(self, indices: ArrayLike, colors: ArrayLike) -> None:
-        """Give the vertices with these indices, or under this mask, one colour or one each."""
+        """Change the colours of some vertices. Any thread may call this.
+
+        `indices` is a list of indices or a boolean mask. `colors` is one colour, or one for each of those
+        vertices.
+        """
         with self._writing:
             form, painted, translucent = self._now
             chosen, count = np.atleast_1d(indices), len(form.vertices)

@@ -15,10 +15,15 @@ from .geometry import MAX_TRIANGLES, Geometry, GeometryForm
 
 
 class Lines(Geometry):
-    """A path through an (n, 3) array of points, or with (m, 2) `segments`, lines between those pairs.
+    """A component that draws lines, such as a path, a trail or a wireframe.
 
-    `width` is scaled with the entity. `colors` is as for a `Mesh`. A point that is not finite leaves a gap.
-    Lines are not picked: give their entity a collider if they should be.
+    `points` is an (n, 3) array. The points are joined in order, unless `segments` gives an (m, 2) array of
+    the index pairs to join. A point that is not finite leaves a gap. `colors` works as for a `Mesh`, and
+    `width` scales with the entity. Lines cannot be picked unless their entity has a collider.
+
+    ```python
+    app.spawn(rg.Lines([(0, 1, -1), (0.5, 1.2, -1), (1, 1, -1)], colors="orange"))
+    ```
     """
 
     def __init__(
@@ -34,17 +39,17 @@ class Lines(Geometry):
 
     @property
     def points(self) -> Floats:
-        """Read-only, in the entity's space."""
+        """The points in the entity's space, as a read-only (n, 3) array."""
         return self._now.form.vertices
 
     @property
     def segments(self) -> Rows:
-        """The pairs of points that are joined."""
+        """The index pairs of the points that are joined, as an (m, 2) array."""
         return segments_of(self._now.form)
 
     @property
     def width(self) -> float:
-        """The thickness of each line."""
+        """The thickness of the lines."""
         return 2 * self._now.form.margin
 
     def update(
@@ -55,7 +60,7 @@ class Lines(Geometry):
         *,
         width: float | None = None,
     ) -> None:
-        """Change them for every entity that has them, as `Mesh.update` does."""
+        """Change the lines for every entity that shares them. It works like `Mesh.update`."""
         with self._writing:
             form = self._now.form
             vertices, margin = form.vertices, form.margin

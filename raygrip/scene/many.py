@@ -39,7 +39,7 @@ class Many:
 
     @property
     def entities(self) -> tuple[Entity, ...]:
-        """The entity of each row."""
+        """The entities, in the order of the rows."""
         return self._entities
 
     def __len__(self) -> int:

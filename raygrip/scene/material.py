@@ -64,16 +64,18 @@ _BASICS = "color", "texture", "roughness", "metallic", "unlit", "double_sided", 
 
 @dataclass(frozen=True, init=False, repr=False)
 class Material:
-    """A surface. It is immutable: insert `material.replace(...)` to change an entity's.
+    """A component that sets how the surface of a mesh, lines or a point cloud looks.
 
-    Its `color` multiplies its `texture` and the colours of the vertices. An alpha below 1 in any of them is
-    translucent, unless there is an `alpha_cutoff`: then what is below that is cut out, and the rest is solid.
-    An `unlit` surface is shown exactly as given, and casts no shadow. The back of a `double_sided` one is
-    drawn and picked too. What is `on_top` is drawn over the rest of the scene, and picked before it.
+    A material is immutable. To change an entity's material, insert a copy made by `replace`.
 
-    The other options are for lit meshes, and mean what they do in glTF. Each map multiplies the value that
-    it is named after, so give `metallic=1` with a `metallic_map`, and `emissive="white"` with an
-    `emissive_map`.
+    The options for lighting apply to lit meshes, and have the same meaning as in glTF. A map is a texture
+    that varies a value over the surface. It multiplies that value, so pass `metallic=1` with a
+    `metallic_map`, and `emissive="white"` with an `emissive_map`.
+
+    ```python
+    ball = app.spawn(rg.Mesh.sphere(0.1), rg.Material("gold", metallic=1, roughness=0.3))
+    ball.insert(ball[rg.Material].replace(color="silver"))
+    ```
     """
 
     # The rarer fields are in the dict, and only where they differ from the class's. So a plain material
@@ -81,33 +83,52 @@ class Material:
     __slots__ = (*_BASICS, "__dict__")
 
     color: Color
+    """The base colour. It multiplies the `texture` and the vertex colours.
+
+    An alpha below 1 in any of the three makes the surface translucent.
+    """
     texture: Texture | None
+    """The image that colours the surface."""
     roughness: float
+    """How rough the surface is, from 0 for polished to 1 for matt."""
     metallic: float
+    """How metallic the surface is, from 0 to 1."""
     unlit: bool
+    """Whether the colours are shown exactly as given, without lighting. An unlit mesh casts no shadow."""
     double_sided: bool
+    """Whether the backs of triangles are drawn and picked too."""
     alpha_cutoff: float | None
+    """If set, parts with a lower alpha than this are cut out, and the rest is opaque."""
     on_top: bool = False
+    """Whether the entity is drawn over the rest of the scene, and picked before it."""
     emissive: Color = Color(0, 0, 0)  # noqa: RUF009
-    """The light that it gives off, which lights nothing else."""
+    """The colour with which the surface glows. The glow does not light other objects."""
     emissive_strength: float = 1.0
+    """The factor by which `emissive` is multiplied."""
     emissive_map: Texture | None = None
+    """An sRGB texture that multiplies `emissive`."""
     normal_map: Texture | None = None
-    """Red points to the right of the picture, and green to its top."""
+    """A tangent-space normal map. Red points to the right of the image, and green to its top."""
     normal_scale: float = 1.0
+    """The strength of the `normal_map`."""
     roughness_map: Texture | None = None
-    """It is grey, or else its green counts."""
+    """A texture that multiplies `roughness`. Of a colour image, the green channel is used."""
     metallic_map: Texture | None = None
-    """It is grey, or else its blue counts."""
+    """A texture that multiplies `metallic`. Of a colour image, the blue channel is used."""
     occlusion_map: Texture | None = None
-    """How much light from the surroundings reaches each place. It is grey, or else its red counts."""
+    """An ambient occlusion map. Of a colour image, the red channel is used."""
     occlusion_strength: float = 1.0
+    """The strength of the `occlusion_map`, from 0 to 1."""
     specular: Color | None = None
-    """The colour of its reflections, which takes the place of `metallic`."""
+    """The colour of reflections. If it is set, it is used instead of `metallic`."""
     specular_map: Texture | None = None
-    """Its alpha multiplies the glossiness, which is 1 - `roughness`."""
+    """An sRGB texture that multiplies `specular`. Its alpha multiplies the glossiness, 1 - `roughness`."""
     uv_transforms: tuple[tuple[str, UvTransform], ...] = ()
-    """Where maps lie. Give a dict, such as `{"normal_map": UvTransform(scale=8)}`."""
+    """How each map is placed. Pass a dict, such as `{"normal_map": UvTransform(scale=8)}`.
+
+    The keys are "texture", "normal_map", "roughness_map", "metallic_map", "occlusion_map", "emissive_map" and
+    "specular_map".
+    """
 
     def __init__(
         self,
@@ -133,7 +154,7 @@ class Material:
             vars(self).update((name, value) for name, value in checked if value != getattr(self, name))
 
     def replace(self, **changes: Unpack[MaterialOptions]) -> Material:
-        """A copy with these changes."""
+        """Return a copy of the material with the given options changed."""
         values: dict[str, Any] = dict(zip(_BASICS, _basics_of(self), strict=False), **vars(self))
         values.update(changes)
         return Material(**values)
@@ -227,7 +248,7 @@ def recolored(materials: Sequence[Material], colors: Floats) -> list[Material]:
 
 @dataclass(frozen=True, slots=True)
 class Highlight:
-    """A component that makes an entity's mesh glow, from 0 to 1."""
+    """A component that makes an entity's mesh glow. `strength` is from 0 to 1."""
 
     strength: float = 1.0
 

@@ -18,11 +18,17 @@ from .material import Material, colors_of, recolored
 
 
 class Materials(Many):
-    """The `Material`s of some entities as an array of colours, with one row each, in the order given.
+    """Reads and writes the `Material` colours of many entities as one array, with a row for each entity.
 
-    Make it once and keep it. Assigning gives each entity a copy of its material in the new colour. `Changed`
-    filters see that, but observers of `Insert` are not called. Nothing changes if an array is refused. Once
-    one of the entities is despawned, or loses its `Material` or `Transform`, every use raises `WorldError`.
+    Create it once and keep it. Assigning to `colors` gives each entity a copy of its material in the new
+    colour. `Changed` filters see the change, but `Insert` observers are not called. If one of the entities is
+    despawned, or loses its `Material` or `Transform`, further use raises `WorldError`.
+
+    ```python
+    ball = rg.Mesh.sphere(0.02)
+    markers = rg.Materials([app.spawn(ball, rg.Material()) for _ in range(100)])
+    markers.colors = np.random.default_rng(0).random((100, 3))
+    ```
     """
 
     __slots__ = ()
@@ -33,9 +39,10 @@ class Materials(Many):
 
     @property
     def colors(self) -> Floats:
-        """(n, 4), sRGBA from 0 to 1, as a read-only copy.
+        """The colours, as a read-only (n, 4) array of sRGBA values from 0 to 1.
 
-        Assign one colour, or sRGB or sRGBA for each entity, as floats from 0 to 1 or as bytes.
+        Assign one colour for all entities, or an RGB or RGBA row for each, as floats from 0 to 1 or as uint8.
+        An invalid array raises an error and changes nothing.
         """
         return arrays.frozen(colors_of(self._materials()))
 

@@ -18,13 +18,22 @@ _NO_FACES: Rows = arrays.frozen(np.empty((0, 3), np.int32))
 
 
 class Mesh(Geometry):
-    """Triangles, which any number of entities may share. Counter-clockwise is the front.
+    """A component that draws triangles. Any number of entities can share one mesh.
 
-    `vertices` is (n, 3) and `faces` is (m, 3) indices into it. Without `normals`, each triangle is
-    shaded flat. `colors` is one colour, or sRGB or sRGBA for each vertex, as floats from 0 to 1 or as
-    bytes, and multiplies the material's colour. `uvs` is (n, 2) places in the material's texture, from
-    (0, 0) at its top left, and `second_uvs` is another such set, for the maps that ask for it. All are
-    copied, and read back as read-only arrays.
+    - `vertices` is an (n, 3) array of positions.
+    - `faces` is an (m, 3) array of vertex indices, in counter-clockwise order as seen from the front.
+    - `normals` is an (n, 3) array. Without it, each triangle is shaded flat.
+    - `colors` is one colour, or an RGB or RGBA row for each vertex, as floats from 0 to 1 or as uint8. It
+      multiplies the colour of the material.
+    - `uvs` is an (n, 2) array of texture coordinates, where (0, 0) is the top left of the texture.
+    - `second_uvs` is a second set of texture coordinates, which a `UvTransform` can select.
+
+    The arrays are copied, and are read-only afterwards. Call `update` to change them.
+
+    ```python
+    triangle = rg.Mesh([(0, 0, 0), (1, 0, 0), (0, 1, 0)], faces=[(0, 1, 2)])
+    app.spawn(triangle, rg.Material("teal"), rg.Transform((0, 1, -2)))
+    ```
     """
 
     def __init__(
@@ -43,31 +52,34 @@ class Mesh(Geometry):
 
     @classmethod
     def box(cls, size: VecLike | float = 1.0, *, radius: float = 0.0) -> Self:
-        """A box with one edge length or three, and edges rounded by `radius`."""
+        """Create a box. `size` is one edge length or three, and `radius` rounds the edges."""
         edges = [checks.positive(edge, "A box's size") for edge in as_size(size, "A box's size")]
         return cls._of(shapes.box(edges, checks.number(radius, "A box's radius", 0, min(edges) / 2)))
 
     @classmethod
     def sphere(cls, radius: float = 0.5, *, subdivisions: int = 3) -> Self:
-        """A sphere of 20 * 4 ** subdivisions triangles."""
+        """Create a sphere of `20 * 4**subdivisions` triangles."""
         levels = checks.number(checks.count(subdivisions, "subdivisions"), "subdivisions", 0, 9)
         return cls._of(shapes.sphere(checks.positive(radius, "A sphere's radius"), int(levels)))
 
     @classmethod
     def cylinder(cls, radius: float = 0.5, height: float = 1.0, *, segments: int = 48) -> Self:
-        """A closed cylinder along Y."""
+        """Create a closed cylinder along the Y axis."""
         size = checks.positive(radius, "A cylinder's radius"), checks.positive(height, "A cylinder's height")
         return cls._of(shapes.cylinder(*size, checks.count(segments, "segments", 3)))
 
     @classmethod
     def torus(cls, radius: float = 0.5, tube_radius: float = 0.1, *, segments: int = 48) -> Self:
-        """A ring around Y."""
+        """Create a ring around the Y axis."""
         size = checks.positive(radius, "A torus's radius"), checks.positive(tube_radius, "tube_radius")
         return cls._of(shapes.torus(*size, checks.count(segments, "segments", 6)))
 
     @classmethod
     def plane(cls, width: float = 1.0, height: float | None = None, *, facing: VecLike = (0, 0, 1)) -> Self:
-        """A rectangle, square without a `height`. It faces +Z like a panel; (0, 1, 0) makes it a floor."""
+        """Create a rectangle, or a square if no `height` is given.
+
+        By default it faces +Z, like a panel. Pass `facing=(0, 1, 0)` for a floor.
+        """
         across = checks.positive(width, "A plane's width")
         down = across if height is None else checks.positive(height, "A plane's height")
         direction = as_direction(facing, "facing")
@@ -76,7 +88,7 @@ class Mesh(Geometry):
 
     @classmethod
     def axes(cls, length: float = 0.1) -> Self:
-        """Three arrows from the origin: X red, Y green and Z blue."""
+        """Create three arrows that show the axes: red for X, green for Y and blue for Z."""
         return cls(*shapes.axes(checks.positive(length, "The length of axes")))
 
     @classmethod
@@ -85,28 +97,31 @@ class Mesh(Geometry):
 
     @property
     def vertices(self) -> Floats:
-        """(n, 3), in the entity's space. Those of a skinned or morphed mesh are as it is posed now."""
+        """The (n, 3) vertices in the entity's space. An animated mesh gives its current pose."""
         return form_of(self).vertices
 
     @property
     def faces(self) -> Rows:
-        """(m, 3) indices of vertices."""
+        """The (m, 3) vertex indices of the triangles."""
         faces = self._now.form.faces
         return _NO_FACES if faces is None else faces
 
     @property
     def normals(self) -> Floats | None:
-        """(n, 3), if it has any."""
+        """The (n, 3) vertex normals, or `None`."""
         return form_of(self).normals
 
     @property
     def uvs(self) -> Floats | None:
-        """(n, 2), if it has any. Without, a texture is wrapped around the origin like a globe's map."""
+        """The (n, 2) texture coordinates, or `None`.
+
+        Without them, a texture is mapped by longitude and latitude around the mesh's origin.
+        """
         return self._now.form.uvs
 
     @property
     def second_uvs(self) -> Floats | None:
-        """(n, 2), if it has a second set. Without, `uvs` stands in for it."""
+        """The second set of (n, 2) texture coordinates, or `None`, in which case `uvs` is used."""
         return self._now.form.second_uvs
 
     def update(
@@ -118,10 +133,12 @@ class Mesh(Geometry):
         uvs: ArrayLike | None = None,
         second_uvs: ArrayLike | None = None,
     ) -> None:
-        """Change the mesh for every entity that has it, from any thread. A refused array changes nothing.
+        """Change the mesh for every entity that shares it. Any thread may call this.
 
-        What is left out stays, except that new vertices drop old normals, and a new number of
-        vertices drops old colours and uvs. New vertices also free a model's mesh from its skin and morphs.
+        Arrays that you leave out are kept, with two exceptions. New vertices discard the old normals, and a
+        different number of vertices also discards the old colours and texture coordinates. New vertices
+        detach a loaded mesh from its skin and morph targets. An invalid array raises an error and changes
+        nothing.
         """
         with self._writing:
             form = self._now.form

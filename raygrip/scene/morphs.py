@@ -65,10 +65,15 @@ class MorphedPart:
 
 
 class Morphs(Component):
-    """The weights of a node's morph targets, which are also called blend shapes or shape keys.
+    """A component with the weights of a mesh's morph targets, also called blend shapes or shape keys.
 
-    `app.load` gives it to each node whose mesh has targets. A weight is 0 for none of its target and 1 for
-    all of it. Read or set one by its name or number, as in `morphs["smile"] = 0.5`, or all as `weights`.
+    `app.load` adds it to each node whose mesh has morph targets. A weight of 0 leaves the mesh as it is, and
+    1 applies the target fully. Read or set one weight by its name or index, or all of them through `weights`.
+
+    ```py
+    morphs = app.load("head.glb").find("face")[rg.Morphs]
+    morphs["smile"] = 0.5
+    ```
     """
 
     _names: tuple[str, ...]
@@ -81,12 +86,12 @@ class Morphs(Component):
 
     @property
     def names(self) -> list[str]:
-        """The name of each target. One that the file does not name is called "target 0" and so on."""
+        """The names of the morph targets. Unnamed ones are called "target 0", "target 1" and so on."""
         return list(self._names)
 
     @property
     def weights(self) -> Floats:
-        """A weight for each target, read-only. Assigning them all costs no more than setting one."""
+        """The weight of each target, as a read-only array. Assign a whole array to set several at once."""
         return arrays.frozen(self._weights.copy())
 
     @weights.setter

@@ -14,10 +14,15 @@ from .geometry import MAX_POINTS, Geometry
 
 
 class PointCloud(Geometry):
-    """Points from an (n, 3) array, drawn and picked as balls that are `size` across.
+    """A component that draws an (n, 3) array of points as small spheres, which can be picked by index.
 
-    `size` is scaled with the entity. `colors` is as for a `Mesh`. A point that is not finite keeps its
-    index, but is neither drawn nor picked.
+    `size` is the diameter of the spheres, and scales with the entity. `colors` works as for a `Mesh`. A point
+    that is not finite keeps its index, but is neither drawn nor picked.
+
+    ```python
+    points = np.random.default_rng(0).normal((0, 1.5, -1), 0.1, (1000, 3))
+    app.spawn(rg.PointCloud(points, colors="teal", size=0.01))
+    ```
     """
 
     def __init__(self, points: ArrayLike, colors: ArrayLike | None = None, *, size: float = 0.005) -> None:
@@ -26,7 +31,7 @@ class PointCloud(Geometry):
 
     @property
     def points(self) -> Floats:
-        """Read-only, in the entity's space."""
+        """The points in the entity's space, as a read-only (n, 3) array."""
         return self._now.form.vertices
 
     @property
@@ -37,7 +42,7 @@ class PointCloud(Geometry):
     def update(
         self, points: ArrayLike | None = None, colors: ArrayLike | None = None, *, size: float | None = None
     ) -> None:
-        """Change it for every entity that has it, as `Mesh.update` does."""
+        """Change the point cloud for every entity that shares it. It works like `Mesh.update`."""
         with self._writing:
             form = self._now.form
             vertices, margin = form.vertices, form.margin

@@ -12,12 +12,16 @@ class PairContent(Content):
 
 
 class StereoTexture(Texture):
-    """A `Texture` with a picture for each eye, which always belong together. The desktop shows the left.
+    """A `Texture` that shows a different image to each eye.
 
-    The two are images of one size. They and the options are as for a `Texture`. `pixels` are the left's.
+    The two images must have the same size. They and the options work as for a `Texture`. The desktop shows
+    the left image, and `pixels` returns it.
 
-        pair = rg.StereoTexture(left, right)
-        app.spawn(rg.Mesh.plane(), rg.Material(texture=pair, unlit=True))
+    ```python
+    left, right = np.random.default_rng(0).random((2, 480, 640))
+    pair = rg.StereoTexture(left, right)
+    app.spawn(rg.Mesh.plane(), rg.Material(texture=pair, unlit=True))
+    ```
     """
 
     __slots__ = ()
@@ -36,7 +40,7 @@ class StereoTexture(Texture):
         self.update(left, right)
 
     def update(self, left: ImageLike, right: ImageLike) -> None:  # type: ignore[override]
-        """Show another pair, from any thread. No frame shows one of them without the other."""
+        """Replace both images together, so that no frame mixes two pairs. Any thread may call this."""
         first, second = self._read(left), self._read(right)
         if first.pixels.shape != second.pixels.shape:
             sizes = (content.pixels.shape[1::-1] for content in (first, second))

@@ -23,16 +23,18 @@ _log = logging.getLogger("raygrip")
 
 
 class Texture:
-    """A picture for a `Material` or a `ui.Image`, which any thread may replace.
+    """An image for a `Material` or a `ui.Image`. Any thread may update it.
 
-    `image` is a file, by its path, open or as bytes; a Pillow image; or a grey (height, width), RGB or RGBA
-    array with its top row first, which is copied. Its values are bytes, 16-bit unsigned integers, booleans,
-    or floats from 0 to 1, beyond which they are clipped. For any others, `value_range` gives those that are
-    black and white, such as `(0, 4095)` for a 12-bit camera.
+    `image` is an image file (a path, an open file or bytes), a Pillow image, or an array. An array is grey,
+    RGB or RGBA, has its top row first, and is copied. Its values can be uint8, uint16, booleans, or floats
+    from 0 to 1. For any other range, pass the values of black and white as `value_range`, such as `(0, 4095)`
+    for a 12-bit camera. Values outside the range are clipped.
 
-    Beyond uvs of 0 to 1 it shows its edge, unless `repeat` is True or "mirror", or a pair of those for across
-    and down. One that is not `smooth` shows square pixels. Without `mipmaps` it stays sharp from afar, and
-    shimmers.
+    ```python
+    texture = rg.Texture(np.zeros((480, 640, 3), np.uint8))
+    app.spawn(rg.Mesh.plane(0.64, 0.48), rg.Material(texture=texture, unlit=True))
+    texture.update(np.ones((480, 640)))
+    ```
     """
 
     __slots__ = ("__weakref__", "_content", "_mipmaps", "_range", "_repeat", "_smooth", "_warned")
@@ -51,7 +53,7 @@ class Texture:
         self.update(image)
 
     def update(self, image: ImageLike) -> None:
-        """Show another picture, of any size. It never waits for a frame, which draws the newest."""
+        """Replace the image with one of any size. This does not block, and each frame draws the latest."""
         show(self, self._read(image))
 
     def _configure(
@@ -74,27 +76,31 @@ class Texture:
 
     @property
     def pixels(self) -> NDArray[np.uint8]:
-        """sRGBA, read-only."""
+        """The image, as a read-only (height, width, 4) array of sRGBA bytes."""
         return self._content.pixels
 
     @property
     def repeat(self) -> Repeat | tuple[Repeat, Repeat]:
-        """Whether and how it repeats beyond uvs of 0 to 1. It is a pair only if across and down differ."""
+        """What is shown at texture coordinates outside 0 to 1.
+
+        `False` extends the edge, `True` tiles the image, and "mirror" tiles it with every second tile
+        flipped. A pair gives separate horizontal and vertical settings.
+        """
         return self._repeat
 
     @property
     def smooth(self) -> bool:
-        """Whether its pixels are blended, and not shown as squares."""
+        """Whether pixels are interpolated. If not, they are shown as squares."""
         return self._smooth
 
     @property
     def mipmaps(self) -> bool:
-        """Whether its pixels are averaged where they are finer than the screen's."""
+        """Whether pixels are averaged at a distance. If not, the image stays sharp but shimmers."""
         return self._mipmaps
 
     @property
     def size(self) -> tuple[int, int]:
-        """Width and height."""
+        """The width and height of the image, in pixels."""
         height, width, _ = self.pixels.shape
         return width, height
 

@@ -30,7 +30,16 @@ _LISTS, _ROWS = (list, tuple), (list, tuple, np.ndarray)
 
 
 class GlobalTransform(Component):
-    """An entity's place in world space, always current. It comes and goes with its `Transform`."""
+    """A read-only component with an entity's position, rotation and scale in world space.
+
+    Every entity that has a `Transform` has one, and it is up to date whenever you read it.
+
+    ```python
+    arm = app.spawn(rg.Transform((0, 1, 0)))
+    tool = app.spawn(rg.Transform((0, 0, -0.5)), parent=arm)
+    assert tool[rg.GlobalTransform].position == (0, 1, -0.5)
+    ```
+    """
 
     __slots__ = ("_entity", "_table")
     _entity: Entity
@@ -58,36 +67,38 @@ class GlobalTransform(Component):
 
     @property
     def position(self) -> Vec3:
-        """Where its origin is."""
+        """The position of the entity's origin in world space."""
         row = self._row()
         return _make(Vec3, _LAST_COLUMN.unpack_from(self._table.matrix_bytes, row * _MATRIX.size))
 
     @property
     def rotation(self) -> Quat:
-        """The product of the rotations from the root down, as the parents' negative scales turn it.
+        """The entity's rotation in world space.
 
-        Under a mirror it says where the entity's Y and Z point, and its X points the other way.
+        If a negative scale mirrors the entity, the rotation gives the directions of its Y and Z axes, and its
+        X axis points the opposite way.
         """
         row = self._row()
         return _make(Quat, _FOUR.unpack_from(self._table.rotation_bytes, row * _FOUR.size))
 
     @property
     def scale(self) -> Vec3:
-        """The lengths of its three axes."""
+        """The lengths of the entity's three axes in world space."""
         a, b, c, _, d, e, f, _, g, h, i, _ = self._cells()
         return _make(Vec3, (math.hypot(a, d, g), math.hypot(b, e, h), math.hypot(c, f, i)))
 
     @property
     def matrix(self) -> Floats:
-        """A new 4x4 array that takes column vectors from the entity's space to the world's."""
+        """A new 4x4 array that transforms column vectors from the entity's space to world space."""
         return np.concatenate((self._affine(), _BOTTOM_ROW))
 
     @property
     def bounds(self) -> Floats:
-        """The lowest and highest corner of the box around its geometry and its descendants', as (2, 3).
+        """The world-space bounding box of the entity and its descendants.
 
-        The box is in world space, and tight: it is measured anew over every finite vertex, hidden ones too,
-        without the size of points or the width of lines. With no vertices, both corners are its position.
+        It is a (2, 3) array of the lowest and highest corner. Each read measures all finite vertices,
+        including hidden ones, and ignores the size of points and the width of lines. If there are no
+        vertices, both corners are the entity's position.
         """
         from .geometry import world_bounds  # which imports this module
 
@@ -101,7 +112,10 @@ class GlobalTransform(Component):
     @overload
     def to_world(self, point: Sequence[Sequence[float]]) -> Floats: ...
     def to_world(self, point: Any) -> Any:
-        """A point of the entity's space in the world's, as a `Vec3`. An (n, 3) array gives a new one."""
+        """Convert from the entity's space to world space.
+
+        One point gives a `Vec3`, and an (n, 3) array gives a new array.
+        """
         if (points := _as_points(point)) is not None:
             affine = self._affine()
             with np.errstate(invalid="ignore"):  # a cloud's points need not be finite
@@ -119,7 +133,10 @@ class GlobalTransform(Component):
     @overload
     def to_local(self, point: Sequence[Sequence[float]]) -> Floats: ...
     def to_local(self, point: Any) -> Any:
-        """The reverse of `to_world`. Along an axis with no scale, the result is zero."""
+        """Convert a point or an (n, 3) array from world space to the entity's space.
+
+        Along an axis whose scale is zero, the result is zero.
+        """
         if (points := _as_points(point)) is not None:
             affine = self._affine()
             try:
@@ -160,10 +177,16 @@ def _as_points(value: Any) -> NDArray[Any] | None:
 
 
 class Transform(Component):
-    """Position, rotation and scale, relative to the parent.
+    """A component with an entity's position, rotation and scale, relative to its parent.
 
-    Once inserted, it writes straight into its entity's row of the scene. One that already belongs
-    to an entity is copied when it is inserted into another. A removed one keeps its last values.
+    Setting one of its properties moves the entity at once. If you insert a transform that already belongs to
+    another entity, it is copied. A transform that is removed keeps its last values.
+
+    ```python
+    box = app.spawn(rg.Mesh.box(0.1), rg.Transform((0, 1, -1)))
+    box[rg.Transform].position += (0, 0.5, 0)
+    box[rg.Transform].rotation = rg.Quat.from_euler(yaw_deg=45)
+    ```
     """
 
     __slots__ = ("_entity", "_own", "_row", "_store", "_table")
@@ -183,7 +206,7 @@ class Transform(Component):
 
     @classmethod
     def from_matrix(cls, matrix: ArrayLike) -> Self:
-        """From a 4x4 matrix that takes column vectors. It may scale and mirror, but not shear."""
+        """Create a transform from a 4x4 matrix for column vectors. It may scale and mirror, but not shear."""
         rows = arrays.table(matrix, "A transform's matrix", (4,)).astype(np.float64)
         if len(rows) != 4 or not np.allclose(rows[3], (0, 0, 0, 1)):
             raise ValueError("A transform's matrix has four rows, the last (0, 0, 0, 1). Is it transposed?")
@@ -197,7 +220,7 @@ class Transform(Component):
 
     @property
     def position(self) -> Vec3:
-        """In the parent's space. Assign a whole one, as a `Vec3` is immutable."""
+        """The position in the parent's space. A `Vec3` is immutable, so assign all three values."""
         return _make(Vec3, self._read(_THREE, _POSITION))
 
     @position.setter
@@ -217,7 +240,7 @@ class Transform(Component):
 
     @property
     def rotation(self) -> Quat:
-        """Relative to the parent's. An assigned one is normalised."""
+        """The rotation relative to the parent. An assigned quaternion is normalised."""
         return _make(Quat, self._read(_FOUR, _ROTATION))
 
     @rotation.setter
@@ -226,7 +249,7 @@ class Transform(Component):
 
     @property
     def scale(self) -> Vec3:
-        """Along its own axes. One number may be assigned for all three."""
+        """The scale along the entity's own axes. Assign one number to scale all three equally."""
         return _make(Vec3, self._read(_THREE, _SCALE))
 
     @scale.setter
@@ -234,7 +257,7 @@ class Transform(Component):
         self._write(_THREE, _SCALE, as_size(scale, "scale"))
 
     def look_at(self, target: VecLike, up: VecLike = (0, 1, 0)) -> Self:
-        """Turn -Z towards a point in the parent's space. Returns itself."""
+        """Point the -Z axis at `target`, a point in the parent's space, and return this transform."""
         direction = as_vec3(target, "target") - self.position
         if not direction.length:
             raise ValueError(f"A transform cannot look at its own position, {self.position}.")
@@ -242,7 +265,7 @@ class Transform(Component):
         return self
 
     def set_world_pose(self, position: VecLike, rotation: QuatLike) -> None:
-        """Set the position and rotation that put the entity at this pose in world space."""
+        """Set the position and rotation so that the entity has the given pose in world space."""
         place, turn = as_vec3(position, "position"), as_quat(rotation, "rotation")
         if self._entity and (frame := frame_above(self._entity)):
             above, mirrored = turn_of(frame)
@@ -250,7 +273,7 @@ class Transform(Component):
         self.position, self.rotation = place, turn
 
     def copy(self) -> Self:
-        """A transform with the same values that belongs to no entity."""
+        """Return a transform that has the same values and belongs to no entity."""
         return type(self)(self.position, self.rotation, self.scale)
 
     def __reduce__(self) -> tuple[Any, ...]:

@@ -18,19 +18,25 @@ _POSITION, _ROTATION, _SCALE = slice(0, 3), slice(3, 7), slice(7, 10)
 
 
 class Transforms(Many):
-    """The `Transform`s of some entities as arrays, with one row each, in the order given.
+    """Reads and writes the `Transform` of many entities as arrays, with a row for each entity.
 
-    Make it once and keep it: reading and assigning then do no work in Python for each entity. Reading
-    gives a read-only copy, so write `many.positions = many.positions + step`. Assign one row for each
-    entity, or a single row for all. Nothing changes if an array is refused. Once one of the entities is
-    despawned or loses its `Transform`, every use raises `WorldError`.
+    Create it once and keep it, because reading and assigning then need no Python loop. The arrays that you
+    read are read-only copies, so write `beads.positions = beads.positions + step`. Assign a row for each
+    entity, or one row for all. An invalid array raises an error and changes nothing. If one of the entities
+    is despawned or loses its `Transform`, further use raises `WorldError`.
+
+    ```python
+    bead = rg.Mesh.sphere(0.02)
+    beads = rg.Transforms([app.spawn(bead) for _ in range(100)])
+    beads.positions = np.random.default_rng(0).normal((0, 1.5, -2), 0.3, (100, 3))
+    ```
     """
 
     __slots__ = ()
 
     @property
     def positions(self) -> Floats:
-        """(n, 3), each relative to its parent."""
+        """The (n, 3) positions, each relative to the entity's parent."""
         return self._read(_POSITION)
 
     @positions.setter
@@ -39,7 +45,7 @@ class Transforms(Many):
 
     @property
     def rotations(self) -> Floats:
-        """(n, 4) quaternions, xyzw, each relative to its parent. Assigned ones are normalised."""
+        """The (n, 4) xyzw quaternions, each relative to the parent. Assigned ones are normalised."""
         return self._read(_ROTATION)
 
     @rotations.setter
@@ -56,7 +62,11 @@ class Transforms(Many):
 
     @property
     def scales(self) -> Floats:
-        """(n, 3). One number, or (n, 1), scales all axes alike; so does (n,), unless n is 3."""
+        """The (n, 3) scales.
+
+        To scale all three axes equally, assign one number, an (n, 1) array or an (n,) array. Three numbers
+        always mean X, Y and Z, even if there are three entities.
+        """
         return self._read(_SCALE)
 
     @scales.setter
@@ -65,12 +75,12 @@ class Transforms(Many):
 
     @property
     def world_positions(self) -> Floats:
-        """(n, 3), in world space."""
+        """The (n, 3) positions in world space."""
         return arrays.frozen(self.world_matrices[:, :3, 3].copy())
 
     @property
     def world_rotations(self) -> Floats:
-        """(n, 4), as `GlobalTransform.rotation` gives them."""
+        """The (n, 4) rotations in world space. See `GlobalTransform.rotation`."""
         if self._table is None:
             return self.rotations
         with self._table.guard:
@@ -79,7 +89,7 @@ class Transforms(Many):
 
     @property
     def world_matrices(self) -> Floats:
-        """(n, 4, 4), each as `GlobalTransform.matrix`."""
+        """The (n, 4, 4) matrices to world space. See `GlobalTransform.matrix`."""
         matrices = np.empty((len(self), 4, 4))
         matrices[:, 3] = 0, 0, 0, 1
         if self._table is not None:

@@ -15,16 +15,22 @@ from .columns import Floats
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class UvTransform:
-    """Scales, turns and then shifts the uvs with which one map of a `Material` is read.
+    """Scales, rotates and then shifts the texture coordinates of one map of a `Material`.
 
-    A `scale` of 8 shows a repeating picture eight times along each side. A `uv_set` of 1 starts from the
-    mesh's second set of uvs.
+    ```python
+    tiles = rg.Texture(np.eye(2), repeat=True, smooth=False)
+    rg.Material(texture=tiles, uv_transforms={"texture": rg.UvTransform(scale=8)})
+    ```
     """
 
     scale: float | tuple[float, float] = 1.0
+    """One factor, or one each for u and v. A scale of 8 shows a repeating texture eight times a side."""
     angle_deg: float = 0.0
+    """The angle by which the coordinates are rotated about (0, 0)."""
     offset: tuple[float, float] = (0.0, 0.0)
+    """The amounts that are added to u and v."""
     uv_set: int = 0
+    """Which coordinates of the mesh are used: 0 for `uvs`, or 1 for `second_uvs`."""
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "scale", _pair(self.scale, "scale"))

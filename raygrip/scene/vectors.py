@@ -11,10 +11,10 @@ from raygrip._base.checks import number, three_floats
 from raygrip.ecs.mistakes import explain
 
 VecLike: TypeAlias = Iterable[float]
-"""Three numbers in any sequence or array."""
+"""A vector, given as three numbers in any sequence or array."""
 
 QuatLike: TypeAlias = Iterable[float]
-"""Four numbers, xyzw, in any sequence or array."""
+"""A quaternion, given as four numbers in xyzw order in any sequence or array."""
 
 _make = tuple.__new__
 _NUMBERS = (int, float)
@@ -48,7 +48,16 @@ def _show(parts: tuple[Any, ...]) -> str:
 
 
 class Vec3(NamedTuple):
-    """A point or direction. Operators work element by element, with a number or any three numbers."""
+    """An immutable 3D point or direction. It is a tuple, so numpy accepts it as it is.
+
+    Arithmetic works element by element, with one number or with any three numbers.
+
+    ```python
+    point = rg.Vec3(1, 2, 2)
+    assert point.length == 3
+    assert 2 * point + (0, 0, 1) == (2, 4, 5)
+    ```
+    """
 
     x: float = 0.0
     y: float = 0.0
@@ -56,7 +65,7 @@ class Vec3(NamedTuple):
 
     @staticmethod
     def from_angles(*, azimuth_deg: float = 0.0, elevation_deg: float = 0.0) -> Vec3:
-        """The unit direction that is this far to the right of -Z, and this far above the horizon."""
+        """Create a unit vector from its angle to the right of -Z and its angle above the horizon."""
         azimuth = math.radians(number(azimuth_deg, "azimuth_deg"))
         elevation = math.radians(number(elevation_deg, "elevation_deg"))
         level = math.cos(elevation)
@@ -103,56 +112,64 @@ class Vec3(NamedTuple):
 
     @property
     def length(self) -> float:
-        """Its Euclidean length."""
+        """The Euclidean length."""
         return math.hypot(self[0], self[1], self[2])
 
     @property
     def azimuth_deg(self) -> float:
-        """How far it points to the right of -Z, from -180 to 180. Yaw has the opposite sign."""
+        """The angle to the right of -Z, from -180 to 180. Yaw has the opposite sign."""
         return math.degrees(math.atan2(self[0], 0.0 - self[2]))
 
     @property
     def elevation_deg(self) -> float:
-        """How far it points above the horizon, from -90 to 90."""
+        """The angle above the horizon, from -90 to 90."""
         return math.degrees(math.atan2(self[1], math.hypot(self[0], self[2])))
 
     def normalized(self) -> Vec3:
-        """The same direction, with a length of 1."""
+        """Return the vector with the same direction and a length of 1."""
         length = math.hypot(self[0], self[1], self[2])
         if length == 0:
             raise ValueError("A zero vector has no direction. Check its length first.")
         return _make(Vec3, (self[0] / length, self[1] / length, self[2] / length))
 
     def dot(self, other: VecLike) -> float:
-        """The dot product."""
+        """Return the dot product."""
         x, y, z = other
         return self[0] * x + self[1] * y + self[2] * z
 
     def cross(self, other: VecLike) -> Vec3:
-        """The cross product."""
+        """Return the cross product."""
         a, b, c = self
         x, y, z = other
         return _make(Vec3, (b * z - c * y, c * x - a * z, a * y - b * x))
 
     def distance(self, other: VecLike) -> float:
-        """The distance to another point."""
+        """Return the distance to another point."""
         return math.dist(self, other)
 
     def angle_deg(self, other: VecLike) -> float:
-        """The angle between two directions."""
+        """Return the angle between this direction and another."""
         (a, b, c), (x, y, z) = self, other
         across = math.hypot(b * z - c * y, c * x - a * z, a * y - b * x)
         return math.degrees(math.atan2(across, a * x + b * y + c * z))
 
     def lerp(self, other: VecLike, fraction: float) -> Vec3:
-        """The point that fraction of the way to the other."""
+        """Interpolate linearly. A `fraction` of 0 gives this point, and 1 gives `other`."""
         (a, b, c), (x, y, z) = self, _spread(other)
         i, j, k = (fraction, fraction, fraction) if type(fraction) is float else _spread(fraction)
         return _make(Vec3, (a - (a - x) * i, b - (b - y) * j, c - (c - z) * k))
 
 
 class Quat(NamedTuple):
-    """A unit quaternion, xyzw. `a * b` turns by b and then by a; `a * vector` turns a vector."""
+    """An immutable rotation, stored as a unit quaternion in xyzw order.
+
+    `rotation * vector` rotates a vector. `a * b` is the rotation that applies `b` first and then `a`.
+
+    ```python
+    left = rg.Quat.from_euler(yaw_deg=90)
+    assert (left * (0, 0, -1)).distance((-1, 0, 0)) < 1e-9
+    ```
+    """
 
     x: float = 0.0
     y: float = 0.0
@@ -161,20 +178,23 @@ class Quat(NamedTuple):
 
     @staticmethod
     def from_axis_angle(axis: VecLike, angle_deg: float) -> Quat:
-        """A turn about the axis, counter-clockwise as seen from where that points."""
+        """Create a rotation about an axis, by the right-hand rule."""
         half = math.radians(angle_deg) / 2
         (x, y, z), sine = as_direction(axis, "axis"), math.sin(half)
         return _make(Quat, (x * sine, y * sine, z * sine, math.cos(half)))
 
     @staticmethod
     def from_euler(*, yaw_deg: float = 0.0, pitch_deg: float = 0.0, roll_deg: float = 0.0) -> Quat:
-        """Yaw turns left about Y, then pitch tips up about X, then roll turns about Z."""
+        """Create a rotation from intrinsic Euler angles.
+
+        Yaw turns left about Y. Pitch then tilts up about the new X, and roll turns about the new Z.
+        """
         turn = Quat.from_axis_angle
         return turn((0, 1, 0), yaw_deg) * turn((1, 0, 0), pitch_deg) * turn((0, 0, 1), roll_deg)
 
     @staticmethod
     def between(start: VecLike, end: VecLike) -> Quat:
-        """The shortest rotation from one direction to another."""
+        """Create the shortest rotation that turns the direction `start` into `end`."""
         a, b = as_direction(start, "start"), as_direction(end, "end")
         if (cosine := a.dot(b)) < -1 + 1e-12:
             return Quat.from_axis_angle(_perpendicular(a), 180)
@@ -182,7 +202,7 @@ class Quat(NamedTuple):
 
     @staticmethod
     def looking(direction: VecLike, up: VecLike = (0, 1, 0)) -> Quat:
-        """The rotation that points -Z along the direction, with +Y as near to `up` as it can be."""
+        """Create the rotation that points -Z along `direction`, with +Y as close to `up` as possible."""
         back = -as_direction(direction, "direction")
         right = as_direction(up, "up").cross(back)
         right = (right if right.length > 1e-9 else _perpendicular(back)).normalized()
@@ -190,7 +210,7 @@ class Quat(NamedTuple):
 
     @staticmethod
     def from_matrix(matrix: Iterable[Iterable[float]]) -> Quat:
-        """From a 3x3 rotation matrix that takes column vectors, as in SciPy."""
+        """Create a rotation from a 3x3 matrix for column vectors, as SciPy uses."""
         rows = [as_vec3(row, "Each row of a rotation matrix") for row in matrix]
         if len(rows) != 3:
             raise ValueError(f"A rotation matrix has 3 rows, not {len(rows)}.")
@@ -236,23 +256,23 @@ class Quat(NamedTuple):
 
     @property
     def forward(self) -> Vec3:
-        """Where it turns -Z to."""
+        """The forward direction after this rotation, which is the rotated -Z axis."""
         x, y, z, w = self
         return _make(Vec3, (0.0 - 2 * (w * y + z * x), 2 * (w * x - z * y) + 0.0, 2 * (x * x + y * y) - 1.0))
 
     def inverse(self) -> Quat:
-        """The rotation that undoes it."""
+        """Return the opposite rotation."""
         return _make(Quat, (-self[0], -self[1], -self[2], self[3]))
 
     def to_rotation_vector(self) -> Vec3:
-        """The axis times the angle in radians, the short way round."""
+        """Return the axis multiplied by the angle in radians. The angle is at most pi."""
         x, y, z, w = self
         sine = math.hypot(x, y, z)
         factor = math.copysign(2 * math.atan2(sine, abs(w)) / sine, w) if sine else 1.0
         return _make(Vec3, (x * factor, y * factor, z * factor))
 
     def slerp(self, other: QuatLike, fraction: float) -> Quat:
-        """The rotation that fraction of the short way to the other."""
+        """Interpolate along the shortest arc. A `fraction` of 0 gives this rotation, and 1 gives `other`."""
         turn = (as_quat(other, "other") * self.inverse()).to_rotation_vector()
         angle = turn.length
         return Quat.from_axis_angle(turn, math.degrees(angle) * fraction) * self if angle else self

@@ -17,16 +17,19 @@ VIEWERS = {"left": LEFT_EYE, "right": RIGHT_EYE, "headset": HEADSET, "desktop": 
 
 @dataclass(frozen=True, slots=True, init=False)
 class VisibleTo(Component):
-    """Shows an entity, all that is below it and their shadows only to these viewers.
+    """A component that shows an entity, its descendants and their shadows only to the given viewers.
 
-    "left" and "right" are the eyes, "headset" is both, and "desktop" is the window beside a headset. A
-    descendant's own `VisibleTo` can only narrow that. Hands pick what either eye sees, and the mirror's
-    mouse works the panels that neither does.
+    The viewers are "left" and "right" for one eye, "headset" for both eyes, and "desktop" for the mirror
+    window. A descendant's own `VisibleTo` can only restrict this further. The hands can pick whatever either
+    eye sees. The mouse in the mirror window operates the panels that only the desktop sees.
 
-        dot.insert(rg.VisibleTo("left", "desktop"))
+    ```python
+    app.spawn(rg.Mesh.sphere(0.05), rg.Transform((0, 1.6, -1)), rg.VisibleTo("left", "desktop"))
+    ```
     """
 
     viewers: tuple[Viewer, ...]
+    """The viewers that were given."""
 
     def __init__(self, viewer: Viewer, *others: Viewer) -> None:
         for each in (viewer, *others):

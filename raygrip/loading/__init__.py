@@ -1,4 +1,4 @@
-"""Model files, readers for more formats, and work in the background."""
+"""Loading model files: readers for more formats, robot joints and background jobs."""
 
 from .intensity import Intensity
 from .job import Job

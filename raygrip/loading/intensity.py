@@ -15,14 +15,17 @@ SAMPLES = 50_000
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Intensity:
-    """The strength of each point's echo. It lies beside a `PointCloud` whose file has it."""
+    """A component with the intensity that a scanner measured at each point.
+
+    `app.load` adds it to the entity of a `PointCloud` if the file has intensities.
+    """
 
     values: NDArray[Any]
-    """One number for each point, as the file gives it."""
+    """The intensity of each point, as it is stored in the file."""
 
     @property
     def colors(self) -> NDArray[np.uint8]:
-        """A grey for each point. The weakest hundredth are the darkest, and the strongest are white."""
+        """An (n, 3) array of greys, from dark at the 1st percentile to white at the 99th."""
         sample = self.values[:: len(self.values) // SAMPLES + 1].astype(np.float64)
         sample = sample[np.isfinite(sample)]
         low, high = np.percentile(sample, (1, 99)) if len(sample) else (0, 0)

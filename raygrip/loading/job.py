@@ -36,10 +36,16 @@ _log = logging.getLogger("raygrip")
 
 
 class Job(Generic[T]):
-    """Work in the background. Watch `done` and take the `result()`, or `await` it.
+    """A task that runs in the background, as returned by `app.load_async` and `app.prepare`.
 
-    An error that nobody has fetched a frame later is logged. Closing the app cancels it, and so does
-    cancelling the one who awaits it.
+    Check `done` and then call `result()`, or `await` the job. Closing the app cancels the job, and so does
+    cancelling the script or task that awaits it. If the job fails and nothing has asked for its result one
+    frame later, the error is logged.
+
+    ```python
+    job = app.prepare(rg.PointCloud(np.random.default_rng(0).random((1000, 3))))
+    app.spawn(job.result())
+    ```
     """
 
     def __init__(self, jobs: Jobs, title: str) -> None:
@@ -55,16 +61,16 @@ class Job(Generic[T]):
 
     @property
     def progress(self) -> float:
-        """From 0 to 1. It never falls, and is 1 once the job has succeeded."""
+        """The progress from 0 to 1. It never decreases, and is 1 once the job has succeeded."""
         return self._progress
 
     @property
     def done(self) -> bool:
-        """Whether it has succeeded, failed or been cancelled."""
+        """Whether the job has succeeded, failed or been cancelled."""
         return self._ended.is_set()
 
     def result(self) -> T:
-        """Its value, or raise its error. If it is not done this waits, and so does the frame."""
+        """Return the job's result, or raise its error. This blocks until the job is done."""
         if not self.done and self._jobs.on_loop():
             if self._advancing:
                 raise RuntimeError(f"{self._title} is still spawning. Ask for its result in a later frame.")
@@ -80,7 +86,7 @@ class Job(Generic[T]):
         return self._value
 
     def cancel(self) -> None:
-        """Give it up, unless it is done. Nothing appears, and `result()` raises `CancelledError`."""
+        """Cancel the job, unless it is done. Nothing is spawned, and `result()` raises `CancelledError`."""
         if not self.done:
             self._cancelled = True
             self._ended.set()

@@ -26,10 +26,15 @@ class Drive(NamedTuple):
 
 
 class Joints:
-    """The joints of a robot, which `app.load` puts on the root of a URDF file.
+    """A component that poses a robot from its joint values.
 
-    Values are in radians, and in metres for joints that slide. Fixed joints have none, and nor have those
-    that mimic another: they follow by themselves.
+    `app.load` adds it to the root entity of a URDF model. Values are in radians, or in metres for prismatic
+    joints. Fixed joints have no value. Mimic joints have none either, and follow automatically.
+
+    ```py
+    robot = app.load("panda.urdf")
+    robot[rg.Joints].values = {"panda_joint1": 0.5}
+    ```
     """
 
     __slots__ = (
@@ -55,19 +60,20 @@ class Joints:
 
     @property
     def names(self) -> tuple[str, ...]:
-        """The name of each value's joint, in the order of the file."""
+        """The name of the joint for each value, in the order of the file."""
         return self._names
 
     @property
     def limits(self) -> Floats:
-        """(n, 2): the least and the greatest value of each joint. A continuous one has infinities."""
+        """An (n, 2) array of each joint's lower and upper limit. Those of a continuous joint are infinite."""
         return self._limits
 
     @property
     def values(self) -> Floats:
-        """(n,), read-only, and zeros at first. Assign a whole array, or a dict of some joints by name.
+        """The joint values as a read-only (n,) array. They start at zero.
 
-        They are not held to the `limits`, so that what a real robot reports is shown as it is.
+        Assign a whole array, or a dict that sets some joints by name. Values are not clamped to the `limits`,
+        so the model shows exactly what a real robot reports.
         """
         return self._values
 

@@ -29,15 +29,27 @@ UNDECODABLE = "backslashreplace"
 
 
 class Readers:
-    """The resource that knows which function reads each kind of model file."""
+    """A resource that maps file suffixes to the functions that read them. Use it to add a model format.
+
+    ```python
+    from raygrip.loading import ModelNode, Readers
+
+
+    def read_npy(file):
+        return [ModelNode(geometry=rg.PointCloud(np.load(file.path)))]
+
+
+    app.world.resource(Readers).add(".npy", read_npy)
+    ```
+    """
 
     def __init__(self) -> None:
         self._by_suffix: dict[str, Callable[[ModelFile], Iterable[ModelNode]]] = {}
 
     def add(self, suffix: str, reader: Callable[[ModelFile], Iterable[ModelNode]]) -> None:
-        """Have `reader` read the files whose names end in `suffix`, in upper or lower case.
+        """Register `reader` for the files whose names end in `suffix`, in upper or lower case.
 
-        It replaces an earlier reader of that suffix. `load_async` calls it on another thread.
+        It replaces any earlier reader for that suffix. `load_async` calls it on another thread.
         """
         if not isinstance(suffix, str) or not re.fullmatch(r"(\.[\w+-]+)+", suffix):
             raise ValueError(f'A suffix is the end of a name with its dot, such as ".urdf", not {suffix!r}.')
@@ -54,15 +66,16 @@ class Readers:
 
 
 class ModelFile:
-    """The file that a reader is given, with the means to reach the files that it refers to.
+    """The file that is passed to a reader, with methods to load the other files that it refers to.
 
-    `path` is where it is, and `size` is its length in bytes. A reader refuses a bad file by raising
-    `ValueError`, and the file's name is added to the message.
+    To reject a bad file, the reader raises `ValueError`. The file's name is added to the error message.
     """
 
     def __init__(self, path: Path, readers: Readers, report: Report, outer: tuple[Path, ...] = ()) -> None:
         self.path = path
+        """The path of the file."""
         self.size = path.stat().st_size
+        """The length of the file in bytes."""
         self._readers, self._report = readers, report
         self._chain = (*outer, path.resolve())
         self._warnings: dict[str, None] = {}
@@ -71,15 +84,15 @@ class ModelFile:
         """What stands the model up, if its format says which way that is. A part of another is not turned."""
 
     def report(self, progress: float) -> None:
-        """Say how much has been read, from 0 to 1. This raises if the job has been cancelled."""
+        """Report the reader's progress, from 0 to 1. This raises an error if the job was cancelled."""
         self._report(progress)
 
     def warn(self, message: str) -> None:
-        """Note something to be logged once, if the file loads."""
+        """Add a warning, which is logged once if the file loads successfully."""
         self._warnings[message] = None
 
     def read(self, reference: str | PathLike[str]) -> list[ModelNode]:
-        """The nodes of another model file, in any format that has a reader. It is looked for as by `find`."""
+        """Read another model file in any supported format, and return its nodes. `find` locates it."""
         if not isinstance(reference, str | PathLike):
             raise TypeError(f"read takes the name or path of a file, not {reference!r}.")
         path = self.find(reference if isinstance(reference, str) else Path(reference).as_posix())
@@ -97,9 +110,10 @@ class ModelFile:
         return nodes
 
     def find(self, reference: str, folder: Path | None = None) -> Path | None:
-        """The local file that a reference means, or None. It may come from another system or machine.
+        """Return the local path of a file that the model refers to, or `None` if it is not found.
 
-        A relative one starts in `folder`, which is this file's unless it is given.
+        The reference may have been written on another computer or operating system. A relative path starts at
+        `folder`, which defaults to the model's own folder.
         """
         return references.find(reference, folder or self.path.parent)
 

@@ -20,19 +20,21 @@ Z_UP = Quat.from_euler(pitch_deg=-90)
 
 @dataclass(eq=False, slots=True)
 class ModelNode:
-    """One part of a model, as a reader returns it. It becomes an entity, with its children below it.
-
-    `geometry` is a `Mesh`, a `PointCloud` or `Lines`, and is drawn in `material`. `components` are any
-    others that the entity is to have, such as a `Hinge` or a class of your own.
-    """
+    """One part of a model, as a reader returns it. Each node becomes an entity."""
 
     name: str | None = None
+    """The name of the entity, if it has one."""
     children: list[ModelNode] = field(default_factory=list)
+    """The nodes that become the entity's children."""
     _: KW_ONLY
     transform: Transform = field(default_factory=Transform)
+    """The pose relative to the parent node."""
     geometry: Geometry | None = None
+    """The `Mesh`, `PointCloud` or `Lines` to draw, if any."""
     material: Material = PLAIN
+    """The material of the geometry. The default is white and double-sided."""
     components: Sequence[object] = ()
+    """Any other components for the entity, such as a `Hinge` or an instance of your own class."""
 
     def __post_init__(self) -> None:
         if not isinstance(self.name, str | None) or not all(isinstance(c, ModelNode) for c in self.children):

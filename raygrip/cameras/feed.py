@@ -19,13 +19,19 @@ DISTANCE = 500.0
 
 
 class CameraFeed(Component):
-    """Shows a texture so that each pixel is in the direction from which the camera saw it.
+    """A component that shows a camera's image in front of the user's eyes.
 
-    The entity is the camera, which looks along its -Z. One without a parent becomes a child of the head.
-    `intrinsics` is a 3x3 camera matrix or (fx, fy, cx, cy), for pictures of `resolution` (width, height), or
-    else of the texture's present size. The right picture of a `StereoTexture` may have `right_intrinsics`.
+    Each pixel appears in the direction from which the camera saw it. The entity stands for the camera, and
+    looks along its -Z axis. If it has no parent, it becomes a child of the user's head.
 
-        app.spawn(rg.CameraFeed(texture, (525, 525, 319.5, 239.5)))
+    `intrinsics` is the 3x3 camera matrix or (fx, fy, cx, cy). `resolution` is the (width, height) at which
+    the camera was calibrated, and defaults to the texture's current size. With a `StereoTexture`,
+    `right_intrinsics` gives the right camera its own calibration.
+
+    ```python
+    texture = rg.Texture(np.zeros((480, 640, 3), np.uint8))
+    app.spawn(rg.CameraFeed(texture, (525, 525, 319.5, 239.5)))
+    ```
     """
 
     requires = (Transform,)

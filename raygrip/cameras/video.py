@@ -29,14 +29,16 @@ NUDGE = 1e-6
 
 
 class Video(Component):
-    """Plays a file into its `texture`, from the frame in which it is spawned unless it is `paused`.
+    """A component that plays a video file into a texture, with sound. It needs the extra `video`.
 
-    The sound comes from its entity if that has a `Transform`. Decoding is done on other threads, which
-    headless apps and the Driver wait for, so that a frame's picture is always the same. It needs the extra
-    `video`.
+    The video starts when it is spawned, unless you pass `paused=True`. If the entity has a `Transform`, the
+    sound comes from its position. Other threads decode the file. Headless apps and the Driver wait for those
+    threads, so a test sees the same images in every run.
 
-        video = rg.Video("assembly.mp4", loop=True)
-        app.spawn(video, rg.Mesh.plane(1.6, 0.9), rg.Material(texture=video.texture, unlit=True))
+    ```py
+    video = rg.Video("assembly.mp4", loop=True)
+    app.spawn(video, rg.Mesh.plane(1.6, 0.9), rg.Material(texture=video.texture, unlit=True))
+    ```
     """
 
     def __init__(
@@ -47,7 +49,7 @@ class Video(Component):
         if not (file := Path(path).expanduser().absolute()).is_file():
             raise FileNotFoundError(f"There is no video file {path}. Addresses and devices are not opened.")
         self.loop = bool(loop)
-        """Whether it starts again at its end."""
+        """Whether the video starts again when it reaches its end."""
         self.volume = volume
         self._file = VideoFile(file)
         self._texture = self._file.first
@@ -60,17 +62,17 @@ class Video(Component):
 
     @property
     def texture(self) -> Texture:
-        """For a `Material`, a `ui.Image` or a `CameraFeed`. It has the first picture from the start."""
+        """The texture with the current image, for a `Material`, a `ui.Image` or a `CameraFeed`."""
         return self._texture
 
     @property
     def duration(self) -> float:
-        """Its length in seconds."""
+        """The length of the video in seconds."""
         return self._file.duration
 
     @property
     def time(self) -> float:
-        """Seconds from its start. Assign to it to seek, whereupon it waits until that picture is decoded."""
+        """The current time in seconds. Assign to it to seek. Playing resumes once that image is decoded."""
         return self._time
 
     @time.setter
@@ -82,7 +84,7 @@ class Video(Component):
 
     @property
     def volume(self) -> float:
-        """From 0 to 1."""
+        """The volume of the sound, from 0 to 1."""
         return self._volume
 
     @volume.setter
@@ -91,17 +93,17 @@ class Video(Component):
 
     @property
     def playing(self) -> bool:
-        """False while it is paused, and once it has ended."""
+        """Whether the video is playing. It is false while the video is paused and after it has ended."""
         return self._playing
 
     def play(self) -> None:
-        """Go on, or start again if it has ended."""
+        """Resume playing, or start from the beginning if the video has ended."""
         if self._time >= self.duration:
             self.time = 0
         self._playing = True
 
     def pause(self) -> None:
-        """Keep the picture, and stop the sound."""
+        """Pause the video. The texture keeps the current image."""
         self._playing = False
         self._halt()
 

@@ -1,4 +1,4 @@
-"""Sounds, placed in the scene and heard from the head."""
+"""Playing sounds, which can come from a position in the scene."""
 
 from .playback import Playback
 from .player import Audio, AudioPlugin

@@ -12,7 +12,7 @@ from .sound import Sound
 
 
 class Playback:
-    """One playing of a sound, as `Audio.play` returns it. The sound goes on if this is not kept."""
+    """A handle to a sound that was started by `Audio.play`. The sound plays on if you discard it."""
 
     __slots__ = ("_at", "_loop", "_place", "_sound", "_voice", "_volume")
 
@@ -24,22 +24,22 @@ class Playback:
 
     @property
     def sound(self) -> Sound:
-        """What is played."""
+        """The sound that is played."""
         return self._sound
 
     @property
     def at(self) -> Entity | Vec3 | None:
-        """The entity or point that it comes from, if it has a place."""
+        """The entity or point that the sound comes from, or `None` if it has no position."""
         return self._at
 
     @property
     def loop(self) -> bool:
-        """Whether it repeats until it is stopped."""
+        """Whether the sound repeats until it is stopped."""
         return self._loop
 
     @property
     def volume(self) -> float:
-        """From 0 to 1. It can be changed while the sound plays."""
+        """The volume, from 0 to 1. You can change it while the sound plays."""
         return self._volume
 
     @volume.setter
@@ -48,11 +48,11 @@ class Playback:
 
     @property
     def playing(self) -> bool:
-        """False once it has ended or was stopped."""
+        """Whether the sound is playing. It is false once the sound has ended or been stopped."""
         return not (self._voice.ended or self._voice.stopping)
 
     def stop(self) -> None:
-        """End it, with a fade too short to notice. Doing so twice is harmless."""
+        """Stop the sound with a very short fade. Stopping it twice does no harm."""
         self._voice.stopping = True
 
     def __repr__(self) -> str:

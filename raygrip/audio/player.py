@@ -26,11 +26,18 @@ MAX_PLAYING = 64
 
 
 class Audio:
-    """The resource through which sounds are played. The device opens in the frame of the first one."""
+    """The resource that plays sounds, available as `app.audio`.
+
+    The audio device is opened when the first sound is played.
+
+    ```python
+    app.audio.play(rg.Sound.tone(880), at=(1, 1.5, -1), volume=0.5)
+    ```
+    """
 
     def __init__(self, listener: Entity) -> None:
         self.on_play: list[Callable[[Playback], object]] = []
-        """Functions that `play` calls with each new playback, as for subtitles."""
+        """A list of callbacks that `play` calls with each new `Playback`, for example to show subtitles."""
         self._listener = listener
         self._to_ears: NDArray[Any] = np.eye(4)
         self._volume = 1.0
@@ -42,7 +49,7 @@ class Audio:
 
     @property
     def volume(self) -> float:
-        """From 0 to 1. It multiplies that of every sound."""
+        """The master volume, from 0 to 1. It multiplies the volume of every sound."""
         return self._volume
 
     @volume.setter
@@ -57,9 +64,9 @@ class Audio:
     def play(
         self, sound: SoundLike, *, at: Entity | VecLike | None = None, volume: float = 1.0, loop: bool = False
     ) -> Playback:
-        """Start a `Sound`, a file, or samples at 48 kHz, and return at once.
+        """Start playing a `Sound`, a file, or an array of samples at 48 kHz. This returns at once.
 
-        With `at`, it comes from a point in world space or follows an entity.
+        `at` is a point in world space for the sound to come from, or an entity for it to follow.
         """
         playback = Playback(as_sound(sound), self._place(at), volume, bool(loop))
         with self._lock:
@@ -72,7 +79,7 @@ class Audio:
         return playback
 
     def stop_all(self) -> None:
-        """Stop every sound that is playing or about to."""
+        """Stop all sounds, including those that have not started yet."""
         for playback in self.playing:
             playback.stop()
 
@@ -124,16 +131,17 @@ class Audio:
 
 @dataclass(frozen=True)
 class AudioPlugin:
-    """Gives a world its `Audio`, heard from the place of `listener`. Every `App` has it."""
+    """A plugin that adds `Audio` to a world. Every `App` already has it."""
 
     listener: Entity
+    """The entity from whose position and direction the sounds are heard."""
 
     def __post_init__(self) -> None:
         if not isinstance(self.listener, Entity) or GlobalTransform not in self.listener:
             raise TypeError(f"A listener must be an entity with a Transform, not {self.listener!r}.")
 
     def build(self, world: World) -> None:
-        """Called by `World.add_plugin`."""
+        """Add the resource and its systems. `World.add_plugin` calls this."""
         if self.listener.world is not world:
             raise WorldError(f"The listener, {self.listener}, belongs to another world.")
         audio = world.insert_resource(Audio(self.listener))

@@ -22,10 +22,15 @@ TONE_FADE_SECONDS = 0.005
 
 
 class Sound:
-    """Samples that can be played any number of times, also at once. It never changes.
+    """An immutable audio clip. It can be played any number of times, even simultaneously.
 
-    `samples` is (n,) for mono or (n, 2) for stereo: floats from -1 to 1, or integers of 8 to 32 bits
-    over their whole range. They are copied. `name` is for tests and messages.
+    `samples` is an (n,) array for mono or an (n, 2) array for stereo, and is copied. It holds floats from -1
+    to 1, or integers of 8 to 32 bits that use their type's whole range.
+
+    ```python
+    hiss = rg.Sound(np.random.default_rng(0).uniform(-0.2, 0.2, 48_000), name="hiss")
+    app.audio.play(hiss)
+    ```
     """
 
     __slots__ = ("_name", "_samples")
@@ -40,7 +45,7 @@ class Sound:
 
     @staticmethod
     def load(path: str | PathLike[str]) -> Sound:
-        """Read a WAV, AIFF, FLAC, MP3 or Ogg Vorbis file. The sound has the file's name."""
+        """Load a WAV, AIFF, FLAC, MP3 or Ogg Vorbis file. The sound is named after the file."""
         if not isinstance(path, str | PathLike):
             raise TypeError(f"A sound is loaded from a path, not {path!r:.60}. For an array, use Sound().")
         file = Path(path).expanduser()
@@ -50,7 +55,7 @@ class Sound:
 
     @staticmethod
     def tone(frequency_hz: float = 440.0, seconds: float = 0.15, *, name: str | None = None) -> Sound:
-        """A sine wave that fades in and out. Unless it is given a name, it has one like "440 Hz"."""
+        """Create a sine tone that fades in and out. Its default name is its frequency, such as "440 Hz"."""
         frequency_hz = checks.number(frequency_hz, "A tone's frequency_hz", 20, 20_000)
         seconds = checks.number(seconds, "A tone's length in seconds", 0.001, 60)
         times = np.arange(round(seconds * RATE_HZ)) / RATE_HZ
@@ -60,17 +65,17 @@ class Sound:
 
     @property
     def name(self) -> str:
-        """What errors and tests know it by."""
+        """The name that identifies the sound in tests and error messages."""
         return self._name
 
     @property
     def samples(self) -> Samples:
-        """Read-only float32, (n, 1) or (n, 2), at 48 kHz."""
+        """The samples at 48 kHz, as a read-only float32 array of shape (n, 1) or (n, 2)."""
         return self._samples.view()
 
     @property
     def seconds(self) -> float:
-        """How long it lasts."""
+        """The length of the sound in seconds."""
         return len(self._samples) / RATE_HZ
 
     def _new_voice(self, loop: bool, as_mono: bool) -> Voice:
@@ -81,7 +86,7 @@ class Sound:
 
 
 SoundLike: TypeAlias = Sound | str | PathLike[str] | ArrayLike
-"""A sound, the path of a file, or samples at 48 kHz."""
+"""A `Sound`, the path of a sound file, or an array of samples at 48 kHz."""
 
 
 def as_sound(value: SoundLike) -> Sound:

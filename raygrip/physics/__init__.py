@@ -1,4 +1,4 @@
-"""Rigid bodies that can be held, thrown and stacked. It needs the extra `physics`."""
+"""Rigid bodies that can be held, thrown and stacked. They need the extra `physics`."""
 
 from .contact import Contact
 from .rigid_body import RigidBody

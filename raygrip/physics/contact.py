@@ -14,16 +14,27 @@ SLOWEST = 0.03
 
 @dataclass(frozen=True)
 class Contact(EntityEvent):
-    """The body has run into another, or another into it. Each gets one, and no more until they part."""
+    """An event that is sent to both bodies when they collide.
+
+    The same pair gets no further event until the bodies have separated.
+
+    ```python
+    def on_contact(on: rg.On[rg.Contact]) -> None:
+        print(f"Hit {on.event.other} at {on.event.speed:.1f} m/s")
+
+
+    app.spawn(rg.Mesh.box(0.1), rg.Transform((0, 1, -1)), rg.RigidBody()).observe(on_contact)
+    ```
+    """
 
     other: Entity | None
-    """The entity with the other `RigidBody`, or `None` for the endless floor."""
+    """The entity of the other `RigidBody`, or `None` for the floor."""
     point: Vec3
-    """Where they met, in world space."""
+    """The point of contact in world space."""
     normal: Vec3
     """The unit vector, in world space, that points out of the other body towards this one."""
     speed: float
-    """How fast they were closing along the normal, in metres a second."""
+    """The speed at which the bodies approached along the normal, in metres per second."""
 
 
 class Knock(NamedTuple):

@@ -20,11 +20,18 @@ Kind: TypeAlias = Literal["dynamic", "fixed", "kinematic"]
 
 
 class RigidBody(Component):
-    """Makes an entity solid, in the shape of its own and its descendants' colliders or meshes.
+    """A component that makes an entity take part in physics. It needs the extra `physics`.
 
-    A "dynamic" body falls and is pushed. A "fixed" one stays where it is put. A "kinematic" one is moved
-    by your code alone, and pushes and carries others as it goes. `mass` is in kilograms, and follows
-    from the volume unless it is given. `bounce` is the share of its speed that an impact gives back.
+    The body's shape comes from the colliders or meshes of the entity and its descendants. `kind` is one of:
+
+    - "dynamic": the body falls, and other bodies push it.
+    - "fixed": the body stays where you put it.
+    - "kinematic": only your code moves the body, and it pushes and carries dynamic bodies.
+
+    ```python
+    app.spawn(rg.Mesh.box((1, 0.04, 1)), rg.Transform((0, 0.8, -1)), rg.RigidBody("fixed"))
+    app.spawn(rg.Mesh.box(0.1), rg.Transform((0, 1, -1)), rg.RigidBody(), rg.Grabbable())
+    ```
     """
 
     __slots__ = ("_body", "_bounce", "_friction", "_kind", "_mass", "_next_spin", "_next_velocity")
@@ -53,7 +60,7 @@ class RigidBody(Component):
 
     @property
     def kind(self) -> Kind:
-        """It can be changed, to freeze a body or let it fall."""
+        """The kind of body: "dynamic", "fixed" or "kinematic". You can change it at any time."""
         return self._kind
 
     @kind.setter
@@ -66,22 +73,22 @@ class RigidBody(Component):
 
     @property
     def mass(self) -> float | None:
-        """In kilograms, or `None` if it follows from its size."""
+        """The mass in kilograms, or `None` if it is computed from the body's volume."""
         return self._mass
 
     @property
     def friction(self) -> float:
-        """The coefficient of its surface."""
+        """The coefficient of friction."""
         return self._friction
 
     @property
     def bounce(self) -> float:
-        """From 0 for none to 1 for a perfect one."""
+        """The coefficient of restitution, from 0 for no bounce to 1 for a perfectly elastic one."""
         return self._bounce
 
     @property
     def velocity(self) -> Vec3:
-        """Of its centre of mass, in world space, in metres a second."""
+        """The velocity of the centre of mass in world space, in metres per second."""
         if self._next_velocity is not None:
             return self._next_velocity
         return self._body.velocities()[0] if self._body else Vec3()
@@ -93,7 +100,7 @@ class RigidBody(Component):
 
     @property
     def angular_velocity(self) -> Vec3:
-        """The axis in world space, times radians a second."""
+        """The axis of rotation in world space, multiplied by the speed in radians per second."""
         if self._next_spin is not None:
             return self._next_spin
         return self._body.velocities()[1] if self._body else Vec3()

@@ -13,13 +13,19 @@ EXTENT = 1e5
 
 @dataclass(frozen=True, slots=True, init=False)
 class Physics:
-    """The resource with a world's gravity and floor. Insert another at any time to change them.
+    """A resource that sets the gravity and the floor. Insert a new one at any time to change them.
 
-    `floor` is the height of an endless plane that bodies land on, or `None` for no floor.
+    ```python
+    from raygrip.physics import Physics
+
+    app.world.insert_resource(Physics(gravity=(0, -1.62, 0), floor=None))
+    ```
     """
 
     gravity: Vec3
+    """The acceleration of gravity in world space, in metres per second squared."""
     floor: float | None
+    """The height of an infinite plane that bodies land on, or `None` for no floor."""
 
     def __init__(self, *, gravity: VecLike = (0, -9.81, 0), floor: float | None = 0.0) -> None:
         require_engine()

@@ -13,28 +13,41 @@ from raygrip.scene.columns import Floats
 
 @dataclass(frozen=True, slots=True)
 class Eye:
-    """One view that is being drawn. Its matrices are 4x4 and take column vectors, as numpy writes them."""
+    """The view that a `DrawHook` is asked to draw.
+
+    Its matrices are 4x4 numpy arrays for column vectors. Transpose them for OpenGL.
+    """
 
     index: int
-    """0 for the left eye or the only one, 1 for the right."""
+    """Which view this is: 0 for the left eye or a single view, and 1 for the right eye."""
     view: Floats
-    """From world space to the eye's, which looks along -Z."""
+    """The matrix from world space to the eye's space, in which the eye looks along -Z."""
     projection: Floats
-    """From the eye's space to OpenGL's clip space."""
+    """The matrix from the eye's space to OpenGL's clip space."""
     framebuffer: int
-    """Bound, multisampled and sRGB, with the depth of the solid scene in it."""
+    """The bound OpenGL framebuffer. It is multisampled and sRGB, and has the opaque scene's depth."""
     size: tuple[int, int]
-    """Width and height in pixels."""
+    """The width and height of the view in pixels."""
 
 
 @dataclass(frozen=True)
 class DrawHook(Component):
-    """While its entity is visible, `draw` is called for each eye, to draw with OpenGL into the scene.
+    """A component that lets your own OpenGL code draw into the scene.
 
-    It comes after what is solid and before what is translucent. It need not restore any OpenGL state.
+    While the entity is visible, `draw` is called for each eye, after opaque objects are drawn and before
+    translucent ones. It does not need to restore any OpenGL state.
+
+    ```python
+    def draw(eye: rg.Eye) -> None:
+        print(eye.projection @ eye.view)  # make your OpenGL calls here
+
+
+    app.spawn(rg.DrawHook(draw))
+    ```
     """
 
     draw: Callable[[Eye], object]
+    """The callback, which receives an `Eye`."""
 
     def __post_init__(self) -> None:
         checks.takes(self.draw, "A draw hook", "eye")

@@ -5,13 +5,14 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True, slots=True)
 class DrawStats:
-    """What the last frame drew, for both eyes and the sun together."""
+    """Counts of what the last frame drew, summed over both eyes and the shadow pass."""
 
     instances: int = 0
-    """The meshes, lines and point clouds that were in view or near it, each counted once."""
+    """The number of meshes, lines and point clouds in or near the view. Each is counted once."""
     draw_calls: int = 0
+    """The number of OpenGL draw calls."""
     uploaded_bytes: int = 0
-    """Sent to the graphics card. Each eye's camera takes 288."""
+    """The number of bytes sent to the GPU. This includes 288 for each eye's camera."""
 
 
 class Tally:

@@ -68,7 +68,7 @@ def test_the_latest_reader_and_the_longest_suffix_win_in_that_app_alone(app, wri
 @pytest.mark.parametrize(
     ("name", "content", "words"),
     [
-        ("a.urdf", "<robot/>", r"a\.urdf cannot be loaded.* \.gltf, \.glb, \.obj, \.stl, \.ply, \.arm\.$"),
+        ("a.sdf", "<sdf/>", r"a\.sdf cannot be loaded.* one of \.gltf, \.glb, .*, \.arm\.$"),
         ("a.arm", "[", r"a\.arm cannot be loaded\. Expecting value"),
         ("a.arm", [], "It is empty"),
         ("a.arm", [{"shape": "lost.stl"}], r"a\.arm cannot be loaded\. Its part lost\.stl is not on this"),

@@ -24,6 +24,8 @@ jobs:
         python: ["3.11", "3.14"]  # lz4, which mcap needs, has no wheels for 3.15
     steps:
       - uses: actions/checkout@v5
+        with:
+          fetch-depth: 0  # tests take the released samples from git
       - uses: actions/setup-python@v6
         with:
           python-version: ${{ matrix.python }}

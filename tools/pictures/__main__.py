@@ -5,6 +5,7 @@ import sys
 
 SETS = (
     "scenes",
+    "film",
     "materials",
     "widgets",
     "lists",

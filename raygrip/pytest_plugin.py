@@ -17,8 +17,7 @@ if TYPE_CHECKING:
     from raygrip.testing.traces.page import ReportedError
     from raygrip.testing.traces.trace import Attempt, FailureTrace
 
-MODES = ("end", "live", "rerun", "off")
-"""A test may move a robot or count its runs, and nothing here can tell. So "rerun" is never the default."""
+MODES = ("auto", "end", "live", "rerun", "off")
 HINT = "For a picture and a tree at each action, run: pytest --last-failed --raygrip-trace=live"
 MOST_RERUNS = 10
 """In each process. When everything fails, pictures of it all are not worth the wait."""
@@ -42,9 +41,9 @@ def pytest_addoption(parser: pytest.Parser) -> None:
     add(
         "--raygrip-trace",
         choices=MODES,
-        default="end",
-        help="which pictures a failed test's trace has: one of the end (the default), or one for each "
-        "action, taken live as every test runs or in a rerun of the failed test. off leaves no traces",
+        default="auto",
+        help="how a failed test's trace gets its pictures: in a rerun of that test, live as every test runs, "
+        "or only at the end. auto is rerun, unless the test may steer a robot. off leaves no traces",
     )
     add("--raygrip-trace-dir", metavar="DIR", help="where traces go, instead of raygrip-traces")
     add(
@@ -76,7 +75,7 @@ class Tracer:
         watch.current, self._trace = watch.Supervision(item.name, headed, mode != "off", pictured), None
         try:
             result = yield
-            if self._trace is not None and mode == "rerun":
+            if self._trace is not None and mode in ("auto", "rerun"):
                 with contextlib.suppress(OSError):  # the first page stays
                     self._add_pictures(self._trace, item, nextitem)
             return result
@@ -138,6 +137,7 @@ class Tracer:
         from raygrip.testing.traces.trace import Attempt
 
         reasons = {
+            "it may steer a robot": trace.may_steer and self._mode_of(item) == "auto",
             "its Driver outlives the test": trace.shares_a_driver,
             f"{MOST_RERUNS} tests were before it": self._reruns >= MOST_RERUNS,
             "the debugger would open again": self._config.getoption("usepdb"),

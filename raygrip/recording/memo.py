@@ -32,6 +32,10 @@ class Memo:
     def whole(self) -> bool:
         return self.frames <= self._most
 
+    @property
+    def had_traffic(self) -> bool:
+        return bool(self._traffic)
+
     def note(self, world: World, given: Input) -> None:
         """Call it before each frame."""
         self.note_traffic(world)

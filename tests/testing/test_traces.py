@@ -188,13 +188,58 @@ def test_failures_under_xdist_leave_pages_and_recordings(tmp_path, browser):
 def test_without_opengl_the_page_says_so_and_a_pass_removes_it(tmp_path):
     case = "def test_it():\n    runs('runs')\n    with Driver(build()) as user:\n        user.click({!r})"
     nothing = {"__EGL_VENDOR_LIBRARY_FILENAMES": str(tmp_path / "none"), "DISPLAY": "", "WAYLAND_DISPLAY": ""}
-    assert "1 failed" in run_pytest(tmp_path, case.format("Powder"), **nothing)
+    assert "1 failed" in run_pytest(tmp_path, case.format("Powder"), "--raygrip-trace=end", **nothing)
     text = html.unescape(page_of(tmp_path, "it").read_text("utf-8"))
     assert text.count("that needs OpenGL") == text.count("Toggle 'Power'") == 2
     assert "--last-failed --raygrip-trace=live" in text
-    assert (tmp_path / "runs").read_text() == "x", "a test is never run again unasked"
+    assert (tmp_path / "runs").read_text() == "x"
     assert "1 passed" in run_pytest(tmp_path, case.format("Power"))
     assert [path.name for path in (tmp_path / "raygrip-traces").iterdir()] == [".gitignore"]
+
+
+STEERING = """
+import socket
+
+
+def test_alone(drive):
+    runs("alone")
+    drive(build()).click("Nothing")
+
+
+def test_clutch():
+    runs("clutch")
+    with Driver(build()) as user:
+        user.app.spawn(rg.Clutch())
+        user.click("Nothing")
+
+
+def test_channel(drive):
+    runs("channel")
+    user = drive(build())
+    user.app.world.resource(Channels).add("force", float).put(1.0)
+    user.step()
+    user.click("Nothing")
+
+
+@pytest.fixture
+def link():
+    with socket.socket() as link:
+        yield link
+
+
+def test_socket(drive, link):
+    runs("socket")
+    drive(build()).click("Nothing")
+"""
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only there can a variable take OpenGL away")
+def test_by_default_only_a_test_with_no_sign_of_a_robot_runs_again(tmp_path):
+    nothing = {"__EGL_VENDOR_LIBRARY_FILENAMES": str(tmp_path / "none"), "DISPLAY": "", "WAYLAND_DISPLAY": ""}
+    assert "4 failed" in run_pytest(tmp_path, STEERING, **nothing)
+    runs = [(tmp_path / name).read_text() for name in ("alone", "clutch", "channel", "socket")]
+    assert runs == ["xx", "x", "x", "x"]
+    assert "as it may steer a robot" in page_of(tmp_path, "clutch").read_text("utf-8")
 
 
 @pytest.mark.desktop

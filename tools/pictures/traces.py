@@ -39,7 +39,7 @@ def test_start(drive):
 def draw():
     with tempfile.TemporaryDirectory() as folder, chromium() as browser:
         Path(folder, "test_arm.py").write_text(TEST)
-        subprocess.run([sys.executable, "-m", "pytest", "-q", "--raygrip-trace=live"], cwd=folder)
+        subprocess.run([sys.executable, "-m", "pytest", "-q"], cwd=folder)
         page = browser.new_page(viewport={"width": 1280, "height": 720})
         page.goto(next(Path(folder).glob("raygrip-traces/*.html")).as_uri())
         page.screenshot(path=Path(__file__).parents[2] / "docs/images/trace.png")

@@ -23,6 +23,7 @@ from raygrip.ui import Widget
 from raygrip.xr import DeviceError
 
 from ..tree import tree_of
+from .outside import has_clutch
 
 if TYPE_CHECKING:
     from ..stepping import Stepping
@@ -73,6 +74,7 @@ class Journal:
         self.calls = self.left_out = self.number = 0
         self.last_sight: Moment | None = None
         self.is_open, self.inherited, self.busy = True, False, False
+        self.steered = False
         self._app = weakref.ref(app)
         self._watch: watch.Supervision | None = None
 
@@ -101,7 +103,7 @@ class Journal:
 
     def take_last_sight(self, *, picture: bool) -> None:
         if self.is_open and (app := self._app()):
-            self.memo.note_traffic(app.world)
+            self._note_world(app)
             self.last_sight = _sight_of(app, picture)
 
     def before_closing(self, error: object = None) -> None:
@@ -112,9 +114,13 @@ class Journal:
         pictured = self._watch is not None and self._watch.pictured is not None
         asserted = isinstance(error, type) and issubclass(error, AssertionError)
         if self.is_open and (app := self._app()):
-            self.memo.note_traffic(app.world)
+            self._note_world(app)
         if self.last_sight is None and (error or pictured):
             self.take_last_sight(picture=pictured or bool(asserted and self._watch and self._watch.traced))
+
+    def _note_world(self, app: App) -> None:
+        self.memo.note_traffic(app.world)
+        self.steered = self.memo.had_traffic or has_clutch(app.world)
 
 
 def journaled(driver: T) -> T:

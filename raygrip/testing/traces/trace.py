@@ -10,6 +10,7 @@ from typing import NamedTuple
 from raygrip._base.watch import Supervision
 
 from .journal import MOST_FRAMES, Action, Journal, words_for
+from .outside import is_connected
 from .page import ReportedError, page_of
 
 
@@ -41,6 +42,8 @@ class FailureTrace:
         self.page, self._test, self._journals, self._failure = page, test, journals, failure
         self._recordings: dict[int, str] = {}
         self._notes: list[str] = []
+        self.may_steer = is_connected() or any(journal.steered for journal in journals)
+        """Whether the test may have moved a real robot."""
         self._wanted = {(journal.number, action.call) for journal in journals for action in journal.actions}
 
     def begin(self, note: str) -> None:

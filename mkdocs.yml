@@ -37,55 +37,59 @@ plugins:
             show_source: false
 
 nav:
-  - Start:
-      - index.md
+  - index.md
+  - Getting started:
       - tutorial.md
-      - robots.md
-      - samples.md
-      - experiments.md
       - runtimes.md
-  - Manual:
-      - apps.md
+      - web.md
+      - simulator.md
+      - samples.md
+  - Robots and experiments:
+      - robots.md
+      - experiments.md
+      - robot_models.md
+      - mujoco.md
+      - clutch.md
+      - zenoh.md
+      - episodes.md
+      - trackers.md
+  - Building a scene:
       - scene.md
       - materials.md
       - models.md
-      - robot_models.md
-      - mujoco.md
       - animation.md
       - views.md
       - cameras.md
+      - sound.md
+      - physics.md
+  - Building panels:
       - ui.md
       - widgets.md
       - data.md
+      - lists.md
       - text.md
       - windows.md
-      - lists.md
+  - Using hands:
       - interaction.md
       - gizmo.md
-      - clutch.md
-      - zenoh.md
       - locomotion.md
       - moving_users.md
+  - Writing and testing an app:
+      - apps.md
       - scripts.md
-      - guest.md
-      - sound.md
-      - physics.md
-      - picking.md
-      - ecs.md
       - headset.md
-      - web.md
-      - trackers.md
-      - simulator.md
+      - guest.md
       - developing.md
       - inspector.md
       - testing.md
-      - bug_to_test.md
       - traces.md
       - recording.md
-      - episodes.md
+      - bug_to_test.md
       - extending.md
+  - Explanations:
+      - ecs.md
+      - picking.md
       - performance.md
-  - Inside:
       - architecture.md
       - contributing.md
   - Reference:

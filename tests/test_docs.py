@@ -1,5 +1,6 @@
 import inspect
 import re
+import tomllib
 
 import pytest
 
@@ -57,3 +58,12 @@ def test_each_widget_has_a_row_with_a_picture():
         if isinstance(kind := getattr(ui, name), type) and issubclass(kind, ui.Widget)
     }
     assert kinds - named == {"Container", "Control", "Panel", "Tab", "ValueControl", "Widget"}
+
+
+def test_the_readme_names_every_extra_and_the_manual_every_page():
+    extras = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]["optional-dependencies"]
+    readme, index = ((ROOT / name).read_text("utf-8") for name in ("README.md", "docs/index.md"))
+    assert {name for name in extras if f"`{name}`" not in readme} == {"dev", "benchmarks"}
+    assert [page.name for page in (ROOT / "docs").glob("*.md") if f"({page.name})" not in index] == [
+        "index.md"
+    ]

@@ -5,6 +5,7 @@ import os
 import re
 import subprocess
 import sys
+import tomllib
 import zipfile
 from urllib.request import ProxyHandler, build_opener
 
@@ -16,6 +17,14 @@ from tests.support import ROOT, serving, without_display
 
 pytestmark = [pytest.mark.install, pytest.mark.gl]
 
+PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
+EXTRAS = sorted(PROJECT["optional-dependencies"].keys() - {"dev", "benchmarks"})
+FIRST_INSTALLED = {
+    *("pip", "setuptools", "raygrip", "cffi", "glfw", "llvmlite", "lz4", "mcap", "miniaudio", "numba"),
+    *("numpy", "pillow", "pycparser", "pyopengl", "pyopenxr", "uharfbuzz", "zstandard"),
+}
+"""What a plain install of the first release brought."""
+
 
 def run(*command, **options):
     done = subprocess.run(command, capture_output=True, text=True, timeout=600, **options)
@@ -23,31 +32,46 @@ def run(*command, **options):
 
 
 def install_and_run_demo(requirement, folder):
+    """First plainly, and then with every extra."""
     run(sys.executable, "-m", "venv", folder / "venv")
     scripts = folder / "venv" / ("Scripts" if os.name == "nt" else "bin")
-    run(scripts / "python", "-m", "pip", "install", "--no-compile", requirement)
-    run(
-        scripts / "raygrip",
-        "demo",
-        "--frames",
-        "5",
-        "--screenshot",
-        "out.png",
-        cwd=folder,
-        env=without_display(),
-    )
-    assert len(Image.open(folder / "out.png").getcolors(2**24)) > 1000
-    add_the_web_extra_and_serve_the_demo(scripts, folder)
-
-
-def add_the_web_extra_and_serve_the_demo(scripts, folder):
-    command = scripts / "raygrip", "demo"
+    pip = scripts / "python", "-m", "pip", "install", "--no-compile"
+    run(*pip, requirement)
+    assert megabytes_beyond_the_first_release(scripts / "python") < 25
+    draw_the_demo(scripts, folder)
     lacking = subprocess.run(
-        [*command, "--mode", "web"], capture_output=True, text=True, timeout=600, cwd=folder
+        [scripts / "raygrip", "demo", "--mode", "web"],
+        capture_output=True,
+        text=True,
+        timeout=600,
+        cwd=folder,
     )
     assert lacking.returncode == 1 and "extra `web`" in lacking.stderr
-    run(scripts / "python", "-m", "pip", "install", "--no-compile", "raygrip[web]")
-    with serving(*command, cwd=folder) as address:
+    run(*pip, f"raygrip[{','.join(EXTRAS)}] @ {requirement}")
+    run(scripts / "python", "-m", "pip", "check")
+    run(scripts / "python", "-c", "import raygrip.bridges.mujoco, raygrip.bridges.zenoh", cwd=folder)
+    draw_the_demo(scripts, folder)
+    serve_the_demo(scripts, folder)
+
+
+def megabytes_beyond_the_first_release(python):
+    program = """
+import importlib.metadata, json
+print(json.dumps({d.name.lower(): sum(f.size or 0 for f in d.files) for d in importlib.metadata.distributions()}))
+"""
+    sizes = json.loads(subprocess.check_output([python, "-I", "-c", program]))
+    return sum(size for name, size in sizes.items() if name not in FIRST_INSTALLED) / 1e6
+
+
+def draw_the_demo(scripts, folder):
+    (picture := folder / "out.png").unlink(missing_ok=True)
+    options = "--frames", "5", "--screenshot", picture
+    run(scripts / "raygrip", "demo", *options, cwd=folder, env=without_display())
+    assert len(Image.open(picture).getcolors(2**24)) > 1000
+
+
+def serve_the_demo(scripts, folder):
+    with serving(scripts / "raygrip", "demo", cwd=folder) as address:
         fetch = build_opener(ProxyHandler({})).open
         page = fetch(address).read().decode()
         for name in ("main.js", "style.css", "painter/painter.js"):
@@ -63,7 +87,7 @@ def test_a_wheel_runs_the_demo(tmp_path):
     (wheel,) = tmp_path.glob("raygrip-*.whl")
     with zipfile.ZipFile(wheel) as archive:
         assert {"raygrip/py.typed", "raygrip/ui/text/fonts/OFL.txt"} <= set(archive.namelist())
-    install_and_run_demo(wheel, tmp_path)
+    install_and_run_demo(wheel.as_uri(), tmp_path)
 
 
 @pytest.mark.skipif(not (ROOT / ".git").exists(), reason="this is not a git checkout")

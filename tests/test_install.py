@@ -56,8 +56,9 @@ def install_and_run_demo(requirement, folder):
 
 def megabytes_beyond_the_first_release(python):
     program = """
-import importlib.metadata, json
-print(json.dumps({d.name.lower(): sum(f.size or 0 for f in d.files) for d in importlib.metadata.distributions()}))
+import json
+from importlib.metadata import distributions
+print(json.dumps({d.name.lower(): sum(f.size or 0 for f in d.files) for d in distributions()}))
 """
     sizes = json.loads(subprocess.check_output([python, "-I", "-c", program]))
     return sum(size for name, size in sizes.items() if name not in FIRST_INSTALLED) / 1e6

@@ -19,6 +19,7 @@ from raygrip.devices.modes import MODES, Mode, resolve_mode
 from raygrip.devices.replay import Replay
 from raygrip.ecs import Entity, Observer, Time, World
 from raygrip.ecs.groups import Member
+from raygrip.ecs.inner import check_thread
 from raygrip.ecs.ownership import ownership_of
 from raygrip.feel import Feel
 from raygrip.interaction import Pointers
@@ -357,7 +358,7 @@ class App(Scripting):
         ownership = ownership_of(self.world)
         if ownership.thread not in (None, *(each.ident for each in threading.enumerate())):
             ownership.thread = threading.get_ident()
-        self.world.check_thread()
+        check_thread(self.world)
         with self.__loop.working():
             self.__loop.open()
             head = self.origin.head[Transform]

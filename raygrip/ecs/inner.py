@@ -1,4 +1,4 @@
-"""Spawning in two steps, for a tree whose entities must know each other before any of them exists."""
+"""For raygrip's own use: thread checks, and spawning in two steps, for entities that must know each other."""
 
 from __future__ import annotations
 
@@ -11,6 +11,11 @@ from .world import World
 def check_changeable(world: World) -> None:
     """Raise if entities cannot be spawned now, or not from this thread."""
     world._structure.check_unlocked()
+
+
+def check_thread(world: World) -> None:
+    """Raise `WorldError` if an open app runs this world on another thread than the caller's."""
+    world._structure.check_thread()
 
 
 def reserve(world: World) -> Entity:

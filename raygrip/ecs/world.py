@@ -223,10 +223,6 @@ class World(WorldView):
             del self._plugins[kind]  # or a second try would be skipped in silence
             raise
 
-    def check_thread(self) -> None:
-        """Raise `WorldError` if an open app runs this world on another thread than the caller's."""
-        self._structure.check_thread()
-
     def timing(
         self, listener: Callable[[Callable[..., Any] | str, float, float], object]
     ) -> AbstractContextManager[None]:

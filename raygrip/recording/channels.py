@@ -9,6 +9,7 @@ from typing import Any, Generic, TypeAlias, TypeVar
 
 from raygrip._base.checks import suggestion
 from raygrip.ecs import Time, World
+from raygrip.ecs.inner import check_thread
 
 from . import format
 from .codec import channel_codec
@@ -95,7 +96,7 @@ class Channels:
         The type is a number, `bool`, `str`, `Vec3`, `Quat` or numpy array, or a dataclass, tuple, list or
         dict of those. Any part may be optional. The channel is recorded as the topic `/channels/NAME`.
         """
-        self._world.check_thread()
+        check_thread(self._world)
         format.check_name(name, "A channel's")
         channel = self._channels.setdefault(name, Channel(name, kind))
         if channel._kind != kind:

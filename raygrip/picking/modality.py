@@ -11,8 +11,7 @@ class Modality:
     """A resource. While it has `roots`, pointers hover only those and their descendants."""
 
     roots: set[Entity] | None = None
-    desktop_roots: set[Entity] | None = None
-    """The same for what only the desktop shows, which `roots` do not confine."""
+    _desktop_roots: set[Entity] | None = field(default=None, init=False, repr=False)
     exempt: set[Entity] = field(default_factory=set)
     """The roots of tools, such as the inspector, that stay in reach whatever `roots` is."""
     exempt_only: bool = False
@@ -24,7 +23,12 @@ class Modality:
             return True
         if self.exempt_only:
             return False
-        if self.roots is None and self.desktop_roots is None:
+        if self.roots is None and self._desktop_roots is None:
             return True
-        roots = self.desktop_roots if is_desktop_only(entity) else self.roots
+        roots = self._desktop_roots if is_desktop_only(entity) else self.roots
         return roots is None or not roots.isdisjoint(entity.lineage())
+
+
+def confine(modality: Modality, roots: set[Entity] | None, desktop_roots: set[Entity] | None) -> None:
+    """What only the desktop shows has roots of its own, so that a dialog in the headset does not block it."""
+    modality.roots, modality._desktop_roots = roots, desktop_roots

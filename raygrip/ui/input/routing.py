@@ -23,6 +23,7 @@ from raygrip.picking import (
 )
 from raygrip.picking.claims import awaiting_direction
 from raygrip.picking.components import is_disabled
+from raygrip.picking.modality import confine
 from raygrip.picking.pointer import DesktopPointer
 from raygrip.scene.visible_to import is_desktop_only
 from raygrip.xr import Input
@@ -152,9 +153,9 @@ def keep_in_bounds(world: World) -> None:
     """Confine pointers to an open dialog, and take the focus from a control that can no longer have it."""
     focus, modality = world.resource(Focus), world.resource(Modality)
     if (opened := world.resource(OpenDialogs)) or opened.bars_pointers:
-        modality.roots, modality.desktop_roots = _roots_of(world, focus), _roots_of(world, focus.desktop)
+        confine(modality, _roots_of(world, focus), _roots_of(world, focus.desktop))
     else:
-        modality.roots = modality.desktop_roots = None
+        confine(modality, None, None)
     for each in (focus, focus.desktop):
         if each.control is not None and not _operable(world, each, each.control):
             each.move_to(None)

@@ -1,4 +1,4 @@
-"""What hands do: point, poke, grab, work handles and move the user about."""
+"""What users do with their hands: pointing, poking, grabbing, operating handles and travelling."""
 
 from .access import Access
 from .button_hints import ButtonHints

@@ -11,16 +11,21 @@ from raygrip.xr.input import SIDES
 
 @dataclass(slots=True, kw_only=True)
 class Access:
-    """The resource that fits the controls to a user. It can be changed at any time."""
+    """The resource with the accessibility settings, which can be changed at any time.
+
+    ```python
+    app.world.resource(rg.Access).main_hand = "left"
+    ```
+    """
 
     main_hand: Side = "right"
-    """The hand that teleports and turns. The other one walks."""
+    """The hand that teleports and turns: "left" or "right". The other hand walks."""
     one_handed: bool = False
-    """The other hand does nothing, and the main one can do alone what takes two."""
+    """Whether the other hand is switched off. The main hand can then do alone what takes two."""
     grab_toggles: bool = False
-    """One squeeze takes a thing and the next lets it go, so that nothing must be kept pressed."""
+    """Whether one squeeze grabs and the next lets go, so that no button must be held down."""
     gaze: bool = False
-    """The head is a pointer too, and acts on what it rests on."""
+    """Whether the head is a pointer too, which clicks or grabs what the user keeps looking at."""
 
     def __setattr__(self, name: str, value: object) -> None:
         if name == "main_hand":

@@ -39,21 +39,26 @@ _FINGERS = {"trigger": "index finger", "squeeze": "middle finger"}
 
 @dataclass(frozen=True)
 class ButtonHints(Component):
-    """Shows a text beside each of a controller's buttons that is given one, with a line to that button.
+    """A component that shows labels beside the buttons of a controller.
 
-    A label lights up while its button is used. They are hidden while the hand is bare or not tracked.
-    Insert another to change the texts.
+    A label lights up while its button is used. The labels are hidden while the hand is bare or not tracked.
+    To change the texts, insert a new `ButtonHints`.
+
+    ```python
+    app.spawn(rg.ButtonHints("right", trigger="Select", squeeze="Hold to steer"))
+    ```
     """
 
     side: Side = "right"
+    """Which controller is labelled: "left" or "right"."""
     _: KW_ONLY
     trigger: str = ""
     squeeze: str = ""
     stick: str = ""
     primary: str = ""
-    """A or X."""
+    """The label of the A or X button."""
     secondary: str = ""
-    """B or Y."""
+    """The label of the B or Y button."""
     menu: str = ""
 
     requires = (Transform,)

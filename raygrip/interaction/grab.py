@@ -20,14 +20,22 @@ from .hold import Grip, Hold, Motion, is_on
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Grabbable(Component):
-    """Lets a squeeze take the entity, near or by ray, by any of its parts."""
+    """A component that lets the user pick up the entity, directly or by ray.
+
+    The entity can be grabbed by its own mesh or by that of any descendant.
+
+    ```python
+    ball = app.spawn(rg.Mesh.sphere(0.1), rg.Transform((0, 1.3, -1)), rg.Grabbable())
+    ball.observe(lambda on: print(on.event.velocity), rg.Drop)
+    ```
+    """
 
     two_handed: bool = False
-    """A second hand joins the first, to move and turn it. Otherwise that hand takes it over."""
+    """Whether a second hand joins the first. Otherwise the second hand takes the entity over."""
     scale_limits: tuple[float, float] | None = None
-    """Lets two hands resize it, between these multiples of the size at which it was first taken."""
+    """Lets two hands resize the entity, between these multiples of its size at the first grab."""
     grip: Transform | None = None
-    """The pose, in its own space, that comes into the hand. Its -Z then points where the hand does."""
+    """The local pose at which the entity is held. The pose's -Z points where the hand does."""
 
     requires = (Transform, Compound)
 
@@ -44,28 +52,35 @@ class Grabbable(Component):
 
 @dataclass(frozen=True)
 class Grab(EntityEvent, bubbles=True):
-    """The entity was taken. Exactly one `Drop` follows, however many hands join and leave meanwhile."""
+    """The event sent when the entity is picked up.
+
+    Exactly one `Drop` follows, however many hands join and leave.
+    """
 
     pointer: Entity
 
 
 @dataclass(frozen=True)
 class Use(EntityEvent, bubbles=True):
-    """A hand that holds the entity pulled its trigger."""
+    """The event sent when a hand that holds the entity pulls its trigger."""
 
     pointer: Entity
 
 
 @dataclass(frozen=True)
 class Drop(EntityEvent, bubbles=True):
-    """The entity was let go. A cancel, or passing it to the other hand, gives no velocity."""
+    """The event sent when the entity is let go.
+
+    The velocities are zero after a cancel, or when the other hand takes over.
+    """
 
     pointer: Entity
     cancelled: bool
+    """Whether the grab was interrupted, for example by a loss of tracking."""
     velocity: Vec3 = Vec3()
-    """Of its centre, in metres a second."""
+    """The velocity of the entity's centre, in metres per second."""
     angular_velocity: Vec3 = Vec3()
-    """The axis, times radians a second."""
+    """The axis of rotation, multiplied by the speed in radians per second."""
 
 
 @dataclass(frozen=True)
@@ -80,13 +95,16 @@ class LeftHands(Event):
 
 @dataclass(frozen=True, slots=True)
 class Guided:
-    """Present on a grabbable that a handle, such as a `Hinge`, moves, so that it is not carried freely."""
+    """A marker on grabbable entities that are not carried freely: handles, joysticks and `Pulled` ones.
+
+    raygrip inserts it. A plugin can test for it with `Guided in entity`.
+    """
 
     _motion: Callable[[], Motion]
 
 
 class Held:
-    """Present on a grabbable while it is held. Removing it cancels the grab."""
+    """A component that a grabbable entity has while it is held. Remove it to cancel the grab."""
 
     __slots__ = ("_hold",)
 
@@ -95,12 +113,12 @@ class Held:
 
     @property
     def pointer(self) -> Entity:
-        """The one that has held it longest."""
+        """The pointer that has held the entity longest."""
         return self._hold.grips[0].pointer
 
     @property
     def pointers(self) -> tuple[Entity, ...]:
-        """Every pointer that holds it, in the order they took hold."""
+        """All pointers that hold the entity, in the order in which they grabbed it."""
         return tuple(grip.pointer for grip in self._hold.grips)
 
     def __repr__(self) -> str:

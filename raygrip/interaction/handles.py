@@ -27,16 +27,16 @@ DIAL_PUSH_DEG = 150.0
 
 @dataclass(frozen=True)
 class HandleChange(EntityEvent, bubbles=True):
-    """The user moved a handle, or a cancel put it back."""
+    """The event sent when the user changes a handle's value, or a cancel restores it."""
 
     pointer: Entity
     value: Any
-    """A number, or a joystick's (x, y)."""
+    """The new value: a number, or `(x, y)` for a joystick."""
 
 
 @dataclass(frozen=True)
 class HandleCommit(EntityEvent, bubbles=True):
-    """The user let go of a handle at another value than they found it at."""
+    """The event sent when the user lets go of a handle whose value has changed."""
 
     pointer: Entity
     old: Any
@@ -77,6 +77,7 @@ class Handle(Guide, ABC):
         self._entity: Entity | None = None
         self._value = 0.0
         self.value = self._clamped(0.0) if value is None else value
+        """The handle's position. Setting it moves the entity, and sends no event."""
 
     @property
     def value(self) -> float:
@@ -163,7 +164,17 @@ def has_reached(handle: Handle, value: float) -> bool:
 
 
 class Slide(Handle):
-    """A slider or a drawer. Its value is how far it is along `axis`, in its parent's units."""
+    """A handle that the user moves along `axis`, such as a slider or a drawer.
+
+    `value` is the distance from the entity's initial position, in the parent's units. It stays between `min`
+    and `max`, moves in multiples of `step`, and snaps to nearby `detents`. A limit of `None` means no limit.
+    With `hands=2`, it takes both hands to move.
+
+    ```python
+    drawer = app.spawn(rg.Mesh.box(0.3), rg.Slide((0, 0, 1), max=0.25))
+    drawer[rg.Slide].value = 0.1
+    ```
+    """
 
     _catch = 0.008
 
@@ -226,11 +237,27 @@ class _Turning(Handle):
 
 
 class Hinge(_Turning):
-    """A lever, door or wheel, which the hand swings about `axis` through its origin. It counts degrees."""
+    """A handle that the user swings about `axis`, such as a lever, a door or a wheel.
+
+    The axis passes through the entity's origin. `value` is the angle from the initial pose, in degrees. The
+    options are those of `Slide`, in degrees.
+
+    ```python
+    lever = app.spawn(rg.Transform((0, 1, -0.5)), rg.Hinge((1, 0, 0), min_deg=-45, max_deg=45))
+    app.spawn(rg.Mesh.sphere(0.03), rg.Transform((0, 0.2, 0)), parent=lever)
+    ```
+    """
 
 
 class Dial(_Turning):
-    """A knob, which the wrist twists about `axis`, and the stick or wheel too. Its value is in degrees."""
+    """A knob that the user turns about `axis` by twisting the wrist, or with the stick or mouse wheel.
+
+    `value` is in degrees, and the options are those of `Hinge`.
+
+    ```python
+    app.spawn(rg.Mesh.box(0.04), rg.Dial((0, 0, 1), min_deg=0, max_deg=270, step_deg=30))
+    ```
+    """
 
     def _change(
         self, transform: Transform, grip: Grip, was: tuple[Vec3, Quat], now: tuple[Vec3, Quat]

@@ -15,9 +15,13 @@ from .grab import Grabbable, Guided, Held, LeftHands
 
 @dataclass(frozen=True, slots=True)
 class FliesHome(Component):
-    """Unless a socket takes it, a dropped thing glides back to the Transform it had when given this."""
+    """A component that makes a dropped entity glide back home, unless a socket takes it.
+
+    Home is the `Transform` that the entity had when this was inserted. Insert it again to set a new home.
+    """
 
     seconds: float = 0.4
+    """How long the flight takes."""
     requires = (Transform, Grabbable)
 
     def __post_init__(self) -> None:

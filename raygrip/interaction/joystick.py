@@ -26,10 +26,15 @@ FLATTEST_RAY = 0.5
 
 
 class Joystick(Guide):
-    """A stick that stands along its +Y, and tilts about its origin by up to `max_deg`.
+    """A handle that stands along its +Y axis, and that the user tilts by up to `max_deg` in any direction.
 
-    Its `value` is (x, y) as on a controller: to its +X and forwards to its -Z, within a circle of radius 1.
-    It springs back to the centre when it is let go, unless `springs` is false.
+    It returns to the centre when it is let go, unless `springs` is false.
+
+    ```python
+    stick = app.spawn(rg.Transform((0.3, 1, -0.6)), rg.Joystick(max_deg=25))
+    app.spawn(rg.Mesh.sphere(0.025), rg.Transform((0, 0.15, 0)), parent=stick)
+    x, y = stick[rg.Joystick].value
+    ```
     """
 
     def __init__(
@@ -43,7 +48,7 @@ class Joystick(Guide):
 
     @property
     def value(self) -> Tilt:
-        """Setting it tilts the entity, and triggers nothing. A point outside the circle goes to its rim."""
+        """The tilt `(x, y)`, towards +X and -Z, within a circle of radius 1. Setting it sends no event."""
         return self._value
 
     @value.setter

@@ -35,15 +35,21 @@ from .world_grab import WorldGrab
 
 @dataclass(frozen=True)
 class Teleported(Event):
-    """The user now stands at `position`, in world space."""
+    """The event triggered after a teleport. The user now stands at `position`, in world space."""
 
     position: Vec3
 
 
 class Locomotion:
-    """A plugin, and then a resource: `app.world.add_plugin(Locomotion())`. Its switches can be changed.
+    """The plugin that lets the user teleport, turn and walk.
 
-    Up, left and lengths are the user's own, however the origin is tilted, mirrored or scaled.
+    Its options are attributes that can be changed at any time, and it is also available as a resource.
+    Directions and lengths are relative to the user, even if the origin is tilted, mirrored or scaled.
+
+    ```python
+    app.world.add_plugin(rg.Locomotion(smooth_move=True))
+    app.spawn(rg.Mesh.box((20, 0.1, 20)), rg.Transform((0, -0.05, 0)), rg.Teleportable())
+    ```
     """
 
     def __init__(
@@ -59,16 +65,19 @@ class Locomotion:
         scale_limits: tuple[float, float] = (0.1, 10.0),
     ) -> None:
         self.teleport = teleport
+        """Whether the user can teleport onto `Teleportable` surfaces."""
         self.snap_turn = snap_turn
+        """Whether a flick of the main stick turns the user."""
         self.smooth_move = smooth_move
+        """Whether the user can walk with a stick."""
         self.collide = collide
-        """Walking follows the ground, and stops at walls, steep slopes and drops."""
+        """Whether walking follows the ground, and stops at walls, steep slopes and drops."""
         self.vignette = vignette
-        """The edge of the view darkens while the user walks or pulls the world."""
+        """Whether the edge of the view darkens while the user walks or pulls the world."""
         self.pinch_sticks = pinch_sticks
-        """A bare hand that pinches at nothing is a stick, which turns or walks as the hand moves."""
+        """Whether a bare hand can turn and walk, by pinching in empty space and moving like a stick."""
         self.grab_world = grab_world
-        """Squeezing empty space with both hands moves, turns and resizes the user."""
+        """Whether squeezing both hands in empty space lets the user move, turn and resize the world."""
         self.scale_limits = scale_limits
         self._built: Rig | None = None
         self._landing: Place | None = None
@@ -107,9 +116,9 @@ class Locomotion:
         world.add_systems(PostUpdate, group(self._show).after(Stage.PANELS).before(Stage.HAND_VISUALS))
 
     def teleport_to(self, position: VecLike, *, fade: bool = True) -> None:
-        """Put the user's head above this point, and their floor at its height.
+        """Place the user's head above this point in world space, and their floor at its height.
 
-        During the fade, the point goes along with what the user rides in.
+        If the user rides in a vehicle, the point moves with the vehicle during the fade.
         """
         point, origin = as_vec3(position, "position"), self._rig.origin
         if fade:

@@ -22,26 +22,34 @@ from .visuals import RayVisual
 
 @dataclass(frozen=True)
 class Pointers:
-    """The resource with the entities of the built-in pointers, to compare with an event's `pointer`."""
+    """The resource that holds the entities of the built-in pointers.
+
+    Compare them with an event's `pointer` to tell which hand caused the event.
+
+    ```python
+    pointers = app.world.resource(rg.interaction.Pointers)
+    app.observe(lambda on: print(pointers.side_of(on.event.pointer)), rg.Click)
+    ```
+    """
 
     left: Entity
     right: Entity
     mouse: Entity
     gaze: Entity
-    """It has no `Pointer` until `Access.gaze` is first switched on."""
+    """The entity of the gaze pointer. It has no `Pointer` until `Access.gaze` is first switched on."""
 
     def hand(self, side: Side) -> Entity:
-        """`left` or `right`, by name."""
+        """Return the pointer of the "left" or "right" hand."""
         checks.one_of(side, SIDES, "side")
         return self.left if side == "left" else self.right
 
     def side_of(self, pointer: Entity) -> Side | None:
-        """The hand behind a pointer, if it is one."""
+        """Return "left" or "right" for a hand's pointer, and `None` for any other."""
         source = pointer.get(HandPointer)
         return source.side if source else None
 
     def taken(self, side: Side, button: Literal["trigger", "squeeze"]) -> bool:
-        """Whether a panel or a grab is using that button. Of a trigger, that is the whole pull."""
+        """Whether a panel or a grab is using this button. A trigger counts as used for its whole pull."""
         source = self.hand(side)[HandPointer]
         checks.one_of(button, ("trigger", "squeeze"), "button")
         return source.uses(PointerButton.SELECT if button == "trigger" else PointerButton.SQUEEZE)

@@ -12,11 +12,15 @@ from .handles import Guide, check_only_handle
 
 
 class Pulled(Guide):
-    """A grabbable that the hand does not move. It only says where the hand wants it, for you to act on.
+    """A component for an entity that can be grabbed, but that your own simulation moves.
 
-    crate = app.spawn(rg.Mesh.box(0.2), Pulled())
-    if goal := crate[Pulled].goal:  # in each frame
-        engine.pull_towards(goal.position, goal.rotation)
+    The hand does not move the entity. Read `goal` in each frame, and pull the entity towards it.
+
+    ```python
+    crate = app.spawn(rg.Mesh.box(0.2), rg.interaction.Pulled())
+    if goal := crate[rg.interaction.Pulled].goal:
+        print(goal.position, goal.rotation)
+    ```
     """
 
     def __init__(self) -> None:
@@ -25,7 +29,7 @@ class Pulled(Guide):
 
     @property
     def goal(self) -> Transform | None:
-        """While it is held, the Transform that it would have if it were carried."""
+        """The `Transform` that the hand would give the entity, or `None` while it is not held."""
         return self._goal
 
     def for_entity(self, entity: Entity) -> Pulled:

@@ -20,15 +20,23 @@ SPRING_TIME = 0.06
 
 @dataclass(frozen=True, slots=True)
 class Pokeable(Component):
-    """Lets a tip press and click the entity's meshes from outside. Panels need none."""
+    """A component that lets a fingertip or controller tip press the entity's meshes.
+
+    Panels do not need it.
+    """
 
     requires = (Transform,)
 
 
 class PushButton(Component):
-    """A button that sinks along `direction`, in its own space, by up to `travel` metres.
+    """A component for a physical button, which sinks by up to `travel` metres along the local `direction`.
 
-    It gets `Press` and `Click` from a ray as from a tip. A tip presses it from the front only.
+    It receives `Press` and `Click` events from rays and from pokes. A poke presses it only from the front.
+
+    ```python
+    bell = app.spawn(rg.Mesh.box((0.06, 0.06, 0.02)), rg.PushButton(0.01))
+    bell.observe(lambda on: print("ring"), rg.Click)
+    ```
     """
 
     requires = (Transform, Pokeable, Compound)
@@ -42,7 +50,7 @@ class PushButton(Component):
 
     @property
     def depth(self) -> float:
-        """How far in it is, in metres."""
+        """How far the button is pushed in, in metres."""
         return self._sunk
 
     def for_entity(self, entity: Entity) -> PushButton:

@@ -27,28 +27,31 @@ _AXES = Vec3(1, 0, 0), Vec3(0, 1, 0), Vec3(0, 0, 1)
 
 @dataclass(frozen=True)
 class SocketTake(EntityEvent, bubbles=True):
-    """The socket took an item. Exactly one `SocketRelease` follows."""
+    """The event sent to a socket when it takes an item. Exactly one `SocketRelease` follows."""
 
     item: Entity
 
 
 @dataclass(frozen=True)
 class SocketRelease(EntityEvent, bubbles=True):
-    """The item was grabbed or taken out, or it or the socket is going."""
+    """The event sent to a socket when its item is grabbed or taken out, or either of them is despawned."""
 
     item: Entity
 
 
 @dataclass(frozen=True)
 class SocketReject(EntityEvent, bubbles=True):
-    """An item was dropped at the socket, which is full or does not accept it."""
+    """The event sent to a socket that is full, or does not accept the item that was dropped there."""
 
     item: Entity
 
 
 @dataclass(frozen=True, slots=True)
 class Socketed(Component):
-    """Present on an item while it is in a socket. Insert it to put the item in, and remove it to free it."""
+    """A component that an item has while it is in a socket.
+
+    Insert it to put the item in, and remove it to free the item.
+    """
 
     socket: Entity
     requires = (Transform,)
@@ -64,9 +67,16 @@ class Socketed(Component):
 
 
 class Socket(Component):
-    """Takes one item that is let go with its origin within `radius` metres, and keeps it at its own pose.
+    """A component that holds one item at the entity's pose, like a tool holder.
 
-    An item that is held by a ray need only be in line with it, and roughly as far away.
+    It takes an item that is dropped with its origin within `radius` metres, if `accepts(item)` is true. An
+    item that is held by ray need only be in line with the socket, and roughly as far away. With `preview`, a
+    translucent copy shows where the item will go.
+
+    ```python
+    tool = app.spawn(rg.Mesh.box(0.1), rg.Grabbable())
+    app.spawn(rg.Socket(0.12, accepts=lambda item: item is tool), rg.Transform((0.5, 1, -1)))
+    ```
     """
 
     requires = (Transform,)
@@ -83,7 +93,7 @@ class Socket(Component):
 
     @property
     def item(self) -> Entity | None:
-        """What sits in it, if anything does."""
+        """The entity in the socket, or `None`."""
         return self._item
 
     def for_entity(self, entity: Entity) -> Socket:

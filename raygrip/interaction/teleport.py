@@ -28,12 +28,13 @@ LIP_HEIGHT, LIP_DEPTH = 0.5, 0.3
 
 @dataclass(frozen=True, slots=True)
 class Teleportable:
-    """Marks a surface, with its descendants, that the user can teleport onto where it is no steeper than 35°.
+    """A component that marks an entity and its descendants as ground for teleporting.
 
-    With `snap`, the user lands on the entity's origin, wherever it was hit.
+    The user can land wherever the slope is at most 35°. The app also needs the `Locomotion` plugin.
     """
 
     snap: bool = False
+    """Whether the user lands on the entity's origin, wherever they aimed at it."""
 
     def __post_init__(self) -> None:
         if not isinstance(self.snap, bool):

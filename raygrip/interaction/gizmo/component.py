@@ -26,26 +26,32 @@ class Role:
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Gizmo(Component):
-    """Shows handles at the entity's origin, on top of the scene, with which the user changes its Transform.
+    """A component that shows handles with which the user moves, rotates and scales the entity.
 
-    It is immutable: insert another to change it, and remove it to put the handles away.
+    It is immutable. Insert a new one to change the options, and remove it to hide the handles.
+
+    ```python
+    app.spawn(rg.Mesh.box(0.1), rg.Gizmo(snap=0.01, turn="y", scale=False))
+    ```
     """
 
     move: bool | str = True
-    """The arrows: all, none, or those of some axes, such as "xz"."""
+    """Which arrows are shown: `True`, `False`, or a string of axes such as "xz"."""
     turn: bool | str = True
-    """The rings, likewise."""
+    """Which rings are shown: `True`, `False`, or a string of axes."""
     scale: bool | str = True
-    """The cubes, likewise, and the corners that scale evenly. "even" gives the corners alone."""
+    """Which scale handles are shown: `True`, `False`, a string of axes, or "even" for uniform scaling only.
+    """
     axes: Literal["own", "parent"] = "own"
-    """Whose axes the arrows and rings have. A Transform scales along its own in any case."""
+    """Whether arrows and rings follow the entity's "own" axes or those of its "parent"."""
     snap: float | None = None
-    """It moves by multiples of this, in its parent's units."""
+    """The step size of a move, in the parent's units."""
     snap_deg: float | None = None
+    """The step size of a rotation."""
     snap_scale: float | None = None
-    """With 0.25, it is scaled by 0.75, 1.25, 1.5 and so on."""
+    """The step size of the scale factor: 0.25 gives 0.75, 1.25, 1.5 and so on."""
     size_deg: float = 28.0
-    """How wide it looks, from any distance."""
+    """The gizmo's apparent width, which is the same at any distance."""
 
     requires = (Transform,)
 
@@ -88,18 +94,20 @@ def roles_of(gizmo: Gizmo) -> tuple[Role, ...]:
 
 @dataclass(frozen=True)
 class GizmoChange(EntityEvent, bubbles=True):
-    """A gizmo changed the entity's Transform, or a cancel put that back."""
+    """The event sent when a gizmo changes the entity's `Transform`, or a cancel restores it."""
 
     pointer: Entity
     action: GizmoAction
+    """"move", "turn" or "scale"."""
     axis: GizmoAxis
+    """"x", "y", "z", or "even" for uniform scaling."""
     amount: float
-    """Since the handle was taken: the parent's units, degrees, or a factor."""
+    """The change since the drag began: a length in the parent's units, degrees, or a scale factor."""
 
 
 @dataclass(frozen=True)
 class GizmoCommit(EntityEvent, bubbles=True):
-    """The user let go of a gizmo, having changed something. To undo that, insert `old`."""
+    """The event sent when the user lets go of a gizmo after a change. Insert `old` to undo it."""
 
     pointer: Entity
     old: Transform
@@ -108,7 +116,7 @@ class GizmoCommit(EntityEvent, bubbles=True):
 
 @dataclass(frozen=True, slots=True)
 class GizmoHeld:
-    """Present on an entity while a handle of its gizmo is held. Removing it cancels that."""
+    """A component that an entity has while its gizmo is dragged. Remove it to cancel the drag."""
 
     pointer: Entity
 

@@ -1,4 +1,4 @@
-"""Pointers in world space: what they hit, what they hover, and the events that follow."""
+"""Finds what rays and other pointers hit, and sends events such as `Click` and `Drag`."""
 
 from .aim import AimHelp
 from .backends import Backend, Backends, BoundedHits

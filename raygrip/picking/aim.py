@@ -22,16 +22,17 @@ _NO_TURN = Quat()
 
 
 class AimHelp:
-    """Smooths tremor, and undoes the dip that pulling a trigger gives a ray. Keep one for each hand.
+    """A filter that steadies a hand's ray. Use one for each pointer of your own.
 
-    The correction made at a press is kept until its release, so the ray then moves as the hand does.
+    It smooths tremor, and undoes the dip that pulling the trigger causes. The correction made at a press is
+    kept until the release, so that the ray then follows the hand.
     """
 
     def __init__(self) -> None:
         self.reset()
 
     def reset(self) -> None:
-        """Forget the past, as after a loss of tracking."""
+        """Forget earlier rays, for example after a loss of tracking."""
         self._raw: Vec3 | None = None
         self._smooth = self._velocity = Vec3()
         self._correction = _NO_TURN
@@ -40,7 +41,11 @@ class AimHelp:
         self._held = False
 
     def steady(self, ray: Ray, pull: float, held: bool, seconds: float, feel: Feel) -> Ray:
-        """This frame's ray, from the raw one, the trigger's value and state, and the frame's length."""
+        """Return the corrected ray for this frame.
+
+        `pull` is the trigger's value from 0 to 1, `held` says whether it is pressed, and `seconds` is the
+        time since the last frame.
+        """
         if not feel.aim_help:
             self.reset()
             return ray

@@ -23,29 +23,35 @@ _NO_HITS = ()
 
 
 class Backend(Protocol):
-    """Something that can be hit: meshes, panels, a physics engine, a volume of data."""
+    """The interface of an object that finds hits, for example in meshes, panels or a volume of data."""
 
     @property
     def order(self) -> float:
-        """Its layer. Every hit of a higher layer comes before those of a lower one, however far."""
+        """The backend's layer. Hits of a higher layer come before those of a lower one, at any distance."""
 
     @property
     def probes(self) -> tuple[type[Probe], ...]:
-        """The kinds of probe that it takes."""
+        """The classes of probe that the backend handles."""
 
     def cast(self, probe: Probe, /) -> Iterable[Hit]:
-        """Yield hits front to back, or return a finished list in any order. `()` is the cheapest miss."""
+        """Yield hits nearest first, or return a list of them in any order. Return `()` if there are none."""
 
 
 class BoundedHits(ABC, Iterator[Hit]):
-    """What a backend may return so as never to search behind another backend's nearer hit."""
+    """An iterator of hits that is told how far to search.
+
+    Return one from `cast` if hits are expensive to find.
+    """
 
     __slots__ = ()
     _vetted = False  # its hits are known to be in order, visible and tangible
 
     @abstractmethod
     def next_within(self, distance: float) -> Hit | None:
-        """The next hit if it is no further than this. It may be asked again with a greater distance."""
+        """Return the next hit if it is within this distance, or else `None`.
+
+        A later call may ask for a greater distance.
+        """
 
     def __next__(self) -> Hit:
         if (hit := self.next_within(math.inf)) is None:
@@ -54,7 +60,10 @@ class BoundedHits(ABC, Iterator[Hit]):
 
 
 class Backends:
-    """The resource that holds a world's backends. Equal distances go to the one that was added first."""
+    """The resource that holds a world's picking backends.
+
+    Of two hits at the same distance, that of the backend which was added first comes first.
+    """
 
     def __init__(self, world: World) -> None:
         self._table = TransformTable.of(world)
@@ -64,7 +73,7 @@ class Backends:
         self._alone: Backend | None = None  # if only one takes rays
 
     def add(self, backend: Backend) -> None:
-        """Have every later cast ask this one too."""
+        """Add a backend, which all later raycasts and pointers then use."""
         missing = [name for name in ("order", "probes", "cast") if not hasattr(backend, name)]
         if missing or isinstance(backend, type):
             raise TypeError(f"{backend!r} is not a backend. Pass an object with order, probes and cast().")
@@ -76,16 +85,16 @@ class Backends:
         self._rearrange()
 
     def remove(self, backend: Backend) -> None:
-        """Stop asking one that was added."""
+        """Remove a backend."""
         if backend not in self._backends:
             raise ValueError(f"{backend!r} is not among the backends.")
         self._backends.remove(backend)
         self._rearrange()
 
     def cast(self, probe: Probe) -> HitStream:
-        """Every hit, by layer and then front to back, each found only when it is asked for.
+        """Yield the probe's hits, highest layer first and then nearest first, searching only as needed.
 
-        While an app is open, only its own thread and its systems may ask.
+        While an app is open, only its own thread and its systems may call this.
         """
         if self._table.pending:  # which may add the backend of what is on top
             self._table.sync()

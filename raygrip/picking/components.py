@@ -14,10 +14,12 @@ from raygrip.scene.vectors import as_size
 
 @dataclass(frozen=True, slots=True)
 class Pickable:
-    """Whether an entity keeps pointers from what is behind it, and whether it gets pointer events."""
+    """A component that says how pointers treat the entity."""
 
     blocks: bool = True
+    """Whether the entity stops pointers from reaching what is behind it."""
     hoverable: bool = True
+    """Whether the entity can be hovered, and so receives pointer events."""
 
 
 DEFAULT_PICKABLE = Pickable()
@@ -25,26 +27,32 @@ DEFAULT_PICKABLE = Pickable()
 
 @dataclass(frozen=True, slots=True)
 class Intangible:
-    """Marks an entity, or a whole panel, that is only drawn: no pointer, query or raycast ever hits it."""
+    """A component that makes pointers, queries and raycasts pass through the entity, or through a whole
+    panel.
+    """
 
 
 @dataclass(frozen=True, slots=True)
 class Disabled:
-    """Marks an entity that, with its descendants, is still hovered but cannot be pressed or scrolled."""
+    """A component that stops the entity and its descendants from being pressed or scrolled.
+
+    They can still be hovered.
+    """
 
 
 @dataclass(frozen=True, slots=True)
 class Draggable:
-    """Lets a drag start on the entity or its descendants, as a drag observer on it does.
+    """A component that lets a drag start on the entity or its descendants.
 
-    An `immediate` drag starts with the first movement, as suits a slider. One that `takes_over`
-    cancels the press of the descendant it starts on and presses this entity instead, as suits a list.
-    One with an `axis` of its own leaves a drag that sets out across that to an ancestor that takes over.
+    An observer of a drag event has the same effect.
     """
 
     immediate: bool = False
+    """Whether the drag starts with the first movement, without a threshold, as on a slider."""
     takes_over: bool = False
+    """Whether a drag on a descendant cancels its press and drags this entity instead, as in a list."""
     axis: Literal["x", "y"] | None = None
+    """"x", "y" or `None`. A drag that starts across this axis is left to an ancestor that `takes_over`."""
 
     def __post_init__(self) -> None:
         if self.axis is not None:
@@ -58,15 +66,16 @@ class Draggable:
 
 @dataclass(frozen=True, slots=True)
 class Compound:
-    """Marks one object made of several entities: a press on one part and a release on another is a click.
+    """A component that makes the entity and its descendants count as one object for clicks.
 
-    A descendant that is a `Compound` too is an object of its own.
+    A press on one part and a release on another is then a click. A descendant with its own `Compound` is a
+    separate object.
     """
 
 
 @dataclass(frozen=True, slots=True)
 class SphereCollider(Component):
-    """An exact sphere around the entity's origin. It is picked in place of the entity's mesh."""
+    """A solid sphere around the entity's origin, which is picked instead of the entity's mesh."""
 
     radius: float = 0.5
     requires = (Transform,)
@@ -77,7 +86,7 @@ class SphereCollider(Component):
 
 @dataclass(frozen=True, slots=True, init=False)
 class BoxCollider(Component):
-    """An exact box around the entity's origin. It is picked in place of the entity's mesh."""
+    """A solid box around the entity's origin, which is picked instead of the entity's mesh."""
 
     size: Vec3
     requires = (Transform,)
@@ -89,20 +98,22 @@ class BoxCollider(Component):
 
 @dataclass(frozen=True, slots=True)
 class Hovered:
-    """Present while pointers hover the entity or a descendant. Picking writes it, on changes only."""
+    """A component that an entity has while a pointer points at it or at a descendant."""
 
     pointers: frozenset[Entity]
+    """The pointers that hover the entity or a descendant."""
     direct: frozenset[Entity]
-    """Those that hover the entity itself."""
+    """The pointers that hover the entity itself."""
 
 
 @dataclass(frozen=True, slots=True)
 class Pressed:
-    """Present while pointers press the entity or a descendant. Picking writes it, on changes only."""
+    """A component that an entity has while a pointer presses it or a descendant."""
 
     pointers: frozenset[Entity]
+    """The pointers that press the entity or a descendant, with any button."""
     selecting: frozenset[Entity]
-    """Those that press with the select button."""
+    """The pointers that press with `PointerButton.SELECT`."""
 
 
 explain(Pickable, Intangible, Disabled, Draggable, Compound, SphereCollider, BoxCollider, exact=True)

@@ -13,29 +13,30 @@ from .probes import Hit, Probe
 
 @dataclass(frozen=True)
 class PointerEvent(EntityEvent, bubbles=True):
-    """The base of them all. `On[PointerEvent]` and `MessageReader[PointerEvent]` get every one."""
+    """The base class of all pointer events. Observe it to receive every one of them."""
 
     entity: Entity
-    """The entity that it was sent to, before any bubbling."""
+    """The entity that the event was sent to, before any bubbling."""
     pointer: Entity
+    """The entity of the pointer that caused the event."""
     hit: Hit
-    """This frame's hit, or the last there was if the pointer has left the entity."""
+    """Where the pointer hits the entity, or where it last did if it has left."""
 
 
 class Over(PointerEvent):
-    """The pointer began to hover the entity."""
+    """The pointer began to point at the entity."""
 
 
 class Out(PointerEvent):
-    """The pointer no longer hovers the entity."""
+    """The pointer no longer points at the entity."""
 
 
 @dataclass(frozen=True)
 class Enter(PointerEvent, bubbles=False):
-    """The pointer began to hover the entity or a descendant, having been on neither."""
+    """The pointer began to hover the entity or a descendant. Moving between them sends no further `Enter`."""
 
     direct: bool
-    """Whether it is the entity itself that is hovered."""
+    """Whether the entity itself is hovered, rather than only a descendant."""
 
 
 @dataclass(frozen=True)
@@ -51,7 +52,10 @@ class Move(PointerEvent):
 
 @dataclass(frozen=True)
 class Scroll(PointerEvent):
-    """A wheel or stick moved, in notches to the right and upwards."""
+    """The user scrolled over the entity.
+
+    `x` and `y` are in notches of a mouse wheel, to the right and upwards.
+    """
 
     x: float
     y: float
@@ -64,19 +68,30 @@ class ButtonEvent(PointerEvent):
 
 @dataclass(frozen=True)
 class Press(ButtonEvent):
-    """A button went down. Exactly one `Release` or `Cancel` follows, if the entity still exists."""
+    """A button was pressed on the entity.
+
+    Exactly one `Release` or `Cancel` follows, if the entity still exists.
+    """
 
     count: int
-    """1, or more for presses in quick succession."""
+    """1 for a single press, 2 for the second in quick succession, and so on."""
 
 
 class Release(ButtonEvent):
-    """The button that pressed the entity came up, wherever the pointer is now."""
+    """The button that pressed the entity was released, wherever the pointer is now."""
 
 
 @dataclass(frozen=True)
 class Click(ButtonEvent):
-    """The select button was pressed and released on the entity, without a drag."""
+    """The user pressed and released the trigger or left mouse button on the entity, without dragging.
+
+    A pinch or a poke clicks too.
+
+    ```python
+    cube = app.spawn(rg.Mesh.box(0.2), rg.Transform((0, 1.5, -2)))
+    cube.observe(lambda on: print(on.event.hit.point), rg.Click)
+    ```
+    """
 
     count: int
     """1, or 2 for the second click of a double click, and so on."""
@@ -90,9 +105,9 @@ class Cancel(ButtonEvent):
 class DragEvent(ButtonEvent):
     probe: Probe
     point: Vec3
-    """Where the pointer is now. On a ray, that is as far along as the press was."""
+    """The pointer's position in world space. On a ray, it is as far along as the press was."""
     offset: Vec3
-    """How far the hand has moved that point since the press. Moving the user adds nothing."""
+    """How far the hand has moved `point` since the press, leaving out the user's travel."""
 
 
 class DragStart(DragEvent):
@@ -101,15 +116,15 @@ class DragStart(DragEvent):
 
 @dataclass(frozen=True)
 class Drag(DragEvent):
-    """The pointer moved while it drags the entity."""
+    """The pointer moved while dragging the entity."""
 
     delta: Vec3
-    """The same since the last `Drag`."""
+    """How far the hand has moved `point` since the last `Drag` event."""
 
 
 @dataclass(frozen=True)
 class DragEnd(DragEvent):
-    """The drag is over."""
+    """The drag has ended. `cancelled` is true if it was interrupted rather than released."""
 
     cancelled: bool
 

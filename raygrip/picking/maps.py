@@ -39,16 +39,16 @@ class _ByPointer(Mapping[Entity, T]):
 
 
 class RayMap(_ByPointer[Probe]):
-    """The probe of each pointer that is switched on."""
+    """A resource that maps the entity of each active pointer to its probe."""
 
 
 class PointerHits(_ByPointer[tuple[Hit, ...]]):
-    """Every hit that each pointer's traversal visited, front to back, for hover or for a query."""
+    """A resource that maps each pointer to all hits that hovering or a query looked at, nearest first."""
 
 
 class OverMap(_ByPointer[tuple[Hit, ...]]):
-    """Each pointer's hits up to and including the first that blocks, whatever the queries do."""
+    """A resource that maps each pointer to its hits, up to and including the first entity that blocks."""
 
 
 class HoverMap(_ByPointer[Mapping[Entity, Hit]]):
-    """The hoverable entities among those of `OverMap`, front to back, each with its hit."""
+    """A resource that maps each pointer to the entities that it hovers, nearest first, each with its hit."""

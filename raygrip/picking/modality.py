@@ -8,14 +8,15 @@ from raygrip.scene.visible_to import is_desktop_only
 
 @dataclass
 class Modality:
-    """A resource. While it has `roots`, pointers hover only those and their descendants."""
+    """The resource that restricts all pointers to a part of the scene, as a modal dialog does."""
 
     roots: set[Entity] | None = None
+    """If this is not `None`, pointers hover only these entities and their descendants."""
     _desktop_roots: set[Entity] | None = field(default=None, init=False, repr=False)
     exempt: set[Entity] = field(default_factory=set)
-    """The roots of tools, such as the inspector, that stay in reach whatever `roots` is."""
+    """Entities that can be hovered, with their descendants, whatever `roots` is. Tools use this."""
     exempt_only: bool = False
-    """While it is true, pointers hover nothing but those."""
+    """Whether pointers hover only the `exempt` entities and their descendants."""
 
     def allows(self, entity: Entity) -> bool:
         """Whether pointers may hover the entity now."""

@@ -14,11 +14,14 @@ from .raycasting import Raycaster
 from .shapes import ShapeBackend
 
 PICKING: Final = "picking"
-"""The set, in `PreUpdate`, in which pointers are cast and their events sent. Move pointers before it."""
+"""The set of systems in `PreUpdate` that finds hits and sends pointer events.
+
+Move your pointers before it.
+"""
 
 
 class PickingPlugin:
-    """Pointers, backends and queries. Every `App` has it."""
+    """The plugin that adds picking to a world. Every `App` already has it."""
 
     def build(self, world: World) -> None:
         """Called by `World.add_plugin`."""

@@ -17,7 +17,7 @@ from .probes import Probe, Ray, Sphere, Tip, check_probe
 
 
 class PointerButton(Enum):
-    """The trigger or left mouse button selects. The grip or right mouse button squeezes."""
+    """The two buttons of a pointer."""
 
     SELECT = "select"
     """The trigger, or the left mouse button. It presses and clicks."""
@@ -46,23 +46,29 @@ PointerInput = ButtonInput | ScrollInput | CancelInput
 
 
 class Pointer:
-    """The component that makes an entity a pointer. Set its probe and call its methods each frame.
+    """A component that makes an entity a pointer, which hovers, presses and drags like a hand.
 
-    Picking takes the calls in the order they were made, after the move to the new probe. A pointer below
-    the origin's entity is the user's, and moving the user does not drag with it.
+    Set its `probe` in each frame, and call its methods as your buttons change. The calls take effect in order
+    when picking next runs. If the entity is a descendant of `app.origin.entity`, the user's travel does not
+    count as dragging.
+
+    ```python
+    laser = app.spawn(rg.picking.Pointer(rg.picking.Ray((0, 1.5, 0), (0, 0, -1))))
+    laser[rg.picking.Pointer].press()
+    ```
     """
 
     __slots__ = ("_inputs", "accepts", "click_slack_deg", "drag_threshold_deg", "probe")
 
     def __init__(self, probe: Probe | None = None) -> None:
         self.probe = probe
-        """Its shape in world space. `None` switches it off, which cancels what it was pressing."""
+        """The pointer's shape in world space. `None` switches the pointer off, and cancels its presses."""
         self.accepts: Callable[[Entity], bool] | None = None
-        """If set, hover passes through every entity for which this is false. Queries still see them."""
+        """An optional test of entities. The pointer passes through those that fail, but queries see them."""
         self.drag_threshold_deg: float | None = None
-        """For a ray, in place of `Feel.ray_drag_deg`."""
+        """If set, this replaces `Feel.ray_drag_deg` for this pointer."""
         self.click_slack_deg: float | None = None
-        """For a ray, in place of `Feel.click_slack_deg`."""
+        """If set, this replaces `Feel.click_slack_deg` for this pointer."""
         self._inputs: list[PointerInput] = []
 
     if not TYPE_CHECKING:  # or a type checker would accept any name
@@ -75,7 +81,7 @@ class Pointer:
             object.__setattr__(self, name, value)
 
     def press(self, button: PointerButton = PointerButton.SELECT) -> None:
-        """Press what it hovers, when picking next runs."""
+        """Press the hovered entities, when picking next runs."""
         self._inputs.append(ButtonInput(PointerButton(button), down=True))
 
     def release(self, button: PointerButton = PointerButton.SELECT) -> None:
@@ -87,7 +93,7 @@ class Pointer:
         self._inputs.append(ScrollInput(number(x, "x"), number(y, "y")))
 
     def cancel(self, button: PointerButton | None = None) -> None:
-        """End the press of one button, or of all, without a click or a drop."""
+        """Cancel the press of one button, or of all, without a `Click` or `DragDrop`."""
         self._inputs.append(CancelInput(button and PointerButton(button)))
 
 
@@ -101,9 +107,10 @@ class DesktopPointer:
 
 @dataclass(frozen=True, slots=True)
 class Sensor:
-    """A probe that is no pointer: it hovers nothing, and serves the queries and selections that name it.
+    """A component with a probe for queries and selections only, such as a simulated range finder.
 
-    If its entity has a Transform, the probe moves with it, and keeps its length and radius in metres.
+    It hovers nothing, and is used by the queries that list its entity in `pointers`. If the entity has a
+    `Transform`, the probe moves and turns with it, but is not scaled.
     """
 
     probe: Probe

@@ -15,10 +15,15 @@ from .selections import Selection
 
 
 class PointerQuery:
-    """Questions about what is under the pointers, asked every frame, in the order they were added.
+    """The resource that runs your callbacks on the hits of every pointer, in every frame.
 
-    `pointers` limits one to some pointers, and is how it is given sensors. `max_distance` and `max_hits`
-    bound what it costs. Iterating gives the handles, whose `cost` says what each took.
+    `pointers` limits a query to some pointers or sensors. `max_distance` and `max_hits` limit how far it
+    searches. Queries run in the order in which they were added, and iterating over the resource yields them.
+
+    ```python
+    queries = app.world.resource(rg.picking.PointerQuery)
+    nearest = queries.select(lambda hit: rg.Grabbable in hit.entity, count=3, max_distance=5)
+    ```
     """
 
     def __init__(self) -> None:
@@ -38,9 +43,10 @@ class PointerQuery:
         max_distance: float | None = None,
         max_hits: int | None = None,
     ) -> RetainedQuery:
-        """Call `function(pointer, hit, world, commands)` for each hit, front to back, until it halts.
+        """Call `function(pointer, hit, world, commands)` for each hit, nearest first.
 
-        It sees through blockers. Its commands apply once every pointer is done, before pointer events.
+        The calls go on past blocking entities, until the function returns `Traversal.HALT`. Its commands are
+        applied before the frame's pointer events are sent.
         """
         takes(function, "A pointer query", "pointer", "hit", "world", "commands")
         self._queries.append(RetainedQuery(function, describe(function), pointers, max_distance, max_hits))
@@ -56,9 +62,10 @@ class PointerQuery:
         max_distance: float | None = None,
         max_hits: int | None = None,
     ) -> Selection:
-        """Track the `count` hits for which `where` is true that have the lowest `key`, or else are nearest.
+        """Keep each pointer's best `count` hits among those for which `where(hit)` is true.
 
-        Entities get `SelectionOver`, `SelectionOut`, `SelectionPress` and `SelectionRelease`.
+        The best hits have the lowest `key(hit)`, or are the nearest if there is no key. Their entities
+        receive `SelectionOver`, `SelectionOut`, `SelectionPress` and `SelectionRelease`.
         """
         for function, what in ((where, "where"), (key, "key")):
             if function is not None:

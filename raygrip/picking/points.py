@@ -14,10 +14,10 @@ from .shapes import ShapeBackend
 
 
 def points_within(entity: Entity, center: VecLike, radius: float) -> NDArray[np.int64]:
-    """The indices, in rising order, of the entity's points whose centres are in a world-space sphere.
+    """Return the indices, in ascending order, of the entity's points inside a sphere in world space.
 
-    For a mesh or lines, they are those of its vertices. Descendants are not searched. It works on hidden
-    and `Intangible` entities too.
+    For a mesh or lines, the vertices are tested. Descendants are not searched. The entity may be hidden or
+    `Intangible`.
     """
     from .bvh import fitting
 

@@ -24,7 +24,7 @@ def _setters(frozen: Any) -> list[Callable[[Any, Any], None]]:
 
 @dataclass(frozen=True, slots=True, init=False)
 class Ray:
-    """A half line, or the first `length` metres of one. A hit's distance is measured along it."""
+    """A probe that starts at `origin` and extends along `direction` for `length` metres."""
 
     origin: Vec3
     direction: Vec3
@@ -46,7 +46,7 @@ class Ray:
         return self.length
 
     def at(self, distance: float) -> Vec3:
-        """Where the pointer is, for something that it hit at this distance."""
+        """Return the point at this distance along the ray."""
         (x, y, z), (dx, dy, dz) = self.origin, self.direction
         return _new_vector(Vec3, (x + dx * distance, y + dy * distance, z + dz * distance))
 
@@ -64,9 +64,9 @@ def unchecked_ray(origin: VecLike, unit_direction: VecLike, length: float) -> Ra
 
 @dataclass(frozen=True, slots=True, init=False)
 class Tip:
-    """A small sphere that moved from `start` to `end`, such as a fingertip since the last frame.
+    """A probe for a small sphere that moved from `start` to `end`, such as a fingertip since the last frame.
 
-    It touches surfaces from the front only. A hit's distance is how far it had moved by then.
+    It hits surfaces only from the front. A hit's distance is how far the sphere had moved when it touched.
     """
 
     start: Vec3
@@ -85,13 +85,16 @@ class Tip:
         return self.start.distance(self.end)
 
     def at(self, distance: float) -> Vec3:
-        """Its end, whatever the distance."""
+        """Return `end`, whatever the distance."""
         return self.end
 
 
 @dataclass(frozen=True, slots=True, init=False)
 class Sphere:
-    """Everything within `radius` of a point. A hit's distance is that of its nearest point."""
+    """A probe that hits everything within `radius` of `center`.
+
+    A hit's distance is measured from the centre.
+    """
 
     center: Vec3
     radius: float
@@ -106,7 +109,7 @@ class Sphere:
         return self.radius
 
     def at(self, distance: float) -> Vec3:
-        """Its centre, whatever the distance."""
+        """Return `center`, whatever the distance."""
         return self.center
 
 
@@ -155,15 +158,22 @@ class _LazyFields:
 
 @dataclass(frozen=True, slots=True, init=False)
 class Hit(_LazyFields):
-    """Where a probe meets an entity, in world space."""
+    """The place where a ray or another probe meets an entity, in world space.
+
+    ```python
+    app.spawn(rg.Mesh.box(0.2), rg.Transform((0, 1.5, -2)))
+    hit = next(app.raycast((0, 1.5, 0), (0, 0, -1)))
+    print(hit.entity, hit.distance, hit.point)
+    ```
+    """
 
     entity: Entity
     distance: float
     point: Vec3
     normal: Vec3
-    """Of unit length, on the side that the probe came from."""
+    """The unit normal of the surface, on the side that the probe came from."""
     index: int | None
-    """The triangle or the point that was hit, where there are any."""
+    """The index of the triangle or point that was hit, or `None` for colliders and panels."""
 
     def __init__(
         self, entity: Entity, distance: float, point: VecLike, normal: VecLike, index: int | None = None

@@ -22,7 +22,7 @@ RUNAWAY_FRAMES = 30
 
 
 class Traversal(Enum):
-    """A query's answer to a hit."""
+    """What a query's callback returns: `CONTINUE` to get the next hit, or `HALT` to stop."""
 
     CONTINUE = "continue"
     HALT = "halt"
@@ -38,12 +38,13 @@ class QueryCost:
     """What a query cost in the latest frame, over all its pointers."""
 
     hits: int = 0
+    """How many hits the callback received."""
     seconds: float = 0.0
-    """In its own function, without the search for the hits."""
+    """The time spent in the callback, without the search for hits."""
 
 
 class RetainedQuery:
-    """The handle of a query. `enabled`, `max_distance` and `max_hits` can be changed."""
+    """A query that `PointerQuery.add` registered. Set `enabled` to false to pause it."""
 
     def __init__(
         self,
@@ -67,7 +68,7 @@ class RetainedQuery:
 
     @property
     def max_distance(self) -> float | None:
-        """It is not given hits beyond this, and they are not searched for on its behalf."""
+        """The distance in metres beyond which the query gets no hits, or `None`."""
         return self._max_distance
 
     @max_distance.setter
@@ -77,7 +78,7 @@ class RetainedQuery:
 
     @property
     def max_hits(self) -> int | None:
-        """It halts after this many hits of one pointer."""
+        """The greatest number of hits that the query gets for each pointer, or `None`."""
         return self._max_hits
 
     @max_hits.setter
@@ -86,11 +87,11 @@ class RetainedQuery:
 
     @property
     def cost(self) -> QueryCost:
-        """What it took in the latest frame."""
+        """The hits and time that the query took in the latest frame."""
         return QueryCost(self._hits, self._nanoseconds / 1e9)
 
     def remove(self) -> None:
-        """Never run it again."""
+        """Remove the query, so that it never runs again."""
         self._removed = True
 
     def _serves(self, source: Entity, is_pointer: bool) -> bool:

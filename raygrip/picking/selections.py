@@ -18,7 +18,7 @@ from .queries import RetainedQuery, Traversal
 
 @dataclass(frozen=True)
 class SelectionEvent(EntityEvent, bubbles=True):
-    """The base of a selection's events. They are not `PointerEvent`s, so hover and widgets ignore them."""
+    """The base class of a selection's events. Hovering and widgets are not affected by them."""
 
     entity: Entity
     pointer: Entity
@@ -44,14 +44,17 @@ class SelectionPress(SelectionEvent):
 
 @dataclass(frozen=True)
 class SelectionRelease(SelectionEvent):
-    """That press ended, wherever the pointer is now."""
+    """The press that sent `SelectionPress` has ended, wherever the pointer is now."""
 
     button: PointerButton
     cancelled: bool
 
 
 class Selection(RetainedQuery):
-    """The handle of a selection. `selection[pointer]` is its hits in this frame, best first."""
+    """A selection that `PointerQuery.select` made.
+
+    `selection[pointer]` gives this frame's hits, best first.
+    """
 
     __iter__ = None
 

@@ -17,7 +17,19 @@ if TYPE_CHECKING:
 
 
 class Commands:
-    """A queue of changes, made first in, first out. Those for an entity that went meanwhile are skipped."""
+    """A queue of changes to the world, which are applied later and in order.
+
+    A system or observer gets one by annotating a parameter with this class. Commands for an entity that was
+    despawned meanwhile are skipped.
+
+    ```python
+    def add_cube(commands: rg.ecs.Commands) -> None:
+        commands.spawn(rg.Mesh.box(0.1), name="cube")
+
+
+    app.add_systems(rg.ecs.Startup, add_cube)
+    ```
+    """
 
     __slots__ = ("_queue", "_world")
 
@@ -26,7 +38,10 @@ class Commands:
         self._queue: list[Action] = []
 
     def spawn(self, *components: object, name: str | None = None, parent: Entity | None = None) -> Entity:
-        """The entity comes alive when the commands apply. Until then, use it through `entity()`."""
+        """Queue `World.spawn`, and return the future entity.
+
+        Until it exists, change it through `entity()`.
+        """
         check_name(name)
         if parent is not None:
             check_member(self._world, parent, "A parent")
@@ -37,7 +52,7 @@ class Commands:
         return entity
 
     def entity(self, entity: Entity) -> EntityCommands:
-        """The commands for one entity, which may still be waiting to be spawned."""
+        """Return an object that queues changes to this entity, whose own spawn may still be queued."""
         check_member(self._world, entity, "The subject of commands")
         return EntityCommands(self, entity)
 
@@ -69,11 +84,11 @@ class Commands:
         self._queue.append(partial(self._world.set_state, state, if_different=if_different))
 
     def call(self, function: Callable[[World], object]) -> None:
-        """Queue any other change, as a function of the world."""
+        """Queue a call of `function(world)`, for any other change."""
         self._queue.append(partial(function, self._world))
 
     def apply(self) -> None:
-        """Make the changes now. Schedules and observers do this for the commands they hand out."""
+        """Apply the queued changes now. For a system's or observer's commands, this happens automatically."""
         if self._queue:
             self._world._structure.check_unlocked()
             queued = self._queue.copy()

@@ -13,51 +13,65 @@ if TYPE_CHECKING:
 
 
 class Component:
-    """An optional base for components that need hooks or other components.
+    """An optional base class for components that need other components, or callbacks of their own.
 
-    Hooks run before observers when a component comes, and after them when it goes.
-    As in those observers, structural changes wait until the operation ends.
+    The `on_` methods are called hooks. They run before observers when the component is inserted, and after
+    observers when it is removed. Changes that a hook makes to entities wait until the current operation ends.
+
+    ```python
+    class Tool(rg.ecs.Component):
+        requires = (rg.Transform, rg.Grabbable)
+
+
+    assert rg.Grabbable in app.spawn(Tool())
+    ```
     """
 
     __slots__ = ()
 
     requires: ClassVar[tuple[type, ...]] = ()
-    """Components that are added with this one, made without arguments, where they are missing."""
+    """Classes of component that are created without arguments and added with this one, if missing."""
 
     def for_entity(self, entity: Entity) -> Self:
-        """The value to store. Runs before anything changes, so it may raise to refuse."""
+        """Return the object to store on the entity. It is called first, so it can raise to refuse."""
         return self
 
     def on_add(self, entity: Entity) -> None:
-        """The entity did not have this type of component before."""
+        """Called when the entity gains a component of this class that it did not have before."""
 
     def on_insert(self, entity: Entity) -> None:
-        """This value was written, as a new component or over an old one."""
+        """Called when this object is inserted, as a new component or in place of an old one."""
 
     def on_discard(self, entity: Entity) -> None:
-        """This value is about to be overwritten or removed."""
+        """Called just before this object is replaced or removed."""
 
     def on_remove(self, entity: Entity) -> None:
-        """The entity is about to lose this type of component."""
+        """Called just before the entity loses its component of this class."""
 
     def on_despawn(self, entity: Entity) -> None:
-        """The entity is about to be despawned."""
+        """Called just before the entity is despawned."""
 
 
 class Bundle:
-    """A base for dataclasses whose fields are inserted as separate components. `None` is left out."""
+    """A base class for dataclasses whose fields are inserted as separate components.
+
+    Fields that are `None` are skipped.
+    """
 
     __slots__ = ()
 
 
 @dataclasses.dataclass(frozen=True, slots=True)
 class Hidden:
-    """Marks an entity whose own `visible` was set to false."""
+    """A component that an entity has while its own `visible` is set to false."""
 
 
 @dataclasses.dataclass(frozen=True, slots=True)
 class BuiltIn:
-    """Marks the root of what raygrip or a plugin spawns for its own use. The inspector folds that away."""
+    """A component for entities that raygrip or a plugin spawns for its own use.
+
+    The inspector hides them and their descendants by default.
+    """
 
 
 explain(Hidden, BuiltIn, exact=True)

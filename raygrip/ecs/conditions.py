@@ -35,7 +35,7 @@ def as_condition(condition: Condition) -> System:
 
 
 def in_state(*states: Enum) -> Condition:
-    """True while any of these states is current."""
+    """Return a condition that is true while any of these states is current."""
     check_states(*states)
     return _on_resources(
         f"in_state({', '.join(map(str, states))})",
@@ -45,23 +45,23 @@ def in_state(*states: Enum) -> Condition:
 
 
 def resource_exists(kind: type) -> Condition:
-    """True while the world has a resource of this type."""
+    """Return a condition that is true while the world has a resource of this class."""
     check_types([kind])
     return _on_resources(f"resource_exists({kind.__name__})", lambda resources: kind in resources, [kind])
 
 
 def all_of(*conditions: Condition) -> Condition:
-    """True if all are. Stops at the first that is false, so it can guard a later one."""
+    """Return a condition that is true if all of these are. Testing stops at the first false one."""
     return _combined("all_of", all, conditions)
 
 
 def any_of(*conditions: Condition) -> Condition:
-    """True if any is. Stops at the first that is true."""
+    """Return a condition that is true if any of these is. Testing stops at the first true one."""
     return _combined("any_of", any, conditions)
 
 
 def none_of(*conditions: Condition) -> Condition:
-    """True if none is. Stops at the first that is true."""
+    """Return a condition that is true if none of these is. Testing stops at the first true one."""
     return _combined("none_of", lambda answers: not any(answers), conditions)
 
 

@@ -20,10 +20,17 @@ T = TypeVar("T")
 
 
 class Entity(ComponentNames):
-    """A thing in a world: components, a name, a parent and children.
+    """One object in the world, which has components, a name, a parent and children.
 
-    There is one handle per entity and neither it nor its `id` is ever reused, so the handle of a
-    despawned entity can never reach a new one.
+    Create one with `spawn`, and index it with a class to get that component. Neither the `Entity` object nor
+    its `id` is ever reused for another entity.
+
+    ```python
+    cube = app.spawn(rg.Mesh.box(0.1), rg.Transform(), name="cube")
+    cube[rg.Transform].position = (0, 1, -1)
+    cube.insert(rg.Grabbable())
+    assert rg.Grabbable in cube
+    ```
     """
 
     __slots__ = ("_alive", "_children", "_components", "_name", "_observers", "_parent", "id", "world")
@@ -45,7 +52,7 @@ class Entity(ComponentNames):
 
     @property
     def alive(self) -> bool:
-        """False once despawned, and while its spawn is still queued."""
+        """Whether the entity exists. It is false after a despawn, and while the spawn is still queued."""
         return self._alive is True
 
     def __getitem__(self, kind: type[T]) -> T:
@@ -57,7 +64,7 @@ class Entity(ComponentNames):
             raise MissingError(f"{self} has no {kind.__name__}. {cure}") from None
 
     def get(self, kind: type[T]) -> T | None:
-        """The component of exactly this type, or `None`."""
+        """Return the component of exactly this class, or `None`."""
         return self._components.get(kind)
 
     def __contains__(self, kind: type) -> bool:
@@ -65,21 +72,21 @@ class Entity(ComponentNames):
 
     @property
     def components(self) -> tuple[object, ...]:
-        """All that it holds."""
+        """All of the entity's components."""
         return tuple(self._components.values())
 
     def insert(self, *components: object, overwrite: bool = True) -> None:
-        """Add components. Those it already has are replaced, or kept if `overwrite` is false."""
+        """Add components. Existing ones of the same classes are replaced, unless `overwrite` is false."""
         structure = self.world._structure
         self._perform(structure.insert, by_type(components), overwrite)
 
     def remove(self, *kinds: type) -> None:
-        """Remove the components of these types, where it has them."""
+        """Remove the components of these classes. Missing ones are ignored."""
         check_types(kinds)
         self._perform(self.world._structure.remove, kinds)
 
     def despawn(self) -> None:
-        """Remove the entity, then its descendants. Doing so twice is harmless."""
+        """Delete the entity and its descendants. Calling it again does nothing."""
         structure = self.world._structure
         if self._alive is not False and not structure.despawn_if_inert(self):
             self._perform(structure.despawn)
@@ -101,7 +108,7 @@ class Entity(ComponentNames):
 
     @property
     def name(self) -> str | None:
-        """What `find` and the Driver know it by. It need not be unique."""
+        """The name by which `find` and the test `Driver` look the entity up. It need not be unique."""
         return self._name
 
     @name.setter
@@ -111,7 +118,7 @@ class Entity(ComponentNames):
 
     @property
     def parent(self) -> Entity | None:
-        """The entity above it. Setting it keeps its `Transform`, and so may move it in the world."""
+        """The parent entity, or `None`. Setting it keeps the local `Transform`, so the entity may move."""
         return self._parent
 
     @parent.setter
@@ -121,7 +128,7 @@ class Entity(ComponentNames):
 
     @property
     def children(self) -> tuple[Entity, ...]:
-        """The entities directly below it, in the order they came."""
+        """The entity's direct children, in the order in which they were added."""
         return tuple(self._children or ())
 
     def lineage(self) -> Iterator[Entity]:
@@ -132,7 +139,7 @@ class Entity(ComponentNames):
             entity = entity._parent
 
     def descendants(self) -> Iterator[Entity]:
-        """Everything below the entity, depth first."""
+        """The entity's children, their children and so on, depth first."""
         stack = list(reversed(self._children or ()))
         while stack:
             entity = stack.pop()
@@ -141,7 +148,7 @@ class Entity(ComponentNames):
                 stack.extend(reversed(entity._children or ()))
 
     def find(self, name: str) -> Entity:
-        """The first descendant with this name."""
+        """Return the first descendant with this name."""
         for entity in self.descendants():
             if entity._name == name:
                 return entity
@@ -150,7 +157,10 @@ class Entity(ComponentNames):
 
     @property
     def visible(self) -> bool:
-        """Whether it is drawn and picked: false if it, or anything above it, was hidden."""
+        """Whether the entity is drawn and can be picked.
+
+        It is false if the entity or an ancestor is hidden.
+        """
         entity: Entity | None = self
         while entity is not None:
             if Hidden in entity._components:
@@ -174,13 +184,16 @@ class Entity(ComponentNames):
         filters: Iterable[object] = (),
         run_if: Callable[..., object] | Iterable[Callable[..., object]] = (),
     ) -> Observer:
-        """Like `World.observe`, for events that reach this entity."""
+        """Call the function for matching events that reach this entity. See `World.observe`."""
         return self.world.observe(
             function, pattern, entities=[self], components=components, filters=filters, run_if=run_if
         )
 
     def is_observed(self, *events: type) -> bool:
-        """Whether an observer of its own, or a global one filtered to it, names one of the events."""
+        """Whether the entity has an observer of one of these event classes.
+
+        An observer of the whole world counts only if it has a filter that matches the entity.
+        """
         return self.world._observers.watches(self, events)
 
     def _perform(self, operation: Callable[..., None], *arguments: object) -> None:

@@ -9,22 +9,22 @@ Action = Callable[[], object]
 
 
 class WorldError(RuntimeError):
-    """The world cannot do this now, or not with this entity."""
+    """Raised when the world cannot be changed at this moment, or the entity no longer exists."""
 
 
 class MissingError(KeyError):
-    """A component, resource or name that was asked for is not there."""
+    """Raised when a component, a resource or a named entity is not found."""
 
     def __str__(self) -> str:
         return str(self.args[0])  # KeyError would put the sentence in quotes
 
 
 class ScheduleError(Exception):
-    """A system, condition or observer is declared wrongly, or a schedule cannot be ordered."""
+    """Raised for an invalid system, condition or observer, and for contradictory ordering rules."""
 
 
 class ScheduleWarning(UserWarning):
-    """A schedule can run, but perhaps not as it was meant to."""
+    """A warning that a schedule can run, but perhaps not as you intended."""
 
 
 def unwrap(function: Callable[..., Any]) -> Any:

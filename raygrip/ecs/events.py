@@ -11,13 +11,19 @@ Components = TypeVarTuple("Components")
 
 
 class Event:
-    """Something that happened. Subclass it, usually as a dataclass, and pass it to `World.trigger`."""
+    """The base class of events.
+
+    Subclass it, usually as a dataclass, and pass instances to `World.trigger`.
+    """
 
     __slots__ = ()
 
 
 class EntityEvent(Event):
-    """An event with a target. With `class Hit(EntityEvent, bubbles=True)` it goes on to the parents."""
+    """The base class of events that are sent to one entity.
+
+    Declare a subclass as `class Bump(EntityEvent, bubbles=True)` to have it go on to the entity's ancestors.
+    """
 
     __slots__ = ()
     bubbles: ClassVar[bool] = False
@@ -29,7 +35,7 @@ class EntityEvent(Event):
 
 
 class EventPattern(Generic[*Components]):
-    """Narrows an event to those that concern any of some components.
+    """A base class for patterns, which match only the events that involve certain components.
 
     `class Refill(RefillEvent, EventPattern[*Ts])` makes `On[Refill[Ammo]]` match
     `world.trigger(RefillEvent(), entity, components=[Ammo])`.
@@ -52,7 +58,7 @@ class AddEvent(LifecycleEvent):
 
 
 class InsertEvent(LifecycleEvent):
-    """Components were written, new or over old ones."""
+    """Components were inserted, as new ones or in place of old ones."""
 
     _hook = "on_insert"
 
@@ -70,13 +76,13 @@ class RemoveEvent(LifecycleEvent):
 
 
 class DespawnEvent(LifecycleEvent):
-    """The entity is about to be despawned. It is still whole."""
+    """The entity is about to be despawned. Its components and children can still be read."""
 
     _hook = "on_despawn"
 
 
 class Add(AddEvent, EventPattern[*Components]):
-    """`Add[A, B]` matches an `AddEvent` for A or B. Bare, it matches every one."""
+    """`Add[A, B]` matches an `AddEvent` for A or B. Without brackets, it matches every `AddEvent`."""
 
 
 class Insert(InsertEvent, EventPattern[*Components]):

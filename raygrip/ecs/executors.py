@@ -26,7 +26,7 @@ class Executor(Enum):
     SIMPLE = "simple"
     """One after another, with commands applied after each system."""
     MULTI_THREADED = "multi-threaded"
-    """Systems whose access does not conflict overlap. It pays only if they release the GIL."""
+    """In parallel, unless one writes what another uses. It helps only systems that release the GIL."""
 
 
 class Runner:

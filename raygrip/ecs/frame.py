@@ -32,19 +32,35 @@ class FrameSchedule(Enum):
 
 
 Startup: Final = FrameSchedule.Startup
+"""The schedule that runs once, before the first frame."""
 First: Final = FrameSchedule.First
+"""The first schedule of each frame, in which the device's input arrives."""
 PreUpdate: Final = FrameSchedule.PreUpdate
+"""The schedule in which pointers are updated and their events are sent."""
 StateTransition: Final = FrameSchedule.StateTransition
+"""The schedule in which requested states take effect."""
 FixedUpdate: Final = FrameSchedule.FixedUpdate
+"""The schedule that runs once for every `Time.fixed_step`, which is zero or more times in a frame."""
 Update: Final = FrameSchedule.Update
+"""The schedule for an app's own work in each frame."""
 PostUpdate: Final = FrameSchedule.PostUpdate
+"""The schedule after `Update`, in which scripts run and panels and the hands' visuals are placed."""
 Last: Final = FrameSchedule.Last
+"""The last schedule of each frame."""
 
 _EVERY_FRAME = (First, PreUpdate, StateTransition, FixedUpdate, Update, PostUpdate, Last)
 
 
 class Stage(Enum):
-    """The sets of an app's built-in systems, in the order of a frame. Order your own against them."""
+    """The sets of an app's built-in systems, for ordering your own systems before or after them.
+
+    ```python
+    def send_goal() -> None: ...
+
+
+    app.add_systems(rg.ecs.PreUpdate, rg.ecs.group(send_goal).after(rg.Stage.CARRYING))
+    ```
+    """
 
     INPUT = "In First, the head and hands follow the input. In Close, presses and grabs are cancelled."
     POINTERS = "In PreUpdate, before PICKING, the hands and the mouse become pointers."

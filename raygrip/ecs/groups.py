@@ -16,7 +16,7 @@ Target: TypeAlias = SetName | Callable[..., object]
 
 
 def apply_deferred() -> None:
-    """A sync point: put it in a schedule to apply the commands of the systems that ran before it."""
+    """A system that applies the commands queued by the systems before it. This is called a sync point."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,10 +30,11 @@ class Order:
 
 @dataclass(frozen=True, eq=False)
 class Group:
-    """Systems and sets with rules for when they run. Each method returns a new group.
+    """Systems and sets, with rules for when they run. Create one with `group` or `chain`.
 
-    In the ordering methods, `weak=True` binds only pairs of systems whose access conflicts, and
-    `sync=False` lets the later system run before the earlier one's commands are applied.
+    Each method returns a new group. In the ordering methods, `weak=True` orders two systems only if one
+    writes what the other uses, or the first has `Commands`. `sync=False` lets the later system run before the
+    earlier one's commands are applied.
     """
 
     _members: tuple[Group | System | SetName, ...]
@@ -66,7 +67,7 @@ class Group:
         return replace(self, _sets=self._sets + tuple((name, calling_line()) for name in names))
 
     def named(self, name: SetName) -> Group:
-        """Give it a name to order against, look up and remove it by, which listings show too."""
+        """Give the group a name, by which it can be ordered, looked up and removed."""
         return replace(self.in_set(name), _name=name)
 
     def run_if(self, *conditions: Condition, each: bool = False) -> Group:
@@ -80,7 +81,7 @@ class Group:
         return replace(self, _conditions=self._conditions + systems)
 
     def ambiguous_with(self, *targets: Target) -> Group:
-        """Leave conflicts with these, or with everything if none are given, out of ambiguity reports."""
+        """Do not report ambiguities with these systems or sets, or with any if none are given."""
         _check_targets(targets)
         if not targets or self._ambiguous_with == ():
             return replace(self, _ambiguous_with=())
@@ -91,14 +92,17 @@ Member: TypeAlias = Group | Target
 
 
 def group(*members: Member) -> Group:
-    """Functions, set names and other groups, in no order of their own, to give rules to."""
+    """Collect systems, set names and other groups, so that you can give them rules.
+
+    It does not order them.
+    """
     if any(isinstance(member, list | tuple) for member in members):
         raise ScheduleError("Systems cannot be given as a list or tuple. Write group(a, b) or chain(a, b).")
     return Group(tuple(m if isinstance(m, Group | str | Enum) else System(m) for m in members))
 
 
 def chain(*members: Member, weak: bool = False, sync: bool = True) -> Group:
-    """Like `group`, with everything in each member running before everything in the next."""
+    """Like `group`, but the members run one after another in the order given."""
     return group(*members).chain(weak=weak, sync=sync)
 
 

@@ -20,16 +20,18 @@ class LifeSchedule(Enum):
 
 
 Open: Final = LifeSchedule.Open
+"""The schedule that runs each time the app has opened its device, before the first frame."""
 Draw: Final = LifeSchedule.Draw
 Close: Final = LifeSchedule.Close
+"""The schedule that runs when the app closes, even after an exception or Ctrl-C."""
 Closed: Final = LifeSchedule.Closed
 
 
 @dataclass(frozen=True)
 class Running:
-    """The resource that says how an app is being run. It exists from `Open` to the end of `Close`."""
+    """The resource that says how the app is being run. It exists from `Open` to the end of `Close`."""
 
     live: bool
-    """Whether a person is watching. It is false in the mode "headless" and under the Driver."""
+    """Whether a person is using the app. It is false in the mode "headless" and under the test `Driver`."""
     replaying: bool
-    """Whether the app was opened on a recording."""
+    """Whether the app was opened to replay a recording."""

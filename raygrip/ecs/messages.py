@@ -88,7 +88,7 @@ class _Reader:
 
 
 class MessageReader(_Reader, Generic[T]):
-    """Yields the messages of type T that this system has not read yet, in the order they were sent."""
+    """A system parameter that yields the messages of class T that the system has not read yet, in order."""
 
     __slots__ = ()
 
@@ -97,7 +97,7 @@ class MessageReader(_Reader, Generic[T]):
 
 
 class Removed(_Reader, Generic[T]):
-    """Yields, once each, the entities that lost a T in this frame or the last, despawned ones too."""
+    """A system parameter that yields each entity that lost a T in this frame or the last, or was despawned."""
 
     __slots__ = ()
 
@@ -106,7 +106,7 @@ class Removed(_Reader, Generic[T]):
 
 
 class MessageWriter(Generic[T]):
-    """Sends messages of type T."""
+    """A system parameter that sends messages of class T."""
 
     __slots__ = ("_kind", "_queue")
 
@@ -115,7 +115,7 @@ class MessageWriter(Generic[T]):
         self._queue = messages[kind]
 
     def send(self, message: T) -> None:
-        """As `World.send`."""
+        """Send the message to every `MessageReader[T]`."""
         if not isinstance(message, self._kind):
             raise TypeError(f"A MessageWriter[{self._kind.__name__}] cannot send {message!r}.")
         self._queue.send(message)

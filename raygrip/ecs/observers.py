@@ -24,7 +24,18 @@ E = TypeVar("E", bound=Event, covariant=True)
 
 
 class On(Generic[E]):
-    """What an observer gets. `On[Click]` or `On[Add[Health]]` says which events it wants."""
+    """The first argument of an observer, which holds the `event` and the `world`.
+
+    As an annotation, `On[Click]` or `On[Add[Health]]` says which events the observer receives.
+
+    ```python
+    def clicked(on: rg.On[rg.Click]) -> None:
+        print(on.entity.name, on.event.hit.point)
+
+
+    app.observe(clicked)
+    ```
+    """
 
     __slots__ = ("_entity", "_original", "_stopped", "event", "observer", "world")
 
@@ -38,7 +49,7 @@ class On(Generic[E]):
 
     @property
     def entity(self) -> Entity:
-        """The current target, which moves up the hierarchy as the event bubbles."""
+        """The entity that the event has reached. It changes as the event bubbles up to the ancestors."""
         return self._targeted(self._entity)
 
     @property
@@ -47,7 +58,7 @@ class On(Generic[E]):
         return self._targeted(self._original)
 
     def stop(self) -> None:
-        """Do not bubble further. The current target's other observers still run."""
+        """Stop the event from bubbling to the parent. The current entity's other observers still run."""
         self._stopped = True
 
     def _targeted(self, entity: Entity | None) -> Entity:
@@ -57,7 +68,7 @@ class On(Generic[E]):
 
 
 class Observer:
-    """The handle of a registered observer."""
+    """A registered observer, as `observe` returns it."""
 
     _serials = itertools.count()
 
@@ -110,11 +121,14 @@ class Observer:
 
     @property
     def active(self) -> bool:
-        """False once it was removed, or every entity that it watched was despawned."""
+        """Whether the observer is registered.
+
+        It is false after `remove`, or once all its entities are gone.
+        """
         return self._active
 
     def remove(self) -> None:
-        """Stop observing, at once. Doing so twice is harmless."""
+        """Unregister the observer at once. Calling it again does nothing."""
         self._system.world._observers.remove(self)
 
     def _run(self, on: On[Any], queue: list[Action]) -> None:

@@ -20,13 +20,16 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 
 Res: TypeAlias = Annotated[T, "Res"]
-"""`Res[Score]` is the world's Score resource. `Res[Score | None]` allows it to be missing."""
+"""A system parameter: `Res[Score]` receives the `Score` resource.
+
+`Res[Score | None]` allows it to be missing.
+"""
 
 ResMut: TypeAlias = Annotated[T, "ResMut"]
 """Like `Res`, and declares that the system writes to the resource."""
 
 Local: TypeAlias = Annotated[T, "Local"]
-"""`Local[Counter]` is a `Counter()` of the system's own, kept from run to run."""
+"""A system parameter: `Local[Counter]` receives a `Counter()` that the system keeps between runs."""
 
 Fetch: TypeAlias = Callable[[], object]
 

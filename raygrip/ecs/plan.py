@@ -46,7 +46,7 @@ class Step:
 
 @dataclass(frozen=True)
 class Ambiguity:
-    """Two systems in no stated order that touch the same data, at least one of them writing."""
+    """Two systems that have no rule for their order, although one writes data that the other uses."""
 
     first: str
     second: str

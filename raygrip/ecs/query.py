@@ -111,9 +111,19 @@ def _component_type(kind: object) -> type:
 
 
 class Query(Generic[*Items]):
-    """The entities that have some components, as rows. A query of one item yields bare values.
+    """The entities that have certain components. Iterating yields a tuple of those components for each.
 
-    A running loop stays valid whatever changes: it skips rows that went, and does not see new ones.
+    A query of one class yields the components without a tuple. It is safe to change the world during a loop,
+    which skips entities that no longer match and does not visit new ones.
+
+    ```python
+    def rise(rows: rg.Query[rg.Transform, rg.Grabbable]) -> None:
+        for transform, _ in rows:
+            transform.position += (0, 0.001, 0)
+
+
+    app.add_systems(rg.Update, rise)
+    ```
     """
 
     __slots__ = ("_logs", "_rows", "_since")
@@ -171,16 +181,16 @@ class Query(Generic[*Items]):
     @overload
     def __getitem__(self, entity: Entity) -> tuple[*Items]: ...  # type: ignore[overload-cannot-match]
     def __getitem__(self, entity: Entity) -> Any:
-        """The row of one entity."""
+        """Return the queried components of one entity."""
         if entity not in self:
             raise MissingError(f"{entity!r} is not an entity that matches this query. Test with `in` first.")
         return self._rows.row_of(entity)
 
 
 class Single(Generic[*Items]):
-    """A query for exactly one entity. The system is skipped when none match, or several.
+    """A query that must match exactly one entity. Otherwise the system is skipped.
 
-    With `Single[A] | None` it runs then too, and gets `None`.
+    With the annotation `Single[A] | None`, the system runs anyway and receives `None`.
     """
 
     __slots__ = ("_row",)
@@ -193,5 +203,5 @@ class Single(Generic[*Items]):
     @overload
     def get(self) -> tuple[*Items]: ...  # type: ignore[overload-cannot-match]
     def get(self) -> Any:
-        """The one row."""
+        """Return the queried components of the one entity."""
         return self._row

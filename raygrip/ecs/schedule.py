@@ -27,11 +27,16 @@ _GAP = group()
 
 
 class Schedule:
-    """Systems that run together. Changes to it count from its next run.
+    """A list of systems, with rules for their order. Changes to it apply from its next run.
 
-    `auto_sync` puts a sync point between a system with commands and those ordered after it.
-    `on_ambiguity` and `on_redundancy` say what to do about conflicting systems in no stated order,
-    and about a system that is put in a set that it is already in. All four settings are attributes.
+    With `auto_sync`, a system's commands are applied before the systems that are ordered after it.
+    `on_ambiguity` says what to do about conflicting systems that have no rule for their order, and
+    `on_redundancy` about a system that joins a set twice. Both can be "ignore", "warn" or "error". All four
+    settings are also attributes.
+
+    ```python
+    print(app.world.schedule(rg.ecs.PreUpdate).describe())
+    ```
     """
 
     def __init__(
@@ -59,7 +64,7 @@ class Schedule:
         self._changed()
 
     def remove(self, target: Target) -> None:
-        """Remove a system, or every system in a set, with its own rules. The rules of sets stay."""
+        """Remove a system, or every system in a set. Rules that were given to sets remain."""
         found = Graph(self._groups).find(target)
         if not found:
             raise ScheduleError(f"{target!r} is not in this schedule. Test with `in` first.")
@@ -68,19 +73,19 @@ class Schedule:
         self._changed()
 
     def __contains__(self, target: Target) -> bool:
-        """Whether it has this system, or a set that was given members or rules under this name."""
+        """Whether the schedule has this system, or a set of this name."""
         return bool(Graph(self._groups).find(target))
 
     def describe(self) -> str:
-        """The running order, a line for each system and sync point, with its sets and conditions."""
+        """Return the running order as text, with a line for each system and sync point."""
         return "\n".join(f"{number}. {step}" for number, step in enumerate(self._plan()[1], 1))
 
     def ambiguities(self) -> list[plan.Ambiguity]:
-        """The pairs of systems whose order matters but rests only on the order they were added in."""
+        """Return the pairs of systems whose order matters, but is not fixed by any rule."""
         return list(plan.ambiguities(*self._plan()))
 
     def run(self, world: World) -> None:
-        """Run its systems once. A bad graph raises `ScheduleError`."""
+        """Run the systems once. Contradictory ordering rules raise `ScheduleError`."""
         if self._running:
             raise ScheduleError("A schedule cannot run inside itself. Put the inner systems in another one.")
         if world._structure.lock is not None:

@@ -50,7 +50,7 @@ class OnEnter(_StateLabel):
 
 @dataclass(frozen=True, eq=False)
 class OnExit(_StateLabel):
-    """The schedule that runs when a state is left. It already reads the new state."""
+    """The schedule that runs when a state is left. The state's resource already has the new value."""
 
     state: Enum
 
@@ -65,7 +65,7 @@ class OnTransition(_StateLabel):
 
 @dataclass(frozen=True)
 class StateChange:
-    """The message sent for each transition. A side is `None` where the state did not exist."""
+    """The message that is sent for each change of state. `old` or `new` is `None` if there was no state."""
 
     old: Enum | None
     new: Enum | None
@@ -73,7 +73,7 @@ class StateChange:
 
 @dataclass(frozen=True)
 class DespawnOnExit:
-    """A component: despawn the entity when this state is left, after `OnExit` has run."""
+    """A component that despawns the entity when this state is left, after `OnExit` has run."""
 
     state: Enum
 
@@ -82,7 +82,7 @@ class DespawnOnExit:
 
 
 class VisibleIn(Component):
-    """A component: show the entity in any of these states, and hide it in others."""
+    """A component that shows the entity in any of these states, and hides it in all others."""
 
     def __init__(self, *states: Enum) -> None:
         check_states(*states)

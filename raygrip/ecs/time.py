@@ -7,10 +7,19 @@ MAX_DELTA_NS = SECOND // 4
 
 
 class Time:
-    """The time, as a resource. It counts whole nanoseconds, so that long runs do not drift.
+    """The resource that holds the world's clock.
 
-    `delta` and `elapsed` can be paused and scaled, and advance by at most 0.25 s a frame.
-    In `FixedUpdate` they are those of the fixed step. The `real_` clock is never altered.
+    `delta` and `elapsed` follow `speed` and `paused`, and advance by at most 0.25 s in a frame. In
+    `FixedUpdate` they advance by the fixed step. Time is counted in whole nanoseconds, so long runs do not
+    drift.
+
+    ```python
+    def report(time: rg.Res[rg.Time]) -> None:
+        print(time.frame, time.elapsed)
+
+
+    app.add_systems(rg.Update, report)
+    ```
     """
 
     __slots__ = (
@@ -28,6 +37,7 @@ class Time:
 
     def __init__(self) -> None:
         self.paused = False
+        """Whether `elapsed` stands still and `delta` is zero."""
         self._speed = 1.0
         self._frame = self._delta = self._elapsed = self._real_delta = self._real_elapsed = 0
         self._fixed_step = SECOND // 64
@@ -41,7 +51,7 @@ class Time:
 
     @property
     def elapsed(self) -> float:
-        """The app's seconds so far, which follow `speed` and `paused`."""
+        """Seconds since the start, scaled by `speed` and without pauses."""
         return (self._fixed_elapsed if self._in_fixed_step else self._elapsed) / SECOND
 
     @property
@@ -51,7 +61,7 @@ class Time:
 
     @property
     def real_elapsed(self) -> float:
-        """The sum of `real_delta`."""
+        """Seconds since the start on the device's clock, whatever `speed` and `paused` are."""
         return self._real_elapsed / SECOND
 
     @property

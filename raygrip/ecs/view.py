@@ -22,7 +22,7 @@ D = TypeVar("D")
 
 
 class WorldView:
-    """What conditions and pointer queries get: a world that can be read, but not changed."""
+    """A read-only view of a world, which conditions and pointer queries receive."""
 
     def __init__(self, world: World) -> None:
         self._world = world
@@ -34,14 +34,17 @@ class WorldView:
         return tuple(self._world._structure.entities)
 
     def find(self, name: str) -> Entity:
-        """The entity that has had this name for longest."""
+        """Return the entity with this name.
+
+        If there are several, it is the one that has had the name longest.
+        """
         named = self._world._structure.named
         if name not in named:
             raise MissingError(f"No entity is named {name!r}.{suggestion(name, named)}")
         return next(iter(named[name]))
 
     def resource(self, kind: type[A]) -> A:
-        """The resource of exactly this type. If there is none it raises `MissingError`."""
+        """Return the resource of exactly this class, or raise `MissingError`."""
         try:
             return self._resources[kind]  # type: ignore[no-any-return]
         except KeyError:
@@ -51,7 +54,7 @@ class WorldView:
             ) from None
 
     def get_resource(self, kind: type[A]) -> A | None:
-        """The resource of exactly this type, or `None`."""
+        """Return the resource of exactly this class, or `None`."""
         return self._resources.get(kind)
 
     @overload
@@ -69,7 +72,7 @@ class WorldView:
     @overload
     def query(self, *items: object, filters: Iterable[object] = ()) -> Query[*tuple[Any, ...]]: ...
     def query(self, *items: object, filters: Iterable[object] = ()) -> Query[*tuple[Any, ...]]:
-        """A query outside a system, such as `world.query(Entity, Health, filters=[Without[Armour]])`."""
+        """Return a `Query`, as in `world.query(Entity, Health, filters=[Without[Armour]])`."""
         key = items, tuple(filters)
         queries = self._world._queries
         try:

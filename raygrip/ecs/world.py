@@ -36,17 +36,24 @@ T = TypeVar("T")
 
 
 class Plugin(Protocol):
-    """Anything that sets up a part of an app: its resources, systems and observers."""
+    """The interface of a plugin: any object whose `build` adds resources, systems and observers to a world."""
 
     def build(self, world: World) -> None:
-        """Set the world up. `World.add_plugin` calls it once."""
+        """Add the plugin's resources, systems and observers. `World.add_plugin` calls this once."""
 
 
 class World(WorldView):
-    """Entities with components, resources, and the systems and observers that act on them.
+    """The container of all entities, resources, systems and observers. An app's world is `app.world`.
 
-    Its methods act at once. In a lifecycle observer or hook they wait until that operation ends.
-    A system that takes a `World` is exclusive: nothing else runs beside it.
+    Its methods take effect at once, except in a component's hook or an observer of a lifecycle event such as
+    `Add`. There they wait until the current operation ends. A system that takes a `World` never runs in
+    parallel with another.
+
+    ```python
+    app.world.spawn(rg.Mesh.box(0.1), rg.Grabbable(), name="cube")
+    for entity, _ in app.world.query(rg.Entity, rg.Grabbable):
+        print(entity.name)
+    ```
     """
 
     def __init__(self) -> None:
@@ -67,7 +74,7 @@ class World(WorldView):
         self.add_systems(StateTransition, apply_state_transition)
 
     def spawn(self, *components: object, name: str | None = None, parent: Entity | None = None) -> Entity:
-        """Make an entity from components, bundles, and tuples or lists of them."""
+        """Create an entity with these components. Bundles, tuples and lists of components are unpacked."""
         structure = self._structure
         if name is None and parent is None and (entity := structure.spawn_if_inert(components)):
             return entity
@@ -78,12 +85,12 @@ class World(WorldView):
         return entity
 
     def spawn_batch(self, bundles: Iterable[object], *, parent: Entity | None = None) -> list[Entity]:
-        """Make an entity from each item: a component, a bundle, or a tuple of them."""
+        """Create one entity for each item, which is a component, a bundle or a tuple of them."""
         checked = [tuple(by_type([bundle]).values()) for bundle in bundles]
         return [self.spawn(*components, parent=parent) for components in checked]
 
     def insert_resource(self, resource: T) -> T:
-        """Store the one object of its type, in place of any earlier one, and return it."""
+        """Store the object as the resource of its class, replacing any earlier one, and return it."""
         if isinstance(resource, type) or resource is None:
             raise TypeError(f"A resource is an object, not {resource!r}. Call the class to make one.")
         self._structure.check_unlocked()
@@ -92,7 +99,7 @@ class World(WorldView):
         return resource
 
     def remove_resource(self, kind: type) -> None:
-        """Drop the resource of this type, if there is one."""
+        """Remove the resource of this class, if there is one."""
         check_types([kind])
         self._structure.check_unlocked()
         self._states.check_not_state(kind)
@@ -110,9 +117,10 @@ class World(WorldView):
     ) -> Observer:
         """Call the function whenever a matching event is triggered.
 
-        Its first parameter is an `On`, and any others are those of a system. `pattern` and `filters`
-        stand in for an annotation like `Annotated[On[Click], With[Door]]`. `components` adds to those
-        of the pattern, and `entities` limits it to events that reach one of them.
+        The function's first parameter receives an `On`, and any others are like those of a system. Instead of
+        an annotation such as `Annotated[On[Click], With[Door]]`, you can pass the event class as `pattern`
+        and the filters as `filters`. `components` adds to the components of a pattern such as `Add[A]`.
+        `entities` limits the observer to events that reach those entities, and `run_if` gives it conditions.
         """
         self._structure.check_unlocked()
         observer = Observer(
@@ -122,11 +130,14 @@ class World(WorldView):
         return observer
 
     def is_observed(self, event: type[Event]) -> bool:
-        """Whether any observer, global or an entity's, takes this event. If not, it need not be made."""
+        """Whether any observer receives this class of event.
+
+        Use it to skip work for events that nobody wants.
+        """
         return self._observers.hears(event)
 
     def trigger(self, event: Event, target: Entity | None = None, *, components: Iterable[type] = ()) -> None:
-        """Run the event's observers now. `components` are those that patterns match on."""
+        """Run the event's observers now. `components` says which components an `EventPattern` can match."""
         self._structure.check_unlocked()
         components = tuple(components)
         self._observers.check_trigger(event, target, components)
@@ -139,7 +150,10 @@ class World(WorldView):
         self._structure.defer(later.apply)
 
     def send(self, message: object) -> None:
-        """Leave a message for every `MessageReader` of its type, until the end of the next frame."""
+        """Queue a message for every `MessageReader` of its class.
+
+        It is kept until the end of the next frame.
+        """
         if isinstance(message, type):
             raise TypeError(f"{message.__name__} is a class, not a message. Write {message.__name__}().")
         self._structure.check_unlocked()
@@ -157,7 +171,7 @@ class World(WorldView):
             )
 
     def schedule(self, label: Hashable) -> Schedule:
-        """The schedule with this label. It is made if there is none."""
+        """Return the schedule with this label, creating it if necessary."""
         if callable(label) or isinstance(label, Group):
             raise ScheduleError(f"{label!r} is not a schedule. Name one first: add_systems(Update, system).")
         self._structure.check_thread()
@@ -175,7 +189,7 @@ class World(WorldView):
             check_not_quoted(label)
 
     def step(self, seconds: float = 0.0) -> None:
-        """Run one frame's schedules, this long after the last frame. An `App` does this for you."""
+        """Run one frame, `seconds` after the last one. An `App` calls this for you."""
         self._structure.check_unlocked()
         if self._stepping or self._structure.queue is not None:
             raise WorldError("A frame cannot begin here. Step from outside systems, observers and hooks.")
@@ -187,20 +201,26 @@ class World(WorldView):
             self._stepping = False
 
     def add_state(self, initial: Enum, *, within: Enum | None = None) -> None:
-        """Add a state machine over an Enum. With `within`, it exists only while that state is current."""
+        """Add a state machine whose states are the members of an enum, starting at `initial`.
+
+        With `within`, it exists only while that other state is current.
+        """
         self._structure.check_unlocked()
         self._states.add(initial, within)
 
     def set_state(self, state: Enum, *, if_different: bool = False) -> None:
-        """Ask for a state, from the next `apply_state_transition` on. The last request wins.
+        """Request a state, which becomes current in the next `StateTransition`. The last request wins.
 
-        Asking for the current state leaves and enters it again, unless `if_different` is true.
+        Requesting the current state leaves and re-enters it, unless `if_different` is true.
         """
         self._structure.check_unlocked()
         self._states.request(state, if_different)
 
     def add_plugin(self, plugin: Plugin) -> None:
-        """Build the plugin, unless one of its type was built already. If that one differs, it warns."""
+        """Call the plugin's `build`, unless the world already has a plugin of its class.
+
+        A second plugin whose attributes differ from those of the first gives a warning.
+        """
         if isinstance(plugin, type):
             raise TypeError(f"{plugin.__name__} is a class, not a plugin. Write {plugin.__name__}().")
         self._structure.check_thread()
@@ -226,16 +246,20 @@ class World(WorldView):
     def timing(
         self, listener: Callable[[Callable[..., Any] | str, float, float], object]
     ) -> AbstractContextManager[None]:
-        """Inside the block, call `listener(what, start, seconds)` as each system, observer or callback ends.
+        """Return a context manager for profiling, which calls `listener(what, start, seconds)`.
 
-        `what` is the function, a script's name, "draw" for drawing, or "outside" for the program's own code
-        between frames. `start` is on the clock of `time.perf_counter`. Overlapping systems are not timed.
+        The listener is called as each system, observer or callback ends. `what` is the function, a script's
+        name, "draw" for drawing, or "outside" for your own code between frames. `start` is a time from
+        `time.perf_counter`. Systems that run in parallel are not timed.
         """
         return self._slow_calls.telling(listener)
 
     @contextmanager
     def read_only(self, where: str) -> Iterator[WorldView]:
-        """Refuse structural changes inside the block. Errors say "cannot be changed `where`"."""
+        """Return a context manager in which spawning, inserting, removing and despawning raise `WorldError`.
+
+        `where` completes the error message "cannot be changed ...".
+        """
         outer, self._structure.lock = self._structure.lock, where
         try:
             yield self._view

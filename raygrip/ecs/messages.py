@@ -97,7 +97,7 @@ class MessageReader(_Reader, Generic[T]):
 
 
 class Removed(_Reader, Generic[T]):
-    """A system parameter that yields each entity that lost a T in this frame or the last, or was despawned."""
+    """A system parameter that yields each entity that recently lost a T, or was despawned with one."""
 
     __slots__ = ()
 

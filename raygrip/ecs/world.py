@@ -36,7 +36,7 @@ T = TypeVar("T")
 
 
 class Plugin(Protocol):
-    """The interface of a plugin: any object whose `build` adds resources, systems and observers to a world."""
+    """A plugin is any object whose `build` method adds resources, systems and observers to a world."""
 
     def build(self, world: World) -> None:
         """Add the plugin's resources, systems and observers. `World.add_plugin` calls this once."""

@@ -27,9 +27,7 @@ DEFAULT_PICKABLE = Pickable()
 
 @dataclass(frozen=True, slots=True)
 class Intangible:
-    """A component that makes pointers, queries and raycasts pass through the entity, or through a whole
-    panel.
-    """
+    """A component that makes pointers, queries and raycasts pass through the entity or panel."""
 
 
 @dataclass(frozen=True, slots=True)

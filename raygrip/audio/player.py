@@ -16,6 +16,7 @@ from raygrip.ecs import Close, Entity, Last, Running, Stage, Time, World, WorldE
 from raygrip.scene import GlobalTransform, Transform, Vec3, VecLike
 
 from .mixer import Mixer
+from .outlet import Outlet, SoundSink
 from .playback import Playback
 from .samples import RATE_HZ
 from .sound import SoundLike, as_sound
@@ -42,7 +43,7 @@ class Audio:
         self._to_ears: NDArray[Any] = np.eye(4)
         self._volume = 1.0
         self._mixer = Mixer()
-        self._speaker: Speaker | None = None
+        self._speaker: SoundSink | None = None
         self._waiting: list[Playback] = []  # for the end of the frame, when their places are known
         self._playing: list[Playback] = []
         self._lock = threading.Lock()  # for `_waiting`, as any thread may play
@@ -97,13 +98,14 @@ class Audio:
             raise WorldError(f"A sound cannot come from {at}, which has no Transform. Insert one.")
         return at
 
-    def _close(self) -> None:
+    def _close(self, world: World) -> None:
         """Stop every sound and let go of the device. A later sound opens it again."""
         self.stop_all()
         if self._speaker is not None:
             self._speaker.close()
         self._mixer, self._playing, self._waiting = Mixer(), [], []
         self._speaker = None
+        world.remove_resource(Outlet)
 
     def _update(self, world: World) -> None:
         if not (self._playing or self._waiting):
@@ -126,7 +128,8 @@ class Audio:
         for playback in starting:
             self._mixer.add(playback._voice)
         if starting and aloud and self._speaker is None:
-            self._speaker = Speaker(self._mixer)
+            outlet = world.get_resource(Outlet)
+            self._speaker = outlet.open(self._mixer) if outlet else Speaker(self._mixer)
 
 
 @dataclass(frozen=True)

@@ -14,10 +14,10 @@ PACKAGE = ROOT / "raygrip"
 
 INNER_API = {
     "app": "interpreter launch loop warmup",
-    "audio": "samples stream",
+    "audio": "mixer outlet samples stream",
     "demo": "scene tour",
     "devices": "checkup display gl.current gl.libraries gl.offscreen gl.target gl.window modes replay "
-    "scripted simulator.hints",
+    "scripted simulator.hints simulator.user",
     "devtools": "plugin",
     "ecs": "component entity errors events frame groups inner life mistakes observers ownership store timing",
     "interaction": "aligning gaze grab hand_gestures hand_pointer handles hold joystick plugin readings "

@@ -32,9 +32,10 @@ class DevtoolsPlugin:
 
     def _show_hints(self, world: World) -> None:
         hints = world.resource(Hints)
-        self._help.show(hints.controls if hints.steerable else ())
+        controls = hints.controls if hints.steerable else ()
+        self._help.show(controls)
         self._times.show(hints.frame_times)
-        if not self._looked and hints.steerable and world.resource(Input).time >= LOOK_AROUND_SECONDS:
+        if not self._looked and controls and world.resource(Input).time >= LOOK_AROUND_SECONDS:
             self._looked = True
             explain_if_empty(world)
 

@@ -6,15 +6,20 @@ import sys
 import time
 
 from raygrip._base.frozen import altered
+from raygrip.audio.outlet import Outlet
 from raygrip.devices.display import Display, Paint, frames_missed
 from raygrip.ecs import World
 from raygrip.feel import Feel
 from raygrip.xr import Device, HeadsetOptions, Input, Output
+from raygrip.xr.keyboard import share_clipboard
 
-from .inbox import Inbox
+from .desk.notebook import show_in_notebook
+from .desk.screens import Screens
 from .painting import SceneStream, WebPainter
 from .server.listener import WebServer
 from .server.visitor import Visitor
+from .sound import PageSpeaker
+from .switchboard import Switchboard
 
 PATIENCE_FRAMES = 1.5
 """A frame waits so long for the page's next input, and then goes on with the last."""
@@ -34,18 +39,24 @@ class WebDevice(Device):
             "displayHz": options.display_hz,
             "space": options.space,
         }
-        self._inbox, self._latest = Inbox(), Input()
+        self._inbox, self._latest = Switchboard(), Input()
         self._streams: dict[Visitor, SceneStream | None] = {}
         """Each page that has been greeted. One that only gives input has no stream."""
         self._painter: WebPainter | None = None
         self.server = WebServer(options.web_host, options.web_port, self._inbox)
+        self._screens = Screens(self.server.seat)
         self._opened_ns, self._polled = time.perf_counter_ns(), time.perf_counter()
         print(_directions(self.server), file=sys.stderr, flush=True)
+        if not options.web_input_only:
+            show_in_notebook(self.server)
 
     def open(self, world: World) -> None:
         self._stop_painting()
         self._world = world
         world.insert_resource(Display(self._show, None))
+        world.insert_resource(Outlet(lambda mixer: PageSpeaker(mixer, self.server.seat)))
+        world.insert_resource(self._inbox.desk.user.hints)
+        share_clipboard(world, self._screens)
 
     def poll(self, feel: Feel) -> Input:
         last = self._latest
@@ -67,6 +78,7 @@ class WebDevice(Device):
         return self._latest
 
     def send(self, output: Output) -> None:
+        self._inbox.desk.user.wants_text = output.wants_text
         if self._latest.focused and (holder := self.server.seat.holder):
             for pulse in output.pulses:
                 holder.tell("pulse", side=pulse.side, amplitude=pulse.amplitude, seconds=pulse.seconds)
@@ -83,6 +95,7 @@ class WebDevice(Device):
         if visitors and not self._options.web_input_only:
             self._painter = self._painter or WebPainter(self._world)
             self._painter.update()
+            self._screens.update(self._world, visitors, self._inbox.simulated)
         for visitor in visitors:
             if visitor not in self._streams:
                 self._streams[visitor] = self._painter.stream() if self._painter else None

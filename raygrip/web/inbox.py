@@ -11,7 +11,7 @@ from raygrip.xr.input import SIDES
 
 from .hand_queue import HandQueue, HandSnapshot
 from .hands import profile_of, to_pose
-from .server.messages import PageInput
+from .server.messages import XrFrame
 
 STALE_SECONDS = 0.22
 """Input that the page read so long ago counts as lost. The next frame then comes within a quarter second."""
@@ -27,13 +27,13 @@ class Inbox:
         """How far the time of the latest poses was ahead of their frame's. The network makes it negative."""
         self._changed = threading.Condition()
         self._hands = {side: HandQueue(side) for side in SIDES}
-        self._newest: PageInput | None = None
+        self._newest: XrFrame | None = None
         self._read_at = -math.inf
         self._unread = self._interrupted = False
         self._space: str | None = None
         self._spaces_since = 0
 
-    def add(self, sent: PageInput, read_at: float) -> None:
+    def add(self, sent: XrFrame, read_at: float) -> None:
         with self._changed:
             if not sent.focused or read_at - self._read_at > STALE_SECONDS:
                 self._interrupt()

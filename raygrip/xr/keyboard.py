@@ -22,6 +22,11 @@ SHORTCUTS = {"a": "select_all", "c": "copy", "x": "cut", "v": "paste", "z": "und
 KEYS = (*NAMED_KEYS, *SHORTCUTS.values())
 
 
+def shortcut_of(letter: str, shift: bool) -> str | None:
+    """The key that a letter stands for with Ctrl or Cmd."""
+    return "redo" if letter == "z" and shift else SHORTCUTS.get(letter)
+
+
 class Clipboard(Protocol):
     clipboard: str
 

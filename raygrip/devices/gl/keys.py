@@ -6,7 +6,7 @@ from collections import deque
 from typing import TYPE_CHECKING, Any
 
 from raygrip.xr.input import Keystroke
-from raygrip.xr.keyboard import NAMED_KEYS, SHORTCUTS
+from raygrip.xr.keyboard import NAMED_KEYS, shortcut_of
 
 from .libraries import glfw_errors
 
@@ -68,6 +68,6 @@ class WindowKeys:
             )
         elif control and 32 < key < 127:
             letter = glfw.get_key_name(key, scancode) or ""  # by the layout, unless that is not Latin
-            if shortcut := SHORTCUTS.get(letter if letter.isascii() and letter else chr(key).lower()):
-                redoes = shortcut == "undo" and modifiers & glfw.MOD_SHIFT
-                self._typed.append(Keystroke("redo" if redoes else shortcut))
+            letter = letter if letter.isascii() and letter else chr(key).lower()
+            if shortcut := shortcut_of(letter, bool(modifiers & glfw.MOD_SHIFT)):
+                self._typed.append(Keystroke(shortcut))

@@ -35,7 +35,7 @@ OTHER_CONTROLS = (
 
 @dataclass
 class Hints:
-    """A resource while the simulator is open."""
+    """A resource while the simulator, or a page that may become one, is open."""
 
     controls: Controls = ()
     """Keys and what they do."""

@@ -137,7 +137,9 @@ class SimulatedUser:
         before, self._cursor = self._cursor, events.cursor
         right = down = 0.0
         if before and events.cursor and MIDDLE not in events.buttons:
-            right, down = ((new - old) * self._pixel_deg for new, old in zip(events.cursor, before, strict=True))
+            right, down = (
+                (new - old) * self._pixel_deg for new, old in zip(events.cursor, before, strict=True)
+            )
         self._hands.move(right, down, events.wheel[1], keys)
 
     def _read_mouse(self, events: WindowEvents, wheel: tuple[float, float], feel: Feel) -> Mouse:

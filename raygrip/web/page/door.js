@@ -1,7 +1,7 @@
 // The first page, which says what to do next.
 
 const ROLE_PROBLEMS = {
-  busy: "Another page is in control. Leave VR there, or put that headset down, and then try again.",
+  busy: "Another page is in control. Leave there, or put that headset down, and then try again.",
   taken: "Another page took over while this one was idle.",
 };
 
@@ -37,6 +37,7 @@ export class Door {
       ? "This app takes your head and hands as input, and shows no scene."
       : "Pick up your controllers, or use your bare hands.";
     const advice = immersed ? "You are in VR. Leave it from the headset's own menu." : obstacle || ready;
+    element("flat").inert = immersed;
     this.#show("Connected", advice, immersed || obstacle ? "" : "enter");
   }
 

@@ -1,8 +1,10 @@
 // Joins the link, the first page, the stage and the session.
 
+import { Desk } from "./desk/desk.js";
 import { Door } from "./door.js";
 import { Link } from "./link.js";
 import { modeFor, Session } from "./session.js";
+import { SOUND, Speaker } from "./speaker.js";
 import { Stage } from "./stage.js";
 import { explain, findObstacle } from "./support.js";
 
@@ -19,6 +21,8 @@ const stage = new Stage(/** @type {HTMLCanvasElement} */ (document.getElementByI
   link.connect();
   session?.attach();
 });
+
+const speaker = new Speaker();
 
 async function showApp() {
   const shown = app;
@@ -59,11 +63,17 @@ link.on("app", (settings) => {
   showApp();
 });
 link.on("role", ({ acting, why }) => {
-  if (acting) return;
-  session?.end();
+  if (acting || !session) return;
+  session.end();
   door.showNotActing(why);
 });
 link.on("pulse", (pulse) => session?.vibrate(pulse));
-link.on("binary", (message) => stage.receive(message));
+link.on("binary", (message) => {
+  if (new DataView(message).getUint32(0, true) === SOUND) speaker.receive(message);
+  else stage.receive(message);
+});
+for (const gesture of ["click", "pointerdown", "keydown"])
+  addEventListener(gesture, () => speaker.wake(), true);
+new Desk(link, stage);
 navigator.xr?.addEventListener("devicechange", showApp);
 link.connect();

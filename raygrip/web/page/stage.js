@@ -29,6 +29,11 @@ export class Stage {
     this.#painter?.receive(message);
   }
 
+  /** Settles once the pictures that have come can be drawn. */
+  async decoded() {
+    await this.#painter?.decoded();
+  }
+
   /** @param {Parameters<Painter["draw"]>} frame */
   draw(...frame) {
     this.#painter?.draw(...frame);

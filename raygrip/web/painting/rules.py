@@ -11,7 +11,7 @@ from raygrip.render import programs
 from raygrip.render.plan import sort_keys
 from raygrip.render.plan.camera import SHADOW_SIZE
 from raygrip.render.plan.packing import FACES
-from raygrip.scene.limits import EVERYONE, FIRST_PLANE, LEFT_EYE, MAX_PLANES, RIGHT_EYE
+from raygrip.scene.limits import DESKTOP, EVERYONE, FIRST_PLANE, LEFT_EYE, MAX_PLANES, RIGHT_EYE
 from raygrip.ui.text import atlas
 
 from .anchors import ANCHORS
@@ -36,7 +36,7 @@ def rules() -> dict[str, object]:
         "samplers": programs.SAMPLERS,
         "attributes": ATTRIBUTES,
         "anchors": ANCHORS,
-        "viewers": {"left": LEFT_EYE, "right": RIGHT_EYE, "none": WINDOW},
+        "viewers": {"left": LEFT_EYE, "right": RIGHT_EYE, "none": WINDOW, "desktop": DESKTOP},
         "numbers": {
             **{name: value for name, value in vars(sort_keys).items() if name.isupper() and name != "STYLES"},
             "FACES": FACES,

@@ -14,6 +14,8 @@ MOST_TRIES = 10
 
 _TOKEN = secrets.token_urlsafe(32)
 """What a page gets for the right code. It lasts as long as the process, and so for a notebook's next app."""
+FRAMED_PATH = f"/?frame={secrets.token_urlsafe(16)}"
+"""Only here may the page be shown in a frame. A notebook is told of it, and no other site can guess it."""
 _HOST = re.compile(r"(?:\[(?P<six>[0-9a-f:.]+)\]|(?P<name>[a-z0-9._-]+))(?::[0-9]{1,5})?")
 
 

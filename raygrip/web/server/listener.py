@@ -19,7 +19,7 @@ from websockets.http11 import Request, Response
 
 from raygrip.xr import DeviceError
 
-from .access import Admission, is_loopback, names_to_open
+from .access import FRAMED_PATH, Admission, is_loopback, names_to_open
 from .files import PageFiles
 from .messages import MOST_BYTES, Ack, BadMessageError, Hello, Pong, Sit, Stand, decode
 from .seat import InputSink, Seat
@@ -27,9 +27,7 @@ from .visitor import Visitor
 
 MOST_PAGES = 8
 HELLO_SECONDS = 10.0
-POLICY = (
-    "default-src 'self'; img-src 'self' blob:; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
-)
+POLICY = "default-src 'self'; img-src 'self' blob:; base-uri 'none'; form-action 'none'"
 
 _log = logging.getLogger("raygrip")
 _library_log = logging.Logger("raygrip.web", logging.CRITICAL)
@@ -98,7 +96,8 @@ class WebServer:
         response = connection.respond(HTTPStatus.OK, found[1])
         del response.headers["Content-Type"]
         response.headers["Content-Type"] = f"{found[0]}; charset=utf-8"
-        response.headers["Content-Security-Policy"] = POLICY
+        framing = "" if request.path == FRAMED_PATH else "; frame-ancestors 'none'"
+        response.headers["Content-Security-Policy"] = POLICY + framing
         response.headers["X-Content-Type-Options"] = "nosniff"
         response.headers["Cache-Control"] = "no-store"
         return response

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from typing import Annotated, TypeAlias
+from typing import Annotated, Literal, TypeAlias
 
 import msgspec
 from msgspec import Meta
@@ -106,7 +106,40 @@ class XrFrame(Strict, frozen=True, tag="xr"):
     """Where this tracking space lies in the one before, if the browser said so."""
 
 
-PageInput: TypeAlias = XrFrame
+Extent: TypeAlias = Annotated[int, Meta(ge=1, le=32_768)]
+Offset: TypeAlias = Annotated[float, Meta(ge=-100_000, le=100_000)]
+Notches: TypeAlias = Annotated[float, Meta(ge=-100, le=100)]
+
+
+class SentKey(Strict, frozen=True):
+    """A key that went down or repeated, or text from an input method or the clipboard."""
+
+    tapped: Word = ""
+    """The KeyboardEvent's `code`, if the key went down as a control of the simulator."""
+    name: Word = ""
+    """Its `key`, if that types no text."""
+    shift: bool = False
+    control: bool = False
+    text: Annotated[str, Meta(max_length=1000)] = ""
+    pasted: bool = False
+
+
+class DeskFrame(Strict, frozen=True, tag="desk"):
+    """The mouse and keys of a page with no headset, in each of its frames and at each button or key."""
+
+    time: PageTime
+    focused: bool
+    size: tuple[Extent, Extent]
+    cursor: tuple[Offset, Offset] | None = None
+    buttons: frozenset[Literal[0, 1, 2]] = frozenset()
+    """Left, right and middle."""
+    wheel: tuple[Notches, Notches] = (0, 0)
+    held: Annotated[tuple[Word, ...], Meta(max_length=16)] = ()
+    """The `code` of each key that is down."""
+    key: SentKey | None = None
+
+
+PageInput: TypeAlias = XrFrame | DeskFrame
 PageMessage: TypeAlias = Hello | Pong | Ack | Sit | Stand | PageInput
 
 _decoder: msgspec.json.Decoder[PageMessage] = msgspec.json.Decoder(PageMessage)

@@ -44,6 +44,11 @@ class Visitor:
             sizes = self._unacknowledged
             return len(sizes) < MOST_UNACKNOWLEDGED and sum(sizes) < MOST_UNACKNOWLEDGED_BYTES
 
+    @property
+    def has_room_for_sound(self) -> bool:
+        """It has more, so that it goes on while an upload takes all of the rest."""
+        return len(self._unacknowledged) < 2 * MOST_UNACKNOWLEDGED
+
     def send(self, message: bytes) -> None:
         with self._lock:
             self._unacknowledged.append(len(message))

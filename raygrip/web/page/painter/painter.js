@@ -15,7 +15,7 @@ import { Store } from "./store.js";
  * @typedef {import("./batches.js").Run} Run
  *
  * @typedef {object} View
- * @property {string} eye "left", "right" or "none".
+ * @property {string} eye "left", "right" or "none", or "desktop" for one who watches a headset.
  * @property {{x: number, y: number, width: number, height: number}} viewport
  * @property {Matrix} projectionMatrix
  * @property {Matrix} matrix Its pose in tracking space.

@@ -1,0 +1,1 @@
+"""Pages with no headset: the simulator by mouse and keys, and those that watch."""

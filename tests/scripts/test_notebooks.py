@@ -17,7 +17,7 @@ app.run()
 
 @pytest.fixture
 def cell(tmp_path):
-    """Runs a cell, and gives what it printed."""
+    """Runs a cell, and gives what it printed and the HTML that it showed."""
     from jupyter_client.manager import KernelManager
 
     transport = {} if sys.platform == "win32" else {"transport": "ipc", "ip": str(tmp_path / "k")}
@@ -29,7 +29,8 @@ def cell(tmp_path):
         messages = []
         reply = client.execute_interactive(code, timeout=120, output_hook=messages.append)["content"]
         assert reply["status"] == "ok", "\n".join(reply["traceback"])
-        return "".join(message["content"].get("text", "") for message in messages).strip()
+        outputs = [message["content"] for message in messages]
+        return "".join(each.get("text") or each.get("data", {}).get("text/html", "") for each in outputs).strip()
 
     try:
         client.start_channels()

@@ -1,6 +1,10 @@
 """Mouse and keys in a page, pages that watch, and sound, all in Chromium."""
 
 import io
+import re
+import threading
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
 import numpy as np
 import pytest
@@ -9,8 +13,10 @@ from PIL import Image
 import raygrip as rg
 from raygrip import ui
 from raygrip.audio import Sound, speaker
+from raygrip.interaction import Held
 from raygrip.testing.targets import aim_of, find
 from raygrip.xr.window import half_extents
+from tests.scripts.test_notebooks import cell  # noqa: F401
 
 from .wearer import server_of
 
@@ -69,7 +75,7 @@ def test_the_mouse_clicks_and_grabs_and_the_keys_walk_and_type(web_app, sit):
     keyboard.press("Escape")
 
     mouse.move(*place_of(app, "cube")), mouse.down(button="right")
-    user.until(lambda: rg.Held in cube)
+    user.until(lambda: Held in cube)
     mouse.wheel(0, -300)
     user.until(lambda: cube[rg.Transform].position.z < -1.05)
     keyboard.down("w")
@@ -78,7 +84,7 @@ def test_the_mouse_clicks_and_grabs_and_the_keys_walk_and_type(web_app, sit):
     user.until(lambda: app.input.mouse.right.cancelled)
     stopped = app.input.head.position
     user.wait(0.1)
-    assert rg.Held not in cube and app.input.head.position == stopped
+    assert Held not in cube and app.input.head.position == stopped
     mouse.up(button="right")
 
     mouse.down(button="middle"), mouse.move(300, 90), mouse.up(button="middle")
@@ -106,6 +112,32 @@ def test_a_watcher_follows_the_head_and_sees_what_is_for_the_desktop(web_app, vi
     watcher.until(lambda: shows(watcher, green) and shows(watcher, red))
     wearer.until(lambda: shows(wearer, green))
     assert not shows(wearer, red)
+
+
+NOTEBOOK = """
+import raygrip as rg
+app = rg.App(mode="web", headset=rg.HeadsetOptions(web_port=0))
+cube = app.spawn(rg.Mesh.box(0.3), rg.Material("#ff0000", unlit=True), rg.Transform((0, 1.6, -1)))
+from raygrip.web import inbox; inbox.STALE_SECONDS = inbox.CLICK_SECONDS = 60  # for a busy machine
+cube.observe(lambda _: cube.insert(rg.Material("#00ff00", unlit=True)), rg.Click)
+app.run()
+"""
+
+
+def test_a_notebook_shows_the_simulator_in_a_frame_which_no_other_site_can(cell, visit, tmp_path):  # noqa: F811
+    frame = re.search("<iframe.*</iframe>", cell(NOTEBOOK))[0]
+    (tmp_path / "index.html").write_text(frame + re.sub(r"frame=[\w-]+", "frame=guess", frame))
+    with ThreadingHTTPServer(("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=tmp_path)) as site:
+        threading.Thread(target=site.serve_forever, daemon=True).start()
+        user = visit(None, headset=False, size=(400, 460), address=f"http://127.0.0.1:{site.server_port}")
+        site.shutdown()
+    shown, guessed = user.page.main_frame.child_frames
+    user.until(lambda: shows(user, (255, 0, 0)))
+    assert guessed.query_selector("#canvas") is None
+    shown.click("#take")
+    shown.wait_for_selector("#keys")
+    shown.click("#canvas")
+    user.until(lambda: shows(user, (0, 255, 0)))
 
 
 EARS = """

@@ -47,7 +47,7 @@ def frames_of(app, page, *messages):
 
 def test_a_click_that_gives_the_page_its_focus_or_was_held_up_still_counts(seated, monkeypatch):
     app, page = seated
-    events = record(app.spawn(rg.Mesh.box(0.2), rg.Transform((0, 1.6, -1))))
+    events = record(app.spawn(rg.Mesh.box(0.2), rg.Transform((0, 1.6, -1))), rg.Click, rg.Cancel)
     frames_of(app, page, desk(focused=False), desk(buttons=[0]), desk())
     assert names(events).count("Click") == 1
 
@@ -64,7 +64,7 @@ def test_a_click_that_gives_the_page_its_focus_or_was_held_up_still_counts(seate
 
 def test_silence_cancels_and_releases_the_keys(seated, monkeypatch):
     app, page = seated
-    events = record(app.spawn(rg.Mesh.box(0.5), rg.Transform((0, 1.6, -5))))
+    events = record(app.spawn(rg.Mesh.box(0.5), rg.Transform((0, 1.6, -5))), rg.Click, rg.Cancel)
     frames_of(app, page, desk(buttons=[0], held=["KeyW"]))
     monkeypatch.setattr(inbox, "STALE_SECONDS", 0)
     assert not app.step().input.focused

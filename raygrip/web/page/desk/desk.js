@@ -91,7 +91,7 @@ export class Desk {
 
   #arrange() {
     element("flat").hidden = !this.#hasScene;
-    document.body.classList.toggle("flat", this.#hasScene && this.#wish !== "");
+    if (!document.body.classList.toggle("flat", this.#hasScene && this.#wish !== "")) this.#stage.blank(null);
     element("take").hidden = this.#wish === "mouse";
     this.#controls.active = this.#acting && this.#hasScene;
     this.#outdate();

@@ -48,7 +48,7 @@ def frames_of(app, page, *messages):
 def test_a_click_that_gives_the_page_its_focus_or_was_held_up_still_counts(seated, monkeypatch):
     app, page = seated
     events = record(app.spawn(rg.Mesh.box(0.2), rg.Transform((0, 1.6, -1))), rg.Click, rg.Cancel)
-    frames_of(app, page, desk(focused=False), desk(buttons=[0]), desk())
+    frames_of(app, page, desk(focused=False, cursor=None), desk(buttons=[0]), desk())
     assert names(events).count("Click") == 1
 
     monkeypatch.setattr(inbox, "STALE_SECONDS", 10)

@@ -14,7 +14,7 @@ MOST_SAMPLES = 1024
 
 
 class EventQueue:
-    """Each change of a button gets a frame of its own, at the place where it happened.
+    """Each change of a button, and each key, gets a frame of its own, at the place where it happened.
 
     Of input that was held up, only a left click and typing still count.
     """
@@ -38,8 +38,8 @@ class EventQueue:
             return events
         while waiting and events.buttons == last.buttons:
             sample = waiting[0]
-            if events.typed and (sample is None or sample[1].buttons != last.buttons):
-                break  # the text belongs to whatever had the focus before
+            if (events.typed or events.tapped) and (sample is None or _is_next_step(sample[1], events)):
+                break
             waiting.popleft()
             if sample is None:
                 return self.cancel()
@@ -53,6 +53,11 @@ class EventQueue:
             if sent.key and read_at >= clicks_from and (stroke := keystroke_of(sent.key)):
                 events.typed += (stroke,)
         return events
+
+
+def _is_next_step(sent: DeskFrame, events: WindowEvents) -> bool:
+    """Keys take effect before what follows them, as when one takes up the hand that the next one closes."""
+    return sent.buttons != events.buttons or bool(events.tapped and sent.key and sent.key.tapped)
 
 
 def _add_motion(events: WindowEvents, sent: DeskFrame) -> None:

@@ -12,6 +12,15 @@ export function randomName() {
   return crypto.getRandomValues(new Uint32Array(4)).join("-");
 }
 
+/** A browser may deny it, as to a notebook's frame in a private window. */
+function storage() {
+  try {
+    return localStorage;
+  } catch {
+    return null;
+  }
+}
+
 export class Link {
   /** Whether the app has let this page in. */
   open = false;
@@ -52,7 +61,7 @@ export class Link {
     this.#socket = socket;
     socket.binaryType = "arraybuffer";
     socket.onopen = () => {
-      const token = localStorage.getItem("raygrip-token") ?? "";
+      const token = storage()?.getItem("raygrip-token") ?? "";
       socket.send(JSON.stringify({ type: "hello", page: this.#page, build: this.#build, code, token }));
     };
     socket.onmessage = ({ data }) => this.#receive(data);
@@ -92,7 +101,7 @@ export class Link {
     }
     if (message.type === "welcome") {
       this.open = true;
-      localStorage.setItem("raygrip-token", message.token);
+      storage()?.setItem("raygrip-token", message.token);
     }
     this.#emit(message.type, message);
   }

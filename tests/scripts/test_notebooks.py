@@ -30,7 +30,9 @@ def cell(tmp_path):
         reply = client.execute_interactive(code, timeout=120, output_hook=messages.append)["content"]
         assert reply["status"] == "ok", "\n".join(reply["traceback"])
         outputs = [message["content"] for message in messages]
-        return "".join(each.get("text") or each.get("data", {}).get("text/html", "") for each in outputs).strip()
+        return "".join(
+            each.get("text") or each.get("data", {}).get("text/html", "") for each in outputs
+        ).strip()
 
     try:
         client.start_channels()

@@ -84,7 +84,13 @@ def test_the_controls_are_listed_only_while_the_mouse_acts(seated):
 
 @pytest.mark.parametrize(
     "bad",
-    [{"size": [0, 1]}, {"cursor": [1e30, 0]}, {"buttons": [3]}, {"held": ["A"] * 17}, {"key": {"text": "\ud800"}}],
+    [
+        {"size": [0, 1]},
+        {"cursor": [1e30, 0]},
+        {"buttons": [3]},
+        {"held": ["A"] * 17},
+        {"key": {"text": "\ud800"}},
+    ],
     ids=lambda bad: next(iter(bad)),
 )
 def test_a_bad_message_ends_the_connection_and_cancels(seated, bad):
@@ -125,7 +131,9 @@ def test_a_watcher_that_takes_nothing_gets_no_more_and_the_user_gets_every_frame
 
 def blocks_of(page):
     headed = ((struct.unpack_from("<II", message), message) for message in page.binary.copy())
-    return {n: np.frombuffer(m, "<i2", offset=8).reshape(-1, 2) for (kind, n), m in headed if kind == sound.KIND}
+    return {
+        n: np.frombuffer(m, "<i2", offset=8).reshape(-1, 2) for (kind, n), m in headed if kind == sound.KIND
+    }
 
 
 def test_sound_arrives_whole_with_no_frames_and_silence_is_not_sent(seated, monkeypatch):

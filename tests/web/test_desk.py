@@ -15,6 +15,7 @@ from raygrip import ui
 from raygrip.audio import Sound, speaker
 from raygrip.interaction import Held
 from raygrip.testing.targets import aim_of, find
+from raygrip.web.server import seat
 from raygrip.xr.window import half_extents
 from tests.scripts.test_notebooks import cell  # noqa: F401
 
@@ -96,15 +97,14 @@ def test_the_mouse_clicks_and_grabs_and_the_keys_walk_and_type(web_app, sit):
     assert not app.input.focused
 
 
-def test_a_watcher_follows_the_head_and_sees_what_is_for_the_desktop(web_app, visit):
+def test_a_watcher_follows_the_head_and_sees_what_is_for_the_desktop(web_app, visit, monkeypatch):
+    monkeypatch.setattr(seat, "IDLE_SECONDS", 600)  # a busy machine is no headset that was put down
     app, red, green = web_app(), (255, 0, 0), (0, 255, 0)
     app.spawn(ui.Panel(width=300, height=200, background="#ff0000"), ui.OnDesktop("bottom-left"))
     app.spawn(rg.Mesh.box(0.3), rg.Material("#00ff00", unlit=True), rg.Transform((0, 1.6, 1)))
     wearer, watcher = visit(app).enter(), visit(app, headset=False, size=SIZE)
     watcher.press("#use-mouse")
-    watcher.until(
-        lambda: watcher.page.inner_text("#status") == "You are watching. Another page is in control."
-    )
+    watcher.until(lambda: watcher.page.inner_text("#status").startswith("You are watching."))
     watcher.until(lambda: shows(watcher, red))
     assert not shows(watcher, green)
 

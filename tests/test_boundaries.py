@@ -24,7 +24,7 @@ INNER_API = {
     "hand_models hand_skin pinch_stick purposes reach rig surroundings visuals "
     "sweeping teleport gizmo.backend gizmo.component gizmo.gesture gizmo.keeper gizmo.rig",
     "loading": "plugin sources",
-    "picking": "backends bvh claims components events pointer probes raycasting shapes",
+    "picking": "backends bvh claims components events modality pointer probes raycasting shapes",
     "recording": "exporting memo plugin recorder tape values",
     "render": "hooks plugin programs stats stock plan.camera plan.draw_lists plan.drawables "
     "plan.material_slots plan.packing plan.panels plan.sort_keys plan.uniforms plan.visible_set",

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from ..script_driver import ScriptDriver, is_open
 from .grabbing import Grabbing
-from .moving import Moving
+from .moving import BodyMoves
 from .notes import Notes
 from .outcome import Outcome, facts_of
 from .pressing import Pressing
@@ -24,7 +24,7 @@ class Replayed:
 
 def listen(user: ScriptDriver) -> Replayed:
     notes, before, error = Notes(user), facts_of(user), None
-    start, pressing, grabbing, moving = notes.now, Pressing(notes), Grabbing(notes), Moving(notes)
+    start, pressing, grabbing, moving = notes.now, Pressing(notes), Grabbing(notes), BodyMoves(notes)
     while user.replaying and error is None and is_open(user):
         try:
             user.step()

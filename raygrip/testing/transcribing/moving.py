@@ -27,7 +27,7 @@ class _Sample(NamedTuple):
     rotation: Quat
 
 
-class Moving:
+class BodyMoves:
     def __init__(self, notes: Notes) -> None:
         self._notes, self._app = notes, notes.user.app
         self._paths: dict[tuple[Side, str], list[_Sample]] = {}

@@ -20,9 +20,10 @@ INNER_API = {
     "scripted simulator.hints simulator.user",
     "devtools": "plugin",
     "ecs": "component entity errors events frame groups inner life mistakes observers ownership store timing",
-    "interaction": "aligning gaze grab hand_gestures hand_pointer handles hold joystick plugin readings "
-    "hand_models hand_skin pinch_stick purposes reach rig surroundings visuals "
-    "sweeping teleport gizmo.backend gizmo.component gizmo.gesture gizmo.keeper gizmo.rig",
+    "interaction": "aligning grab hand_models hand_skin handles hold joystick plugin teleport visuals "
+    "gizmo.backend gizmo.component gizmo.gesture gizmo.keeper gizmo.rig "
+    "pointing.gaze pointing.hand_gestures pointing.hand_pointer pointing.reach pointing.readings "
+    "pointing.sweeping travel.pinch_stick travel.purposes travel.rig travel.surroundings",
     "loading": "plugin sources",
     "picking": "backends bvh claims components events modality pointer probes raycasting shapes",
     "recording": "exporting memo plugin recorder tape values",

@@ -20,8 +20,8 @@ from raygrip.xr import Alignment, Haptics, Input, Origin, Recentered, Side
 from raygrip.xr.alignment import checked_mover, checked_points, checked_target
 from raygrip.xr.input import SIDES
 
-from .hand_pointer import HandPointer
 from .pointers import Pointers
+from .pointing.hand_pointer import HandPointer
 
 CANCEL, AGAIN, APPLY = "Cancel", "Touch again", "Apply"
 _TIP, _TARGET = (Material(color, unlit=True, on_top=True) for color in ("#2ee66b", "#ffc857"))

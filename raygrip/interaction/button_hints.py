@@ -16,8 +16,8 @@ from raygrip.scene.material import Overlay
 from raygrip.xr import Hand, Input, Origin, Side
 from raygrip.xr.input import SIDES
 
-from .hand_gestures import bare_joints
 from .hand_models import button_places
+from .pointing.hand_gestures import bare_joints
 from .visuals import show
 
 PIXEL_SIZE, ROW = 0.00045, 0.034

@@ -31,7 +31,7 @@ from .clutch_limits import (
     as_answer,
     as_bounds,
 )
-from .hand_pointer import HandPointer
+from .pointing.hand_pointer import HandPointer
 
 Button = Literal["trigger", "squeeze", "primary", "secondary", "menu", "stick_click", "trackpad_click"]
 

@@ -12,7 +12,7 @@ from raygrip.scene.vectors import as_vec3
 from raygrip.xr import Pose
 
 from .clutch_command import ClutchCommand
-from .readings import Kind
+from .pointing.readings import Kind
 
 BRISK_SPEED, BRISK_TURN_DEG = 2.0, 500.0
 """A second. A hand's earlier motion excuses no more than this, or one small jump would excuse a large one."""

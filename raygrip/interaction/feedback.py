@@ -14,7 +14,7 @@ from raygrip.ui.engine.node import WidgetNode
 from raygrip.xr import Haptics
 
 from .grab import Grabbable, Held
-from .hand_pointer import HandPointer
+from .pointing.hand_pointer import HandPointer
 from .push_button import PushButton
 from .teleport import Teleportable
 

@@ -13,8 +13,8 @@ from raygrip.scene import Material, Mesh, Quat, Transform, Vec3, shapes
 from raygrip.scene.columns import Floats
 from raygrip.xr import Input, Origin, Side
 
-from .hand_gestures import bare_joints
 from .hand_skin import faces, palette_of, skin
+from .pointing.hand_gestures import bare_joints
 from .visuals import AT_THE_EYES, HandVisual, show
 
 _SKIN = Material("#dfe5ef", roughness=0.55)

@@ -20,17 +20,17 @@ from raygrip.xr.input import SIDES
 from .access import Access
 from .gizmo.component import Role
 from .grab import Guided, Held
-from .hand_pointer import HandPointer
 from .pointers import Pointers, drive_pointers
-from .purposes import is_operable
-from .rig import UP, Place, Rig, place_on
-from .sticks import Roles, Sticks, roles_of
-from .surroundings import Surroundings, Touch, is_carried
+from .pointing.hand_pointer import HandPointer
 from .teleport import arch, judge_click, throw_arc
-from .teleport_visuals import TeleportVisuals
-from .travel_visuals import GrabCue, PinchCue, Vignette
-from .walking import Walker
-from .world_grab import WorldGrab
+from .travel.purposes import is_operable
+from .travel.rig import UP, Place, Rig, place_on
+from .travel.sticks import Roles, Sticks, roles_of
+from .travel.surroundings import Surroundings, Touch, is_carried
+from .travel.teleport_visuals import TeleportVisuals
+from .travel.travel_visuals import GrabCue, PinchCue, Vignette
+from .travel.walking import Walker
+from .travel.world_grab import WorldGrab
 
 
 @dataclass(frozen=True)

@@ -18,8 +18,8 @@ from raygrip.ui import ContextMenu, Feedback
 from raygrip.ui.context_menu import menu_owner_of, open_context_menu
 
 from .grab import grabbable_of
-from .hand_pointer import HandPointer
 from .hold import Grip
+from .pointing.hand_pointer import HandPointer
 
 
 @dataclass

@@ -13,9 +13,9 @@ from .button_hints import HintKeeper
 from .clutch import Clutches
 from .gizmo.keeper import Gizmos
 from .hand_models import HandModel
-from .hand_pointer import HandPointer, note_drag
 from .menu_gestures import MenuGestures
 from .pointers import drive_pointers, spawn_pointers
+from .pointing.hand_pointer import HandPointer, note_drag
 from .push_button import move_push_buttons
 
 

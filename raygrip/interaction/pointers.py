@@ -15,8 +15,8 @@ from raygrip.xr.following import Followers
 from raygrip.xr.input import SIDES
 
 from .access import Access
-from .hand_pointer import HandPointer
-from .readings import Kind
+from .pointing.hand_pointer import HandPointer
+from .pointing.readings import Kind
 from .visuals import RayVisual
 
 

@@ -13,8 +13,8 @@ from raygrip.picking import Modality
 from raygrip.picking.components import is_disabled
 from raygrip.scene import GlobalTransform, Vec3
 
-from .rig import LEVEL, UP, Place, place_on
-from .surroundings import Surroundings, Touch
+from .travel.rig import LEVEL, UP, Place, place_on
+from .travel.surroundings import Surroundings, Touch
 
 ARC_SEGMENTS = 24
 LOW_HAND = 0.8

@@ -19,8 +19,8 @@ from raygrip.scene.visible_to import is_desktop_only
 from raygrip.ui.engine.panel_table import PanelTable
 from raygrip.xr import Origin
 
-from .hand_pointer import HandPointer
 from .hold import Grip
+from .pointing.hand_pointer import HandPointer
 
 IDLE_LENGTH = 0.8
 AT_THE_EYES = 0.1

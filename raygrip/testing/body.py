@@ -5,8 +5,8 @@ from __future__ import annotations
 from raygrip._base.checks import number
 from raygrip.devices.scripted import Controller, ScriptedBody
 from raygrip.ecs import Entity
-from raygrip.interaction.hand_gestures import shoulder_of
-from raygrip.interaction.readings import TIP_REACH
+from raygrip.interaction.pointing.hand_gestures import shoulder_of
+from raygrip.interaction.pointing.readings import TIP_REACH
 from raygrip.scene import GlobalTransform, Quat, QuatLike, Transform, Vec3, VecLike
 from raygrip.scene.vectors import as_quat, as_vec3
 from raygrip.xr import Origin

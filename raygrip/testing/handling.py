@@ -10,12 +10,12 @@ from numbers import Real
 from raygrip._base import checks
 from raygrip.ecs import Entity
 from raygrip.interaction import Access, Grabbable, Held, Joystick
-from raygrip.interaction.gaze import is_on_something
 from raygrip.interaction.grab import grabbable_of
-from raygrip.interaction.hand_gestures import PUSH_GAIN, shoulder_of
 from raygrip.interaction.handles import Handle, has_reached, limits_of, move_as
 from raygrip.interaction.hold import Grip
 from raygrip.interaction.joystick import stroke_to
+from raygrip.interaction.pointing.gaze import is_on_something
+from raygrip.interaction.pointing.hand_gestures import PUSH_GAIN, shoulder_of
 from raygrip.picking import Hit
 from raygrip.scene import GlobalTransform, Quat, QuatLike, Transform, Vec3, VecLike
 from raygrip.scene.space import heading_deg, space_of

@@ -10,9 +10,9 @@ from functools import partial
 from raygrip._base import checks
 from raygrip.ecs import Entity, On
 from raygrip.interaction import Gizmo, Pointers
-from raygrip.interaction.hand_pointer import HandPointer
-from raygrip.interaction.readings import STICK_SCROLL
-from raygrip.interaction.sweeping import NOTCH_DEG
+from raygrip.interaction.pointing.hand_pointer import HandPointer
+from raygrip.interaction.pointing.readings import STICK_SCROLL
+from raygrip.interaction.pointing.sweeping import NOTCH_DEG
 from raygrip.picking import Click, DragStart, Hovered, OverMap, Pointer, PointerEvent, Pressed, Ray
 from raygrip.picking.components import is_disabled
 from raygrip.scene import GlobalTransform, Quat, Transform, Vec3, VecLike

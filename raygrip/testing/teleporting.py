@@ -7,10 +7,10 @@ from collections.abc import Callable
 
 from raygrip.ecs import Entity, On
 from raygrip.interaction import Access, Locomotion, Teleportable, Teleported
-from raygrip.interaction.hand_pointer import HandPointer
-from raygrip.interaction.rig import LEVEL, UP, Place, Rig, place_on
-from raygrip.interaction.surroundings import Surroundings
+from raygrip.interaction.pointing.hand_pointer import HandPointer
 from raygrip.interaction.teleport import Verdict, judge_click, throw_arc
+from raygrip.interaction.travel.rig import LEVEL, UP, Place, Rig, place_on
+from raygrip.interaction.travel.surroundings import Surroundings
 from raygrip.scene import Quat, Vec3, VecLike
 from raygrip.xr import Side
 

@@ -8,12 +8,12 @@ from contextlib import contextmanager
 
 from raygrip._base import checks
 from raygrip.interaction import Access
-from raygrip.interaction.hand_pointer import HandPointer
 from raygrip.interaction.hold import Grip
-from raygrip.interaction.pinch_stick import TRAVEL
-from raygrip.interaction.purposes import presses_nothing
-from raygrip.interaction.rig import LEVEL, UP, Rig
-from raygrip.interaction.surroundings import Surroundings
+from raygrip.interaction.pointing.hand_pointer import HandPointer
+from raygrip.interaction.travel.pinch_stick import TRAVEL
+from raygrip.interaction.travel.purposes import presses_nothing
+from raygrip.interaction.travel.rig import LEVEL, UP, Rig
+from raygrip.interaction.travel.surroundings import Surroundings
 from raygrip.picking import Pointer, PointerButton, Ray
 from raygrip.scene import Quat, Transform, Vec3, VecLike
 from raygrip.scene.vectors import as_vec3

@@ -8,9 +8,9 @@ import pytest
 import raygrip as rg
 from raygrip import ui
 from raygrip.interaction import GizmoChange, GizmoCommit, GizmoHeld, Held, Socketed
-from raygrip.interaction.rig import Rig
-from raygrip.interaction.surroundings import Surroundings
 from raygrip.interaction.teleport import throw_arc
+from raygrip.interaction.travel.rig import Rig
+from raygrip.interaction.travel.surroundings import Surroundings
 from raygrip.interaction.visuals import HandVisual
 from raygrip.picking import Backends, Hovered, Sphere
 from raygrip.scene.material import Overlay

@@ -7,8 +7,8 @@ import pytest
 
 import raygrip as rg
 from raygrip import interaction as act
-from raygrip.interaction.hand_pointer import HandPointer
 from raygrip.interaction.hold import Grip
+from raygrip.interaction.pointing.hand_pointer import HandPointer
 from raygrip.picking import Pressed
 from raygrip.testing import Driver
 from tests.interaction.moves import grab_at, let_go, move, place_of

@@ -4,7 +4,7 @@ import time
 
 import raygrip as rg
 from raygrip.app.loop import Loop
-from raygrip.interaction.hand_gestures import shoulder_of
+from raygrip.interaction.pointing.hand_gestures import shoulder_of
 from raygrip.testing.targets import aim_of, find
 from raygrip.xr.skeleton import INDEX_KNUCKLE
 

@@ -14,7 +14,7 @@ from raygrip.scene.user_space import UserSpace
 from raygrip.xr import Input, Origin, Pose
 from raygrip.xr.skeleton import THUMB_TIP
 
-from ..hand_pointer import HandPointer
+from ..pointing.hand_pointer import HandPointer
 from .gesture import GizmoGesture
 from .rig import GizmoRig
 

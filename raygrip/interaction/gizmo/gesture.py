@@ -12,7 +12,7 @@ from raygrip.ui import Feedback
 from raygrip.xr import Input
 from raygrip.xr.foothold import Foothold
 
-from ..hand_pointer import HandPointer
+from ..pointing.hand_pointer import HandPointer
 from . import meshes
 from .component import AXES, Gizmo, GizmoChange, GizmoCommit, Role
 from .measures import Measure, Push, Trace, around

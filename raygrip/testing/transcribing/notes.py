@@ -8,7 +8,7 @@ from typing import Any
 from raygrip.ecs import Entity, Event, On
 from raygrip.ecs.observers import run_first
 from raygrip.interaction import Pointers
-from raygrip.interaction.hand_pointer import HandPointer
+from raygrip.interaction.pointing.hand_pointer import HandPointer
 from raygrip.scene import Transform
 from raygrip.xr import Side
 

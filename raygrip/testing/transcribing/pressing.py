@@ -9,8 +9,8 @@ from typing import Any
 from raygrip import ui
 from raygrip.ecs import Entity, On
 from raygrip.interaction import Pointers
-from raygrip.interaction.purposes import presses_nothing
-from raygrip.interaction.reach import answers_select
+from raygrip.interaction.pointing.reach import answers_select
+from raygrip.interaction.travel.purposes import presses_nothing
 from raygrip.picking import (
     Cancel,
     Click,

@@ -14,7 +14,7 @@ from raygrip import ui
 from raygrip.app.loop import Loop
 from raygrip.devices.openxr.bindings import PROFILES
 from raygrip.interaction import Held, Pointers
-from raygrip.interaction.hand_pointer import HandPointer
+from raygrip.interaction.pointing.hand_pointer import HandPointer
 from raygrip.render.plugin import Rendering
 from raygrip.xr import ProfileChanged, Recentered
 from raygrip.xr.input import BUTTONS, SIDES

@@ -18,11 +18,11 @@ from raygrip.picking import (
 )
 from raygrip.ui.engine.node import WidgetNode
 
-from .grab import Grabbable
-from .hand_pointer import HandPointer
-from .hold import Grip
-from .reach import answers_select
-from .teleport import Teleportable
+from ..grab import Grabbable
+from ..hold import Grip
+from ..pointing.hand_pointer import HandPointer
+from ..pointing.reach import answers_select
+from ..teleport import Teleportable
 
 
 def is_operable(entity: Entity) -> bool:

@@ -14,12 +14,12 @@ from raygrip.ui.engine.node import WidgetNode
 from raygrip.xr import Input, Side
 from raygrip.xr.input import SIDES
 
-from .access import Access
-from .hand_pointer import HandPointer
-from .hold import Grip
+from ..access import Access
+from ..hold import Grip
+from ..pointers import Pointers
+from ..pointing.hand_pointer import HandPointer
+from ..pointing.readings import beyond_dead_zone
 from .pinch_stick import PinchStick
-from .pointers import Pointers
-from .readings import beyond_dead_zone
 from .rig import Rig
 
 

@@ -13,11 +13,11 @@ from raygrip.scene import Material, Mesh, Quat, Transform, Vec3
 from raygrip.scene.material import Overlay
 from raygrip.xr import Origin, Side
 
+from ..visuals import IDLE, VisualPart, tinted_lathe
 from .pinch_stick import TRAVEL, PinchStick
 from .rig import UP
 from .sticks import Roles
 from .teleport_visuals import OPEN
-from .visuals import IDLE, VisualPart, tinted_lathe
 
 WIDE_OPEN_DEG = 75.0
 CLOSING, OPENING = 0.15, 0.5

@@ -8,9 +8,9 @@ from raygrip.ecs import Entity
 from raygrip.feel import Feel
 from raygrip.scene import Quat, Vec3
 
+from ..teleport import HEAD_RADIUS, greatest_climb, judge
 from .rig import LEVEL, UP, Place, Rig, place_on
 from .surroundings import Surroundings
-from .teleport import HEAD_RADIUS, greatest_climb, judge
 
 RADIUS = 0.2
 """Of the balls that make up the body, from a step's height to the top of the head."""

@@ -15,9 +15,9 @@ from raygrip.scene.user_space import UserSpace
 from raygrip.ui.engine.node import WidgetNode
 from raygrip.xr.following import Tether
 
-from .grab import Guided, Held
+from ..grab import Guided, Held
+from ..sockets import supports_of
 from .rig import UP, Rig
-from .sockets import supports_of
 
 STEEPEST_DEG = 35.0
 

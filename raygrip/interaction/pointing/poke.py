@@ -26,7 +26,7 @@ from raygrip.ui.engine.shape import PanelShape
 from raygrip.xr import Origin, Side
 from raygrip.xr.foothold import Foothold
 
-from .push_button import Pokeable, PushButton
+from ..push_button import Pokeable, PushButton
 
 LONGEST_SWEEP = 0.25
 """A tip that moved further than this in one frame jumped, and touches nothing on the way."""

@@ -23,8 +23,8 @@ from raygrip.scene import GlobalTransform, Vec3
 from raygrip.scene.geometry import geometry_of
 from raygrip.ui.engine.node import WidgetNode
 
-from .grab import Grabbable, grabbable_of
-from .push_button import PushButton
+from ..grab import Grabbable, grabbable_of
+from ..push_button import PushButton
 
 MOST_PARTS = 48
 """Of those within reach, so many are weighed."""

@@ -10,7 +10,7 @@ from raygrip.scene import Quat, Vec3
 from raygrip.scene.space import Space
 from raygrip.scene.user_space import UserSpace
 
-from .hand_pointer import HandPointer
+from ..pointing.hand_pointer import HandPointer
 from .purposes import is_at_hand, presses_nothing
 from .rig import Rig
 

@@ -11,9 +11,9 @@ from raygrip.ui import Feedback
 from raygrip.xr import Input
 from raygrip.xr.input import SIDES
 
-from .access import Access
-from .hand_pointer import HandPointer
-from .pointers import Pointers
+from ..access import Access
+from ..pointers import Pointers
+from ..pointing.hand_pointer import HandPointer
 from .purposes import is_at_hand, presses_nothing
 from .rig import LEVEL, Rig
 

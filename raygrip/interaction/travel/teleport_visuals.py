@@ -10,7 +10,7 @@ from raygrip.scene import Material, Mesh, Transform, Vec3
 from raygrip.scene.material import Overlay
 from raygrip.xr import Origin
 
-from .visuals import VisualPart, ring, tinted_lathe
+from ..visuals import VisualPart, ring, tinted_lathe
 
 RINGS, SEGMENTS = 32, 6
 MARKER_RADIUS = 0.28

@@ -12,7 +12,7 @@ from raygrip.scene import Vec3
 from raygrip.scene.user_space import UserSpace
 from raygrip.xr import Origin, Pose
 
-from .grab import Grabbable
+from ..grab import Grabbable
 from .reach import Reach, answers_select, has_use_for, reach_of
 from .readings import Reading
 

@@ -16,11 +16,11 @@ from raygrip.ui.input.routing import Gestures
 from raygrip.ui.widgets.row_slots import RowAddress, address_of
 from raygrip.xr import Input, Pose
 
-from .grab import Grabbable
-from .hold import Grip
+from ..grab import Grabbable
+from ..hold import Grip
+from ..teleport import Teleportable
 from .reach import answers_select, takes_clicks
 from .readings import Reading, edges
-from .teleport import Teleportable
 
 RESTING_DEG = 2.0
 _AHEAD = Vec3(0, 0, -1)

@@ -13,11 +13,11 @@ from raygrip.ui.engine.node import WidgetNode
 from raygrip.ui.input.focus import Focus
 from raygrip.xr import ButtonState, Input, Origin, Pose, Side
 
-from .access import Access
+from ..access import Access
+from ..grab import Guided, Use
+from ..hold import Grip
 from .gaze import Gaze, is_on_something
-from .grab import Guided, Use
 from .hand_gestures import BareHand, bare_joints
-from .hold import Grip
 from .poke import Finger
 from .reacher import Reacher
 from .readings import Kind, Reading, read_controller, read_mouse

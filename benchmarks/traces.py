@@ -5,7 +5,7 @@ from contextlib import contextmanager
 
 import raygrip as rg
 from raygrip import ui
-from raygrip._base import watch
+from raygrip._base import supervision
 from raygrip.testing import Driver
 
 from .harness import Row, agree, medians
@@ -28,11 +28,11 @@ def act(user: Driver) -> None:
 
 @contextmanager
 def watched() -> Iterator[None]:
-    watch.current = watch.Supervision("test", headed=False, traced=True)
+    supervision.current = supervision.Supervision("test", headed=False, traced=True)
     try:
         yield
     finally:
-        watch.current = None
+        supervision.current = None
 
 
 def whole_test() -> None:

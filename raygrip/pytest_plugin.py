@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 import pytest
 
-from raygrip._base import watch
+from raygrip._base import supervision
 
 if TYPE_CHECKING:
     from raygrip.app import App
@@ -70,9 +70,11 @@ class Tracer:
     def pytest_runtest_protocol(
         self, item: pytest.Item, nextitem: pytest.Item | None
     ) -> Generator[None, object, object]:
-        mode, outer, headed = self._mode_of(item), watch.current, self._config.getoption("raygrip_headed")
+        mode, headed = self._mode_of(item), self._config.getoption("raygrip_headed")
+        outer = supervision.current
         pictured = (lambda driver, call: True) if mode == "live" else None
-        watch.current, self._trace = watch.Supervision(item.name, headed, mode != "off", pictured), None
+        supervision.current = supervision.Supervision(item.name, headed, mode != "off", pictured)
+        self._trace = None
         try:
             result = yield
             if self._trace is not None and mode in ("auto", "rerun"):
@@ -80,7 +82,7 @@ class Tracer:
                     self._add_pictures(self._trace, item, nextitem)
             return result
         finally:
-            watch.current, self._trace, self._second = outer, None, None
+            supervision.current, self._trace, self._second = outer, None, None
 
     def pytest_runtest_setup(self, item: pytest.Item) -> None:
         if (mode := self._mode_of(item)) not in MODES:
@@ -90,7 +92,7 @@ class Tracer:
     def pytest_runtest_makereport(
         self, item: pytest.Item, call: pytest.CallInfo[None]
     ) -> Generator[None, pytest.TestReport, pytest.TestReport]:
-        under = watch.current
+        under = supervision.current
         if under is None or not under.journals:
             return (yield)
         from raygrip.testing.traces import trace
@@ -149,7 +151,7 @@ class Tracer:
             )
             return
         self._reruns, self._second = self._reruns + 1, []
-        watch.current = second = watch.Supervision(item.name, False, True, trace.wants_picture)
+        supervision.current = second = supervision.Supervision(item.name, False, True, trace.wants_picture)
         runtestprotocol(item, log=False, nextitem=nextitem)
         trace.take_pictures_from(self._second[0] if self._second else Attempt(list(second.journals), None))
 

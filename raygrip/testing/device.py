@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Literal, TypeAlias
 
 import numpy as np
 
-from raygrip._base import watch
+from raygrip._base import supervision
 from raygrip.app.warmup import warm_up
 from raygrip.audio import Audio, Playback
 from raygrip.devices.display import DESKTOP_SIZE, EYES, Display, Fov, Paint, View, frames_missed
@@ -97,10 +97,10 @@ class DriverDevice(ScriptedDevice):
                 with kept_context():
                     context = undo.enter_context(contextlib.closing(open_offscreen()))
                 world.insert_resource(Display(partial(self._show, context), context))
-            elif self.drawing == "none" and watch.current and watch.current.headed:
+            elif self.drawing == "none" and supervision.current and supervision.current.headed:
                 from .monitor import Monitor
 
-                self.monitor = Monitor(watch.current.test, self._seen_from, self.rate_hz)
+                self.monitor = Monitor(supervision.current.test, self._seen_from, self.rate_hz)
                 undo.callback(self.monitor.close)
                 world.insert_resource(Display(self.monitor.show, self.monitor.window))
             self._opened = undo.pop_all()

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from os import PathLike
 from typing import Self, get_args
 
-from raygrip._base import checks, watch
+from raygrip._base import checks, supervision
 from raygrip.app import App
 from raygrip.app.loop import Loop
 from raygrip.audio import Playback
@@ -54,8 +54,8 @@ class Stepping:
         self._device.on_stage = self._loop.options.space == "stage"
         if self._loop.device is not None:
             raise DriverError("The app is running already. Close it first, or build another.")
-        if watch.current:
-            self._device.journal = Journal(app, watch.current.traced)
+        if supervision.current:
+            self._device.journal = Journal(app, supervision.current.traced)
         with self._loop.working():
             self._loop.open(self._device)
         self.head = VirtualHead(self._device.head, app.origin)

@@ -15,7 +15,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
 import raygrip
-from raygrip._base import watch
+from raygrip._base import supervision
 from raygrip.app import App
 from raygrip.ecs import Entity, Time
 from raygrip.recording.memo import Memo
@@ -76,11 +76,11 @@ class Journal:
         self.is_open, self.inherited, self.busy = True, False, False
         self.steered = False
         self._app = weakref.ref(app)
-        self._watch: watch.Supervision | None = None
+        self._under: supervision.Supervision | None = None
 
-    def begin(self, under: watch.Supervision, name: str, arguments: list[object]) -> Action:
-        if under is not self._watch:  # a fixture may keep a Driver for several tests
-            self.inherited, self._watch = self._watch is not None, under
+    def begin(self, under: supervision.Supervision, name: str, arguments: list[object]) -> Action:
+        if under is not self._under:  # a fixture may keep a Driver for several tests
+            self.inherited, self._under = self._under is not None, under
             self.actions, self.last_sight, self.left_out = deque(maxlen=MOST_ACTIONS), None, 0
             self.number, under.drivers = under.drivers, under.drivers + 1
             under.journals.append(self)
@@ -96,7 +96,7 @@ class Journal:
         action.call, action.repeats = self.calls, action.repeats + 1
         return action
 
-    def end(self, action: Action, app: App, under: watch.Supervision) -> None:
+    def end(self, action: Action, app: App, under: supervision.Supervision) -> None:
         action.frame, action.seconds = self.memo.frames, app.input.time
         if under.pictured and self.is_open and under.pictured(self.number, self.calls):
             action.sight = _sight_of(app, picture=True)
@@ -111,12 +111,12 @@ class Journal:
 
         A test may expect an app's exception and pass, so only a failed assertion is worth loading OpenGL.
         """
-        pictured = self._watch is not None and self._watch.pictured is not None
+        pictured = self._under is not None and self._under.pictured is not None
         asserted = isinstance(error, type) and issubclass(error, AssertionError)
         if self.is_open and (app := self._app()):
             self._note_world(app)
         if self.last_sight is None and (error or pictured):
-            self.take_last_sight(picture=pictured or bool(asserted and self._watch and self._watch.traced))
+            self.take_last_sight(picture=pictured or bool(asserted and self._under and self._under.traced))
 
     def _note_world(self, app: App) -> None:
         self.memo.note_traffic(app.world)
@@ -134,7 +134,7 @@ def journaled(driver: T) -> T:
 def _noted(name: str, method: Callable[..., Any]) -> Callable[..., Any]:
     @functools.wraps(method)
     def act(user: Stepping, *arguments: Any, **options: Any) -> Any:
-        journal, under = user._device.journal, watch.current
+        journal, under = user._device.journal, supervision.current
         if journal is None or journal.busy or under is None:
             return method(user, *arguments, **options)
         plain = [each if type(each) in _PLAIN else _label(each) for each in arguments]

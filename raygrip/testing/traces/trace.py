@@ -7,7 +7,7 @@ import re
 from pathlib import Path
 from typing import NamedTuple
 
-from raygrip._base.watch import Supervision
+from raygrip._base.supervision import Supervision
 
 from .journal import MOST_FRAMES, Action, Journal, words_for
 from .outside import is_connected

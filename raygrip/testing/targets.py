@@ -39,7 +39,7 @@ class UnreachableError(DriverError):
 
 
 def visible_texts(world: World) -> dict[Entity, str]:
-    """Each `accessible_text`, panel by panel, in the order of drawing."""
+    """Each `accessible_text`, panel by panel, in drawing order. The first release's tests import it."""
     return {node.widget.entity: text for node in shown_nodes(world) if (text := node.text())}
 
 

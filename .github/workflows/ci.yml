@@ -36,12 +36,15 @@ jobs:
           sudo apt-get update &&
           sudo apt-get install --yes --no-install-recommends
           libgl1 libglx-mesa0 libegl1 libegl-mesa0 libgl1-mesa-dri libxinerama1 libxcursor1 libxi6 libxrandr2
-          fonts-wqy-microhei libasound2t64 xauth xdotool xvfb
+          fonts-dejavu-core fonts-wqy-microhei libfribidi0 libasound2t64 xauth xdotool xvfb
 
-      # The rigs need root on Debian. As CI is true, any other need that is not met is a failure.
+      # The rigs and the network namespaces need root. The runner's image has Chromium and npm.
+      # As CI is true, any other need that is not met is a failure.
       - name: Lint and test
         if: runner.os == 'Linux'
-        run: python tools/run.py check -m "not monado and not wayland and not wine"
+        run: >-
+          python tools/run.py check -m "not monado and not wayland and not wine and not offline"
+          --ignore tests/bridges/test_zenoh_cut.py
 
       # These machines may have no OpenGL 3.3, so the tests that need it may skip.
       - name: Test

@@ -119,3 +119,23 @@ def test_a_plot_draws_whatever_its_data(user, values, limits):
 def test_a_plot_names_a_wrong_number_of_lines():
     with pytest.raises(ValueError, match=r"\(n, 2\)"):
         ui.Plot(["a", "b"]).append(1)
+
+
+@pytest.mark.parametrize("count", [1, 5, 200_001])
+def test_a_sample_between_gaps_is_a_dot(user, count):
+    plot = ui.Plot(min=0, max=1, padding=0, width=300, height=200)
+    show(user, plot, padding=0, border_width=0)
+    values = np.full(count, np.nan)
+    values[-1] = 0.25
+    plot.update(values)
+    (dot,) = (quad for quad in lines_of(plot) if quad[12] == 6)
+    assert dot[1] == pytest.approx(150)
+    assert count == 1 or dot[0] == pytest.approx(300, abs=1)
+
+
+def test_a_plot_says_what_to_do_with_misplaced_or_unsorted_data():
+    for data in (np.arange(3.0), lambda: [1, 2]):
+        with pytest.raises(TypeError, match="Pass the data to its update"):
+            ui.Plot(data)
+    with pytest.raises(ValueError, match="argsort"):
+        ui.Plot().update([1, 2], x=[2, 1])

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from typing import ClassVar, Unpack
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from raygrip._base import checks
 from raygrip.scene import Color, ColorLike
@@ -23,6 +23,7 @@ from ..widget import Widget
 from .label import check_text
 
 PALETTE = ("#4c8dff", "#f08c2e", "#25b08a", "#e2568c", "#9b7bf0", "#b5a226")
+DOT = 12.0
 
 
 class Plot(Widget):
@@ -33,7 +34,8 @@ class Plot(Widget):
     plot.append(0.2, -0.4)
     ```
 
-    Without `min` or `max`, that end of the y axis adapts to the data. NaN and infinite values leave gaps.
+    Without `min` or `max`, that end of the y axis adapts to the data. NaN and infinite values leave gaps,
+    and a sample with a gap on both sides is drawn as a dot.
     """
 
     defaults: ClassVar[StyleOptions] = {
@@ -54,7 +56,7 @@ class Plot(Widget):
         name: str | None = None,
         **style: Unpack[StyleOptions],
     ) -> None:
-        self.__labels = [check_text(label) for label in ([labels] if isinstance(labels, str) else labels)]
+        self.__labels = _checked_labels(labels)
         self.__min, self.__max = _checked_ends(min, max)
         self.__capacity = checks.count(capacity, "capacity", low=2)
         self.__line_colors = _checked_colors(colors)
@@ -129,9 +131,12 @@ class Plot(Widget):
         node_of(self).check_thread()
         table = self.__table(values, keep_lines=False)
         places = np.arange(len(table), dtype=np.float64) if x is None else np.array(x, np.float64)
-        if places.shape != (len(table),) or not np.isfinite(places).all() or (np.diff(places) < 0).any():
+        if places.shape != (len(table),) or not np.isfinite(places).all():
+            raise ValueError(f"A plot's x must be {len(table)} finite numbers, one for each sample.")
+        if (np.diff(places) < 0).any():
             raise ValueError(
-                f"A plot's x must be {len(table)} finite numbers that never fall, one for each sample."
+                "A plot joins its samples from left to right, so x must never fall. "
+                "Sort x and the values by np.argsort(x) first."
             )
         self.__values, self.__x = table, places
         self.repaint()
@@ -154,7 +159,7 @@ class Plot(Widget):
                 Rect(area.x, y - 0.75, area.width, 1.5), as_color(theme.outline).lerp(theme.field, 0.4)
             )
             painter.text(text, Rect(painter.content.x, y, margin, 0), color=theme.muted_text, align="right")
-        x, values = _thinned(
+        x, values, stride = _thinned(
             self.__across() * area.width,
             np.where(np.isfinite(self.__values), self.__values, np.nan),
             area.width,
@@ -162,6 +167,13 @@ class Plot(Widget):
         with painter.clipped(area.inset(-3, -3, -3, -3)):
             for line, column in enumerate(values.T):
                 painter.line(np.column_stack([area.x + x, height_of(column)]), self.__color_of(line))
+        lone = _lone(values[::stride])
+        with painter.clipped(area.inset(*[-DOT / 2] * 4)):
+            for line in np.flatnonzero(lone.any(axis=0)).tolist():
+                rows = np.flatnonzero(lone[:, line]) * stride
+                dots = np.column_stack([area.x + x[rows], height_of(values[rows, line])])
+                strokes = np.stack([dots, dots + 0.01, dots * np.nan], axis=1)
+                painter.line(strokes.reshape(-1, 2), self.__color_of(line), width=DOT)
 
     def box_colors_for(self, theme: Theme) -> tuple[ColorLike, ColorLike]:
         return self.style.background or theme.field, self.style.border_color or theme.outline
@@ -213,6 +225,15 @@ class Plot(Widget):
         return low, high, [tick * step for tick in ticks]
 
 
+def _checked_labels(labels: Sequence[str]) -> list[str]:
+    try:
+        return [check_text(label) for label in ([labels] if isinstance(labels, str) else labels)]
+    except TypeError:
+        raise TypeError(
+            "A Plot takes the names of its lines, such as ['x', 'y']. Pass the data to its update or append."
+        ) from None
+
+
 def _checked_ends(low: float | None, high: float | None) -> tuple[float | None, float | None]:
     low = None if low is None else checks.number(low, "min")
     high = None if high is None else checks.number(high, "max")
@@ -231,10 +252,22 @@ def _format(tick: float, ticks: list[float]) -> str:
     return f"{tick:.{digits}g}".replace("-", "\N{MINUS SIGN}")
 
 
-def _thinned(x: Floats, values: Floats, width: float) -> tuple[Floats, Floats]:
-    """With far more samples than pixels, each column's least and most, so that no spike is lost."""
+def _lone(values: Floats) -> NDArray[np.bool_]:
+    """Which samples have no neighbour to be joined to."""
+    known = np.isfinite(values)
+    lone = known.copy()
+    lone[1:] &= ~known[:-1]
+    lone[:-1] &= ~known[1:]
+    return lone
+
+
+def _thinned(x: Floats, values: Floats, width: float) -> tuple[Floats, Floats, int]:
+    """With far more samples than pixels, each column's least and most, so that no spike is lost.
+
+    The last result is the number of rows for each x.
+    """
     if len(x) <= 2 * width:
-        return x, values
+        return x, values, 1
     starts = np.flatnonzero(np.diff(np.floor(x), prepend=-1))
     extremes = np.stack([np.fmin.reduceat(values, starts), np.fmax.reduceat(values, starts)], axis=1)
-    return np.repeat(x[starts], 2), extremes.reshape(-1, values.shape[1])
+    return np.repeat(x[starts], 2), extremes.reshape(-1, values.shape[1]), 2

@@ -92,12 +92,15 @@ def colors(values: ArrayLike, what: str, count: int) -> Bytes:
 
 def given_colors(values: Any, what: str, count: int, things: str = "vertices") -> NDArray[Any]:
     """One row or `count` of sRGB or sRGBA, which are bytes or else from 0 to 1."""
+    is_column = getattr(values, "ndim", None) == 1  # an array, or a column of a data frame
+    if is_column and isinstance(next(iter(values), None), str):
+        values, is_column = list(values), False
     if _is_one_color(values):
         given = np.array([values]) if getattr(values, "dtype", None) == np.uint8 else None
         return table(np.array([as_color(values, what)]) if given is None else given, what, (3, 4))
     if isinstance(values, list | tuple) and values and isinstance(values[0], str):
         values = [as_color(value, what) for value in values]
-    if isinstance(values, np.ndarray) and values.shape == (count,) and values.dtype.kind in "iuf" and count:
+    if is_column and len(values) == count > 0 and np.asarray(values).dtype.kind in "iuf":
         raise ValueError(f"{what} must be colours, not one number each. Pass them through a colour map.")
     given = one_each(table(values, what, (3, 4)), what, count, things)
     if given.dtype != np.uint8 and given.size and (given.min() < 0 or given.max() > 1):

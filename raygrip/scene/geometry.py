@@ -69,6 +69,8 @@ class Geometry(Component):
     """Vertices with colours, which any number of entities may share and any thread may update."""
 
     requires = (Transform,)
+    _one_color: Bytes | None = None
+    """The colour that was given for all vertices, which fits any number of them."""
 
     def __init_subclass__(cls) -> None:
         if Geometry in cls.__bases__:
@@ -115,6 +117,7 @@ class Geometry(Component):
                     f"Indices are from {chosen.min()} to {chosen.max()}, but {self} has {count}."
                 )
             values = arrays.colors(colors, "colors", len(chosen))
+            self._one_color = None
             if painted is None:
                 painted = np.full((count, 4), 255, np.uint8)
             painted[chosen] = values  # in place, as a brush must not cost a copy. Their number stays.
@@ -136,10 +139,13 @@ class Geometry(Component):
                 )
 
     def _set(self, form: GeometryForm, colors: ArrayLike | None, what: str) -> None:
-        """With the colours given, or else the old ones if their number still fits. Hold `_writing`."""
+        """With the colours given, or else the old ones if they still fit. Hold `_writing`."""
         old, count = self._now, len(form.vertices)
+        if colors is None and count != len(old.form.vertices):
+            colors = self._one_color
         if colors is not None:
             painted = arrays.colors(colors, what, count)
+            self._one_color = arrays.colors(colors, what, 1)[0] if arrays._is_one_color(colors) else None
             self._publish(Snapshot(form, painted, _is_translucent(painted)))
         elif count == len(old.form.vertices):
             self._publish(Snapshot(form, old.colors, old.translucent))
@@ -212,6 +218,7 @@ def twin_of(geometry: Geometry) -> Geometry:
     twin, now = object.__new__(type(geometry)), geometry._now
     Geometry.__init__(twin)
     twin._now = now._replace(colors=None if now.colors is None else now.colors.copy())
+    twin._one_color = geometry._one_color
     return twin
 
 

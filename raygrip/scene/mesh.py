@@ -136,9 +136,9 @@ class Mesh(Geometry):
         """Change the mesh for every entity that shares it. Any thread may call this.
 
         Arrays that you leave out are kept, with two exceptions. New vertices discard the old normals, and a
-        different number of vertices also discards the old colours and texture coordinates. New vertices
-        detach a loaded mesh from its skin and morph targets. An invalid array raises an error and changes
-        nothing.
+        different number of vertices also discards the old texture coordinates and colours, unless one colour
+        was given for all. New vertices detach a loaded mesh from its skin and morph targets. An invalid array
+        raises an error and changes nothing.
         """
         with self._writing:
             form = self._now.form

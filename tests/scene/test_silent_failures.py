@@ -141,3 +141,13 @@ def test_what_hands_change_in_place_marks_itself(component, kind, act):
         act(user, thing)
         user.step(3)
         assert set(seen) == {thing}
+
+
+def test_one_colour_outlasts_a_new_number_of_points_until_some_are_recoloured():
+    trail = rg.Lines([], colors="red")
+    for count in (2, 0, 4):
+        trail.update(np.zeros((count, 3)))
+        assert trail.colors.tolist() == [[255, 0, 0, 255]] * count
+    trail.recolor([0], "blue")
+    trail.update(np.zeros((5, 3)))
+    assert trail.colors is None

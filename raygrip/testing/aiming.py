@@ -10,7 +10,7 @@ from raygrip.interaction.gizmo.backend import hit_by_ray
 from raygrip.interaction.gizmo.keeper import Gizmos
 from raygrip.picking import Hit, Modality, Pickable, Ray
 from raygrip.picking.components import is_disabled
-from raygrip.scene import GlobalTransform, Vec3
+from raygrip.scene import GlobalTransform, Material, Vec3
 from raygrip.ui import Dialog
 from raygrip.ui.engine.panel_state import PanelState
 
@@ -90,7 +90,12 @@ def missed(app: App, entity: Entity, hit: Hit | None) -> DriverError:
     if hit and shape and hit.entity in entity.lineage() and hit.normal.dot(shape.normal_at(hit.point)) < 0:
         return DriverError(f"{name} faces away. A panel faces its +Z: give it ui.FaceUser(), or turn it.")
     if hit is not None and entity not in hit.entity.lineage():
-        return DriverError(f"{name} is covered: {describe_whole(hit.entity, entity)} is in the way.")
+        look = hit.entity.get(Material)
+        hint = " To point through a translucent mesh, give its own entity raygrip.picking.Intangible()."
+        return DriverError(
+            f"{name} is covered: {describe_whole(hit.entity, entity)} is in the way."
+            + (hint if look and look.color.alpha < 1 else "")
+        )
     distance = center_of(entity).distance(app.origin.head[GlobalTransform].position)
     if distance > reach:
         return DriverError(

@@ -59,6 +59,8 @@ def checked(target: Target, nth: int | None) -> tuple[Target, int | None]:
 def find(world: World, target: Target, nth: int | None = None, scope: Entity | None = None) -> Entity:
     checked(target, nth)
     found = matches(world, target, scope, scrolled_away=nth is not None)
+    if nth is None and any(entity.name == target for entity in found):  # a caption yields to what it names
+        found = [entity for entity in found if entity.name == target or ui.Label not in entity]
     if len(found) == 1 if nth is None else -len(found) <= nth < len(found):
         return found[nth or 0]
     place = f" within {describe(scope)}" if scope else ""

@@ -66,6 +66,27 @@ def test_a_covered_target_names_what_covers_it(user):
         user.click("Reset")
 
 
+def test_a_translucent_cover_says_how_to_point_through_it(user):
+    pane = user.app.spawn(rg.Mesh.box((3, 3, 0.1)), rg.Material((0, 0, 1, 0.2)), rg.Transform((0, 1.5, -0.8)))
+    with pytest.raises(DriverError, match=r"in the way.*Intangible"):
+        user.click("Reset")
+    pane.insert(rg.picking.Intangible())
+    user.click("Reset")
+
+
+def test_a_name_wins_over_a_label_with_the_same_text(user):
+    slider, caption = ui.Slider(name="elbow"), ui.Label("elbow")
+    panel = ui.Panel(ui.Row(caption, slider))
+    user.app.spawn(panel, rg.Transform((-1, 1, -1)))
+    user.step()
+    assert user.find("elbow") is slider.entity
+    assert user.find("elbow", nth=0) is caption.entity
+    panel.add(ui.Button("elbow"))
+    user.step()
+    with pytest.raises(DriverError, match="ambiguous"):
+        user.find("elbow")
+
+
 def test_a_target_that_only_the_eyes_can_see_is_still_clicked(user):
     user.app.spawn(rg.Mesh.box((3, 1.3, 0.1)), rg.Transform((0, 0.65, -0.4)))
     user.find("cube")[rg.Transform].position = (5, 5, 5)

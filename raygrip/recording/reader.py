@@ -109,7 +109,11 @@ class Recording(Mapping[str, NDArray[Any]]):
 
     def __getitem__(self, field: str) -> NDArray[Any]:
         if field not in self._parts:
-            raise MissingError(f"A recording has no field {field!r}.{suggestion(field, self._parts)}")
+            hint = suggestion(field, self._parts)
+            for kind in ("logs", "channels", "images"):
+                if field in getattr(self, kind):
+                    hint = f" Read recording.{kind}[{field!r}], or recording.resample(fps)[{field!r}]."
+            raise MissingError(f"A recording has no field {field!r}.{hint}")
         return np.concatenate(self._parts[field])
 
     def __iter__(self) -> Iterator[str]:

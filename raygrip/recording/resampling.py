@@ -82,7 +82,10 @@ class Resampled:
         if not isinstance(name, str):
             raise TypeError(f'Choose a stream first, and then a row: rows["q"][{name!r}].')
         if name not in self:
-            raise MissingError(f"The recording has no stream {name!r}.{suggestion(name, self.keys())}")
+            hint, log = suggestion(name, self.keys()), name.rpartition(".")[0]
+            if columns := self._recording.names.get(log):
+                hint = f" rows[{log!r}] has the columns {', '.join(columns)}."
+            raise MissingError(f"The recording has no stream {name!r}.{hint}")
         return self._noted.get(name) or (self._recording.time, self._recording[name])
 
     def _latest(self, time: NDArray[np.float64]) -> NDArray[np.intp]:

@@ -198,6 +198,8 @@ def _checked(name: str, value: Any) -> Any:
             return _checked_transforms(value)
     if name not in MAPS:
         hint = suggestion(name, MaterialOptions.__annotations__)
+        if name in ("alpha", "opacity", "transparent"):
+            hint = " Give the colour an alpha, as in Material((0, 0, 1, 0.3))."
         raise TypeError(f"Material got an unexpected keyword argument {name!r}.{hint}")
     return None if value is None else as_texture(value)
 

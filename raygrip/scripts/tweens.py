@@ -115,6 +115,8 @@ def _like(start: object, end: Any, name: str) -> Any:
         return checks.number(end, name)
     if not isinstance(start, np.ndarray):
         raise TypeError(f"A tween changes a number, Vec3, Quat, Color or array, but {name} is {start!r}.")
+    if isinstance(end, Mapping):
+        raise TypeError(f"{name} is an array, so a tween must end at a whole array, not at a dict.")
     if np.shape(end) != start.shape:
         raise ValueError(f"{name} has the shape {start.shape}, and cannot end as {np.shape(end)}.")
     return np.array(end, float)

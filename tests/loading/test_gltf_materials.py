@@ -93,6 +93,7 @@ def test_what_is_left_out_is_named_in_one_warning(load, warnings):
         ({"uv_transforms": {"normalmap": rg.UvTransform()}}, "normal_map"),
         ({"uv_transforms": rg.UvTransform()}, "is a dict"),
         ({"normalmap": None}, "unexpected keyword.*normal_map"),
+        ({"opacity": 0.3}, "Give the colour an alpha"),
         ({"emissive_strength": -1}, "emissive_strength"),
         ({"emissive": "cyna"}, "emissive"),
         ({"normal_scale": math.nan}, "normal_scale"),

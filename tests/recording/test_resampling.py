@@ -55,3 +55,15 @@ def test_a_recording_without_frames_has_the_span_of_its_logs(tmp_path):
 def test_a_rate_that_makes_no_sense_is_refused(fps):
     with pytest.raises(ValueError, match="fps"):
         Recording(VERSION_1).resample(fps)
+
+
+def test_a_log_that_is_sought_in_the_wrong_place_is_pointed_to(drive, tmp_path):
+    user = drive(rg.App())
+    with user.app.record(tmp_path / "tool.mcap"):
+        user.step()
+        user.app.log("tool", rg.Transform())
+    recording = Recording(tmp_path / "tool.mcap")
+    with pytest.raises(KeyError, match=r"Read recording.logs\['tool'\]"):
+        recording["tool"]
+    with pytest.raises(KeyError, match=r"rows\['tool'\] has the columns"):
+        recording.resample(30)["tool.position"]

@@ -1,5 +1,7 @@
 from concurrent.futures import ThreadPoolExecutor
+from types import SimpleNamespace
 
+import numpy as np
 import pytest
 
 import raygrip as rg
@@ -96,3 +98,10 @@ def test_a_wait_that_nobody_awaits_is_named_as_it_was_called(app):
 def test_wait_for_says_that_the_event_comes_first(app, event):
     with pytest.raises(TypeError, match="The event comes first"):
         app.wait_for(app.spawn(), event)
+
+
+def test_an_array_cannot_be_tweened_to_a_dict(drive):
+    user = drive(rg.App())
+    with pytest.raises(TypeError, match="whole array, not at a dict"):
+        user.app.start(user.app.tween(SimpleNamespace(values=np.zeros(2)), 1, values={"elbow": 1}))
+        user.step()

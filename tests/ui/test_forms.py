@@ -229,3 +229,30 @@ def test_a_button_with_an_icon_is_found_by_its_text_and_bad_icons_are_named(user
     ):
         with pytest.raises(kind, match=message):
             ui.Button("Go", icon=icon)
+
+
+@pytest.mark.parametrize(("count", "direction"), [(1, "ltr"), (1, "rtl"), (8, "ltr")])
+def test_a_dialog_widens_for_its_scales_unless_it_has_a_width(user, count, direction):
+    options = ["überhaupt nicht", "kaum", "teilweise", "überwiegend", "vollkommen"]
+    scales = [ui.Likert(f"Frage {number}", options) for number in range(count)]
+    wide = ui.Dialog("Fragen", *scales, direction=direction)
+    fixed, short = (
+        ui.Dialog("", ui.Likert("?", options), width=500),
+        ui.Dialog("", ui.Likert("?", ["1", "2"])),
+    )
+    for dialog in (wide, fixed, short):
+        user.app.spawn(dialog)
+    user.step(6)
+    row = scales[0].children[1]
+    assert sum(answer.rect.width + 4 for answer in row.children) - 4 <= row.rect.width + 0.5
+    assert 560 < row.rect.width < wide.rect.width
+    assert (fixed.rect.width, short.rect.width) == (500, 560)
+
+
+def test_an_empty_title_takes_no_room(user):
+    user.app.spawn(dialog := ui.Dialog("", text := ui.Label("Ready?")))
+    user.step()
+    top = text.rect.y
+    dialog.title = "Start"
+    user.step()
+    assert top < 40 < text.rect.y and "Start" in user.texts()

@@ -18,6 +18,7 @@ from raygrip.scripts.scheduler import Scripts, script_world
 from ..desktop import OnDesktop
 from ..engine.mounting import move
 from ..engine.node import node_of
+from ..engine.resizing import least_size
 from ..input.callbacks import call, checked
 from ..placement import FollowHead
 from ..style import StyleOptions
@@ -26,6 +27,7 @@ from .buttons import Button
 from .containers import Row
 from .form import Form
 from .label import Label
+from .likert import Likert
 from .panel import Panel
 from .scrolling import ScrollView
 
@@ -34,6 +36,8 @@ _SHADE = Mesh.box(20)  # made here, as that would be a large part of the frame i
 
 TALLEST = 0.86
 """In metres. A metre from the eyes, that is as much as can be read without bending."""
+_SCROLL_BAR = 32
+"""The pixels of width to allow for one."""
 
 
 class _Alike(Row):
@@ -94,7 +98,7 @@ class Dialog(Panel):
         self.__on_close = checked(on_close, "on_close", "answer")
         self.__closed = False
         answers = [buttons] if isinstance(buttons, str) else list(buttons)
-        self.__heading, self.__buttons = Label(title, font_size=32, font_weight="bold"), tuple(answers)
+        self.__heading, self.__buttons = Label("", font_size=32, font_weight="bold"), tuple(answers)
         size: StyleOptions = {"min_width": 130} if primary else {"padding": 12}
         choices = [
             Button(text, partial(self.close, text), primary=primary and text is answers[-1], **size)
@@ -113,7 +117,10 @@ class Dialog(Panel):
             name=name,
             **style,
         )
-        self.__forms = [node.widget for node in node_of(self).subtree() if isinstance(node.widget, Form)]
+        self.__show_title(title)
+        inside = [node.widget for node in node_of(self).subtree()]
+        self.__forms = [part for part in inside if isinstance(part, Form)]
+        self.__scales = [] if "width" in style else [part for part in inside if isinstance(part, Likert)]
         for button in self.__accepting if self.__forms else ():
             button.disabled = lambda: any(form.missing for form in self.__forms)
 
@@ -124,7 +131,11 @@ class Dialog(Panel):
 
     @title.setter
     def title(self, title: Live[str]) -> None:
+        self.__show_title(title)
+
+    def __show_title(self, title: Live[str]) -> None:
         self.__heading.text = title
+        self.__heading.restyle(display="none" if title == "" else "flex")
 
     @property
     def buttons(self) -> tuple[str, ...]:
@@ -172,11 +183,22 @@ class Dialog(Panel):
     def tick(self, seconds: float) -> None:
         if self.__shade.alive:
             self.__shade.visible = self.style.display != "none"
+        if self.__scales:
+            self.__widen_for_scales()
         if node_of(self).holder is None and (children := self.children):
             rect, style, last = super().rect, self.style, children[-1].rect
             is_sized = style.height or style.min_height or style.max_height
             if last.y + last.height > (rect.height if is_sized else TALLEST / super().pixel_size) + 1:
                 self.__scroll_content(None if is_sized else TALLEST / super().pixel_size)
+
+    def __widen_for_scales(self) -> None:
+        """A scale cannot wrap, so its last answers would hang over the edge."""
+        node = node_of(self)
+        around = node.insets().left + node.insets().right + (0 if node.holder is None else _SCROLL_BAR)
+        scales = [node_of(scale) for scale in self.__scales if node_of(scale).panel is not None]
+        needed = math.ceil(around + max((least_size(scale, 0) for scale in scales), default=0))
+        if isinstance(width := self.style.width, float) and needed > width:
+            self.restyle(width=needed)
 
     def __scroll_content(self, most: float | None) -> None:
         """Between the title and the buttons. The padding leaves room for the ring of the focus."""

@@ -111,6 +111,15 @@ def test_a_dialog_in_the_headset_blocks_nothing_and_outlasts_the_desktops_escape
     assert not dialog.alive
 
 
+def test_a_field_in_the_headset_gets_the_keys_once_the_desktop_is_done_with_them(lab):
+    lab.user.click("note")
+    lab.user.type("first\n")
+    lab.user.click("Skip")
+    lab.user.click("name")
+    lab.user.type("second")
+    assert (lab.note.value, lab.name.value) == ("first", "second")
+
+
 def test_a_head_that_turns_spoils_no_click_drag_or_menu(lab):
     user, drags = lab.user, []
 

@@ -68,6 +68,8 @@ class Focus:
         self._keys.wants_text = self._main.shown or self.desktop.shown
         if control is not None:
             self.take_keys()
+        if takes_text and not self.desktop.shown:  # nobody at the desktop is typing, so this field may
+            self.leave_desktop()
         for changed in (before, control):
             if changed is not None:
                 node_of(changed).ringed = changed is control and shown and not takes_text

@@ -91,7 +91,10 @@ def _checked_children(parent: WidgetNode, widgets: Sequence[object]) -> list[Wid
         if child.pixel_size is not None:
             raise TypeError("A Panel cannot be inside another widget. Use a ui.Column or ui.Box there.")
         if child in seen or child.parent or child.entity:
-            raise ValueError(f"{widget} is in use already, and a widget is mounted once. Make a new one.")
+            raise ValueError(
+                f"{widget} is or was in use already, and a widget is mounted once. Make a new one. "
+                "To keep a value from one to the next, give both the same ui.bind(owner, name)."
+            )
         seen.add(child)
         children.append(child)
     return children

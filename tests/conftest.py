@@ -27,6 +27,8 @@ WRAPPERS = {  # in the order in which they nest
     **{name: ["bash", str(ROOT / folder / "run.sh")] for name, folder in RIGS.items()},
 }
 
+collect_ignore = [] if importlib.util.find_spec("websockets") else ["web"]  # as in the Wine rig
+
 if sys.platform == "linux":  # MuJoCo chooses once, in whichever test imports it first
     os.environ.setdefault("MUJOCO_GL", "egl")
 

@@ -11,7 +11,6 @@ from urllib.request import ProxyHandler, build_opener
 
 import pytest
 from PIL import Image
-from websockets.sync.client import connect
 
 from tests.support import ROOT, serving, without_display
 
@@ -72,6 +71,8 @@ def draw_the_demo(scripts, folder):
 
 
 def serve_the_demo(scripts, folder):
+    from websockets.sync.client import connect
+
     with serving(scripts / "raygrip", "demo", cwd=folder) as address:
         fetch = build_opener(ProxyHandler({})).open
         page = fetch(address).read().decode()

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -13,6 +13,7 @@ from raygrip.ecs import Entity
 from raygrip.ecs.mistakes import explain
 from raygrip.scene import Transforms, Vec3, arrays
 from raygrip.scene.columns import Floats
+from raygrip.scene.morphs import number_of
 
 
 class Drive(NamedTuple):
@@ -33,7 +34,8 @@ class Joints:
 
     ```py
     robot = app.load("panda.urdf")
-    robot[rg.Joints].values = {"panda_joint1": 0.5}
+    robot[rg.Joints].values = np.zeros(8)
+    robot[rg.Joints]["panda_joint1"] = 0.5
     ```
     """
 
@@ -95,6 +97,15 @@ class Joints:
         self._links.positions = self._positions + amounts * self._slides
         self._links.rotations = np.cos(halves) * self._rotations + np.sin(halves) * self._turns
         self._values: Floats = arrays.frozen(given.astype(np.float64))
+
+    def __getitem__(self, joint: str | int) -> float:
+        return float(self._values[number_of(joint, self._names, "joint")])
+
+    def __setitem__(self, joint: str | int, value: float) -> None:
+        self.values = {self._names[number_of(joint, self._names, "joint")]: value}
+
+    def __iter__(self) -> Iterator[float]:
+        return iter(self._values.tolist())
 
     def __len__(self) -> int:
         return len(self._names)

@@ -6,7 +6,6 @@ import sys
 
 import numpy as np
 import pytest
-import trimesh
 from PIL import Image
 
 import raygrip as rg
@@ -107,6 +106,7 @@ def test_bytes_and_file_objects(app, tmp_path):
 
 
 def test_a_trimesh_scene_keeps_its_graph_and_looks(app):
+    trimesh = pytest.importorskip("trimesh")
     box = trimesh.creation.box()
     box.visual.face_colors = np.repeat(COLORS, 3, axis=0)
     skin = trimesh.visual.TextureVisuals(TRIANGLE[:, :2], image=Image.fromarray(PICTURE))
@@ -125,6 +125,7 @@ def test_a_trimesh_scene_keeps_its_graph_and_looks(app):
 
 
 def test_a_trimesh_is_loaded_and_not_spawned(app, warnings):
+    trimesh = pytest.importorskip("trimesh")
     box = trimesh.primitives.Box((1, 2, 4))
     assert app.load(box, fit=1)[rg.GlobalTransform].bounds[1] == pytest.approx((0.125, 0.25, 0.5))
     assert part(app.load(trimesh.PointCloud(POINTS)))[rg.PointCloud].colors is None

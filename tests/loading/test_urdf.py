@@ -67,6 +67,14 @@ def test_it_stays_upright_when_its_root_is_placed(robot):
     assert robot.find("wrist")[rg.GlobalTransform].position == pytest.approx((0, 1.4, -3))
 
 
+def test_one_joint_is_an_item_as_a_morph_target_is(robot):
+    joints = robot[rg.Joints]
+    joints["spin"], joints[-1] = 0.5, 0.01
+    assert (list(joints), joints["spin"]) == ([0, 0.5, 0.01], 0.5)
+    with pytest.raises(ValueError, match=r"no joint 'grap'.*'grip'"):
+        joints["grap"] = 1
+
+
 def test_values_by_name_and_wrong_values(robot):
     joints = robot[rg.Joints]
     joints.values = [1, 2, 3]

@@ -12,8 +12,7 @@ from typing import ClassVar, Unpack
 from raygrip._base.checks import number, positive
 from raygrip.ecs import Entity
 from raygrip.picking import Cancel, Drag, Draggable, PointerEvent, Press, Release
-from raygrip.scene import ColorLike
-from raygrip.scene.visible_to import is_desktop_only
+from raygrip.scene import ColorLike, VisibleTo
 from raygrip.xr import Keystroke
 
 from ..geometry import Rect
@@ -107,7 +106,7 @@ class Slider(ValueControl[float]):
             travel = _travel(self.__track())
             share = (self.__from_start(self.point_of(event)[0]) - travel.x) / travel.width
             value = self.__snapped(self.__min + share * (self.__max - self.__min))
-            if self.__step is not None and value != super().value and not is_desktop_only(self.entity):
+            if self.__step is not None and value != super().value and not _is_on_desktop(self.entity):
                 self.entity.world.trigger(Feedback(event.pointer, "detent"))
             super().change_value(value)
         elif isinstance(event, Cancel):
@@ -287,3 +286,8 @@ class ProgressBar(Widget):
 
     def max_content_width(self) -> float:
         return LENGTH
+
+
+def _is_on_desktop(entity: Entity) -> bool:
+    """What is done there must not be felt or heard in the headset."""
+    return any(above.get(VisibleTo) == VisibleTo("desktop") for above in entity.lineage())

@@ -20,6 +20,8 @@ class Inspector:
     """A plugin that lets the user look into the running app and change it.
 
     ```python
+    from raygrip.inspector import Inspector
+
     app.world.add_plugin(Inspector())
     ```
 

@@ -105,7 +105,7 @@ class Joints:
         self.values = {self._names[number_of(joint, self._names, "joint")]: value}
 
     def __iter__(self) -> Iterator[float]:
-        return iter(self._values.tolist())
+        return map(float, self._values)
 
     def __len__(self) -> int:
         return len(self._names)

@@ -19,9 +19,12 @@ class VirtualHead:
     """The head, or a tracker, that a test moves. Changes take effect in the next frame.
 
     ```python
-    user.head.position = (0, 1.2, 0)
-    user.head.point_at(cube)
-    user.step()
+    from raygrip.testing import Driver
+
+    with Driver(app) as user:
+        user.head.position = (0, 1.2, 0)
+        user.head.point_at((1, 1, -1))
+        user.step()
     ```
     """
 
@@ -84,9 +87,12 @@ class VirtualHand(VirtualHead):
     """A controller or a bare hand that a test moves: `user.left` or `user.right`.
 
     ```python
-    user.right.point_at(cube)
-    user.right.trigger = 1
-    user.step()
+    from raygrip.testing import Driver
+
+    with Driver(app) as user:
+        user.right.point_at((0, 1.5, -1))
+        user.right.trigger = 1
+        user.step()
     ```
 
     Its position and rotation are those of the aim pose. Changes take effect in the next frame.

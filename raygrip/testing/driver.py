@@ -24,9 +24,12 @@ class Driver(Travelling, Editing, Resizing, Mousing, Moving):
     """A simulated user, who operates an app through a virtual head and two hands.
 
     ```python
-    with Driver(build()) as user:
-        user.click("Start")
-        assert "Running" in user.texts()
+    from raygrip.testing import Driver
+
+    app.spawn(ui.Panel(power := ui.Toggle("Power")), rg.Transform((0, 1.5, -1)))
+    with Driver(app) as user:
+        user.click("Power")
+        assert power.value
     ```
 
     The app runs on a fixed clock of `rate_hz`, with no window, OpenGL, runtime or sound. Its first frame

@@ -54,7 +54,9 @@ class Moving(Stepping):
         """Press a button of a controller, and release it at the end of the `with` block.
 
         ```python
-        with user.hold_button("squeeze"):
+        from raygrip.testing import Driver
+
+        with Driver(app) as user, user.hold_button("squeeze"):
             user.move("right", (0.4, 1.2, -0.3))
         ```
         """

@@ -24,7 +24,7 @@ from .targets import DriverError
 class ScriptDriver(Driver):
     """A `Driver` that runs a script as `python` would, and takes over when its app starts to run.
 
-    ```python
+    ```py
     with ScriptDriver("app.py") as user:
         user.click("Save")
     ```

@@ -4,6 +4,7 @@ import contextlib
 import http.client
 import json
 import os
+import socket
 import subprocess
 
 import pytest
@@ -11,7 +12,7 @@ from websockets.exceptions import ConnectionClosed
 
 import raygrip as rg
 from raygrip.web.inbox import Inbox
-from raygrip.web.server import certificate, listener, visitor
+from raygrip.web.server import certificate, limits, listener
 from raygrip.web.server.access import MOST_TRIES
 from raygrip.web.server.listener import MOST_PAGES, WebServer
 
@@ -111,13 +112,41 @@ def test_a_bad_message_ends_its_connection_and_nothing_else(web_app, client, pat
 
 
 def test_a_flood_ends_its_connection(server, client, monkeypatch):
-    monkeypatch.setattr(visitor, "MESSAGES_A_SECOND", 10)
-    monkeypatch.setattr(visitor, "BURST", 20)
+    monkeypatch.setattr(limits, "MESSAGES_A_SECOND", 10)
+    monkeypatch.setattr(limits, "BURST", 20)
     page = client(server)
     with contextlib.suppress(ConnectionClosed):
         for _ in range(500):
             page.send({"type": "stand"})
     assert until(None, lambda: page.closed) and "messages a second" in page.socket.close_reason
+
+
+@pytest.mark.parametrize("kind", ["ping", "pong", "fragment"])
+def test_so_does_a_flood_of_what_is_no_message(server, client, monkeypatch, kind):
+    monkeypatch.setattr(limits, "MESSAGES_A_SECOND", 1)
+    monkeypatch.setattr(limits, "BURST", 100)
+    other, page = client(server), client(server)
+    with contextlib.suppress(ConnectionClosed):
+        if kind == "fragment":
+            page.socket.send(['{"type": "stand"}', *[" "] * 500])
+        else:
+            for number in range(500):
+                getattr(page.socket, kind)(str(number))
+    assert until(None, lambda: page.closed) and other.sit()
+
+
+def test_connections_that_never_pair_are_limited(exposed, client, monkeypatch):
+    monkeypatch.setattr(limits, "MOST_CONNECTIONS", 8)
+    paired = client(exposed, code=exposed.access.code)
+    with contextlib.ExitStack() as stack:
+        idle = [stack.enter_context(socket.create_connection(("127.0.0.1", exposed.port), 5)) for _ in "1234"]
+        assert idle[-1].recv(1) == b"" and paired.sit()
+
+    def is_served():
+        with contextlib.suppress(OSError):
+            return get(exposed).status == 200
+
+    until(None, is_served)
 
 
 def test_pages_are_limited_and_must_be_of_this_build(server, client):

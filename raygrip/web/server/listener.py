@@ -21,6 +21,7 @@ from raygrip.xr import DeviceError
 
 from .access import FRAMED_PATH, Admission, is_loopback, names_to_open
 from .files import PageFiles
+from .limits import LimitedConnection, LimitedListener
 from .messages import MOST_BYTES, Ack, BadMessageError, Hello, Pong, Sit, Stand, decode
 from .seat import InputSink, Seat
 from .visitor import Visitor
@@ -46,7 +47,7 @@ class WebServer:
             from .certificate import tls_context
 
             self._tls = tls_context()
-        self._socket = _bind(host, port)
+        self._socket = LimitedListener(_bind(host, port))
         self.port: int = self._socket.getsockname()[1]
         self.addresses = [f"{self.access.scheme}://{name}:{self.port}" for name in names_to_open(host)]
         self._sockets: set[ServerConnection] = set()
@@ -67,6 +68,7 @@ class WebServer:
             self._converse,
             sock=self._socket,
             ssl=self._tls,
+            create_connection=LimitedConnection,
             process_request=self._answer,
             compression=None,
             max_size=MOST_BYTES,

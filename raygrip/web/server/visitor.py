@@ -13,6 +13,7 @@ from websockets.asyncio.server import ServerConnection
 from websockets.exceptions import ConnectionClosed
 
 from .clock import PageClock
+from .limits import MESSAGES_A_SECOND, Allowance
 from .messages import BadMessageError, Pong
 
 MOST_UNACKNOWLEDGED = 32
@@ -20,7 +21,6 @@ MOST_UNACKNOWLEDGED = 32
 MOST_UNACKNOWLEDGED_BYTES = 1_000_000
 MOST_WAITING = 1024
 """A page that leaves so many messages unread is dropped."""
-MESSAGES_A_SECOND, BURST = 1000, 3000
 PING_SECONDS = 0.25
 
 
@@ -35,7 +35,7 @@ class Visitor:
         self._unacknowledged: deque[int] = deque()
         self._written = 0
         self._pings: dict[int, float] = {}
-        self._allowance, self._allowed_at = float(BURST), time.perf_counter()
+        self._allowance = Allowance()
 
     @property
     def has_room(self) -> bool:
@@ -61,10 +61,7 @@ class Visitor:
         self._socket.transport.abort()
 
     def count_message(self) -> None:
-        now = time.perf_counter()
-        self._allowance = min(BURST, self._allowance + (now - self._allowed_at) * MESSAGES_A_SECOND) - 1
-        self._allowed_at = now
-        if self._allowance < 0:
+        if not self._allowance.spend():
             raise BadMessageError(f"More than {MESSAGES_A_SECOND} messages a second")
 
     def acknowledge(self) -> None:

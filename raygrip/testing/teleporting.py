@@ -83,7 +83,8 @@ class Teleporting(Handling):
             hand.position = rig.head - UP * 0.3
         now = rig.to_local(goal())
         hand.rotation = self._arc_to(hand.position, now, target)
-        for hand.stick in ((0, 0), (0, 1), (0, 1)):
+        # It rests for two frames, as a stick is not free until its ray has left the panel that it was on.
+        for hand.stick in ((0, 0), (0, 0), (0, 1), (0, 1)):
             if now.distance(before) > 1e-6:  # it passes the user, who leads it by a frame
                 hand.rotation = self._arc_to(hand.position, now * 2 - before, target)
             self.step()

@@ -31,3 +31,12 @@ def test_every_control_of_the_demo_works():
         user.right.trigger = 1
         user.step()
         assert ball[rg.Transform].scale == (1.5, 1.5, 1.5)
+
+
+def test_the_demo_greets_by_name_and_its_floor_takes_a_teleport():
+    with Driver(build()) as user:
+        user.click("name")
+        user.type("Ada")
+        assert "Hello, Ada." in user.texts()
+        user.teleport((-2, 0, 1))
+        assert user.app.origin.entity[rg.Transform].position.x == pytest.approx(-2, abs=0.1)

@@ -13,16 +13,17 @@ LEAVES = rg.Material("#4f8a5b", roughness=0.8)
 
 def furnish(app: rg.App) -> None:
     room = app.spawn(rg.Transform(), name="room")
+    floor = app.spawn(rg.Transform(), rg.Teleportable(), parent=room, name="floor")
 
-    def put(mesh: rg.Mesh, material: rg.Material, *places: rg.VecLike) -> None:
+    def put(mesh: rg.Mesh, material: rg.Material, *places: rg.VecLike, parent: rg.Entity = room) -> None:
         for place in places:
-            app.spawn(mesh, material, rg.Transform(place), parent=room)
+            app.spawn(mesh, material, rg.Transform(place), parent=parent)
 
-    put(rg.Mesh.box((6.5, 0.02, 6.4)), rg.Material("#3d2f22", roughness=1), (0, -0.01, -1.2))
+    put(rg.Mesh.box((6.5, 0.02, 6.4)), rg.Material("#3d2f22", roughness=1), (0, -0.01, -1.2), parent=floor)
     board = rg.Mesh.box((0.232, 0.04, 6.4), radius=0.004)
     for index in range(27):
         shade = OAK.color.lerp("#8d6b48", index * 5 % 7 / 14)
-        put(board, OAK.replace(color=shade), (index * 0.24 - 3.12, -0.01, -1.2))
+        put(board, OAK.replace(color=shade), (index * 0.24 - 3.12, -0.01, -1.2), parent=floor)
 
     put(rg.Mesh.box((6.6, 0.7, 0.2), radius=0.015), PLASTER, (0, 0.35, -4.4))
     put(rg.Mesh.box((0.2, 0.7, 6.4), radius=0.015), PLASTER, (-3.2, 0.35, -1.2), (3.2, 0.35, -1.2))

@@ -1,4 +1,4 @@
-"""Things to grab, and the panel that controls them."""
+"""Things to grab, the panel that controls them, and a field to type in."""
 
 import raygrip as rg
 from raygrip import ui
@@ -18,6 +18,7 @@ class Demo:
         )
         self.homes: dict[rg.Entity, rg.Transform] = {}
         furnish(app)
+        app.world.add_plugin(rg.Locomotion())
 
         gold = rg.Material("#f0c05a", roughness=0.3, metallic=0.8)
         upright = rg.Quat.from_euler(yaw_deg=-25, pitch_deg=90)
@@ -54,6 +55,16 @@ class Demo:
             padding=32,
         )
         app.spawn(panel, rg.Transform((-0.42, 1.52, -1.0), rg.Quat.from_euler(yaw_deg=18)), name="controls")
+
+        self.greeting = ui.Label("Hello.", font_weight="bold")
+        welcome = ui.Panel(
+            self.greeting,
+            ui.TextInput(placeholder="Your name", on_change=self.greet, name="name"),
+            ui.Label("To teleport, push a stick forwards, or pinch or click the floor.", muted=True),
+            width=420,
+            padding=32,
+        )
+        app.spawn(welcome, rg.Transform((1.05, 1.52, -0.5), rg.Quat.from_euler(yaw_deg=-65)), name="welcome")
         app.observe(self.grabbed)
         app.observe(self.dropped)
 
@@ -82,6 +93,9 @@ class Demo:
 
     def light(self, dusk: bool) -> None:
         self.app.world.insert_resource(DUSK if dusk else DAY)
+
+    def greet(self, name: str) -> None:
+        self.greeting.text = f"Hello, {name.strip()}." if name.strip() else "Hello."
 
     def stack(self) -> None:
         top = TABLE

@@ -8,7 +8,6 @@ import pytest
 from PIL import Image
 
 import raygrip as rg
-from raygrip import ui
 from raygrip.demo.scene import Demo
 from raygrip.testing import Driver
 from raygrip.web.server import listener, seat
@@ -20,19 +19,10 @@ from .wearer import server_of
 pytestmark = pytest.mark.chromium
 
 
-def furnish(app):
-    """The demo, with a field to type in and a floor to teleport to."""
-    demo, field = Demo(app), ui.TextInput(placeholder="Your name", name="name")
-    app.spawn(ui.Panel(field, width=400), rg.Transform((0.5, 1.6, -1.0)))
-    app.world.add_plugin(rg.Locomotion())
-    app.spawn(rg.Mesh.box((4, 0.1, 2)), rg.Transform((2.5, 0, 0)), rg.Teleportable())
-    return demo, field
-
-
 @pytest.mark.parametrize("bare", [False, True], ids=["controller", "bare hand"])
 def test_a_hand_clicks_grabs_types_and_teleports_and_that_replays(web_app, visit, tmp_path, bare):
     app = web_app()
-    (demo, field), live = furnish(app), history(app)
+    demo, live = Demo(app), history(app)
     app.record(tmp_path / "session.mcap")
     user = visit(app, draws=False).enter()
     if bare:
@@ -53,7 +43,7 @@ def test_a_hand_clicks_grabs_types_and_teleports_and_that_replays(web_app, visit
 
     for target in ("name", "h", "i", "Enter"):
         user.click(target)
-    assert field.value == "hi"
+    assert demo.greeting.text == "Hello, hi."
 
     if bare:
         user.click((2, 0, 0))
@@ -66,11 +56,11 @@ def test_a_hand_clicks_grabs_types_and_teleports_and_that_replays(web_app, visit
     app.close()
 
     again = rg.App()
-    (_, field), replayed = furnish(again), history(again)
+    demo, replayed = Demo(again), history(again)
     with Driver(again, replay=tmp_path / "session.mcap") as driver:
         while driver.replaying:
             driver.step()
-    assert field.value == "hi"
+    assert demo.greeting.text == "Hello, hi."
     (events, *state), (live_events, *live_state) = replayed(), live()
     assert events == live_events
     # A live app makes its keyboard ahead, and so has its entities in another order.

@@ -43,11 +43,14 @@ class HeadsetOptions:
     trackers: Mapping[str, str] | None = field(default=None, hash=False)
     """Your own names for `Input.trackers`, each mapped to a tracker's serial number or role."""
     web_host: str = "127.0.0.1"
-    """Where the mode "web" listens. Beyond loopback, as with "0.0.0.0", it uses TLS and a pairing code."""
+    """The address on which the mode "web" listens. By default only this computer can connect.
+
+    "0.0.0.0" lets a headset on Wi-Fi connect. Any address but loopback uses TLS and a pairing code.
+    """
     web_port: int = 8642
-    """The port of the mode "web". With 0 it takes any that is free."""
+    """The TCP port on which the mode "web" listens. The value 0 chooses a free port."""
     web_input_only: bool = False
-    """The mode "web" sends no scene, and the headset shows the room if it can."""
+    """Whether the mode "web" only reads input and sends no scene. The headset then shows passthrough."""
 
     def __setstate__(self, values: list[object]) -> None:
         """A pickle from before an option existed gets its default."""

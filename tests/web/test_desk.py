@@ -94,7 +94,7 @@ def test_the_mouse_clicks_and_grabs_and_the_keys_walk_and_type(web_app, sit):
     user.until(lambda: app.input.right.squeeze.held)
     user.page.close()
     user.until(lambda: app.input.right.squeeze.cancelled)
-    assert not app.input.focused
+    user.until(lambda: not app.input.focused)  # a closing page may report its blur first
 
 
 def test_a_watcher_follows_the_head_and_sees_what_is_for_the_desktop(web_app, visit, monkeypatch):

@@ -97,6 +97,7 @@ class WebDevice(Device):
             self._painter.update()
             self._screens.update(self._world, visitors, self._inbox.simulated)
         for visitor in visitors:
+            visitor.last_frame = time.perf_counter()
             if visitor not in self._streams:
                 self._streams[visitor] = self._painter.stream() if self._painter else None
                 visitor.tell("app", **self._app)

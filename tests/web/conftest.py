@@ -5,6 +5,7 @@ import pytest
 
 import raygrip as rg
 from raygrip.web import inbox
+from raygrip.web.server import visitor
 from tests.conftest import go_without
 from tools import javascript
 from tools.browser import chromium
@@ -29,6 +30,7 @@ def patient(monkeypatch):
     """A busy machine stalls all the time, which is for other tests to look at."""
     monkeypatch.setattr(inbox, "STALE_SECONDS", 60)
     monkeypatch.setattr(inbox, "CLICK_SECONDS", 60)
+    monkeypatch.setattr(visitor, "HUNG_SECONDS", 600)
 
 
 @pytest.fixture

@@ -10,11 +10,11 @@ from PIL import Image
 import raygrip as rg
 from raygrip.demo.scene import Demo
 from raygrip.testing import Driver
-from raygrip.web.server import listener, seat
+from raygrip.web.server import listener, seat, visitor
 from raygrip.xr import Recentered
 from tests.support import history, names, record, serving
 
-from .wearer import server_of
+from .wearer import server_of, until
 
 pytestmark = pytest.mark.chromium
 
@@ -102,16 +102,18 @@ def test_haptics_focus_and_recentring_reach_the_app(web_app, visit):
     assert names(events) == ["Recentered"] and app.input.head.position.x == 0
 
 
-def test_the_scene_comes_back_after_a_cut_a_lost_context_and_a_reload(web_app, visit, relay):
+def test_the_scene_comes_back_after_a_cut_a_lost_context_a_reload_and_a_hang(
+    web_app, visit, relay, monkeypatch
+):
     app = web_app()
     box = app.spawn(rg.Mesh.box(0.5), rg.Transform((0, 1.6, -1)))
     link = relay(server_of(app).port, delay=0.1)
     user = visit(app, address=f"http://localhost:{link.port}").enter()
 
-    def shows(color):
-        def left_eye():
-            return Image.open(io.BytesIO(user.page.screenshot())).convert("RGB").getpixel((48, 48))
+    def left_eye():
+        return Image.open(io.BytesIO(user.page.screenshot())).convert("RGB").getpixel((48, 48))
 
+    def shows(color):
         box.insert(rg.Material(f"#{bytes(color).hex()}", unlit=True))
         user.until(lambda: app.step().input.focused and left_eye() == color)
 
@@ -133,6 +135,10 @@ def test_the_scene_comes_back_after_a_cut_a_lost_context_and_a_reload(web_app, v
     user.page.reload()
     user.until(lambda: not app.input.connected)
     user.enter()
+    shows((0, 0, 255))
+    with monkeypatch.context() as hanging:
+        hanging.setattr(visitor, "HUNG_SECONDS", 0.1)
+        until(None, lambda: left_eye() != (0, 0, 255))  # while the app makes no frames
     shows((0, 0, 255))
 
 

@@ -31,6 +31,7 @@ export class Link {
   #page = randomName();
   #build;
   #silence = 0;
+  #hung = false;
   #waitsForPerson = false;
 
   /** @param {string} build */
@@ -39,9 +40,9 @@ export class Link {
     setInterval(() => this.#tick(), TICK_MS);
   }
 
-  /** Whether the app was heard from in the last second, so that its scene can be trusted. */
+  /** Whether the app was heard from and made frames in the last second, so that its scene can be trusted. */
   get lively() {
-    return this.open && this.#silence <= QUIET_TICKS;
+    return this.open && !this.#hung && this.#silence <= QUIET_TICKS;
   }
 
   /**
@@ -94,7 +95,10 @@ export class Link {
       return;
     }
     const message = JSON.parse(data);
-    if (message.type === "ping") this.send({ type: "pong", ping: message.ping, time: performance.now() });
+    if (message.type === "ping") {
+      this.#hung = message.hung;
+      this.send({ type: "pong", ping: message.ping, time: performance.now() });
+    }
     if (message.type === "refused") {
       this.#waitsForPerson = message.why === "code" && message.tries > 0;
       this.#drop();

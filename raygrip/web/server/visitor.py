@@ -22,6 +22,8 @@ MOST_UNACKNOWLEDGED_BYTES = 1_000_000
 MOST_WAITING = 1024
 """A page that leaves so many messages unread is dropped."""
 PING_SECONDS = 0.25
+HUNG_SECONDS = 1.0
+"""After so long without a frame, pings say so, and the page stops showing a scene that is frozen."""
 
 
 class Visitor:
@@ -29,6 +31,7 @@ class Visitor:
 
     def __init__(self, socket: ServerConnection, page: str) -> None:
         self.page, self.clock = page, PageClock()
+        self.last_frame = time.perf_counter()
         self._socket, self._loop = socket, asyncio.get_running_loop()
         self._waiting: asyncio.Queue[str | bytes] = asyncio.Queue()
         self._lock = threading.Lock()
@@ -88,7 +91,7 @@ class Visitor:
             number += 1
             self._pings[number] = time.perf_counter()
             self._pings.pop(number - 64, None)
-            self.tell("ping", ping=number)
+            self.tell("ping", ping=number, hung=self._pings[number] - self.last_frame > HUNG_SECONDS)
             await asyncio.sleep(PING_SECONDS)
 
     def _post(self, message: str | bytes) -> None:

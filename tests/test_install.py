@@ -94,4 +94,5 @@ def test_a_wheel_runs_the_demo(tmp_path):
 
 @pytest.mark.skipif(not (ROOT / ".git").exists(), reason="this is not a git checkout")
 def test_an_install_from_git_runs_the_demo(tmp_path):
-    install_and_run_demo(f"git+{ROOT.resolve().as_uri()}", tmp_path)
+    address = ROOT.resolve().as_uri().replace("//", "//localhost", 1)  # older pips want a host after "name @"
+    install_and_run_demo(f"git+{address}", tmp_path)

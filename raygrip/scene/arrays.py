@@ -110,7 +110,7 @@ def given_colors(values: Any, what: str, count: int, things: str = "vertices") -
 
 def _is_one_color(values: Any) -> bool:
     if isinstance(values, np.ndarray):
-        return values.shape in ((3,), (4,))
+        return values.shape in ((3,), (4,)) and not isinstance(values[0], str)
     return isinstance(values, str) or (
         isinstance(values, list | tuple) and len(values) in (3, 4) and all(_is_number(v) for v in values)
     )

@@ -122,6 +122,7 @@ def browser():
 @pytest.fixture(autouse=True)
 def no_mode_from_outside(monkeypatch):
     monkeypatch.delenv("RAYGRIP_MODE", raising=False)
+    monkeypatch.delenv("PYOPENGL_PLATFORM", raising=False)  # MuJoCo sets it, and Wine would inherit it
 
 
 @pytest.fixture(autouse=True)

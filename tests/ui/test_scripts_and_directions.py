@@ -221,7 +221,7 @@ def test_a_missing_glyph_warns_once_and_fails_the_audit(user, caplog, monkeypatc
     show(user, label, button, ui.Label("soft\xadly \u200e\u2066joined\u2069\u200d\ufe0f"))
     first, second = user.audit()
     assert (first.entity, first.kind, first.characters) == (label.entity, "glyph", "\U0010fff0\U0010fff1")
-    assert "<Button" in repr(second) and "U+10FFF2" in repr(second)
+    assert "The Button" in repr(second) and "U+10FFF2" in repr(second)
     assert caplog.text.count("no font has") == 1
     label.text = button.text = "fine"
     assert user.audit() == []

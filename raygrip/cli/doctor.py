@@ -21,7 +21,7 @@ from raygrip.devices.gl.libraries import has_display
 from raygrip.render.plugin import Rendering
 from raygrip.scene import Lines, Material, Mesh, PointCloud, Transform
 
-CHECKUP = [sys.executable, "-m", "raygrip.cli.doctor"]
+CHECKUP = [sys.executable, "-c", "from raygrip.cli import doctor; doctor._check_here()"]
 MARK = "raygrip finding: "
 """Starts each line of ours, as drivers and runtimes print too."""
 TIMEOUT_SECONDS = 60.0
@@ -117,7 +117,3 @@ def _check_here() -> None:
 
 def _report(finding: CheckResult) -> None:
     print(f"\n{MARK}{json.dumps(asdict(finding))}", flush=True)
-
-
-if __name__ == "__main__":
-    _check_here()

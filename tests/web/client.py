@@ -8,7 +8,7 @@ import ssl
 import threading
 import time
 
-from websockets.exceptions import ConnectionClosed
+from websockets.exceptions import ConcurrencyError, ConnectionClosed
 from websockets.sync.client import connect
 
 from raygrip.web.server.certificate import certificate_path
@@ -98,7 +98,8 @@ class Client:
                         self.send({"type": "ack"})
                     continue
                 if (message := json.loads(message))["type"] == "ping":
-                    self.send({"type": "pong", "ping": message["ping"], "time": page_time()})
+                    with contextlib.suppress(ConcurrencyError):  # while a test sends a message in fragments
+                        self.send({"type": "pong", "ping": message["ping"], "time": page_time()})
                 self.heard.append(message)
         self.closed = True
 

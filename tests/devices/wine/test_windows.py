@@ -15,14 +15,14 @@ from tests.support import ROOT, blocks, extent_of, mask_of, pixel_of, python
 pytestmark = pytest.mark.wine
 
 CHECKUP_WITH_RUNTIME = """
-import runpy
 from raygrip.devices.openxr import load_openxr
 
 load_openxr()
 from tests.devices.openxr.fake.windows import WindowsRuntime
 
 fake = WindowsRuntime()
-runpy.run_module("raygrip.cli.doctor", run_name="__main__")
+from raygrip.cli import doctor
+doctor._check_here()
 assert (fake.violations, fake.objects) == ([], {})
 """
 

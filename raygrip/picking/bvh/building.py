@@ -159,6 +159,8 @@ def place_instances(
     count = 0
     for place in range(len(rows)):
         row = wide(rows[place])
+        if shapes[row, SHAPE] == NO_SHAPE and boxes[row, 0] > boxes[row, 3]:  # as every widget has
+            continue
         shape, m, box = shapes[row, SHAPE], matrices[row], boxes[row]
         a, b, c = (m[0, 0], m[0, 1], m[0, 2]), (m[1, 0], m[1, 1], m[1, 2]), (m[2, 0], m[2, 1], m[2, 2])
         middle, radius, ball = (0.0, 0.0, 0.0), np.inf, 0.0

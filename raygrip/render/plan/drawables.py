@@ -97,6 +97,8 @@ class Drawables(Instances):
         if not self.changes:
             return Changes(shadows=new_holes)
         rows, table = self.changes.take(), self.table
+        if len(rows) > 64:  # such as the widgets of a list that scrolls, none of which has a geometry
+            rows = rows[(self.slot.take(rows) >= 0) | (self.keys.take(rows) != NOT_DRAWN)]
         columns = (
             self.slot,
             self.slots.bounds,

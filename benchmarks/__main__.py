@@ -121,7 +121,6 @@ def main() -> None:
     old, growth, results = release.install(options.release), not options.no_growth, []
     for tree in (release.ROOT, old):
         release.call(tree, "apps.prepare")
-    parts = [*parts, *(apps.OF_ANOTHER[name][0] for name in parts if name in apps.OF_ANOTHER)]
     if names := [name for name in WORKLOADS if name in parts or "apps" in parts]:
         results += run_apps(old, names, growth)
     if suites := [suite for suite in SUITES if suite in parts]:

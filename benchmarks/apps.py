@@ -11,7 +11,7 @@ import raygrip as rg
 from raygrip.testing import Driver
 
 from .harness import CLOCK, Row, agree
-from .release import ROOT, call, call_in_turns, give_way
+from .release import ROOT, call_in_turns, give_way
 from .workloads import WORKLOADS
 
 RUNS = 2
@@ -79,6 +79,10 @@ def measure(name: str, size: int) -> Frames:
     return Frames(statistics.median(times), max(times))
 
 
+def median_of(name: str, size: int) -> float:
+    return measure(name, size).median
+
+
 def prepare() -> None:
     """Compile every kernel, so that none is compiled beside a measurement."""
     measure("load_parts", 1)
@@ -94,28 +98,33 @@ def timings(release: Path, names: list[str], growth: bool) -> Iterator[Timing]:
         for size in sizes if growth else sizes[:1]:
             judged = size == sizes[0] or (name, size) in OF_THE_RELEASE
             trees = (ROOT,) if WORKLOADS[name].is_new else (ROOT, release)
-            runs = [call_in_turns(trees, "apps.measure", name, size) for _ in range(RUNS if judged else 1)]
-            ours, *theirs = (Frames(*map(min, zip(*side, strict=True))) for side in zip(*runs, strict=True))
-            peer = None
+            calls = [(tree, "apps.measure", (name, size)) for tree in trees]
             if name in PEERS and size == sizes[0]:
-                peer = min(call(ROOT, PEERS[name][1], size) for _ in range(RUNS))
+                calls.append((ROOT, PEERS[name][1], (size,)))
+            elif name in OF_ANOTHER and size == sizes[0]:
+                other = OF_ANOTHER[name][0]
+                calls.append((ROOT, "apps.median_of", (other, WORKLOADS[other].sizes[0])))
+            sides = list(zip(*(call_in_turns(calls) for _ in range(RUNS if judged else 1)), strict=True))
+            ours, *theirs = (Frames(*map(min, zip(*side, strict=True))) for side in sides[: len(trees)])
+            peer = min(sides[-1]) if len(sides) > len(trees) else None
             yield Timing(name, size, ours, theirs[0] if theirs else None, peer)
 
 
 def targets(found: list[Timing]) -> Iterator[Row]:
     for each in found:
-        if each.peer is not None:
+        if each.peer is not None and each.workload in PEERS:
             against, _, target = PEERS[each.workload]
             yield Row(each.title, each.ours.median, against, each.peer, target)
         if each.release and (most := OF_THE_RELEASE.get((each.workload, each.size))):
             side = each.workload == MAY_BE_LATE  # where only the worst frame does anything
             yield Row(each.title, each.ours[side], "The release", each.release[side], most)
     usual = [each for each in found if each.size == WORKLOADS[each.workload].sizes[0]]
-    by_name = {each.workload: each for each in usual}
     for each in usual:
-        other, most = OF_ANOTHER.get(each.workload, ("", 0.0))
-        if other in by_name:
-            yield Row(each.title, each.ours.median, by_name[other].title, by_name[other].ours.median, most)
+        if each.workload in OF_ANOTHER:
+            other, most = WORKLOADS[OF_ANOTHER[each.workload][0]], OF_ANOTHER[each.workload][1]
+            yield Row(
+                each.title, each.ours.median, other.title.format(f"{other.sizes[0]:,}"), each.peer, most
+            )
         if each.workload in NEVER_LATE:
             yield Row(f"{each.title}: the worst frame", each.ours.worst, "A frame at 90 Hz", 1 / 90, 1)
     if empty := [each.release.median for each in usual if each.release and each.workload == "empty"]:

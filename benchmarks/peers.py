@@ -1,12 +1,14 @@
 """What a Python user would otherwise pick, doing the workloads `dashboard` and `boxes`."""
 
 import itertools
+from collections.abc import Callable
 
 import numpy as np
 
 import raygrip as rg
 
 from .harness import medians
+from .release import give_way
 from .workloads.registry import readings
 from .workloads.scenes import box_places
 
@@ -35,7 +37,7 @@ def dear_imgui(panels: int) -> float:
             imgui.end()
         imgui.render()
 
-    return medians(frame, rounds=200)[0]
+    return _median_in_turns(frame, 200)
 
 
 def panda3d(count: int) -> float:
@@ -73,4 +75,8 @@ def panda3d(count: int) -> float:
         base.camera.set_h(next(turns))
         base.graphics_engine.render_frame()
 
-    return medians(frame, rounds=40)[0]
+    return _median_in_turns(frame, 40)
+
+
+def _median_in_turns(frame: Callable[[], None], rounds: int, turns: int = 5) -> float:
+    return float(np.median([give_way() or medians(frame, rounds=rounds // turns)[0] for _ in range(turns)]))

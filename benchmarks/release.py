@@ -42,13 +42,13 @@ def install(revision: str) -> Path:
 
 def call(tree: Path, function: str, *arguments: object) -> Any:
     """What a function such as "apps.measure" returns when `raygrip` is the one in that folder."""
-    return call_in_turns([tree], function, *arguments)[0]
+    return call_in_turns([(tree, function, arguments)])[0]
 
 
-def call_in_turns(trees: Sequence[Path], function: str, *arguments: object) -> list[Any]:
-    """The same for each folder. After its first `give_way`, only one process runs at a time."""
+def call_in_turns(calls: Sequence[tuple[Path, str, Sequence[object]]]) -> list[Any]:
+    """The same for each call. After its first `give_way`, only one process runs at a time."""
     with contextlib.ExitStack() as stack:
-        children = [stack.enter_context(_start(tree, function, arguments)) for tree in trees]
+        children = [stack.enter_context(_start(*each)) for each in calls]
         said = [_next_word(child) for child in children]
         while _WAITING in said:
             for index, child in enumerate(children):

@@ -166,4 +166,5 @@ def depth_row() -> Row:
 def rows(scale: int) -> Iterator[Row]:
     yield from busy_rows(scale)
     yield idle_row(scale)
-    yield depth_row()
+    if scale == 1 and hasattr(rg, "DepthCloud"):  # which the release lacks
+        yield depth_row()

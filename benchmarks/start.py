@@ -10,6 +10,8 @@ from pathlib import Path
 
 import numpy as np
 
+import raygrip as rg
+
 from .harness import Row, agree
 
 ROOT = Path(__file__).parent.parent
@@ -61,11 +63,13 @@ def rows(scale: int) -> Iterator[Row]:
             [True] * len(DEPENDENCIES),
         )
         ours, theirs = np.median([[run(p, bytecode)[0] for p in programs] for _ in range(ROUNDS)], axis=0)
-        reloads = [time_reloads(bytecode) for _ in range(3)]
+        can_reload = hasattr(rg.xr, "Device")  # which the release cannot
+        reloads = [time_reloads(bytecode) for _ in range(3 * can_reload)]
         with tempfile.TemporaryDirectory() as empty:
             first, _ = run(START, bytecode, NUMBA_CACHE_DIR=empty)
     against = "Importing numpy, numba, PyOpenGL, Pillow and uharfbuzz"
     yield Row("Start to first frame, kernels cached", float(ours), against, float(theirs), 1.5)
     yield Row("A machine's first start, which compiles them", first)
-    start, reload = np.median(reloads, axis=0).tolist()
-    yield Row("From a save to the first frame, with --watch", reload, "Starting it again", start, 0.2)
+    if reloads:
+        start, reload = np.median(reloads, axis=0).tolist()
+        yield Row("From a save to the first frame, with --watch", reload, "Starting it again", start, 0.2)

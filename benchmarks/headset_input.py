@@ -49,7 +49,7 @@ class Wrappers:
         # The wrapper for joints asks for none of them, so this one function is called through its pointer.
         address = xr.get_instance_proc_addr(self.actions._api.instance, "xrLocateHandJointsEXT")
         self.locate_joints = ctypes.cast(address, xr.PFN_xrLocateHandJointsEXT)
-        self.trackers = [connection._reader._trackers[side][0]._handle for side in SIDES]
+        self.trackers = [connection._reader._joints[side][0]._handle for side in SIDES]
         self.joints = np.zeros(26, [("flags", np.uint64), ("values", np.float32, 8)])
         self.located, self.when = xr.HandJointLocationsEXT(), xr.HandJointsLocateInfoEXT(self.session.space)
         self.located.joint_count = len(self.joints)

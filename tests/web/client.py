@@ -49,7 +49,10 @@ def frame(right=None, **changes):
 
 
 def trusting():
-    return ssl.create_default_context(cafile=certificate_path())
+    context = ssl.create_default_context(cafile=certificate_path())
+    # This client reads and writes on two threads, which can hang as TLS 1.3's session tickets arrive.
+    context.maximum_version = ssl.TLSVersion.TLSv1_2
+    return context
 
 
 class Client:

@@ -66,13 +66,19 @@ def run_apps(old: Path, names: list[str], growth: bool) -> Iterator[dict[str, ob
 
 
 def run_suites(old: Path, suites: list[str], growth: bool) -> Iterator[dict[str, object]]:
-    def rows(tree: Path, suite: str, scale: int) -> dict[str, Row]:
-        return {row["work"]: Row(**row) for row in release.call(tree, "harness.rows_of", suite, scale)}
+    def rows(suite: str, scale: int, *trees: Path) -> list[dict[str, Row]]:
+        calls = [(tree, "harness.rows_of", (suite, scale, len(trees) > 1)) for tree in trees]
+        if suite == "start":  # which is timed by the clock, and needs both cores
+            found = [release.call(tree, function, suite, scale) for tree, function, _ in calls]
+        else:
+            found = release.call_in_turns(calls)
+        return [{row["work"]: Row(**row) for row in side} for side in found]
 
     print_head("Work", "raygrip", "Against", "Ratio", "Over the release", "At 10x the size")
     for suite in suites:
-        ours, before = rows(release.ROOT, suite, 1), {} if suite in WITHOUT_RELEASE else rows(old, suite, 1)
-        larger = rows(release.ROOT, suite, 10) if growth else {}
+        ours, *others = rows(suite, 1, release.ROOT, *([] if suite in WITHOUT_RELEASE else [old]))
+        before = others[0] if others else {}
+        larger = rows(suite, 10, release.ROOT)[0] if growth else {}
         for work, row in ours.items():
             was, grown = before.get(work), larger.get(work)
             # Each side's peer was timed in turns with it, which cancels a change in the machine's speed.

@@ -8,6 +8,8 @@ from dataclasses import asdict, dataclass
 
 import numpy as np
 
+from .release import give_way
+
 Work = Callable[[], object]
 
 CLOCK = time.perf_counter if sys.platform == "win32" else time.thread_time  # which steps by 16 ms there
@@ -32,7 +34,12 @@ class Row:
         return self.against.startswith(("rapier3d", "Panda3D", "esper", "Importing"))
 
 
-def rows_of(suite: str, scale: int) -> list[dict[str, object]]:
+_between_rounds: list[Work] = []
+
+
+def rows_of(suite: str, scale: int, in_turns: bool = False) -> list[dict[str, object]]:
+    """With `in_turns`, it gives way to the release's process after every few rounds."""
+    _between_rounds[:] = [give_way] * in_turns
     return [asdict(row) for row in importlib.import_module(f"benchmarks.{suite}").rows(scale)]
 
 
@@ -54,7 +61,9 @@ def interleave(
     turns = list(zip(contenders, seconds, strict=True))
     for work in contenders:
         work()
-    for _ in range(rounds):
+    for number in range(rounds):
+        for pause in _between_rounds if number % 3 == 0 else ():
+            pause()
         turns.append(turns.pop(0))
         for work, times in turns:
             for _ in range(repeat):

@@ -179,9 +179,21 @@ def test_an_egl_context_reaches_the_compositor(validated, monkeypatch, window):
 def footprint():
     """Resident megabytes, Python's blocks, and open files."""
     gc.collect()
+    sys._clear_type_cache()  # it keeps attribute names alive, whichever were looked up last
     ctypes.CDLL(None).malloc_trim(0)
     resident = int(Path("/proc/self/statm").read_text().split()[1]) * os.sysconf("SC_PAGE_SIZE")
     return resident / 2**20, sys.getallocatedblocks(), len(list(Path("/proc/self/fd").iterdir()))
+
+
+def footprint_after_holding(rig, frames):
+    cube = grab(rig)
+    for _ in range(frames // 100):
+        gc.collect()  # the runtime holds addresses that Python must not free
+        assert rig.step(100).input.right.grip.valid
+    # A held object remembers a span of time for its throw, which is more frames on a faster machine.
+    rig.remote.right.squeeze_force = 0.0
+    rig.until(lambda: Held not in cube)
+    return footprint()
 
 
 def test_ten_thousand_frames_and_reopening_do_not_grow_memory():
@@ -191,15 +203,10 @@ def test_ten_thousand_frames_and_reopening_do_not_grow_memory():
         with hello(mode, tracking_hz=10_000, render_scale=0.05, mirror=False) as app:
             rig = Rig(app)
             rig.remote.left.hand_tracked = mode == "headset"
-            grab(rig)
-            rig.step(100)
-            before = footprint()
-            for _ in range(frames // 100):
-                gc.collect()  # the runtime holds addresses that Python must not free
-                assert rig.step(100).input.right.grip.valid
-            grown = [after - first for after, first in zip(footprint(), before, strict=True)]
-            print(mode, frames, grown)
-            assert grown[0] < 2 and grown[1] < 270 + frames / 50 and grown[2] == 0, (mode, grown)
+            before, after = footprint_after_holding(rig, 100), footprint_after_holding(rig, frames)
+            megabytes, blocks, files = (last - first for first, last in zip(before, after, strict=True))
+            print(mode, frames, megabytes, blocks, files)
+            assert megabytes < 2 and blocks < 270 + frames / 50 and files == 0
             rig.remote.close()
     sizes = []
     with hello(mirror=False) as app:

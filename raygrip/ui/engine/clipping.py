@@ -1,13 +1,16 @@
 """The kernels that scroll, clip and fade a panel's widgets, and make their quads follow."""
 
+import math
+
 import numpy as np
 from numpy.typing import NDArray
 
-from raygrip._base.jit import kernel
+from raygrip._base.jit import helper, kernel
 
 Doubles = NDArray[np.float64]
 Singles = NDArray[np.float32]
 Numbers = NDArray[np.int64]
+Edges = tuple[float, float, float, float]
 
 BOX = 0
 """As in painter.py."""
@@ -58,6 +61,40 @@ def find_shown(
         shown[count] = row
         count += shows
     return count, rounded
+
+
+@helper
+def _clipped(places: Doubles, number: int) -> Edges:
+    """What a widget's clip leaves of its rectangle."""
+    x, y = places[number, 0], places[number, 1]
+    right, bottom = x + places[number, 2], y + places[number, 3]
+    return (
+        x if x > places[number, 4] else places[number, 4],
+        y if y > places[number, 5] else places[number, 5],
+        right if right < places[number, 6] else places[number, 6],
+        bottom if bottom < places[number, 7] else places[number, 7],
+    )
+
+
+@kernel("UniTuple(f8, 4)(f8[:, ::1])", allocates=False)
+def bounds_of(places: Doubles) -> Edges:
+    """The box around all that the clips leave."""
+    left, top, right, bottom = math.inf, math.inf, -math.inf, -math.inf
+    for number in range(len(places)):
+        a, b, c, d = _clipped(places, number)
+        left, top = a if a < left else left, b if b < top else top
+        right, bottom = c if c > right else right, d if d > bottom else bottom
+    return left, top, right, bottom
+
+
+@kernel("i8(f8[:, ::1], f8, f8, i8)", allocates=False)
+def last_at(places: Doubles, x: float, y: float, before: int) -> int:
+    """The last of the places before this one whose clipped rectangle has the point, or -1."""
+    for number in range(before - 1, -1, -1):
+        left, top, right, bottom = _clipped(places, number)
+        if left <= x <= right and top <= y <= bottom:
+            return number
+    return -1
 
 
 @kernel("UniTuple(i8, 2)(f4[:, ::1], f4[:, :, ::1], i8[:, ::1], f8[:, ::1], i8, i8, f4[:, ::1])")

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import struct
-from functools import cached_property
+from functools import cache, cached_property
+from typing import Any
 
 import numpy as np
 
@@ -22,6 +23,14 @@ _OPACITY = struct.Struct("d")  # the end of a row
 _UNCLIPPED = 0.0, 0.0, -1e9, -1e9, 1e9, 1e9, 1.0, 0.0
 
 
+@cache
+def _kernels() -> Any:
+    """They load with their first use, as numba is slow to import."""
+    from . import clipping
+
+    return clipping
+
+
 class Sight:
     """The widgets that are not hidden, faded out or wholly clipped, back to front, as they are scrolled."""
 
@@ -32,26 +41,18 @@ class Sight:
         and the number of the nearest rounded clip around it."""
         self.rounds = rounds
         """Each rounded clip's rectangle, its radius, and the number of the next one out. The first is 1."""
+        self.bounds: tuple[float, float, float, float] = _kernels().bounds_of(places)
+        """The left, top, right and bottom of all that can be picked, which may reach beyond the panel."""
 
     @cached_property
     def clips(self) -> dict[WidgetNode, Rect]:
         edges = zip(self.nodes, self.places[:, 4:8].tolist(), strict=True)
         return {node: Rect(x, y, right - x, bottom - y) for node, (x, y, right, bottom) in edges}
 
-    @cached_property
-    def bounds(self) -> tuple[float, float, float, float]:
-        """The left, top, right and bottom of all that can be picked, which may reach beyond the panel."""
-        left, top, right, bottom = self._edges.min(axis=1).tolist()
-        return left, top, -right, -bottom
-
     def nodes_at(self, x: float, y: float) -> list[WidgetNode]:
         """From the top of the stack down."""
-        left, top, right, bottom = self.bounds
-        if not (left <= x <= right and top <= y <= bottom):
-            return []
-        (numbers,) = np.logical_and.reduce(self._edges <= np.array((x, y, -x, -y))[:, None]).nonzero()
-        found = []
-        for number in numbers.tolist()[::-1]:
+        found, number, last_at = [], len(self.nodes), _kernels().last_at
+        while (number := last_at(self.places, x, y, number)) >= 0:
             node, place = self.nodes[number], self.places[number].tolist()
             inside, clip = Rect._make(place[:4]).contains(x, y, node.style.border_radius), place[9]
             while inside and clip:
@@ -60,14 +61,6 @@ class Sight:
             if inside:
                 found.append(node)
         return found
-
-    @cached_property
-    def _edges(self) -> Floats:
-        """Four rows around what the clips leave. Right and bottom are negated, so one comparison does all."""
-        places, edges = self.places.T, np.empty((4, len(self.places)))
-        np.maximum(places[:2], places[4:6], out=edges[:2])
-        np.negative(np.minimum(places[:2] + places[2:4], places[6:8]), out=edges[2:])
-        return edges
 
 
 class VisibleWidgets:
@@ -112,11 +105,11 @@ class VisibleWidgets:
 
     def sight(self) -> Sight:
         if (sight := self._sight) is None:
-            from .clipping import find_shown
-
             shown, places = np.empty_like(self._stack), np.empty((len(self._stack), 10))
             tree = np.frombuffer(self._tree).reshape(len(self._nodes), -1)
-            count, rounded = find_shown(tree, self._stack, self._inner, shown, places, self._rounds)
+            count, rounded = _kernels().find_shown(
+                tree, self._stack, self._inner, shown, places, self._rounds
+            )
             nodes = list(map(self._nodes.__getitem__, shown[:count].tolist()))
             sight = self._sight = Sight(nodes, places[:count].copy(), self._rounds[:rounded].copy())
         return sight

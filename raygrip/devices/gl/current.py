@@ -57,7 +57,7 @@ class Context(ABC):
         if not (self._binding and self._binding.is_current):  # switching flushes, even to the same one
             release()
             self._bind()
-            self._binding = current()
+            self._binding = self._binding or current()
 
     @abstractmethod
     def close(self) -> None: ...

@@ -9,7 +9,7 @@ import numpy as np
 
 from raygrip.devices.display import View
 from raygrip.ecs import World
-from raygrip.scene import Environment, GlobalTransform, Vec3
+from raygrip.scene import Environment, Vec3
 from raygrip.scene.columns import NO_ROWS, Floats, Rows
 from raygrip.scene.user_space import UserSpace
 from raygrip.xr import Origin
@@ -66,7 +66,9 @@ class Planner:
         return world.get_resource(cls) or world.insert_resource(cls(world))
 
     def plan(self, views: Sequence[View], *, afresh: bool = False) -> DrawLists:
-        eyes = Cameras.of_eyes(views, self._world.resource(Origin).entity[GlobalTransform].matrix[:3])
+        table = self.drawables.table
+        table.sync()
+        eyes = Cameras.of_eyes(views, table.matrices[table.rows[self._world.resource(Origin).entity]])
         return self._plan(eyes, eyes, afresh)
 
     def plan_all_round(self, eyes: Floats) -> DrawLists:

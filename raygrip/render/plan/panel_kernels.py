@@ -218,11 +218,15 @@ def put_in_order(slots: Rows, heads: Rows, links: Rows, work: Rows, order: Rows,
             done, slot = done + 1, work[slot, caller]
 
 
-@kernel("void(i4[::1], f8[:, ::1], i4[:, ::1], f8[:, :, ::1], f8[:, :, ::1], f8[:, :, ::1], f8[:, ::1])")
+@kernel(f"UniTuple(i8, 4)(i4[::1], f8[:, ::1], i4[:, ::1], {'f8[:, :, ::1], ' * 3}f8[:, ::1])")
 def weigh(
     slots: Rows, sizes: Floats, spans: Rows, planes: Floats, windows: Floats, sides: Floats, keys: Floats
-) -> None:
-    """Write two rows of keys: a panel's kind plus a fraction for its plane's nearness, and its lower edge."""
+) -> tuple[int, int, int, int]:
+    """Write two rows of keys: a panel's kind plus a fraction for its plane's nearness, and its lower edge.
+
+    Returns where each kind ends in the order of the first.
+    """
+    first = second = third = 0
     for place in range(len(slots)):
         slot, height, edge = slots[place], 0.0, math.inf
         for i in range(3):
@@ -230,8 +234,10 @@ def weigh(
         for view in range(len(sides)):
             edge = edge if edge < windows[slot, view, 2] else windows[slot, view, 2]
         nearness = 1 / (2 + abs(height)) if abs(height) >= 0 else 0  # or it is not a number
-        keys[0, place] = 2 * sizes[slot, ON_TOP] + spans[slot, CLEAR] + nearness
-        keys[1, place] = edge
+        kind = 2 * sizes[slot, ON_TOP] + spans[slot, CLEAR]
+        keys[0, place], keys[1, place] = kind + nearness, edge
+        first, second, third = first + (kind < 1), second + (kind < 2), third + (kind < 3)
+    return first, second, third, len(slots)
 
 
 @kernel(

@@ -11,8 +11,6 @@ from raygrip.scene.columns import Floats, Rows, grown
 from .panel_kernels import put_in_order, relate, weigh
 from .quad_kernels import Flags
 
-_KIND_ENDS = np.arange(1.0, 5.0)
-
 
 class PanelOrder:
     """By the sides of their planes, as the distance of centres misorders panels that are offset sideways.
@@ -28,7 +26,7 @@ class PanelOrder:
 
     def sort(
         self, slots: Rows, sizes: Floats, spans: Rows, planes: Floats, windows: Floats, sides: Floats
-    ) -> tuple[Rows, list[int], Flags]:
+    ) -> tuple[Rows, tuple[int, ...], Flags]:
         """The slots by kind and then from back to front, where each kind ends, and where to split the draw.
 
         The kinds are opaque and see-through, and then the same two on top.
@@ -36,17 +34,16 @@ class PanelOrder:
         count = len(slots)
         self._heads, self._work = grown(self._heads, len(spans)), grown(self._work, len(spans))
         keys, order, splits = np.empty((2, count)), np.empty(count, np.int32), np.empty(count, np.bool_)
-        weigh(slots, sizes, spans, planes, windows, sides, keys)
-        ranks = keys.argsort(kind="stable")
-        by_distance, by_edge = slots.take(ranks)
+        ends = weigh(slots, sizes, spans, planes, windows, sides, keys)
         if count < 2:
             self._heads[slots], order[:], splits[:] = -1, slots, False
         else:
+            by_distance, by_edge = slots.take(keys.argsort(kind="stable"))
             columns = by_edge, sizes, spans, planes, windows, sides, self._heads
             while (links := relate(*columns, self._links)) > len(self._links):
                 self._links = np.empty((2 * links, 4), np.int32)
             put_in_order(by_distance, self._heads, self._links, self._work, order, splits)
-        return order, keys[0].searchsorted(_KIND_ENDS, sorter=ranks[0]).tolist(), splits
+        return order, ends, splits
 
     def is_behind_all(self, slot: int, others: Container[int]) -> bool:
         """Whether, in the last sort, it lay behind every one of these that it overlaps."""

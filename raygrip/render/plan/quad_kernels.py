@@ -15,6 +15,8 @@ Flags = NDArray[np.bool_]
 START, COUNT, BACKING, CLEAR, ROUNDED = range(5)
 """The columns of `QuadStore.spans`."""
 LINE = 3
+NEARBY = 128
+"""Changes with fewer quads than this between them are sent as one, which is cheaper than another call."""
 
 
 @kernel("b1(Array(f4, 2, 'C', readonly=True), i8, i8, f4[:, ::1], i8, f8[:, ::1], i8)")
@@ -99,7 +101,12 @@ def copy_lines(
                     reaches[slot, axis] = start
                 if end > reaches[slot, axis + 2]:
                     reaches[slot, axis + 2] = end
-        if high:
-            patched[slot], ranges[count, 0], ranges[count, 1] = True, first + low, first + high
-            count += 1
+        if not high:
+            continue
+        patched[slot], low, high = True, first + low, first + high
+        if count and ranges[count - 1, 0] - NEARBY < high and low < ranges[count - 1, 1] + NEARBY:
+            count -= 1  # which spares Python the many ranges of a dashboard
+            low, high = min(low, ranges[count, 0]), max(high, ranges[count, 1])
+        ranges[count, 0], ranges[count, 1] = low, high
+        count += 1
     return count

@@ -3,19 +3,16 @@
 from __future__ import annotations
 
 import numpy as np
-from numpy.typing import NDArray
 
 from raygrip.scene.columns import Floats, Rows, grown
 from raygrip.ui.engine.picture import Collage, Picture, QuadBatch
 from raygrip.ui.painter import Quads
 from raygrip.ui.text.line_store import LineStore
 
-from .quad_kernels import COUNT, ROUNDED, START, Flags, copy_lines, copy_quads, house_lines
+from .quad_kernels import COUNT, NEARBY, ROUNDED, START, Flags, copy_lines, copy_quads, house_lines
 
 ANYWHERE = -1e9, -1e9, 1e9, 1e9
 SMALLEST = 1024
-NEARBY = 128
-"""Changes with fewer quads than this between them are sent as one, which is cheaper than another call."""
 
 
 class QuadStore:
@@ -58,7 +55,7 @@ class QuadStore:
             self._line_writes, ranges = lines.writes, np.empty((len(self._homes), 2), np.int64)
             targets = self.spans, self.quads, self.reaches, self._patched, ranges
             count = copy_lines(lines.pens, lines.quads, self._homes, self._serials, seen, stale, *targets)
-            self._patches += _joined(ranges[:count])
+            self._patches += ranges[:count].tolist()
             if len(self._patches) > len(self._homes):  # nobody takes them
                 self._patches = [[0, self.end]]
 
@@ -149,13 +146,3 @@ class QuadStore:
 
 def _outline(picture: Picture) -> object:
     return picture.batches, picture.backing, len(picture.roundings)
-
-
-def _joined(ranges: NDArray[np.int64]) -> list[list[int]]:
-    """As one range if there is no wide gap between them, which spares Python the many of a dashboard."""
-    if len(ranges) > 1:
-        ranges.sort(axis=0)
-        if (ranges[1:, 0] - ranges[:-1, 1]).max() < NEARBY:
-            return [[ranges.item(0), ranges.item(-1)]]
-    joined: list[list[int]] = ranges.tolist()
-    return joined

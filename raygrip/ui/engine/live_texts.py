@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Container
-
-import numpy as np
 
 from raygrip.ecs import Entity, World
 from raygrip.scene.table import TransformTable
@@ -86,7 +85,7 @@ class LiveTexts:
             try:
                 if self._forms.generation == shared_atlas().generation:
                     drawn = [content for content in waiting if self._give_line(content)]
-                    failed = self._write(drawn, [np.inf] * len(drawn))
+                    failed = self._write(drawn, [math.inf] * len(drawn))
                     for content in set(drawn).difference(failed):
                         del waiting[content]
             finally:
@@ -103,14 +102,18 @@ class LiveTexts:
 
     def _write(self, contents: list[ContentText], rooms: list[float]) -> list[ContentText]:
         """Write each text into its line. Returns those for which that is not enough."""
-        drawings = [content.node.drawing for content in contents]
-        lines = [(drawing and drawing[1].line) or NO_LINE for drawing in drawings]
-        lines = [NO_LINE if line.holds and not line.holds() else line for line in lines]
+        lines = [
+            line
+            if (drawing := content.node.drawing)
+            and (line := drawing[1].line)
+            and (not line.holds or line.holds())
+            else NO_LINE
+            for content in contents
+        ]
         texts, shapers = [content.text for content in contents], [line.shaper for line in lines]
-        widths = self._forms.set(texts, shapers, [line.slot for line in lines], self.store)
+        widths = self._forms.set(texts, shapers, [line.slot for line in lines], self.store).tolist()
         self.store.writes += 1
-        done = np.less_equal(widths, rooms)
-        return [] if done.all() else [contents[number] for number in np.flatnonzero(~done).tolist()]
+        return [each for each, width, room in zip(contents, widths, rooms, strict=True) if not width <= room]
 
     def _measure(self, contents: list[ContentText]) -> None:
         if len(self.undrawn) > MOST_WAITING:

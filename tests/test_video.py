@@ -201,3 +201,24 @@ def test_seeking_in_a_whole_mpeg_file_finds_no_damage(user, tmp_path, caplog):
     video.time = 1.8
     user.app.step()
     assert not caplog.messages
+
+
+@pytest.mark.parametrize(
+    ("name", "codec", "first"),
+    [("a.mkv", "libx264", 300), ("a.flv", "flv", 0), ("a.avi", "libx264", 0), ("a.mpg", "mpeg2video", 0)],
+)
+def test_rounded_times_and_wrong_lengths_hide_no_picture(user, tmp_path, caplog, name, codec, first):
+    with av.open(str(tmp_path / name), "w") as file:
+        stream = file.add_stream(codec, 30, width=32, height=16, pix_fmt="yuv420p")
+        for number in range(30):
+            frame = av.VideoFrame.from_ndarray(np.full((16, 32, 3), 6 * number, np.uint8))
+            frame.pts = first + number
+            file.mux(stream.encode(frame))
+        file.mux(stream.encode())
+    user.app.spawn(video := rg.Video(tmp_path / name, paused=True))
+    assert video.duration == pytest.approx(1, abs=0.002)
+    for number in (29, 2, 0, 17, 1, 30):
+        video.time = number / 30
+        user.step()
+        assert shown(video) == min(number, 29)
+    assert "damaged" not in caplog.text

@@ -7,6 +7,7 @@ import itertools
 import logging
 import math
 from collections.abc import Callable, Generator, Iterator
+from fractions import Fraction
 from pathlib import Path
 from typing import Any
 
@@ -25,6 +26,8 @@ MOST_SKIPPED = 7
 """Late pictures in a row, so that a computer that cannot keep up still shows some."""
 SHORTFALL = 1.0
 """Seconds by which a whole file's packets may end before it says that it does."""
+MILLISECOND, ROUNDING = Fraction(1, 1000), 0.001
+"""MKV, WebM, FLV and WMV round times to that unit, so a picture's true time may be so much earlier."""
 
 _OPENING = {"format_whitelist": "mov,matroska,avi,mpegts,mpeg,ogg,flv,asf,gif", "protocol_whitelist": "file"}
 """Playlists and their like are left out, as they name other files and addresses."""
@@ -83,11 +86,22 @@ class VideoFile:
             raise ValueError("it has no pictures that can be decoded")
         self.first = _picture(self._av.video.reformatter.VideoReformatter(), frame)
         self._origin: float = frame.time or 0.0
-        if container.duration:
-            end = ((container.start_time or 0) + container.duration) / self._av.time_base
-        else:  # as a recording that was never finished has none
-            end = max(map(_end_of, container.demux(stream)), default=0.0)
-        self.duration: float = max(end - self._origin, 0.01)
+        self.duration: float = max(self._end(container, stream) - self._origin, 0.01)
+
+    def _end(self, container: Any, stream: Any) -> float:
+        """Only MP4's header is exact. Others give a guess, count from 0, or were never finished."""
+        start, length = (
+            (time or 0) / self._av.time_base for time in (container.start_time, container.duration)
+        )
+        if length and container.format.name.startswith("mov"):
+            return float(start + length)
+        end = 0.0
+        with contextlib.suppress(self._av.FFmpegError):
+            container.seek(max(0, math.floor((length - SHORTFALL) / stream.time_base)), stream=stream)
+            for packet in container.demux():
+                end = max(end, _end_of(packet))
+        is_cut_short = end <= self._origin or end < length - SHORTFALL
+        return float(start + length) if is_cut_short else end
 
     def _laps(self, kind: str, time: float) -> Iterator[tuple[float, Any]]:
         """Frames with their times, from the last one before this time on."""
@@ -150,10 +164,11 @@ class VideoFile:
         frames = self._frames_in(self._packets(container, stream))
         if stream.type == "audio":
             frames = self._resampled(frames)
-        latest = -math.inf
+        latest, early = -math.inf, ROUNDING * (stream.type == "video" and stream.time_base == MILLISECOND)
         for frame in frames:
             if frame.time is not None:
-                latest = max(latest, frame.time - self._origin)
+                time = frame.time - self._origin
+                latest = max(latest, time - early if time > early else time)
                 yield latest, frame
 
     def _resampled(self, frames: Iterator[Any]) -> Generator[Any]:

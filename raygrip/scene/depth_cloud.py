@@ -21,6 +21,8 @@ from .transform import Transform
 
 MOST_PIXELS = 4096
 """A side. Every graphics card takes as many."""
+FAR = 100
+"""Metres. A picture with nothing nearer is probably in millimetres."""
 
 _log = logging.getLogger("raygrip")
 
@@ -56,7 +58,7 @@ class DepthCloud(Component):
         checks.number(max(self._resolution), "A side of a depth camera's resolution", 1, MOST_PIXELS)
         self._size = None if size is None else checks.positive(size, "A point's size")
         self._shot: DepthShot | None = None
-        self._warned = False
+        self._warned = self._warned_of_unit = False
 
     def update(self, depth: ArrayLike, colors: ImageLike | None = None) -> None:
         """Show a new depth image. Any thread may call this. It copies the data and does not block.
@@ -78,8 +80,19 @@ class DepthCloud(Component):
             copy = np.array(given.reshape(shape), np.float32 if given.dtype.kind == "f" else "<u2", order="C")
         if given.dtype.kind == "f":  # here, as drivers may optimise a test for NaN away
             np.copyto(copy, 0, where=~((copy > 0) & (copy < np.inf)))
+            self._doubt_unit(copy[::16, ::16])
         pixels = None if colors is None else self._pixels(colors)
         self._shot = DepthShot(frozen(copy), pixels)  # one store, so no lock
+
+    def _doubt_unit(self, sample: NDArray[Any]) -> None:
+        if not self._warned_of_unit and len(found := sample[sample > 0]) and found.min() > FAR:
+            self._warned_of_unit = True
+            _log.warning(
+                "raygrip: %s takes floats as metres, so its points are over %d m away. "
+                "If they are millimetres, divide them by 1000.",
+                self,
+                FAR,
+            )
 
     def _pixels(self, colors: ImageLike) -> Bytes:
         values = read_values(colors)

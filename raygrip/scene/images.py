@@ -22,6 +22,8 @@ ImageLike: TypeAlias = str | PathLike[str] | bytes | BinaryIO | ArrayLike
 MAX_SIDE = 16_384
 
 _KTX2 = b"\xabKT"
+_MOST_PIXELS_IN_A_BYTE = 8 * 1032
+"""Of a PNG with one bit for each, which deflate shrinks as far as it can. JPEG holds far fewer."""
 
 
 class UnreadableImage(ValueError):
@@ -157,7 +159,7 @@ def decode_image(source: Path | BinaryIO, what: str, *, upright: bool = False) -
                 return _values_of(image)
     except (_TooLarge, UnreadableImage):
         raise
-    except (OSError, SyntaxError, ValueError, Image.DecompressionBombError) as error:
+    except (OSError, RuntimeError, SyntaxError, ValueError, Image.DecompressionBombError) as error:
         raise _unreadable(
             what, "its format is unknown" if isinstance(error, UnidentifiedImageError) else error
         ) from None
@@ -187,8 +189,12 @@ def _open(file: BinaryIO, start: bytes, what: str) -> Image:
         b"\xff\xd8\xff": JpegImagePlugin.JpegImageFile,
     }
     reader = readers.get(start)
+    length = file.seek(0, io.SEEK_END)
+    file.seek(0)
     image = (reader or Image.open)(file)
     _check_size(*image.size, what)
+    if reader and image.width * image.height > _MOST_PIXELS_IN_A_BYTE * length:
+        raise ValueError(f"{length:,} bytes are too few for its {image.width} x {image.height} pixels")
     if reader and image.mode in ("RGB", "RGBA"):
         # Memory to decode into. Pillow would clear its own under the GIL: 80 ms for a side of 4096.
         image.im = Image.fromarray(np.zeros(image.size[::-1], np.uint8)).convert(image.mode).im

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import logging
 import math
 from typing import Any
 
@@ -11,7 +12,7 @@ from numpy.typing import NDArray
 from .color import to_linear
 from .columns import Floats
 from .hdr import Light, check_pixels, read_hdr
-from .images import ImageLike, decode_image, file_of, read_values, to_pixels
+from .images import ImageLike, decode_image, doubt_about, file_of, read_values, to_pixels
 from .vectors import Vec3
 
 HEIGHT = 256
@@ -25,6 +26,7 @@ PHOTO_SUN = 2.0
 
 _BRIGHTEST, _LARGEST_HALF = 1e9, 65_000
 _LUMINANCE = np.array([0.2126, 0.7152, 0.0722])
+_log = logging.getLogger("raygrip")
 
 
 class Panorama:
@@ -52,6 +54,8 @@ class Panorama:
                 self.sky[..., channel], small[..., channel] = np.minimum(plane, _LARGEST_HALF), _fitted(plane)
             self.sun, self.sun_color = _take_sun(small)
         else:
+            if doubt := doubt_about(values):
+                _log.warning("raygrip: %s Pass that texture's pixels as the Environment's image.", doubt)
             self.sky, step = to_pixels(values), 1 + height // (4 * HEIGHT)
             curve = to_linear(np.linspace(0, 1, 256)[:, None])[:, 0]
             small = np.dstack([_fitted(curve[self.sky[::step, ::step, channel]]) for channel in range(3)])

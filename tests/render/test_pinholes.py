@@ -119,3 +119,13 @@ def test_a_masked_depth_is_a_hole():
     cloud = rg.DepthCloud(MATRIX, (2, 1))
     cloud.update(np.ma.masked_equal(np.array([[1000, 65535]], "u2"), 65535))
     assert np.isfinite(cloud.to_points()[:, 0]).tolist() == [True, False]
+
+
+def test_floats_that_look_like_millimetres_warn_once(caplog):
+    cloud = rg.DepthCloud((5, 5, 2, 1), (5, 3))
+    cloud.update(np.full((3, 5), np.nan))
+    cloud.update(np.full((3, 5), 1.5))
+    assert not caplog.messages
+    for _ in range(2):
+        cloud.update(np.full((3, 5), 1500.0))
+    assert ["divide them by 1000" in message for message in caplog.messages] == [True]

@@ -132,3 +132,8 @@ def test_the_sun_is_found_with_its_power_and_turns_with_the_picture():
 def test_a_picture_that_is_not_all_around_is_refused():
     with pytest.raises(ValueError, match=r"40 x 30.*equirectangular"):
         rg.Environment(image=np.ones((30, 40, 3)))
+
+
+def test_a_twelve_bit_photo_says_what_range_to_give(caplog):
+    rg.Environment(image=np.full((4, 8, 3), 4000, np.uint16))
+    assert "value_range=(0, 4000)" in caplog.text

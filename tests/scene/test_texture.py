@@ -1,10 +1,11 @@
 import io
 import pickle
 import sys
+import zlib
 
 import numpy as np
 import pytest
-from PIL import Image
+from PIL import Image, features
 
 import raygrip as rg
 
@@ -156,3 +157,24 @@ def test_the_range_that_is_offered_for_an_even_picture_can_be_given(caplog):
     assert "value_range=(0, 1200)" in caplog.text
     with pytest.raises(ValueError, match=r"value_range=\(-3, 0\)"):
         rg.Texture(np.full((2, 2), -3))
+
+
+@pytest.mark.parametrize("form", ["PNG", "JPEG"])
+def test_a_size_that_the_file_cannot_hold_is_refused_before_decoding(form):
+    Image.new("RGB", (257, 257)).save(file := io.BytesIO(), form)
+    data = bytearray(file.getvalue())
+    if form == "PNG":
+        data[16:24] = (16000).to_bytes(4) * 2
+        data[29:33] = zlib.crc32(data[12:29]).to_bytes(4)
+    else:
+        at = data.index(b"\xff\xc0") + 5
+        data[at : at + 4] = (16000).to_bytes(2) * 2
+    with pytest.raises(ValueError, match="too few for its 16000 x 16000 pixels"):
+        rg.Texture(data)
+
+
+@pytest.mark.skipif("avif" not in features.get_supported_modules(), reason="This Pillow lacks AVIF")
+def test_a_damaged_avif_is_refused_like_any_other():
+    NOISE.convert("RGB").save(file := io.BytesIO(), "AVIF")
+    with pytest.raises(ValueError, match="cannot be read as an image"):
+        rg.Texture(file.getvalue().replace(b"pitm", b"free"))

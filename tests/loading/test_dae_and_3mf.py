@@ -17,6 +17,7 @@ TEXTURED = '<diffuse><texture texture="wood" texcoord="UV"/></diffuse>'
         ("", (1, 1, 2)),
         ('<unit name="inch" meter="0.0254"/><up_axis>Z_UP</up_axis>', (0.0254, 0.0508, -0.0254)),
         ("<up_axis>X_UP</up_axis>", (-1, 1, 2)),
+        ('<unit meter="0,5"/><up_axis>\n  z_up\n</up_axis>', (0.5, 1, -0.5)),
     ],
 )
 def test_dae_is_in_metres_and_upright_under_a_plain_root(load, asset, corner):
@@ -26,6 +27,59 @@ def test_dae_is_in_metres_and_upright_under_a_plain_root(load, asset, corner):
     assert part(root)[rg.GlobalTransform].to_world((1, 1, 0)) == pytest.approx(corner)
     assert signed_areas(part(root)[rg.Mesh]).tolist() == [0.5, 0.5]
     assert part(root)[rg.Material].color == (1, 0, 0, 1)
+
+
+@pytest.mark.parametrize(
+    ("transform", "corner"),
+    [
+        ("<rotate>0 0 2 90</rotate>", (-1, 1, 0)),
+        ("<rotate>0 0 0 90</rotate>", (1, 1, 0)),
+        ("<translate>0,5 5000000,01 0</translate><scale>2 3 4</scale>", (2.5, 5000003.01, 0)),
+        ("<lookat>1 2 3  0 2 3  0 1 0</lookat>", (1, 3, 2)),
+    ],
+)
+def test_dae_transforms(load, transform, corner):
+    root = load("a.dae", dae().replace("<translate>0 0 2</translate>", transform))
+    assert part(root)[rg.GlobalTransform].to_world((1, 1, 0)) == pytest.approx(corner, abs=1e-6)
+
+
+@pytest.mark.parametrize(
+    ("numbers", "accessor"),
+    [
+        ("0 0 0 1 0 0 5000000.01 1 0 0 1 0", 'stride="3"'),
+        ("0 0 0 1,0 0 0 5000000,01 1 0 0 1 0", 'stride="3"'),
+        ("9 0 0 0 9 1 0 0 9 5000000.01 1 0 9 0 1 0", 'stride="4" offset="1"'),
+    ],
+)
+def test_dae_positions_are_exact_however_they_are_stored(load, numbers, accessor):
+    text = dae().replace("0 0 0 1 0 0 1 1 0 0 1 0", numbers).replace('stride="3"', accessor)
+    vertices = part(load("a.dae", text))[rg.Mesh].vertices
+    assert vertices.tolist() == [[0, 0, 0], [1, 0, 0], [5000000.01, 1, 0], [0, 1, 0]]
+
+
+def test_a_dae_mesh_outlives_its_empty_and_unsupported_primitives(load, warnings):
+    given = '<input semantic="VERTEX" source="#v" offset="0"/>'
+    more = f'<triangles count="0">{given}</triangles><linestrips count="1">{given}<p>0 1 2</p></linestrips>'
+    assert len(part(load("a.dae", dae().replace("</mesh>", more + "</mesh>")))[rg.Mesh].faces) == 2
+    assert ["line strips" in warning for warning in warnings()] == [True]
+
+
+def test_textures_of_collada_1_5_with_a_third_coordinate(load, tmp_path, warnings):
+    (tmp_path / "old wood.png").write_bytes(png())
+    sampler = (
+        '<newparam sid="s"><sampler2D><instance_image url="#wood"/></sampler2D></newparam><technique sid'
+    )
+    text = dae(effect=TEXTURED.replace("wood", "s")).replace("<technique sid", sampler)
+    text = text.replace("<init_from>", "<init_from><ref>").replace("</init_from>", "</ref></init_from>")
+    text = text.replace("0 0 1 0.25", "0 0 0 1 0.25 0").replace('stride="2">', 'stride="3"><param name="U"/>')
+    entity = part(load("a.dae", text))
+    assert np.array_equal(entity[rg.Material].texture.pixels, PICTURE)
+    assert entity[rg.Mesh].uvs.tolist() == [[0, 1], [1, 0.75], [1, 0.75], [0, 1]]
+    assert warnings() == []
+
+
+def test_xml_that_only_claims_to_be_utf_16(load):
+    assert load("a.dae", dae().replace("utf-8", "utf-16").replace("plate", "é")).children[0].name == "é"
 
 
 def test_dae_textures(load, tmp_path, warnings):
@@ -117,7 +171,9 @@ LAUGHS = '?><!DOCTYPE a [<!ENTITY a "ha"><!ENTITY b "&a;&a;&a;&a;">]>'
         ("a.dae", lambda: dae().replace("3 0</p>", "-1 0</p>"), "number -1 of its 4"),
         ("a.dae", lambda: dae().replace("<vcount>4", "<vcount>2000000000"), "faces that it declares"),
         ("a.dae", lambda: dae().replace("0 0 2", "0 0 inf"), "matrix of plate is not finite"),
-        ("a.dae", lambda: dae(asset='<unit name="mm" meter="0,001"/>'), "decimal point"),
+        ("a.dae", lambda: dae(asset='<unit name="mm" meter="mm"/>'), "Write a length"),
+        ("a.dae", lambda: dae().replace("0 0 2", "0 2"), "<translate> of plate is '0 2'"),
+        ("a.dae", lambda: dae().replace("1 1 0 0 1 0", "1 nan 0 0 1 0"), "must be finite"),
         ("a.3mf", lambda: three_mf(model_3mf())[:-30], "truncated"),
         ("a.3mf", lambda: three_mf(model_3mf().replace('v3="3"', 'v3="4"')), "damaged"),
         ("a.3mf", doubling_3mf, "limit is 200,000"),

@@ -52,7 +52,8 @@ def read_xml(source: ModelFile) -> Element:
             head = _DECLARATION.match(file.read(1024))
             assert head
             encoding = named[1].decode() if (named := _ENCODING.search(head[0])) else "utf-8"
-            b"a".decode(encoding, "ignore")  # which refuses codecs that are not for text, such as zlib
+            if b"<".decode(encoding, "ignore") != "<":  # .NET declares UTF-16, whatever it then saves
+                encoding = "utf-8"
             file.seek(head.end())
             parser.Parse("\n" * head[0].count(b"\n"))  # for the line numbers in errors
             for text in codecs.iterdecode(iter(lambda: file.read(PIECE_BYTES), b""), encoding, UNDECODABLE):

@@ -1,3 +1,5 @@
+from urllib.parse import quote
+
 import numpy as np
 import pytest
 
@@ -144,3 +146,26 @@ def test_a_missing_buffer_and_a_huge_texture_are_refused(load):
     file.textured({"bufferView": file.view(png(np.zeros((1, 16_385), "u1")))})
     with pytest.raises(ValueError, match=r"a\.glb.*16385 x 1.*16384"):
         load("a.glb", file.glb())
+
+
+@pytest.mark.parametrize("escape", [r"\u002B", "%2B", r"\r\n+"])
+def test_escapes_in_embedded_data_wherever_a_piece_ends(load, monkeypatch, escape):
+    points = np.frombuffer(b"\xfb\xef\xbe\x3f" * 9, "<f4").reshape(3, 3) * np.float32([[1], [2], [-1]])
+    (file := Gltf()).mesh(points)
+    start, mark, data = file.text().partition("base64,")
+    assert "+" in data
+    for size in range(8, 16):
+        monkeypatch.setattr("raygrip.loading.formats.gltf.document.PIECE_BYTES", size)
+        root = load("a.gltf", start + mark + data.replace("+", escape))
+        assert np.array_equal(part(root)[rg.Mesh].vertices, points)
+
+
+def test_embedded_data_need_not_be_base64(load):
+    (file := Gltf()).mesh()
+    root = load("a.gltf", file.text("data:application/octet-stream," + quote(file.data)))
+    assert np.array_equal(part(root)[rg.Mesh].vertices, TRIANGLE)
+
+
+def test_json_in_a_code_page_is_refused_with_the_cure(load):
+    with pytest.raises(ValueError, match="Save it as UTF-8"):
+        load("a.gltf", '{"asset": {"version": "2.0", "copyright": "Zoë"}}'.encode("cp1252"))

@@ -8,7 +8,7 @@ import re
 import struct
 from pathlib import Path
 from typing import Any, TypeAlias
-from urllib.parse import unquote
+from urllib.parse import unquote, unquote_to_bytes
 
 import numpy as np
 
@@ -32,7 +32,8 @@ LARGEST = 3.5e38
 PIECE_BYTES = 1 << 16
 """How much base64 is decoded in one hold of the GIL."""
 
-_EMBEDDED = re.compile(rb'"uri"\s*:\s*"(data:[^",]*;base64,)')
+_EMBEDDED = re.compile(rb'"uri"\s*:\s*"(data:[^",]*;(?i:base64),)')
+_ESCAPE = re.compile(rb"[\\%]")
 
 
 class Document:
@@ -52,6 +53,8 @@ class Document:
         try:
             # With a hook in Python, the parser lets other threads run between objects.
             self.json: Json = json.loads(text, object_hook=lambda found: found, parse_float=_number)
+        except UnicodeDecodeError:
+            raise ValueError("It is not glTF, or its text is in a code page. Save it as UTF-8.") from None
         except ValueError as error:
             raise ValueError(
                 f"It is truncated, or not glTF: its JSON is invalid ({error}). {AGAIN}"
@@ -92,6 +95,8 @@ class Document:
 
     def resolve(self, uri: str) -> Path | Bytes | None:
         """The bytes in a URI, or the local file that it names, if there is one."""
+        if uri.startswith("data:") and "," in uri:  # which is not base64, or it would have been set aside
+            return np.frombuffer(unquote_to_bytes(uri.partition(",")[2]), np.uint8)
         if uri.startswith("data:"):
             return _decode(self._embedded[int(uri.removeprefix("data:"))])
         return self.source.find(unquote(uri)) or self.source.find(uri)
@@ -223,12 +228,21 @@ class Document:
 
 
 def _decode(text: memoryview) -> Bytes:
-    pieces, rest = [], b""
-    for start in range(0, len(text), PIECE_BYTES):
-        piece = rest + bytes(text[start : start + PIECE_BYTES]).replace(b"\\", b"")  # JSON may escape "/"
-        whole = len(piece) // 4 * 4 if start + PIECE_BYTES < len(text) else len(piece)
-        pieces.append(binascii.a2b_base64(piece[:whole] + b"=="))
-        rest = piece[whole:]
+    """Base64 with the escapes of JSON and of URIs: .NET escapes "+", Gson "=" and PHP "/"."""
+    pieces, rest, start = [], b"", 0
+    while start < len(text):
+        end = start + PIECE_BYTES
+        while _ESCAPE.search(text[end - 5 : end]):  # which must not be cut in two
+            end += 1
+        try:
+            piece = rest + b"".join(
+                unquote_to_bytes(json.loads(b'"%b"' % bytes(text[start:end]), strict=False)).split()
+            )
+            whole = len(piece) // 4 * 4 if end < len(text) else len(piece)
+            pieces.append(binascii.a2b_base64(piece[:whole] + b"=="))
+        except ValueError:
+            raise damaged("the data that is embedded in it is not base64") from None
+        rest, start = piece[whole:], end
     return np.frombuffer(b"".join(pieces), np.uint8)
 
 

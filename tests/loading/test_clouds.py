@@ -1,5 +1,6 @@
 """PCD, XYZ and LAS, and the colours of any cloud."""
 
+import re
 import struct
 import sys
 
@@ -9,7 +10,7 @@ import pytest
 import raygrip as rg
 from raygrip.loading import Intensity
 
-from .files import SQUARE, part, ply, world_points
+from .files import SQUARE, binary_stl, part, ply, world_points
 from .more_files import COLORS, PACKED, POINTS, las, pcd
 
 FORMS = ["ascii", "binary", "binary_compressed"]
@@ -87,8 +88,12 @@ def test_colours_come_before_intensity_which_can_take_their_place(load):
         + table(np.arange(4), POINTS, COLORS, between='","').replace("\n", '"\n"')[:-1],
         "x y z rgb\n" + table(POINTS, PACKED),
         "x y z rgb\n" + table(POINTS, PACKED.view("f4")),
+        table(POINTS, COLORS, np.full(4, 255)),
+        table(POINTS, COLORS, np.arange(4) / 4, -np.eye(4, 3)),
+        table(POINTS, np.arange(4), COLORS),
+        table(POINTS, COLORS, np.array(["wall", "big tree", "door", "wall"])),
     ],
-    ids=range(13),
+    ids=range(17),
 )
 def test_tables_as_people_save_them(load, warnings, text):
     cloud = cloud_of(load("a.xyz", text))
@@ -156,6 +161,36 @@ def test_a_ply_row_too_many_is_left_out_only_at_the_end(load, warnings):
         load("a.ply", content.replace(b"vertex 4", b"vertex 3"))
 
 
+@pytest.mark.parametrize(
+    ("name", "content", "less"),
+    [
+        ("a.ply", ply(POINTS, form="binary_little_endian"), (b"vertex 4", b"vertex 2")),
+        ("a.pcd", pcd("binary"), (b"POINTS 4", b"POINTS 2")),
+        ("a.stl", binary_stl([POINTS[:3]] * 2), (b"\2\0\0\0", b"\1\0\0\0")),
+    ],
+    ids=["ply", "pcd", "stl"],
+)
+def test_binary_data_beyond_the_header_warns_unless_it_is_padding(load, warnings, name, content, less):
+    load(name, content + bytes(4096) + b"\n")
+    assert warnings() == []
+    load(name, content.replace(*less))
+    assert "more than its header declares" in warnings()[0]
+
+
+@pytest.mark.parametrize(("kind", "rgb"), [(b"F", PACKED | 0xFF000000), (b"U", PACKED.view("f4"))])
+def test_a_packed_colour_that_is_not_printed_as_its_type(load, kind, rgb):
+    content = re.sub(rb"(TYPE F F F ).", rb"\1" + kind, pcd("ascii", rgb=rgb))
+    assert np.array_equal(cloud_of(load("a.pcd", content)).colors[:, :3], COLORS)
+
+
+@pytest.mark.parametrize(
+    ("name", "start"), [("a.xyz", ""), ("a.pcd", "FIELDS x y z\nPOINTS 2\nDATA ascii\n")]
+)
+def test_the_nans_of_older_windows_programs(load, name, start):
+    points = cloud_of(load(name, start + "1 -1.#IND00 1.#QNAN\n4 5 6.#seen\n")).points
+    np.testing.assert_array_equal(points, [(1, np.nan, np.nan), (4, 5, 6)])
+
+
 def patched(content, offset, code, value):
     return content[:offset] + struct.pack(code, value) + content[offset + struct.calcsize(code) :]
 
@@ -181,6 +216,16 @@ def patched(content, offset, code, value):
         ("a.csv", lambda: "x,y,z\n0,5,1,5,2,5\n", "6 values under 3 names"),
         ("a.csv", lambda: "x,y,z\n1,2,3\n#N/A,2,3\n", "Line 3 is"),
         ("a.csv", lambda: "x,y,z,intensity\n1,2,3,\n", "Line 2 is.*numbers for x, y, z, intensity should"),
+        ("a.csv", lambda: "x,y,z\n0,0,0\n1,5,2,5,3,5\n", "Line 3 .* more than 3 values"),
+        ("a.xyz", lambda: "1 2 3\n4 5 67 8 9\n", "Line 2 .* more than 3 values"),
+        ("a.xyz", lambda: "1,5, 2,5, 3,5\n", "Line 1 .*decimal points"),
+        ("a.xyz", lambda: "0.5\t2\t3\n1,234\t2\t3\n", "Line 2 .*one decimal mark"),
+        ("a.xyz", lambda: "1 234,5\t2\t3\n", "Line 1 .*none for thousands"),
+        ("a.xyz", lambda: "#DIV/0!\t2\t3\n1\t2\t3\n", "Line 1 is"),
+        ("a.xyz", lambda: "1 2 3\n#N/A 2 3\n", "Line 2 is"),
+        ("a.csv", lambda: "x,y,z\nNA,NA,NA\n1,2,3\n", "Line 2 is"),
+        ("a.csv", lambda: "x,y,z\n,,1\n1,2,3\n", "Line 2 is"),
+        ("a.ply", lambda: ply(SQUARE, [(0, 1, 2.5)]), "not a whole number"),
         ("a.las", lambda: las()[:-1], "3 of its 4 points"),
         ("a.las", lambda: patched(las(), 100, "<I", 2**32 - 1), "truncated"),
         ("a.las", lambda: patched(las(), 107, "<I", 2**32 - 1), "limit is 100,000,000"),

@@ -143,3 +143,32 @@ def test_a_name_that_ends_in_the_byte_of_a_backslash_continues_no_line(load, nam
     assert name.encode(code_page).endswith(b"\\")
     root = load("a.obj", f"{CORNERS}o {name}\nf 1 2 3\nf 1 3 4\n".encode(code_page))
     assert len(part(root)[rg.Mesh].faces) == 2
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "newmtl Paint\nKd 1,0,0.2",
+        "newmtl Paint\nKd 1,0 0 0,2",
+        "newmtl Paint\nKd 1, 0, 0.2 # 3 coats",
+        "newmtl Paint\nKd 255 0 51",
+        "newmtl PAINT # for the hull\nKd 1 0 0.2\nnewmtl Paint #2\nKd 0 0 0",
+        "newmtl Paint\nKd 1 0 0.2\nnewmtl paint\nKd 0 0 0",
+    ],
+)
+def test_materials_as_people_type_them(load, tmp_path, warnings, text):
+    (tmp_path / "a.mtl").write_text(text)
+    root = load("a.obj", f"mtllib a.mtl\n{CORNERS}usemtl Paint\nf 1 2 3\n")
+    assert (part(root)[rg.Material].color, warnings()) == (pytest.approx((1, 0, 0.2, 1)), [])
+
+
+def test_a_material_file_in_utf_16_is_named(load, tmp_path, warnings):
+    (tmp_path / "a.mtl").write_text("newmtl red\nKd 1 0 0\n", "utf-16")
+    load("a.obj", f"mtllib a.mtl\n{CORNERS}usemtl red\nf 1 2 3\n")
+    assert "'a.mtl' is UTF-16" in warnings()[0]
+
+
+@pytest.mark.parametrize("stray", ["v\xa05 5 5", "\ufeffv 5 5 5", "4 5 6", "vertex 1 2 3"])
+def test_a_line_that_is_not_understood_is_named_once(load, warnings, stray):
+    load("a.obj", f"{CORNERS}\ufeff# joined here\nshadow_obj b.obj\n{stray}\n{stray}\nf 1 2 3\n")
+    assert [f"Line 7 is {stray!r}" in warning for warning in warnings()] == [True]

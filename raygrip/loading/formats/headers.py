@@ -1,11 +1,11 @@
-"""The lines of text with which PLY and PCD files begin."""
+"""The headers with which PLY, PCD and STL files begin."""
 
 from __future__ import annotations
 
 import codecs
 import re
 
-from ..model_file import UNDECODABLE, ModelFile, truncated
+from ..model_file import AGAIN, UNDECODABLE, ModelFile, truncated
 
 MAX_BYTES = 1 << 20
 
@@ -24,3 +24,14 @@ def read_header(source: ModelFile, last: str) -> tuple[list[str], int]:
         if lines[-1].lower().split()[:1] == [last]:
             return lines, at
     raise truncated(f"its header has no end, which is a line with {last!r}")
+
+
+def warn_of_surplus(source: ModelFile, end: int) -> None:
+    """`end` is where the header says that binary data ends. Only padding may follow."""
+    with source.path.open("rb") as file:
+        file.seek(end)
+        if file.read(MAX_BYTES).strip(b"\0\t\n\r\x1a "):
+            source.warn(
+                f"It has {source.size - end:,} bytes more than its header declares, so it may be incomplete "
+                f"or garbled. {AGAIN}"
+            )

@@ -53,7 +53,7 @@ def color_bytes(values: Array, full: float | None = None) -> Bytes:
     """Rows of RGB or RGBA as bytes. Without the `full` value, it is 1, 255 or 65535: the least that fits."""
     if values.dtype == np.uint8:
         return values
-    values = np.nan_to_num(values.astype(np.float32))
+    values = np.nan_to_num(values.astype(np.float32), posinf=0)
     if full is None:
         peak = values.max(initial=0)
         full = 1 if peak < 2 else 255 if peak < 256 else 65535
@@ -62,6 +62,8 @@ def color_bytes(values: Array, full: float | None = None) -> Bytes:
 
 def check_indices(indices: Array, count: int, what: str = "vertices", base: int = 0) -> None:
     """Refuse indices of what the file does not have. `base` is the number it gives to the first."""
+    if indices.dtype.kind == "f" and not (np.isfinite(indices) & (indices == np.floor(indices))).all():
+        raise ValueError(f"It is damaged: an index of its {what} is not a whole number. {AGAIN}")
     if indices.size and not 0 <= indices.min() <= indices.max() < count:
         wrong = int(indices.min() if indices.min() < 0 else indices.max()) + base
         raise ValueError(f"It is damaged or truncated: it uses number {wrong} of its {count} {what}. {AGAIN}")

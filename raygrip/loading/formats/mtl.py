@@ -2,16 +2,17 @@
 
 from __future__ import annotations
 
+import math
 import re
 from pathlib import Path
 from typing import NamedTuple
 
 from raygrip.scene import Material, Texture
 
-from ..model_file import UNDECODABLE, ModelFile
+from ..model_file import UNDECODABLE, ModelFile, printable
 from ..model_node import PLAIN
 
-_NUMBER = r"[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?"
+_NUMBER = r"[-+]?(?:\d+(?:\.\d*)?|\.\d+)(?:[eE][-+]?\d+)?"
 _OPTION = re.compile(
     rf"-(?:([sot]|mm)((?:\s+{_NUMBER}(?=\s)){{1,3}})|(blend[uv]|bm|boost|cc|clamp|imfchan|texres|type)\s+(\S+))\s+"
 )
@@ -43,12 +44,13 @@ class Library:
                 self._read(path)
             if not all(paths):
                 self._missing.append(reference)
+        self._alike = {_loosely(name): found for name, found in self._statements.items()}
 
     def surface(self, name: str) -> MtlMaterial:
         """The material of that name, or a plain one."""
         if name not in self._surfaces:
-            if name in self._statements:
-                self._surfaces[name] = self._make(*self._statements[name])
+            if found := self._statements.get(name) or self._alike.get(_loosely(name)):
+                self._surfaces[name] = self._make(*found)
             else:
                 self._surfaces[name] = MtlMaterial()
                 if name.lower() not in ("(null)", "none"):  # Blender's words for no material
@@ -64,7 +66,9 @@ class Library:
 
     def _read(self, path: Path) -> None:
         statements: dict[str, str] = {}
-        for line in path.read_text("utf-8-sig", errors=UNDECODABLE).splitlines():
+        if "\0" in (text := path.read_text("utf-8-sig", errors=UNDECODABLE))[:16]:
+            self._source.warn(f"Its material file {printable(path.name)!r} is UTF-16. Save it as UTF-8.")
+        for line in text.splitlines():
             keyword, *rest = line.strip().split(maxsplit=1) or [""]
             if keyword.lower() == "newmtl":
                 statements = {}
@@ -74,7 +78,7 @@ class Library:
 
     def _make(self, folder: Path, statements: dict[str, str]) -> MtlMaterial:
         def shares(keyword: str, *default: float, full: float = 1) -> list[float]:
-            given = _numbers(statements.get(keyword, "").partition("#")[0])
+            given = _numbers(statements.get(keyword, ""))
             return [min(max(number / full, 0), 1) for number in given] or list(default)
 
         name, options = statements.get("map_kd", ""), {}
@@ -83,7 +87,8 @@ class Library:
             name = name[option.end() :]
         texture = self._texture(name, folder, repeat=options.get("clamp") != "on") if name else None
         # Exporters write a grey or black Kd beside a texture, and do not mean it as a tint.
-        color = [1.0] if texture else shares("kd", 1)
+        in_bytes = max(_numbers(statements.get("kd", "")), default=0) > 10  # as some write by hand
+        color = [1.0] if texture else shares("kd", 1, full=255 if in_bytes else 1)
         if name and not any(color):  # which stood in for the texture, and would hide the shape
             color = [1.0]
         # MeshLab writes "Tr 1" for opaque.
@@ -108,4 +113,12 @@ class Library:
 
 
 def _numbers(text: str) -> list[float]:
-    return [float(number) for number in re.findall(_NUMBER, text.replace(",", "."))]
+    """A comma is a decimal point where it can be one, and else a separator."""
+    text = re.sub(r"(?<!\S)([-+]?\d*),(\d[^,.\s]*),?(?!\S)", r"\1.\2", text.partition("#")[0])
+    words = text.replace(",", " ").split()
+    return [float(word) for word in words if re.fullmatch(_NUMBER, word) and math.isfinite(float(word))]
+
+
+def _loosely(name: str) -> str:
+    """Without its case or a comment. The # of "Material #25" begins none."""
+    return re.split(r"\s#(?!\d)", name)[0].strip().casefold()

@@ -23,7 +23,7 @@ SCANNING_SHARE = 0.8
 """Of the progress in reading a file."""
 
 _LF, _CR, _SPACE, _HASH, _PLUS, _MINUS, _DOT, _SLASH, _ZERO, _BACKSLASH = b"\n\r #+-./0\\"
-_A, _E, _F, _L, _Z = b"aeflz"
+_A, _E, _F, _I, _L, _Q, _Z = b"aefilqz"
 _LOWER = 0x20
 _NAN, _INF = int.from_bytes(b"nan"), int.from_bytes(b"inf")
 _POWERS = np.array([float(f"1e{power}") for power in range(309)])
@@ -65,14 +65,17 @@ class Block:
     def refuse(self, lines: Ints, wanted: str) -> None:
         """Raise an error about the first of these lines, if there are any."""
         if len(lines):
-            with self._source.path.open("rb") as file:
-                before = file.read(self._offset + int(self._starts[lines[0]]))
-            number = (before.count(b"\n") or before.count(b"\r")) + 1
-            text = self._line(lines[0])[:60]
-            commas = "," in text
+            commas = "," in self._line(lines[0])
             cure = "Write decimal points, and spaces between numbers." if commas else AGAIN
             cause = "" if commas else " It is damaged or truncated."
-            raise ValueError(f"Line {number} is {text!r}, where {wanted} should be.{cause} {cure}")
+            raise ValueError(f"{self.quote(lines[0])}, where {wanted} should be.{cause} {cure}")
+
+    def quote(self, line: int) -> str:
+        """The start of a message about a line."""
+        with self._source.path.open("rb") as file:
+            before = file.read(self._offset + int(self._starts[line]))
+        number = (before.count(b"\n") or before.count(b"\r")) + 1
+        return f"Line {number} is {self._line(line)[:60]!r}"
 
     def columns(self, lines: Ints, start: int, stop: int, default: float = 0.0) -> Floats:
         """Those of each line's numbers, with a default where it has too few."""
@@ -157,6 +160,8 @@ def _number(text: Bytes, at: int, end: int) -> tuple[float, bool]:
             else:
                 power += not fraction
         at += 1
+    if at < end and text[at] == _HASH:
+        return np.nan, True
     if at + 1 < end and text[at] | _LOWER == _E:
         direction, exponent = -1 if text[at + 1] == _MINUS else 1, 0
         at += 2 if at + 2 < end and (text[at + 1] == _MINUS or text[at + 1] == _PLUS) else 1
@@ -167,6 +172,12 @@ def _number(text: Bytes, at: int, end: int) -> tuple[float, bool]:
     scale = _POWERS[min(abs(power), 308)]
     # Dividing by an exact power of ten rounds correctly, which multiplying by its inverse would not.
     return sign * (mantissa / scale if power < 0 else mantissa * scale), digits > 0 and at == end
+
+
+@helper
+def _is_windows_nan(text: Bytes, at: int) -> bool:
+    """Whether a # is that of 1.#QNAN, 1.#IND or 1.#INF, as older Windows programs print them."""
+    return at + 1 < len(text) and text[at - 1] == _DOT and text[at + 1] ^ _LOWER in (_I, _Q)
 
 
 @kernel("UniTuple(int64, 2)(uint8[::1], int64[:, ::1], float64[::1])", nogil=True)
@@ -186,7 +197,7 @@ def _scan(text: Bytes, table: Ints, values: Floats) -> tuple[int, int]:
                 at += 1
             continue
         start = at
-        while at < size and text[at] > _SPACE and text[at] != _HASH:
+        while at < size and text[at] > _SPACE and (text[at] != _HASH or _is_windows_nan(text, at)):
             at += 1
         # In the code pages of East Asia, this byte also ends characters.
         continued = text[at - 1] == _BACKSLASH and text[max(at - 2, start)] < 128

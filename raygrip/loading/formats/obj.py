@@ -21,6 +21,12 @@ from .polygons import triangulate
 
 ABSENT = np.iinfo(np.int64).min
 """In place of the index of a uv or a normal that a corner does not have."""
+IGNORED = (
+    *("", "vp", "mg", "usemap", "maplib", "bevel", "c_interp", "d_interp", "lod", "shadow_obj", "trace_obj"),
+    *("cstype", "deg", "bmat", "step", "curv", "curv2", "surf", "parm", "trim", "hole", "scrv", "sp", "end"),
+    *("con", "ctech", "stech"),
+)
+"""The format's other statements."""
 
 
 @dataclass
@@ -74,6 +80,7 @@ class Contents:
         self._source = source
         self._current = {"o": "", "g": "", "usemtl": ""}
         self._triangles = 0
+        self._has_strays = False
 
     def add(self, block: Block) -> None:
         """Take in the next lines."""
@@ -93,6 +100,8 @@ class Contents:
         self.libraries += [block.words(line)[1] for line in block.lines("mtllib")]
         if len(block.lines("curv", "surf")):
             self._source.warn("Its free-form curves and surfaces are ignored. Export them as polygons.")
+        if not self._has_strays:
+            self._warn_of_strays(block)
 
         changes = block.lines(*self._current)
         runs = zip(*(np.split(lines, np.searchsorted(lines, changes)) for lines in drawn), strict=True)
@@ -104,6 +113,16 @@ class Contents:
                 self._add_run(block, defined, *run)
         self.counts += [len(lines) for lines in defined]
         check_limits(triangles=self._triangles, points=self.counts[0])
+
+    def _warn_of_strays(self, block: Block) -> None:
+        """A garbled vertex would silently shift the indices of all that follow it."""
+        usual = block.lines("v", "vt", "vn", "f", "l", "p", "s", "mtllib", *self._current)
+        for line in np.delete(np.arange(len(block)), usual).tolist():
+            keyword = block.words(line)[0].lstrip("\ufeff")  # which files that were joined have inside
+            if keyword.partition("#")[0] not in IGNORED:
+                self._source.warn(f"{block.quote(line)}, which is ignored, as are any other unknown lines.")
+                self._has_strays = True
+                return
 
     def _add_run(self, block: Block, defined: list[Ints], faces: Ints, paths: Ints, points: Ints) -> None:
         part = self.parts[self._current["o"], self._current["g"], self._current["usemtl"]]

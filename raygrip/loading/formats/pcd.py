@@ -9,7 +9,7 @@ import numpy as np
 from ..model_file import AGAIN, ModelFile, check_limits, truncated
 from ..model_node import ModelNode
 from . import clouds
-from .headers import read_header
+from .headers import read_header, warn_of_surplus
 from .make_geometry import Array
 
 TYPES = {"f4", "f8", *(f"{kind}{size}" for kind in "iu" for size in (1, 2, 4, 8))}
@@ -100,14 +100,23 @@ def _text(source: ModelFile, offset: int, fields: list[Field], count: int) -> di
         source.warn(f"Its header declares {count:,} points, but it has {found:,}. All are shown.")
     columns = dict(zip((field.name for field, _ in used), np.concatenate(pieces).T, strict=True))
     with np.errstate(invalid="ignore"):  # the type says how a colour is packed, and how bright it can be
-        whole = [field for field, _ in used if field.type.kind != "f"]
-        return columns | {f.name: columns[f.name].astype(np.int64).astype(f.type) for f in whole}
+        return {field.name: _typed(field, columns[field.name]) for field, _ in used}
+
+
+def _typed(field: Field, values: Array) -> Array:
+    """Some writers declare a packed colour as a float and print it as an integer, or the other way round."""
+    if field.name in clouds.PACKED:
+        is_whole = (values == np.floor(values)).all()
+        is_opaque = ((values >= 0xFF000000) & (values <= 0xFFFFFFFF)).all()
+        return values.astype(np.int64) if is_whole and (is_opaque or field.type.kind != "f") else values
+    return values if field.type.kind == "f" else values.astype(np.int64).astype(field.type)
 
 
 def _binary(source: ModelFile, offset: int, fields: list[Field], count: int) -> dict[str, Array]:
     sizes = [field.size for field in fields]
     if (room := (source.size - offset) // sum(sizes)) < count:
         raise truncated(f"it holds {room:,} of its {count:,} points")
+    warn_of_surplus(source, offset + count * sum(sizes))
     data = np.fromfile(source.path, np.uint8, count * sum(sizes), offset=offset)
     return {
         f.name: np.ndarray(count, f.type, data, start, (sum(sizes),)) for f, start in _used(fields, sizes)

@@ -68,8 +68,8 @@ def _surface(source: ModelFile, file: PlyFile, points: Array, colors: Bytes | No
     name = "".join(face.first_of("vertex_indices", "vertex_index"))
     if name not in face.lengths:
         raise ValueError(f"Its faces have no list of vertex_indices. {AGAIN}")
+    make_geometry.check_indices(face.values[name], len(points))
     corners, sizes = face.values[name].astype(np.int64), face.lengths[name]
-    make_geometry.check_indices(corners, len(points))
     triangles = triangulate(points, corners, sizes)
     normals, uvs = vertex.columns("nx ny nz"), vertex.columns("s t", "u v", "texture_u texture_v")
     face_colors = _colors(face) if colors is None else None

@@ -12,7 +12,7 @@ from raygrip._base.jit import kernel
 from raygrip.scene.arrays import Bytes
 
 from ..model_file import AGAIN, ModelFile, truncated
-from .headers import read_header
+from .headers import read_header, warn_of_surplus
 from .make_geometry import Array
 from .number_parser import Ints, ranges, scan
 
@@ -91,7 +91,9 @@ class PlyFile:
                     raise truncated(f"it ends before the last of its {element.count:,} {name} rows")
                 at, rows = end, rows + element.count
                 ends[rows] = at // 8
-        if not self._order and at < len(data):
+        if self._order:
+            warn_of_surplus(self._source, self._offset + at)
+        elif at < len(data):
             # Only if each table ends with a line is it the last that is too long, and the others sound.
             before = np.concatenate([[0], *self._widths]).cumsum()
             if any(row >= len(before) or before[row] != end for row, end in ends.items()):

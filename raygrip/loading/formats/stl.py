@@ -10,6 +10,7 @@ from raygrip.scene import Mesh
 
 from ..model_file import AGAIN, ModelFile, check_limits, truncated
 from ..model_node import ModelNode, named
+from .headers import warn_of_surplus
 from .make_geometry import Array
 
 HEADER_BYTES = 84
@@ -33,6 +34,8 @@ def read(source: ModelFile) -> list[ModelNode]:
     check_limits(triangles=count)
     if room < count:
         raise truncated(f"it holds {room:,} of its {count:,} triangles")
+    if 0 < count < room:
+        warn_of_surplus(source, HEADER_BYTES + count * FACET.itemsize)
     facets = np.fromfile(source.path, FACET, count or room, offset=HEADER_BYTES)  # streaming writers leave 0
     source.report(0.4)
     return _parts(facets["corners"].reshape(-1, 3))

@@ -38,7 +38,7 @@ def reading(
     if isinstance(source, str | PathLike):
         if isinstance(source, str) and "://" in source:
             raise ValueError(
-                f"{source} cannot be loaded, as raygrip never uses the network. Download it first."
+                f"{source} is a URL, and raygrip never uses the network. Pass the path of a local copy."
             )
         path = Path(source).expanduser().absolute()
         return printable(path.name), partial(_read_file, path, name, readers)

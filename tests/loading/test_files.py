@@ -71,7 +71,7 @@ def test_wrong_paths_and_arguments_are_named(app, load, tmp_path):
         app.load(tmp_path / "arms.stl")
     with pytest.raises(ValueError, match="not a file"):
         app.load(tmp_path)
-    with pytest.raises(ValueError, match="Download it first"):
+    with pytest.raises(ValueError, match="never uses the network"):
         app.load("https://example.invalid/arm.glb")
     with pytest.raises(ValueError, match="fit must be greater than zero"):
         app.load_async("arm.stl", fit=0)

@@ -159,3 +159,10 @@ def test_a_texture_with_a_damaged_header_only_warns(load, tmp_path, warnings, co
     assert part(root)[rg.Material].texture is None
     (warning,) = warnings()
     assert "'skin' cannot be read as an image" in warning
+
+
+def test_the_arcs_of_a_trimesh_path_are_round(app):
+    trimesh = pytest.importorskip("trimesh")
+    arc = trimesh.path.Path2D([trimesh.path.entities.Arc([0, 1, 2])], [(1, 0), (0, 1), (-1, 0)])
+    lines = app.load(arc).children[0][rg.Lines]
+    assert np.linalg.norm(lines.points[lines.segments].mean(axis=1), axis=1) == pytest.approx(1, abs=0.01)

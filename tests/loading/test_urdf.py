@@ -189,3 +189,9 @@ def test_meshes_that_could_move_are_rigid_with_one_warning(load, tmp_path, warni
     assert [part[rg.Mesh].vertices.shape for part in parts(robot)] == [STRIP.shape] * 2
     (warning,) = warnings()
     assert "skins and animations of their meshes are left out" in warning
+
+
+def test_a_colour_in_bytes_has_its_alpha_in_bytes_too(load):
+    paint = '<material name="m"><color rgba="255 0 51 102"/></material>'
+    root = load("a.urdf", urdf(link("a", '<box size="1 1 1"/>', paint)))
+    assert root.find("a").children[0][rg.Material].color == pytest.approx((1, 0, 0.2, 0.4))

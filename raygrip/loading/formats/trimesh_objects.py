@@ -38,8 +38,7 @@ def _parts(item: Any) -> list[ModelNode]:
     if not len(points := np.asarray(item.vertices)):
         return []
     if hasattr(item, "entities"):  # a path
-        points = np.pad(points, ((0, 0), (0, 3 - points.shape[1])))
-        return [ModelNode(geometry=make_geometry.lines(points, item.vertex_nodes, None))]
+        return _curves([curve for entity in item.entities if len(curve := entity.discrete(points))])
     if not hasattr(item, "faces"):
         colors = item.colors if np.shape(item.colors)[:1] == (len(points),) else None
         return [ModelNode(geometry=make_geometry.cloud(points, colors))]
@@ -58,6 +57,14 @@ def _parts(item: Any) -> list[ModelNode]:
     return [ModelNode(geometry=make_geometry.mesh(points, faces, normals, colors, uvs), material=material)]
 
 
+def _curves(curves: list[make_geometry.Array]) -> list[ModelNode]:
+    if not curves:
+        return []
+    points = np.pad(np.concatenate(curves), ((0, 0), (0, 3 - curves[0].shape[1])))
+    starts = np.delete(np.arange(len(points)), np.cumsum([len(curve) for curve in curves]) - 1)
+    return [ModelNode(geometry=make_geometry.lines(points, np.column_stack([starts, starts + 1]), None))]
+
+
 def _material(given: Any, *, has_uvs: bool) -> Material:
     if hasattr(given, "baseColorFactor"):  # of glTF, and so linear
         image, linear = given.baseColorTexture, given.baseColorFactor
@@ -65,5 +72,5 @@ def _material(given: Any, *, has_uvs: bool) -> Material:
     else:
         image = getattr(given, "image", None)
         color = np.ones(4) if image is not None and has_uvs else given.main_color / 255
-    texture = Texture(np.asarray(image.convert("RGBA")), repeat=True) if image and has_uvs else None
+    texture = Texture(image, repeat=True) if image and has_uvs else None
     return PLAIN.replace(color=color, texture=texture)

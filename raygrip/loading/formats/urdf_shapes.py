@@ -112,8 +112,8 @@ class Shapes:
             return PLAIN
         if element not in self._materials:
             color = numbers(element.find("color"), "rgba", (1, 1, 1, 1), owner)
-            full = 255 if max(color[:3]) >= 2 else 1
-            shares = [min(max(share, 0), 1) for share in (*(part / full for part in color[:3]), color[3])]
+            fulls = [255 if peak >= 2 else 1 for peak in (*[max(color[:3])] * 3, color[3])]
+            shares = [min(max(part / full, 0), 1) for part, full in zip(color, fulls, strict=True)]
             texture = element.find("texture[@filename]")
             picture = None if texture is None else self._texture(texture.attrib["filename"])
             self._materials[element] = PLAIN.replace(color=shares, texture=picture)

@@ -1,10 +1,11 @@
-"""How a device takes the sound for itself, in place of the computer's own output."""
+"""How a device takes the sound in place of the computer's own output, or learns what is played."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Protocol
 
 from .mixer import Mixer
+from .playback import Playback
 
 
 class SoundSink(Protocol):
@@ -22,3 +23,10 @@ class Outlet:
 
     open: Callable[[Mixer], SoundSink]
     """It is called in the frame of the first sound."""
+
+
+@dataclass(frozen=True)
+class PlayLog:
+    """While a world has this resource, each new `Playback` is added to its list."""
+
+    playbacks: list[Playback]

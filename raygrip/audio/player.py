@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import contextlib
 import threading
-from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
@@ -16,7 +15,7 @@ from raygrip.ecs import Close, Entity, Last, Running, Stage, Time, World, WorldE
 from raygrip.scene import GlobalTransform, Transform, Vec3, VecLike
 
 from .mixer import Mixer
-from .outlet import Outlet, SoundSink
+from .outlet import Outlet, PlayLog, SoundSink
 from .playback import Playback
 from .samples import RATE_HZ
 from .sound import SoundLike, as_sound
@@ -37,8 +36,6 @@ class Audio:
     """
 
     def __init__(self, listener: Entity) -> None:
-        self.on_play: list[Callable[[Playback], object]] = []
-        """A list of callbacks that `play` calls with each new `Playback`, for example to show subtitles."""
         self._listener = listener
         self._to_ears: NDArray[Any] = np.eye(4)
         self._volume = 1.0
@@ -75,8 +72,8 @@ class Audio:
             if len(others := self.playing) >= MAX_PLAYING:
                 min(others, key=lambda other: other.loop).stop()  # the oldest, and a loop only if all are
             self._waiting.append(playback)
-        for tell in self.on_play:
-            tell(playback)
+        if log := self._listener.world.get_resource(PlayLog):
+            log.playbacks.append(playback)
         return playback
 
     def stop_all(self) -> None:

@@ -13,6 +13,7 @@ import numpy as np
 from raygrip._base import supervision
 from raygrip.app.warmup import warm_up
 from raygrip.audio import Audio, Playback
+from raygrip.audio.outlet import PlayLog
 from raygrip.devices.display import DESKTOP_SIZE, EYES, Display, Fov, Paint, View, frames_missed
 from raygrip.devices.gl.current import Context, kept_context
 from raygrip.devices.scripted import ScriptedDevice
@@ -107,8 +108,8 @@ class DriverDevice(ScriptedDevice):
         if self.tape is not None:
             self.tape.play_in(world)
         self.sounds += audio.playing
-        audio.on_play.append(self.sounds.append)
-        self._opened.callback(audio.on_play.remove, self.sounds.append)
+        world.insert_resource(PlayLog(self.sounds))
+        self._opened.callback(world.remove_resource, PlayLog)
 
     def poll(self, feel: Feel) -> Input:
         given = self._next_input(feel)

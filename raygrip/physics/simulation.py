@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import threading
 from collections.abc import Iterable
 from typing import Annotated
 
@@ -43,7 +44,8 @@ PHYSICS = "physics"
 class Simulation:
     """Only bodies that move, or that something was done to, are looked at in Python in each frame.
 
-    The engine frees the GIL in a step and refuses any use meanwhile, so every use holds the scene's lock.
+    The engine frees the GIL in a step and refuses any use meanwhile, so every use holds a lock. Other
+    threads take it only to read a velocity, and never use the scene meanwhile, so it cannot deadlock.
     """
 
     def __init__(self, world: World) -> None:
@@ -54,6 +56,7 @@ class Simulation:
         self._travel = Travel()
         self._default_settings = Physics()
         self._watch = watch(world, RigidBody, *SHAPES)
+        self._lock = threading.RLock()
         self._bodies: dict[Entity, Body] = {}
         self._cabs = CabWatch(self._bodies)
         # Dictionaries serve as sets, as the order in which bodies enter the engine affects its results.
@@ -84,13 +87,13 @@ class Simulation:
         return world.get_resource(cls) or world.insert_resource(cls(world))
 
     def add(self, entity: Entity, component: RigidBody) -> Body:
-        body = Body(entity, component, self._outside.engine, self._watch.lock, self._on_change)
+        body = Body(entity, component, self._outside.engine, self._lock, self._on_change)
         self._bodies[entity] = self._by_id[entity.id] = body
         self._mark_family(entity)
         return body
 
     def remove(self, entity: Entity) -> None:
-        with self._watch.lock:
+        with self._lock:
             self._mark_family(entity)
             body = self._bodies.pop(entity)
             del self._by_id[entity.id]
@@ -99,7 +102,7 @@ class Simulation:
 
     def sample_carried(self, world: World) -> None:
         knocks: list[Knock] = []
-        with self._watch.lock:
+        with self._lock:
             self._read_scene()
             if self._kinematic:
                 time, origin = world.resource(Time), world.get_resource(Origin)
@@ -115,7 +118,7 @@ class Simulation:
 
     def step(self, world: World) -> None:
         time, heard = world.resource(Time), world.is_observed(Contact)
-        with self._watch.lock:
+        with self._lock:
             self._read_scene()
             knocks = self._outside.step(self._kinematic, time, self._settings(), heard)
             if self._ride:
@@ -128,7 +131,7 @@ class Simulation:
             knock.tell()
 
     def show(self, world: World) -> None:
-        with self._watch.lock:
+        with self._lock:
             self._show(world)
 
     def _show(self, world: World) -> None:

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import operator
 from collections.abc import Sequence
-from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -62,11 +61,6 @@ class SceneWatch:
 
     def __init__(self, world: World, kinds: tuple[type, ...]) -> None:
         self._backlog: _Backlog | None = _Backlog(world, kinds)
-        self.lock: AbstractContextManager[object] = self._backlog.table.guard
-        """The scene's re-entrant lock. Hold it briefly around state that you share with other threads.
-
-        Do not read the scene while you hold a lock of your own, because the two locks could deadlock.
-        """
 
     def take(self) -> SceneChanges:
         """Return all changes since the previous call. The first call reports every entity as added.
@@ -76,7 +70,7 @@ class SceneWatch:
         if self._backlog is None:
             raise WorldError("This watch is closed. Make another with watch().")
         self._backlog.table.structure.check_thread()
-        with self.lock:
+        with self._backlog.table.guard:
             return self._backlog.take()
 
     def close(self) -> None:

@@ -39,8 +39,9 @@ def tls_context() -> ssl.SSLContext:
 
 
 def _is_usable(path: Path) -> bool:
-    """A key that others could read is no secret any more."""
-    with contextlib.suppress(FileNotFoundError, ValueError):
+    """It must be whole, key and all. A key that others could read is no secret any more."""
+    with contextlib.suppress(FileNotFoundError, ValueError, ssl.SSLError):
+        ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER).load_cert_chain(path, password="")
         expiry = x509.load_pem_x509_certificate(path.read_bytes()).not_valid_after_utc
         private = os.name == "nt" or not path.stat().st_mode & 0o077
         return private and expiry > datetime.now(UTC) + timedelta(days=1)

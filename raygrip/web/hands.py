@@ -32,7 +32,7 @@ PROFILES = {
 """OpenXR's name for each of WebXR's. A controller lists those of its forerunners too."""
 
 _STANDARD = {"trigger": 0, "squeeze": 1, "trackpad_click": 2, "stick_click": 3, "primary": 4, "secondary": 5}
-_WAND = {"trigger": 0, "squeeze": 1, "trackpad_click": 2, "stick_click": 2}
+_STICKLESS = _STANDARD | {"stick_click": 2}
 _NO_POSE = Pose()
 
 
@@ -60,7 +60,7 @@ def profile_of(sent: SentHand | None) -> str:
 
 def values_of(sent: SentHand) -> dict[str, float]:
     """Those of the buttons that it has. A bare hand has none, as its pinch is read from its joints."""
-    places = {} if sent.bare else _STANDARD if len(sent.axes) > 2 else _WAND
+    places = {} if sent.bare else _STANDARD if len(sent.axes) > 2 else _STICKLESS
     return {name: sent.buttons[index] for name, index in places.items() if index < len(sent.buttons)}
 
 

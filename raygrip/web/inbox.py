@@ -31,14 +31,12 @@ class Inbox:
         self._read_at = -math.inf
         self._unread = self._interrupted = False
         self._space: str | None = None
-        self._spaces_since = 0
 
     def add(self, sent: XrFrame, read_at: float) -> None:
         with self._changed:
             if not sent.focused or read_at - self._read_at > STALE_SECONDS:
                 self._interrupt()
-            if self._newest is None or sent.space != self._newest.space:
-                self._spaces_since += 1
+            if self._newest and sent.space != self._newest.space:
                 self._forget_hands()  # as their poses are of another space
             self._newest, self._read_at, self._unread = sent, read_at, True
             if sent.focused:
@@ -76,8 +74,8 @@ class Inbox:
                 for side in SIDES
             )
             recentered = self._space not in (None, sent.space)
-            offset = to_pose(sent.offset) if recentered and self._spaces_since == 1 else Pose()
-            self._space, self._spaces_since = sent.space, 0
+            offset = to_pose(sent.offset) if recentered and sent.before == self._space else Pose()
+            self._space = sent.space
             return Input(
                 0,
                 focused,

@@ -56,6 +56,7 @@ export class Door {
       if (this.#triedCode) this.showProblem(`That is not the code. Tries left: ${tries}.`);
       element("code").focus();
     }
+    this.#triedCode = false;
   }
 
   /** @param {keyof typeof ROLE_PROBLEMS} why */

@@ -78,6 +78,11 @@ export class Link {
     if (this.open) this.#socket?.send(JSON.stringify(message));
   }
 
+  /** Have the app log a warning. @param {string} problem */
+  report(problem) {
+    this.send({ type: "trouble", text: problem.replace(/[^ -~]+/g, " ").slice(0, 1000) });
+  }
+
   /**
    * Input is left out while the socket is choked, as it would be of no use when it arrived.
    * @param {Message} message

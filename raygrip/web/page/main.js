@@ -14,15 +14,26 @@ let app = null;
 let mode = "immersive-vr";
 /** @type {Session | null} */
 let session = null;
+let entering = false;
 
 const link = new Link(document.querySelector("meta[name=build]")?.getAttribute("content") ?? "");
 const door = new Door({ pair: (code) => link.connect(code), enter });
-const stage = new Stage(/** @type {HTMLCanvasElement} */ (document.getElementById("canvas")), () => {
+const stage = new Stage(/** @type {HTMLCanvasElement} */ (document.getElementById("canvas")), restore, fail);
+const desk = new Desk(link, stage);
+const speaker = new Speaker();
+
+function restore() {
   link.connect();
   session?.attach();
-});
+}
 
-const speaker = new Speaker();
+/** Nobody should steer blind, and only the first page can say why. @param {string} problem */
+function fail(problem) {
+  link.report(problem);
+  session?.end();
+  desk.leave();
+  door.showProblem(problem);
+}
 
 async function showApp() {
   const shown = app;
@@ -33,7 +44,8 @@ async function showApp() {
 }
 
 async function enter() {
-  if (!app) return;
+  if (!app || entering || session) return;
+  entering = true;
   door.showProblem("");
   try {
     session = await Session.start(mode, app, link, stage, leave);
@@ -41,6 +53,7 @@ async function enter() {
   } catch (error) {
     door.showProblem(explain(error));
   }
+  entering = false;
   showApp();
 }
 
@@ -50,7 +63,10 @@ function leave() {
   showApp();
 }
 
-link.on("welcome", () => session && link.send({ type: "sit" }));
+link.on("welcome", () => {
+  stage.restart(); // or the last connection's scene would be shown as live until the app's next frame
+  if (session) link.send({ type: "sit" });
+});
 link.on("refused", (refusal) => {
   if (refusal.why === "build") return location.reload();
   session?.end(); // the person has to read this
@@ -74,6 +90,5 @@ link.on("binary", (message) => {
 });
 for (const gesture of ["click", "pointerdown", "keydown"])
   addEventListener(gesture, () => speaker.wake(), true);
-new Desk(link, stage);
 navigator.xr?.addEventListener("devicechange", showApp);
 link.connect();

@@ -2,10 +2,12 @@
 
 import { randomName } from "./link.js";
 import { supports } from "./support.js";
-import { placeOf, poseOf, readHand, sourceOf } from "./xr-input.js";
+import { placeOf, poseOf, readHand, sourceOf, vibrate } from "./xr-input.js";
 
 const NEAR = 0.03;
 const FAR = 2000;
+const NO_PASSTHROUGH = "The browser offers no passthrough, so the sky stays.";
+const NO_STAGE = "The headset offers no stage, so recentring will move the scene. Set up its boundary.";
 
 /**
  * @typedef {object} AppSettings
@@ -34,6 +36,7 @@ export class Session {
   #stage;
   #scale;
   #spaceName = randomName();
+  #spaceBefore = "";
   /** @type {ReturnType<typeof placeOf> | null} */
   #offset = null;
 
@@ -52,14 +55,17 @@ export class Session {
     });
     session.addEventListener("end", onEnd);
     try {
-      const space = await session.requestReferenceSpace(wantsStage ? "bounded-floor" : "local-floor");
+      const room = wantsStage && (await session.requestReferenceSpace("bounded-floor").catch(() => null));
+      if (wantsStage && !room) link.report(NO_STAGE);
+      if (app.passthrough && mode !== "immersive-ar") link.report(NO_PASSTHROUGH);
+      const space = room || (await session.requestReferenceSpace("local-floor"));
       const started = new Session(session, space, link, stage, app.renderScale);
       await started.attach();
       if (app.displayHz) askForRate(session, app.displayHz);
       session.requestAnimationFrame((_, frame) => started.#frame(frame));
       return started;
     } catch (error) {
-      await session.end();
+      await session.end().catch(console.warn); // it may have ended already
       throw error;
     }
   }
@@ -83,6 +89,7 @@ export class Session {
     });
     space.addEventListener("reset", (event) => {
       const { transform } = /** @type {XRReferenceSpaceEvent} */ (event);
+      this.#spaceBefore = this.#spaceName;
       this.#spaceName = randomName();
       this.#offset = transform ? placeOf(transform) : null;
     });
@@ -98,12 +105,13 @@ export class Session {
 
   /** @param {{side: XRHandedness, amplitude: number, seconds: number}} pulse */
   vibrate({ side, amplitude, seconds }) {
-    const actuator = sourceOf(this.#session, side)?.gamepad?.hapticActuators?.[0];
-    actuator?.pulse(amplitude, Math.max(1, seconds * 1000));
+    vibrate(sourceOf(this.#session, side)?.gamepad, amplitude, Math.max(1, seconds * 1000)).catch(
+      console.warn,
+    );
   }
 
   end() {
-    return this.#session.end();
+    this.#session.end().catch(console.warn);
   }
 
   #header() {
@@ -112,6 +120,7 @@ export class Session {
       type: "xr",
       time: performance.now(),
       space: this.#spaceName,
+      before: this.#spaceBefore,
       offset: this.#offset,
       focused: sees && this.#session.visibilityState === "visible",
       hz: this.#session.frameRate ?? 0,
@@ -141,7 +150,8 @@ export class Session {
       matrix: view.transform.matrix,
     }));
     const poses = { head: viewer.transform.matrix, left: left.matrices, right: right.matrices };
-    this.#stage.draw(layer.framebuffer, views, poses, session.environmentBlendMode !== "opaque");
+    const blendMode = session.environmentBlendMode ?? "opaque"; // a browser without AR has none
+    this.#stage.draw(layer.framebuffer, views, poses, blendMode !== "opaque");
   }
 }
 

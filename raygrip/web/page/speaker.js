@@ -26,7 +26,9 @@ export class Speaker {
   /** @param {ArrayBuffer} message */
   receive(message) {
     const context = this.#context;
-    if (context?.state !== "running") return;
+    if (!context) return;
+    // The system may suspend it, as while a headset sleeps, and in VR no further click reaches the page.
+    if (context.state !== "running") return this.wake();
     const number = new DataView(message).getUint32(4, true);
     const buffer = bufferOf(new Int16Array(message, 8));
     const source = new AudioBufferSourceNode(context, { buffer });

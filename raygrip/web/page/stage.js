@@ -7,12 +7,15 @@ export class Stage {
   gl;
   /** @type {Painter | null} */
   #painter = null;
+  #onFailed;
 
   /**
    * @param {HTMLCanvasElement} canvas
    * @param {() => void} onRestored All that was uploaded is gone by then.
+   * @param {(problem: string) => void} onFailed The scene cannot be drawn, as when a shader is refused.
    */
-  constructor(canvas, onRestored) {
+  constructor(canvas, onRestored, onFailed) {
+    this.#onFailed = onFailed;
     this.gl = canvas.getContext("webgl2", { xrCompatible: true });
     canvas.addEventListener("webglcontextlost", (event) => event.preventDefault()); // asks for it back
     canvas.addEventListener("webglcontextrestored", onRestored);
@@ -36,7 +39,13 @@ export class Stage {
 
   /** @param {Parameters<Painter["draw"]>} frame */
   draw(...frame) {
-    this.#painter?.draw(...frame);
+    try {
+      this.#painter?.draw(...frame);
+    } catch (error) {
+      if (this.gl?.isContextLost()) return;
+      console.error(error);
+      this.#onFailed(`The scene cannot be drawn. ${/** @type {Error} */ (error).message}`);
+    }
   }
 
   /** @param {WebGLFramebuffer | null} framebuffer */

@@ -1,5 +1,8 @@
 // Reads a WebXR frame as the message that server/messages.py describes.
 
+/** Chrome refuses a longer one. */
+const LONGEST_EFFECT_MS = 5000;
+
 /** @param {number} value */
 const rounded = (value) => Math.round(value * 1e5) / 1e5;
 /** @param {DOMPointReadOnly} point */
@@ -46,7 +49,7 @@ export function readHand(frame, space, side) {
   const aim = frame.getPose(source.targetRaySpace, space);
   const grip = source.gripSpace && frame.getPose(source.gripSpace, space);
   const joints = [...(source.hand?.values() ?? [])].map((joint) => frame.getJointPose?.(joint, space));
-  const seen = joints.filter((joint) => !!joint);
+  const seen = joints.filter((joint) => !!joint).filter((joint) => !joint.emulatedPosition);
   const sent = {
     profiles: source.profiles,
     aim: poseOf(aim),
@@ -58,7 +61,22 @@ export function readHand(frame, space, side) {
   };
   /** @param {XRPose | null | undefined} pose */
   const matrixOf = (pose) => pose?.transform.matrix ?? null;
-  return { sent, matrices: { grip: matrixOf(grip), aim: matrixOf(aim), wrist: matrixOf(joints[0]) } };
+  return {
+    sent,
+    matrices: { grip: matrixOf(grip), aim: matrixOf(aim), wrist: sent.joints && matrixOf(seen[0]) },
+  };
+}
+
+/**
+ * The Gamepad standard has `vibrationActuator`, and a Quest has the older `hapticActuators`.
+ * @param {Gamepad | undefined} gamepad @param {number} amplitude @param {number} milliseconds
+ */
+export async function vibrate(gamepad, amplitude, milliseconds) {
+  const actuator = gamepad?.hapticActuators?.[0];
+  if (actuator?.pulse) return actuator.pulse(amplitude, milliseconds);
+  const duration = Math.min(milliseconds, LONGEST_EFFECT_MS);
+  const effect = { duration, strongMagnitude: amplitude, weakMagnitude: amplitude };
+  return gamepad?.vibrationActuator?.playEffect("dual-rumble", effect);
 }
 
 /** @param {XRJointPose} joint */

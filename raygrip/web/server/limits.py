@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-import functools
+import asyncio
 import socket
 import time
 from typing import Any
@@ -49,9 +49,18 @@ class LimitedListener(socket.socket):
 class LimitedConnection(ServerConnection):
     """Pings, pongs and fragments never arrive as messages, and so they are counted here."""
 
-    @functools.cached_property
-    def _allowance(self) -> Allowance:
-        return Allowance()
+    def __init__(self, others: set[ServerConnection], *given: Any, **named: Any) -> None:
+        """It is among the others for as long as it is open, whether it has made a request or not."""
+        super().__init__(*given, **named)
+        self._others, self._allowance = others, Allowance()
+
+    def connection_made(self, transport: asyncio.BaseTransport) -> None:
+        super().connection_made(transport)
+        self._others.add(self)
+
+    def connection_lost(self, exc: Exception | None) -> None:
+        self._others.discard(self)
+        super().connection_lost(exc)
 
     def process_event(self, event: Event) -> None:
         if isinstance(event, Frame) and event.opcode is not Opcode.TEXT and not self._allowance.spend():

@@ -5,6 +5,7 @@ from __future__ import annotations
 import asyncio
 import contextlib
 import errno
+import functools
 import json
 import logging
 import socket
@@ -22,11 +23,13 @@ from raygrip.xr import DeviceError
 from .access import FRAMED_PATH, Admission, is_loopback, names_to_open
 from .files import PageFiles
 from .limits import LimitedConnection, LimitedListener
-from .messages import MOST_BYTES, Ack, BadMessageError, Hello, Pong, Sit, Stand, decode
+from .messages import MOST_BYTES, Ack, BadMessageError, Hello, Pong, Sit, Stand, Trouble, decode
 from .seat import InputSink, Seat
 from .visitor import Visitor
 
 MOST_PAGES = 8
+MOST_WARNINGS = 8
+"""Of those that pages cause, so that none can fill the log."""
 HELLO_SECONDS = 10.0
 POLICY = "default-src 'self'; img-src 'self' blob:; base-uri 'none'; form-action 'none'"
 
@@ -51,7 +54,7 @@ class WebServer:
         self.port: int = self._socket.getsockname()[1]
         self.addresses = [f"{self.access.scheme}://{name}:{self.port}" for name in names_to_open(host)]
         self._sockets: set[ServerConnection] = set()
-        self._complained = False
+        self._warnings: set[str] = set()
         self._closing: Future[None] = Future()
         self._thread = threading.Thread(
             target=lambda: asyncio.run(self._serve()), name="raygrip web", daemon=True
@@ -68,7 +71,7 @@ class WebServer:
             self._converse,
             sock=self._socket,
             ssl=self._tls,
-            create_connection=LimitedConnection,
+            create_connection=functools.partial(LimitedConnection, self._sockets),  # type: ignore[arg-type]
             process_request=self._answer,
             compression=None,
             max_size=MOST_BYTES,
@@ -105,7 +108,6 @@ class WebServer:
         return response
 
     async def _converse(self, connection: ServerConnection) -> None:
-        self._sockets.add(connection)
         try:
             hello = decode(await asyncio.wait_for(connection.recv(), HELLO_SECONDS))
             if not isinstance(hello, Hello):
@@ -118,14 +120,10 @@ class WebServer:
                 await self._host(connection, Visitor(connection, hello.page))
         except BadMessageError as error:
             reason = ascii(str(error))[1:-1][:120]  # it may quote the sender
-            if not self._complained:
-                self._complained = True
-                _log.warning("raygrip: a page was disconnected for a bad message. %s", reason)
+            self._warn(f"a page was disconnected for a bad message. {reason}")
             await connection.close(CloseCode.POLICY_VIOLATION, reason)
         except (ConnectionClosed, TimeoutError):
             pass
-        finally:
-            self._sockets.discard(connection)
 
     def _refusal(self, hello: Hello) -> str | None:
         if hello.build != self.files.build:
@@ -170,8 +168,15 @@ class WebServer:
                 self.seat.ask(visitor, message.take_over)
             case Stand():
                 self.seat.leave(visitor)
+            case Trouble():
+                self._warn(f"a page reports: {ascii(message.text)[1:-1]}")
             case _:
                 self.seat.act(visitor, message)
+
+    def _warn(self, text: str) -> None:
+        if text not in self._warnings and len(self._warnings) < MOST_WARNINGS:
+            self._warnings.add(text)
+            _log.warning("raygrip: %s", text)
 
     def _see_off(self, visitor: Visitor) -> None:
         self.seat.leave(visitor)

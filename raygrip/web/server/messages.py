@@ -17,6 +17,7 @@ Share: TypeAlias = Annotated[float, Meta(ge=0, le=1)]
 PageTime: TypeAlias = Annotated[float, Meta(ge=0, le=1e12)]
 """In milliseconds, on the clock of the page's `performance.now`."""
 Word: TypeAlias = Annotated[str, Meta(max_length=64, pattern=r"\A[A-Za-z0-9_-]*\Z")]
+ProfileName: TypeAlias = Annotated[str, Meta(max_length=128, pattern=r"\A[ -~]*\Z")]
 Triple: TypeAlias = tuple[Metres, Metres, Metres]
 Joint: TypeAlias = tuple[Metres, Metres, Metres, Signed, Signed, Signed, Signed, Share]
 
@@ -44,7 +45,7 @@ class SentPose(Strict, frozen=True):
 class SentHand(Strict, frozen=True):
     """An XRInputSource. Its buttons and axes are in the order of WebXR's "xr-standard" mapping."""
 
-    profiles: Annotated[tuple[Word, ...], Meta(max_length=16)] = ()
+    profiles: Annotated[tuple[ProfileName, ...], Meta(max_length=16)] = ()
     aim: SentPose | None = None
     grip: SentPose | None = None
     buttons: Annotated[tuple[Share, ...], Meta(max_length=32)] = ()
@@ -88,6 +89,12 @@ class Stand(Strict, frozen=True, tag="stand"):
     """The page acts no longer."""
 
 
+class Trouble(Strict, frozen=True, tag="trouble"):
+    """For the app's log, as nobody sees the console of a headset's browser."""
+
+    text: Annotated[str, Meta(max_length=1000)]
+
+
 class XrFrame(Strict, frozen=True, tag="xr"):
     """The input of one WebXR frame."""
 
@@ -102,8 +109,9 @@ class XrFrame(Strict, frozen=True, tag="xr"):
     head: SentPose | None = None
     left: SentHand | None = None
     right: SentHand | None = None
+    before: Word = ""
     offset: SentPose | None = None
-    """Where this tracking space lies in the one before, if the browser said so."""
+    """Where this tracking space lies in the one named `before`, if the browser said so."""
 
 
 Extent: TypeAlias = Annotated[int, Meta(ge=1, le=32_768)]
@@ -140,7 +148,7 @@ class DeskFrame(Strict, frozen=True, tag="desk"):
 
 
 PageInput: TypeAlias = XrFrame | DeskFrame
-PageMessage: TypeAlias = Hello | Pong | Ack | Sit | Stand | PageInput
+PageMessage: TypeAlias = Hello | Pong | Ack | Sit | Stand | Trouble | PageInput
 
 _decoder: msgspec.json.Decoder[PageMessage] = msgspec.json.Decoder(PageMessage)
 

@@ -12,9 +12,14 @@ const ROLE_PROBLEMS = {
 /** @param {string} id */
 const element = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
 
+/** @returns {"" | "mouse" | "watch"} */
+function wishOfAddress() {
+  const wish = location.hash.slice(1);
+  return wish === "mouse" || wish === "watch" ? wish : "";
+}
+
 export class Desk {
-  /** @type {"" | "mouse" | "watch"} */
-  #wish = "";
+  #wish = wishOfAddress();
   #acting = false;
   #hasScene = false;
   /** Whether anything has come since the last picture. */
@@ -35,7 +40,7 @@ export class Desk {
     this.#controls = new Controls(this.#canvas, field, link, (problem) => this.#say(problem));
     element("use-mouse").onclick = element("take").onclick = () => this.#choose("mouse");
     element("watch").onclick = () => this.#choose("watch");
-    element("leave").onclick = () => this.#choose("");
+    element("leave").onclick = () => this.leave();
     link.on("app", ({ inputOnly }) => {
       this.#offer(!inputOnly && stage.gl !== null);
       if (this.#hasScene && this.#wish === "mouse") link.send({ type: "sit" });
@@ -59,9 +64,13 @@ export class Desk {
       navigator.clipboard.writeText(text).catch(() => this.#say("The browser did not allow copying.")),
     );
     addEventListener("resize", () => this.#outdate());
-    const wish = location.hash.slice(1);
-    if (wish === "mouse" || wish === "watch") this.#wish = wish;
+    addEventListener("hashchange", () => this.#choose(wishOfAddress()));
     this.#frame();
+  }
+
+  /** Go back to the first page. */
+  leave() {
+    this.#choose("");
   }
 
   /** @param {"" | "mouse" | "watch"} wish */

@@ -7,13 +7,17 @@ import secrets
 import ssl
 import threading
 import time
+from concurrent.futures import Future
 
-from websockets.exceptions import ConcurrencyError, ConnectionClosed
-from websockets.sync.client import connect
+from websockets.asyncio.client import connect
+from websockets.exceptions import ConnectionClosed
 
 from raygrip.web.server.certificate import certificate_path
 
-from .wearer import until
+from .wearer import PATIENCE, until
+
+CLOCK_AHEAD = 123_456.789
+"""The page's clock is so many seconds from ours."""
 
 
 def pose(x=0.0, y=1.0, z=0.0):
@@ -32,9 +36,8 @@ def controller(x=0.0, trigger=0, squeeze=0, **changes):
     return hand | changes
 
 
-def page_time():
-    """Its clock is far from ours."""
-    return time.perf_counter() * 1000 + 123_456_789
+def page_time(ours=None):
+    return ((ours or time.perf_counter()) + CLOCK_AHEAD) * 1000
 
 
 def frame(right=None, **changes):
@@ -49,37 +52,46 @@ def frame(right=None, **changes):
 
 
 def trusting():
-    context = ssl.create_default_context(cafile=certificate_path())
-    # This client reads and writes on two threads, which can hang as TLS 1.3's session tickets arrive.
-    context.maximum_version = ssl.TLSVersion.TLSv1_2
-    return context
+    return ssl.create_default_context(cafile=certificate_path())
 
 
-class Client:
+class Background:
+    """An event loop on a thread. One thread does all of a socket's work, as TLS can hang if two share it."""
+
+    def __init__(self):
+        started = Future()
+
+        async def main():
+            started.set_result((asyncio.get_running_loop(), ended := asyncio.Event()))
+            await ended.wait()
+
+        self._thread = threading.Thread(target=lambda: asyncio.run(main()), daemon=True)
+        self._thread.start()
+        self._loop, self._ended = started.result()
+
+    def run(self, coroutine):
+        """Returns its result, or None if the connection has closed."""
+        with contextlib.suppress(ConnectionClosed):
+            return asyncio.run_coroutine_threadsafe(coroutine, self._loop).result(PATIENCE)
+
+    def close(self):
+        self._loop.call_soon_threadsafe(self._ended.set)
+        self._thread.join()
+
+
+class Client(Background):
     def __init__(self, server, port=None, *, acknowledges=True, **hello):
-        address, secure = f"localhost:{port or server.port}", server.access.exposed
-        self._stack = contextlib.ExitStack()
-        self.socket = self._stack.enter_context(
-            connect(
-                f"ws{'s' * secure}://{address}/socket",
-                origin=f"http{'s' * secure}://{address}",
-                ssl=trusting() if secure else None,
-                proxy=None,
-                max_size=None,
-                close_timeout=0,
-            )
-        )
+        super().__init__()
         self.heard, self.binary, self.closed = [], [], False
         self.acknowledges = acknowledges
         self.hand = None
-        """While it is set, it is sent a hundred times a second."""
+        """While it is set, it is sent a hundred times a second. It may be a function of the time."""
+        self.run(self._connect(f"localhost:{port or server.port}", "s" * server.access.exposed))
         self.send({"type": "hello", "page": secrets.token_hex(), "build": server.files.build} | hello)
-        for work in (self._listen, self._track):
-            threading.Thread(target=work, daemon=True).start()
         self.answer = until(None, lambda: self.heard)[0]
 
     def send(self, message):
-        self.socket.send(json.dumps(message))
+        self.run(self.socket.send(json.dumps(message)))
 
     def sit(self, take_over=False):
         before = len(self.said("role"))
@@ -90,59 +102,70 @@ class Client:
         return [message for message in self.heard if message["type"] == kind]
 
     def close(self):
-        self._stack.close()
+        self._loop.call_soon_threadsafe(self.socket.transport.abort)
+        until(None, lambda: self.closed)
+        super().close()
 
-    def _listen(self):
+    async def _connect(self, address, secure):
+        self.socket = await connect(
+            f"ws{secure}://{address}/socket",
+            origin=f"http{secure}://{address}",
+            ssl=trusting() if secure else None,
+            proxy=None,
+            max_size=None,
+            open_timeout=None,
+            ping_interval=None,
+        )
+        self._tasks = [asyncio.create_task(work) for work in (self._listen(), self._track())]
+
+    async def _answer(self, message):
+        with contextlib.suppress(ConnectionClosed):  # what came before the close is still to be read
+            await self.socket.send(json.dumps(message))
+
+    async def _listen(self):
         with contextlib.suppress(ConnectionClosed):
-            for message in self.socket:
+            async for message in self.socket:
                 if isinstance(message, bytes):
-                    self.binary.append(message)
                     if self.acknowledges:
-                        self.send({"type": "ack"})
+                        await self._answer({"type": "ack"})
+                    self.binary.append(message)
                     continue
                 if (message := json.loads(message))["type"] == "ping":
-                    with contextlib.suppress(ConcurrencyError):  # while a test sends a message in fragments
-                        self.send({"type": "pong", "ping": message["ping"], "time": page_time()})
+                    await self._answer({"type": "pong", "ping": message["ping"], "time": page_time()})
                 self.heard.append(message)
+        await self.socket.wait_closed()
         self.closed = True
 
-    def _track(self):
-        with contextlib.suppress(ConnectionClosed):
-            while not self.closed:
-                if hand := self.hand:
-                    self.send(frame(hand() if callable(hand) else hand))
-                time.sleep(0.01)
+    async def _track(self):
+        while not self.closed:
+            if hand := self.hand:
+                now = time.perf_counter()
+                await self._answer(frame(hand(now) if callable(hand) else hand, time=page_time(now)))
+            await asyncio.sleep(0.01)
 
 
-class Relay:
+class Relay(Background):
     """From a free port on loopback to the server's, as an SSH tunnel is, with a delay each way."""
 
     def __init__(self, target, delay=0.0):
+        super().__init__()
         self.stalled = False
         """While it is true, bytes are held up, and none is lost."""
         self._target, self._delay, self._writers = target, delay, []
-        self._ended = False
-        self.port = None
-        self._thread = threading.Thread(target=lambda: asyncio.run(self._run()), daemon=True)
-        self._thread.start()
-        until(None, lambda: self.port)
+        self._server = self.run(asyncio.start_server(self._join, "127.0.0.1", 0))
+        self.port = self._server.sockets[0].getsockname()[1]
 
     def cut(self):
-        for writer in self._writers:
-            self._loop.call_soon_threadsafe(writer.transport.abort)
+        self.run(self._cut())
 
     def close(self):
+        self._loop.call_soon_threadsafe(self._server.close)
         self.cut()
-        self._ended = True
-        self._thread.join()
+        super().close()
 
-    async def _run(self):
-        self._loop = asyncio.get_running_loop()
-        server = await asyncio.start_server(self._join, "127.0.0.1", 0)
-        self.port = server.sockets[0].getsockname()[1]
-        while not self._ended:
-            await asyncio.sleep(0.02)
-        server.close()
+    async def _cut(self):
+        for writer in self._writers:
+            writer.transport.abort()
 
     async def _join(self, reader, writer):
         with contextlib.suppress(OSError, asyncio.CancelledError), contextlib.closing(writer):

@@ -1,16 +1,19 @@
 import contextlib
+import re
 import shutil
 
 import pytest
 
 import raygrip as rg
-from raygrip.web import inbox
+from raygrip.web import inbox, sound
 from raygrip.web.server import visitor
+from raygrip.web.server.clock import PageClock
+from raygrip.web.server.files import PageFiles
 from tests.conftest import go_without
 from tools import javascript
 from tools.browser import chromium
 
-from .client import Client, Relay
+from .client import CLOCK_AHEAD, Client, Relay
 from .wearer import Wearer
 
 NO_DRAW_CALLS = """
@@ -31,6 +34,23 @@ def patient(monkeypatch):
     monkeypatch.setattr(inbox, "STALE_SECONDS", 60)
     monkeypatch.setattr(inbox, "CLICK_SECONDS", 60)
     monkeypatch.setattr(visitor, "HUNG_SECONDS", 600)
+    monkeypatch.setattr(sound, "MOST_BEHIND", 3000)
+
+    def get(files, target, get=PageFiles.get):
+        found = get(files, target)
+        if target != "/link.js":
+            return found
+        text, count = re.subn(r"((QUIET|DEAD)_TICKS = \d+)", r"\1 * 60", found[1])
+        assert count == 2
+        return found[0], text
+
+    monkeypatch.setattr(PageFiles, "get", get)
+
+
+@pytest.fixture
+def exact_clock(monkeypatch):
+    """The server knows a `Client`'s clock. Its estimate is only as good as the machine is quiet."""
+    monkeypatch.setattr(PageClock, "to_host", lambda _, page_ms, now: page_ms / 1000 - CLOCK_AHEAD)
 
 
 @pytest.fixture

@@ -6,18 +6,19 @@ import json
 import os
 import socket
 import subprocess
+from datetime import timedelta
 
 import pytest
-from websockets.exceptions import ConnectionClosed
 
 import raygrip as rg
+from raygrip.web import open_web
 from raygrip.web.inbox import Inbox
-from raygrip.web.server import certificate, limits, listener
+from raygrip.web.server import certificate, limits, listener, visitor
 from raygrip.web.server.access import MOST_TRIES
 from raygrip.web.server.listener import MOST_PAGES, WebServer
 
 from .client import controller, frame, pose, trusting
-from .wearer import server_of, until
+from .wearer import PATIENCE, server_of, until
 
 UPGRADE = {
     "Connection": "Upgrade",
@@ -106,32 +107,34 @@ def test_a_bad_message_ends_its_connection_and_nothing_else(web_app, client, pat
     texts = [json.dumps(each) for each in (*map(frame, wrong_hands), *others)]
     for text in (*texts, "{", b"\0", "[" * 20_000, '{"x":' * 5000, " " * 40_000 + json.dumps(frame())):
         bad = client(server)
-        bad.socket.send(text)
+        bad.run(bad.socket.send(text))
         until(app, lambda bad=bad: bad.closed)
         assert bad.socket.close_code in (1008, 1009) and app.input.focused
 
 
-def test_a_flood_ends_its_connection(server, client, monkeypatch):
-    monkeypatch.setattr(limits, "MESSAGES_A_SECOND", 10)
+@pytest.fixture
+def stingy(monkeypatch):
+    """A page may send twenty things in all, and has only one ping to answer."""
+    monkeypatch.setattr(limits, "MESSAGES_A_SECOND", 0)
     monkeypatch.setattr(limits, "BURST", 20)
+    monkeypatch.setattr(visitor, "PING_SECONDS", 3600)
+
+
+def test_a_flood_ends_its_connection(server, client, stingy):
     page = client(server)
-    with contextlib.suppress(ConnectionClosed):
-        for _ in range(500):
-            page.send({"type": "stand"})
+    for _ in range(21):
+        page.send({"type": "stand"})
     assert until(None, lambda: page.closed) and "messages a second" in page.socket.close_reason
 
 
 @pytest.mark.parametrize("kind", ["ping", "pong", "fragment"])
-def test_so_does_a_flood_of_what_is_no_message(server, client, monkeypatch, kind):
-    monkeypatch.setattr(limits, "MESSAGES_A_SECOND", 1)
-    monkeypatch.setattr(limits, "BURST", 100)
+def test_so_does_a_flood_of_what_is_no_message(server, client, stingy, kind):
     other, page = client(server), client(server)
-    with contextlib.suppress(ConnectionClosed):
-        if kind == "fragment":
-            page.socket.send(['{"type": "stand"}', *[" "] * 500])
-        else:
-            for number in range(500):
-                getattr(page.socket, kind)(str(number))
+    if kind == "fragment":
+        page.run(page.socket.send(['{"type": "stand"}', *[" "] * 21]))
+    else:
+        for number in range(21):
+            page.run(getattr(page.socket, kind)(str(number)))
     assert until(None, lambda: page.closed) and other.sit()
 
 
@@ -147,6 +150,23 @@ def test_connections_that_never_pair_are_limited(exposed, client, monkeypatch):
             return get(exposed).status == 200
 
     until(None, is_served)
+
+
+def test_closing_ends_a_connection_that_a_browser_opened_ahead(server):
+    """Or the browser would ask there for the next app's page, and never get an answer."""
+    with socket.create_connection(("127.0.0.1", server.port), PATIENCE) as ahead:
+        assert get(server).status == 200  # so the earlier one has been accepted
+        server.close()
+        assert ahead.recv(1) == b""
+
+
+def test_what_pages_report_is_logged_as_text_and_cannot_fill_the_log(server, client, caplog):
+    page = client(server)
+    for text in ("\x1b[2J\n", "\x1b[2J\n", *map(str, range(20))):
+        page.send({"type": "trouble", "text": text})
+    page.sit()
+    said = [message.removeprefix("raygrip: a page reports: ") for message in caplog.messages]
+    assert said == [r"\x1b[2J\n", *map(str, range(listener.MOST_WARNINGS - 1))]
 
 
 def test_pages_are_limited_and_must_be_of_this_build(server, client):
@@ -181,26 +201,42 @@ def test_the_certificate_is_kept_while_it_is_private_and_whole():
         return path.read_bytes()
 
     path = certificate.certificate_path()
-    assert (first := current()) == current()
-    path.write_text("damaged")
-    assert (second := current()) != first
+    first = current()
+    assert current() == first
+    for damaged in (b"damaged", first[:-60], first.partition(b"-----BEGIN PRIVATE")[0]):
+        path.write_bytes(damaged)
+        second = current()
+        assert second not in (first, damaged)
     if os.name != "nt":
         path.chmod(0o644)
         assert current() != second and path.stat().st_mode & 0o777 == 0o600
 
 
+def test_a_certificate_that_runs_out_is_replaced(monkeypatch):
+    with monkeypatch.context() as earlier:
+        earlier.setattr(certificate, "LIFETIME", timedelta(hours=1))
+        certificate.tls_context()
+    old = certificate.certificate_path().read_bytes()
+    certificate.tls_context()
+    assert certificate.certificate_path().read_bytes() != old
+
+
 @pytest.mark.offline
-def test_in_a_network_of_its_own_only_an_app_that_asks_is_reachable(web_app, client, capsys):
+def test_in_a_network_of_its_own_only_a_device_that_asks_is_reachable(client, capsys, request):
+    def serve(**options):
+        request.addfinalizer((device := open_web("", rg.HeadsetOptions(web_port=0, **options))).close)
+        return device.server
+
     subprocess.run(["ip", "address", "add", "10.0.0.7/32", "dev", "lo"], check=True)
     with pytest.raises(ConnectionRefusedError):
-        http.client.HTTPConnection("10.0.0.7", server_of(web_app()).port).connect()
-    server = server_of(web_app(web_host="0.0.0.0"))
+        http.client.HTTPConnection("10.0.0.7", serve().port).connect()
+    server = serve(web_host="0.0.0.0")
     http.client.HTTPConnection("10.0.0.7", server.port).connect()
     said, code = capsys.readouterr().err, server.access.code
     assert f"https://10.0.0.7:{server.port}" in said and f"{code[:3]} {code[3:]}" in said
     assert [client(server, code=each).answer["type"] for each in ("", code)] == ["refused", "welcome"]
     with pytest.raises(rg.DeviceError, match="no address of this machine"):
-        web_app(web_host="10.0.0.8").step()
+        serve(web_host="10.0.0.8")
 
 
 @pytest.mark.parametrize("wrong", [{"web_host": ""}, {"web_host": "localhost:80"}, {"web_port": 70_000}])

@@ -22,6 +22,7 @@ pytestmark = pytest.mark.chromium
 @pytest.mark.parametrize("bare", [False, True], ids=["controller", "bare hand"])
 def test_a_hand_clicks_grabs_types_and_teleports_and_that_replays(web_app, visit, tmp_path, bare):
     app = web_app()
+    app.world.insert_resource(feel := rg.Feel(long_press=600))  # or a slow click would open a menu
     demo, live = Demo(app), history(app)
     app.record(tmp_path / "session.mcap")
     user = visit(app, draws=False).enter()
@@ -56,6 +57,7 @@ def test_a_hand_clicks_grabs_types_and_teleports_and_that_replays(web_app, visit
     app.close()
 
     again = rg.App()
+    again.world.insert_resource(feel)
     demo, replayed = Demo(again), history(again)
     with Driver(again, replay=tmp_path / "session.mcap") as driver:
         while driver.replaying:
@@ -102,10 +104,65 @@ def test_haptics_focus_and_recentring_reach_the_app(web_app, visit):
     assert names(events) == ["Recentered"] and app.input.head.position.x == 0
 
 
+ANOTHER_BROWSER = """() => {
+  const patch = (kind, name, get) => Object.defineProperty(kind.prototype, name, {get, configurable: true});
+  patch(XRSession, "environmentBlendMode", () => undefined);
+  navigator.xr.isSessionSupported = async (mode) => mode === "immersive-vr";
+  patch(XRJointPose, "emulatedPosition", () => window.guesses);
+  const {gamepad} = headset.controllers.left.inputSource;
+  Object.defineProperty(gamepad, "hapticActuators", {value: undefined});
+  Object.defineProperty(gamepad, "vibrationActuator", {value: {playEffect: (...how) => (window.felt = how)}});
+  const {requestReferenceSpace} = XRSession.prototype;
+  XRSession.prototype.requestReferenceSpace = async function (kind) {
+    if (kind === "bounded-floor") throw new DOMException("", "NotSupportedError");
+    return requestReferenceSpace.call(this, kind);
+  };
+  WebGL2RenderingContext.prototype.clearColor = (...color) => (window.alpha = color[3]);
+}"""
+
+
+def test_a_browser_may_lack_what_is_optional(web_app, visit, caplog):
+    app = web_app(space="stage", passthrough=True)
+    user = visit(app, draws=False)
+    user.page.evaluate(ANOTHER_BROWSER)
+    user.enter()
+    assert user.page.evaluate("window.alpha") == 1  # so it draws the sky
+    user.until(lambda: "no stage" in caplog.text and "no passthrough" in caplog.text)
+
+    app.world.resource(rg.Haptics).vibrate("left", 0.75, 60)
+    felt = user.until(lambda: user.page.evaluate("window.felt"))
+    assert felt == ["dual-rumble", {"duration": 5000, "strongMagnitude": 0.75, "weakMagnitude": 0.75}]
+
+    user.page.evaluate("headset.primaryInputMode = 'hand'")
+    user.until(lambda: user.hand.joints is not None)
+    user.page.evaluate("window.guesses = true")
+    user.until(lambda: not user.hand.grip.valid)
+    assert app.input.focused and user.hand.joints is None
+
+
+def test_a_page_that_cannot_draw_leaves_vr_and_says_why_and_can_enter_again(web_app, visit, caplog):
+    app = web_app()
+    user = visit(app, draws=False)
+    user.page.evaluate("""() => {
+      const gl = document.querySelector("#canvas").getContext("webgl2");
+      gl.linkProgram = () => {};
+      window.mend = () => delete gl.linkProgram;
+    }""")
+    user.press("#enter")
+    user.reads("The scene cannot be drawn. The browser refused")
+    user.until(lambda: "a page reports: The scene cannot be drawn" in caplog.text)
+    user.until(lambda: user.page.is_visible("#enter") and not app.input.connected)
+
+    user.page.evaluate("mend(); for (const _ of 'ab') document.querySelector('#enter').click()")
+    user.until(lambda: app.input.focused)
+    assert not user.page.is_visible("#problem")
+
+
 def test_the_scene_comes_back_after_a_cut_a_lost_context_a_reload_and_a_hang(
     web_app, visit, relay, monkeypatch
 ):
     app = web_app()
+    app.world.insert_resource(rg.Environment(shadows=False))  # which are slow in software
     box = app.spawn(rg.Mesh.box(0.5), rg.Transform((0, 1.6, -1)))
     link = relay(server_of(app).port, delay=0.1)
     user = visit(app, address=f"http://localhost:{link.port}").enter()
@@ -119,7 +176,7 @@ def test_the_scene_comes_back_after_a_cut_a_lost_context_a_reload_and_a_hang(
 
     shows((255, 0, 0))
     link.cut()
-    user.until(lambda: not app.input.connected)
+    user.until(lambda: not app.input.focused)
     shows((0, 255, 0))
     user.page.evaluate("""() => {
       window.loser = document.querySelector("canvas").getContext("webgl2").getExtension("WEBGL_lose_context");
@@ -128,6 +185,7 @@ def test_the_scene_comes_back_after_a_cut_a_lost_context_a_reload_and_a_hang(
         return this.isContextLost() ? [] : read.call(this, name);
       };
       loser.loseContext();
+      return new Promise((done) => addEventListener("webglcontextlost", () => setTimeout(done), true));
     }""")
     user.until(lambda: not app.input.focused)
     user.page.evaluate("loser.restoreContext()")

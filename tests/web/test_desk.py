@@ -29,7 +29,7 @@ SIZE = 320, 180
 @pytest.fixture
 def sit(visit):
     def sit(app):
-        user = visit(app, headset=False, size=SIZE)
+        user = visit(app, headset=False, draws=False, size=SIZE)
         user.press("#use-mouse")
         user.until(lambda: app.input.focused and user.page.is_visible("#keys"))
         return user
@@ -97,9 +97,18 @@ def test_the_mouse_clicks_and_grabs_and_the_keys_walk_and_type(web_app, sit):
     user.until(lambda: not app.input.focused)  # a closing page may report its blur first
 
 
+def test_the_address_chooses_what_a_page_does_even_when_it_is_open(web_app, visit):
+    app = web_app()
+    user = visit(app, headset=False, draws=False, address=f"{server_of(app).addresses[0]}/#mouse")
+    user.until(lambda: app.input.connected)
+    user.page.evaluate("location.hash = 'watch'")
+    user.until(lambda: user.page.inner_text("#status") == "You are watching. Nobody is in control.")
+
+
 def test_a_watcher_follows_the_head_and_sees_what_is_for_the_desktop(web_app, visit, monkeypatch):
     monkeypatch.setattr(seat, "IDLE_SECONDS", 600)  # a busy machine is no headset that was put down
     app, red, green = web_app(), (255, 0, 0), (0, 255, 0)
+    app.world.insert_resource(rg.Environment(shadows=False))  # which are slow in software
     app.spawn(ui.Panel(width=300, height=200, background="#ff0000"), ui.OnDesktop("bottom-left"))
     app.spawn(rg.Mesh.box(0.3), rg.Material("#00ff00", unlit=True), rg.Transform((0, 1.6, 1)))
     wearer, watcher = visit(app).enter(), visit(app, headset=False, size=SIZE)
@@ -165,7 +174,7 @@ def test_sound_is_heard_in_the_headset_on_its_own_side_and_after_a_cut(web_app, 
     monkeypatch.setattr(speaker.Speaker, "__init__", None)  # the computer's own stays shut
     app = web_app()
     link = relay(server_of(app).port)
-    user = visit(app, address=f"http://localhost:{link.port}")
+    user = visit(app, draws=False, address=f"http://localhost:{link.port}")
     user.page.evaluate(EARS)
     user.enter()
 

@@ -1,7 +1,6 @@
 """Mouse and keys, watching and sound, from a page written in Python."""
 
 import struct
-import time
 
 import numpy as np
 import pytest
@@ -51,11 +50,11 @@ def test_a_click_that_gives_the_page_its_focus_or_was_held_up_still_counts(seate
     frames_of(app, page, desk(focused=False, cursor=None), desk(buttons=[0]), desk())
     assert names(events).count("Click") == 1
 
-    monkeypatch.setattr(inbox, "STALE_SECONDS", 10)
-    monkeypatch.setattr(inbox, "CLICK_SECONDS", 20)
+    monkeypatch.setattr(inbox, "STALE_SECONDS", 1000)
+    monkeypatch.setattr(inbox, "CLICK_SECONDS", 2000)
     typed = {"text": "w", "tapped": "KeyW"}
-    too_old = desk(22, buttons=[0], key=typed), desk(21)
-    late = desk(15, buttons=[0, 1], held=["KeyW"], key=typed), desk(14), desk(5)
+    too_old = desk(2200, buttons=[0], key=typed), desk(2100)
+    late = desk(1500, buttons=[0, 1], held=["KeyW"], key=typed), desk(1400), desk(500)
     frames = frames_of(app, page, *too_old, *late)
     assert names(events).count("Click") == 2
     assert [stroke.text for each in frames for stroke in each.typed] == ["w"]
@@ -126,6 +125,7 @@ def test_a_watcher_that_takes_nothing_gets_no_more_and_the_user_gets_every_frame
     watcher = client(server_of(app), acknowledges=False)
     page.send(desk(held=["ArrowLeft"]))
     until(app, lambda: len(page.said("view")) > 2 * visitor.MOST_UNACKNOWLEDGED)
+    settle(watcher)
     assert 0 < len(watcher.said("view")) <= visitor.MOST_UNACKNOWLEDGED >= len(watcher.binary)
 
 
@@ -136,15 +136,13 @@ def blocks_of(page):
     }
 
 
-def test_sound_arrives_whole_with_no_frames_and_silence_is_not_sent(seated, monkeypatch):
-    monkeypatch.setattr(sound, "MOST_BEHIND", 1000)
+def test_sound_arrives_whole_with_no_frames_and_silence_is_not_sent(seated):
     app, page = seated
     samples = np.random.default_rng(0).uniform(-1, 1, (4, sound.BLOCK, 2))
     samples[1:3] = 0
     playback = app.audio.play(samples.reshape(-1, 2))
     app.step()
-    until(None, lambda: not playback.playing)
-    time.sleep(0.06)
+    until(None, lambda: len(blocks_of(page)) >= 2 and not playback.playing)
     settle(page)
     (first, start), (last, end) = blocks_of(page).items()
     assert last - first == 3
@@ -157,4 +155,5 @@ def test_sound_for_a_page_that_takes_none_is_dropped(seated, monkeypatch):
     page.acknowledges = False
     playback = app.audio.play(Sound.tone(seconds=0.3))
     until(app, lambda: not playback.playing)
+    settle(page)
     assert len(blocks_of(page)) <= 4

@@ -13,14 +13,14 @@ from raygrip.web.server import seat, visitor
 from raygrip.xr import DeviceError
 from tests.support import names, record
 
-from .client import controller
-from .wearer import server_of, until
+from .client import controller, frame, page_time
+from .wearer import PATIENCE, server_of, until
 
 
-def engage(app, page, clutch, x=lambda: 0.0):
+def engage(app, page, clutch, x=lambda _: 0.0):
     """On a busy machine a real stall may come between, and then it squeezes again."""
     for squeeze in itertools.islice(itertools.cycle((0, 1)), 40):
-        page.hand = lambda squeeze=squeeze: controller(x(), squeeze=squeeze)
+        page.hand = lambda now, squeeze=squeeze: controller(x(now), squeeze=squeeze)
         until(app, lambda squeeze=squeeze: app.input.focused and app.input.right.squeeze.value == squeeze)
         if clutch.engaged:
             return
@@ -38,15 +38,13 @@ def test_with_no_page_frames_go_on_and_nothing_is_valid(web_app, capsys):
 
 
 @pytest.mark.parametrize("fault", ["stall", "cut"])
-def test_a_fault_releases_the_clutch_and_old_poses_never_reach_it(web_app, client, relay, fault):
+def test_a_fault_releases_the_clutch_and_old_poses_never_reach_it(web_app, client, relay, exact_clock, fault):
     app, clutch = web_app(web_input_only=True), rg.Clutch("right")
     goal = app.spawn(rg.Transform(), clutch)[rg.Transform]
     link = relay(server_of(app).port, delay=0.1)
     page, start = client(server_of(app), link.port, page="same"), time.perf_counter()
     assert page.sit()
-    engage(
-        app, page, clutch, x=lambda: (time.perf_counter() - start) / 10
-    )  # so a pose tells when it was read
+    engage(app, page, clutch, x=lambda now: (now - start) / 10)  # so a pose tells when it was read
 
     link.cut() if fault == "cut" else setattr(link, "stalled", True)
     end = time.perf_counter() + 0.25 - 0.015  # the next frame would begin in time
@@ -64,17 +62,17 @@ def test_a_fault_releases_the_clutch_and_old_poses_never_reach_it(web_app, clien
     seen = 0
     while seen < 10:
         before, given = time.perf_counter(), app.step().input
-        assert before < end + 30
+        assert before < end + PATIENCE
         if given.right.grip.valid:
             seen += 1
-            assert before - (start + given.right.grip.position.x * 10) < 0.35
+            assert before - (start + given.right.grip.position.x * 10) < 0.221
     assert goal.position == stopped_at and not clutch.engaged
     engage(app, page, clutch)
 
 
-def test_a_stall_cancels_a_press_and_a_click_within_one_is_not_lost(web_app, client, relay, monkeypatch):
-    monkeypatch.setattr(inbox, "STALE_SECONDS", 0.8)  # so that the only stalls are the test's
-    monkeypatch.setattr(inbox, "CLICK_SECONDS", 30)
+def test_a_stall_cancels_a_press_and_a_click_within_one_is_not_lost(
+    web_app, client, relay, patient, exact_clock, monkeypatch
+):
     app, clicks = web_app(web_input_only=True), []
     app.spawn(ui.Panel(ui.Button("Go", on_click=lambda: clicks.append(1))), rg.Transform((0, 1, -1)))
     events = record(app, rg.Press, rg.Cancel)
@@ -85,12 +83,19 @@ def test_a_stall_cancels_a_press_and_a_click_within_one_is_not_lost(web_app, cli
     until(app, lambda: app.input.focused)
     page.hand = controller(trigger=1)
     until(app, lambda: events)
-    link.stalled = True
+    link.stalled, page.hand = True, None
+    monkeypatch.setattr(inbox, "STALE_SECONDS", 0.22)
     until(app, lambda: not app.input.focused)
     assert names(events) == ["Press", "Cancel"] and not clicks
 
-    script = iter([controller(), controller(), controller(trigger=1), controller()] + [controller(5)] * 90)
-    page.hand = lambda: next(script, None) or setattr(link, "stalled", False) or controller(5)
+    # The rest is in slow motion, so that the machine's own stalls do not count.
+    monkeypatch.setattr(inbox, "STALE_SECONDS", 100)
+    monkeypatch.setattr(inbox, "CLICK_SECONDS", 1000)
+    now = page_time()
+    for age, hand in ((152, {}), (151, {"trigger": 1}), (150, {}), (75, {"x": 5}), (0, {"x": 5})):
+        page.send(frame(controller(**hand), time=now - 1000 * age))
+    link.stalled = False
+    page.sit()
     until(app, lambda: app.input.right.aim.position.x == 5)
     assert clicks == [1]
 
@@ -99,7 +104,7 @@ def test_a_frames_host_time_is_when_the_page_read_its_poses(web_app, client, rel
     app = web_app(web_input_only=True)
     page, start = client(server_of(app), relay(server_of(app).port, delay=0.1).port), time.perf_counter()
     page.sit()
-    page.hand = lambda: controller(time.perf_counter() - start)
+    page.hand = lambda now: controller(now - start)
     until(
         app,
         lambda: (
@@ -159,5 +164,5 @@ def test_it_runs_in_a_running_loop_and_frees_its_port(web_app, client, patient):
         app.quit()
         await running
 
-    asyncio.run(asyncio.wait_for(cell(), 30))
+    asyncio.run(asyncio.wait_for(cell(), PATIENCE))
     assert server_of(web_app(web_port=server.port)).port == server.port

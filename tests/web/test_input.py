@@ -9,6 +9,7 @@ import raygrip as rg
 from raygrip.web.inbox import Inbox
 from raygrip.web.server.clock import PageClock
 from raygrip.web.server.messages import decode
+from raygrip.xr.input import BUTTONS
 from raygrip.xr.skeleton import posed_hand
 
 from .client import controller, frame, pose
@@ -47,7 +48,7 @@ def bare(pinch, x=0.0):
         (["meta-quest-touch-plus", "oculus-touch-v3", "oculus-touch"], "meta/touch_controller_plus"),
         (["oculus-touch-v3", "oculus-touch"], "oculus/touch_controller"),
         (["pico-4", "generic-trigger-squeeze-thumbstick"], "bytedance/pico4_controller"),
-        (["unheard-of"], "khr/generic_controller"),
+        (["unheard-of-v1.5"], "khr/generic_controller"),
     ],
 )
 def test_a_controller_has_its_openxr_name_and_the_standard_layout(profiles, name):
@@ -63,6 +64,15 @@ def test_a_wands_trackpad_is_its_stick():
     line.send(controller(profiles=["htc-vive"], buttons=[0, 0, 1], axes=[0.5, 0.5]))
     hand = line.take().right
     assert hand.stick == hand.trackpad == (0.5, -0.5) and hand.stick_click.pressed
+
+
+@pytest.mark.parametrize("axes", range(5))
+@pytest.mark.parametrize(("buttons", "held"), [(0, []), (1, ["trigger"]), (5, ["trigger", "primary"])])
+def test_a_gamepad_may_end_early(axes, buttons, held):
+    line = Timeline()
+    line.send(controller(buttons=[1, 0, 0, 0, 1][:buttons], axes=[0] * axes))
+    hand = line.take().right
+    assert [name for name in BUTTONS if getattr(hand, name).held] == held and hand.stick == (0, 0)
 
 
 def test_a_bare_hand_gets_the_palm_that_webxr_lacks():
@@ -143,12 +153,15 @@ def test_a_click_from_long_ago_is_dropped():
 
 def test_a_recentre_is_told_once_with_its_offset():
     line = Timeline()
-    line.send(controller(), controller(), space="b", offset=pose(x=2))
+    line.send(controller(), controller(), space="b", before="a", offset=pose(x=2))
     moved, after = line.take(), line.take()
     assert moved.recentered and moved.recenter_offset.position.x == 2 and not after.recentered
-    line.send(controller(), space="c", offset=pose(x=2))
-    line.send(controller(), space="d", offset=pose(x=2))
+    line.send(controller(), space="c", before="b", offset=pose(x=2))
+    line.send(controller(), space="d", before="c", offset=pose(x=2))
     assert (twice := line.take()).recentered and not twice.recenter_offset.valid
+    line.inbox.clear()  # another page takes over, whose offset is from a space of its own
+    line.send(controller(), space="y", before="x", offset=pose(x=2))
+    assert (other := line.take()).recentered and not other.recenter_offset.valid
 
 
 def test_the_clock_keeps_its_best_round_trip_until_the_page_has_slept():

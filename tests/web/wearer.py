@@ -8,6 +8,9 @@ from raygrip.interaction.pointing.hand_gestures import shoulder_of
 from raygrip.testing.targets import aim_of, find
 from raygrip.xr.skeleton import INDEX_KNUCKLE
 
+PATIENCE = 120
+"""In seconds. Only a test that fails waits so long."""
+
 
 def server_of(app):
     if app.world.resource(Loop).device is None:
@@ -15,12 +18,12 @@ def server_of(app):
     return app.world.resource(Loop).device.server
 
 
-def until(app, holds, seconds=30):
+def until(app, holds):
     """Run frames until the condition holds, and return its value."""
-    deadline = time.monotonic() + seconds
+    deadline = time.monotonic() + PATIENCE
     while not (value := holds()):
         assert time.monotonic() < deadline, "It never happened."
-        app.step() if app else time.sleep(0.02)
+        app.step() if app else time.sleep(0.005)
     return value
 
 
@@ -29,6 +32,7 @@ class Wearer:
 
     def __init__(self, app, page, address=None):
         self.app, self.page, self.errors = app, page, []
+        page.set_default_timeout(PATIENCE * 1000)
         page.on("pageerror", lambda error: self.errors.append(error.stack))
         page.goto(address or server_of(app).addresses[0])
 
@@ -48,7 +52,10 @@ class Wearer:
         return self
 
     def wait(self, seconds):
+        """It takes some frames too, however slow they are, as smoothing needs both."""
         end = self.app.input.time + seconds
+        for _ in range(round(seconds * 40)):
+            self.app.step()
         self.until(lambda: self.app.input.time >= end)
 
     def bare_hands(self):

@@ -2,6 +2,8 @@ import pytest
 
 import raygrip as rg
 from raygrip import ui
+from raygrip.ui.engine.drawing import drawing_of
+from raygrip.ui.engine.node import WidgetNode
 from raygrip.ui.engine.panel_state import PanelState
 from raygrip.xr import Keyboard
 
@@ -83,6 +85,14 @@ def test_two_hands_type_on_the_keyboard_in_the_world(user, field, commits):
     user.click("Paste")
     user.click("Enter")
     assert commits == [("hello world", "Hi @q2Hi @q2")]
+
+
+def test_the_command_keys_show_an_icon_instead_of_an_english_word(user, field):
+    user.step(10)
+    for name in ("Space", "Enter", "Copy", "Paste", "All"):
+        caption = user.find(name)[WidgetNode].caption
+        drawing = drawing_of(caption, caption.panel.theme)
+        assert (len(drawing.quads), drawing.texts) == (1, ())
 
 
 def test_a_number_pad_has_what_a_number_needs(user):

@@ -14,16 +14,20 @@ from raygrip.scene.user_space import UserSpace
 from raygrip.xr import Keyboard, Keystroke, Origin
 from raygrip.xr.following import put_by_user
 
+from ..engine.mounting import adopt, detach
 from ..engine.node import node_of
+from ..geometry import Rect
 from ..input.focus import Focus
 from ..keyboards import KeyboardLayout
+from ..painter import Painter
 from ..style import StyleOptions
 from ..widget import Widget
 from .buttons import Button
-from .containers import Row
+from .containers import Row, caption_of, captioning
+from .label import Label
 from .panel import Panel
 
-KEY, GAP = 60.0, 6.0
+KEY, GAP, ICON = 60.0, 6.0, 32.0
 LOWEST_DEG = -38.0
 """The keyboard's top edge is never further below the eyes than this."""
 
@@ -31,6 +35,15 @@ _SYMBOLS = "!@#$%^&*()`~-_=+[]{}\\|;:'\"<>/?°µ±²€£,.³÷\N{MULTIPLICATION
 _MARK_BASE = "\N{RIGHT-TO-LEFT MARK}\N{DOTTED CIRCLE}"  # Arabic marks sit on it only in that direction
 _UNDO, _REDO = "↺", "↻"
 _MOVES = ((_UNDO, "undo"), (_REDO, "redo"), ("←", "left"), ("↑", "up"), ("↓", "down"), ("→", "right"))
+_ICONS = {
+    "Space": "space",
+    "Enter": "corner-down-left",
+    "Done": "check",
+    "Copy": "copy",
+    "Paste": "clipboard-paste",
+    "All": "square-dashed-text",
+}
+"""These keys show an icon, which suits every language. Their text is the name by which tests press them."""
 _BESIDE = (1.5, 1.5, 1.5, 2.5)
 """The least room that each row's other keys need, in keys."""
 
@@ -45,6 +58,12 @@ class _Key(Button):
         "font_weight": "normal",
         "font_size": 26,
     }
+
+
+class _IconCaption(Label):
+    def paint(self, painter: Painter) -> None:
+        x, y = painter.rect.center
+        painter.icon(_ICONS[self.text], Rect(x - ICON / 2, y - ICON / 2, ICON, ICON))
 
 
 class VirtualKeyboard(Panel):
@@ -168,7 +187,11 @@ def _caption(text: str) -> str:
 
 
 def _key(text: str, on_click: Callable[[], object], units: float, primary: bool = False) -> _Key:
-    return _Key(text, on_click, primary=primary, width=units * (KEY + GAP) - GAP)
+    key = _Key(text, on_click, primary=primary, width=units * (KEY + GAP) - GAP)
+    if text in _ICONS:
+        detach(node_of(caption_of(key)))
+        adopt(node_of(key), [captioning(key, _IconCaption(text))])
+    return key
 
 
 def reset_keyboard(on: On[Add[Hidden]]) -> None:

@@ -62,6 +62,11 @@ def test_a_table_shows_sorts_and_keeps_its_selection(user, make):
         (np.array([math.pi, -0.0, math.nan, math.inf], "f4"), ["3.14", "0.00", "\N{EN DASH}", "inf"]),
         ([0.1 + 0.2, 0.5, 2], ["0.3", "0.5", "2.0"]),
         ([1500.26, 2e-7, 3e12], ["1500.3", "2e-07", "3e+12"]),
+        (
+            np.array(["2000-01-01T08:00", "2000-01-01T08:00:00.25"], "M8[ns]"),
+            ["2000-01-01 08:00:00", "2000-01-01 08:00:00.250"],
+        ),
+        (np.array(["2000", "NaT"], "M8[Y]"), ["2000", "\N{EN DASH}"]),
         ([True, b"raw", "two\nlines"], ["True", "raw", "two lines"]),
     ],
 )
@@ -73,11 +78,13 @@ def test_cells_are_formatted(user, cells, texts):
 def sorted_by_hand(cells, descending):
     def key(row):
         cell = cells[row]
+        if isinstance(cell, str) and cell.isdigit():
+            return 0, int(cell)
         if isinstance(cell, str):
             return 1, [int(part) if part.isdigit() else part for part in re.split(r"(\d+)", cell.casefold())]
         return 2 * isinstance(cell, datetime.date), cell
 
-    gaps = [row for row, cell in enumerate(cells) if cell is None or cell != cell]
+    gaps = [row for row, cell in enumerate(cells) if cell in (None, "") or cell != cell]
     return sorted(sorted(set(range(len(cells))) - set(gaps)), key=key, reverse=descending) + gaps
 
 
@@ -113,6 +120,33 @@ def test_numbers_in_texts_sort_by_their_value(user, gaps):
     table.data = {"Part": [*gaps, "z\0a", "b", "a"]}
     user.step(3)
     assert user.texts()[1:3] == ["a", "b"]
+
+
+def test_numbers_that_were_read_as_texts_sort_and_align_as_numbers(user):
+    show(
+        user,
+        table := ui.Table({"Drift": ["0.5", " ", "-1.25", "ERR", "0.25", "-10", "1e1", "+2"]}, height=500),
+    )
+    user.click("Drift")
+    assert user.texts()[1:] == ["-10", "-1.25", "0.25", "0.5", "+2", "1e1", "ERR", " "]
+    assert (table.sorted_by, user.find("0.5")[ui.Label].style.text_align) == ("Drift", "right")
+
+
+def test_a_pandas_index_is_shown_if_it_names_the_rows(user):
+    frame = frame_of("pandas")
+    show(user, table := ui.Table(frame), width=600)
+    for data, texts in [
+        (frame.groupby("Part").sum(), ["Part", "Mass", "Bolt", "0.25"]),
+        (frame.set_index("Part", drop=False), ["Part", "Mass", "pump", "12.50"]),
+        (frame.assign(N=1).set_index(["N", "Part"]), ["N", "Part", "Mass", "1", "pump"]),
+        (frame.describe(), ["Mass", "count", "3.00"]),
+    ]:
+        table.data = data
+        user.step(2)
+        assert user.texts()[: len(texts)] == texts
+    table.data = frame.set_index("Part")
+    user.click("Part")
+    assert column(user) == ["axle", "Bolt", "pump"]
 
 
 def test_cells_that_have_no_order_keep_theirs(user):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import re
 import statistics
 from collections.abc import Callable, Mapping, Sequence
 from decimal import Decimal
@@ -17,20 +18,23 @@ Cells = Any
 SAMPLE = 24
 MOST_DECIMALS = 6
 MISSING = "\N{EN DASH}"
+NUMERAL = re.compile(r" *[-+]?(?:[0-9]{1,15}(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][-+]?[0-9]{1,3})? *")
+"""A number as a CSV file has it. A longer run of digits is a code, which a float would not hold."""
 
 
-def columns_of(data: Any, owner: object) -> dict[str, Cells]:
+def columns_of(data: Any, owner: object, *, with_index: bool = True) -> dict[str, Cells]:
     """Nothing is copied or converted, as a table may ask in every frame."""
     if isinstance(data, Mapping):
         named = list(data.items())
     elif names := getattr(getattr(data, "dtype", None), "names", None):
         named = [(name, data[name]) for name in names]
     elif hasattr(data, "columns"):
-        named = [(name, data[name]) for name in data.columns]
+        named = (_index_of(data) if with_index else []) + [(name, data[name]) for name in data.columns]
     else:
         raise TypeError(
             f"The data of {owner} is a dict of columns, a structured array or a data frame, not a "
-            f"{type(data).__name__}. Write {{'Name': names, 'Mass': masses}}."
+            f"{type(data).__name__}. Write {{'Name': names, 'Mass': masses}}. For rows or a file, "
+            "use pandas.DataFrame(rows) or pandas.read_csv(path)."
         )
     columns = {str(name): _cells_of(cells, name, owner) for name, cells in named}
     if len(columns) < len(named):
@@ -41,6 +45,18 @@ def columns_of(data: Any, owner: object) -> dict[str, Cells]:
             f"The columns of {owner} differ in length: {lengths}. Fill the short ones with None."
         )
     return columns
+
+
+def _index_of(frame: Any) -> list[tuple[Any, Cells]]:
+    """The levels of a pandas index, unless they only number the rows or repeat a column."""
+    index: Any = getattr(frame, "index", None)
+    names = getattr(index, "names", ())
+    if list(names) == [None] and index.dtype.kind in "iu":
+        return []
+    titles = [" " * level if name is None else name for level, name in enumerate(names)]
+    return [
+        (title, index.get_level_values(n)) for n, title in enumerate(titles) if title not in frame.columns
+    ]
 
 
 def _cells_of(cells: Any, name: object, owner: object) -> Cells:
@@ -97,8 +113,9 @@ class CellFormat:
 
     def learn(self, sample: list[Any]) -> None:
         """The decimals only grow, so that live numbers do not jump about."""
-        if sample and self.numeric is None:
-            self.numeric = 2 * sum(map(is_number, sample)) > len(sample)
+        if self.numeric is None and (filled := [v for v in sample if not isinstance(v, str) or v.strip()]):
+            numbers = [v for v in filled if (NUMERAL.fullmatch(v) if isinstance(v, str) else is_number(v))]
+            self.numeric = 2 * len(numbers) > len(filled)
         sizes = [
             abs(float(value)) for value in sample if is_number(value) and not isinstance(value, Integral)
         ]
@@ -123,6 +140,8 @@ class CellFormat:
     def _plain(self, value: Any) -> str:
         if isinstance(value, bytes):
             return value.decode(errors="replace")
+        if isinstance(value, np.datetime64):  # as Python writes it, without needless zeros
+            return re.sub(r"\.0+$|(000)+$(?<=\d{6})", "", str(value)).replace("T", " ")
         if getattr(value, "shape", ()):
             return " ".join(map(self._plain, np.ravel(value)[:8]))
         if not is_number(value) or (isinstance(value, Integral) and not self._decimals):

@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from .columns import Cells, is_missing, is_number
+from .columns import NUMERAL, Cells, is_missing, is_number
 
 Order = NDArray[np.intp]
 Steps = Generator[int, None, Order]
@@ -26,6 +26,7 @@ BUCKETS = 256
 DIGITS = 20
 """Numbers in texts are padded to this length, which holds any 64-bit integer."""
 _NUMBER = re.compile("([0-9]+)")
+_NO_WORD = re.compile(f"\\0(?:{NUMERAL.pattern}| *)\\0")
 
 
 def sorting(cells: Cells, descending: bool) -> Steps:
@@ -61,12 +62,14 @@ def _keys_of(cells: Cells) -> dict[str, tuple[Order, NDArray[Any]]]:
             (gaps,), (rows,) = (cells != cells).nonzero(), (cells == cells).nonzero()
             return {"": (gaps, gaps), "1" if cells.dtype.kind in "biuf" else "3": (rows, cells[rows])}
         cells = cells.tolist()
-    if set(map(type, cells)) == {str}:
+    if set(map(type, cells)) == {str} and not _NO_WORD.search("\0".join(["", *cells, ""])):
         return {"2": (np.arange(len(cells)), _objects(_natural(cells)))}
     found: dict[str, dict[int, Any]] = defaultdict(dict)
     for row, value in enumerate(cells):
-        if isinstance(value, str):
-            found["2"][row] = value
+        if isinstance(value, str) and NUMERAL.fullmatch(value):
+            found["1"][row] = float(value)
+        elif isinstance(value, str):
+            found["2" if value.strip(" ") else ""][row] = value
         elif is_missing(value):
             found[""][row] = None
         else:

@@ -67,6 +67,7 @@ nav:
       - widgets.md
       - data.md
       - lists.md
+      - plots.md
       - text.md
       - windows.md
   - Using hands:

@@ -39,7 +39,7 @@ INNER_API = {
     "engine.live_texts engine.preparations input.focus painter plugin text.atlas text.latin text.line_store "
     "context_menu geometry input.routing text.font text.shaping toasts widgets.grips "
     "widgets.dialog widgets.row_slots widgets.scroller attributes widgets.choices widgets.popup "
-    "widgets.keyboard widgets.selecting widgets.virtual",
+    "widgets.keyboard widgets.plot_chart widgets.selecting widgets.virtual",
     "xr": "alignment buttons checking device following foothold haptics input keyboard options origin "
     "roster skeleton window",
 }

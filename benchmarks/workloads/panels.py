@@ -99,7 +99,7 @@ def log(app: rg.App, count: int) -> Act:
 
 @workload("Live plots of three lines: {}", 1)
 def plots(app: rg.App, count: int) -> Act:
-    charts, read = [ui.Plot(["x", "y", "z"], min=-99, max=99, height=120) for _ in range(count)], readings(3)
+    charts, read = [ui.Plot(["x", "y", "z"], min=-99, max=99, height=160) for _ in range(count)], readings(3)
     app.spawn(ui.Panel(*charts, width=600), rg.Transform(AHEAD))
 
     def act(*_: object) -> None:

@@ -14,6 +14,7 @@ from raygrip.scene import GlobalTransform
 from raygrip.ui.attributes import is_built_in
 from raygrip.ui.engine.node import WidgetNode
 from raygrip.ui.widgets.choices import Option
+from raygrip.ui.widgets.plot_chart import Chart
 from raygrip.ui.widgets.scroller import Scroller
 from raygrip.ui.widgets.selecting import SelectableRow
 from raygrip.xr import Origin
@@ -43,7 +44,7 @@ def _widget_lines(node: WidgetNode) -> list[str]:
     if isinstance(widget, ui.ValueControl | ui.ProgressBar):
         texts = texts if node.caption or not is_built_in(type(widget).paint) else []
         states.insert(0, f"value={_written(widget.value)}")
-    stands_out = isinstance(widget, ui.Control | ui.Panel | ui.Image | ui.Plot)
+    stands_out = isinstance(widget, ui.Control | ui.Panel | ui.Image)
     if not (texts or states or stands_out or widget.entity.name):
         return below
     name = [f"name={widget.entity.name!r}"] if widget.entity.name else []
@@ -62,6 +63,8 @@ def _states_of(node: WidgetNode) -> Iterator[str]:
         yield "selected"
     if isinstance(widget, SelectableRow):
         yield from SelectableRow.states(widget)
+    if chart := entity.get(Chart):
+        yield from chart.states()
     if isinstance(widget, ui.Dropdown | ui.Menu) and widget.is_open:
         yield "open"
     if isinstance(widget, Scroller) and widget.max_offset:

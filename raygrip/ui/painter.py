@@ -6,9 +6,9 @@ import bisect
 import contextlib
 import itertools
 import struct
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from os import PathLike
-from typing import NamedTuple, cast, overload
+from typing import Generic, NamedTuple, TypeVar, cast, overload
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -28,6 +28,8 @@ from .text.span import Span
 from .text.text_layout import SHARE_BEFORE, Lettering, TextLayout
 from .text.wrapping import LINE_HEIGHT, wrap
 from .theme import Theme
+
+T = TypeVar("T")
 
 Quads = NDArray[np.float32]
 """Rows of five fours: rectangle, linear colour, border colour or atlas texels, shape, and clip.
@@ -257,6 +259,31 @@ class Painter:
     def _finish(self) -> Drawing:
         quads = np.frombuffer(self._data, np.float32).reshape(-1, 20)
         return Drawing(quads, self._images, None, self._leases or (), self._missing, self._texts or ())
+
+
+class KeptDrawing(Generic[T]):
+    """A part of what a widget paints, which is copied instead of painted again while nothing has changed."""
+
+    def __init__(self) -> None:
+        self._key: object = None
+
+    def draw(self, painter: Painter, paint: Callable[..., T], *arguments: object) -> T:
+        """Return `paint(painter, *arguments)`, which must depend on nothing else and draw no image."""
+        setting = painter.theme, painter.rect, painter.content, painter._lettering, painter._clip
+        if (key := (arguments, setting, shared_atlas().generation)) == self._key:
+            painter._data += self._data
+            painter._leases |= self._leases
+            painter._missing += self._missing
+            painter._texts += self._texts
+            return self._result
+        data, missing, texts = len(painter._data), len(painter._missing), len(painter._texts)
+        self._result: T = paint(painter, *arguments)
+        self._data: bytearray = painter._data[data:]
+        self._leases: set[Lease] = set(painter._leases)
+        self._missing: str = painter._missing[missing:]
+        self._texts: list[tuple[str, Rect]] = painter._texts[texts:]
+        self._key = None if painter._lacks_glyphs else key
+        return self._result
 
 
 def _ink_of(span: Span, theme: Theme, plain: ColorLike) -> ColorLike:

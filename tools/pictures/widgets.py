@@ -1,4 +1,4 @@
-"""The pictures of docs/widgets.md."""
+"""The pictures of docs/widgets.md and docs/plots.md."""
 
 from dataclasses import dataclass, field
 from typing import Literal
@@ -19,7 +19,7 @@ class Participant:
 
 
 def contents() -> dict[str, list[ui.Widget]]:
-    seconds, plot = np.linspace(0, 9, 200), ui.Plot(["Force", "Target"], height=190)
+    seconds, plot = np.linspace(0, 9, 200), ui.Plot(["Force", "Target"])
     plot.update(np.column_stack([1 - np.cos(2 * seconds) * np.exp(-seconds / 3), np.ones(200)]), seconds)
     ripples = 0.5 + 0.4 * np.cos(6 * np.hypot(*np.ogrid[-1:1:90j, -2.4:2.4:216j])[..., None] + (0, 0.9, 1.8))
     tiles = [
@@ -49,7 +49,20 @@ def contents() -> dict[str, list[ui.Widget]]:
     }
 
 
+def viewer() -> None:
+    random, days = np.random.default_rng(2), np.arange(90)
+    air = 9 + days / 9 + 3 * np.sin(days / 4) + random.normal(0, 0.7, 90)
+    soil = 5 + 0.5 * air + random.normal(0, 0.8, 90)
+    log = {"Day": np.datetime64("2025-03-01") + days, "Air": air, "Soil": soil}
+    table = ui.Table(log, height=260)
+    lines = ui.Plot(log, x="Day", y_label="°C", height=340, width=620)
+    dots = ui.Plot(soil, x=air, scatter=True, x_label="Air", y_label="Soil", height=340, width=480)
+    table.selected = lines.selected = dots.selected = 47
+    shoot("plots", ui.Panel(table, ui.Row(lines, dots)), act=lambda user: table.scroll_to(48))
+
+
 def draw() -> None:
+    viewer()
     for name, widgets in contents().items():
         shoot(f"widgets/{name}", ui.Panel(*widgets, width=420))
     shoot("widgets/Form", ui.Panel(ui.Form(Participant), width=560))

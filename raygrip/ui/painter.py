@@ -16,6 +16,7 @@ from numpy.typing import ArrayLike, NDArray
 from raygrip._base import checks
 from raygrip.scene import ColorLike
 from raygrip.scene.color import as_color, linear
+from raygrip.scene.columns import Floats
 from raygrip.scene.texture import Texture
 
 from .geometry import EVERYWHERE, Rect
@@ -100,15 +101,8 @@ class Painter:
         path = np.asarray(points, np.float64)
         if path.ndim != 2 or path.shape[1] != 2:
             raise ValueError(f"A line's points must have the shape (n, 2), not {path.shape}.")
-        shared = *linear(as_color(color)), *_NOTHING, width / 2, 0, 0, LINE, *corners(self._clip)
-        starts, ends = path[:-1], path[1:]
-        if not (known := np.isfinite(path)).all():
-            joined = known[:-1].all(axis=1) & known[1:].all(axis=1)
-            starts, ends = starts[joined], ends[joined]
-        data = bytearray(_QUAD.pack(*_NOTHING, *shared)) * len(starts)
-        columns = np.frombuffer(data, np.float32).reshape(-1, 20).T
-        columns[:2], columns[2:4] = starts.T, (ends - starts).T
-        self._data += data
+        x, y = np.where(np.isfinite(path), path, np.nan).T
+        self._strokes(x[:-1], y[None, :-1], x[1:] - x[:-1], y[1:] - y[:-1], [color], width)
 
     def image(self, rect: Rect, image: Texture, *, radius: float = 0.0, opacity: float = 1.0) -> None:
         """Stretch a texture over the rectangle."""
@@ -211,6 +205,24 @@ class Painter:
         finally:
             self._clip = outer
 
+    def _strokes(
+        self,
+        x: Floats,
+        y: Floats,
+        across: Floats | float,
+        down: Floats | float,
+        colors: Sequence[ColorLike],
+        width: float,
+    ) -> None:
+        """Lines from their starts and steps, with a row of `y` for each colour. NaN leaves one out."""
+        shared, start = (*_NOTHING, width / 2, 0, 0, LINE, *corners(self._clip)), len(self._data)
+        for color in colors:
+            self._data += _QUAD.pack(*_NOTHING, *linear(as_color(color)), *shared) * y.shape[1]
+        quads = np.frombuffer(self._data, np.float32, offset=start).reshape(*y.shape, 20)
+        quads[..., 0], quads[..., 1], quads[..., 2], quads[..., 3] = x, y, across, down
+        if (gaps := np.isnan(y + down + across)).any():
+            self._data = self._data[:start] + quads[~gaps].tobytes()
+
     def _underlay(
         self, layout: TextLayout, x: float, y: float, ink: ColorLike
     ) -> tuple[list[tuple[int, ColorLike]], list[tuple[Rect, ColorLike]]]:
@@ -271,14 +283,15 @@ class KeptDrawing(Generic[T]):
         """Return `paint(painter, *arguments)`, which must depend on nothing else and draw no image."""
         setting = painter.theme, painter.rect, painter.content, painter._lettering, painter._clip
         if (key := (arguments, setting, shared_atlas().generation)) == self._key:
-            painter._data += self._data
+            painter._data += self._data[self._part]
             painter._leases |= self._leases
             painter._missing += self._missing
             painter._texts += self._texts
             return self._result
         data, missing, texts = len(painter._data), len(painter._missing), len(painter._texts)
         self._result: T = paint(painter, *arguments)
-        self._data: bytearray = painter._data[data:]
+        self._data: bytearray = painter._data  # not copied, as live data is seldom drawn twice
+        self._part: slice = slice(data, len(painter._data))
         self._leases: set[Lease] = set(painter._leases)
         self._missing: str = painter._missing[missing:]
         self._texts: list[tuple[str, Rect]] = painter._texts[texts:]

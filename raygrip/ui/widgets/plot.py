@@ -212,7 +212,7 @@ class Plot(Widget):
     def position_of(self, index: int, series: int = 0) -> Vec3:
         """Return the world position at which a sample is drawn, for example for a test to click."""
         node, index = node_of(self), self.__checked(index)
-        (x, y), shape = self.__chart.pixels(), node.mounted().shape()
+        (x, y, _, _), shape = self.__chart.drawn(), node.mounted().shape()
         if checks.count(series, "series") >= y.shape[1]:
             raise IndexError(f"{self} has {y.shape[1]} series, so there is none with the index {series}.")
         if shape is None or np.isnan(x[index] + y[index, series]):

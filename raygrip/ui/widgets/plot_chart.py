@@ -1,4 +1,4 @@
-"""Puts a plot's drawing together, and finds the sample that a pointer means."""
+"""Puts a plot's drawing together, and follows the pointers that are on it."""
 
 from __future__ import annotations
 
@@ -12,7 +12,6 @@ from raygrip.ecs import Component, Entity, On
 from raygrip.picking import Click, Move, Out, Over, PointerEvent
 from raygrip.scene import Color
 from raygrip.scene.color import as_color
-from raygrip.scene.columns import Floats
 
 from ..data.samples import Samples
 from ..data.scales import Scale
@@ -33,13 +32,7 @@ from .plot_axes import (
     write,
     y_range,
 )
-from .plot_series import paint_samples
-
-REACH = 24.0
-"""On lines, a pointer finds samples this many pixels to its sides, so that it can hit a narrow spike."""
-
-Spot = tuple[int, int]
-"""The index of a sample, and that of one of its series."""
+from .plot_series import Drawn, Spot, paint_samples
 
 
 @dataclass(eq=False, repr=False)
@@ -64,8 +57,8 @@ class Chart(Component):
     def __post_init__(self) -> None:
         # Live data seldom changes the text around it, and a moving pointer changes none of these.
         self._heading, self._y_axis = KeptDrawing[float](), KeptDrawing[Rect]()
-        self._x_axis, self._data = KeptDrawing[None](), KeptDrawing[tuple[Floats, Floats]]()
-        self._pixels: tuple[Floats, Floats] = np.empty(0), np.empty((0, 1))
+        self._x_axis, self._data = KeptDrawing[None](), KeptDrawing[Drawn]()
+        self._drawn = Drawn(np.empty(0), np.empty((0, 1)), range(0), False)
 
     def on_add(self, entity: Entity) -> None:
         for event in (Over, Move, Out, Click):
@@ -75,15 +68,15 @@ class Chart(Component):
     def title(self) -> str:
         return self.samples.x_name if self.x_label is None else self.x_label
 
-    def pixels(self) -> tuple[Floats, Floats]:
-        """Of each sample, and of each of its values, as they are drawn now."""
+    def drawn(self) -> Drawn:
+        """Up to date, even if no frame has been drawn since the last change."""
         (panel := self.node.mounted()).lay_out()
         drawing_of(self.node, panel.theme)
-        return self._pixels
+        return self._drawn
 
     def states(self) -> Iterator[str]:
         """In words, for the Driver."""
-        self.pixels()
+        self.drawn()
         pointed = self._pointed and ", ".join(map(": ".join, self._readout(self._pointed)))
         texts = {"labels": list(self.samples.labels), "x_label": self.title, "y_label": self.y_label}
         yield from (f"{name}={text!r}" for name, text in texts.items() if text)
@@ -93,7 +86,7 @@ class Chart(Component):
 
     def paint(self, painter: Painter) -> None:
         self._axes = axes = self._paint_axes(painter)
-        self._pixels = self._data.draw(painter, paint_samples, self.samples, axes, self.colors, self.scatter)
+        self._drawn = self._data.draw(painter, paint_samples, self.samples, axes, self.colors, self.scatter)
         self._pointed = self._spot_under_pointer()
         if self.selected is not None:
             self._paint_marks(painter, axes.area, self.selected, slice(None))
@@ -119,7 +112,7 @@ class Chart(Component):
         return Axes(area, left, right, low, high)
 
     def _paint_marks(self, painter: Painter, area: Rect, index: int, which: slice) -> None:
-        x, heights = self._pixels[0].item(index), self._pixels[1][index].tolist()
+        x, heights = self._drawn.x.item(index), self._drawn.y[index].tolist()
         if not self.scatter and math.isfinite(x):
             painter.box(Rect(x - 1, area.y, 2, area.height), as_color(painter.theme.text).with_alpha(0.4))
         for series, y in list(enumerate(heights))[which]:
@@ -133,7 +126,7 @@ class Chart(Component):
         texts = (f"{name}: {as_number(painter, value)}" for name, value in self._readout(spot))
         lines = [line_of(painter, text, room.width - 24) for text in texts]
         width, height = max(line.width for line in lines) + 24, 2 * step + 12
-        x, y = self._pixels[0].item(spot[0]), self._pixels[1].item(spot)
+        x, y = self._drawn.x.item(spot[0]), self._drawn.y.item(spot)
         x = max(room.x, min(x + 22 if x < area.center[0] else x - 22 - width, room.x + room.width - width))
         y = max(room.y, min(y - height / 2, room.y + room.height - height))
         edge = self._color_of(spot[1])
@@ -168,8 +161,7 @@ class Chart(Component):
             node.widget.repaint()
 
     def _select_at(self, x: float, y: float) -> None:
-        self.pixels()
-        if (spot := self._nearest(x, y)) and spot[0] != self.selected:
+        if (spot := self.drawn().nearest(x, y)) and spot[0] != self.selected:
             self.selected = spot[0]
             self.node.widget.repaint()
             call(self.node.widget.entity.world, self.on_select, spot[0])
@@ -177,14 +169,4 @@ class Chart(Component):
     def _spot_under_pointer(self) -> Spot | None:
         """Of two pointers, the one that came later counts."""
         places = [place for pointer, place in self._pointers.items() if pointer.alive]
-        return self._nearest(*places[-1]) if places else None
-
-    def _nearest(self, x: float, y: float) -> Spot | None:
-        across, heights = np.abs(self._pixels[0] - x), self._pixels[1]
-        reach = math.inf if self.scatter else np.fmin.reduce(across, initial=np.inf) + REACH
-        rows = np.flatnonzero(across <= reach)
-        distances = across[rows, None] ** 2 + (heights.take(rows, axis=0) - y) ** 2
-        if np.isnan(distances).all():
-            return None
-        row, series = divmod(int(np.nanargmin(distances)), heights.shape[1])
-        return rows.item(row), series
+        return self._drawn.nearest(*places[-1]) if places else None

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import bisect
 import itertools
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,46 +18,65 @@ from ..geometry import Rect
 from ..painter import Painter
 from .plot_axes import DOT, Axes
 
-SMALLEST_DOT = 5.0
+LINE_WIDTH, SMALLEST_DOT = 3.0, 5.0
 MOST_UNTHINNED_DOTS = 2000
+REACH = 24.0
+"""On lines, a pointer finds samples this many pixels to its sides, so that it can hit a narrow spike."""
+
+Spot = tuple[int, int]
+"""The index of a sample, and that of one of its series."""
+
+
+class Drawn(NamedTuple):
+    """Where the samples are, in pixels. Those that are left out have NaN."""
+
+    x: Floats
+    y: Floats
+    rows: range | NDArray[np.intp]
+    """Those that can be pointed at. For lines, they go from left to right."""
+    scatter: bool
+
+    def nearest(self, x: float, y: float) -> Spot | None:
+        rows = self.rows
+        if len(rows) and not self.scatter:  # with one more on each side, as samples may be far apart
+            start, end = (bisect.bisect(rows, x + way, key=self.x.item) for way in (-REACH, REACH))
+            rows = rows[max(0, start - 1) : end + 1]
+        rows = np.arange(rows.start, rows.stop) if isinstance(rows, range) else rows
+        distances = (self.x.take(rows)[:, None] - x) ** 2 + (self.y.take(rows, axis=0) - y) ** 2
+        if np.isnan(distances).all():
+            return None
+        row, series = divmod(int(np.nanargmin(distances)), self.y.shape[1])
+        return int(rows[row]), series
 
 
 def paint_samples(
     painter: Painter, samples: Samples, axes: Axes, colors: Sequence[Color], scatter: bool
-) -> tuple[Floats, Floats]:
-    """Returns the pixels of each sample and of each of its values, with NaN for those that are left out."""
+) -> Drawn:
     area, x, y = axes.area, axes.across(samples.places), axes.down(samples.values)
     if scatter:
         y[np.abs(y - area.center[1]) > area.height / 2 + 0.01] = np.nan
         size = max(SMALLEST_DOT, min(DOT, 60 / (1 + np.count_nonzero(y == y)) ** 0.3))
-        for column, color in zip(y.T, itertools.cycle(colors)):
-            rows = _distinct(x, column, size / 2)
-            _paint_dots(painter, x[rows], column[rows], color, size)
-    elif samples.x is not None and (unplaced := np.isnan(x)).any():
-        _paint_lines(painter, area, x[~unplaced], y[~unplaced], colors)
-    else:
-        _paint_lines(painter, area, x, y, colors)
-    return x, y
+        dots = [_distinct(x, column, size / 2) for column in y.T]
+        for rows, column, color in zip(dots, y.T, itertools.cycle(colors)):
+            painter._strokes(x[rows], column[None, rows], 0, 0, [color], size)
+        return Drawn(x, y, np.concatenate(dots), scatter)
+    if samples.x is not None and np.isnan(x).any():
+        rows = np.flatnonzero(x == x)
+        _paint_lines(painter, area, x[rows], y[rows], colors)
+        return Drawn(x, y, rows, scatter)
+    _paint_lines(painter, area, x, y, colors)
+    return Drawn(x, y, range(len(x)), scatter)
 
 
 def _paint_lines(painter: Painter, area: Rect, x: Floats, y: Floats, colors: Sequence[Color]) -> None:
     x, y, stride = _thinned(x, y, area.width)
-    points = np.empty((2, len(x)))
+    heights, colors = y.T, [colors[series % len(colors)] for series in range(y.shape[1])]
     with painter.clipped(area.inset(-3, -3, -3, -3)):
-        for column, color in zip(y.T, itertools.cycle(colors)):
-            points[0], points[1] = x, column
-            painter.line(points.T, color)
+        painter._strokes(x[:-1], heights[:, :-1], x[1:] - x[:-1], (y[1:] - y[:-1]).T, colors, LINE_WIDTH)
     if len(x) == stride or np.isnan(y).any():
+        lone = np.where(_lone(y[::stride]), y[::stride], np.nan)
         with painter.clipped(area.inset(*[-DOT / 2] * 4)):
-            for column, color in zip(y[::stride].T, itertools.cycle(colors)):
-                lone = _lone(column)
-                _paint_dots(painter, x[::stride][lone], column[lone], color, DOT)
-
-
-def _paint_dots(painter: Painter, x: Floats, y: Floats, color: Color, size: float) -> None:
-    strokes = np.full((len(x), 3, 2), np.nan)
-    strokes[:, 0, 0], strokes[:, 1, 0], strokes[:, :2, 1] = x, x + 0.01, y[:, None]
-    painter.line(strokes.reshape(-1, 2), color, width=size)
+            painter._strokes(x[::stride], lone.T, 0, 0, colors, DOT)
 
 
 def _lone(values: Floats) -> NDArray[np.bool_]:

@@ -87,7 +87,7 @@ def build(folder: Path, camera: Camera) -> rg.App:
         target.insert(rg.Transform(*arm.hand()))
 
     def control(time: rg.Res[rg.Time]) -> None:
-        command = clutch.command  # which stands still while the clutch is released
+        command = clutch.command  # a real arm must follow it only while command.live
         arm.step(command.position, command.rotation, command.gripper, time.delta)
         view.sync(arm.data)
         camera.update(app, arm, time.delta)

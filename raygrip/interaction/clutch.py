@@ -11,11 +11,12 @@ from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
 from raygrip._base import checks
-from raygrip.ecs import Component, Entity, World
+from raygrip.ecs import Component, Entity, Running, World
 from raygrip.ecs.mistakes import explain
 from raygrip.picking import PointerButton
 from raygrip.picking.components import is_disabled
 from raygrip.scene import GlobalTransform, Quat, Transform, Vec3, VecLike
+from raygrip.scene.transform import frame_above
 from raygrip.scene.user_space import UserSpace
 from raygrip.scene.vectors import as_quat, as_vec3
 from raygrip.xr import ButtonState, Haptics, Input, Pose, Side
@@ -151,6 +152,8 @@ class Clutch(Component):
         if callable(enabled):
             checks.takes(enabled, "A clutch's enabled")
         self._enabled = enabled if callable(enabled) else as_answer(enabled)
+        if self._enabled is False:  # now, as the next frame may be late, or find it enabled again
+            self._let_go("disabled")
 
     @property
     def start_from(self) -> Callable[[], Sequence[Any] | None] | None:
@@ -175,10 +178,12 @@ class Clutch(Component):
     @property
     def command(self) -> ClutchCommand:
         """The newest goal, which any thread may read. Read it once for each step of a control loop."""
-        return self._command
+        command = self._command
+        # Checked here, as a release in another thread may cross a frame's new command.
+        return replace(command, engaged=False) if command.engaged and not self.engaged else command
 
     def release(self) -> None:
-        """Release the clutch until the button is pressed again."""
+        """Release the clutch until the button is pressed again. Any thread may call this."""
         self._let_go("program")
 
     def for_entity(self, entity: Entity) -> Clutch:
@@ -190,7 +195,7 @@ class Clutch(Component):
 
     def on_insert(self, entity: Entity) -> None:
         self._entity = entity
-        self._publish(entity[Transform])
+        self._publish(entity)
 
     def on_discard(self, entity: Entity) -> None:
         self._entity = None
@@ -200,13 +205,15 @@ class Clutch(Component):
     def _let_go(self, reason: Reason | None) -> None:
         if self.engaged:
             self._engagement, self._forced = None, reason
-            self._command = replace(self._command, engaged=False)
             if self._entity is not None:
                 self._entity.mark_changed(Clutch)
 
-    def _publish(self, place: Transform) -> None:
-        now = time.perf_counter_ns()
-        self._command = ClutchCommand(place.position, place.rotation, self._gripper, now, self.engaged)
+    def _publish(self, entity: Entity) -> None:
+        place, running = entity[Transform], entity.world.get_resource(Running)
+        now, replayed = time.perf_counter_ns(), running is not None and running.replaying
+        self._command = ClutchCommand(
+            place.position, place.rotation, self._gripper, now, self.engaged, replayed
+        )
 
     def _state(self, given: Input, source: HandPointer, button: Button) -> ButtonState:
         if source.kind == "bare" and button in _SHARED:
@@ -232,7 +239,7 @@ class Clutch(Component):
             self._let_go("tracking")
         elif not button.held:
             self._let_go(None)
-        elif now.time - engagement.hand.time > LONGEST_FRAME:
+        elif now.time - engagement.hand.time > LONGEST_FRAME or self._has_lapsed(entity.world):
             self._let_go("stall")
         elif (moved := now.after(engagement.hand, self.max_jump, self.max_jump_deg)) is None:
             self._let_go("jump")
@@ -252,6 +259,12 @@ class Clutch(Component):
         if not now.pose.valid or (own.valid and not own.tracked):
             return "tracking"
         return "disabled" if is_disabled(entity) or not self.enabled else None
+
+    def _has_lapsed(self, world: World) -> bool:
+        """A stall after the input was read shows in no frame time yet, but the robot has stopped for it."""
+        if time.perf_counter_ns() - self._command.time_ns < LONGEST_FRAME * 1e9:
+            return False
+        return world.get_resource(Running) == Running(live=True, replaying=False)
 
     def _start(self, place: Transform) -> bool:
         if self._start_from is None:
@@ -284,13 +297,18 @@ class Clutch(Component):
         step, turn = now.position - before.position, now.rotation * before.rotation.inverse()
         user, place = entity.world.resource(UserSpace), entity[GlobalTransform]
         space, rotation = user.tracking(), place.rotation
-        position = place.position + space.direction(step) * (self.scale * user.unit_at(entity))
+        step = space.direction(step) * (self.scale * user.unit_at(entity))
+        if above := frame_above(entity):  # as a difference, since a flattened parent gives no point back
+            step = above.to_local(place.position + step) - above.to_local(place.position)
         if self.turn_scale and (axis := turn.to_rotation_vector()).length > 1e-12:
             rotation = (
                 Quat.from_axis_angle(space.turn * axis, math.degrees(axis.length) * self.turn_scale)
                 * rotation
             )
-        entity[Transform].set_world_pose(position, rotation)
+        own = entity[Transform]
+        position = own.position + step
+        own.set_world_pose(place.position, rotation)
+        own.position = position
 
 
 class Clutches:
@@ -303,7 +321,7 @@ class Clutches:
     def update(self, world: World) -> None:
         steering, given = set(), world.resource(Input)
         # A list, as the program's functions and observers may add and remove clutches.
-        for entity, clutch, place in list(self._rows) if len(self._rows) else ():
+        for entity, clutch, _ in list(self._rows) if len(self._rows) else ():
             if clutch._entity is not entity:
                 continue
             source = self._sources[clutch._side]
@@ -312,7 +330,8 @@ class Clutches:
             except BaseException:
                 clutch.release()
                 raise
-            clutch._publish(place)
+            if clutch._entity is entity:  # the program's functions may have removed it
+                clutch._publish(entity)
             if (
                 not (given.present or self._explained)
                 and clutch._state(given, source, clutch._button).pressed

@@ -24,11 +24,14 @@ class ClutchCommand:
     """When the command was made, on the clock of `time.perf_counter_ns`."""
     engaged: bool = False
     """Whether the clutch was engaged at that time. To decide whether to move a robot, use `live`."""
+    replayed: bool = False
+    """Whether the app was opened to replay a recording."""
 
     @property
     def live(self) -> bool:
-        """Whether a robot should follow this command: it is `engaged`, and less than 0.25 s old."""
-        return self.engaged and time.perf_counter_ns() - self.time_ns < LONGEST_FRAME * 1e9
+        """Whether a real robot should follow it: it is `engaged`, not `replayed`, and under 0.25 s old."""
+        is_fresh = time.perf_counter_ns() - self.time_ns < LONGEST_FRAME * 1e9
+        return self.engaged and is_fresh and not self.replayed
 
 
 @dataclass(frozen=True)

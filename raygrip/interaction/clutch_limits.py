@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import inspect
 import math
+from collections.abc import Sequence
+from numbers import Real
 from typing import Any, NamedTuple
 
 from raygrip._base import checks
@@ -16,6 +18,8 @@ from .pointing.readings import Kind
 
 BRISK_SPEED, BRISK_TURN_DEG = 2.0, 500.0
 """A second. A hand's earlier motion excuses no more than this, or one small jump would excuse a large one."""
+FASTEST_SPEED, FASTEST_TURN_DEG = 10.0, 2500.0
+"""A second. No hand is faster, so what goes beyond these adds up to a jump, over however many frames."""
 CATCH = 0.02
 """A trigger this near to the gripper's value has met it, as a worn one never reaches its ends."""
 STRAIGHT_SECONDS = 0.3
@@ -53,8 +57,8 @@ def as_bounds(bounds: Any) -> tuple[Vec3, Vec3]:
 
 def as_answer(answer: object) -> bool:
     """It refuses what is true by mistake, as that would leave a robot enabled for ever."""
-    is_event = hasattr(answer, "is_set")
-    if is_event or callable(answer) or isinstance(answer, str) or inspect.isawaitable(answer):
+    is_pending = hasattr(answer, "is_set") or callable(answer) or inspect.isawaitable(answer)
+    if is_pending or isinstance(answer, Sequence) or (isinstance(answer, Real) and math.isnan(answer)):
         raise TypeError(
             f"A clutch's enabled must be True or False, or a function that returns one, not {answer!r}. "
             "For an event, pass its is_set."
@@ -74,6 +78,9 @@ class HandSample(NamedTuple):
     kind: Kind
     speed: float = 0.0
     turn_speed_deg: float = 0.0
+    excess: float = 0.0
+    """How much further it has lately gone than the fastest hand could have."""
+    excess_deg: float = 0.0
 
     def after(
         self, last: HandSample, max_jump: float | None, max_jump_deg: float | None
@@ -82,13 +89,14 @@ class HandSample(NamedTuple):
         seconds = max(self.time - last.time, 1e-9)
         step = self.pose.position.distance(last.pose.position)
         turn = angle_deg(self.pose.rotation * last.pose.rotation.inverse())
-        if step - last.speed * seconds > (max_jump or math.inf):
-            return None
-        if turn - last.turn_speed_deg * seconds > (max_jump_deg or math.inf):
-            return None
-        return self._replace(
-            speed=min(step / seconds, BRISK_SPEED), turn_speed_deg=min(turn / seconds, BRISK_TURN_DEG)
+        excess = max(0.0, last.excess + step - FASTEST_SPEED * seconds)
+        excess_deg = max(0.0, last.excess_deg + turn - FASTEST_TURN_DEG * seconds)
+        is_steady = (  # which is false for NaN
+            max(step - last.speed * seconds, excess) <= (max_jump or math.inf)
+            and max(turn - last.turn_speed_deg * seconds, excess_deg) <= (max_jump_deg or math.inf)
         )
+        speeds = min(step / seconds, BRISK_SPEED), min(turn / seconds, BRISK_TURN_DEG)
+        return HandSample(self.pose, self.time, self.kind, *speeds, excess, excess_deg) if is_steady else None
 
 
 class Governor:

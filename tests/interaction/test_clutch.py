@@ -9,6 +9,7 @@ import raygrip as rg
 from raygrip import ui
 from raygrip.picking import Disabled
 from raygrip.testing import Driver
+from raygrip.xr import Device
 from tests.support import record
 
 START = rg.Vec3(0, 1, -1)
@@ -377,7 +378,10 @@ def test_a_programs_own_wall_holds_a_fast_hand_back(user, target):
     assert target[rg.Clutch].command.position.x == pytest.approx(0.02, abs=0.0011)
 
 
-@pytest.mark.parametrize("enabled", [threading.Event(), "no", lambda: threading.Event().is_set])
+@pytest.mark.parametrize(
+    "enabled",
+    [threading.Event(), "no", lambda: threading.Event().is_set, math.nan, lambda: (False, "too hot")],
+)
 def test_an_enabled_that_could_never_be_false_is_refused(user, target, enabled):
     with pytest.raises(TypeError, match="True or False"):
         target[rg.Clutch].enabled = enabled
@@ -412,6 +416,8 @@ def test_a_new_or_moved_parent_and_a_scaled_user_leave_the_command_alone(user, t
         lambda: base.insert(rg.Transform((0, 9, 0), scale=30)),
         lambda: user.app.origin.entity.insert(rg.Transform((1, 2, 3), scale=10)),
         lambda: setattr(target[rg.Clutch], "scale", 50),
+        lambda: base.insert(rg.Transform(scale=(1, 0, 1))),
+        lambda: base.insert(rg.Transform(scale=0)),
     ]:
         change()
         user.step(2)
@@ -419,3 +425,85 @@ def test_a_new_or_moved_parent_and_a_scaled_user_leave_the_command_alone(user, t
         assert command.engaged and (*command.position, *command.rotation) == pytest.approx(
             (*START, 0, 0, 0, 1)
         )
+
+
+@pytest.mark.parametrize("rate_hz", [30, 90, 500])
+@pytest.mark.parametrize(("metres", "degrees"), [(1, 0), (0, 170)])
+def test_a_jump_that_is_spread_over_frames_is_one_at_every_rate(rate_hz, metres, degrees):
+    app, frames = rg.App(), round(rate_hz / 30)
+    app.spawn(clutch := rg.Clutch())
+    events = record(app, rg.ClutchReleased)
+    with Driver(app, rate_hz=rate_hz) as user:
+        squeeze(user)
+        for _ in range(frames):
+            user.right.rotation = rg.Quat.from_euler(yaw_deg=degrees / frames) * user.right.rotation
+            move(user, (metres / frames, 0, 0), frames=1)
+        assert [event.reason for event in events] == ["jump"]
+        assert clutch.command.position.length < 0.25
+
+
+def test_disabling_ends_the_command_at_once_from_any_thread(user, target):
+    clutch, events = target[rg.Clutch], record(user.app, rg.ClutchReleased)
+    squeeze(user)
+    (thread := threading.Thread(target=setattr, args=(clutch, "enabled", False))).start()
+    thread.join()
+    assert not clutch.command.engaged
+    clutch.enabled = True
+    user.step()
+    assert not clutch.engaged and [event.reason for event in events] == ["disabled"]
+
+
+@pytest.fixture
+def still_clock(monkeypatch):
+    now = [time.perf_counter_ns()]
+    monkeypatch.setattr(time, "perf_counter_ns", lambda: now[0])
+    return now
+
+
+def steered_app(**options):
+    app, seen = rg.App(**options), []
+    app.spawn(clutch := rg.Clutch())
+    app.add_systems(
+        rg.Update, lambda: seen.append((clutch.command.position, clutch.command.engaged, clutch.command.live))
+    )
+    return app, seen
+
+
+@pytest.mark.parametrize("player", ["driver", "app"])
+def test_a_replay_moves_the_goal_but_is_never_live(tmp_path, still_clock, player):
+    app, original = steered_app()
+    with app.record(path := tmp_path / "lift.mcap"), Driver(app) as user:
+        squeeze(user)
+        move(user, (0, 0.1, 0))
+    app, replayed = steered_app(mode="headless")
+    if player == "app":
+        app.run(replay=path)
+    else:
+        with Driver(app, replay=path) as user:
+            user.play()
+    assert original[-1] == (pytest.approx((0, 0.1, 0)), True, True)
+    assert replayed == [(position, engaged, False) for position, engaged, _ in original]
+
+
+class HeldGrip(Device):
+    """Its frame times are even, whatever the host's clock does."""
+
+    live = True
+
+    def __init__(self, user):
+        squeeze(user)
+        self.inputs = iter([user.app.input, *(user.app.step().input for _ in range(3))])
+
+    def poll(self, feel):
+        return next(self.inputs)
+
+
+def test_a_command_that_has_lapsed_is_not_followed_by_a_live_one(user, still_clock):
+    app, seen = steered_app(device=HeldGrip(user))
+    events = record(app, rg.ClutchReleased)
+    with app:
+        for late_ns in (0, 240_000_000, 260_000_000, 0):
+            still_clock[0] += late_ns
+            app.step()
+    assert [live for *_, live in seen] == [True, True, False, False]
+    assert [event.reason for event in events] == ["stall"]

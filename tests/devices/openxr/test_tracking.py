@@ -18,6 +18,7 @@ def clock(runtime, monkeypatch):
     runtime.extensions.add("XR_MND_headless")
     clock = SimpleNamespace(perf_counter=lambda: runtime.calls.count("xrSyncActions") / 50)
     monkeypatch.setattr("raygrip.devices.openxr.stillness.time", clock)
+    monkeypatch.setattr("raygrip.interaction.clutch.LONGEST_FRAME", 60)  # or a busy machine would let go
 
 
 @pytest.mark.parametrize("mode", ["tracking", "headset"])

@@ -13,7 +13,7 @@ from .writer import Writer
 
 BACKLOG_BYTES = 2**26
 """What one camera's waiting images may take: two seconds of 640x480 colour at 30 Hz."""
-JPEG_QUALITY = 90
+JPEG_QUALITY, LONGEST_JPEG_SIDE = 90, 65_500
 
 
 class CameraEncoder:
@@ -39,7 +39,8 @@ class CameraEncoder:
             with tempfile.TemporaryFile() as scratch:
                 while self._writer.error is None and (item := self._queue.get()) is not None:
                     stamp, image, lossless = item
-                    kind = "png" if lossless or image.ndim == 2 else "jpeg"
+                    suits_jpeg = image.ndim == 3 and max(image.shape) <= LONGEST_JPEG_SIDE
+                    kind = "jpeg" if suits_jpeg and not lossless else "png"
                     data = _compress(image, kind, scratch)
                     shape = (*image.shape[:2], 3) if kind == "jpeg" else image.shape
                     fields = {**stamp, "format": kind, "dtype": image.dtype.name, "shape": shape}

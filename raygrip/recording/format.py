@@ -16,6 +16,8 @@ BINARY_TOPICS = ARRAY_TOPIC, IMAGE_TOPIC
 BINARY_ENCODING = "raygrip.binary"
 """A line of JSON, and after it the bytes that it describes."""
 
+SPELLED_OUT = "NaN", "Infinity", "-Infinity"
+
 _STAMP = {"time_ns": {"type": "integer"}, "frame": {"type": "integer"}}
 _TEXT, _NUMBERS = {"type": "string"}, {"type": "array", "items": {"type": "number"}}
 _FIELDS: dict[str, tuple[str, dict[str, Any]]] = {

@@ -230,14 +230,16 @@ def _fields(path: str, notes: list[Note]) -> Iterator[tuple[str, Series]]:
 
 
 def _stacked(values: list[Any]) -> NDArray[Any]:
-    """Values that make no array, as their shapes differ, are kept as JSON."""
+    """Values that make no array, as their shapes or types differ, are kept as JSON."""
     with contextlib.suppress(ValueError):
         array = np.array(values)
         if array.dtype.kind == "U":  # which it also is if a number was NaN
             items = np.array(values, object)
-            if any(isinstance(item, float) for item in items.flat):
+            if all(item in format.SPELLED_OUT for item in items.flat if isinstance(item, str)):
                 return items.astype(float)
-        if array.dtype.kind != "O":
+            if all(isinstance(item, str) for item in items.flat):
+                return array
+        elif array.dtype.kind != "O":
             return array
     return np.array([json.dumps(value, ensure_ascii=False) for value in values])
 

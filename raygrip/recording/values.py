@@ -103,7 +103,8 @@ def _as_pose(value: Any) -> list[float] | None:
 
 def _as_array(name: str, value: Any) -> NDArray[Any]:
     try:
-        array = np.asarray(value)
+        # np.asarray would bring back the numbers under a mask.
+        array = np.asarray(value.astype(float).filled(np.nan) if hasattr(value, "filled") else value)
     except ValueError:
         array = np.asarray(None)
     if array.dtype.kind not in _DTYPES or (array.dtype.kind == "U" and array.ndim):

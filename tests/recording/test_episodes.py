@@ -177,3 +177,21 @@ def test_the_origin_is_known_for_every_frame(drive, path):
     assert recording["origin.position"].tolist() == [[0, 0, 0]] * 2 + [[1, 0, 2]] * 2
     assert recording["origin.rotation"][-1] == pytest.approx(turn)
     assert recording["origin.scale"][:, 0] == pytest.approx([1, 1, 3, 3])
+
+
+def test_unusual_values_read_back_as_they_were(drive, tmp_path):
+    user, strip = drive(rg.App()), np.full((1, 70_000, 3), 7, np.uint8)
+    channels = user.app.world.resource(rg.recording.Channels)
+    with user.app.record(tmp_path / "a.mcap"):
+        channels.add("efforts", np.ndarray).put(np.full(2, np.nan))
+        channels.add("range", float).put(np.inf)
+        channels.add("tagged", tuple[str, float]).put(("007", 1.5))
+        user.step()
+        user.app.log("masked", np.ma.array([1, 2], mask=[False, True]))
+        user.app.log_image("strip", strip)  # too wide for JPEG
+    recording = Recording(tmp_path / "a.mcap")
+    np.testing.assert_equal(recording.channels["efforts"].value, [[np.nan, np.nan]])
+    assert recording.channels["range"].value.tolist() == [np.inf]
+    assert recording.channels["tagged"].value.tolist() == ['["007", 1.5]']
+    np.testing.assert_equal(recording.logs["masked"].value, [[1, np.nan]])
+    assert np.array_equal(recording.images["strip"][0], strip)

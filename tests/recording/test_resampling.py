@@ -67,3 +67,26 @@ def test_a_log_that_is_sought_in_the_wrong_place_is_pointed_to(drive, tmp_path):
         recording["tool"]
     with pytest.raises(KeyError, match=r"rows\['tool'\] has the columns"):
         recording.resample(30)["tool.position"]
+
+
+def test_it_is_a_sequence_of_rows(drive, tmp_path):
+    user = drive(rg.App())
+    with user.app.record(tmp_path / "a.mcap"):
+        for frame in range(10):
+            user.step()
+            user.app.log("frame", frame)
+            user.app.log_image("depth", depth(frame))
+    rows = Recording(tmp_path / "a.mcap").resample(30)
+    assert [row["frame"] for row in list(rows)] == [0, 3, 6, 9]
+    assert [row["frame"] for row in reversed(rows)] == [9, 6, 3, 0]
+    assert np.array_equal(rows[-1]["depth"], depth(9))
+    assert dict(rows[np.int64(1)]).keys() == rows.keys() and rows[0].get("dept") is None
+    part = rows[1::2]
+    assert (len(part), part.fps, part["frame"].tolist(), part.age("frame").tolist()) == (
+        2,
+        15,
+        [3, 9],
+        [0, 0],
+    )
+    with pytest.raises(IndexError, match="no row 4"):
+        rows[4]

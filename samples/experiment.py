@@ -31,8 +31,10 @@ Row = dict[str, str | float | None]
 
 
 def as_text(typed: str) -> str:
-    """A spreadsheet makes 7 of 007 and runs a formula, also in a cell that it has split at a semicolon."""
-    return re.sub(r"""^(?=[\W\d])|(?<=[;\t\r\n])(?=[\s"]*[-=+@])""", "'", typed)
+    """A spreadsheet runs a formula, and makes a number of 007 and a date of MAR01."""
+    month = "(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
+    typed = re.sub(rf"(?i)^(?=[\W\d]|(true|false)$|{month}\W*\d)", "'", typed)
+    return re.sub(r"""(?<=[;\t\r\n])(?=[\s"]*[-=+@\d])""", "'", typed)  # some split cells there too
 
 
 class Results:

@@ -122,6 +122,8 @@ def test_taking_the_headset_off_pauses_and_repeats_the_trial(drive, tmp_path):
         ('a,"b"', 'a,"b"'),
         ("=1+1", "'=1+1"),
         ("a;@b", "a;'@b"),
+        ("MAR01", "'MAR01"),
+        ("Ann;07", "Ann;'07"),
         ("x" * 300, "x" * 300),
     ],
 )

@@ -17,8 +17,6 @@ from .parts import CUT, LIST, SMALL, Chevron, ClickableRow, InspectorPage, contr
 from .subject import Subject, title_of
 
 NAME_WIDTH, INDENT = 236, 18
-BUILT_IN_A_FRAME = 2
-"""So many rows get their controls, as all at once would make the frame late."""
 
 
 class FieldRow(ui.Row):
@@ -67,10 +65,14 @@ class EntityPage(InspectorPage):
             self._pick_color(None)
 
     def work(self) -> None:
-        for row in list(islice(self._unbuilt, BUILT_IN_A_FRAME)):
+        """One row gets its controls, as several would make the frame late."""
+        for row in list(islice(self._unbuilt, 1)):
             del self._unbuilt[row]
             if row.field is not None and row.panel is not None:
                 self._build(row, row.field)
+
+    def heavy_parts(self) -> list[FieldRow]:
+        return [entity[FieldRow] for entity in self.entity.descendants() if FieldRow in entity]
 
     def _fill(self, row: FieldRow, field: ValueField) -> None:
         row.field = field

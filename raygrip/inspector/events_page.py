@@ -9,7 +9,7 @@ from contextlib import ExitStack
 from typing import Any
 
 from raygrip import ecs, ui
-from raygrip.ecs import Entity, EntityEvent, Event, On, Time
+from raygrip.ecs import Entity, EntityEvent, Event, On, Time, World
 from raygrip.picking import Cancel, Enter, Leave, Move, Out, Over, PointerEvent
 
 from .fields import summary_of
@@ -37,13 +37,15 @@ class Heard:
 class EventLog:
     """It listens from when the inspector opens, whichever page shows."""
 
-    def __init__(self, subject: Subject, closing: ExitStack) -> None:
+    def __init__(self) -> None:
         self.heard: deque[Heard] = deque(maxlen=KEPT)
         self.hovering = self.paused = False
         self.tools: set[Entity] = set()
         self._last: On[Any] | None = None
+
+    def listen(self, world: World, closing: ExitStack) -> None:
         for kind in set(_families(Event)):
-            closing.callback(subject.world.observe(self._hear, kind).remove)
+            closing.callback(world.observe(self._hear, kind).remove)
 
     def _hear(self, on: On[Any]) -> None:
         event, is_new, self._last = on.event, on is not self._last, on  # it comes again at each ancestor

@@ -36,6 +36,10 @@ class InspectorPage(ui.Column):
     def work(self) -> None:
         """Called in each frame while it shows, for a little of a long job."""
 
+    def heavy_parts(self) -> Sequence[ui.Row]:
+        """Those that are emptied one by one before the page goes."""
+        return ()
+
 
 class ClickableRow(ui.Control):
     focusable = False

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Iterator
 
 from raygrip import ui
 from raygrip.ecs import Close, Entity, PostUpdate, Res, Stage, World, WorldError, group
@@ -32,6 +33,7 @@ class Inspector:
     def __init__(self) -> None:
         self._world: World | None = None
         self._window: InspectorWindow | None = None
+        self._leaving: Iterator[bool] | None = None
         self._held_since: float | None = None
 
     def build(self, world: World) -> None:
@@ -42,7 +44,7 @@ class Inspector:
         ui.Icon("x")  # which loads the icons now, and not in a frame
         world.insert_resource(self)
         world.add_systems(PostUpdate, group(self._update).after(Stage.SCRIPTS).before(Stage.PANELS))
-        world.add_systems(Close, self.close)
+        world.add_systems(Close, self._close_at_once)
 
     @property
     def is_open(self) -> bool:
@@ -62,7 +64,9 @@ class Inspector:
             raise TypeError(f"The Inspector shows an Entity, not {entity!r}. For a widget, pass its .entity.")
         if entity is not None and not (entity.alive and entity.world is self._world):
             raise WorldError(f"{entity} cannot be inspected, as it is not in this app.")
-        self._window = self._window or InspectorWindow(self._world, self.close)
+        if self._window is None:
+            self._close_at_once()
+            self._window = InspectorWindow(self._world, self.close)
         if entity is not None:
             self._window.subject.select(entity)
 
@@ -71,14 +75,26 @@ class Inspector:
         window, self._window = self._window, None
         if window is not None:
             window.close()
+            self._leaving = window.take_apart()
+
+    def _close_at_once(self) -> None:
+        self.close()
+        while self._leaving:
+            self._remove_more()
+
+    def _remove_more(self) -> None:
+        if self._leaving and not next(self._leaving, False):
+            self._leaving = None
 
     def _update(self, given: Res[Input]) -> None:
         if self._is_called(given):
             self.close() if self._window else self.open()
         elif self._window and not self._window.is_whole:  # the app has despawned it
             self.close()
-        if self._window:
+        elif self._window:
             self._window.update()
+        elif self._leaving:
+            self._remove_more()
 
     def _is_called(self, given: Input) -> bool:
         left, right, mouse = given.left, given.right, given.mouse

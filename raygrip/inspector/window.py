@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack
 
 from raygrip import ui
-from raygrip.ecs import Entity, Time, World
+from raygrip.ecs import Entity, Hidden, Time, World
 from raygrip.picking import Modality
 from raygrip.scene import Quat, Transform, Vec3
 from raygrip.xr import Input, Origin
@@ -33,7 +33,7 @@ class InspectorWindow:
         self._world, self._closing = world, ExitStack()
         subject = self.subject = Subject(world)
         self._tools_before, self._exempt = subject.tools(), set[Entity]()
-        self._events, self._times = EventLog(subject, self._closing), TimeLog()
+        self._events, self._times = EventLog(), TimeLog()
         self._closing.enter_context(world.timing(self._times.note))
         self._makers: dict[str, Callable[[], InspectorPage]] = {
             "Entity": lambda: EntityPage(subject),
@@ -63,27 +63,43 @@ class InspectorWindow:
         )
         origin = world.resource(Origin)
         place = _beside(origin.head[Transform], world.resource(Input))
-        subject.spawn(self._panel, place, name="inspector", parent=origin.entity)
+        self._root = subject.spawn(self._panel, place, Hidden(), name="inspector", parent=origin.entity)
         self._picker = PickTool(subject)
+        self._keep_in_reach(subject.tools())
+        self._picker.switch(True)
         self._selected = SceneOutline(subject, "inspector selection", ORANGE)
         self._pointed = SceneOutline(subject, "inspector hover", BLUE)
         self._shown: tuple[InspectorPage | None, Entity | None] = None, None
-        self._refreshed_at = 0.0
+        self._refreshed_at, self._frames = 0.0, 0
 
     @property
     def is_whole(self) -> bool:
         return all(entity.alive for entity in self.subject.own)
 
     def update(self) -> None:
-        subject, page = self.subject, self._page()
+        """Showing the panel, listening and building a page each get a frame, so that none is late."""
+        subject = self.subject
         subject.forget_despawned()
         self._times.end_frame()
         self._events.tools = subject.tools()
         self._keep_in_reach(self._events.tools)
-        if self._shown[0] is not page and not page.picks:
-            self._pick.value = False
+        self._frames += 1
+        if self._frames == 1:
+            self._root.visible = True
+        elif self._frames == 2:
+            self._events.listen(self._world, self._closing)
+        page = self._update_page() if self._frames > 2 else None
         self._picker.switch(self._pick.value)
         pointed = self._picker.aim()
+        self._selected.show(subject.entity, layout=isinstance(page, LayoutPage))
+        self._pointed.show(None if pointed is subject.entity else pointed)
+        self._status.text = subject.message or self._hint(pointed)
+        self._status.restyle(color=RED if subject.failed else None)
+
+    def _update_page(self) -> InspectorPage:
+        subject, page = self.subject, self._page()
+        if self._shown[0] is not page and not page.picks:
+            self._pick.value = False
         now, is_new = self._world.resource(Time).real_elapsed, self._shown != (page, subject.entity)
         if is_new or now - self._refreshed_at >= REFRESH_SECONDS:
             self._shown, self._refreshed_at = (page, subject.entity), now
@@ -91,12 +107,10 @@ class InspectorWindow:
             page.refresh()
         if not is_new:  # as that frame has done enough
             page.work()
-        self._selected.show(subject.entity, layout=isinstance(page, LayoutPage))
-        self._pointed.show(None if pointed is subject.entity else pointed)
-        self._status.text = subject.message or self._hint(pointed)
-        self._status.restyle(color=RED if subject.failed else None)
+        return page
 
     def close(self) -> None:
+        """It only hides the panel, which `take_apart` then despawns."""
         subject = self.subject
         self._closing.close()
         for control in list(controls_in(self._panel)) if self.is_whole else ():
@@ -106,7 +120,20 @@ class InspectorWindow:
         self._picker.switch(False)
         self._keep_in_reach(set())
         for entity in subject.own | set(filter(_is_spare, subject.tools() - self._tools_before)):
-            entity.despawn()
+            if entity is not self._root:
+                entity.despawn()
+            elif entity.alive:
+                entity.visible, entity.name = False, None
+
+    def take_apart(self) -> Iterator[bool]:
+        """It yields after each frame's share."""
+        for title, page in self._pages.items():
+            for part in (*page.heavy_parts(), self._holders[title]):
+                yield True
+                if self._root.alive:
+                    part.clear()
+        yield True
+        self._root.despawn()
 
     def _page(self) -> InspectorPage:
         """Each is built when it is first shown."""

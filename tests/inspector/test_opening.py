@@ -27,6 +27,7 @@ def calls_in(action):
 
 def test_f12_opens_it_and_its_button_closes_it(user):
     user.press_key("f12")
+    user.step()
     assert user.inspector.is_open and "Inspector" in user.texts()
     user.click("close inspector")
     assert not user.inspector.is_open and user.texts() == []
@@ -138,3 +139,35 @@ def test_no_frame_looks_at_every_one_of_ten_thousand_entities(user, cube):
         assert max(len(calls_in(user.step)) for _ in range(30)) < 20_000
     user.click("Tree")
     user.wait_until("cube")
+
+
+def test_opening_and_closing_are_spread_over_frames(user, cube):
+    def counts(action):
+        before = len(user.app.world.entities)
+        action()
+        for _ in range(30):
+            user.step()
+            yield abs(before - (before := len(user.app.world.entities)))
+
+    for action in (lambda: user.inspector.open(cube), user.inspector.close):
+        changes = list(counts(action))
+        assert 0 < max(changes) < sum(changes) / 2
+
+
+@pytest.mark.parametrize("then", ["open", "despawn", "end"])
+def test_a_half_removed_panel_is_in_nobodys_way(user, cube, then):
+    world = user.app.world
+    user.look(cube)
+    root = world.find("inspector")
+    user.inspector.close()
+    user.step(3)
+    assert root.alive and user.texts() == [] and "inspector" not in user.tree()
+    if then == "open":
+        user.look()
+        assert world.find("inspector").visible
+    elif then == "despawn":
+        root.despawn()
+        user.step(30)
+    else:
+        user.close()
+    assert not root.alive

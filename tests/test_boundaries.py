@@ -33,7 +33,7 @@ INNER_API = {
     "animations clips morphs panorama skins uv_transform user_space vectors "
     "depth_cloud intrinsics limits stereo_texture visible_to",
     "scripts": "app_methods notebook plugin presenting scheduler",
-    "testing": "device traces.journal traces.page traces.trace "
+    "testing": "device traces.journal traces.outside traces.page traces.trace "
     "transcribing.listening transcribing.rehearsal transcribing.writing",
     "ui": "engine.drawing engine.node engine.panel_state engine.panel_table engine.picture engine.shape "
     "engine.live_texts engine.preparations input.focus painter plugin text.atlas text.latin text.line_store "

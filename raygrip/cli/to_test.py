@@ -17,6 +17,7 @@ from pathlib import Path
 
 from raygrip.recording.tape import Tape
 from raygrip.testing import DriverError, ScriptDriver
+from raygrip.testing.traces.outside import connections
 from raygrip.testing.transcribing.listening import listen
 from raygrip.testing.transcribing.rehearsal import Draft, choose_assertions, shortest
 from raygrip.testing.transcribing.writing import source_of_test
@@ -37,9 +38,10 @@ def to_test(
     print(f"Replaying {recording.name}, and trying its steps on {script.name}.", flush=True)
     try:
         with _quietly():
+            ours = connections()
             with start(replay=recording) as user:
                 replayed = listen(user)
-            draft = shortest(start, replayed)
+            draft = shortest(start, replayed, ours)
     except DriverError as error:
         return _refuse(str(error))
     except Exception:

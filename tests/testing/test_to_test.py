@@ -12,6 +12,7 @@ from raygrip import ui
 from raygrip.cli import main
 from raygrip.testing import DriverError, ScriptDriver
 from raygrip.testing.script_driver import is_open
+from raygrip.testing.traces.outside import connections
 from raygrip.testing.transcribing import source
 from raygrip.testing.transcribing.listening import listen
 from raygrip.testing.transcribing.rehearsal import shortest
@@ -67,7 +68,7 @@ def transcribe(record):
         script, recording = record(body, act, end)
         with ScriptDriver(script, replay=recording) as user:
             replayed = listen(user)
-        draft = shortest(partial(ScriptDriver, script), replayed)
+        draft = shortest(partial(ScriptDriver, script), replayed, connections())
         assert draft.differences == []
         text = source_of_test(draft, script, (), script.with_name("test_bug.py"))
         names = {"__file__": str(script.with_name("test_bug.py"))}
@@ -295,6 +296,25 @@ for frame in app.frames():
     assert 'assert "IdleAT" in user.texts()' in assertions
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows does not list a process's sockets")
+def test_no_steps_are_tried_on_what_may_be_a_real_robot(record, tmp_path, capsys):
+    def act(user):
+        with user.hold_button("squeeze"):
+            user.move("right", (0.4, 1.2, -0.3), seconds=0.3)
+
+    body = """
+import pathlib, socket
+robot = socket.socket()  # which is connected to nothing
+app.add_systems(rg.Close, lambda: robot.close())
+app.spawn(clutch := rg.Clutch("right"), name="tool")
+app.add_systems(rg.Update, lambda: clutch.command.live and pathlib.Path("moved").touch())"""
+    script, recording = record(body, act)
+    (tmp_path / "moved").unlink()
+    assert main(["to-test", str(script), str(recording)]) == 0
+    assert "may steer a real robot" in capsys.readouterr().out
+    assert "user.play()" in (tmp_path / "test_bug.py").read_text() and not (tmp_path / "moved").exists()
+
+
 def test_only_the_wait_that_matters_stays(transcribe):
     def act(user):
         for pause, target in ((0.4, "Other"), (0.4, "Arm"), (1.2, "Fire"), (0.4, "Other")):
@@ -373,7 +393,7 @@ def test_a_recording_of_version_1_is_transcribed():
     script = ROOT / "samples/follow.py"
     with ScriptDriver(script, replay=ROOT / "tests/recording/version-1.mcap") as user:
         replayed = listen(user)
-    assert shortest(partial(ScriptDriver, script), replayed).differences == []
+    assert shortest(partial(ScriptDriver, script), replayed, connections()).differences == []
 
 
 def test_a_script_is_left_cleanly_and_spares_the_files_that_it_records_to(tmp_path):

@@ -17,9 +17,9 @@ def has_clutch(world: World) -> bool:
     return len(world.query(Clutch)) > 0
 
 
-def is_connected() -> bool:
-    """Whether the process has a network socket or a serial port open. Windows does not list them."""
-    return os.name == "posix" and any(map(_leads_out, range(3, MOST_DESCRIPTORS)))
+def connections() -> set[int]:
+    """The descriptors of the process's network sockets and serial ports. Windows does not list them."""
+    return set(filter(_leads_out, range(3, MOST_DESCRIPTORS))) if os.name == "posix" else set()
 
 
 def _leads_out(descriptor: int) -> bool:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from raygrip._base.supervision import Supervision
 
 from .journal import MOST_FRAMES, Action, Journal, words_for
-from .outside import is_connected
+from .outside import connections
 from .page import ReportedError, page_of
 
 
@@ -42,7 +42,7 @@ class FailureTrace:
         self.page, self._test, self._journals, self._failure = page, test, journals, failure
         self._recordings: dict[int, str] = {}
         self._notes: list[str] = []
-        self.may_steer = is_connected() or any(journal.steered for journal in journals)
+        self.may_steer = bool(connections()) or any(journal.steered for journal in journals)
         """Whether the test may have moved a real robot."""
         self._wanted = {(journal.number, action.call) for journal in journals for action in journal.actions}
 

@@ -9,6 +9,7 @@ from typing import Literal, TypeAlias
 
 from ..script_driver import ScriptDriver, is_open
 from ..targets import DriverError
+from ..traces.outside import connections, has_clutch
 from . import source
 from .listening import Replayed
 from .naming import namespace
@@ -46,12 +47,15 @@ class Draft:
     """False if a step could not be taken."""
 
 
-def shortest(start: Callable[[], ScriptDriver], replayed: Replayed) -> Draft:
-    """The first attempt that agrees with the replay, less what it can do without. Or else the nearest."""
+def shortest(start: Callable[[], ScriptDriver], replayed: Replayed, ours: set[int]) -> Draft:
+    """The first attempt that agrees with the replay, less what it can do without. Or else the nearest.
+
+    `ours` are the connections that were open before the script first ran.
+    """
 
     def attempt(details: list[Detail]) -> Draft:
         with start() as user:
-            return _Rehearsal(user, replayed, set(details)).run()
+            return _Rehearsal(user, replayed, set(details), ours).run()
 
     failures: dict[frozenset[Kind], Draft] = {}
     useless: set[Kind] = set()
@@ -123,8 +127,8 @@ def _holding(user: ScriptDriver, assertions: list[str]) -> list[str]:
 
 
 class _Rehearsal:
-    def __init__(self, user: ScriptDriver, replayed: Replayed, details: set[Detail]) -> None:
-        self._user, self._replayed, self._details = user, replayed, details
+    def __init__(self, user: ScriptDriver, replayed: Replayed, details: set[Detail], ours: set[int]) -> None:
+        self._user, self._replayed, self._details, self._ours = user, replayed, details, ours
         self._draft = Draft()
         self._clock = replayed.start
         """How far into the recording the steps have come."""
@@ -158,6 +162,8 @@ class _Rehearsal:
         ways = [step.exact] if is_exact else step.ways
         if not ways and index < len(self._replayed.steps) - 1:
             return
+        if has_clutch(self._user.app.world) and connections() - self._ours:
+            raise DriverError("The app has a Clutch and an open connection, so it may steer a real robot.")
         pause, self._clock = step.start - self._clock, max(self._clock, step.end)
         if is_exact:
             self._draft.details.append((index, "exact"))

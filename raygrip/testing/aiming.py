@@ -15,15 +15,12 @@ from raygrip.ui import Dialog
 from raygrip.ui.engine.panel_state import PanelState
 
 from .naming import describe, describe_whole
-from .targets import DriverError, aim_points, center_of, is_shown
+from .targets import TRY_TIMEOUT, DriverError, aim_points, center_of, is_shown
 
 
 def check_available(entity: Entity, *, enabled: bool) -> None:
     if not is_shown(entity):
-        raise DriverError(
-            f"{describe(entity)} is hidden, or scrolled out of view. "
-            "With a timeout, the user waits and scrolls."
-        )
+        raise DriverError(f"{describe(entity)} is hidden, or scrolled out of view.{TRY_TIMEOUT}")
     if not (modality := entity.world.resource(Modality)).allows(entity):
         if modality.exempt_only:
             raise DriverError(f"{describe(entity)} is out of reach while the inspector's Pick is on.")

@@ -71,7 +71,8 @@ class Seeking(Stepping):
                 return
             except DriverError as error:
                 if self.app.input.time >= end:
-                    raise DriverError(f"{error} The user waited for {timeout:g} s.") from None
+                    cause = str(error).removesuffix(targets.TRY_TIMEOUT)
+                    raise DriverError(f"{cause} The user waited for {timeout:g} s.") from None
             if not self._scroll_towards((*self._scopes, (target, nth)), side, end, searched):
                 self.step()
 

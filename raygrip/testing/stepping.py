@@ -71,6 +71,8 @@ class Stepping:
         return self
 
     def __exit__(self, *exception: object) -> None:
+        if self._scopes:  # the block of a `within` ends, and the test goes on
+            return
         if exception and exception[0] and self._device.journal:
             self._device.journal.before_closing(exception[0])
         self.close()

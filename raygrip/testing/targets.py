@@ -20,11 +20,22 @@ from raygrip.ui.engine.panel_state import PanelState
 from raygrip.ui.widgets.row_slots import RowSlot
 from raygrip.xr import Origin
 
-from .naming import control_of, describe, in_reading_order, open_panels, painted_texts, sentence, texts_of
+from .naming import (
+    control_of,
+    describe,
+    in_reading_order,
+    open_panels,
+    painted_texts,
+    place_of,
+    sentence,
+    texts_of,
+)
 
 Target = str | Entity | ui.Widget | type
 Path = tuple[tuple[Target, int | None], ...]
 """Targets that are each within the one before, with their `nth`."""
+
+TRY_TIMEOUT = " With a timeout, the user waits and scrolls."
 
 
 class DriverError(AssertionError):
@@ -75,20 +86,28 @@ def find(world: World, target: Target, nth: int | None = None, scope: Entity | N
     if found and nth is not None:
         raise DriverError(f"There is no nth={nth} of {words}{place}: of {len(found)}, the first is nth=0.")
     if found:
-        some = ", ".join(map(describe, found[:4])) + f" and {len(found) - 4} more" * (len(found) > 4)
+        some = ", ".join(_told_apart(found[:4])) + f" and {len(found) - 4} more" * (len(found) > 4)
         raise DriverError(
             f"{words} is ambiguous{place}: it could be {some}. Give one a name, or use within() or nth."
         )
     known = [text for node in shown_nodes(world, scope) for text in texts_of(node)]
     hint = checks.suggestion(str(target), known + [entity.name for entity in world.entities if entity.name])
+    if not hint and (longer := [text for text in known if str(target).casefold() in text.casefold()]):
+        hint = f" Only a whole text matches, such as {longer[0]!r}."
     if scope and matches(world, target):
         hint = " There is one outside it."
     if any(
         node.text() == target and (scope is None or scope in node.widget.entity.lineage())
         for node in world.query(WidgetNode)
     ):
-        hint = " It is hidden, or scrolled out of view. With a timeout, the user waits and scrolls."
+        hint = " It is hidden, or scrolled out of view." + TRY_TIMEOUT
     raise DriverError(f"Nothing{place} is named {target!r}, or shows that text.{hint}")
+
+
+def _told_apart(entities: list[Entity]) -> Iterator[str]:
+    names = [describe(entity) for entity in entities]
+    for entity, name in zip(entities, names, strict=True):
+        yield f"{name} at {place_of(entity)}" if names.count(name) > 1 and GlobalTransform in entity else name
 
 
 def matches(

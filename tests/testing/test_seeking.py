@@ -161,3 +161,27 @@ def test_the_tree_has_values_and_states_and_errors_name_the_dialog(show):
         user.click("Power")
     user.within("Save?").click("Yes")
     assert "Dialog" not in user.tree()
+
+
+def test_a_within_block_leaves_the_app_open(drive):
+    user, clicks = drive(rg.App()), []
+    user.app.spawn(
+        ui.Panel(ui.Button("Go", lambda: clicks.append(1)), name="arm"), rg.Transform((0, 1.5, -1))
+    )
+    with user.within("arm") as arm:
+        arm.click("Go")
+    user.click("Go")
+    assert clicks == [1, 1]
+
+
+def test_errors_tell_twins_apart_and_give_only_advice_that_helps(drive):
+    user = drive(rg.App())
+    for x in (-1, 1):
+        panel = ui.Panel(ui.Button("Save file"), ui.Button(f"Hidden {x}", display="none"))
+        user.app.spawn(panel, rg.Transform((x, 1.5, -2)))
+    with pytest.raises(DriverError, match=r"'Save file' at \(-1, .*'Save file' at \(1, "):
+        user.click("Save file")
+    with pytest.raises(DriverError, match="Only a whole text matches, such as 'Save file'"):
+        user.click("save")
+    with pytest.raises(DriverError, match=r"out of view\. The user waited for 0\.1 s\.$"):
+        user.click("Hidden 1", timeout=0.1)

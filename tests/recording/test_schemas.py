@@ -6,6 +6,7 @@ import sys
 
 import numpy as np
 import pytest
+from mcap.reader import make_reader
 from PIL import Image
 
 import raygrip as rg
@@ -158,3 +159,13 @@ def test_a_wrong_name_or_a_missing_extra_is_told_with_its_cure(episode, tmp_path
         assert main(["export", str(episode), *map(str, arguments)]) == 1
         assert message in capsys.readouterr().err
     assert list(tmp_path.iterdir()) == []
+
+
+def test_cameras_with_like_names_keep_a_topic_each(tmp_path):
+    with (app := rg.App()).record(tmp_path / "a.mcap"):
+        for name in ("arm/left", "arm left", "arm_left"):
+            app.log_image(name, np.zeros((4, 4, 3), np.uint8))
+    (path,) = export(tmp_path / "a.mcap", tmp_path / "ros.mcap", schemas="ros2")
+    with path.open("rb") as file:
+        topics = sorted(channel.topic for _, channel, _ in make_reader(file).iter_messages())
+    assert topics == [f"/images/arm_left{end}/compressed" for end in ("", "_2", "_3")]

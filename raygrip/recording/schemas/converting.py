@@ -118,7 +118,8 @@ class _Converter:
             yield self._topic(source), self._family.numbers(stamp, values)
 
     def _image(self, name: str, stamp: int, note: dict[str, Any]) -> tuple[str, Serialized]:
-        topic = self._topic(format.IMAGE_TOPIC + name.replace("/", " "))
+        # One level, so that none is another's /compressed. No name has a newline, so no two become one.
+        topic = self._topic(format.IMAGE_TOPIC + name.replace("/", "\n"))
         if len(note["shape"]) == 3:
             image = self._family.compressed_image(stamp, CAMERA, note["format"], note["data"])
             return f"{topic}/compressed", image

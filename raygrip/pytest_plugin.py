@@ -97,8 +97,9 @@ class Tracer:
             return (yield)
         from raygrip.testing.traces import trace
 
-        if call.excinfo and not self._config.getoption("fulltrace"):
-            _hide_our_frames(call.excinfo)
+        for info in (call.excinfo, *(getattr(item, "_excinfo", None) or ())):  # a unittest's wait in there
+            if info and not self._config.getoption("fulltrace"):
+                _hide_our_frames(info)
         report = yield
         if not under.traced or call.when == "teardown" or (call.when == "setup" and not report.failed):
             return report

@@ -20,6 +20,7 @@ from tests.support import ROOT, python
 
 MARKUP = """</pre><script>document.title='ran'</script><img src=x.png>&amp;"é"""
 APP = f"""
+import unittest
 from pathlib import Path
 
 import pytest
@@ -84,10 +85,11 @@ def test_live():
 
 
 @pytest.mark.raygrip_trace("end")
-def test_end():
-    runs("end")
-    with Driver(build()) as user:
-        user.click("Nothing")
+class test_end(unittest.TestCase):
+    def test_it(self):
+        runs("end")
+        with Driver(build()) as user:
+            user.click("Nothing")
 
 
 @pytest.fixture(scope="module")

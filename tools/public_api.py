@@ -31,7 +31,7 @@ MODULES = (
 HANDED_OUT = {
     *("Audio", "Backends", "Entity", "EntityCommands", "Frame", "GlobalTransform", "Group", "Held", "Job"),
     *("Channel", "Channels", "Guided", "Joints", "ModelFile", "Readers", "SceneChanges", "SceneWatch"),
-    "Binding",
+    *("Binding", "Images", "Resampled"),
     *(
         "MessageReader",
         "MessageWriter",

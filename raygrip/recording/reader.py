@@ -59,8 +59,7 @@ class Recording(Mapping[str, NDArray[Any]]):
 
     def __init__(self, path: str | PathLike[str]) -> None:
         self._stream = stream = Stream(path)
-        self._codecs = {".".join(parts): codec for parts, codec in columns(input_codec())}
-        self._parts: dict[str, list[NDArray[Any]]] = {name: [] for name in self._codecs}
+        self._parts: dict[str, list[NDArray[Any]]] = {name: [] for name in _input_columns()}
         self._trackers: dict[str, None] = {}
         notes: dict[str, list[Note]] = {format.MARKER_TOPIC: []}
         batch: list[Input] = []
@@ -151,7 +150,7 @@ class Recording(Mapping[str, NDArray[Any]]):
 
     def _add(self, batch: list[Input]) -> None:
         self._add_trackers(batch)
-        for name, codec in self._codecs.items():
+        for name, codec in _input_columns().items():
             self._parts[name].append(_column(list(map(operator.attrgetter(name), batch)), codec))
         batch.clear()
 
@@ -165,6 +164,11 @@ class Recording(Mapping[str, NDArray[Any]]):
                 if (column := f"trackers.{name}.{field}") not in self._parts:
                     self._parts[column] = [_column([getattr(absent, field)] * earlier, codec)]
                 self._parts[column].append(_column([getattr(pose, field) for pose in poses], codec))
+
+
+def _input_columns() -> dict[str, Codec]:
+    """A recording does not keep them, as they would stop it from being pickled for another process."""
+    return {".".join(parts): codec for parts, codec in columns(input_codec())}
 
 
 def _column(values: list[Any], codec: Codec) -> NDArray[Any]:

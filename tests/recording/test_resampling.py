@@ -1,3 +1,5 @@
+import pickle
+
 import numpy as np
 import pytest
 
@@ -81,6 +83,7 @@ def test_it_is_a_sequence_of_rows(drive, tmp_path):
     assert [row["frame"] for row in reversed(rows)] == [9, 6, 3, 0]
     assert np.array_equal(rows[-1]["depth"], depth(9))
     assert dict(rows[np.int64(1)]).keys() == rows.keys() and rows[0].get("dept") is None
+    assert np.array_equal(pickle.loads(pickle.dumps(rows))[2]["depth"], depth(6))  # as for a loader's workers
     part = rows[1::2]
     assert (len(part), part.fps, part["frame"].tolist(), part.age("frame").tolist()) == (
         2,

@@ -17,6 +17,7 @@ def test_the_arm_follows_the_hand_and_its_loss_lets_the_clutch_go(monkeypatch):
     pytest.importorskip("mujoco")
     pictures, update = [], rg.Texture.update
     monkeypatch.setattr(rg.Texture, "update", lambda self, rgb: (pictures.append(rgb), update(self, rgb)))
+    monkeypatch.setattr("raygrip.interaction.clutch_command.LONGEST_FRAME", 60)
     address = free_address()
     app = sample("teleop_zenoh")["build"](address, timeout=10)  # so that a busy machine makes no lapse
     clutch, hand = app.world.find("target")[rg.Clutch], app.world.find("hand")[rg.GlobalTransform]
@@ -30,9 +31,11 @@ def test_the_arm_follows_the_hand_and_its_loss_lets_the_clutch_go(monkeypatch):
             until(lambda: "Hold the right grip to steer" in user.texts() and pictures, user.step)
             start, width = hand.position, fingers[0].position.distance(fingers[1].position)
             user.right.squeeze = 1
-            for _ in range(20):
-                user.step()
-                user.right.position += (0.005, 0.0025, 0)
+            user.step()
+            # The Driver outruns a busy robot, which refuses to start unless the first goal it sees is near.
+            user.right.position += (0.02, 0.01, 0)
+            until(lambda: hand.position.distance(start) > 0.01, user.step)
+            user.right.position += (0.08, 0.04, 0)
             user.right.trigger = 1
             until(lambda: hand.position.distance(start + rg.Vec3(0.08, 0.04, 0)) < 0.003, user.step)
             until(lambda: fingers[0].position.distance(fingers[1].position) < width - 0.07, user.step)

@@ -21,7 +21,7 @@ from raygrip.scene import GlobalTransform, Quat, QuatLike, Transform, Vec3, VecL
 from raygrip.scene.space import heading_deg, space_of
 from raygrip.scene.transform import frame_above
 from raygrip.scene.vectors import as_quat
-from raygrip.ui import Slider, ValueControl
+from raygrip.ui import ValueControl
 from raygrip.ui.engine.node import WidgetNode
 from raygrip.xr import Side
 from raygrip.xr.input import SIDES
@@ -50,8 +50,7 @@ class Handling(Pointing):
     ) -> None:
         """Press a target or a world point, sweep the ray to another one, come to rest, and release.
 
-        For a `Slider`, `Slide`, `Hinge` or `Dial`, `to` may also be the value to bring it to. A slider is
-        taken by its knob.
+        For a `Slider`, `Slide`, `Hinge` or `Dial`, `to` may also be the value to bring it to.
         """
         if not isinstance(target, Target):
             if isinstance(to, Real | float):
@@ -65,7 +64,7 @@ class Handling(Pointing):
             self._work(entity, handle, float(to), side, seconds)
             return
         end = self._to_tracking(self._end_of_drag(entity, where()))
-        self._sweep(hand, self._aim_at(entity, side, grips_of(entity))(), self._to_world(end), seconds)
+        self._sweep(hand, self._aim_at(entity, side)(), self._to_world(end), seconds)
 
     def gaze(
         self,
@@ -84,8 +83,7 @@ class Handling(Pointing):
         entity, hand = self._ready(target, side, nth=nth, timeout=timeout), self._hand(side)
         if not self.app.world.resource(Access).gaze:
             raise DriverError("The gaze is no pointer. Set app.world.resource(Access).gaze = True.")
-        points = None if to is None else grips_of(entity)
-        start = self._to_tracking(line_of_sight(self.app, entity, [self.head.position], points)[1].point)
+        start = self._to_tracking(line_of_sight(self.app, entity, [self.head.position])[1].point)
         end = start if where is None else self._to_tracking(self._end_of_drag(entity, where()))
         self.head.point_at(self._to_world(start))
         self.step(2)
@@ -306,17 +304,6 @@ class Handling(Pointing):
             if self._pointer(side) in held.pointers:
                 return entity
         raise DriverError(f"The {side} hand holds nothing.")
-
-
-def grips_of(entity: Entity) -> list[Vec3] | None:
-    """Where a drag of a slider may start, with its knob first. A press anywhere else changes its value."""
-    node = entity.get(WidgetNode)
-    if not (node and isinstance(node.widget, Slider) and node.panel and node.panel.shape()):
-        return None
-    knob = _point_for_value(entity, node.widget.value)
-    # At an end, that point is on the slider's very edge.
-    ends = node.widget.min, node.widget.max
-    return [knob.lerp(center_of(entity), 0.01 * (node.widget.value in ends)), *aim_points(entity)]
 
 
 def _point_for_value(entity: Entity, value: float) -> Vec3:

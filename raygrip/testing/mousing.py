@@ -17,7 +17,7 @@ from raygrip.scene.visible_to import is_desktop_only
 from raygrip.xr import Side
 
 from .aiming import check_available, missed
-from .handling import Handling, grips_of
+from .handling import Handling
 from .naming import describe
 from .targets import DriverError, Target, aim_points, points_for
 
@@ -81,7 +81,7 @@ class Mousing(Handling):
         if not (isinstance(target, Target) and (entity := self._on_desktop(target, nth, timeout))):
             super().drag(target, to, side, seconds=seconds, nth=nth, timeout=timeout)
             return
-        start, frames = self._put_cursor_on(entity, points=grips_of(entity)), self._frames_in(seconds)
+        start, frames = self._put_cursor_on(entity), self._frames_in(seconds)
         end = self._in_window(self._end_of_drag(entity, self._keep(to)())) or start
         self._device.clicked = "left"
         for frame in range(frames + 1):
@@ -101,7 +101,6 @@ class Mousing(Handling):
             entity = self.find(target, nth=nth, timeout=timeout)
         if not is_desktop_only(entity):
             return None
-        self.step()  # which pins a new panel, before any point on it is taken
         self._await(target, nth, timeout, "right", partial(check_available, enabled=True))
         return self.find(target, nth=nth)
 
@@ -131,6 +130,7 @@ class Mousing(Handling):
             self.step()
 
     def _put_cursor_on(self, entity: Entity, enabled: bool = True, points: list[Vec3] | None = None) -> Vec3:
+        self.step()
         check_available(entity, enabled=enabled)
         world, fov = self.app.world, Fov.of_window(DESKTOP_SIZE)
         mouse, places = world.resource(Pointers).mouse, map(self._in_window, points or aim_points(entity))

@@ -1,5 +1,3 @@
-import copy
-
 import pytest
 
 import raygrip as rg
@@ -222,10 +220,8 @@ def test_a_hand_with_no_line_of_sight_stays_out_of_the_view(drive):
     assert not controller.visible
 
 
-@pytest.mark.parametrize("place", [rg.Transform(AHEAD), ui.OnDesktop()], ids=["ray", "mouse"])
-@pytest.mark.parametrize(("start", "end"), [(0, 0.2), (0.8, 0.7), (1, 0.9)])
-def test_it_takes_a_slider_by_its_knob(user, place, start, end):
+def test_a_drag_starts_in_the_middle_of_a_slider(user):
     values = []
-    user.app.spawn(ui.Panel(ui.Slider(start, step=0.1, on_change=values.append)), copy.copy(place))
-    user.drag(ui.Slider, end)
-    assert values == ([0.1, 0.2] if end == 0.2 else [end])
+    user.app.spawn(ui.Panel(ui.Slider(0.9, step=0.1, on_change=values.append)), rg.Transform(AHEAD))
+    user.drag(ui.Slider, 0.7)
+    assert values == pytest.approx([0.5, 0.6, 0.7])

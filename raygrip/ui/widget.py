@@ -236,7 +236,7 @@ class Widget(Component):
 
     def __take_text(self, text: object) -> None:
         node = self._raygrip_node
-        if type(text) is not str:
+        if not isinstance(text, str):  # an enum's member is kept, as callbacks hand it back
             text = "" if text is None else str(text)
         if (content := node.content) is None:
             node.content = ContentText(node, text)

@@ -49,7 +49,7 @@ class Face:
     ) -> tuple[list[tuple[Face, int, float, float]], float]:
         """Each glyph of a Latin text with its place, y up, and where the pen ends."""
         buffer = hb.Buffer()
-        buffer.add_str(text)
+        buffer.add_str(str.__str__(text))  # HarfBuzz takes no subclass, such as an enum or numpy's
         if lang:
             buffer.language = lang
         buffer.guess_segment_properties()

@@ -36,12 +36,12 @@ class StereoTexture(Texture):
         mipmaps: bool = True,
         value_range: tuple[float, float] | None = None,
     ) -> None:
-        self._configure(repeat, smooth, mipmaps, value_range)
+        self._take_options(repeat, smooth, mipmaps, value_range)
         self.update(left, right)
 
     def update(self, left: ImageLike, right: ImageLike) -> None:  # type: ignore[override]
         """Replace both images together, so that no frame mixes two pairs. Any thread may call this."""
-        first, second = self._read(left), self._read(right)
+        first, second = self._content_from(left), self._content_from(right)
         if first.pixels.shape != second.pixels.shape:
             sizes = (content.pixels.shape[1::-1] for content in (first, second))
             raise ValueError("A pair's pictures must have one size, not {} and {}.".format(*sizes))

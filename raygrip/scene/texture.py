@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import logging
 import weakref
+from functools import cached_property
 from typing import Any, Literal, NamedTuple, Protocol, TypeAlias
 
 import numpy as np
@@ -37,7 +38,15 @@ class Texture:
     ```
     """
 
-    __slots__ = ("__weakref__", "_content", "_mipmaps", "_range", "_repeat", "_smooth", "_warned")
+    __slots__ = (
+        "__weakref__",
+        "_content",
+        "_mipmaps",
+        "_repeat",
+        "_smooth",
+        "_value_range",
+        "_warned_of_range",
+    )
     _content: Content
 
     def __init__(
@@ -49,14 +58,22 @@ class Texture:
         mipmaps: bool = True,
         value_range: tuple[float, float] | None = None,
     ) -> None:
-        self._configure(repeat, smooth, mipmaps, value_range)
+        self._take_options(repeat, smooth, mipmaps, value_range)
         self.update(image)
+
+    def __init_subclass__(cls, **arguments: Any) -> None:
+        """A subclass may have attributes with the names of the options, which were free at first."""
+        super().__init_subclass__(**arguments)
+        for name in ("repeat", "smooth", "mipmaps"):
+            if cls.__dictoffset__ and getattr(cls, name) is (option := vars(Texture)[name]):
+                setattr(cls, name, assignable := cached_property(option.fget))
+                assignable.__set_name__(cls, name)
 
     def update(self, image: ImageLike) -> None:
         """Replace the image with one of any size. This does not block, and each frame draws the latest."""
-        show(self, self._read(image))
+        show(self, self._content_from(image))
 
-    def _configure(
+    def _take_options(
         self,
         repeat: Repeat | tuple[Repeat, Repeat],
         smooth: bool,
@@ -64,14 +81,17 @@ class Texture:
         value_range: tuple[float, float] | None,
     ) -> None:
         self._repeat, self._smooth, self._mipmaps = _checked_repeat(repeat), bool(smooth), bool(mipmaps)
-        self._range, self._warned = None if value_range is None else _checked_range(value_range), False
+        self._value_range, self._warned_of_range = (
+            None if value_range is None else _checked_range(value_range),
+            False,
+        )
 
-    def _read(self, image: ImageLike) -> Content:
+    def _content_from(self, image: ImageLike) -> Content:
         values = read_values(image)
-        if self._range is None and not self._warned and (doubt := doubt_about(values)):
-            self._warned = True
+        if self._value_range is None and not self._warned_of_range and (doubt := doubt_about(values)):
+            self._warned_of_range = True
             _log.warning("raygrip: %s", doubt)
-        pixels = to_pixels(values, self._range)
+        pixels = to_pixels(values, self._value_range)
         return Content(pixels, bool(pixels[..., 3].min() < 255))
 
     @property
@@ -108,7 +128,11 @@ class Texture:
         return "<Texture of {} x {}>".format(*self.size)
 
     def __setstate__(self, state: tuple[dict[str, Any] | None, dict[str, Any]]) -> None:
-        self._mipmaps, self._range, self._warned = True, None, False  # which the first release did not store
+        self._mipmaps, self._value_range, self._warned_of_range = (
+            True,
+            None,
+            False,
+        )  # which the first release did not store
         for name, value in ((state[0] or {}) | state[1]).items():
             setattr(self, name, value)
 

@@ -124,7 +124,7 @@ def test_a_bad_option_is_named(option):
 
 def test_a_texture_from_the_first_release_can_be_updated():
     texture = rg.Texture(np.ones((1, 1)), repeat=True)
-    del texture._mipmaps, texture._range, texture._warned
+    del texture._mipmaps, texture._value_range, texture._warned_of_range
     old = pickle.loads(pickle.dumps(texture))
     old.update(np.ones((2, 2)))
     assert (old.size, old.repeat, old.mipmaps) == ((2, 2), True, True)

@@ -49,6 +49,9 @@ class Recentered(Event):
     Its `matrix` converts new coordinates to old ones.
     """
 
+    def __setstate__(self, state: list[Pose | None]) -> None:
+        object.__setattr__(self, "offset", state[0] if state else None)  # the first release stored none
+
 
 def changes(before: Input, now: Input) -> Iterator[Event]:
     if now.connected != before.connected:

@@ -58,6 +58,7 @@ def _z_up(vector: Vec3) -> Vec3:
     return Vec3(-vector.z, -vector.x, vector.y)
 
 
+@dataclass(init=False, repr=False, eq=False)  # so that `asdict` of an `Input` is plain data, as for JSON
 class Trackers(Mapping[str, Pose]):
     """An immutable mapping from the names of trackers to their poses.
 
@@ -72,6 +73,7 @@ class Trackers(Mapping[str, Pose]):
     """
 
     __slots__ = ("_poses",)
+    _poses: dict[str, Pose]
 
     def __init__(self, poses: Mapping[str, Pose] | None = None) -> None:
         self._poses = dict(poses or ())

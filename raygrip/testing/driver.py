@@ -52,6 +52,8 @@ class Driver(Travelling, Editing, Resizing, Mousing, Moving):
     ) -> Pixels:
         """Return the view from the head as an RGBA array, as `App.screenshot` does. It needs OpenGL."""
         self._check_open()
+        if eye is None:  # which a subclass of the app may not take
+            return self.app.screenshot(path, size=size)
         return self.app.screenshot(path, size=size, eye=eye)
 
     def assert_looks_like(

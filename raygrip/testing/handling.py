@@ -113,7 +113,7 @@ class Handling(Pointing):
     ) -> None:
         """Grab a `Joystick` and tilt it to (x, y). The hand holds it there until `drop`."""
         entity, hand, pointer = (
-            self.find(target, nth=nth, timeout=timeout),
+            self._find(target, nth, timeout),
             self._hand(side),
             self._pointer(side),
         )

@@ -95,14 +95,14 @@ class Mousing(Handling):
             return None
         self._check_live()
         try:
-            entity = self.find(target, nth=nth)
+            entity = self._find(target, nth)
         except DriverError:
             self.step()  # what the test has set so far may make it show
-            entity = self.find(target, nth=nth, timeout=timeout)
+            entity = self._find(target, nth, timeout)
         if not is_desktop_only(entity):
             return None
         self._await(target, nth, timeout, "right", partial(check_available, enabled=True))
-        return self.find(target, nth=nth)
+        return self._find(target, nth)
 
     @contextmanager
     def _holding(self, entity: Entity, point: Vec3, side: Side) -> Iterator[Callable[[Vec3], None]]:

@@ -211,7 +211,7 @@ class Pointing(Seeking):
         if timeout:
             self._check_fit(side, free=enabled)
         self._await(target, nth, timeout, side, partial(self._check_in_sight, target, side, enabled))
-        entity = self.find(target, nth=nth)
+        entity = self._find(target, nth)
         check_available(entity, enabled=enabled)
         self._check_fit(side, free=enabled)
         return entity

@@ -33,7 +33,7 @@ class Resizing(Pointing):
         edges = [edge for edge, size in (("bottom", height), ("right", width)) if size is not None]
         if not edges:
             raise TypeError("resize() needs a width, a height or both.")
-        entity = self.find(panel, nth=nth, timeout=timeout)
+        entity = self._find(panel, nth, timeout)
         node = entity.get(WidgetNode)
         grips = {grip.name: grip for grip in grips_of(node)} if node else {}
         if node is None or not grips:

@@ -15,6 +15,7 @@ from raygrip.picking.components import is_disabled
 from raygrip.scene import Vec3
 from raygrip.ui import Rect
 from raygrip.ui.engine.node import WidgetNode, node_of
+from raygrip.ui.widgets.dialog import OpenDialogs
 from raygrip.ui.widgets.popup import Popup
 from raygrip.ui.widgets.scroller import AXES, Scroller, Y, offset_showing, scrollers_around, thumb_at
 from raygrip.ui.widgets.virtual import VirtualView
@@ -30,6 +31,7 @@ PAGES_A_FRAME = 0.5
 """How fast a list is looked through. A smoothed ray may catch up, and must skip no row as it does."""
 BAR_SECONDS = 0.5
 """How long the thumb may take to arrive."""
+DIALOG_SECONDS = 2.0
 
 
 class Seeking(Stepping):
@@ -58,12 +60,19 @@ class Seeking(Stepping):
         """Return what is shown as indented text, with a line for each thing and its value and states."""
         return tree_of(self.app.world, self._scope())
 
+    def _find(self, target: Target, nth: int | None, timeout: float = 0.0) -> Entity:
+        """A subclass may override `find` without the options that it has gained."""
+        plain = nth is None and timeout == 0
+        return self.find(target) if plain else self.find(target, nth=nth, timeout=timeout)
+
     def _await(
         self, target: Target, nth: int | None, timeout: float, side: Side, check: Callable[[Entity], object]
     ) -> None:
         """Let time pass, and scroll, until the target passes the check."""
         if not checks.number(timeout, "timeout", low=0):
-            return
+            if not self._is_cut_off_by_a_dialog(target, nth):
+                return
+            timeout = DIALOG_SECONDS
         end, searched = self.app.input.time + timeout - 1e-8, set[tuple[Scroller, float]]()
         while True:
             try:
@@ -75,6 +84,13 @@ class Seeking(Stepping):
                     raise DriverError(f"{cause} The user waited for {timeout:g} s.") from None
             if not self._scroll_towards((*self._scopes, (target, nth)), side, end, searched):
                 self.step()
+
+    def _is_cut_off_by_a_dialog(self, target: Target, nth: int | None) -> bool:
+        """A dialog that is too tall makes itself scroll, which a test need not know."""
+        world = self.app.world
+        tall = [node for node in map(node_of, world.resource(OpenDialogs)) if node.holder]
+        node = targets.follow(world, (*self._scopes, (target, nth)))[1] if tall else None
+        return node is not None and node.lineage()[-1] in tall and not targets.is_shown(node.widget.entity)
 
     def _scroll_towards(
         self, path: targets.Path, side: Side, end: float, searched: set[tuple[Scroller, float]]

@@ -33,7 +33,7 @@ class Teleporting(Handling):
     def teleport(self, to: Target | VecLike, *, nth: int | None = None, timeout: float = 0.0) -> None:
         """Aim the main hand at a place on a `Teleportable` surface, let the stick or pinch go, and arrive."""
         self._locomotion("teleport")
-        to = self.find(to, nth=nth, timeout=timeout) if isinstance(to, Target) else to
+        to = self._find(to, nth, timeout) if isinstance(to, Target) else to
         world, side = self.app.world, self.app.world.resource(Access).main_hand
         hand, rig, goal = self._hand(side), world.resource(Rig), self._place_of(to)
         self._check_fit(side, free=hand.bare)

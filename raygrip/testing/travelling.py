@@ -67,7 +67,7 @@ class Travelling(Teleporting):
             raise DriverError(
                 "With Access.one_handed, the one stick walks only if Locomotion.teleport is off."
             )
-        to = self.find(to, nth=nth, timeout=timeout) if isinstance(to, Target) else to
+        to = self._find(to, nth, timeout) if isinstance(to, Target) else to
         goal, rig = self._place_of(to), self.app.world.resource(Rig)
         braking = feel.move_speed * max(0.05, 4 / self._device.rate_hz)
         with self._hands_free([side]):

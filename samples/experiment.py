@@ -67,9 +67,10 @@ class Results:
             # A spreadsheet may have saved it with another encoding and separator. What is read is ASCII.
             lines = path.read_text("utf-8-sig", errors="replace").splitlines(keepends=True)
             rows = csv.DictReader(lines, delimiter=max(",;\t", key="".join(lines[:1]).count))
-            if len(lines) > 1 and not {*keys, "done"} <= {*(rows.fieldnames or ())}:
-                raise ValueError(f"{path} needs the columns {keys} and done. Save it as CSV in UTF-8.")
-            done |= {tuple(int(row[key]) for key in keys) for row in rows if row["done"] == "yes"}
+            if len(lines) > 1 and not {*keys} <= {*(rows.fieldnames or ())}:
+                raise ValueError(f"{path} needs the columns {keys}. Save it as CSV in UTF-8.")
+            # A visit without the column `done` had another order of trials, so it is not continued.
+            done |= {tuple(int(row[key]) for key in keys) for row in rows if row.get("done") == "yes"}
         return done
 
 

@@ -2,6 +2,7 @@
 
 import io
 import os
+import runpy
 import shutil
 import subprocess
 import tarfile
@@ -10,7 +11,7 @@ import pytest
 
 from raygrip.cli import main
 from raygrip.recording import Recording, format
-from tests.support import ROOT, python
+from tests.support import ROOT, python, sample
 
 RELEASES = ["f9f55e9"]
 PUBLIC_TESTS = [f"tests/samples/test_{name}.py" for name in ("experiment", "inspector", "teleop", "xray")]
@@ -58,6 +59,18 @@ def test_every_sample_runs_from_the_command_line(release, tmp_path, monkeypatch)
         assert main(["run", str(script), *options, *arguments]) == 0, script.name
         assert len(Recording(f"{script.stem}.mcap").time) == 20, script.name
     assert len(list(tmp_path.glob("*.mcap"))) == 9
+
+
+def test_a_participant_of_the_released_experiment_can_come_again(release, tmp_path, drive):
+    earlier = runpy.run_path(str(release / "samples" / "experiment.py"))["Results"](tmp_path, "P1")
+    earlier.save("trials.csv", {"block": 1, "trial": 1, "outcome": "hit"})
+    saved = (earlier.folder / "trials.csv").read_bytes()
+    user = drive(sample("experiment")["build"](tmp_path))
+    user.click("id")
+    user.type("P1")
+    user.click("Continue")
+    user.click("Begin")
+    assert (tmp_path / "participant-P1-2").is_dir() and (earlier.folder / "trials.csv").read_bytes() == saved
 
 
 @pytest.mark.parametrize("version", range(1, format.VERSION + 1))

@@ -48,7 +48,9 @@ class Mesh(Geometry):
         if vertices is None or faces is None:
             raise TypeError("A Mesh needs vertices and faces. For points alone, use a PointCloud.")
         super().__init__()
-        self.update(vertices, faces, normals, colors, uvs, second_uvs)
+        self.update(vertices, faces, normals, colors, uvs)
+        if second_uvs is not None:  # apart, as a subclass's `update` need not take them
+            self.update(second_uvs=second_uvs)
 
     @classmethod
     def box(cls, size: VecLike | float = 1.0, *, radius: float = 0.0) -> Self:

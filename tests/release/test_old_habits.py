@@ -105,3 +105,11 @@ def test_the_driver_reaches_all_of_a_tall_dialog(drive):
     user.click("I agree")
     user.click("I am 18")
     assert first.value and last.value
+
+
+def test_a_subclass_of_mesh_may_override_update_as_it_was():
+    class Doubled(rg.Mesh):
+        def update(self, vertices=None, faces=None, normals=None, colors=None, uvs=None):
+            super().update(2 * np.array(vertices), faces, normals, colors, uvs)
+
+    assert Doubled(np.eye(3), [(0, 1, 2)]).vertices.max() == 2

@@ -49,7 +49,7 @@ class _ToastStack(Panel):
                 self.remove(self._toasts.pop(next(iter(self._toasts))))
             self._toasts[text] = _Toast(text)
             self.add(self._toasts[text])
-        self._toasts[text].seconds_left = seconds
+        self._toasts[text].seconds_left = max(seconds, self._toasts[text].seconds_left)
 
     def tick(self, seconds: float) -> None:
         for text, toast in list(self._toasts.items()):

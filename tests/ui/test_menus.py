@@ -198,6 +198,14 @@ def test_mistakes_are_refused(make, message):
         make()
 
 
+def test_repeating_a_toast_never_shortens_it(user):
+    for seconds in (1, 0.1):
+        user.app.toast("Saved", seconds)
+        user.step()
+    user.wait(0.5)
+    assert user.texts() == ["Saved"]
+
+
 def test_toasts_stack_come_from_any_thread_take_no_input_and_leave_nothing(user, done):
     show(user, ui.Button("Go", done), place=(0, 1.32, -1.2))
     user.app.toast("Saved", 1)

@@ -311,3 +311,13 @@ def test_a_huge_or_endless_tree_makes_only_the_rows_in_view(user):
     tree.collapse()
     user.step()
     assert user.texts() == ["parts", "again"]
+
+
+def test_a_tree_keeps_the_records_of_a_list_apart(user):
+    tree = ui.Tree([{"id": "a", "mass": 1}, {"id": "b", "mass": 2}, {"spares": ["bolt"]}], height=500)
+    show(user, tree)
+    tree.expand(levels=1)
+    user.step()
+    assert user.texts() == ["0", "id: a", "mass: 1", "1", "id: b", "mass: 2", "spares", "bolt"]
+    user.click("mass: 2")
+    assert tree.selected == (1, "mass")

@@ -20,7 +20,10 @@ def is_nested(value: object) -> bool:
 
 
 class TreeLevel:
-    """What is directly in a dict or a list. A list's dicts give their entries, and its lists their index."""
+    """What is directly in a dict or a list.
+
+    In a list, a dict with one entry stands for that entry. Other dicts and lists are named by their index.
+    """
 
     def __init__(self, data: Any, path: TreePath) -> None:
         self.path = path
@@ -32,10 +35,12 @@ class TreeLevel:
         if any(issubclass(kind, Mapping | list | np.ndarray) for kind in kinds):
             entries: list[tuple[Any, Any]] = []
             for index, item in enumerate(self.names):
-                if isinstance(item, Mapping):
+                if isinstance(item, Mapping) and len(item) == 1:
                     entries += item.items()
+                elif isinstance(item, Mapping | list | np.ndarray):
+                    entries.append((index, item))
                 else:
-                    entries.append((index, item) if isinstance(item, list | np.ndarray) else (item, None))
+                    entries.append((item, None))
             self.names, self.values = [name for name, _ in entries], [value for _, value in entries]
         self.opened: dict[Hashable, TreeLevel] = {}
 

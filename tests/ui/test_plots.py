@@ -83,6 +83,57 @@ def test_a_plot_draws_whatever_its_data(user, values, limits):
 def test_a_plot_names_a_wrong_number_of_lines():
     with pytest.raises(ValueError, match=r"\(n, 2\)"):
         ui.Plot(["a", "b"]).append(1)
+    with pytest.raises(ValueError, match=r"append\(\*sample\)"):
+        ui.Plot(["a", "b"]).append(np.zeros(2))
+
+
+def test_the_line_between_two_bursts_joins_the_samples_at_their_ends(user):
+    show(user, plot := ui.Plot(min=0, max=1, padding=0, width=300, height=200), padding=0, border_width=0)
+    burst = np.linspace(0, 1e-3, 1000)
+    values = np.concatenate([np.linspace(1, 0.25, 1000), np.linspace(0.5, 0, 1000)])
+    plot.update(values, np.concatenate([burst, burst + 60]))
+    (bridge,) = (quad for quad in lines_of(plot) if quad[2] > 100)
+    assert (bridge[1], bridge[1] + bridge[3]) == pytest.approx((150, 100))
+    values[999] = np.nan
+    plot.update(values, plot.x)
+    assert lines_of(plot)[:, 2].max() < 3
+
+
+def test_colors_may_be_one_color_or_an_array():
+    red, blue = rg.Color.of("red"), rg.Color.of("blue")
+    for given in ("red", red, (1, 0, 0), np.array([1.0, 0, 0]), [red]):
+        assert ui.Plot(colors=given).colors == (red,)
+    assert ui.Plot(colors=np.array([[1.0, 0, 0, 1], [0, 0, 1, 1]])).colors == (red, blue)
+
+
+def test_a_plot_may_start_from_a_data_frame_without_rows():
+    plot = ui.Plot(pytest.importorskip("pandas").DataFrame(columns=["t", "a"]), x="t")
+    assert (plot.labels, plot.values.shape) == (("a",), (0, 1))
+
+
+def test_a_sample_beyond_the_y_axis_has_no_position(user):
+    show(user, plot := ui.Plot([0, 5], max=1))
+    with pytest.raises(ValueError, match="out of range"):
+        plot.position_of(1)
+
+
+def test_a_wide_readout_leaves_its_sample_in_sight(user):
+    plot = ui.Plot([0, 1, 2], x_label="Time since the start of the run", width=500, height=300)
+    show(user, plot, padding=0, border_width=0)
+    user.click(plot.position_of(1))
+    *_, ring, box = (ui.Rect(*quad[:4]) for quad in drawing(plot).quads if quad[13] in (3.5, 2))
+    assert ring.width < 30 < 300 < box.width and min(ring.overlap(box)[2:]) <= 0
+
+
+@pytest.mark.parametrize("on_select", [None, print])
+def test_a_pinch_grabs_a_panel_by_its_plot_unless_that_has_an_on_select(user, on_select):
+    panel = show(user, plot := ui.Plot([1, 2, 3], on_select=on_select))
+    panel.entity.insert(rg.Grabbable())
+    user.right.bare = True
+    user.hover(plot)
+    user.right.trigger = 1
+    user.step(5)
+    assert (rg.interaction.Held in panel.entity) == (on_select is None)
 
 
 @pytest.mark.parametrize("count", [1, 5, 200_001])
@@ -179,6 +230,7 @@ def test_pandas_gives_its_index_its_names_and_its_time_zone(user):
         (np.array([0, 4000], "m8[ms]"), "0, 1, 2, 3, 4", "x: 4"),
         ([dt.timedelta(), dt.timedelta(seconds=4)], "0, 1, 2, 3, 4", "x: 4"),
         (np.array(["2021", "2024"], "M8"), "2021, 2022, 2023, 2024", "x: 2024-01-01"),
+        (np.array(["1850", "2025"], "M8"), "1850, 1900, 1950, 2000", "x: 2025-01-01"),
         ([dt.date(2024, 1, 20), dt.date(2024, 4, 9)], "2024-02, 2024-03, 2024-04", "x: 2024-04-09"),
         (["2024-05-01 17:00", "2024-05-02 07:10"], "18:00, 2024-05-02, 06:00", "x: 2024-05-02 07:10"),
         (
@@ -327,6 +379,7 @@ def test_the_parts_that_a_plot_keeps_look_as_if_they_were_painted_anew(user):
         (RUN, "time", "Did you mean 'Time'"),
         ({"a": [1, "n/a"]}, None, "'a'.*'n/a' at index 1"),
         ({"t": np.array(["2024"], "M8")}, None, "pass x='t'"),
+        ({"a": np.zeros((2, 3))}, None, "several numbers in each row"),
         ({"a": [1], "b": [1, 2]}, None, "differ in length"),
         ([{"a": 1}], None, "a dict of columns"),
     ],

@@ -75,7 +75,8 @@ def answers_select(entity: Entity) -> bool:
 
 
 def takes_clicks(entity: Entity) -> bool:
-    if WidgetNode in entity and isinstance(entity[WidgetNode].widget, ui.Control):
+    widget = entity[WidgetNode].widget if WidgetNode in entity else None
+    if isinstance(widget, ui.Control) or (isinstance(widget, ui.Plot) and widget.on_select is not None):
         return True
     if WidgetNode in entity or Grabbable in entity:  # the toolkit itself observes their presses
         return PushButton in entity or entity.is_observed(Click)

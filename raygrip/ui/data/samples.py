@@ -62,7 +62,8 @@ def samples_of(data: Any, x: Any, labels: tuple[str, ...]) -> Samples:
         # A dict was put together for the plot, but a data frame has other columns too.
         others = [name for name in columns if name != x_name]
         offered = [name for name in others if isinstance(data, Mapping) or _has_numbers(columns[name])]
-        names = _chosen(labels, offered, list(columns))
+        is_empty = not any(map(len, columns.values()))  # so its columns may have no types yet
+        names = _chosen(labels, offered or others * is_empty, list(columns))
         values = np.column_stack([_column(columns[name], name) for name in names])
         labels = labels or names
     elif isinstance(x, str):
@@ -150,6 +151,11 @@ def _column(cells: Cells, name: str) -> Floats:
     with contextlib.suppress(TypeError, ValueError):
         if kind not in "cM" and (numbers := as_seconds(array) if kind == "m" else _floats(array)).ndim == 1:
             return numbers
+    if len(array) and np.ndim(array[0]):
+        raise TypeError(
+            f"The column {name!r} of a Plot has several numbers in each row. "
+            f"Give each series a column, or plot this one alone, as in Plot(data[{name!r}])."
+        )
     row = next((row for row, cell in enumerate(array) if not (_is_blank(cell) or _is_number(cell))), 0)
     raise TypeError(
         f"The column {name!r} of a Plot has {_cell_at(array, row)}, which is no number. "

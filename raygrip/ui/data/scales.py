@@ -86,7 +86,8 @@ class TimeScale(Scale):
         finer = [step for step in _TIME_STEPS if step[0] * most_steps < high - low]
         for _, unit, count in _TIME_STEPS[len(finer) :: -1]:
             first, last = as_times(np.array([low, high])).astype(f"M8[{unit}]").astype(np.int64).tolist()
-            times = np.arange(first - first % count, last + 1, count).astype(f"M8[{unit}]")
+            first -= (first + 1970 * (unit == "Y")) % count  # numpy counts years from 1970
+            times = np.arange(first, last + 1, count).astype(f"M8[{unit}]")
             ticks = [
                 (seconds, text.partition("T")[2] if seconds % _DAY else text.partition("T")[0])
                 for seconds, text in zip(as_seconds(times).tolist(), map(str, times), strict=True)

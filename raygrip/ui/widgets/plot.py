@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
+from numbers import Real
 from typing import Any, ClassVar, Unpack
 
 import numpy as np
@@ -187,6 +188,8 @@ class Plot(Widget):
     def append(self, *values: float) -> None:
         """Add one sample, with a value for each series. Beyond `capacity`, the oldest sample is dropped."""
         node_of(self).check_thread()
+        if len(values) == 1 and isinstance(values[0], np.ndarray | tuple | list) and np.ndim(values[0]):
+            raise ValueError("A Plot's append takes a number for each series. Write append(*sample).")
         old = self.__chart.samples
         sample = table_of([values], old.values.shape[1] if len(old.values) or old.labels else 0)
         self.__keep_latest(np.concatenate([old.values, sample]) if len(old.values) else sample)
@@ -212,13 +215,13 @@ class Plot(Widget):
     def position_of(self, index: int, series: int = 0) -> Vec3:
         """Return the world position at which a sample is drawn, for example for a test to click."""
         node, index = node_of(self), self.__checked(index)
-        (x, y, _, _), shape = self.__chart.drawn(), node.mounted().shape()
-        if checks.count(series, "series") >= y.shape[1]:
-            raise IndexError(f"{self} has {y.shape[1]} series, so there is none with the index {series}.")
-        if shape is None or np.isnan(x[index] + y[index, series]):
+        if checks.count(series, "series") >= (count := self.__chart.samples.values.shape[1]):
+            raise IndexError(f"{self} has {count} series, so there is none with the index {series}.")
+        place, shape = self.__chart.place_of(index, series), node.mounted().shape()
+        if shape is None or place is None:
             raise ValueError(f"Sample {index} of {self} is not drawn. It is missing, out of range or hidden.")
         rect = node.scrolled_rect()
-        return shape.to_world(rect.x + x.item(index), rect.y + y.item(index, series))
+        return shape.to_world(rect.x + place[0], rect.y + place[1])
 
     def paint(self, painter: Painter) -> None:
         self.__chart.paint(painter)
@@ -272,4 +275,7 @@ def _checked_ends(low: float | None, high: float | None) -> tuple[float | None, 
 
 
 def _checked_colors(colors: Sequence[ColorLike]) -> tuple[Color, ...]:
-    return tuple(as_color(color) for color in ([colors] if isinstance(colors, str) else colors or PALETTE))
+    """One colour may stand alone, and several may be the rows of an array, as from a colour map."""
+    given: list[Any] = [colors] if isinstance(colors, str) else [] if colors is None else list(colors)
+    is_one = given and all(isinstance(part, Real) for part in given)
+    return tuple(map(as_color, [given] if is_one else given or PALETTE))

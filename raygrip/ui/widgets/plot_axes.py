@@ -71,8 +71,8 @@ def paint_heading(
 ) -> float:
     """The y axis's title and the legend, in up to a third of the height. Returns the top of the rest."""
     room, em = painter.content, em_of(painter)
-    x, y, right = room.x, room.y + 4, room.x + room.width
-    if not (title or labels) or room.height < em + 18:
+    x, y, right = room.x, max(room.y + 4, 0.55 * em), room.x + room.width
+    if not (title or labels) or room.y + room.height < y + em + 14:
         return room.y
     if title:
         write(painter, line := line_of(painter, title, room.width), x, y, painter.theme.muted_text)

@@ -61,8 +61,8 @@ class Chart(Component):
         self._drawn = Drawn(np.empty(0), np.empty((0, 1)), range(0), False)
 
     def on_add(self, entity: Entity) -> None:
-        for event in (Over, Move, Out, Click):
-            entity.observe(self._follow, event)
+        # An observer of `Click` itself would keep a pinch or the gaze from grabbing the panel by its plot.
+        entity.observe(self._follow, PointerEvent)
 
     @property
     def title(self) -> str:
@@ -73,6 +73,12 @@ class Chart(Component):
         (panel := self.node.mounted()).lay_out()
         drawing_of(self.node, panel.theme)
         return self._drawn
+
+    def place_of(self, index: int, series: int) -> tuple[float, float] | None:
+        """In pixels, or `None` for a sample that is missing or beyond the ends of the y axis."""
+        drawn = self.drawn()
+        place = drawn.x.item(index), drawn.y.item(index, series)
+        return place if self._axes and self._axes.area.inset(-1, -1, -1, -1).contains(*place) else None
 
     def states(self) -> Iterator[str]:
         """In words, for the Driver."""
@@ -93,7 +99,7 @@ class Chart(Component):
         if self._pointed is not None:
             index, series = self._pointed
             self._paint_marks(painter, axes.area, index, slice(series, series + 1))
-            self._paint_readout(painter, axes.area, self._pointed)
+            self._paint_readout(painter, self._pointed)
 
     def _paint_axes(self, painter: Painter) -> Axes:
         samples, labels, scale = self.samples, self.samples.labels, self.samples.scale
@@ -120,15 +126,18 @@ class Chart(Component):
                 ring, ink = Rect(x - 11, y - 11, 22, 22), painter.theme.text
                 painter.box(ring, self._color_of(series), radius=11, border=3.5, border_color=ink)
 
-    def _paint_readout(self, painter: Painter, area: Rect, spot: Spot) -> None:
-        """Beside the sample, on the side that has more room."""
+    def _paint_readout(self, painter: Painter, spot: Spot) -> None:
+        """Beside the sample, on the side that has more room, or else above or below it."""
         theme, room, step = painter.theme, painter.rect.inset(4, 4, 4, 4), 1.25 * em_of(painter)
         texts = (f"{name}: {as_number(painter, value)}" for name, value in self._readout(spot))
         lines = [line_of(painter, text, room.width - 24) for text in texts]
         width, height = max(line.width for line in lines) + 24, 2 * step + 12
-        x, y = self._drawn.x.item(spot[0]), self._drawn.y.item(spot)
-        x = max(room.x, min(x + 22 if x < area.center[0] else x - 22 - width, room.x + room.width - width))
-        y = max(room.y, min(y - height / 2, room.y + room.height - height))
+        across, down = self._drawn.x.item(spot[0]), self._drawn.y.item(spot)
+        x = across + 22 if across < room.center[0] else across - 22 - width
+        x, y = max(room.x, min(x, room.x + room.width - width)), down - height / 2
+        if x - 11 < across < x + width + 11:
+            y = down + 16 if down < room.center[1] else down - 16 - height
+        y = max(room.y, min(y, room.y + room.height - height))
         edge = self._color_of(spot[1])
         painter.box(Rect(x, y, width, height), theme.panel, radius=10, border=2, border_color=edge)
         for number, line in enumerate(lines):
@@ -146,7 +155,7 @@ class Chart(Component):
 
     def _follow(self, on: On[PointerEvent]) -> None:
         event, node = on.event, self.node
-        if node.panel is None:
+        if node.panel is None or not isinstance(event, Over | Move | Out | Click):
             return
         if isinstance(event, Out) or (shape := node.panel.shape()) is None:
             self._pointers.pop(event.pointer, None)

@@ -69,14 +69,14 @@ def paint_samples(
 
 
 def _paint_lines(painter: Painter, area: Rect, x: Floats, y: Floats, colors: Sequence[Color]) -> None:
-    x, y, stride = _thinned(x, y, area.width)
+    x, y, each = _thinned(x, y, area.width)
     heights, colors = y.T, [colors[series % len(colors)] for series in range(y.shape[1])]
     with painter.clipped(area.inset(-3, -3, -3, -3)):
         painter._strokes(x[:-1], heights[:, :-1], x[1:] - x[:-1], (y[1:] - y[:-1]).T, colors, LINE_WIDTH)
-    if len(x) == stride or np.isnan(y).any():
-        lone = np.where(_lone(y[::stride]), y[::stride], np.nan)
+    if len(x) == each.step or np.isnan(y).any():
+        lone = np.where(_lone(y[each]), y[each], np.nan)
         with painter.clipped(area.inset(*[-DOT / 2] * 4)):
-            painter._strokes(x[::stride], lone.T, 0, 0, colors, DOT)
+            painter._strokes(x[each], lone.T, 0, 0, colors, DOT)
 
 
 def _lone(values: Floats) -> NDArray[np.bool_]:
@@ -88,16 +88,19 @@ def _lone(values: Floats) -> NDArray[np.bool_]:
     return lone
 
 
-def _thinned(x: Floats, values: Floats, width: float) -> tuple[Floats, Floats, int]:
+def _thinned(x: Floats, values: Floats, width: float) -> tuple[Floats, Floats, slice]:
     """With far more samples than pixels, each column's least and most, so that no spike is lost.
 
-    The last result is the number of rows for each x.
+    The last result picks one row for each x.
     """
     if len(x) <= 2 * width:
-        return x, values, 1
+        return x, values, slice(0, None, 1)
     starts = np.flatnonzero(np.diff(np.floor(x), prepend=-1))
-    extremes = np.stack([np.fmin.reduceat(values, starts), np.fmax.reduceat(values, starts)], axis=1)
-    return np.repeat(x[starts], 2), extremes.reshape(-1, values.shape[1]), 2
+    rows = [np.fmin.reduceat(values, starts), np.fmax.reduceat(values, starts)]
+    if has_pauses := bool((np.diff(x[starts]) > LINE_WIDTH).any()):  # across which the true line is seen
+        rows = [values[starts], *rows, values[np.append(starts[1:], len(x)) - 1]]
+    thinned = np.stack(rows, axis=1).reshape(-1, values.shape[1])
+    return np.repeat(x[starts], len(rows)), thinned, slice(int(has_pauses), None, len(rows))
 
 
 def _distinct(x: Floats, y: Floats, cell: float) -> NDArray[np.intp]:

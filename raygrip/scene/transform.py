@@ -75,8 +75,8 @@ class GlobalTransform(Component):
     def rotation(self) -> Quat:
         """The entity's rotation in world space.
 
-        If a negative scale mirrors the entity, the rotation gives the directions of its Y and Z axes, and its
-        X axis points the opposite way.
+        Under a mirrored parent, the rotation gives the directions of the entity's Y and Z axes, and its X
+        axis points the opposite way. The entity's own scale has no effect on it.
         """
         row = self._row()
         return _make(Quat, _FOUR.unpack_from(self._table.rotation_bytes, row * _FOUR.size))

@@ -27,8 +27,8 @@ class Presentation:
     """How many frames were late or not visible during the stimulus. If any were, the times are unreliable."""
 
 
-class Presenting(set[object]):
-    """A resource with a token for each stimulus on show. While it has any, frames put off no text."""
+class Presenting(list[Entity]):
+    """A resource with the stimulus of each running presentation. While it has any, frames put off no text."""
 
 
 def present(
@@ -42,24 +42,24 @@ def present(
         check_member(world, stimulus, "A stimulus")
 
     async def present() -> Presentation:
-        scripts, on_show, token = world.resource(Scripts), world.resource(Presenting), object()
+        scripts, on_show = world.resource(Scripts), world.resource(Presenting)
         scripts.check_thread()
         while not world.resource(Input).host_time_ns:  # an asyncio task may be here before the first frame
             await scripts.next_frame()
-        if stimulus is not None:
-            _show(stimulus)
-            on_show.add(token)
+        if stimulus is None:
+            return await _hold(world, None, frames, duration)
+        _show(stimulus)
+        on_show.append(stimulus)
+        collected = False
         try:
-            shown = await _hold(world, stimulus, frames, duration)
+            return await _hold(world, stimulus, frames, duration)
         except GeneratorExit:
-            raise  # the garbage collector must not change the scene
-        except BaseException:
-            _hide(stimulus)
+            collected = True  # the garbage collector must not change the scene
             raise
         finally:
-            on_show.discard(token)
-        _hide(stimulus)
-        return shown
+            on_show.remove(stimulus)
+            if stimulus.alive and stimulus not in on_show and not collected:
+                stimulus.visible = False
 
     return named("app.present", present())
 
@@ -90,8 +90,3 @@ def _show(stimulus: Entity) -> None:
     if stimulus.parent is not None and not stimulus.parent.visible:
         raise WorldError(f"{stimulus} cannot be presented while its parent is hidden. Show that first.")
     stimulus.visible = True
-
-
-def _hide(stimulus: Entity | None) -> None:
-    if stimulus is not None and stimulus.alive:
-        stimulus.visible = False

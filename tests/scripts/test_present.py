@@ -158,3 +158,22 @@ def test_mistakes_name_their_cure(drive):
     thing.despawn()
     with pytest.raises(WorldError, match="despawned while"):
         user.step()
+
+
+@pytest.mark.parametrize("cancelled", [False, True])
+def test_a_stimulus_stays_until_its_last_presentation_ends(drive, cancelled):
+    user = drive(app := rg.App())
+    thing, seen = square(app), []
+
+    async def trial():
+        earlier = app.start(app.present(thing, frames=2))
+        await app.wait()
+        if cancelled:
+            earlier.cancel()
+        return await app.present(thing, frames=4)
+
+    script = app.start(trial())
+    for _ in range(6):
+        user.step()
+        seen.append(thing.visible)
+    assert (seen, script.result().missed_frames) == ([True] * 5 + [False], 0)

@@ -8,7 +8,7 @@ from os import PathLike
 
 from raygrip import ui
 from raygrip._base import checks
-from raygrip.ecs import Entity, On, Running
+from raygrip.ecs import Entity, Event, On, Running
 from raygrip.picking import Intangible
 from raygrip.scene import GlobalTransform, Material, Mesh, Transform, Vec3, VecLike
 from raygrip.scene.user_space import UserSpace
@@ -16,7 +16,7 @@ from raygrip.scene.vectors import as_vec3
 from raygrip.scripts.scheduler import Scripts
 from raygrip.ui.toasts import Toasts
 from raygrip.ui.widgets.dialog import OpenDialogs
-from raygrip.xr import Alignment, Haptics, Input, Origin, Recentered, Side
+from raygrip.xr import Alignment, ConnectionChanged, Haptics, Input, Origin, Recentered, Side
 from raygrip.xr.alignment import checked_mover, checked_points, checked_target
 from raygrip.xr.input import SIDES
 
@@ -24,6 +24,7 @@ from .pointers import Pointers
 from .pointing.hand_pointer import HandPointer
 
 CANCEL, AGAIN, APPLY = "Cancel", "Touch again", "Apply"
+BEGIN_AGAIN = "Tracking space may have moved. Begin again."
 _TIP, _TARGET = (Material(color, unlit=True, on_top=True) for color in ("#2ee66b", "#ffc857"))
 
 
@@ -82,9 +83,19 @@ class Aligner:
                 dialog = ui.Dialog(
                     f"The error is {_millimetres(fit.error)}", *rows, buttons=[CANCEL, AGAIN, APPLY]
                 )
-            if (answer := await dialog) != AGAIN:
+            if (answer := await self._answer_to(dialog)) != AGAIN:
                 return fit if answer == APPLY else None
         return None
+
+    async def _answer_to(self, dialog: ui.Dialog) -> object:
+        def restart(on: On[Event]) -> None:
+            self._toast(BEGIN_AGAIN, 4)
+            dialog.close(AGAIN)
+
+        with contextlib.ExitStack() as watching:
+            for event in (Recentered, ConnectionChanged):
+                watching.callback(self._world.observe(restart, event).remove)
+            return await dialog
 
     async def _touch_all(self) -> list[tuple[Vec3, Vec3]] | None:
         """Each point in the entity's frame and in tracking space, or `None` if the user backs out."""
@@ -114,7 +125,11 @@ class Aligner:
                 target[Transform].position = self._in_world(name)
                 dot.visible, dot[Transform].position = tip is not None, tip or Vec3()
                 await world.resource(Scripts).next_frame()
-                if not dialogs.shown() and not self._follow_input(name, pairs):
+                given = world.resource(Input)
+                if pairs and (given.recentered or not given.connected):
+                    pairs.clear()
+                    self._toast(BEGIN_AGAIN, 4)
+                elif not dialogs.shown() and not self._follow_input(name, pairs):
                     return None
         return pairs
 
@@ -122,10 +137,7 @@ class Aligner:
         """Returns whether to go on."""
         world = self._world
         given = world.resource(Input)
-        if pairs and (given.recentered or not given.connected):
-            pairs.clear()
-            self._toast("Tracking space may have moved. Begin again.", 4)
-        elif given.left.secondary.pressed or given.right.secondary.pressed:
+        if given.left.secondary.pressed or given.right.secondary.pressed:
             if not pairs:
                 return False
             pairs.pop()

@@ -167,3 +167,22 @@ def test_a_bare_hand_touches_while_the_other_pinches():
         user.step(2)
         user.click("Apply")
         assert script.result().pose.matrix == pytest.approx(REAL.matrix, abs=1e-3)
+
+
+@pytest.mark.parametrize("touches", [2, 4])
+def test_recentring_behind_a_dialog_restarts_it_too(touches):
+    app, _, base = cell()
+    script = app.start(app.align(base, POINTS))
+    with Driver(app) as user:
+        touch(user, TOUCHED[:touches])
+        if touches < len(POINTS):
+            app.spawn(ui.Dialog("Low battery", buttons=["OK"]))
+        user.step(2)
+        user.recenter()
+        user.step(2)
+        if touches < len(POINTS):
+            user.click("OK")
+        assert "Touch a (1 of 4)" in user.texts() and "Apply" not in user.texts()
+        touch(user, TOUCHED + 0.1)
+        user.click("Apply")
+        assert script.done and seen(app, base) == pytest.approx(TOUCHED + 0.1)

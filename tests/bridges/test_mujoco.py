@@ -1,3 +1,4 @@
+import copy
 import cProfile
 import io
 import pstats
@@ -282,3 +283,63 @@ def test_mistakes_are_explained():
     view.sync(data)
     done = python("-c", "import sys; sys.modules['mujoco'] = None; import raygrip.bridges.mujoco")
     assert "pip install mujoco" in done.stderr
+
+
+def test_skins_and_flexes_repeat_their_textures():
+    flex = """<flexcomp name="f{0}" dim="{0}" count="{1}" spacing=".1 .1 .1" pos="{0} 0 0" material="m">
+        <edge equality="true"/></flexcomp>"""
+    model, _ = load(
+        '<body name="b"/>' + "".join(map(flex.format, (2, 3), ("2 2 1", "2 2 2"))),
+        """<asset><texture name="t" type="2d" builtin="checker" width="4" height="4"/>
+        <material name="m" texture="t" texrepeat="3 2"/></asset>
+        <deformable><skin vertex="0 0 0 1 0 0 0 1 0" texcoord="0 0 1 0 0 1" face="0 1 2" material="m">
+        <bone body="b" bindpos="0 0 0" bindquat="1 0 0 0" vertid="0 1 2" vertweight="1 1 1"/>
+        </skin></deformable>""",
+    )
+    parts = drawn(MujocoView(rg.App(), model))
+    assert [each[rg.Mesh].uvs.max(axis=0).tolist() for each in parts] == [[3, 2]] * 3
+    assert all(each[rg.Material].texture.size == (4, 4) for each in parts)
+
+
+def test_two_hands_share_the_weight_of_one_figure(drive):
+    halves = (
+        f'<body name="{x}" pos="{x} 0 0"><geom type="box" size=".1 .05 .05"/></body>' for x in (-0.1, 0.1)
+    )
+    user, data = simulate(drive, free("".join(halves)))
+    user.grab("-0.1", "left")
+    user.grab("0.1", "right")
+    for hand in (user.left, user.right):
+        hand.position += (0, 0.3, 0)
+    user.wait(1)
+    assert data.xpos[1, 2] == pytest.approx(1.35, abs=0.002)
+
+
+@pytest.mark.parametrize("change", ["another geom", "another size"])
+def test_a_recompiled_model_is_refused_and_a_copy_is_not(change):
+    spec = mujoco.MjSpec.from_string(
+        f"""<mujoco><worldbody>{free('<geom size="1"/>')}</worldbody></mujoco>"""
+    )
+    view = MujocoView(rg.App(), model := spec.compile())
+    data = mujoco.MjData(copy.copy(model))
+    data.qpos[:3] = 1, 2, 3
+    view.sync(data)
+    assert view.root.find("thing")[rg.Transform].position == (1, 2, 3)
+    (spec.body("thing").add_geom() if change == "another geom" else spec.geoms[0]).size[0] = 2
+    with pytest.raises(ValueError, match="recompiled"):
+        view.sync(spec.recompile(model, mujoco.MjData(model))[1])
+
+
+def test_a_state_that_is_not_finite_names_its_body_and_a_reset_mends_it():
+    model, data = load(free('<geom size="1"/>'))
+    view = MujocoView(rg.App(), model)
+    data.qpos[0] = np.nan
+    mujoco.mj_kinematics(model, data)
+    with pytest.raises(ValueError, match=r"body 'thing' is not finite.*mj_resetData"):
+        view.sync(data)
+    mujoco.mj_resetData(model, data)
+    view.sync(data)
+    assert view.root.find("thing")[rg.Transform].position == pytest.approx((0, 0.8, 1.05))
+    view.root.find("thing").despawn()
+    mujoco.mj_step(model, data, 5)
+    with pytest.raises(rg.ecs.WorldError, match="hide the body instead"):
+        view.sync(data)

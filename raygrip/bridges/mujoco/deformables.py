@@ -50,7 +50,7 @@ class Deformables:
         count, first_uv = model.skin_vertnum[index], model.skin_texcoordadr[index]
         rows = slice(model.skin_vertadr[index], model.skin_vertadr[index] + count)
         faces = model.skin_face[model.skin_faceadr[index] :][: model.skin_facenum[index]]
-        uvs = model.skin_texcoord[first_uv:][:count] if first_uv >= 0 else None
+        uvs = self._repeated(model.skin_texcoord[first_uv:][:count], "skin", index) if first_uv >= 0 else None
         mesh = Mesh(model.skin_vert[rows], faces, uvs=uvs)
         vertices, normals = scene.skinvert.reshape(-1, 3)[rows], scene.skinnormal.reshape(-1, 3)[rows]
         return *self._spawn("skin", index, mesh), lambda _: mesh.update(vertices, normals=normals)
@@ -66,10 +66,19 @@ class Deformables:
         if dimensions == 1:
             return self._lines("flex", index, model.flex_radius[index], lambda data: data.flexvert_xpos[rows])
         uvs = None
-        if dimensions == 2 and (first_uv := model.flex_texcoordadr[index]) >= 0:
-            uvs = model.flex_texcoord[first_uv + model.flex_elemtexcoord[elements]]
+        if (first_uv := model.flex_texcoordadr[index]) >= 0:
+            places = model.flex_elemtexcoord[elements]
+            if dimensions == 3:  # the shell has none of its own
+                of_vertex = np.zeros(model.flex_vertnum[index], int)
+                of_vertex[model.flex_elem[elements]] = places
+                places = of_vertex[corners]
+            uvs = self._repeated(model.flex_texcoord[first_uv + places], "flex", index)
         mesh = Mesh(np.zeros((len(rows), 3)), np.arange(len(rows)).reshape(-1, 3), uvs=uvs)
         return *self._spawn("flex", index, mesh), lambda data: mesh.update(data.flexvert_xpos[rows])
+
+    def _repeated(self, uvs: np.ndarray, kind: str, index: int) -> np.ndarray:
+        material = getattr(self._model, f"{kind}_matid")[index]
+        return uvs if material < 0 else np.asarray(uvs * self._model.mat_texrepeat[material])
 
     def _tendon(self, index: int) -> tuple[Entity, int, Update]:
         def ends(data: mujoco.MjData) -> np.ndarray:

@@ -54,6 +54,7 @@ class Pulling:
         if not model.opt.disableflags & mujoco.mjtDisableBit.mjDSBL_GRAVITY:
             tree, rigid = (each == each[index] for each in (model.body_rootid, model.body_weldid))
             lift = -model.opt.gravity * (model.body_mass * (1 - model.body_gravcomp))[tree].sum()
+            lift /= tree[list(self._forced)].sum()  # two hands that hold one figure share its weight
             lever = np.average(data.xipos[rigid], 0, model.body_mass[rigid]) - center
             wrench += np.concatenate([lift, np.cross(lever, lift)])
         return np.asarray(wrench)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 
 import mujoco
+import numpy as np
 
 from raygrip import App, Entity, Quat, Transform, Transforms
 from raygrip.ecs import WorldError
@@ -15,6 +16,19 @@ from .parts import Parts
 from .pulling import Pulling
 
 Z_UP = Quat.from_euler(pitch_deg=-90)
+COUNTS = (
+    "nbody",
+    "nv",
+    "ngeom",
+    "nsite",
+    "ntendon",
+    "nwrap",
+    "nflexvert",
+    "nskinvert",
+    "nmeshvert",
+    "nbuffer",
+)
+SHAPES = [f"{kind}_{name}" for kind in ("geom", "site") for name in ("bodyid", "type", "size", "pos", "quat")]
 
 
 class MujocoView:
@@ -39,7 +53,7 @@ class MujocoView:
                 f"MujocoView shows an MjModel, not {type(model).__name__}. Make one with "
                 "mujoco.MjModel.from_xml_path(path), or take physics.model.ptr from dm_control."
             )
-        self._model, self._groups = model, _checked(groups)
+        self._model, self._copy, self._groups = model, model, _checked(groups)
         self._root = app.spawn(Transform())
         world = app.spawn(Transform(rotation=Z_UP), name="world", parent=self._root)
         names = (model.body(index).name or None for index in range(1, model.nbody))
@@ -78,26 +92,49 @@ class MujocoView:
         """Show this state, and write the force on each grabbed body into `data.xfrc_applied`."""
         if not isinstance(data, mujoco.MjData):
             raise TypeError(f"sync takes an MjData, not {type(data).__name__}.")
-        if data.model is not self._model and (len(data.xpos), len(data.qvel)) != (
-            self._model.nbody,
-            self._model.nv,
-        ):
-            raise ValueError("This MjData is of another model. Make a new MujocoView for that one.")
+        if data.model is not self._model and data.model is not self._copy:
+            if not _alike(data.model, self._model):
+                raise ValueError(
+                    "This MjData is of another model, or its model was recompiled. "
+                    "Despawn this view's root, and make a new MujocoView for that model."
+                )
+            self._copy = data.model
         if not self._root.alive:
             raise WorldError(
                 "This MujocoView's root was despawned. Make a new view, or stop syncing this one."
             )
         if not data.xquat[-1].any():  # it is new, or was reset
-            mujoco.mj_fwdPosition(self._model, data)
+            mujoco.mj_fwdPosition(data.model, data)
         for parts in self._parts:
             parts.update()
         if (poses := data.xpos.tobytes() + data.xquat.tobytes()) != self._poses:
-            self._bodies.positions = data.xpos[1:]
-            self._bodies.rotations = data.xquat[1:].take((1, 2, 3, 0), axis=1)
+            self._pose_bodies(data)
             self._deformables.update(data)
             self._poses = poses
         if self._pulling:
             self._pulling.apply(data)
+
+    def _pose_bodies(self, data: mujoco.MjData) -> None:
+        try:
+            self._bodies.positions = data.xpos[1:]
+            self._bodies.rotations = data.xquat[1:].take((1, 2, 3, 0), axis=1)
+        except (WorldError, ValueError):
+            if not all(body.alive for body in self._bodies.entities):
+                raise WorldError(
+                    "A body of this MujocoView was despawned. Make a new view, and hide the body instead."
+                ) from None
+            if not (finite := np.isfinite(np.hstack([data.xpos, data.xquat])).all(axis=1)).all():
+                body = self._model.body(int(finite.argmin()))
+                raise ValueError(
+                    f"The pose of the body {body.name or body.id!r} is not finite. Check what you wrote to "
+                    "qpos, mocap_pos and mocap_quat, and reset the state with mj_resetData."
+                ) from None
+            raise
+
+
+def _alike(one: mujoco.MjModel, other: mujoco.MjModel) -> bool:
+    """A copy is, such as one that another thread steps."""
+    return all(np.array_equal(getattr(one, name), getattr(other, name)) for name in (*COUNTS, *SHAPES))
 
 
 def _checked(groups: Iterable[int]) -> tuple[int, ...]:

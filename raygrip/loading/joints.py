@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from raygrip._base import checks
-from raygrip.ecs import Entity
+from raygrip.ecs import Entity, WorldError
 from raygrip.ecs.mistakes import explain
 from raygrip.scene import Transforms, Vec3, arrays
 from raygrip.scene.columns import Floats
@@ -24,6 +24,7 @@ class Drive(NamedTuple):
     place: int
     gain: float = 1.0
     offset: float = 0.0
+    joint: str = ""
 
 
 class Joints:
@@ -40,13 +41,14 @@ class Joints:
     """
 
     __slots__ = (
-        *("_gains", "_indices", "_limits", "_links", "_names", "_offsets", "_positions"),
+        *("_gains", "_indices", "_leaders", "_limits", "_links", "_names", "_offsets", "_positions"),
         *("_rotations", "_slides", "_turning", "_turns", "_values"),
     )
 
     def __init__(self, limits: Mapping[str, tuple[float, float]], drives: Mapping[Entity, Drive]) -> None:
         self._names = tuple(limits)
         self._limits = arrays.frozen(np.array([*limits.values()], np.float64).reshape(-1, 2))
+        self._leaders = {drive.joint: self._names[drive.place] for drive in drives.values()}
         self._links = Transforms(drives)
         self._positions, self._rotations = self._links.positions, self._links.rotations
         self._indices = np.array([drive.place for drive in drives.values()], np.intp)
@@ -75,13 +77,18 @@ class Joints:
         """The joint values as a read-only (n,) array. They start at zero.
 
         Assign a whole array, or a dict that sets some joints by name. Values are not clamped to the `limits`,
-        so the model shows exactly what a real robot reports.
+        so the model shows exactly what a real robot reports. A mimic joint in the dict is ignored if the
+        joint that it follows is there too.
         """
         return self._values
 
     @values.setter
     def values(self, values: ArrayLike | Mapping[str, float]) -> None:
-        given = np.asarray(self._merged(values) if isinstance(values, Mapping) else values)
+        listed = self._merged(values) if isinstance(values, Mapping) else values
+        try:
+            given = np.asarray(listed)
+        except ValueError:  # some are lists themselves
+            given = np.asarray(None)
         if given.dtype.kind not in "fiu":
             raise TypeError(f"Joint values must be numbers, not {values!r:.80}.")
         if given.shape != (len(self._names),):
@@ -94,7 +101,14 @@ class Joints:
             raise ValueError(f"Joint values must be finite, but {self._names[wrong]} is {given[wrong]}.")
         amounts = (given[self._indices] * self._gains + self._offsets)[:, None]
         halves = amounts * self._turning / 2
-        self._links.positions = self._positions + amounts * self._slides
+        try:
+            self._links.positions = self._positions + amounts * self._slides
+        except WorldError:
+            if all(link.alive for link in self._links.entities):
+                raise
+            raise WorldError(
+                "A link of this robot was despawned. Load it again, and hide the link instead."
+            ) from None
         self._links.rotations = np.cos(halves) * self._rotations + np.sin(halves) * self._turns
         self._values: Floats = arrays.frozen(given.astype(np.float64))
 
@@ -116,8 +130,13 @@ class Joints:
     def _merged(self, values: Mapping[str, float]) -> Sequence[float]:
         merged = dict(zip(self._names, self._values.tolist(), strict=True))
         for name in values.keys() - merged.keys():
-            raise ValueError(f"No joint to set is named {name!r}.{checks.suggestion(str(name), self._names)}")
-        return list((merged | dict(values)).values())
+            if (leader := self._leaders.get(name)) is None:
+                raise ValueError(
+                    f"No joint to set is named {name!r}.{checks.suggestion(str(name), self._names)}"
+                )
+            if leader not in values:  # robots report both
+                raise ValueError(f"The joint {name!r} mimics {leader!r}. Set that one instead.")
+        return [values.get(name, old) for name, old in merged.items()]
 
 
 explain(Joints, changed="Filter on the Transforms of its links.")

@@ -3,6 +3,7 @@ import sys
 
 import numpy as np
 import pytest
+import trimesh
 
 import raygrip as rg
 from raygrip.loading import ModelNode, Readers
@@ -161,6 +162,7 @@ def test_each_robot_of_an_assembly_has_its_joints_in_the_background_too(app, tmp
         ("robot", "sdf", "not URDF"),
         ("<gazebo>", '<xacro:include filename="b"/><gazebo>', "xacro a.urdf -o a-expanded.urdf"),
         ("0 0 0.4", "0 0 ${height}", "pip install xacro"),
+        ('radius="0.05"', 'radius="${r}"', "pip install xacro"),
         ("0 0 0.4", "0 0 0,4", "joint 'shoulder'.*decimal points"),
         ("0 0 0.4", "0 0 nan", "joint 'shoulder'"),
         ("0 0 2", "0 0 0", "axis of the joint 'shoulder'"),
@@ -195,3 +197,55 @@ def test_a_colour_in_bytes_has_its_alpha_in_bytes_too(load):
     paint = '<material name="m"><color rgba="255 0 51 102"/></material>'
     root = load("a.urdf", urdf(link("a", '<box size="1 1 1"/>', paint)))
     assert root.find("a").children[0][rg.Material].color == pytest.approx((1, 0, 0.2, 0.4))
+
+
+def test_a_joint_state_may_list_mimic_joints_beside_their_leader(robot):
+    joints = robot[rg.Joints]
+    joints.values = {"curl": 9, "grip": 0.02}
+    assert joints.values.tolist() == [0, 0, 0.02]
+    with pytest.raises(ValueError, match="'curl' mimics 'grip'"):
+        joints.values = {"curl": 9}
+    with pytest.raises(TypeError, match="must be numbers"):
+        joints.values = {"grip": [1, 2]}
+    robot.find("left").despawn()
+    with pytest.raises(rg.ecs.WorldError, match="hide the link instead"):
+        joints["grip"] = 0
+
+
+def test_the_quaternions_and_capsules_of_version_1_1(load, warnings):
+    turned = joint("j", "fixed", "base", "b", '<origin xyz="1 2 3" quat_xyzw="0 0 2 2"/>')
+    text = urdf(link("base", '<capsule radius="0.1" length="1"/>'), link("b"), turned)
+    robot = load("a.urdf", text)
+    assert seen_from_base(robot, "b") == pytest.approx(pose((1, 2, 3), (0, 0, math.pi / 2)))
+    points = world_points(robot)
+    from_axis = points - points.clip((0, -0.5, 0), (0, 0.5, 0))
+    assert np.linalg.norm(from_axis, axis=1) == pytest.approx(0.1, abs=1e-6)
+    assert (points[:, 1].min(), points[:, 1].max()) == pytest.approx((-0.6, 0.6))
+    assert warnings() == []
+    for new, cause in (("0 0 0 0", "is zero"), ('0 0 0 1" rpy="0 0 0', "both rpy and quat_xyzw")):
+        with pytest.raises(ValueError, match=cause):
+            load("a.urdf", text.replace("0 0 2 2", new))
+
+
+def test_which_material_a_visual_gets(load, tmp_path):
+    trimesh.creation.box().export(tmp_path / "bare.glb")
+    ball, red, blue = '<sphere radius="1"/>', '<color rgba="1 0 0 1"/>', '<color rgba="0 0 1 1"/>'
+    visuals = [
+        ('<mesh filename="bare.glb"/>', f'<material name="red">{red}</material>'),
+        (ball, '<material name="red"><texture filename=""/></material>'),
+        (ball, f'<material name="">{blue}</material>'),
+        (ball, '<material name=""/>'),
+    ]
+    links = (link(n, *visual) for n, visual in enumerate(visuals))
+    robot = load("a.urdf", urdf(*links, *(joint(n, "fixed", n, n + 1) for n in range(3))))
+    colors = [parts(robot.find(str(n)))[0][rg.Material].color[:3] for n in range(4)]
+    assert colors == [(1, 0, 0), (1, 0, 0), (0, 0, 1), (1, 1, 1)]
+
+
+def test_a_mesh_that_stands_in_for_another_packages_and_swapped_limits_are_named(load, tmp_path, warnings):
+    (tmp_path / "arm/meshes").mkdir(parents=True)
+    (tmp_path / "arm/meshes/base.stl").write_bytes(binary_stl([TRIANGLE]))
+    links = (link(name, f'<mesh filename="package://{name}/meshes/base.stl"/>') for name in ("arm", "hand"))
+    load("arm/a.urdf", urdf(*links, joint("j", "revolute", "arm", "hand", '<limit lower="1" upper="-1"/>')))
+    packages, limits = warnings()
+    assert "'arm' and 'hand'" in packages and "above their upper one: j" in limits

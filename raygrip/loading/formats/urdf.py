@@ -14,12 +14,13 @@ from ..joints import Drive, Joints
 from ..model_file import ModelFile
 from ..model_node import Z_UP, Afterwards, ModelNode
 from .placing import check_copies
-from .urdf_shapes import Shapes, attribute, numbers, origin
+from .urdf_shapes import SIZES, Shapes, attribute, numbers, origin
 from .xml_text import read_xml
 
 MAX_LINKS = 10_000
 MOVING = ("revolute", "continuous", "prismatic")
 FREE = ("floating", "planar")
+READ_TAGS = {"link", "joint", "parent", "child", "origin", "axis", "limit", "mimic", "mesh", "color", *SIZES}
 
 
 @dataclass
@@ -52,6 +53,8 @@ def read(source: ModelFile) -> list[ModelNode]:
         )
     moving = [joint for joint in joints.values() if joint.kind in MOVING]
     limits = {joint.name: _limits(joint) for joint in moving if joint.element.find("mimic") is None}
+    if swapped := [name for name, (low, high) in limits.items() if low > high]:
+        source.warn(f"These joints have a lower limit above their upper one: {', '.join(swapped):.200}.")
     indices = {name: index for index, name in enumerate(limits)}
     drives = {joint.link: drive for joint in moving if (drive := _drive(joint, joints, indices))}
     if stuck := [joint.name for joint in moving if joint.link not in drives]:
@@ -68,8 +71,7 @@ def read(source: ModelFile) -> list[ModelNode]:
 
 def _needs_xacro(element: Element) -> bool:
     return element.tag.startswith("xacro:") or (
-        element.tag in ("link", "joint", "origin", "mesh", "limit")
-        and any("${" in value or "$(" in value for value in element.attrib.values())
+        element.tag in READ_TAGS and any("${" in value or "$(" in value for value in element.attrib.values())
     )
 
 
@@ -128,7 +130,9 @@ def _drive(joint: Joint, joints: dict[str, Joint], indices: dict[str, int]) -> D
     leader, gain, offset = joint, 1.0, 0.0
     for _ in range(100):  # a mimic may follow another
         if leader.name in indices:
-            return Drive(axis.normalized(), joint.kind == "prismatic", indices[leader.name], gain, offset)
+            return Drive(
+                axis.normalized(), joint.kind == "prismatic", indices[leader.name], gain, offset, joint.name
+            )
         mimic = leader.element.find("mimic")
         name = attribute(mimic, "joint", f"the mimic of {owner}")
         if name not in joints or joints[name].kind not in MOVING:

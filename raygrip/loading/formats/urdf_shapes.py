@@ -4,8 +4,13 @@ from __future__ import annotations
 
 import contextlib
 import math
+import re
+from collections.abc import Callable
 from dataclasses import replace
+from pathlib import Path
 from xml.etree.ElementTree import Element
+
+import numpy as np
 
 from raygrip.scene import Material, Mesh, Quat, Texture, Transform
 
@@ -14,6 +19,14 @@ from ..model_node import PLAIN, Afterwards, ModelNode
 
 ALONG_Z = Quat.from_euler(pitch_deg=90)
 """For cylinders, which lie along Y here and along Z in URDF."""
+SIZES = {
+    "box": ["size"],
+    "cylinder": ["radius", "length"],
+    "capsule": ["radius", "length"],
+    "sphere": ["radius"],
+}
+UNPAINTED = PLAIN, Material()
+"""What readers give a mesh that has no material. The second is glTF's."""
 
 
 class Shapes:
@@ -22,14 +35,15 @@ class Shapes:
     def __init__(self, source: ModelFile, robot: Element) -> None:
         self._source = source
         self._tag = "visual" if robot.find("link/visual") is not None else "collision"
-        inline = [material for material in robot.iterfind("link/visual/material") if len(material)]
-        self._named = {material.get("name"): material for material in (*inline, *robot.findall("material"))}
+        materials = *robot.findall("link/visual/material"), *robot.findall("material")
+        self._named = {each.get("name"): each for each in materials if each.get("name") and _has_look(each)}
         self._materials: dict[Element, Material] = {}
         self._meshes: dict[str, list[ModelNode]] = {}
         self._textures: dict[str, Texture | None] = {}
         self._primitives: dict[tuple[object, ...], Mesh] = {}
         self._dressed: dict[tuple[ModelNode, Material], ModelNode] = {}
         self._missing: list[str] = []
+        self._packages: dict[Path, str] = {}
 
     def of(self, link: Element) -> list[ModelNode]:
         """An unnamed node for each visual."""
@@ -42,7 +56,7 @@ class Shapes:
                     parts = self._mesh(attribute(shape, "filename", f"a mesh of {owner}"))
                     nodes.append(ModelNode(None, [self._dress(p, material) for p in parts], transform=place))
                 elif (mesh := self._primitive(shape, owner)) is not None:
-                    turn = place.rotation * ALONG_Z if shape.tag == "cylinder" else place.rotation
+                    turn = place.rotation * ALONG_Z if "length" in SIZES[shape.tag] else place.rotation
                     nodes.append(
                         ModelNode(transform=Transform(place.position, turn), geometry=mesh, material=material)
                     )
@@ -60,11 +74,22 @@ class Shapes:
     def _mesh(self, reference: str) -> list[ModelNode]:
         if reference not in self._meshes:
             if found := self._source.find(reference):
+                self._check_package(reference, found)
                 self._meshes[reference] = self._source.read(found)
             else:
                 self._meshes[reference] = []
                 self._missing.append(reference)
         return self._meshes[reference]
+
+    def _check_package(self, reference: str, found: Path) -> None:
+        """The search allows for renamed folders, so one package's base.stl may stand in for another's."""
+        if named := re.match(r"package://([^/]+)", reference):
+            first = self._packages.setdefault(found, named[1])
+            if first != named[1]:
+                self._source.warn(
+                    f"The same files were found for the packages {first!r} and {named[1]!r}, so some meshes "
+                    "may be wrong. Add the folder that holds each package to ROS_PACKAGE_PATH."
+                )
 
     def _dress(self, node: ModelNode, material: Material) -> ModelNode:
         """A rigid copy without names, which could hide a link's. As in RViz, its own colours come first."""
@@ -75,7 +100,9 @@ class Shapes:
                     "Its links are rigid, so the skins and animations of their meshes are left out. "
                     "To play those, load the mesh by itself, with its link as the parent."
                 )
-            is_bare = node.geometry is not None and node.material == PLAIN and node.geometry.colors is None
+            is_bare = (
+                node.geometry is not None and node.material in UNPAINTED and node.geometry.colors is None
+            )
             self._dressed[node, material] = replace(
                 node,
                 name=None,
@@ -87,8 +114,7 @@ class Shapes:
 
     def _primitive(self, shape: Element, owner: str) -> Mesh | None:
         """None if it is too small to see, as placeholders are."""
-        wanted = {"box": ["size"], "cylinder": ["radius", "length"], "sphere": ["radius"]}.get(shape.tag)
-        if wanted is None:
+        if (wanted := SIZES.get(shape.tag)) is None:
             self._source.warn(f"Its shapes of the kind <{shape.tag}> are left out.")
             return None
         sizes: list[float] = []
@@ -101,13 +127,12 @@ class Shapes:
             return None
         if (key := (shape.tag, *sizes)) not in self._primitives:
             sizes = [max(size, 1e-6 * max(sizes)) for size in sizes]  # a flat box is a plate
-            self._primitives[key] = (
-                Mesh.box(sizes) if shape.tag == "box" else getattr(Mesh, shape.tag)(*sizes)
-            )
+            make: Callable[..., Mesh] = _capsule if shape.tag == "capsule" else getattr(Mesh, shape.tag)
+            self._primitives[key] = make(sizes) if shape.tag == "box" else make(*sizes)
         return self._primitives[key]
 
     def _material(self, given: Element | None, owner: str) -> Material:
-        element = given if given is None or len(given) else self._named.get(given.get("name"))
+        element = given if given is None or _has_look(given) else self._named.get(given.get("name"))
         if element is None:
             return PLAIN
         if element not in self._materials:
@@ -124,6 +149,21 @@ class Shapes:
             image = self._source.image(name)
             self._textures[name] = None if image is None else Texture(image, repeat=True)
         return self._textures.get(name)
+
+
+def _has_look(material: Element) -> bool:
+    """Any other material is a reference by name, which exporters may write with an empty <texture/>."""
+    return any(part.get("rgba") or part.get("filename") for part in material)
+
+
+def _capsule(radius: float, length: float) -> Mesh:
+    """Along Y. The length leaves out the caps."""
+    ball = Mesh.sphere(1)
+    normals, faces = np.array(ball.vertices), ball.faces
+    halves = np.where(normals[:, 1] > -1e-6, 0.5, -0.5)
+    normals[faces[np.ptp(halves[faces], axis=1) > 0], 1] = 0  # the triangles that become the tube
+    normals /= np.linalg.norm(normals, axis=1, keepdims=True)
+    return Mesh(normals * radius + np.outer(halves, (0, length, 0)), faces, normals)
 
 
 def attribute(element: Element | None, name: str, owner: str) -> str:
@@ -152,8 +192,14 @@ def numbers(
 
 
 def origin(element: Element, owner: str) -> Transform:
-    """Roll, pitch and yaw turn about the fixed X, Y and Z, in that order."""
-    given, rotation = element.find("origin"), Quat()
+    """Roll, pitch and yaw turn about the fixed X, Y and Z, in that order. URDF 1.1 added the quaternion."""
+    given = element.find("origin")
+    if given is not None and {"rpy", "quat_xyzw"} <= given.attrib.keys():
+        raise ValueError(f"An origin in {owner} has both rpy and quat_xyzw. Remove one.")
+    xyzw = numbers(given, "quat_xyzw", (0, 0, 0, 1), owner)
+    if not (size := math.hypot(*xyzw)):
+        raise ValueError(f'In {owner}, quat_xyzw is zero. Write "0 0 0 1" for no rotation.')
+    rotation = Quat(*(part / size for part in xyzw))
     for axis, angle in zip(
         ((1, 0, 0), (0, 1, 0), (0, 0, 1)), numbers(given, "rpy", (0, 0, 0), owner), strict=True
     ):

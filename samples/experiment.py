@@ -10,7 +10,9 @@ import math
 import os
 import random
 import re
+import unicodedata
 import zlib
+from collections.abc import Iterator
 from datetime import UTC, datetime
 from pathlib import Path
 
@@ -37,15 +39,22 @@ def as_text(typed: str) -> str:
     return re.sub(r"""(?<=[;\t\r\n])(?=[\s"]*[-=+@\d])""", "'", typed)  # some split cells there too
 
 
+def folded(participant: str) -> str:
+    """An ID is the same in either case, and however a keyboard composes its accents or widens its digits."""
+    return unicodedata.normalize("NFKC", participant).casefold()
+
+
 class Results:
     """One visit's files. A row is on the disk when `save` returns, and earlier visits are only read."""
 
     def __init__(self, parent: Path, participant: str) -> None:
-        self.participant, plain = participant, re.sub(r"[^A-Za-z0-9_-]", "_", participant)[:40]
-        if plain != participant:  # so that two IDs do not share a folder
-            plain += f"_{zlib.crc32(participant.encode()):08x}"
-        visits = parent.glob(f"participant-{plain}-*")
-        self.earlier = [each for each in visits if re.fullmatch(rf"(?i)participant-{plain}-\d+", each.name)]
+        self.participant, normal = participant, unicodedata.normalize("NFKC", participant)
+        if (plain := re.sub(r"[^\w-]", "_", normal)[:40]) != normal:  # so that two IDs do not share a folder
+            plain += f"_{zlib.crc32(folded(participant).encode()):08x}"
+        pattern = rf"participant-{re.escape(folded(plain))}-\d+"
+        self.earlier = [
+            each for each in parent.glob("participant-*") if re.fullmatch(pattern, folded(each.name))
+        ]
         visit = 1 + max((int(each.name.rpartition("-")[2]) for each in self.earlier), default=0)
         self.folder = parent / f"participant-{plain}-{visit}"
         self.folder.mkdir(parents=True)
@@ -64,14 +73,28 @@ class Results:
     def done_earlier(self, name: str, *keys: str) -> set[tuple[int, ...]]:
         done: set[tuple[int, ...]] = set()
         for path in filter(Path.exists, (folder / name for folder in self.earlier)):
-            # A spreadsheet may have saved it with another encoding and separator. What is read is ASCII.
-            lines = path.read_text("utf-8-sig", errors="replace").splitlines(keepends=True)
-            rows = csv.DictReader(lines, delimiter=max(",;\t", key="".join(lines[:1]).count))
-            if len(lines) > 1 and not {*keys} <= {*(rows.fieldnames or ())}:
-                raise ValueError(f"{path} needs the columns {keys}. Save it as CSV in UTF-8.")
-            # A visit without the column `done` had another order of trials, so it is not continued.
-            done |= {tuple(int(row[key]) for key in keys) for row in rows if row.get("done") == "yes"}
+            try:
+                done.update(finished_rows(path, keys))
+            except (ValueError, csv.Error) as error:
+                raise ValueError(
+                    f"{path} needs whole numbers in the columns {keys}. Save it as CSV in UTF-8."
+                ) from error
         return done
+
+
+def finished_rows(path: Path, keys: tuple[str, ...]) -> Iterator[tuple[int, ...]]:
+    """A spreadsheet may have saved the file with another encoding and separator. What is read is ASCII."""
+    lines = path.read_text("utf-8-sig", errors="replace").strip().split("\n")
+    commas, semicolons, tabs = ([*csv.reader(lines, delimiter=each)] for each in ",;\t")
+    one_column = csv.reader(row[0] for row in commas if len(row) == 1)  # where it expected semicolons
+    rows = [[cell.strip().lower() for cell in row] for row in (*commas, *semicolons, *tabs, *one_column)]
+    header = next((row for row in rows if {*keys} <= {*row}), [])
+    if len(lines) > 1 and not header:
+        raise ValueError("It has no header.")
+    for row in (dict(zip(header, cells, strict=False)) for cells in rows):
+        # A visit without the column `done` had another order of trials, so it is not continued.
+        if row.get("done") == "yes":
+            yield tuple(int(re.sub(r"[.,]0*$", "", row.get(key, ""))) for key in keys)
 
 
 class Experiment:
@@ -111,17 +134,17 @@ class Experiment:
     async def run(self) -> None:
         await self.app.wait_until(self.attending)
         results = self.results = Results(self.folder, await self.ask_id())
-        done = results.done_earlier("trials.csv", "block", "trial")
-        answered = results.done_earlier("answers.csv", "block")
+        done, answered = await self.read_earlier_visits()
         self.last.text = f"{results.participant}: {len(done)} trials done before"
         self.desk.add(self.note, ui.Button("Save note", on_click=self.save_note))
+        self.app.add_systems(rg.Close, self.save_note)  # one that was typed, but not saved yet
         await ui.Dialog(
             "Welcome back" if done else "Instructions",
             "Point at the white ball and pull the trigger. An orange ball then appears.",
             "Point at that one and pull the trigger, as quickly and accurately as you can.",
             buttons=["Begin"],
         )
-        order = random.Random(results.participant.lower())  # as Windows takes p1's folder for P1's
+        order = random.Random(folded(results.participant))
         trials = list(itertools.product(PLACES_DEG, WIDTHS_DEG))
         for block in range(1, self.blocks + 1):
             order.shuffle(trials)  # the same at each visit
@@ -148,8 +171,17 @@ class Experiment:
         await self.show_feedback(outcome["outcome"] == "hit")
 
     def save_note(self) -> None:
-        self.results.save("notes.csv", {"note": as_text(self.note.value)})
-        self.note.value = ""
+        if self.note.value:
+            self.results.save("notes.csv", {"note": as_text(self.note.value)})
+            self.note.value = ""
+
+    async def read_earlier_visits(self) -> tuple[set[tuple[int, ...]], set[tuple[int, ...]]]:
+        read = self.results.done_earlier
+        while True:
+            try:
+                return read("trials.csv", "block", "trial"), read("answers.csv", "block")
+            except (ValueError, OSError) as error:
+                await ui.Dialog("An earlier visit cannot be read", str(error), buttons=["Try again"])
 
     async def ask_id(self) -> str:
         while True:

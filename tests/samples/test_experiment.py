@@ -273,3 +273,52 @@ def test_the_error_is_that_of_the_hand_and_not_of_a_steadied_ray(drive, tmp_path
     user.step(2)
     (row,) = rows(tmp_path / "participant-1-1")
     assert float(row["error_deg"]) == pytest.approx(0.5, abs=0.02)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "\r\n;;\r\nblock;trial;done\r\n1;1;yes\r\n;;\r\n\r\n1;12;yes\r\n1;3;no\r\n1;4;y",
+        "sep=;\nBlock;Trial;Done\n1,00;1,00;Yes\n1,00;12,00;YES \n",
+        ",block,trial,done\r0,1.0,1.0,yes\r1,1.0,12.0,yes\r2,1.0,,\r",  # through pandas, with a torn line
+        '"block,""trial"",""done"""\n"1,1,""yes"""\n"1,12,""yes"""\n',  # all in the first column
+        'block;trial;done\n1;1;yes\n1,12,"yes"\n',  # saved while the study went on
+        'note,block,trial,done\na\u2028b,1,1,yes\n"c;d\ne",1,12,yes\n\0\0\0',
+    ],
+)
+def test_more_ways_in_which_results_are_saved_again(tmp_path, text):
+    saved_trials(tmp_path).write_bytes(text.encode("utf-8-sig"))
+    assert done_before(tmp_path) == {(1, 1), (1, 12)}
+
+
+@pytest.mark.parametrize(
+    ("first", "again", "other"),
+    [
+        ("P1", "p1", "P1-1"),
+        ("P01", "\uff30\uff10\uff11", "P1"),
+        ("Zoë", "ZOE\u0308", "Zoe"),
+        ("Юля 7", "юля 7", "Юля_7"),
+        ("王芳", "王芳", "王伟"),
+        ("किरण", "किरण", "कीरण"),
+    ],
+)
+def test_an_id_in_any_language_resumes_however_it_is_typed(tmp_path, first, again, other):
+    (results := SAMPLE["Results"](tmp_path, first)).save("trials.csv", {"block": 1, "trial": 2})
+    assert first[0] in results.folder.name
+    assert (done_before(tmp_path, again), done_before(tmp_path, other)) == ({(1, 2)}, set())
+
+
+def test_an_unreadable_visit_can_be_mended_and_a_typed_note_outlasts_closing(drive, tmp_path):
+    whole = (path := saved_trials(tmp_path)).read_bytes()
+    path.write_bytes(whole.replace(b",12,", b",twelve,"))
+    with drive(SAMPLE["build"](tmp_path), rate_hz=30) as user:
+        user.click("id")
+        user.type("Zoë")
+        user.click("Continue")
+        user.wait_until("An earlier visit cannot be read")
+        path.write_bytes(whole)
+        user.click("Try again")
+        user.wait_until("Zoë: 2 trials done before")
+        user.click("note")
+        user.type("felt sick")
+    assert [row["note"] for row in rows(tmp_path / "participant-Zoë-2", "notes.csv")] == ["felt sick"]

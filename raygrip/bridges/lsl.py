@@ -42,12 +42,14 @@ class Markers:
         self._lsl: Any = pylsl
         self._app, self._name = app, name
         self._outlet: Any = None
+        self._closed = False
         self._heard = app.world.resource(Channels).add(f"lsl_{zlib.crc32(name.encode()):08x}", bool)
-        app.add_systems(rg.Open, self._open)
         app.add_systems(Last, self._listen)
         app.add_systems(rg.Close, group(self._close).after(Stage.SCRIPTS))
         if app.world.get_resource(Running):
             self._open(app.world)
+        else:
+            app.add_systems(rg.Open, self._open)
 
     @property
     def connected(self) -> bool:
@@ -73,6 +75,7 @@ class Markers:
         return float(theirs - (before + after) / 2)
 
     def _open(self, world: rg.World) -> None:
+        self._closed = False
         if self._outlet is None and not world.resource(Running).replaying:
             lsl, source = self._lsl, f"raygrip-{platform.node()}-{self._name}"
             self._outlet = lsl.StreamOutlet(
@@ -82,12 +85,14 @@ class Markers:
     def _has_inlet(self) -> bool:
         return self._outlet is not None and bool(self._outlet.have_consumers())
 
-    def _listen(self) -> None:
+    def _listen(self, world: rg.World) -> None:
         """Through a channel, so that a script that waits for a recorder goes on in a replay too."""
+        if self._closed:  # and opened again, which one that was made in mid-run is not told of
+            self._open(world)
         if (heard := self._has_inlet()) != self.connected:
             self._heard.put(heard)
 
     def _close(self) -> None:
         if self._has_inlet():
             time.sleep(LINGER_SECONDS)
-        self._outlet = None
+        self._outlet, self._heard.latest, self._closed = None, None, True

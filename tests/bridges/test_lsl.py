@@ -86,3 +86,22 @@ def test_the_missing_extra_is_named(monkeypatch):
     monkeypatch.setitem(sys.modules, "pylsl", None)
     with pytest.raises(ImportError, match="extra `lsl`"):
         Markers(rg.App())
+
+
+@pytest.mark.offline
+@pytest.mark.filterwarnings("error")
+def test_markers_that_a_script_makes_open_and_close_with_the_app(drive):
+    import pylsl
+
+    app = rg.App()
+    with drive(app) as user:
+        user.step(2)
+        markers = Markers(app, "late")
+        inlet = pylsl.StreamInlet(pylsl.resolve_byprop("name", "late", timeout=20)[0], recover=False)
+        inlet.open_stream(20)
+        user.step(2)
+        assert markers.connected
+    assert not markers.connected and markers._outlet is None
+    with drive(app) as user:
+        user.step()
+        assert not markers.connected and pylsl.resolve_byprop("name", "late", timeout=20)

@@ -56,7 +56,7 @@ class ShapeBackend(Instances):
         self._stack = np.empty(at.MAX_DEPTH + 2, np.int32)  # one will do, as the kernel keeps the GIL
         self._frame: Floats = np.zeros((2, 3, 4))  # likewise
         self._loaded = self._cuts = False
-        self._lent: list[int] = []  # the slots that are ready for the last probe alone
+        self._lent: list[int] = []  # the slots that are ready for the current probe alone
         self._spread = 0.0
         self._shapes: Rows = np.empty((0, 2), np.int32)
         self._half_sizes: Floats = np.empty((0, 3))
@@ -250,30 +250,32 @@ class _Walk(BoundedHits):
         backend = self._backend
         with backend.table.guard:
             scene = backend._update()
-            if backend._lent:
-                backend.repose(np.array(backend._lent, np.int32))
-                backend._lent.clear()
             if scene is not self._scene:
                 self._scene, self._size = scene, at.NOT_STARTED
-            while True:
-                self._size, tests, row, item, found, point, normal = backend.next_hit(
-                    *self._queue.buffer_info(),
-                    self._size,
-                    distance,
-                    scene.address,
-                    scene.spread,
-                    *self._probe,
-                )
-                backend.tests += tests
-                if row >= 0:
-                    entity = backend.table.entities[row]
-                    if entity is not None and entity not in self._given and found >= self._distance:
-                        self._given.add(entity)
-                        self._distance = found
-                        return unchecked_hit(entity, found, point, normal, item if item >= 0 else None)
-                elif row == at.NO_HIT:
-                    return None
-                elif row == at.QUEUE_FULL:
-                    self._queue *= 4
-                else:
-                    backend._tend(item, self._probe)
+            try:
+                while True:
+                    self._size, tests, row, item, found, point, normal = backend.next_hit(
+                        *self._queue.buffer_info(),
+                        self._size,
+                        distance,
+                        scene.address,
+                        scene.spread,
+                        *self._probe,
+                    )
+                    backend.tests += tests
+                    if row >= 0:
+                        entity = backend.table.entities[row]
+                        if entity is not None and entity not in self._given and found >= self._distance:
+                            self._given.add(entity)
+                            self._distance = found
+                            return unchecked_hit(entity, found, point, normal, item if item >= 0 else None)
+                    elif row == at.NO_HIT:
+                        return None
+                    elif row == at.QUEUE_FULL:
+                        self._queue *= 4
+                    else:
+                        backend._tend(item, self._probe)
+            finally:
+                if backend._lent:  # or the next probe would find only what was near this one
+                    backend.repose(np.array(backend._lent, np.int32))
+                    backend._lent.clear()

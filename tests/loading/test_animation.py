@@ -186,6 +186,14 @@ def test_a_large_skin_is_hit_where_its_posed_copy_is(app, tmp_path):
     assert hits > 40
 
 
+def test_a_raycast_finds_all_of_a_large_skin_whatever_was_cast_before(app, tmp_path):
+    write_caterpillar(tmp_path / "a.gltf", 80, 40)
+    skinned = part(app.load(tmp_path / "a.gltf"))
+    for x in (0.1, 0.9, 0.5):
+        next(app.world.resource(ShapeBackend).cast(Ray((0.3, 0.001, 1), (0, 0, -1))))  # as a pointer does
+        assert [hit.entity for hit in app.raycast((x, 0.001, 1), (0, 0, -1))] == [skinned]
+
+
 @pytest.mark.gl
 def test_a_skin_is_drawn_shadowed_and_culled_as_posed(app, user, load):
     load("other.glb", arm().glb()).visible = False  # so that its joints are not the first

@@ -70,6 +70,18 @@ def test_a_shadow_shows_only_with_what_casts_it(user):
         assert [eye for eye in EYES if (look(user, eye) != bare[eye]).any()] == eyes
 
 
+def test_the_shadow_of_a_cut_out_follows_its_colours_and_is_one_for_both_eyes(user):
+    user.app.world.insert_resource(rg.Environment(sun=(0, 1, 0)))
+    bare, roof = look(user, "right"), rg.Mesh.plane(1, facing=(0, 1, 0))
+    entity = user.app.spawn(roof, rg.Material(alpha_cutoff=0.5), rg.Transform((0, 8, -4)))
+    for alpha in (0.9, 0.1, 0.8):
+        roof.recolor([0, 1, 2, 3], (1, 1, 1, alpha))
+        assert (look(user, "right") != bare).any() == (alpha > 0.5)
+    pair = rg.StereoTexture(np.ones((1, 1, 4)), np.zeros((1, 1, 4)))
+    entity.insert(rg.Material(texture=pair, alpha_cutoff=0.5))
+    assert (look(user, "right") != bare).any()
+
+
 @pytest.mark.parametrize("make", [lambda: rg.Mesh.box(0.5), lambda: ui.Panel(width=500, height=500)])
 def test_pointers_hit_what_either_eye_sees(user, make):
     thing = user.app.spawn(make(), rg.Transform(AHEAD))

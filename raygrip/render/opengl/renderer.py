@@ -119,6 +119,9 @@ class Renderer:
                 self._holes = {}
                 if not view.framebuffer:
                     continue
+            self._viewers, self._unseen = view.viewers, lists.panels.limits
+            if self._limited or self._shadows[EVERYONE].drawn is not self._casters[1]:
+                self._cast_shadows(lists)  # with the left picture of a pair, as the eyes may share the map
             if self._textures.rights and view.viewers == RIGHT_EYE:
                 with self._textures.for_right_eye():
                     self._draw_view(lists, index, view, hooks)
@@ -135,9 +138,6 @@ class Renderer:
     def _draw_view(
         self, lists: DrawLists, index: int, view: View, hooks: list[tuple[Entity, DrawHook]]
     ) -> None:
-        self._viewers, self._unseen = view.viewers, lists.panels.limits
-        if self._limited or self._shadows[EVERYONE].drawn is not self._casters[1]:
-            self._cast_shadows(lists)
         target = self._targets[view.size, view.color_format, view.depth_format].framebuffer
         self._send_camera(lists.eyes, index, view)
         self._aim_at(target, view.size, clear=True)

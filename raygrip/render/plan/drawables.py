@@ -123,7 +123,7 @@ class Drawables(Instances):
                 self.slots.let_go(slot)
 
     def _follow_geometries(self) -> list[int]:
-        """Returns the rows whose geometry gained or lost a part, or its translucency."""
+        """Returns the rows whose geometry gained or lost a part, its translucency, or holes in its shadow."""
         slots = self.slots
         if not (slots.changed or slots.repainted):
             return []
@@ -139,6 +139,8 @@ class Drawables(Instances):
             if self._described.get(slot) != (gist := _gist(snapshot)):
                 self._described[slot] = gist
                 rows += slots.rows_of(slot)
+            elif snapshot.translucent:  # and so only a cut-out casts one
+                rows += [row for row in slots.rows_of(slot) if self._traits.item(row) & CASTS_SHADOW]
         self.slot_news.tell(slots.changed | slots.repainted)
         slots.changed.clear()
         slots.repainted.clear()

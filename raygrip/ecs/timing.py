@@ -64,6 +64,14 @@ class SlowCalls(deque[SlowCall]):
         self.note(kind, function, start)
         return result
 
+    def call_quietly(self, kind: str, function: Callable[..., object], *arguments: object) -> object:
+        """For the many small calls that a frame makes to widgets, of which listeners need not hear."""
+        start = perf_counter()
+        result = function(*arguments)
+        if (seconds := perf_counter() - start) > SLOW_SECONDS:
+            self.append(SlowCall(kind, function, seconds))
+        return result
+
 
 def slow_calls_of(world: World) -> SlowCalls:
     return world._slow_calls

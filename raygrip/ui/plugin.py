@@ -20,6 +20,7 @@ from raygrip.ecs import (
     chain,
     group,
 )
+from raygrip.ecs.timing import slow_calls_of
 from raygrip.picking import PICKING, Disabled, Hovered, PickingPlugin, Pointer, Pressed
 from raygrip.picking.backends import add_when_needed
 from raygrip.scripts.plugin import ScriptsPlugin
@@ -146,7 +147,7 @@ def read_sources(sources: Res[Sources]) -> None:
 def tick_widgets(nodes: Annotated[Query[WidgetNode], With[Ticking]], world: World) -> None:
     for node in nodes:
         if node.panel is not None and node.widget.entity.visible:
-            node.widget.tick(world.resource(Time).real_delta)
+            slow_calls_of(world).call_quietly("method", node.widget.tick, world.resource(Time).real_delta)
 
 
 def reread_sources(sources: Res[Sources]) -> None:

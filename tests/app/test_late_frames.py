@@ -9,6 +9,7 @@ import pytest
 
 import raygrip as rg
 from raygrip import ui
+from raygrip.ui.engine.panel_state import PanelState
 from raygrip.xr import ButtonTracker, Device, Hand, Pose
 
 
@@ -64,6 +65,27 @@ def test_the_function_that_took_the_time_is_named_once(spend, caplog, kind):
     name = {"observer": "<lambda> (", "script": "script"}.get(kind, f"culprit ({__file__}:")
     [message] = caplog.messages
     assert f"the {kind} {name}" in message and "for 15 ms, and 100 Hz allows 10.0 ms" in message
+
+
+@pytest.mark.parametrize("slow", ["read", "tick", "paint"])
+def test_what_a_panel_calls_is_named(spend, caplog, slow):
+    class Gauge(ui.Widget):
+        def read(self):
+            spend(0.015 * (slow == "read"))
+            return "1"
+
+        def tick(self, seconds):
+            spend(0.015 * (slow == "tick"))
+            self.repaint()
+
+        def paint(self, painter):
+            spend(0.015 * (slow == "paint"))
+
+    app, gauge = rg.App(device=Clicker()), Gauge(height=20)
+    panel = app.spawn(ui.Panel(gauge, ui.Label(gauge.read)), rg.Transform((0, 1.5, -1)))
+    run(app, frames=10, body=panel[PanelState].paint)
+    [message] = caplog.messages
+    assert f"{slow} ({__file__}:" in message and "for 15 ms" in message
 
 
 def test_a_stage_is_named_where_no_one_function_is_to_blame(spend, caplog):

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from raygrip.ecs.timing import slow_calls_of
 from raygrip.picking.components import is_disabled
 from raygrip.scene.color import as_color, linear
 
@@ -30,7 +31,7 @@ def drawing_of(node: WidgetNode, theme: Theme) -> Drawing:
     own = painter.rect
     outer, ration.leases = ration.leases, painter._leases
     try:
-        node.widget.paint(painter)
+        slow_calls_of(node.widget.entity.world).call_quietly("method", node.widget.paint, painter)
     finally:
         ration.leases = outer
     if node.ringed:

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from raygrip._base import checks
 from raygrip.ecs import Hidden, World
 from raygrip.ecs.errors import describe, raise_first
+from raygrip.ecs.timing import slow_calls_of
 
 from ..binding import Binding, check_exists
 
@@ -66,14 +67,15 @@ def note_sources(node: WidgetNode) -> None:
 class Sources:
     """A resource. It lists a panel's sources again only when its widgets change, or are hidden or shown."""
 
-    def __init__(self) -> None:
+    def __init__(self, world: World) -> None:
+        self._call = slow_calls_of(world).call_quietly
         self.panels: dict[PanelState, tuple[object, list[Source]]] = {}
         self.doubtful: list[Source] = []
         """They have raised, but a list around them may be about to drop their row, whose item has gone."""
 
     @classmethod
     def of(cls, world: World) -> Sources:
-        return world.get_resource(cls) or world.insert_resource(cls())
+        return world.get_resource(cls) or world.insert_resource(cls(world))
 
     def forget(self, panel: PanelState) -> None:
         self.panels[panel] = None, []
@@ -93,7 +95,7 @@ class Sources:
         errors: list[BaseException] = []
         for source in sources:
             try:
-                source.take(source.read())
+                source.take(self._call("function", source.read))
             except Exception as error:
                 if not final and any(above.ticks for above in source.node.lineage()[1:]):
                     self.doubtful.append(source)

@@ -1,5 +1,6 @@
 """Puts panels into a world."""
 
+import logging
 from typing import Annotated, Any
 
 from raygrip.ecs import (
@@ -23,6 +24,7 @@ from raygrip.ecs import (
 from raygrip.ecs.timing import slow_calls_of
 from raygrip.picking import PICKING, Disabled, Hovered, PickingPlugin, Pointer, Pressed
 from raygrip.picking.backends import add_when_needed
+from raygrip.scene import VisibleTo
 from raygrip.scripts.plugin import ScriptsPlugin
 from raygrip.xr.following import Followers
 from raygrip.xr.origin import XrPlugin
@@ -71,6 +73,7 @@ class UiPlugin:
             add_when_needed(world, PanelBackend(world, on_top), PanelState)
         world.observe(start_facing, Insert, components=[FaceUser])
         world.observe(stop_facing, Remove, components=[FaceUser])
+        world.observe(doubt_viewers, Insert, components=[VisibleTo], filters=[With[WidgetNode]])
         world.observe(routing.route_pointer_event)
         world.observe(repaint_subtree, Reparent)
         world.observe(reset_keyboard, filters=[With[VirtualKeyboard]])
@@ -108,6 +111,15 @@ def start_facing(on: On[Any], facing: Res[Facing]) -> None:
 
 def stop_facing(on: On[Any], facing: Res[Facing]) -> None:
     facing.remove(on.entity)
+
+
+def doubt_viewers(on: On[Any]) -> None:
+    if (node := on.entity[WidgetNode]).parent is not None:
+        logging.getLogger("raygrip").warning(
+            "raygrip: VisibleTo hides only whole panels, so everyone who sees its panel sees %s. "
+            "Put it on a panel of its own.",
+            node.widget,
+        )
 
 
 def repaint_control(on: On[Any]) -> None:

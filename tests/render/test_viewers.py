@@ -148,6 +148,14 @@ def test_no_frame_mixes_two_pairs_whatever_thread_updates_and_however_little_is_
     assert len(set(left)) > 2 and np.abs(left + right - 255).max() <= 2
 
 
+def test_a_widget_that_is_given_viewers_is_warned_of_and_a_panel_is_not(user, caplog):
+    answer, hint = ui.Label("answer").attach(rg.VisibleTo("desktop")), ui.Label("hint")
+    user.app.spawn(ui.Panel(answer, hint), rg.VisibleTo("left", "desktop"))
+    hint.attach(rg.VisibleTo("left"))
+    first, second = caplog.messages
+    assert "only whole panels" in first and "'answer'" in first and "'hint'" in second
+
+
 def test_mistakes_are_named(user):
     with pytest.raises(ValueError, match="Did you mean 'left'"):
         rg.VisibleTo("Left")

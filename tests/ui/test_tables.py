@@ -321,3 +321,13 @@ def test_a_tree_keeps_the_records_of_a_list_apart(user):
     assert user.texts() == ["0", "id: a", "mass: 1", "1", "id: b", "mass: 2", "spares", "bolt"]
     user.click("mass: 2")
     assert tree.selected == (1, "mass")
+
+
+def test_columns_fit_the_font_of_a_new_theme(user):
+    table = ui.Table(PARTS)
+    show(user, table)
+    for size in (40, 14):
+        user.app.world.insert_resource(ui.Theme(font_size=size))
+        show(user, fresh := ui.Table(PARTS))
+        user.step(2)
+        assert table.rect.width == fresh.rect.width

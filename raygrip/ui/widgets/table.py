@@ -184,7 +184,7 @@ class Table(Control):
     def __keep_up(self, seconds: float) -> None:
         self.__read()
         self.__until_review -= seconds
-        if self.__until_review <= 0:
+        if sum(heading.follow_font() for heading in self.__headings.values()) or self.__until_review <= 0:
             self.__until_review = REVIEW_SECONDS if callable(self.__data) else math.inf
             self.__review()
         if self.__mirrored != (self.__list.direction == "rtl"):

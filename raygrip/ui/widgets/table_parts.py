@@ -11,6 +11,8 @@ from raygrip.scene import ColorLike
 from raygrip.xr import Keystroke
 
 from ..data.columns import CellFormat
+from ..engine.drawing import lettering_of
+from ..engine.node import node_of
 from ..painter import Painter
 from ..style import StyleOptions
 from ..theme import Theme
@@ -48,6 +50,7 @@ class Heading(Captioned, Control):
         self._form, self._fixed, self._sort = form, width, sort
         self._body, self._arrow = body, 0
         self._needed, self._longest = 0.0, -1
+        self._measured_in: object = None
 
     @property
     def form(self) -> CellFormat:
@@ -59,6 +62,13 @@ class Heading(Captioned, Control):
             self._arrow = arrow
             self.repaint()
             self.children[0].repaint()
+
+    def follow_font(self) -> bool:
+        """Returns whether its font or size is new, and so it has forgotten its width."""
+        lettering = lettering_of(node_of(self))
+        if new := (font := (lettering.shaper, lettering.size)) != self._measured_in:
+            self._measured_in, self._needed, self._longest = font, 0.0, -1
+        return new
 
     def make_room_for(self, text: str) -> bool:
         """Returns whether it may have grown. It never shrinks, as it would then shake with live data."""

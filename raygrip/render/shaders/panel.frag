@@ -69,7 +69,8 @@ void main() {
     vec4 fill = color;
     if (shape.w == IMAGE) {
         vec2 size = 2.0 * half_size;
-        fill *= textureGrad(image, place / size + 0.5, dx / size, dy / size);
+        // Beside an edge-on facet, places lie so far apart that Mesa's software filter would take minutes.
+        fill *= textureGrad(image, clamp(place / size, -1.0, 1.0) + 0.5, dx / size, dy / size);
     }
     fragment = (shape.w == GLYPH ? glyph(dx, dy) : box(fill, dx, dy)) * cover;
     if (fragment.a < (depth_only ? 0.999 : 0.001)) discard;

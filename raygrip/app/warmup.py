@@ -16,7 +16,6 @@ NEEDED_LATER = (
     "raygrip.scripts.task",
     "raygrip.physics.simulation",
     "raygrip.ui.icons",
-    "PIL.PngImagePlugin",
     "markdown_it",
     "miniaudio",
     "numpy.fft",

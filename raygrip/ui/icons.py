@@ -12,7 +12,7 @@ from pathlib import Path
 import numpy as np
 import resvg_py
 from numpy.typing import NDArray
-from PIL import Image
+from PIL.PngImagePlugin import PngImageFile
 
 from raygrip._base import checks
 
@@ -33,7 +33,8 @@ class IconShape:
         png = resvg_py.svg_to_bytes(
             self._svg, width=pixels_per_em, height=pixels_per_em, skip_system_fonts=True, dpi=96
         )
-        alpha = np.asarray(Image.open(io.BytesIO(png), formats=["PNG"]).getchannel("A"))[::-1]
+        picture = PngImageFile(io.BytesIO(png))  # `Image.open` would import other formats, in a frame
+        alpha = np.asarray(picture.getchannel("A"))[::-1]
         return alpha, (pixels_per_em - alpha.shape[1]) // 2, (pixels_per_em - alpha.shape[0]) // 2
 
 

@@ -20,6 +20,7 @@ def test_the_arm_follows_the_hand_and_its_loss_lets_the_clutch_go(monkeypatch):
     monkeypatch.setattr("raygrip.interaction.clutch_command.LONGEST_FRAME", 60)
     address = free_address()
     app = sample("teleop_zenoh")["build"](address, timeout=10)  # so that a busy machine makes no lapse
+    pictures.clear()  # of the arm's own textures
     clutch, hand = app.world.find("target")[rg.Clutch], app.world.find("hand")[rg.GlobalTransform]
     fingers = [app.world.find(f"{side} finger")[rg.GlobalTransform] for side in ("left", "right")]
     program = f"import teleop_zenoh_robot as robot; robot.serve({address!r}, timeout=10)"

@@ -54,6 +54,8 @@ class Timing:
     ours: Frames
     release: Frames | None
     peer: float | None = None
+    empty: float | None = None
+    """The release's empty frame, which took turns with this at its usual size."""
 
     @property
     def title(self) -> str:
@@ -104,10 +106,13 @@ def timings(release: Path, names: list[str], growth: bool) -> Iterator[Timing]:
             elif name in OF_ANOTHER and size == sizes[0]:
                 other = OF_ANOTHER[name][0]
                 calls.append((ROOT, "apps.median_of", (other, WORKLOADS[other].sizes[0])))
+            if size == sizes[0]:
+                calls.append((release, "apps.median_of", ("empty", 1)))
             sides = list(zip(*(call_in_turns(calls) for _ in range(RUNS if judged else 1)), strict=True))
+            empty = min(sides.pop()) if size == sizes[0] else None
             ours, *theirs = (Frames(*map(min, zip(*side, strict=True))) for side in sides[: len(trees)])
             peer = min(sides[-1]) if len(sides) > len(trees) else None
-            yield Timing(name, size, ours, theirs[0] if theirs else None, peer)
+            yield Timing(name, size, ours, theirs[0] if theirs else None, peer, empty)
 
 
 def targets(found: list[Timing]) -> Iterator[Row]:
@@ -127,10 +132,7 @@ def targets(found: list[Timing]) -> Iterator[Row]:
             )
         if each.workload in NEVER_LATE:
             yield Row(f"{each.title}: the worst frame", each.ours.worst, "A frame at 90 Hz", 1 / 90, 1)
-    if empty := [each.release.median for each in usual if each.release and each.workload == "empty"]:
-        worst = max(
-            (each for each in usual if each.workload not in (MAY_BE_LATE, *NEVER_LATE)),
-            key=lambda each: each.ours.worst,
-        )
+    if on_time := [each for each in usual if each.workload not in (MAY_BE_LATE, *NEVER_LATE)]:
+        worst = max(on_time, key=lambda each: each.ours.worst / each.empty)
         work = f"The worst frame at the usual sizes ({worst.title[0].lower()}{worst.title[1:]})"
-        yield Row(work, worst.ours.worst, "An empty frame of the release", empty[0], WORST_IN_EMPTY_FRAMES)
+        yield Row(work, worst.ours.worst, "An empty frame of the release", worst.empty, WORST_IN_EMPTY_FRAMES)

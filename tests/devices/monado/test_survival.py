@@ -193,6 +193,7 @@ def footprint_after_holding(rig, frames):
     # A held object remembers a span of time for its throw, which is more frames on a faster machine.
     rig.remote.right.squeeze_force = 0.0
     rig.until(lambda: Held not in cube)
+    rig.step(10)  # as that outlasts the frame of the drop
     return footprint()
 
 
